@@ -1,0 +1,200 @@
+//! Limits on a search: states, time, memory, and the user's patience.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+/// Asks every search and stage in this process to stop.
+pub fn interrupt() {
+    INTERRUPTED.store(true, Relaxed);
+}
+
+/// Whether [`interrupt`] has been called.
+pub fn interrupted() -> bool {
+    INTERRUPTED.load(Relaxed)
+}
+
+/// Why a search ended before its proof.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, thiserror::Error)]
+#[serde(rename_all = "kebab-case")]
+pub enum Stop {
+    /// It used its count of states.
+    #[error("the state budget ran out")]
+    States,
+    /// It used its time.
+    #[error("the time limit ran out")]
+    Time,
+    /// It needed more memory than the run has.
+    #[error("the memory cap was reached")]
+    Memory,
+    /// The user stopped the run.
+    #[error("the run was interrupted")]
+    Interrupted,
+}
+
+/// Memory that all searches of a run share.
+#[derive(Clone, Debug)]
+pub struct MemoryPool(Arc<AtomicUsize>);
+
+impl MemoryPool {
+    /// A pool of this many bytes.
+    pub fn new(bytes: usize) -> Self {
+        Self(Arc::new(AtomicUsize::new(bytes)))
+    }
+
+    /// An empty claim on the pool.
+    pub fn lease(&self) -> Lease {
+        Lease { pool: self.clone(), bytes: 0 }
+    }
+}
+
+/// A claim on a [`MemoryPool`], given back when dropped. Grow it before allocating.
+#[derive(Debug)]
+pub struct Lease {
+    pool: MemoryPool,
+    bytes: usize,
+}
+
+impl Lease {
+    /// Makes the claim exactly `bytes`, or leaves it as it was if the pool has too little.
+    pub fn resize(&mut self, bytes: usize) -> Result<(), Stop> {
+        let held = self.bytes;
+        let take = |free: usize| (free + held).checked_sub(bytes);
+        self.pool.0.fetch_update(Relaxed, Relaxed, take).map_err(|_| Stop::Memory)?;
+        self.bytes = bytes;
+        Ok(())
+    }
+}
+
+impl Drop for Lease {
+    fn drop(&mut self) {
+        self.pool.0.fetch_add(self.bytes, Relaxed);
+    }
+}
+
+/// What one level's search may use.
+#[derive(Clone, Debug)]
+pub struct Budget {
+    /// The most states to visit.
+    pub states: Option<u64>,
+    /// The longest time to take.
+    pub time: Option<Duration>,
+    /// Where its memory comes from.
+    pub memory: MemoryPool,
+}
+
+impl Budget {
+    /// A budget that counts states only.
+    pub fn states(states: u64) -> Self {
+        Self { states: Some(states), time: None, memory: MemoryPool::new(usize::MAX / 2) }
+    }
+}
+
+type Watcher<'a> = &'a (dyn Fn(u32, Option<u32>) + Sync);
+
+/// A [`Budget`] being spent. The clock starts when the meter is made.
+pub struct Meter<'a> {
+    spent: u64,
+    limit: u64,
+    next_check: u64,
+    deadline: Option<Instant>,
+    memory: MemoryPool,
+    watcher: Option<Watcher<'a>>,
+}
+
+impl<'a> Meter<'a> {
+    const STATES_BETWEEN_CHECKS: u64 = 512;
+
+    /// Starts spending `budget`.
+    pub fn new(budget: &Budget) -> Self {
+        Self {
+            spent: 0,
+            limit: budget.states.unwrap_or(u64::MAX),
+            next_check: 0,
+            deadline: budget.time.and_then(|time| Instant::now().checked_add(time)),
+            memory: budget.memory.clone(),
+            watcher: None,
+        }
+    }
+
+    /// Passes what [`Meter::report`] hears to `watcher`.
+    pub fn watched_by(self, watcher: Watcher<'a>) -> Self {
+        Self { watcher: Some(watcher), ..self }
+    }
+
+    /// Counts visited states, and fails once any limit is reached.
+    #[inline]
+    pub fn spend(&mut self, states: u64) -> Result<(), Stop> {
+        self.spent += states;
+        if self.spent < self.next_check { Ok(()) } else { self.check_all() }
+    }
+
+    #[cold]
+    fn check_all(&mut self) -> Result<(), Stop> {
+        if self.spent > self.limit {
+            return Err(Stop::States);
+        }
+        self.check_clock()?;
+        self.next_check = (self.spent + Self::STATES_BETWEEN_CHECKS).min(self.limit);
+        Ok(())
+    }
+
+    /// Fails if time is up or the run was interrupted. Helper threads may call it.
+    pub fn check_clock(&self) -> Result<(), Stop> {
+        if interrupted() {
+            Err(Stop::Interrupted)
+        } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            Err(Stop::Time)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// States counted so far.
+    pub fn spent(&self) -> u64 {
+        self.spent
+    }
+
+    /// States that may still be counted.
+    pub fn remaining(&self) -> u64 {
+        self.limit.saturating_sub(self.spent)
+    }
+
+    /// An empty claim on the run's memory.
+    pub fn lease(&self) -> Lease {
+        self.memory.lease()
+    }
+
+    /// Tells the progress display that the shortest solution has between `lower` and `upper` moves.
+    pub fn report(&self, lower: u32, upper: Option<u32>) {
+        if let Some(watcher) = self.watcher {
+            watcher(lower, upper);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn exactly_the_budgeted_states_may_be_spent() {
+        let mut meter = Meter::new(&Budget::states(1000));
+        assert_eq!((0..2000).take_while(|_| meter.spend(1).is_ok()).count(), 1000);
+    }
+
+    #[test]
+    fn leases_share_one_pool_and_give_back() {
+        let pool = MemoryPool::new(100);
+        let (mut first, mut second) = (pool.lease(), pool.lease());
+        assert_eq!(first.resize(70), Ok(()));
+        assert_eq!(second.resize(40), Err(Stop::Memory));
+        drop(first);
+        assert_eq!(second.resize(100), Ok(()));
+    }
+}

@@ -1,0 +1,121 @@
+//! The built-in diagnostic codes. `explain`, SARIF rules and `docs/diagnostics.md` all come from here.
+
+use crate::{Code, Severity};
+
+macro_rules! codes {
+    ($($constant:ident $name:literal $severity:ident $summary:literal $explanation:literal $help:literal)*) => {
+        $(
+            #[doc = $summary]
+            pub static $constant: Code = Code {
+                name: $name,
+                severity: Severity::$severity,
+                summary: $summary,
+                explanation: $explanation,
+                help: $help,
+            };
+        )*
+        pub(crate) static ALL: &[&Code] = &[$(&$constant),*];
+    };
+}
+
+codes! {
+    SYNTAX "syntax" Error "A file or level can't be read"
+    "The text breaks the rules of its format. The other levels are still read, but a pack with an unreadable level is not written."
+    "Mend the marked text. If the format was guessed wrongly, name it with `--from`."
+
+    LIMIT_EXCEEDED "limit-exceeded" Error "The input is past one of the size limits"
+    "The limits are a file of 256 MiB, a Vexed board of 16 × 16 with 26 colours, 128 tubes of 32 balls in 100 colours, a stored solution of 100,000 moves, and JSON nested 64 deep."
+    "Split the file, or make the level smaller."
+
+    AMBIGUOUS "ambiguous" Error "The input can be read in two ways"
+    "Both readings give a valid puzzle, so neither is guessed."
+    "Pass the option that the message names."
+
+    LINE_SKIPPED "line-skipped" Note "A heading above the first level was passed over"
+    "A title or column header above the first level is not part of the pack."
+    "Nothing needs doing unless it was meant to be a level."
+
+    INDEX_MISMATCH "index-mismatch" Warning "A folder's index disagrees with its packs"
+    "`levelsets.txt` gives a level count that the pack does not have, or has a line that can't be read."
+    "Correct the line in `levelsets.txt`."
+
+    MISNUMBERED "misnumbered" Warning "A level's stated number is not its position"
+    "VXL levels are numbered from 0 without gaps. Levels keep the order of the file, and are numbered anew when written."
+    "Check that no level is missing, then renumber."
+
+    INVALID_PUZZLE "invalid-puzzle" Error "A puzzle breaks the rules of its game"
+    "Colours have unequal counts, a tube is overfull, or a clue is out of range. Such a level is not solved, verified or written."
+    "Look for a typo in the place that the message names."
+
+    RAGGED_ROW "ragged-row" Warning "A row is shorter than the board"
+    "The missing cells are read as wall, as the games read them."
+    "Fill the row up to the width of the others."
+
+    UNSETTLED_START "unsettled-start" Warning "Blocks float or touch their own colour at the start"
+    "The game leaves such a board as it is until the first move, after which the blocks fall or vanish."
+    "Move the blocks, or turn this code off if it is by design."
+
+    ALREADY_SOLVED "already-solved" Warning "A level is won before any move"
+    "The board has no block, or the tubes are sorted."
+    "Remove the level, or check that it was copied whole."
+
+    DUPLICATE_LEVEL "duplicate-level" Warning "A puzzle occurs twice in one pack"
+    "The two levels are the same but for their titles, the walls around them, or the order of their tubes."
+    "Remove one, or use a `select` stage with `unique`."
+
+    RULE_KEPT "rule-kept" Note "A level names another rule than the one asked for"
+    "`--rule` sets the rule of levels that name none. A level's own rule stands, since its solution and par depend on it."
+    "Remove `rule` from the level to play it under the other rule."
+
+    TARGET_REJECTS "target-rejects" Error "The target device would refuse the pack or level"
+    "The Palm game and the Flipper Zero port have limits that the file formats don't. Writers give this as a warning, since other ports load the file."
+    "Bring the marked value within the limit."
+
+    TARGET_MISPLAYS "target-misplays" Error "The target device would play the level wrongly"
+    "The Flipper Zero port never drops a block from the top row or in the first column, and hangs on a match in the bottom row. It is an error where the stored solution meets the fault, and a warning where a player only might."
+    "Move the level away from that edge of the 10 × 8 frame."
+
+    UNSOLVABLE "unsolvable" Error "The level is proved to have no solution"
+    "A prune, which the message names, or an exhaustive search proved it. For Voltorb Flip, no board fits the clues."
+    "Compare the level with its original: one wrong cell is the usual cause."
+
+    BUDGET_EXHAUSTED "budget-exhausted" Warning "The search stopped before a proof"
+    "Any solution that it found is valid and its bounds hold, but a better answer may exist."
+    "Raise `--max-states`, `--time-limit` or `--memory`."
+
+    SOLUTION_ILLEGAL_MOVE "solution-illegal-move" Error "The stored solution has a move that can't be made"
+    "The solution was replayed by the plain rules. The board is shown as it stands before the bad move."
+    "`puzzlepipe fix` writes a solution that works."
+
+    SOLUTION_INCOMPLETE "solution-incomplete" Error "The stored solution does not finish the level"
+    "Every move is legal, but the level is not won after the last. The board is shown as it stands then."
+    "`puzzlepipe fix` writes a solution that works."
+
+    SOLUTION_MISMATCH "solution-mismatch" Error "The stored solution belongs to another puzzle"
+    "A Voltorb Flip deal does not give the clues, differs from a flipped card, or is never dealt at the stated level."
+    "Correct the deal, the clue or the level."
+
+    PAR_UNREACHABLE "par-unreachable" Error "No solution is as short as the par"
+    "The search proved a lower bound above the par, so no player can reach it."
+    "`puzzlepipe fix` writes the shortest length as the par."
+
+    PAR_BEATABLE "par-beatable" Warning "A solution is shorter than the par"
+    "The par is the stated number, or else the length of the stored solution."
+    "`puzzlepipe fix --shorten` takes the shorter solution and par."
+
+    DATA_DROPPED "data-dropped" Warning "The target format can't hold a field"
+    "The output was written without it. This is reported once for each pack and field."
+    "Convert to `json` to keep everything."
+
+    UNWRITABLE "unwritable" Error "The target format can't hold a level as it is"
+    "Writing it would shift a field, change a title or cut a board, so the pack is not written."
+    "Follow the way out in the message, or pass `--skip-bad-levels` to write the other levels."
+
+    NOT_WRITTEN "not-written" Error "A pack's output was not written"
+    "Some of its levels can't be read or written. Games keep scores by position, so no level is left out unasked."
+    "Mend those levels, or pass `--skip-bad-levels` (`skip-bad-levels = true`) to write the others."
+
+    OUT_OF_DATE "out-of-date" Error "An emitted file on disk is not what the pipeline writes"
+    "`run --check` compares each output with the file on disk, and writes nothing."
+    "Run `puzzlepipe run` and commit the result."
+}

@@ -1,0 +1,131 @@
+//! What is wrong, and where.
+
+use std::collections::BTreeSet;
+use std::fmt;
+use std::sync::{Mutex, PoisonError};
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{Location, Source, Span};
+
+/// How much a finding matters. Only errors fail a run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    /// Fails the run.
+    Error,
+    /// Odd, but playable.
+    Warning,
+    /// For information.
+    Note,
+}
+
+impl fmt::Display for Severity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Error => "error",
+            Self::Warning => "warning",
+            Self::Note => "note",
+        })
+    }
+}
+
+/// A kind of finding, with its documentation.
+#[derive(Debug)]
+pub struct Code {
+    /// The stable name, in kebab case.
+    pub name: &'static str,
+    /// The severity unless the config says otherwise.
+    pub severity: Severity,
+    /// One line, without a full stop.
+    pub summary: &'static str,
+    /// What it means.
+    pub explanation: &'static str,
+    /// What to do about it.
+    pub help: &'static str,
+}
+
+impl Code {
+    /// A finding of this kind.
+    pub fn says(&self, message: impl Into<Box<str>>) -> Diagnostic {
+        Diagnostic::new(self.name, self.severity, message.into())
+    }
+}
+
+/// One finding. It is kept small, since a file may hold millions.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Diagnostic {
+    /// The name of its [`Code`].
+    pub code: &'static str,
+    /// How much it matters.
+    pub severity: Severity,
+    /// The cause.
+    pub message: Box<str>,
+    /// The place in the pack's source.
+    pub span: Option<Span>,
+    /// Show the position after this many moves of the stored solution. It is drawn only when reported.
+    pub shows_move: Option<u32>,
+    rare: Option<Box<Rare>>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+struct Rare {
+    detail: Option<String>,
+    location: Option<Location>,
+}
+
+impl Diagnostic {
+    fn new(code: &'static str, severity: Severity, message: Box<str>) -> Self {
+        Self { code, severity, message, span: None, shows_move: None, rare: None }
+    }
+
+    /// A finding whose code is known only at run time, such as one from an external program.
+    pub fn foreign(code: &str, severity: Severity, message: impl Into<Box<str>>) -> Self {
+        static NAMES: Mutex<BTreeSet<&str>> = Mutex::new(BTreeSet::new());
+        let mut names = NAMES.lock().unwrap_or_else(PoisonError::into_inner);
+        let name = names.get(code).copied().unwrap_or_else(|| String::from(code).leak());
+        names.insert(name);
+        Self::new(name, severity, message.into())
+    }
+
+    /// Places it in the pack's source, unless it has a place already.
+    pub fn at(mut self, span: impl Into<Option<Span>>) -> Self {
+        self.span = self.span.or(span.into());
+        self
+    }
+
+    /// Places it by line and column, for a source that is not at hand.
+    pub fn located(mut self, location: Location) -> Self {
+        self.rare.get_or_insert_default().location = Some(location);
+        self
+    }
+
+    /// Adds lines to show below the message.
+    pub fn with_detail(mut self, detail: impl Into<String>) -> Self {
+        self.rare.get_or_insert_default().detail = Some(detail.into());
+        self
+    }
+
+    /// Changes its severity.
+    pub fn with_severity(self, severity: Severity) -> Self {
+        Self { severity, ..self }
+    }
+
+    /// Whether it is of this kind.
+    pub fn is(&self, code: &Code) -> bool {
+        self.code == code.name
+    }
+
+    /// The lines given to [`Diagnostic::with_detail`].
+    pub fn detail(&self) -> Option<&str> {
+        self.rare.as_ref()?.detail.as_deref()
+    }
+
+    /// Its line and column, given the source of its pack.
+    pub fn location(&self, source: &Source) -> Option<Location> {
+        let stored = self.rare.as_ref().and_then(|rare| rare.location.clone());
+        stored.or_else(|| source.locate(self.span?))
+    }
+}

@@ -1,0 +1,299 @@
+//! The trait that a file format implements.
+
+use std::fmt;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::text::{is_control, quoted};
+use crate::{Diagnostic, Encoding, Level, Pack, Registry, Source, Span, codes};
+
+/// A part of the model that a format may be unable to hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Field {
+    /// The pack's name.
+    Name,
+    /// The pack's author.
+    Author,
+    /// The pack's URL.
+    Url,
+    /// The pack's description.
+    Description,
+    /// The pack's other keys.
+    PackExtra,
+    /// Level titles.
+    Title,
+    /// Stored solutions.
+    Solution,
+    /// Second, shorter solutions.
+    Shorter,
+    /// Pars that no stored solution gives.
+    Par,
+    /// The levels' other keys.
+    LevelExtra,
+}
+
+impl fmt::Display for Field {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Name => "the pack's name",
+            Self::Author => "the pack's author",
+            Self::Url => "the pack's URL",
+            Self::Description => "the pack's description",
+            Self::PackExtra => "the pack's other keys",
+            Self::Title => "titles",
+            Self::Solution => "stored solutions",
+            Self::Shorter => "second, shorter solutions",
+            Self::Par => "pars",
+            Self::LevelExtra => "the levels' other keys",
+        })
+    }
+}
+
+/// What a format says about itself.
+#[derive(Debug)]
+pub struct FormatInfo {
+    /// The name for `--from` and `--to`.
+    pub name: &'static str,
+    /// One line for `list`.
+    pub about: &'static str,
+    /// Its usual extensions, in lower case. The first is used for output.
+    pub extensions: &'static [&'static str],
+    /// The game that it holds; `None` for any.
+    pub game: Option<&'static str>,
+    /// The fields that it holds. Others are reported as dropped.
+    pub holds: &'static [Field],
+}
+
+/// What `0` means in a tube.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Zero {
+    /// An empty place.
+    Padding,
+    /// A ball.
+    #[serde(alias = "color")]
+    Colour,
+}
+
+/// What a file can't say about itself.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct ReadOptions {
+    /// Tubes list their balls from the top.
+    pub top_first: bool,
+    /// What `0` means in a tube.
+    pub zero: Option<Zero>,
+}
+
+/// How lines end.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum LineEnding {
+    /// As on Unix.
+    #[default]
+    #[serde(alias = "LF")]
+    Lf,
+    /// As on Windows.
+    #[serde(alias = "CRLF")]
+    Crlf,
+    /// As on the classic Mac.
+    #[serde(alias = "CR")]
+    Cr,
+}
+
+/// How a pack is to be written.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct WriteOptions {
+    /// The encoding of text.
+    pub encoding: Encoding,
+    /// The end of each line.
+    pub line_ending: LineEnding,
+    /// Replace characters that the format can't hold, instead of refusing.
+    pub substitute: bool,
+    /// Write kVexed's fifth field.
+    pub kvexed: bool,
+}
+
+/// What a writer makes: text with LF line ends or else bytes, and findings.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct Output {
+    /// How to write.
+    pub options: WriteOptions,
+    /// The file, if it is text.
+    pub text: String,
+    /// The file, if it is binary.
+    pub binary: Option<Vec<u8>>,
+    /// Findings, each with the [`Level::index`] that it is about. An `unwritable` one stops the write.
+    pub findings: Vec<(Option<u32>, Diagnostic)>,
+}
+
+impl Output {
+    /// An empty output.
+    pub fn new(options: WriteOptions) -> Self {
+        Self { options, ..Self::default() }
+    }
+
+    /// Records a finding about a level, or about the pack.
+    pub fn report(&mut self, level: Option<&Level>, diagnostic: Diagnostic) {
+        self.findings.push((level.map(|level| level.index), diagnostic));
+    }
+
+    /// Records that a level can't be written.
+    pub fn refuse(&mut self, level: &Level, reason: impl Into<Box<str>>) {
+        self.report(Some(level), codes::UNWRITABLE.says(reason));
+    }
+
+    /// Records that something was left out or changed, once for the pack.
+    pub fn dropped(&mut self, message: impl Into<Box<str>>) {
+        let finding = (None, codes::DATA_DROPPED.says(message));
+        if !self.findings.contains(&finding) {
+            self.findings.push(finding);
+        }
+    }
+
+    /// A user's text, made fit for one field of a line.
+    ///
+    /// A control character, one of `reserved` (each paired with its stand-in) or one that the encoding lacks is
+    /// refused, or replaced if the user allows it.
+    pub fn field(
+        &mut self,
+        level: Option<&Level>,
+        what: &str,
+        text: &str,
+        reserved: &[(char, char)],
+    ) -> String {
+        let encoding = self.options.encoding;
+        let stand_in = |c: char| match reserved.iter().find(|pair| pair.0 == c) {
+            Some(pair) => Some(pair.1),
+            None if is_control(c) && c != '\t' => Some(' '),
+            None if c.is_ascii() || encoding != Encoding::Windows1252 => None,
+            None => encoding.encode(c.encode_utf8(&mut [0; 4])).is_none().then_some('?'),
+        };
+        if text.trim() != text {
+            self.dropped(format!("spaces around a {what} were dropped"));
+        }
+        let Some(bad) = text.trim().chars().find(|&c| stand_in(c).is_some()) else {
+            return text.trim().to_owned();
+        };
+        if self.options.substitute {
+            self.dropped(format!("characters that the output can't hold in a {what} were replaced"));
+        } else {
+            let message = format!(
+                "the {what} {} has {}, which the output can't hold; change it, or pass `--substitute` to replace it",
+                quoted(text),
+                quoted(&bad.to_string()),
+            );
+            let span = level.and_then(|level| level.spans.title.filter(|_| what == "title"));
+            self.report(level, codes::UNWRITABLE.says(message).at(span));
+        }
+        text.chars().map(|c| stand_in(c).unwrap_or(c)).collect::<String>().trim().to_owned()
+    }
+
+    /// The bytes of the file, or `None` if the encoding lacks a character.
+    pub fn bytes(&self) -> Option<Vec<u8>> {
+        if let Some(bytes) = &self.binary {
+            return Some(bytes.clone());
+        }
+        let encode = |text: &str| self.options.encoding.encode(text).map(|bytes| bytes.into_owned());
+        match self.options.line_ending {
+            LineEnding::Lf => encode(&self.text),
+            LineEnding::Crlf => encode(&self.text.replace('\n', "\r\n")),
+            LineEnding::Cr => encode(&self.text.replace('\n', "\r")),
+        }
+    }
+}
+
+/// New values for a level, to be edited into its file.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Mend {
+    /// The new stored solution.
+    pub solution: Option<String>,
+    /// The new second solution.
+    pub shorter: Option<String>,
+    /// The new stated par.
+    pub par: Option<u32>,
+}
+
+/// Text to put in place of a span.
+#[derive(Clone, Debug)]
+pub struct Edit {
+    /// What goes.
+    pub span: Span,
+    /// What comes.
+    pub text: String,
+}
+
+/// A file that lists the packs of a folder, with their metadata.
+pub trait FolderIndex: Sync {
+    /// Its file name, in lower case.
+    fn file_name(&self) -> &'static str;
+
+    /// The stem of the file that holds a pack of this name.
+    fn stem(&self, name: &str) -> String;
+
+    /// Gives the packs of a folder what `index` says of them.
+    fn read(&self, index: &Source, packs: &mut [&mut Pack]);
+
+    /// The line for a pack of `levels` levels, written to a file with this stem.
+    fn entry(&self, pack: &Pack, stem: &str, levels: usize, out: &mut Output) -> String;
+
+    /// The index with these entries, keeping what an `existing` one says of other packs.
+    fn write(&self, entries: &[String], existing: Option<&Source>) -> String;
+}
+
+/// A file format. It knows nothing of solving or of the file system.
+pub trait Format: Send + Sync + 'static {
+    /// Its name and what it holds.
+    fn info(&self) -> &'static FormatInfo;
+
+    /// How sure it is, from 0 to 100, that `source` is in this format.
+    fn sniff(&self, source: &Source) -> u8;
+
+    /// Reads `source` into `pack`. A bad level is pushed too, with [`Level::reject`], so that the rest keep
+    /// their numbers.
+    fn read(&self, source: &Source, options: &ReadOptions, registry: &Registry, pack: &mut Pack);
+
+    /// Writes a pack of its game whose levels are all playable.
+    fn write(&self, pack: &Pack, out: &mut Output);
+
+    /// The edits that give `level` new values and leave every other byte. By default, values that stand in
+    /// the file are replaced, and adding one is refused with `None`.
+    fn edit(&self, _source: &Source, level: &Level, mend: &Mend) -> Option<Vec<Edit>> {
+        mend.edits(level, |_, _| None)
+    }
+
+    /// The index that it keeps beside its packs.
+    fn index(&self) -> Option<&dyn FolderIndex> {
+        None
+    }
+
+    /// The name for `--target` of the device that loads it.
+    fn device(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// Reports what that device would reject or misplay.
+    fn check_device(&self, _pack: &Pack, _out: &mut Output) {}
+}
+
+impl Mend {
+    /// Replaces each value that stands in the file, and asks `insert` to add each that doesn't.
+    pub fn edits(&self, level: &Level, insert: impl Fn(Field, &str) -> Option<Edit>) -> Option<Vec<Edit>> {
+        let values = [
+            (Field::Solution, level.spans.solution, self.solution.clone()),
+            (Field::Shorter, level.spans.shorter, self.shorter.clone()),
+            (Field::Par, level.spans.par, self.par.map(|par| par.to_string())),
+        ];
+        let changed = values.into_iter().filter_map(|(field, span, text)| Some((field, span, text?)));
+        let edit = |(field, span, text): (Field, Option<Span>, String)| match span {
+            Some(span) => Some(Edit { span, text }),
+            None => insert(field, &text),
+        };
+        changed.map(edit).collect()
+    }
+}

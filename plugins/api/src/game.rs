@@ -1,0 +1,135 @@
+//! The trait that a game implements.
+
+use std::fmt::Debug;
+use std::hash::Hash;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::{Diagnostic, Meter, Outcome, Picture, Span};
+
+/// What a game says about itself.
+#[derive(Debug)]
+pub struct GameInfo {
+    /// The name in configs and in the JSON model.
+    pub name: &'static str,
+    /// One line for `list`.
+    pub about: &'static str,
+    /// Values of `--strategy` that it understands, besides `default`.
+    pub strategies: &'static [&'static str],
+    /// Values of `--rule` that it understands.
+    pub rules: &'static [&'static str],
+    /// Values of `--objective` that it understands.
+    pub objectives: &'static [&'static str],
+    /// Whether a solution is a list of moves whose length is a par.
+    pub has_par: bool,
+    /// The budget for a level when the user names none.
+    pub default_states: u64,
+    /// Raise it whenever the solver's answers change, to outdate cached ones.
+    pub solver_version: u32,
+}
+
+impl GameInfo {
+    /// A game of moves and pars, with no options.
+    pub const fn new(name: &'static str, about: &'static str) -> Self {
+        Self {
+            name,
+            about,
+            strategies: &[],
+            rules: &[],
+            objectives: &[],
+            has_par: true,
+            default_states: 5_000_000,
+            solver_version: 1,
+        }
+    }
+}
+
+/// What the user asks of a solver. A game ignores the names that it does not list.
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct Request<'a> {
+    /// The value of `--strategy`.
+    pub strategy: Option<&'a str>,
+    /// The value of `--objective`.
+    pub objective: Option<&'a str>,
+    /// A solution that has been replayed, and its length: a first upper bound.
+    pub known: Option<(&'a str, u32)>,
+    /// The stated par. It may be wrong, so it can guide a search but proves nothing.
+    pub par: Option<u32>,
+    /// For a level with no solution, also find the least help that would give it one.
+    pub remedy: bool,
+}
+
+/// A game, implemented on the type of its positions.
+///
+/// `parse_moves`, `play` and `is_won` are the plain rules. Every solution is replayed by them before it is
+/// reported, so they should share no code with `solve`.
+pub trait Game:
+    Clone + Debug + Eq + Hash + Serialize + DeserializeOwned + JsonSchema + Send + Sync + 'static
+{
+    /// One move.
+    type Move;
+
+    /// Its name and options.
+    const INFO: &'static GameInfo;
+
+    /// Why the position can't be played at all. If there is a reason, only `draw` is called after this.
+    fn fault(&self) -> Option<Diagnostic> {
+        None
+    }
+
+    /// What is odd about a playable start.
+    fn validate(&self) -> Vec<Diagnostic> {
+        Vec::new()
+    }
+
+    /// Proves the position dead without search.
+    fn prune(&self) -> Option<Outcome> {
+        None
+    }
+
+    /// Searches for a solution or advice, within the budget on `meter`.
+    fn solve(&self, request: &Request, meter: &mut Meter) -> Outcome;
+
+    /// Reads a solution. Spans, also those of an error, count from the start of `text`.
+    fn parse_moves(&self, text: &str) -> Result<Vec<(Self::Move, Span)>, Diagnostic>;
+
+    /// Why a well-formed solution can't belong to this puzzle, whatever its moves.
+    fn mismatch(&self, _solution: &str) -> Option<String> {
+        None
+    }
+
+    /// Makes a move, or says why it can't be made and changes nothing.
+    fn play(&mut self, step: &Self::Move) -> Result<(), String>;
+
+    /// Whether the level is finished.
+    fn is_won(&self) -> bool;
+
+    /// A move from this position, in words.
+    fn describe(&self, step: &Self::Move) -> String;
+
+    /// The position, with the piece that `next` moves marked.
+    fn draw(&self, next: Option<&Self::Move>) -> Picture;
+
+    /// The position with an outcome's odds on it, for a game that gives advice.
+    fn draw_advice(&self, _outcome: &Outcome) -> Option<Picture> {
+        None
+    }
+
+    /// The position under `rule`, one of [`GameInfo::rules`]; `None` if it names another rule itself.
+    fn under_rule(&self, _rule: &str) -> Option<Self> {
+        Some(self.clone())
+    }
+
+    /// One form for all positions that differ only in how they are written down.
+    fn normalized(&self) -> Self {
+        self.clone()
+    }
+
+    /// One form for all positions that are mirror images or recolourings of each other.
+    fn canonical(&self) -> Self {
+        self.normalized()
+    }
+}

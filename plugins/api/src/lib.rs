@@ -1,0 +1,37 @@
+//! The common model of puzzlepipe, and the three traits that extend it.
+//!
+//! A [`Format`] reads a [`Source`] into a [`Pack`] of [`Level`]s and writes one back. A [`Game`] gives a
+//! level's [`Puzzle`] its rules and its solver. A [`Stage`] does one step of a pipeline. A [`Registry`]
+//! lists all three by name.
+
+mod budget;
+pub mod codes;
+mod diagnostic;
+mod format;
+mod game;
+mod model;
+mod outcome;
+mod picture;
+mod puzzle;
+mod registry;
+mod replay;
+mod source;
+mod stage;
+pub mod text;
+
+pub use budget::{Budget, Lease, MemoryPool, Meter, Stop, interrupt, interrupted};
+pub use diagnostic::{Code, Diagnostic, Severity};
+pub use format::{
+    Edit, Field, FolderIndex, Format, FormatInfo, LineEnding, Mend, Output, ReadOptions, WriteOptions, Zero,
+};
+pub use game::{Game, GameInfo, Request};
+pub use model::{Extra, Level, Metadata, Pack, Spans};
+pub use outcome::{Outcome, Status};
+pub use picture::{Cell, Look, Picture, Rgb};
+pub use puzzle::{Fingerprint, Puzzle};
+pub use registry::{GameEntry, Registry, StageEntry};
+pub use replay::{Frame, MAX_MOVES, Verdict};
+pub use source::{Encoding, Location, MAX_FILE_BYTES, Source, Span};
+pub use stage::{
+    AnyStage, Context, OptionError, PendingFile, Progress, Run, RunError, Settings, Shard, Stage, StageInfo,
+};

@@ -1,0 +1,226 @@
+//! Packs and levels: where every reader and writer meets.
+
+use std::borrow::Cow;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use serde_json::value::RawValue;
+
+use crate::{Diagnostic, GameInfo, Outcome, Puzzle, Source, Span, codes};
+
+/// A key that the model has no field for. Its value is kept as JSON text, so that no digit is lost.
+#[derive(Clone, Debug)]
+pub struct Extra {
+    /// The key as the file spells it.
+    pub key: String,
+    /// The value.
+    pub value: Box<RawValue>,
+}
+
+impl Extra {
+    /// A key whose value is text.
+    pub fn text(key: impl Into<String>, value: &str) -> Self {
+        Self { key: key.into(), value: serde_json::value::to_raw_value(value).unwrap_or_default() }
+    }
+
+    /// The value if it is a string, else its JSON.
+    pub fn to_text(&self) -> String {
+        serde_json::from_str(self.value.get()).unwrap_or_else(|_| self.value.get().to_owned())
+    }
+}
+
+/// What a pack says about itself.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Metadata {
+    /// Its name, where the file or an index states one.
+    pub name: Option<String>,
+    /// Who made it.
+    pub author: Option<String>,
+    /// Where it is from.
+    pub url: Option<String>,
+    /// What it is.
+    pub description: Option<String>,
+    /// Other keys, in order.
+    pub extra: Vec<Extra>,
+    /// What only the format that it came from can use, under that format's name.
+    pub private: Vec<Extra>,
+}
+
+/// The levels of one file.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Pack {
+    /// The file.
+    pub source: Arc<Source>,
+    /// The format that the file is in, if it could be told.
+    pub format: Option<String>,
+    /// The format that the levels were first read from; the JSON model passes it on.
+    pub origin: Option<String>,
+    /// The game of all its levels.
+    pub game: Option<&'static GameInfo>,
+    /// Name, author and the like.
+    pub metadata: Metadata,
+    /// The folders between the one that was named as input and the file.
+    pub subfolder: PathBuf,
+    /// Its place in its folder's index.
+    pub listed_at: Option<usize>,
+    /// The levels, unreadable ones included.
+    pub levels: Vec<Level>,
+    /// Findings about the pack as a whole.
+    pub diagnostics: Vec<Diagnostic>,
+    /// Whether some part outside any level could not be read.
+    pub damaged: bool,
+}
+
+impl Pack {
+    /// A pack with nothing read yet.
+    pub fn new(source: Arc<Source>) -> Self {
+        Self {
+            source,
+            format: None,
+            origin: None,
+            game: None,
+            metadata: Metadata::default(),
+            subfolder: PathBuf::new(),
+            listed_at: None,
+            levels: Vec::new(),
+            diagnostics: Vec::new(),
+            damaged: false,
+        }
+    }
+
+    /// Appends a level and gives it the next number.
+    pub fn push(&mut self, mut level: Level) {
+        level.index = self.levels.len() as u32 + 1;
+        self.levels.push(level);
+    }
+
+    /// Records that a part of the file can't be read.
+    pub fn reject(&mut self, fault: Diagnostic) {
+        self.damaged = true;
+        self.diagnostics.push(fault);
+    }
+
+    /// Its stated name, or else the stem of its file.
+    pub fn name(&self) -> Cow<'_, str> {
+        self.metadata.name.as_deref().map_or_else(|| self.source.stem(), Cow::from)
+    }
+
+    /// Every finding, with its level if it has one.
+    pub fn findings(&self) -> impl Iterator<Item = (Option<&Level>, &Diagnostic)> {
+        let in_levels =
+            self.levels.iter().flat_map(|level| level.diagnostics.iter().map(move |d| (Some(level), d)));
+        self.diagnostics.iter().map(|diagnostic| (None, diagnostic)).chain(in_levels)
+    }
+}
+
+/// Where a level and its values stand in the source. A value's span leaves out its key and quotes.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Spans {
+    /// The whole level.
+    pub level: Option<Span>,
+    /// The title.
+    pub title: Option<Span>,
+    /// The board or tubes.
+    pub puzzle: Option<Span>,
+    /// The stored solution, even if it is empty.
+    pub solution: Option<Span>,
+    /// The second, shorter solution.
+    pub shorter: Option<Span>,
+    /// The stated par, even if it is empty.
+    pub par: Option<Span>,
+}
+
+/// One level.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Level {
+    /// Its position in its file, from 1.
+    pub index: u32,
+    /// Its place among the levels of all packs, once they have been sorted.
+    pub rank: u32,
+    /// Its title.
+    pub title: Option<String>,
+    /// Its start, unless that can't be read.
+    pub puzzle: Option<Puzzle>,
+    /// The stored solution, in the game's notation.
+    pub solution: Option<String>,
+    /// A second, shorter solution, as kVexed keeps one.
+    pub shorter: Option<Box<str>>,
+    /// The par, where the file states one. See [`Level::effective_par`].
+    pub par: Option<u32>,
+    /// Other keys, in order.
+    pub extra: Vec<Extra>,
+    /// Where it stands in the source.
+    pub spans: Spans,
+    /// What a prune or search found.
+    pub outcome: Option<Box<Outcome>>,
+    /// Findings about it.
+    pub diagnostics: Vec<Diagnostic>,
+    /// Whether some part of it could not be read.
+    pub damaged: bool,
+    /// Whether another shard answers for it. It is then neither searched nor reported.
+    pub elsewhere: bool,
+}
+
+impl Level {
+    /// A level with this start and nothing else.
+    pub fn new(puzzle: Puzzle) -> Self {
+        Self { puzzle: Some(puzzle), ..Self::default() }
+    }
+
+    /// Records a finding. One without a place is put at the puzzle.
+    pub fn report(&mut self, diagnostic: Diagnostic) {
+        self.diagnostics.reserve_exact(1);
+        self.diagnostics.push(diagnostic.at(self.spans.puzzle.or(self.spans.level)));
+    }
+
+    /// Records a finding whose span counts from the start of the value at `value`.
+    pub fn report_within(&mut self, value: Option<Span>, mut diagnostic: Diagnostic) {
+        diagnostic.span = value.map(|value| value.narrow(diagnostic.span));
+        self.report(diagnostic);
+    }
+
+    /// Records that a part of the level can't be read.
+    pub fn reject(&mut self, fault: Diagnostic) {
+        self.damaged = true;
+        self.report(fault);
+    }
+
+    /// The puzzle, if it keeps the rules of its game. If not, that is reported, once.
+    pub fn playable(&mut self) -> Option<Puzzle> {
+        let Some(fault) = self.puzzle.as_ref()?.fault() else { return self.puzzle.clone() };
+        if !self.diagnostics.iter().any(|seen| seen.code == fault.code && seen.message == fault.message) {
+            self.reject(fault);
+        }
+        None
+    }
+
+    /// The stated par, or else the length of the stored solution.
+    pub fn effective_par(&self) -> Option<u32> {
+        self.par.or_else(|| self.solution_length())
+    }
+
+    /// The number of moves in the stored solution, for a game that counts them.
+    pub fn solution_length(&self) -> Option<u32> {
+        let puzzle = self.puzzle.as_ref().filter(|puzzle| puzzle.game().has_par)?;
+        puzzle.count_moves(self.solution.as_ref()?).ok()
+    }
+
+    /// Sets the outcome, and reports it if it is a disproof or was cut short.
+    pub fn conclude(&mut self, outcome: Outcome) {
+        self.diagnostics
+            .retain(|earlier| !earlier.is(&codes::BUDGET_EXHAUSTED) && !earlier.is(&codes::UNSOLVABLE));
+        if outcome.is_dead() {
+            self.report(
+                codes::UNSOLVABLE.says(outcome.explanation.as_deref().unwrap_or("there is no solution")),
+            );
+        } else if let Some(stop) = outcome.stopped_by {
+            let known = if outcome.lower_bound.is_some() { format!(": {outcome}") } else { String::new() };
+            self.report(codes::BUDGET_EXHAUSTED.says(format!("{stop} before a proof{known}")));
+        }
+        self.outcome = Some(Box::new(outcome));
+    }
+}

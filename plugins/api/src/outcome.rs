@@ -1,0 +1,119 @@
+//! What a prune or a search found out.
+
+use std::fmt;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::Stop;
+use crate::text::count;
+
+/// The kind of an [`Outcome`]. Proofs never share a status with guesses.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Status {
+    /// A solution, proved shortest.
+    Optimal,
+    /// A solution, not proved shortest.
+    Solved,
+    /// Odds and a move, for a game of chance.
+    Advice,
+    /// The round is over, and won.
+    Won,
+    /// The round is over, and lost.
+    Lost,
+    /// The budget ran out before any answer.
+    Unknown,
+    /// Proved to have no solution.
+    Unsolvable,
+    /// No hidden state fits the clues.
+    Impossible,
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&format!("{self:?}").to_lowercase())
+    }
+}
+
+/// The result for one level.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// What kind of result it is.
+    pub status: Status,
+    /// The number of moves in `solution`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub length: Option<u32>,
+    /// No solution has fewer moves.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lower_bound: Option<u32>,
+    /// The moves, in the game's notation.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub solution: Option<String>,
+    /// In words: why there is no solution, or what the advice is.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub explanation: Option<String>,
+    /// The limit that ended the search early.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stopped_by: Option<Stop>,
+    /// Whatever else the game reports.
+    #[serde(flatten)]
+    pub details: serde_json::Map<String, serde_json::Value>,
+}
+
+impl Outcome {
+    /// A bare status.
+    pub fn new(status: Status) -> Self {
+        let details = serde_json::Map::new();
+        Self {
+            status,
+            length: None,
+            lower_bound: None,
+            solution: None,
+            explanation: None,
+            stopped_by: None,
+            details,
+        }
+    }
+
+    /// A solution of `length` moves. It is optimal if `lower_bound` meets it.
+    pub fn solved(solution: String, length: u32, lower_bound: u32) -> Self {
+        let status = if lower_bound >= length { Status::Optimal } else { Status::Solved };
+        let lower_bound = Some(lower_bound.min(length));
+        Self { solution: Some(solution), length: Some(length), lower_bound, ..Self::new(status) }
+    }
+
+    /// A proof that there is no solution.
+    pub fn unsolvable(reason: impl Into<String>) -> Self {
+        Self::new(Status::Unsolvable).explained(reason)
+    }
+
+    /// No answer, but perhaps a bound.
+    pub fn unknown(lower_bound: Option<u32>, stop: Stop) -> Self {
+        Self { lower_bound, stopped_by: Some(stop), ..Self::new(Status::Unknown) }
+    }
+
+    /// Adds the explanation.
+    pub fn explained(self, explanation: impl Into<String>) -> Self {
+        Self { explanation: Some(explanation.into()), ..self }
+    }
+
+    /// Whether it proves that the level can't be won.
+    pub fn is_dead(&self) -> bool {
+        matches!(self.status, Status::Unsolvable | Status::Impossible)
+    }
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.status, self.length, self.lower_bound, &self.explanation) {
+            (Status::Optimal, Some(length), ..) => write!(f, "optimal in {}", count(length, "move")),
+            (_, Some(length), Some(lower), _) => write!(f, "solved in {length}, at least {lower}"),
+            (_, None, Some(lower), _) => write!(f, "unknown, at least {}", count(lower, "move")),
+            (Status::Advice, .., Some(advice)) => f.write_str(advice),
+            (status, ..) => status.fmt(f),
+        }
+    }
+}

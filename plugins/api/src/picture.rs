@@ -1,0 +1,114 @@
+//! A drawing that both the terminal and the browser can show.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use unicode_width::UnicodeWidthStr;
+
+use crate::text::printable;
+
+/// A colour, as red, green and blue.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Rgb(pub u8, pub u8, pub u8);
+
+impl Rgb {
+    /// The `index`th of a cycle of colours that are far apart.
+    pub fn nth(index: usize) -> Self {
+        const CYCLE: [u32; 16] = [
+            0xe69f00, 0x56b4e9, 0x009e73, 0xf0e442, 0x0066aa, 0xc84a00, 0xcc79a7, 0x6a4bc4, 0x9bd65a,
+            0x8a5a2b, 0x7fe0d4, 0xb01850, 0xffc2a8, 0x4d6b1f, 0xc9b8ff, 0x607080,
+        ];
+        Self::from(CYCLE[index % CYCLE.len()])
+    }
+
+    /// Whether black text reads better on it than white.
+    pub fn is_light(self) -> bool {
+        299 * u32::from(self.0) + 587 * u32::from(self.1) + 114 * u32::from(self.2) > 110_000
+    }
+}
+
+impl From<u32> for Rgb {
+    fn from(hex: u32) -> Self {
+        let [_, red, green, blue] = hex.to_be_bytes();
+        Self(red, green, blue)
+    }
+}
+
+/// What a cell is, which decides how it is painted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Look {
+    /// A coordinate or clue beside the board.
+    Label,
+    /// Room that a piece could take.
+    Free,
+    /// Part of the board that never moves.
+    Wall,
+    /// A piece of this colour.
+    Piece(Rgb),
+    /// A hidden card, with its chance in percent of losing the round.
+    Risk(u8),
+}
+
+/// One cell. Its text alone must tell it apart, for those who see no colour.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Cell {
+    /// What it shows.
+    pub text: Cow<'static, str>,
+    /// What it is.
+    pub look: Look,
+    /// Whether it is the one to move or flip.
+    pub marked: bool,
+}
+
+impl Cell {
+    /// An unmarked cell.
+    pub fn new(text: impl Into<Cow<'static, str>>, look: Look) -> Self {
+        Self { text: text.into(), look, marked: false }
+    }
+
+    /// A coordinate or clue.
+    pub fn label(text: impl ToString) -> Self {
+        Self::new(text.to_string(), Look::Label)
+    }
+
+    /// Marks it, or not.
+    pub fn marked(self, marked: bool) -> Self {
+        Self { marked, ..self }
+    }
+}
+
+/// A grid of cells. `Display` gives it as aligned plain text, with the marked cell in brackets.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Picture {
+    /// The rows from the top.
+    pub rows: Vec<Vec<Cell>>,
+}
+
+impl Picture {
+    /// Aligned text, with each padded cell passed through `paint`.
+    pub fn render(&self, paint: impl Fn(&Cell, String) -> String) -> String {
+        let mut widths = vec![0; self.rows.iter().map(Vec::len).max().unwrap_or(0)];
+        for row in &self.rows {
+            for (width, cell) in widths.iter_mut().zip(row) {
+                *width = printable(&cell.text).width().max(*width);
+            }
+        }
+        let draw = |(cell, width): (&Cell, &usize)| {
+            let text = printable(&cell.text);
+            let spare = width - text.width();
+            let (open, close) = if cell.marked { ('[', ']') } else { (' ', ' ') };
+            paint(cell, format!("{open}{:2$}{text}{:3$}{close}", "", "", spare - spare / 2, spare / 2))
+        };
+        let line =
+            |row: &Vec<Cell>| row.iter().zip(&widths).map(draw).collect::<String>().trim_end().to_owned();
+        self.rows.iter().map(line).collect::<Vec<_>>().join("\n")
+    }
+}
+
+impl fmt::Display for Picture {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.render(|_, text| text))
+    }
+}

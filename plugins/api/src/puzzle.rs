@@ -1,0 +1,117 @@
+//! A position of any game, so that stages need know none.
+
+use std::any::Any;
+use std::fmt::Debug;
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use crate::{Diagnostic, Frame, Game, GameInfo, Meter, Outcome, Picture, Request, Verdict, replay};
+
+/// A 128-bit hash that stands for a puzzle within one run.
+pub type Fingerprint = u128;
+
+/// Declares each erased method once: on the object-safe trait, for every game, and on [`Puzzle`].
+macro_rules! erase {
+    ($($(#[$doc:meta])* fn $name:ident($this:ident $(, $arg:ident: $kind:ty)*) -> $out:ty $body:block)*) => {
+        trait Erased: Any + Debug + Send + Sync {
+            $(fn $name(&self $(, $arg: $kind)*) -> $out;)*
+        }
+
+        impl<G: Game> Erased for G {
+            $(fn $name(&self $(, $arg: $kind)*) -> $out {
+                let $this = self;
+                $body
+            })*
+        }
+
+        impl Puzzle {
+            $($(#[$doc])* pub fn $name(&self $(, $arg: $kind)*) -> $out {
+                self.0.$name($($arg),*)
+            })*
+        }
+    };
+}
+
+/// A position of some [`Game`].
+#[derive(Clone, Debug)]
+pub struct Puzzle(Arc<dyn Erased>);
+
+impl Puzzle {
+    /// Forgets the type of `position`.
+    pub fn new(position: impl Game) -> Self {
+        Self(Arc::new(position))
+    }
+
+    /// The position, if it is of game `G`.
+    pub fn get<G: Game>(&self) -> Option<&G> {
+        (&*self.0 as &dyn Any).downcast_ref()
+    }
+}
+
+erase! {
+    /// Its game.
+    fn game(_this) -> &'static GameInfo { G::INFO }
+    /// See [`Game::fault`].
+    fn fault(this) -> Option<Diagnostic> { Game::fault(this) }
+    /// See [`Game::validate`].
+    fn validate(this) -> Vec<Diagnostic> { Game::validate(this) }
+    /// See [`Game::is_won`].
+    fn is_won(this) -> bool { Game::is_won(this) }
+    /// See [`Game::prune`].
+    fn prune(this) -> Option<Outcome> { Game::prune(this) }
+    /// See [`Game::solve`].
+    fn solve(this, request: &Request, meter: &mut Meter) -> Outcome { Game::solve(this, request, meter) }
+    /// The number of moves in a solution, or why it can't be read.
+    fn count_moves(this, solution: &str) -> Result<u32, Diagnostic> {
+        replay::moves(this, solution).map(|moves| moves.len() as u32)
+    }
+    /// The first move of a solution, as the solution spells it.
+    fn first_move(this, solution: &str) -> Option<String> {
+        solution.get(replay::moves(this, solution).ok()?.first()?.1.range()).map(String::from)
+    }
+    /// Plays a solution by the plain rules.
+    fn replay(this, solution: &str) -> Verdict { replay::verdict(this, solution) }
+    /// The positions of a solution, starting after `from` moves and ending at the first bad one.
+    fn frames(this, solution: &str, from: usize) -> Box<dyn Iterator<Item = Frame>> {
+        Box::new(replay::frames(this, solution, from))
+    }
+    /// The position, with the odds on it if `outcome` has any.
+    fn draw(this, outcome: Option<&Outcome>) -> Picture {
+        outcome.and_then(|outcome| this.draw_advice(outcome)).unwrap_or_else(|| Game::draw(this, None))
+    }
+    /// See [`Game::under_rule`].
+    fn under_rule(this, rule: &str) -> Option<Puzzle> { Game::under_rule(this, rule).map(Puzzle::new) }
+    /// See [`Game::normalized`].
+    fn normalized(this) -> Puzzle { Puzzle::new(Game::normalized(this)) }
+    /// See [`Game::canonical`].
+    fn canonical(this) -> Puzzle { Puzzle::new(Game::canonical(this)) }
+    /// Equal for equal positions. It may differ between builds; store a hash of [`Puzzle::to_json`] instead.
+    fn fingerprint(this) -> Fingerprint {
+        let mut bytes = Bytes(Vec::with_capacity(256));
+        (G::INFO.name, this).hash(&mut bytes);
+        bytes.digest()
+    }
+    /// The position as the JSON model holds it.
+    fn to_json(this) -> serde_json::Value { serde_json::to_value(this).unwrap_or_default() }
+}
+
+/// Collects what `Hash` writes, to hash it with more bits than `Hasher` gives.
+struct Bytes(Vec<u8>);
+
+impl Bytes {
+    fn digest(&self) -> u128 {
+        let mut first = [0; 16];
+        first.copy_from_slice(&blake3::hash(&self.0).as_bytes()[..16]);
+        u128::from_le_bytes(first)
+    }
+}
+
+impl Hasher for Bytes {
+    fn write(&mut self, bytes: &[u8]) {
+        self.0.extend_from_slice(bytes);
+    }
+
+    fn finish(&self) -> u64 {
+        self.digest() as u64
+    }
+}

@@ -1,0 +1,288 @@
+//! An input file: its bytes as text, and places in that text.
+
+use std::borrow::Cow;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// The largest file that is read.
+pub const MAX_FILE_BYTES: u64 = 256 << 20;
+
+/// A range of bytes in a [`Source`]'s text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Span {
+    start: u32,
+    end: u32,
+}
+
+impl Span {
+    /// The span of these bytes.
+    pub fn new(range: Range<usize>) -> Self {
+        Self { start: range.start as u32, end: range.end as u32 }
+    }
+
+    /// The span of `part`, which must be a slice of `whole`.
+    pub fn of(part: &str, whole: &str) -> Self {
+        let start = part.as_ptr().addr().wrapping_sub(whole.as_ptr().addr()).min(whole.len());
+        Self::new(start..(start + part.len()).min(whole.len()))
+    }
+
+    /// Its bytes.
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
+    /// The part of it that `inner`, counted from its start, covers; all of it if there is no `inner`.
+    pub fn narrow(self, inner: Option<Span>) -> Self {
+        let shift = |offset: u32| self.start.saturating_add(offset).min(self.end);
+        inner.map_or(self, |inner| Self { start: shift(inner.start), end: shift(inner.end) })
+    }
+}
+
+/// A place as people count it: lines and characters from 1.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Location {
+    /// The line.
+    pub line: u32,
+    /// The first character.
+    pub column: u32,
+    /// The character after the last, on the same line.
+    pub end_column: u32,
+    /// The text of the line, or of a long line the part around the place.
+    pub excerpt: String,
+    /// The column at which the excerpt starts.
+    pub excerpt_column: u32,
+    /// The file, where it is not the pack's own.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
+}
+
+/// How text is stored as bytes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub enum Encoding {
+    /// UTF-8.
+    #[default]
+    #[serde(rename = "utf-8", alias = "utf8", alias = "UTF-8")]
+    Utf8,
+    /// UTF-8 after a byte-order mark.
+    #[serde(rename = "utf-8-bom")]
+    Utf8Bom,
+    /// Little-endian UTF-16 after a byte-order mark.
+    #[serde(rename = "utf-16le", alias = "utf-16")]
+    Utf16Le,
+    /// Big-endian UTF-16 after a byte-order mark.
+    #[serde(rename = "utf-16be")]
+    Utf16Be,
+    /// Windows-1252.
+    #[serde(rename = "windows-1252", alias = "cp1252", alias = "Windows-1252")]
+    Windows1252,
+}
+
+impl Encoding {
+    /// The bytes of `text`, or `None` if this encoding lacks one of its characters.
+    pub fn encode(self, text: &str) -> Option<Cow<'_, [u8]>> {
+        let units = || "\u{feff}".encode_utf16().chain(text.encode_utf16());
+        Some(match self {
+            Self::Utf8 => text.as_bytes().into(),
+            Self::Utf8Bom => ["\u{feff}", text].concat().into_bytes().into(),
+            Self::Utf16Le => units().flat_map(u16::to_le_bytes).collect(),
+            Self::Utf16Be => units().flat_map(u16::to_be_bytes).collect(),
+            Self::Windows1252 => match WINDOWS_1252.encode(text) {
+                (bytes, _, false) => bytes,
+                _ => return None,
+            },
+        })
+    }
+}
+
+/// One input.
+#[derive(Debug)]
+pub struct Source {
+    path: PathBuf,
+    content: Content,
+    index: OnceLock<Index>,
+}
+
+#[derive(Debug)]
+enum Content {
+    Text(String, Encoding),
+    Binary(Vec<u8>),
+}
+
+/// Makes [`Source::locate`] quick however long the file or its lines.
+#[derive(Debug)]
+struct Index {
+    line_starts: Vec<u32>,
+    chars_before_block: Vec<u32>,
+}
+
+const BLOCK: usize = 256;
+
+fn count_chars(bytes: &[u8]) -> u32 {
+    bytes.iter().filter(|&&byte| byte & 0xc0 != 0x80).count() as u32
+}
+
+fn decode(bytes: Vec<u8>) -> Content {
+    if let Some((marked, length)) = encoding_rs::Encoding::for_bom(&bytes) {
+        let known =
+            [(UTF_8, Encoding::Utf8Bom), (UTF_16LE, Encoding::Utf16Le), (UTF_16BE, Encoding::Utf16Be)];
+        let encoding =
+            known.iter().find(|known| known.0 == marked).map_or(Encoding::Utf8Bom, |known| known.1);
+        return match marked.decode_without_bom_handling_and_without_replacement(&bytes[length..]) {
+            Some(text) => Content::Text(text.into_owned(), encoding),
+            None => Content::Binary(bytes),
+        };
+    }
+    // One stray NUL is damage in a text file, and is reported at its line.
+    if bytes.iter().take(256).filter(|&&byte| byte == 0).count() > 2 {
+        return Content::Binary(bytes);
+    }
+    match String::from_utf8(bytes) {
+        Ok(text) => Content::Text(text, Encoding::Utf8),
+        Err(error) => {
+            let text = WINDOWS_1252.decode_without_bom_handling(error.as_bytes()).0;
+            Content::Text(text.into_owned(), Encoding::Windows1252)
+        }
+    }
+}
+
+impl Source {
+    /// Decodes `bytes` by their byte-order mark, else as UTF-8, else as Windows-1252.
+    pub fn new(path: impl Into<PathBuf>, bytes: impl Into<Vec<u8>>) -> Self {
+        Self { path: path.into(), content: decode(bytes.into()), index: OnceLock::new() }
+    }
+
+    /// The path as the user gave it; `-` for standard input.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The file name without its extension.
+    pub fn stem(&self) -> Cow<'_, str> {
+        match self.path.file_stem() {
+            Some(stem) if stem != "-" => stem.to_string_lossy(),
+            _ => "stdin".into(),
+        }
+    }
+
+    /// The text, without a byte-order mark or DOS end-of-file mark. Empty for a binary file.
+    pub fn text(&self) -> &str {
+        match &self.content {
+            Content::Text(text, _) => {
+                let tail = text.trim_end_matches(['\u{1a}', '\r', '\n']).len();
+                &text[..text[tail..].find('\u{1a}').map_or(text.len(), |mark| tail + mark)]
+            }
+            Content::Binary(_) => "",
+        }
+    }
+
+    /// The bytes of a file that is not text.
+    pub fn binary(&self) -> Option<&[u8]> {
+        match &self.content {
+            Content::Text(..) => None,
+            Content::Binary(bytes) => Some(bytes),
+        }
+    }
+
+    /// How the text was stored.
+    pub fn encoding(&self) -> Option<Encoding> {
+        match self.content {
+            Content::Text(_, encoding) => Some(encoding),
+            Content::Binary(_) => None,
+        }
+    }
+
+    /// The file's bytes with some spans replaced and every other byte as it was.
+    pub fn edited(&self, mut edits: Vec<crate::Edit>) -> Option<Vec<u8>> {
+        let Content::Text(text, encoding) = &self.content else { return None };
+        edits.sort_by_key(|edit| edit.span.start);
+        let (mut changed, mut done) = (String::with_capacity(text.len()), 0);
+        for edit in edits {
+            changed += text.get(done..edit.span.start as usize)?;
+            changed += &edit.text;
+            done = edit.span.end as usize;
+        }
+        changed += text.get(done..)?;
+        encoding.encode(&changed).map(Cow::into_owned)
+    }
+
+    /// The span of `part`, which must be a slice of [`Source::text`].
+    pub fn span(&self, part: &str) -> Span {
+        Span::of(part, self.text())
+    }
+
+    /// The line and column of `span`.
+    pub fn locate(&self, span: Span) -> Option<Location> {
+        const CONTEXT: usize = 160;
+        let text = self.text();
+        if text.is_empty() {
+            return None;
+        }
+        let index = self.index.get_or_init(|| Index::new(text.as_bytes()));
+        let start = text.floor_char_boundary(span.start as usize);
+        let line = index.line_starts.partition_point(|&at| at as usize <= start);
+        let line_start = index.line_starts[line - 1] as usize;
+        let next_line = index.line_starts.get(line).map_or(text.len(), |&at| at as usize);
+        let line_end =
+            (line_start + text[line_start..next_line].trim_end_matches(['\r', '\n']).len()).max(start);
+        let end = text.floor_char_boundary(span.end as usize).clamp(start, line_end);
+        let from = text.floor_char_boundary(start.saturating_sub(CONTEXT)).max(line_start);
+        let to = text.floor_char_boundary(end.min(start + CONTEXT) + CONTEXT).min(line_end);
+        let chars_before = |at: usize| {
+            index.chars_before_block[at / BLOCK] + count_chars(&text.as_bytes()[at - at % BLOCK..at])
+        };
+        let before_line = chars_before(line_start);
+        let column = |at: usize| chars_before(at) - before_line + 1;
+        Some(Location {
+            line: line as u32,
+            column: column(start),
+            end_column: column(end),
+            excerpt: text[from..to].to_owned(),
+            excerpt_column: column(from),
+            file: None,
+        })
+    }
+}
+
+impl Index {
+    fn new(bytes: &[u8]) -> Self {
+        let ends_line =
+            |at: usize| bytes[at] == b'\n' || bytes[at] == b'\r' && bytes.get(at + 1) != Some(&b'\n');
+        let starts = (0..bytes.len()).filter(|&at| ends_line(at)).map(|at| at as u32 + 1);
+        let totals = bytes.chunks(BLOCK).scan(0, |total, block| {
+            *total += count_chars(block);
+            Some(*total)
+        });
+        Self {
+            line_starts: std::iter::once(0).chain(starts).collect(),
+            chars_before_block: std::iter::once(0).chain(totals).collect(),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn columns_count_characters_under_every_line_ending() {
+        let source = Source::new("f", "one\r\ntwo\rthré x\n");
+        let place = source.locate(source.span(&source.text()[15..16])).unwrap();
+        assert_eq!((place.line, place.column, place.excerpt.as_str()), (3, 6, "thré x"));
+    }
+
+    #[test]
+    fn an_unedited_file_keeps_its_bytes_in_every_encoding() {
+        use Encoding::*;
+        for encoding in [Utf8, Utf8Bom, Utf16Le, Utf16Be, Windows1252] {
+            let bytes = encoding.encode("Café’s\r\n\u{1a}").unwrap().into_owned();
+            let source = Source::new("f", bytes.clone());
+            assert_eq!(source.text(), "Café’s\r\n");
+            assert_eq!(source.edited(Vec::new()), Some(bytes));
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! Small helpers for messages.
+
+use std::borrow::Cow;
+use std::fmt::Display;
+
+/// `text` with control and direction-changing characters written as escapes, so that it can't steer a terminal.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    if !text.contains(is_control) {
+        return text.into();
+    }
+    text.chars().map(|c| if is_control(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
+}
+
+/// Whether `c` acts on a display instead of showing in it.
+pub fn is_control(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+}
+
+/// A user's text in backquotes, cut if it is long.
+pub fn quoted(text: &str) -> String {
+    let kept = text.floor_char_boundary(60);
+    format!("`{}{}`", printable(&text[..kept]), if kept < text.len() { "…" } else { "" })
+}
+
+/// `1 move`, `2 moves`.
+pub fn count(number: impl TryInto<u64>, noun: &str) -> String {
+    let number = number.try_into().unwrap_or(u64::MAX);
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// The items parted by commas, the first `most` of them by name.
+pub fn list<T: Display>(items: impl IntoIterator<Item = T>, most: usize) -> String {
+    let mut items = items.into_iter();
+    let named = items.by_ref().take(most).map(|item| item.to_string()).collect::<Vec<_>>().join(", ");
+    match items.count() {
+        0 => named,
+        more => format!("{named} and {more} more"),
+    }
+}
+
+/// Says that `name` is no known `kind`, and suggests the nearest of `known`.
+pub fn unknown<'a>(kind: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    let known: Vec<&str> = known.into_iter().collect();
+    let lower = name[..name.floor_char_boundary(64)].to_lowercase();
+    let scored = known.iter().map(|known| (strsim::jaro_winkler(&lower, known), known));
+    let choices = list(&known, 30);
+    match scored.max_by(|a, b| a.0.total_cmp(&b.0)) {
+        Some((score, nearest)) if score > 0.7 => {
+            format!("unknown {kind} {}; did you mean `{nearest}`? (valid: {choices})", quoted(name))
+        }
+        Some(_) => format!("unknown {kind} {} (valid: {choices})", quoted(name)),
+        None => format!("unknown {kind} {} (there are none here)", quoted(name)),
+    }
+}
+
+/// The lines of `text` under any mix of LF, CRLF and CR. They end early if the run is interrupted.
+pub fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
+    let mut rest = text;
+    std::iter::from_fn(move || {
+        if rest.is_empty() || crate::interrupted() {
+            return None;
+        }
+        let end = rest.bytes().position(|byte| matches!(byte, b'\r' | b'\n')).unwrap_or(rest.len());
+        let (line, after) = rest.split_at(end);
+        rest = after.strip_prefix("\r\n").or(after.get(1..)).unwrap_or(after);
+        Some(line)
+    })
+}
