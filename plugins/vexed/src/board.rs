@@ -1,0 +1,144 @@
+//! The grid, and ways to frame it.
+
+use std::borrow::Cow;
+
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use crate::Notation;
+
+/// The most rows, and the most columns.
+pub const MAX_SIDE: usize = 16;
+
+/// What a cell holds: wall, nothing, or a block of one of 26 colours.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Tile(u8);
+
+impl Tile {
+    /// A wall.
+    pub const WALL: Self = Self(b'X');
+    /// A free cell.
+    pub const FREE: Self = Self(b'.');
+
+    /// A block of colour `a` plus `colour`.
+    pub(crate) fn block(colour: u8) -> Self {
+        Self(b'a' + colour)
+    }
+
+    /// Its colour from 0, if it is a block.
+    pub fn colour(self) -> Option<u8> {
+        self.0.checked_sub(b'a')
+    }
+
+    /// Its character in Android notation.
+    pub fn letter(self) -> char {
+        char::from(self.0)
+    }
+}
+
+/// A Vexed position. Columns and rows count from 0 at the top left, and all outside is wall.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Board {
+    width: usize,
+    tiles: Box<[Tile]>,
+}
+
+impl Board {
+    pub(crate) fn from_fn(width: usize, height: usize, mut tile: impl FnMut(usize, usize) -> Tile) -> Self {
+        Self { width, tiles: (0..width * height).map(|at| tile(at % width, at / width)).collect() }
+    }
+
+    /// The number of columns.
+    pub fn width(&self) -> usize {
+        self.width
+    }
+
+    /// The number of rows.
+    pub fn height(&self) -> usize {
+        self.tiles.len() / self.width
+    }
+
+    /// What a cell holds.
+    pub fn at(&self, x: usize, y: usize) -> Tile {
+        let inside = x < self.width && y < MAX_SIDE;
+        inside.then(|| self.tiles.get(y * self.width + x).copied()).flatten().unwrap_or(Tile::WALL)
+    }
+
+    pub(crate) fn set(&mut self, x: usize, y: usize, tile: Tile) {
+        self.tiles[y * self.width + x] = tile;
+    }
+
+    pub(crate) fn rows(&self) -> std::slice::Chunks<'_, Tile> {
+        self.tiles.chunks(self.width)
+    }
+
+    /// Every cell in reading order, as column, row and tile.
+    pub fn cells(&self) -> impl Iterator<Item = (usize, usize, Tile)> + '_ {
+        self.rows()
+            .enumerate()
+            .flat_map(|(y, row)| row.iter().enumerate().map(move |(x, &tile)| (x, y, tile)))
+    }
+
+    /// The cells that hold a block.
+    pub fn blocks(&self) -> impl Iterator<Item = (usize, usize, Tile)> + '_ {
+        self.cells().filter(|cell| cell.2.colour().is_some())
+    }
+
+    /// The board without outer rows and columns that are all wall, and the column and row where it began.
+    pub fn cropped(&self) -> (Self, (usize, usize)) {
+        let open = self.cells().filter(|cell| cell.2 != Tile::WALL).map(|(x, y, _)| (x, y, x, y));
+        let hull = open.reduce(|a, b| (a.0.min(b.0), a.1.min(b.1), a.2.max(b.2), a.3.max(b.3)));
+        let (left, top, right, bottom) = hull.unwrap_or_default();
+        (Self::from_fn(right - left + 1, bottom - top + 1, |x, y| self.at(left + x, top + y)), (left, top))
+    }
+
+    /// The board centred in walls of this size, and the column and row where it begins; `None` if too large.
+    pub fn centred(&self, width: usize, height: usize) -> Option<(Self, (usize, usize))> {
+        let (left, top) = (width.checked_sub(self.width)? / 2, height.checked_sub(self.height())? / 2);
+        let tile = |x: usize, y: usize| self.at(x.wrapping_sub(left), y.wrapping_sub(top));
+        (width.max(height) <= MAX_SIDE).then(|| (Self::from_fn(width, height, tile), (left, top)))
+    }
+
+    pub(crate) fn mirrored(&self) -> Self {
+        Self::from_fn(self.width, self.height(), |x, y| self.at(self.width - 1 - x, y))
+    }
+
+    /// The board with its colours renamed `a`, `b`, … in reading order.
+    pub(crate) fn recoloured(&self) -> Self {
+        let (mut names, mut used) = ([None; 26], 0);
+        Self::from_fn(self.width, self.height(), |x, y| match self.at(x, y).colour() {
+            Some(colour) => *names[usize::from(colour)].get_or_insert_with(|| {
+                used += 1;
+                Tile::block(used - 1)
+            }),
+            None => self.at(x, y),
+        })
+    }
+}
+
+impl Serialize for Board {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&Notation::Android.write(self))
+    }
+}
+
+impl<'de> Deserialize<'de> for Board {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let read = Notation::Android.read(&String::deserialize(deserializer)?);
+        read.map(|(board, _)| board).map_err(|fault| serde::de::Error::custom(fault.message))
+    }
+}
+
+impl JsonSchema for Board {
+    fn schema_name() -> Cow<'static, str> {
+        "VexedBoard".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({
+            "description": "Rows parted by `/`; `.` is free, `X` a wall, `a` to `z` a block.",
+            "type": "string",
+            "pattern": "^[.Xa-z]{1,16}(/[.Xa-z]{1,16}){0,15}$",
+        })
+    }
+}

@@ -1,0 +1,80 @@
+//! Vexed as a plugin.
+
+use puzzlepipe_api::{
+    Cell, Diagnostic, Game, GameInfo, Look, Meter, Outcome, Picture, Request, Rgb, Span, codes,
+};
+
+use crate::{Board, Move, Tile, prune, search};
+
+impl Game for Board {
+    type Move = Move;
+
+    const INFO: &'static GameInfo = &GameInfo {
+        strategies: &["bfs"],
+        default_states: 20_000_000,
+        ..GameInfo::new("vexed", "Vexed: slide blocks until each has touched one of its colour")
+    };
+
+    fn validate(&self) -> Vec<Diagnostic> {
+        let floating = self.first_floating().map(|at| (at, "floats"));
+        let odd = floating.or_else(|| self.touching().next().map(|at| (at, "touches one of its colour")));
+        Vec::from_iter(odd.map(|((x, y), state)| {
+            let (letter, row, column) = (self.at(x, y).letter(), y + 1, x + 1);
+            codes::UNSETTLED_START
+                .says(format!("the `{letter}` at row {row}, column {column} {state} at the start"))
+        }))
+    }
+
+    fn prune(&self) -> Option<Outcome> {
+        prune::reason(self).map(Outcome::unsolvable)
+    }
+
+    fn solve(&self, request: &Request, meter: &mut Meter) -> Outcome {
+        search::solve(self, request, meter)
+    }
+
+    fn parse_moves(&self, text: &str) -> Result<Vec<(Move, Span)>, Diagnostic> {
+        crate::parse_moves(text)
+    }
+
+    fn play(&mut self, step: &Move) -> Result<(), String> {
+        self.slide(*step, |_| {})
+    }
+
+    fn is_won(&self) -> bool {
+        self.blocks().next().is_none()
+    }
+
+    fn describe(&self, step: &Move) -> String {
+        let tile = self.at(step.x.into(), step.y.into());
+        let what = if tile.colour().is_some() { format!("`{}`", tile.letter()) } else { "cell".to_owned() };
+        format!("{step}: the {what} at row {}, column {} goes {}", step.y + 1, step.x + 1, step.direction)
+    }
+
+    fn draw(&self, next: Option<&Move>) -> Picture {
+        let marked = next.map(|step| (usize::from(step.x), usize::from(step.y)));
+        let cell = |x: usize, y: usize| {
+            let tile = self.at(x, y);
+            let cell = match tile.colour() {
+                Some(colour) => Cell::new(tile.letter().to_string(), Look::Piece(Rgb::nth(colour.into()))),
+                None if tile == Tile::WALL => Cell::new("#", Look::Wall),
+                None => Cell::new(".", Look::Free),
+            };
+            cell.marked(marked == Some((x, y)))
+        };
+        let header = std::iter::once(Cell::label("")).chain((1..=self.width()).map(Cell::label)).collect();
+        let row = |y: usize| {
+            std::iter::once(Cell::label(y + 1)).chain((0..self.width()).map(|x| cell(x, y))).collect()
+        };
+        Picture { rows: std::iter::once(header).chain((0..self.height()).map(row)).collect() }
+    }
+
+    fn normalized(&self) -> Self {
+        self.cropped().0
+    }
+
+    fn canonical(&self) -> Self {
+        let board = self.normalized();
+        board.recoloured().min(board.mirrored().recoloured())
+    }
+}

@@ -1,0 +1,17 @@
+//! Vexed for puzzlepipe: slide blocks until each has touched one of its colour.
+//!
+//! [`Board`] is the game. Its plain rules are in `rules`, and the solver, which shares no code with them, is in
+//! `search`.
+
+mod board;
+mod game;
+mod generate;
+mod notation;
+mod prune;
+mod rules;
+mod search;
+
+pub use board::{Board, MAX_SIDE, Tile};
+pub use generate::Recipe;
+pub use notation::{Direction, Move, Notation, parse_moves, write_moves};
+pub use rules::Event;

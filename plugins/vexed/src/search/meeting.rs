@@ -1,0 +1,279 @@
+//! The fewest moves that clear one colour, if other blocks were never in the way and always there to stand on.
+//!
+//! A move slides one block, so the figures of the colours add up to an admissible bound.
+//!
+//! Blocks vanish in connected groups, and every connected group splits into stars: a centre that touches one
+//! to four leaves. So a colour costs at least its cheapest split into stars, where a star costs the slides that
+//! bring its blocks to their places. Falls are free, and nothing rises.
+
+use std::cmp::Ordering;
+
+use multiversion::multiversion;
+use puzzlepipe_api::Meter;
+
+use super::bits::Bits;
+use super::engine::Engine;
+use super::memo::Memo;
+
+/// The bound of a position that can't be cleared. A sum of live bounds stays below it.
+pub(super) const DEAD: u32 = 1 << 14;
+
+const UNREACHABLE: u8 = 255;
+
+/// Distances are capped so that five add up to less than [`UNREACHABLE`].
+const FAR: u8 = 50;
+
+/// Past this many blocks of a colour there are too many splits to try.
+const MOST_TO_SPLIT: u32 = 8;
+
+const LEFT: usize = 0;
+const RIGHT: usize = 1;
+const BELOW: usize = 2;
+const ABOVE: usize = 3;
+
+/// Every order of the four sides. The first twelve differ in their first two.
+const WAYS: [[usize; 4]; 24] = {
+    let (mut ways, mut found, mut code) = ([[0; 4]; 24], [0, 12], 0);
+    while code < 256 {
+        let way = [code & 3, code >> 2 & 3, code >> 4 & 3, code >> 6];
+        if 1 << way[0] | 1 << way[1] | 1 << way[2] | 1 << way[3] == 15 {
+            let half = (way[2] > way[3]) as usize;
+            ways[found[half]] = way;
+            found[half] += 1;
+        }
+        code += 1;
+    }
+    ways
+};
+
+/// For a block in one cell, the slides that it needs to take each part in a star, for every centre.
+#[derive(Clone)]
+struct Reach<B: Bits> {
+    centre: B::Bytes,
+    /// To be the centre, arriving by a fall.
+    falling_centre: B::Bytes,
+    /// To be a leaf on each side. For `ABOVE` that is to fall with the centre, a vanishing block between them.
+    leaf: [B::Bytes; 4],
+    /// To be a leaf on each side, arriving by a fall. None falls to `BELOW` a centre that stays.
+    falling_leaf: [B::Bytes; 4],
+    /// To be a leaf on any side of a centre in a pair.
+    partner: B::Bytes,
+}
+
+/// Distances on one board.
+pub(super) struct Distances<B: Bits> {
+    reach: Vec<Reach<B>>,
+    width: u32,
+    edges: B,
+}
+
+#[inline(always)]
+fn combine<B: Bits>(mut a: B::Bytes, b: &B::Bytes, how: impl Fn(u8, u8) -> u8) -> B::Bytes {
+    for (a, &b) in a.as_mut().iter_mut().zip(b.as_ref()) {
+        *a = how(*a, b);
+    }
+    a
+}
+
+#[inline(always)]
+fn add<B: Bits>(a: B::Bytes, b: &B::Bytes) -> B::Bytes {
+    combine::<B>(a, b, u8::saturating_add)
+}
+
+#[inline(always)]
+fn least<B: Bits>(bytes: B::Bytes) -> u32 {
+    match bytes.as_ref().iter().copied().fold(UNREACHABLE, u8::min) {
+        UNREACHABLE => DEAD,
+        slides => slides.into(),
+    }
+}
+
+impl<B: Bits> Distances<B> {
+    pub fn new<const P: usize>(engine: &Engine<B, P>) -> Self {
+        let (width, open, edges) = (engine.width, engine.open, engine.edges);
+        let down = |set: B| set << width & open;
+        let sides = [
+            |set: B, _, edges: B, _| (set & edges) << 1,
+            |set: B, _, edges: B, _| set >> 1 & edges,
+            |set: B, open: B, _, width: u32| set >> width & open,
+        ];
+        let reach = |from: u32| {
+            let none = B::ALL_255;
+            let mut reach = Reach {
+                centre: none,
+                falling_centre: none,
+                leaf: [none; 4],
+                falling_leaf: [none; 4],
+                partner: none,
+            };
+            let (mut seen, mut front, mut slides) = (B::NONE, B::cell(from) & open, 0);
+            while front.any() {
+                while (down(front) & !front & !seen).any() {
+                    front = front | down(front) & !seen;
+                }
+                let mark = |bytes: &mut B::Bytes, centres: B| {
+                    centres.cells().for_each(|cell| bytes.as_mut()[cell as usize] = slides)
+                };
+                mark(&mut reach.centre, front);
+                mark(&mut reach.falling_centre, down(front));
+                for side in [LEFT, RIGHT, BELOW] {
+                    mark(&mut reach.leaf[side], sides[side](front, open, edges, width));
+                }
+                for side in [LEFT, RIGHT] {
+                    mark(&mut reach.falling_leaf[side], sides[side](down(front), open, edges, width));
+                }
+                mark(&mut reach.falling_leaf[ABOVE], down(down(front)));
+                mark(&mut reach.leaf[ABOVE], down(down(down(front))));
+                seen = seen | front;
+                front = ((front & edges) << 1 | front >> 1 & edges) & !seen;
+                slides = (slides + 1).min(FAR);
+            }
+            let around = [reach.leaf[RIGHT], reach.leaf[BELOW], reach.falling_centre];
+            reach.partner =
+                around.iter().fold(reach.leaf[LEFT], |best, side| combine::<B>(best, side, u8::min));
+            reach
+        };
+        Self { reach: (0..width * engine.height).map(reach).collect(), width, edges }
+    }
+
+    /// The cost of a star of three to five blocks.
+    ///
+    /// Two blocks that touch did not touch when the board was last looked at, so one of them has just arrived.
+    /// That leaves three cases. The centre fell; then a leaf above it fell too, and from three rows up, since
+    /// something lay between them. Or the centre stayed and every leaf fell: one that slid in would start falls
+    /// only in its own two columns, and none can arrive under a block. Or the centre slid in, with nothing above
+    /// it and nothing where it came from (that would have lain on it), so its leaves are below it and ahead.
+    #[inline(always)]
+    fn star(&self, blocks: B) -> u32 {
+        let mut best = B::ALL_255;
+        for cell in blocks.cells() {
+            let (centre, leaves) = (&self.reach[cell as usize], blocks ^ B::cell(cell));
+            for way in &WAYS[..if leaves.count() == 2 { 12 } else { 24 }] {
+                let (mut arriving, mut staying) = (centre.falling_centre, centre.centre);
+                for (from, ahead) in [(LEFT, RIGHT), (RIGHT, LEFT)] {
+                    if leaves.count() == 2 && 1 << way[0] | 1 << way[1] == 1 << BELOW | 1 << ahead {
+                        arriving = combine::<B>(arriving, &centre.leaf[from], |fell, slid| {
+                            fell.min(slid.saturating_add(1))
+                        });
+                    }
+                }
+                for (&side, cell) in way.iter().zip(leaves.cells()) {
+                    let reach = &self.reach[cell as usize];
+                    arriving = add::<B>(arriving, &reach.leaf[side]);
+                    staying = add::<B>(staying, &reach.falling_leaf[side]);
+                }
+                best = combine::<B>(combine::<B>(best, &arriving, u8::min), &staying, u8::min);
+            }
+        }
+        least::<B>(best)
+    }
+
+    fn pair(&self, a: u32, b: u32) -> u32 {
+        least::<B>(add::<B>(self.reach[a as usize].centre, &self.reach[b as usize].partner))
+    }
+
+    /// A weaker figure for many blocks: each needs some partner, and a group spans no empty column.
+    fn crowd(&self, blocks: B) -> u32 {
+        let nearest =
+            |a: u32| blocks.cells().filter(|&b| b != a).map(|b| self.pair(a, b)).min().unwrap_or(DEAD);
+        let mut columns: Vec<u32> = blocks.cells().map(|cell| cell % self.width).collect();
+        columns.sort_unstable();
+        // Gaps may stay open only between groups, so never two in a row, nor the first or the last.
+        let (mut last_closed, mut last_open) = (DEAD, 0);
+        for gap in columns.windows(2).map(|pair| (pair[1] - pair[0]).saturating_sub(1)) {
+            (last_closed, last_open) = (last_closed.min(last_open) + gap, last_closed);
+        }
+        blocks.cells().map(nearest).fold(last_closed, u32::max)
+    }
+}
+
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+fn star<B: Bits>(distances: &Distances<B>, blocks: B) -> u32 {
+    distances.star(blocks)
+}
+
+/// Slides of one colour's blocks, by their edges.
+#[derive(Clone, Copy)]
+pub(super) struct Slides<B> {
+    /// Those that lower its bound.
+    pub closer: B,
+    /// Those that raise it.
+    pub farther: B,
+}
+
+/// [`Distances`] behind caches. Each thread has its own.
+pub(super) struct Meetings<'a, B: Bits> {
+    distances: &'a Distances<B>,
+    costs: Memo<B, u32>,
+    slides: Memo<B, Slides<B>>,
+}
+
+impl<'a, B: Bits> Meetings<'a, B> {
+    pub fn new(distances: &'a Distances<B>, meter: &Meter) -> Self {
+        Self {
+            distances,
+            costs: Memo::new(0, meter),
+            slides: Memo::new(Slides { closer: B::NONE, farther: B::NONE }, meter),
+        }
+    }
+
+    /// The bound for the blocks of one colour, or [`DEAD`].
+    #[inline(always)]
+    pub fn cost(&mut self, blocks: B) -> u32 {
+        self.costs.get(blocks).unwrap_or_else(|| self.work_out_cost(blocks))
+    }
+
+    /// What each slide does to the bound, before anything falls. It says nothing of a slide that makes a match.
+    #[inline(always)]
+    pub fn slides(&mut self, blocks: B) -> Slides<B> {
+        self.slides.get(blocks).unwrap_or_else(|| self.work_out_slides(blocks))
+    }
+
+    #[cold]
+    fn work_out_slides(&mut self, blocks: B) -> Slides<B> {
+        let (before, mut slides) = (self.cost(blocks), Slides { closer: B::NONE, farther: B::NONE });
+        for edge in ((blocks ^ blocks >> 1) & self.distances.edges).cells().map(B::cell) {
+            match self.cost(blocks ^ edge ^ edge << 1).cmp(&before) {
+                Ordering::Less => slides.closer = slides.closer | edge,
+                Ordering::Greater => slides.farther = slides.farther | edge,
+                Ordering::Equal => {}
+            }
+        }
+        self.slides.put(blocks, slides)
+    }
+
+    #[cold]
+    fn work_out_cost(&mut self, blocks: B) -> u32 {
+        let cost = match blocks.count() {
+            0 => 0,
+            1 => DEAD,
+            2 => self.distances.pair(blocks.first(), blocks.without_first().first()),
+            3 => star(self.distances, blocks),
+            ..=MOST_TO_SPLIT => self.cheapest_split(blocks),
+            _ => self.distances.crowd(blocks),
+        };
+        self.costs.put(blocks, cost)
+    }
+
+    fn cheapest_split(&mut self, blocks: B) -> u32 {
+        let (first, others) = (B::cell(blocks.first()), blocks.without_first());
+        let mut best = DEAD;
+        for choice in (1..(1_u32 << others.count()) - 1).filter(|choice| choice.count_ones() <= 4) {
+            if choice.count_ones() + 1 < others.count() {
+                let chosen = others.cells().enumerate().filter(|(place, _)| choice >> place & 1 == 1);
+                let group = chosen.fold(first, |group, (_, cell)| group | B::cell(cell));
+                best = best.min(self.cost(group) + self.cost(blocks ^ group));
+            }
+        }
+        // A star without one of its leaves is still a star, and costs no more.
+        let may_beat = |meetings: &mut Self, best| {
+            let cheap = blocks.cells().filter(|&cell| meetings.cost(blocks ^ B::cell(cell)) < best);
+            cheap.count() as u32 >= blocks.count() - 1
+        };
+        if blocks.count() <= 5 && may_beat(self, best) {
+            best.min(star(self.distances, blocks))
+        } else {
+            best
+        }
+    }
+}

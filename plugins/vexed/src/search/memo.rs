@@ -1,0 +1,56 @@
+//! A cache from the blocks of one colour to something worked out for them.
+
+use puzzlepipe_api::{Lease, Meter};
+
+use super::bits::Bits;
+
+/// Direct-mapped: a new entry takes the place of an old one. It starts small, since most boards are easy, and
+/// grows as it misses.
+pub(super) struct Memo<B, V> {
+    entries: Vec<(B, V)>,
+    shift: u32,
+    misses: usize,
+    lease: Lease,
+}
+
+impl<B: Bits, V: Copy> Memo<B, V> {
+    const FIRST_BITS: u32 = 9;
+    const MOST_BYTES: usize = 4 << 20;
+
+    /// `empty` is the value for no blocks.
+    pub fn new(empty: V, meter: &Meter) -> Self {
+        Self {
+            entries: vec![(B::NONE, empty); 1 << Self::FIRST_BITS],
+            shift: 64 - Self::FIRST_BITS,
+            misses: 0,
+            lease: meter.lease(),
+        }
+    }
+
+    #[inline(always)]
+    fn slot(&self, blocks: B) -> usize {
+        (blocks.fold().wrapping_mul(0x9e37_79b9_7f4a_7c15) >> self.shift) as usize
+    }
+
+    #[inline(always)]
+    pub fn get(&self, blocks: B) -> Option<V> {
+        let (key, value) = self.entries[self.slot(blocks)];
+        (key == blocks).then_some(value)
+    }
+
+    pub fn put(&mut self, blocks: B, value: V) -> V {
+        self.misses += 1;
+        let grown = 4 * size_of_val(&*self.entries);
+        if 2 * self.misses == self.entries.len()
+            && grown <= Self::MOST_BYTES
+            && self.lease.resize(grown).is_ok()
+        {
+            // Each entry moves to one of four slots, and a copy in the other three is never found but does no harm.
+            self.entries = self.entries.iter().flat_map(|&entry| [entry; 4]).collect();
+            self.shift -= 2;
+        }
+        let slot = self.slot(blocks);
+        self.entries[slot] = (blocks, value);
+        value
+    }
+}

@@ -1,0 +1,174 @@
+//! The solver: A* for the many easy boards, then sweeps of growing width for the few hard ones.
+
+mod bits;
+mod class;
+mod engine;
+mod meeting;
+mod memo;
+mod order;
+mod space;
+mod sweep;
+mod traps;
+
+use puzzlepipe_api::{Meter, Outcome, Request, Stop};
+use puzzlepipe_search::{AStar, Bounds, Space, Successor, beam};
+
+use self::bits::{Bits, U256};
+use self::engine::{Engine, State};
+use self::space::{Guide, Layout, Unguided};
+use self::sweep::Sweeper;
+use crate::{Board, write_moves};
+
+/// A* settles most boards within one turn of this many states.
+const A_STAR_TURN: u64 = 30_000;
+/// Beyond this many its table is far larger than the cache, and sweeps are faster.
+const A_STAR_LIMIT: u64 = 600_000;
+const FIRST_WIDTH: usize = 256;
+
+pub(crate) fn solve(board: &Board, request: &Request, meter: &mut Meter) -> Outcome {
+    let (cropped, origin) = board.cropped();
+    let board = cropped.recoloured();
+    let few_colours = board.blocks().all(|cell| cell.2.colour() < Some(8));
+    match board.width() * board.height() {
+        ..=64 if few_colours => Solver::<u64, 4>::solve(Engine::new(&board, origin), request, meter),
+        ..=128 => Solver::<u128, 6>::solve(Engine::new(&board, origin), request, meter),
+        _ => Solver::<U256, 6>::solve(Engine::new(&board, origin), request, meter),
+    }
+}
+
+struct Solver<'a, B: Bits, const P: usize> {
+    layout: &'a Layout<B, P>,
+    root: Successor<State<B, P>>,
+    bounds: Bounds,
+    par: Option<u32>,
+}
+
+impl<B: Bits, const P: usize> Solver<'_, B, P> {
+    fn solve(engine: Engine<B, P>, request: &Request, meter: &mut Meter) -> Outcome {
+        let layout = Layout::new(engine);
+        let mut guide = layout.guide(meter);
+        let Some(root) = guide.root() else {
+            return Outcome::unsolvable("there is no solution: the blocks of one colour can't all meet");
+        };
+        let mut solver = Solver { layout: &layout, root, bounds: Bounds::new(request), par: request.par };
+        let ended = match request.strategy {
+            Some("bfs") => solver.breadth_first(meter),
+            _ => solver.narrow_the_bounds(guide, meter),
+        };
+        solver.bounds.into_outcome(ended)
+    }
+
+    fn offer(&mut self, path: Option<Vec<State<B, P>>>, meter: &Meter) {
+        if let Some(path) = path {
+            let moves = self.layout.engine.moves_along(&path);
+            self.bounds.offer(write_moves(&moves), moves.len() as u32, meter);
+        }
+    }
+
+    fn advance<S: Space<State = State<B, P>>>(
+        &mut self,
+        search: &mut AStar<S>,
+        space: &mut S,
+        ceiling: u32,
+        quota: u64,
+        meter: &mut Meter,
+    ) -> Result<(), Stop> {
+        let ended = search
+            .run(space, self.bounds.upper().min(ceiling), quota, meter)
+            .map(|path| self.offer(path, meter));
+        self.bounds.raise(search.lower_bound().min(ceiling), meter);
+        ended
+    }
+
+    fn breadth_first(&mut self, meter: &mut Meter) -> Result<(), Stop> {
+        let mut search = AStar::new(Successor { bound: 0, ..self.root }, meter)?;
+        self.advance(&mut search, &mut Unguided(self.layout.guide(meter)), Bounds::INFINITE, u64::MAX, meter)
+    }
+
+    /// Looks for a first solution, if there is none yet. On a large open board nothing else finds one soon.
+    fn find_any(&mut self, guide: &mut Guide<B, P>, width: usize, meter: &mut Meter) -> Result<(), Stop> {
+        if self.bounds.upper() == Bounds::INFINITE && !self.bounds.are_closed() {
+            let path = beam(guide, self.root, width, Bounds::INFINITE, meter)?;
+            self.offer(path, meter);
+        }
+        Ok(())
+    }
+
+    /// A* for solutions shorter than `ceiling`, for as long as it looks like finishing.
+    fn best_first(&mut self, guide: &mut Guide<B, P>, ceiling: u32, meter: &mut Meter) -> Result<(), Stop> {
+        let mut search = AStar::new(self.root, meter)?;
+        for turn in 1.. {
+            self.advance(&mut search, guide, ceiling, A_STAR_TURN, meter)?;
+            if self.bounds.lower() >= ceiling.min(self.bounds.upper()) {
+                // If the par was too low, it has at least given a bound.
+                return if self.bounds.are_closed() {
+                    Ok(())
+                } else {
+                    self.best_first(guide, Bounds::INFINITE, meter)
+                };
+            }
+            if turn == 1 {
+                self.find_any(guide, FIRST_WIDTH / 8, meter)?;
+            }
+            // Each move of bound takes about half as many states again. Without a par the gap is a guess.
+            let gap = if ceiling == Bounds::INFINITE { 2 } else { ceiling - 1 - self.bounds.lower() };
+            let gap = gap.min(self.bounds.upper() - self.bounds.lower()).min(20);
+            if turn * A_STAR_TURN * 3_u64.pow(gap) >> gap > A_STAR_LIMIT {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether to stop widening step by step after a sweep of `width`, and go for the proof. That saves about half
+    /// the work if the best solution is the shortest, and costs dearly if it is not.
+    fn is_near(&self, width: usize, upper_before: u32) -> bool {
+        let upper = self.bounds.upper();
+        let is_likely_shortest =
+            Some(upper) == self.par || width >= 1 << if upper == upper_before { 12 } else { 14 };
+        is_likely_shortest && upper - self.bounds.lower() <= if width < 1 << 18 { 7 } else { 8 }
+    }
+
+    fn narrow_the_bounds(&mut self, mut guide: Guide<B, P>, meter: &mut Meter) -> Result<(), Stop> {
+        self.bounds.raise(self.root.bound.into(), meter);
+        // A par is usually right, and then nothing longer needs a look.
+        let ceiling = self.par.map_or(Bounds::INFINITE, |par| par.min(Bounds::INFINITE - 1) + 1);
+        match self.best_first(&mut guide, ceiling, meter) {
+            // A sweep needs far less.
+            Ok(()) | Err(Stop::Memory) => {}
+            stopped => return stopped,
+        }
+        let sweeper = Sweeper::new(self.layout);
+        let (mut done, mut width, mut too_wide) = (FIRST_WIDTH / 8, FIRST_WIDTH, usize::MAX);
+        while !self.bounds.are_closed() {
+            let before = self.bounds.upper();
+            let swept = sweeper.run(self.root, self.bounds.upper(), width, meter).and_then(|swept| {
+                self.offer(swept.path, meter);
+                self.bounds.raise(swept.lower_bound, meter);
+                self.find_any(&mut guide, width / 8, meter)
+            });
+            tracing::info!(
+                width,
+                lower = self.bounds.lower(),
+                upper = self.bounds.upper(),
+                states = meter.spent(),
+                "swept"
+            );
+            match swept {
+                Ok(()) => done = width,
+                Err(Stop::Memory) => too_wide = width,
+                stopped => return stopped,
+            }
+            width = if self.is_near(done, before) {
+                done.saturating_mul(64).max(1 << 19)
+            } else {
+                done.saturating_mul(4)
+            }
+            .min(too_wide / 2);
+            if width <= done && !self.bounds.are_closed() {
+                return Err(Stop::Memory);
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,162 @@
+//! Vexed positions for the shared searches.
+
+use multiversion::multiversion;
+use puzzlepipe_api::Meter;
+use puzzlepipe_search::{Bounds, Origin, Space, Successor};
+
+use super::bits::Bits;
+use super::engine::{Engine, Moves, State};
+use super::meeting::{DEAD, Distances, Meetings};
+use super::order::{Order, skips_loud};
+use super::traps::Traps;
+
+/// All that is worked out once for a board, and shared between threads.
+pub(super) struct Layout<B: Bits, const P: usize> {
+    pub engine: Engine<B, P>,
+    pub traps: Traps<B>,
+    pub order: Order<B>,
+    distances: Distances<B>,
+}
+
+impl<B: Bits, const P: usize> Layout<B, P> {
+    pub fn new(engine: Engine<B, P>) -> Self {
+        Self {
+            distances: Distances::new(&engine),
+            traps: Traps::new(&engine),
+            order: Order::new(&engine),
+            engine,
+        }
+    }
+
+    pub fn guide(&self, meter: &Meter) -> Guide<'_, B, P> {
+        Guide { layout: self, meetings: Meetings::new(&self.distances, meter) }
+    }
+}
+
+/// The positions of a board with their lower bounds.
+pub(super) struct Guide<'a, B: Bits, const P: usize> {
+    pub layout: &'a Layout<B, P>,
+    meetings: Meetings<'a, B>,
+}
+
+impl<B: Bits, const P: usize> Guide<'_, B, P> {
+    /// The start, or `None` if its bound shows it dead. The bound knows only settled boards.
+    pub fn root(&mut self) -> Option<Successor<State<B, P>>> {
+        let Engine { start, starts_unsettled, .. } = self.layout.engine;
+        let bound = if starts_unsettled { 1 } else { self.bound(&start) };
+        (bound < DEAD).then_some(Successor { state: start, cost: 0, bound: bound as u16 })
+    }
+
+    /// A fixed count unrolls into straight code, which beats finding out which colours matter.
+    #[inline(always)]
+    fn colours(&self) -> u32 {
+        if P == 4 { 8 } else { self.layout.engine.colours }
+    }
+
+    /// The moves that may leave a position with this `bound` fewer than `room` moves from a win, that move included.
+    /// Most positions are on the edge of what is searched, where the slide alone rules out most moves; falls and
+    /// matches can't make up for it, since the bound already allows for them.
+    #[inline(always)]
+    pub fn hopeful(&mut self, state: &State<B, P>, moves: &Moves<B>, bound: u16, room: u32) -> B {
+        let slack = room.saturating_sub(u32::from(bound) + 1);
+        if slack >= 2 {
+            return moves.quiet | moves.loud;
+        }
+        let (mut closer, mut farther) = (B::NONE, B::NONE);
+        for colour in 0..self.colours() {
+            let slides = self.meetings.slides(state.colour(colour));
+            (closer, farther) = (closer | slides.closer, farther | slides.farther);
+        }
+        moves.touching | if slack == 0 { closer } else { !farther }
+    }
+
+    /// The bound of a settled position; [`DEAD`] or more if it has no solution.
+    #[inline(always)]
+    pub fn bound(&mut self, state: &State<B, P>) -> u32 {
+        let mut sum = 0;
+        for colour in 0..self.colours() {
+            sum += self.meetings.cost(state.colour(colour));
+        }
+        sum
+    }
+
+    /// The bound after a quiet move, from the bound before it.
+    #[inline(always)]
+    pub fn bound_after(&mut self, state: &State<B, P>, bound: u16, edge: u32) -> u32 {
+        let alike = state.alike(edge + u32::from(!state.blocks().has(edge)));
+        u32::from(bound) - self.meetings.cost(alike)
+            + self.meetings.cost(alike ^ B::cell(edge) ^ B::cell(edge + 1))
+    }
+}
+
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+fn expand<B: Bits, const P: usize>(
+    guide: &mut Guide<B, P>,
+    state: &State<B, P>,
+    origin: Origin<State<B, P>>,
+    out: &mut Vec<Successor<State<B, P>>>,
+) {
+    let (Layout { engine, traps, order, .. }, Origin { parent, bound, room }) = (guide.layout, origin);
+    let moves = engine.moves(state);
+    let arrival = parent.map_or(B::NONE, |parent| engine.quiet_move_between(parent, state));
+    let hopeful = guide.hopeful(state, &moves, bound, room);
+    for edge in (moves.quiet & hopeful & !order.quiet_to_skip(arrival)).cells() {
+        let bound = guide.bound_after(state, bound, edge);
+        if bound < DEAD {
+            out.push(Successor { state: state.slid(B::cell(edge)), cost: 1, bound: bound as u16 });
+        }
+    }
+    for edge in (moves.loud & hopeful).cells() {
+        let (after, footprint) = engine.play(state, &moves, edge);
+        if skips_loud(arrival, footprint) {
+            continue;
+        }
+        let bound = guide.bound(&after);
+        if bound < DEAD && !traps.catch(state, &after) {
+            out.push(Successor { state: after, cost: 1, bound: bound as u16 });
+        }
+    }
+}
+
+impl<B: Bits, const P: usize> Space for Guide<'_, B, P> {
+    type State = State<B, P>;
+
+    #[inline(always)]
+    fn hash(state: &Self::State) -> u64 {
+        state.hash()
+    }
+
+    fn is_goal(&self, state: &Self::State) -> bool {
+        !state.blocks().any()
+    }
+
+    fn expand(
+        &mut self,
+        state: &Self::State,
+        origin: Origin<Self::State>,
+        out: &mut Vec<Successor<Self::State>>,
+    ) {
+        expand(self, state, origin, out);
+    }
+}
+
+/// The same positions with every bound taken as 0, which makes A* breadth-first. Dead ends are still cut.
+pub(super) struct Unguided<'a, B: Bits, const P: usize>(pub Guide<'a, B, P>);
+
+impl<B: Bits, const P: usize> Space for Unguided<'_, B, P> {
+    type State = State<B, P>;
+
+    fn hash(state: &Self::State) -> u64 {
+        state.hash()
+    }
+
+    fn is_goal(&self, state: &Self::State) -> bool {
+        self.0.is_goal(state)
+    }
+
+    fn expand(&mut self, state: &Self::State, _: Origin<Self::State>, out: &mut Vec<Successor<Self::State>>) {
+        let bound = self.0.bound(state).min(DEAD);
+        self.0.expand(state, Origin { parent: None, bound: bound as u16, room: Bounds::INFINITE }, out);
+        out.iter_mut().for_each(|next| next.bound = 0);
+    }
+}

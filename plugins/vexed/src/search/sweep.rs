@@ -1,0 +1,255 @@
+//! Searching from the highest positions to the lowest, with no table of all that was seen.
+//!
+//! A position's altitude is the sum of its blocks' heights. Quiet moves keep it and loud moves lower it. So once
+//! every higher position is done, all ways into an altitude are known; its classes can be searched side by side
+//! and then forgotten. Work is cut into pieces by the data alone, so any number of threads gives one result.
+
+use std::sync::{Mutex, PoisonError};
+
+use multiversion::multiversion;
+use puzzlepipe_api::{Meter, Stop};
+use puzzlepipe_search::{AStar, Bounds, LeasedVec, Origin, Space, Successor, mix};
+use rayon::prelude::*;
+
+use super::bits::Bits;
+use super::class::{self, Entry, Harvest, Limits, Mark, Searcher};
+use super::engine::{Engine, State};
+use super::space::{Guide, Layout};
+
+const ENTRIES_IN_PIECE: usize = 512;
+const PIECES_AT_ONCE: usize = 32;
+/// On an open board a single class can be too large to search, so each gets a share of the width.
+const POSITIONS_PER_ENTRY: usize = 256;
+/// Where entries were dropped, the rest are followed this little past the estimate of the best dropped one.
+const SLACK: u32 = 2;
+const NO_MARK: u32 = u32::MAX;
+
+/// What a sweep found.
+pub(super) struct Swept<S> {
+    /// The shortest path that it saw.
+    pub path: Option<Vec<S>>,
+    /// Any solution that is shorter than that path has at least this many moves.
+    pub lower_bound: u32,
+}
+
+/// Runs sweeps over one board.
+pub(super) struct Sweeper<'a, B: Bits, const P: usize> {
+    layout: &'a Layout<B, P>,
+    /// Mask `n` has the cells whose height has bit `n` set.
+    heights: [B; 5],
+    idle: Mutex<Vec<Searcher<'a, B, P>>>,
+}
+
+impl<'a, B: Bits, const P: usize> Sweeper<'a, B, P> {
+    pub fn new(layout: &'a Layout<B, P>) -> Self {
+        let Engine { open, width, height, .. } = layout.engine;
+        let mask = |bit: usize| {
+            let cells = open.cells().filter(|cell| (height - cell / width) >> bit & 1 == 1);
+            cells.fold(B::NONE, |mask, cell| mask | B::cell(cell))
+        };
+        Self { layout, heights: std::array::from_fn(mask), idle: Mutex::default() }
+    }
+
+    #[inline(always)]
+    fn altitude(&self, state: &State<B, P>) -> usize {
+        (0..5).map(|bit| ((state.blocks() & self.heights[bit]).count() as usize) << bit).sum()
+    }
+
+    /// Equal for the positions of a class. Two classes with one hash are searched as one, which does no harm.
+    #[inline(always)]
+    fn class_hash(&self, state: &State<B, P>) -> u64 {
+        let [low, middle, high, ..] = self.heights;
+        let counts = |set: B| {
+            let rows = [set, set & low, set & middle, set & high];
+            rows.iter().fold(0, |word, part| word << 8 | u64::from(part.count()))
+        };
+        (1..P).fold(counts(state.0[0]), |hash, plane| {
+            mix(hash, counts(state.0[plane]) << 32 | counts(state.0[plane] & state.0[plane % (P - 1) + 1]))
+        })
+    }
+
+    /// Looks for the shortest solution below `upper`. Only the `width` most promising entries of each
+    /// altitude are followed, and the lower bound says what was missed.
+    pub fn run(
+        &self,
+        root: Successor<State<B, P>>,
+        mut upper: u32,
+        width: usize,
+        meter: &mut Meter,
+    ) -> Result<Swept<State<B, P>>, Stop> {
+        // One above its altitude, since an unsettled start can keep that through a loud move.
+        let mut waiting: Vec<_> =
+            (0..self.altitude(&root.state) + 2).map(|_| LeasedVec::new(meter)).collect();
+        if let Some(top) = waiting.last_mut() {
+            top.push(Entry { state: root.state, from: NO_MARK, cost: 0, bound: root.bound })?;
+        }
+        let mut marks = LeasedVec::<Mark>::new(meter);
+        let (mut lower_bound, mut goal) = (Bounds::INFINITE, None);
+        while let Some(cleared) = waiting.first_mut() {
+            if let Some(best) =
+                cleared.iter().min_by_key(|exit| exit.cost).filter(|exit| u32::from(exit.cost) < upper)
+            {
+                (goal, upper) = (Some(best.from), best.cost.into());
+            }
+            cleared.truncate(0);
+            let mut entries = waiting.swap_remove(waiting.len() - 1);
+            let cut = trim(&mut entries, width).unwrap_or(Bounds::INFINITE);
+            lower_bound = lower_bound.min(cut);
+            let positions_per_entry = POSITIONS_PER_ENTRY.saturating_mul(width) / entries.len().max(1);
+            let limits = Limits { estimate: upper.min(cut + SLACK), positions_per_entry };
+            let order = self.sort(&entries, meter)?;
+            for batch in pieces(&order).chunks(PIECES_AT_ONCE) {
+                let harvests: Vec<_> =
+                    batch.par_iter().map(|piece| self.search(piece, &entries, limits, meter)).collect();
+                for harvest in harvests {
+                    let harvest = harvest?;
+                    lower_bound = lower_bound.min(harvest.passed_over);
+                    let first_mark = marks.len() as u32;
+                    harvest.marks.iter().try_for_each(|&mark| marks.push(mark))?;
+                    hand_down(self, &harvest.exits, first_mark, &mut waiting)?;
+                    meter.spend(harvest.states)?;
+                }
+            }
+        }
+        let Some(last) = goal else { return Ok(Swept { path: None, lower_bound }) };
+        let mark = |id: u32| marks.get(id as usize);
+        let mut hashes: Vec<u32> =
+            std::iter::successors(mark(last), |at| mark(at.from)).map(|at| at.hash).collect();
+        hashes.reverse();
+        let root = Successor { state: (root.state, 1), cost: 0, bound: root.bound };
+        let mut retrace = Retrace { guide: self.layout.guide(meter), hashes };
+        let path = AStar::new(root, meter)?.run(&mut retrace, upper + 1, u64::MAX, meter)?;
+        let path = path.map(|path| path.into_iter().map(|(state, _)| state).collect());
+        Ok(Swept { path, lower_bound: lower_bound.min(upper) })
+    }
+
+    /// Keys that order the entries by class; the low 32 bits are the entry's place.
+    fn sort(&self, entries: &[Entry<B, P>], meter: &Meter) -> Result<LeasedVec<Key>, Stop> {
+        let mut order = LeasedVec::new(meter);
+        order.resize(entries.len(), 0)?;
+        order.par_chunks_mut(1 << 14).enumerate().try_for_each(|(chunk, keys)| {
+            fill_keys(self, entries, chunk << 14, keys);
+            meter.check_clock()
+        })?;
+        order.par_sort_unstable();
+        Ok(order)
+    }
+
+    fn search(
+        &self,
+        piece: &[Key],
+        entries: &[Entry<B, P>],
+        limits: Limits,
+        meter: &Meter,
+    ) -> Result<Harvest<B, P>, Stop> {
+        meter.check_clock()?;
+        let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut searcher = idle().pop().unwrap_or_else(|| Searcher::new(self.layout.guide(meter), meter));
+        let mut harvest = Harvest::new(meter);
+        let mut gathered: Vec<_> = piece.iter().map(|&key| entries[key as u32 as usize]).collect();
+        let mut rest = &mut gathered[..];
+        for keys in piece.chunk_by(same_class) {
+            let class;
+            (class, rest) = rest.split_at_mut(keys.len());
+            class.sort_unstable_by_key(|entry| entry.cost);
+            class::search(&mut searcher, class, limits, &mut harvest, meter)?;
+        }
+        idle().push(searcher);
+        Ok(harvest)
+    }
+}
+
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+fn fill_keys<B: Bits, const P: usize>(
+    sweeper: &Sweeper<B, P>,
+    entries: &[Entry<B, P>],
+    first: usize,
+    keys: &mut [Key],
+) {
+    for (key, place) in keys.iter_mut().zip(first..) {
+        *key = sweeper.class_hash(&entries[place].state) & CLASS | place as u64;
+    }
+}
+
+/// Hands each exit to the altitude that it has. Those that clear the board go to altitude 0.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+fn hand_down<B: Bits, const P: usize>(
+    sweeper: &Sweeper<B, P>,
+    exits: &[Entry<B, P>],
+    first_mark: u32,
+    waiting: &mut [LeasedVec<Entry<B, P>>],
+) -> Result<(), Stop> {
+    for exit in exits {
+        waiting[sweeper.altitude(&exit.state)].push(Entry { from: first_mark + exit.from, ..*exit })?;
+    }
+    Ok(())
+}
+
+type Key = u64;
+const CLASS: Key = !0 << 32;
+
+fn same_class(a: &Key, b: &Key) -> bool {
+    (a ^ b) & CLASS == 0
+}
+
+/// Cuts sorted keys into pieces of whole classes.
+fn pieces(mut order: &[Key]) -> Vec<&[Key]> {
+    let mut pieces = Vec::new();
+    while !order.is_empty() {
+        let last = ENTRIES_IN_PIECE.min(order.len()) - 1;
+        let end = last + order[last..].iter().take_while(|key| same_class(key, &order[last])).count();
+        pieces.push(&order[..end]);
+        order = &order[end..];
+    }
+    pieces
+}
+
+/// Keeps the `width` entries with the lowest estimates, and gives the lowest estimate of the rest.
+fn trim<B: Bits, const P: usize>(entries: &mut LeasedVec<Entry<B, P>>, width: usize) -> Option<u32> {
+    let estimate = |entry: &Entry<B, P>| u32::from(entry.cost) + u32::from(entry.bound);
+    let cut = (entries.len() > width).then(|| {
+        estimate(entries.select_nth_unstable_by_key(width, |entry| (estimate(entry), entry.bound)).1)
+    });
+    entries.truncate(width);
+    cut
+}
+
+/// The positions along a sweep's marks, to find its path again. A state counts the marks that it has passed.
+struct Retrace<'a, B: Bits, const P: usize> {
+    guide: Guide<'a, B, P>,
+    hashes: Vec<u32>,
+}
+
+impl<B: Bits, const P: usize> Space for Retrace<'_, B, P> {
+    type State = (State<B, P>, usize);
+
+    fn hash((state, _): &Self::State) -> u64 {
+        state.hash()
+    }
+
+    fn is_goal(&self, (state, _): &Self::State) -> bool {
+        self.guide.is_goal(state)
+    }
+
+    fn expand(
+        &mut self,
+        &(state, passed): &Self::State,
+        origin: Origin<Self::State>,
+        out: &mut Vec<Successor<Self::State>>,
+    ) {
+        let mut successors = Vec::new();
+        self.guide.expand(
+            &state,
+            Origin { parent: None, bound: origin.bound, room: origin.room },
+            &mut successors,
+        );
+        let quiet = self.guide.layout.engine.moves(&state).quiet;
+        for Successor { state: next, cost, bound } in successors {
+            if self.hashes.get(passed) == Some(&(next.hash() as u32)) || self.guide.is_goal(&next) {
+                out.push(Successor { state: (next, passed + 1), cost, bound });
+            } else if quiet.cells().any(|edge| state.slid(B::cell(edge)) == next) {
+                out.push(Successor { state: (next, passed), cost, bound });
+            }
+        }
+    }
+}
