@@ -1,0 +1,90 @@
+//! The plain rules, and moves as text.
+
+use std::fmt;
+
+use nom::bytes::complete::{tag, take_while};
+use nom::character::complete::{space0, u32 as number};
+use nom::sequence::{delimited, separated_pair};
+use nom::{IResult, Parser};
+use puzzlepipe_api::text::quoted;
+use puzzlepipe_api::{Diagnostic, Span, codes};
+
+use crate::{Rule, Tubes};
+
+/// A move from one tube to another, both counted from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Move {
+    pub(crate) from: usize,
+    pub(crate) to: usize,
+}
+
+impl fmt::Display for Move {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}>{}", self.from, self.to)
+    }
+}
+
+fn one_move(input: &str) -> IResult<&str, Move> {
+    let arrow = delimited(space0, tag(">").or(tag("->")), space0);
+    separated_pair(number, arrow, number)
+        .map(|(from, to)| Move { from: from as usize, to: to as usize })
+        .parse(input)
+}
+
+fn skip_gap(input: &str) -> &str {
+    let gap: IResult<&str, &str> = take_while(|c: char| c.is_whitespace() || c == ',').parse(input);
+    gap.map_or(input, |(rest, _)| rest)
+}
+
+pub(crate) fn parse_moves(text: &str) -> Result<Vec<(Move, Span)>, Diagnostic> {
+    let mut moves = Vec::new();
+    let mut rest = skip_gap(text);
+    while let Some(word) = rest.split_whitespace().next() {
+        let (after, step) = one_move(rest).map_err(|_| {
+            let message =
+                format!("move {} of the solution ({}) is not like `1>3`", moves.len() + 1, quoted(word));
+            codes::SYNTAX.says(message).at(Span::of(word, text))
+        })?;
+        moves.push((step, Span::of(&rest[..rest.len() - after.len()], text)));
+        rest = skip_gap(after);
+    }
+    Ok(moves)
+}
+
+impl Tubes {
+    /// The colour of the ball that `step` would take, or why it can't.
+    pub(crate) fn check(&self, step: Move) -> Result<u8, String> {
+        let tube = |number: usize| {
+            self.tube(number.wrapping_sub(1))
+                .ok_or_else(|| format!("names tube {number} of {}", self.tubes().len()))
+        };
+        let (source, target) = (tube(step.from)?, tube(step.to)?);
+        match (source.last(), target.last()) {
+            _ if step.from == step.to => Err(format!("moves from tube {} to itself", step.from)),
+            (None, _) => Err(format!("takes from tube {}, which is empty", step.from)),
+            _ if target.len() >= self.height() => Err(format!("adds to tube {}, which is full", step.to)),
+            (Some(&ball), Some(&top)) if ball != top => Err(format!(
+                "puts {} on {} in tube {}",
+                quoted(self.name(ball)),
+                quoted(self.name(top)),
+                step.to
+            )),
+            (Some(&ball), _) => Ok(ball),
+        }
+    }
+
+    pub(crate) fn pour(&mut self, step: Move) -> Result<(), String> {
+        self.check(step)?;
+        self.shift_ball(step.from - 1, step.to - 1);
+        while self.rule == Some(Rule::Water) && self.check(step).is_ok() {
+            self.shift_ball(step.from - 1, step.to - 1);
+        }
+        Ok(())
+    }
+
+    pub(crate) fn is_sorted(&self) -> bool {
+        self.tubes().all(|tube| {
+            tube.is_empty() || tube.len() == self.height() && tube.iter().all(|&ball| ball == tube[0])
+        })
+    }
+}

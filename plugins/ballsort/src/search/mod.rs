@@ -1,0 +1,109 @@
+//! The solver: first any solution or a disproof, then shorter ones and a proof.
+
+mod decide;
+mod homes;
+mod layers;
+
+use puzzlepipe_api::text::count;
+use puzzlepipe_api::{Meter, Outcome, Request, Stop};
+use puzzlepipe_search::{AStar, Bounds, beam};
+
+use self::homes::Homes;
+use self::layers::Layers;
+use crate::{MAX_TUBES, Move, Tubes};
+
+pub(crate) fn is_stuck(position: &Tubes) -> bool {
+    decide::is_stuck(&Layers::new(position))
+}
+
+pub(crate) fn solve(position: &Tubes, request: &Request, meter: &mut Meter) -> Outcome {
+    let layers = Layers::new(position);
+    match layers.tubes.len() {
+        ..=16 => solve_sized::<16>(&layers, request, meter),
+        17..=24 => solve_sized::<24>(&layers, request, meter),
+        25..=56 => solve_sized::<56>(&layers, request, meter),
+        _ => solve_sized::<MAX_TUBES>(&layers, request, meter),
+    }
+}
+
+fn solve_sized<const N: usize>(layers: &Layers, request: &Request, meter: &mut Meter) -> Outcome {
+    let mut bounds = Bounds::new(request);
+    let mut homes = Homes::<N>::new(layers);
+    bounds.raise(homes.root().bound.into(), meter);
+    if bounds.upper() == Bounds::INFINITE {
+        match decide::lifting_order::<N>(layers, 0, meter) {
+            Ok(Some(order)) => offer(&mut bounds, decide::moves_for(layers, &order), meter),
+            Ok(None) => return unsolvable::<N>(layers, request, meter),
+            Err(stop) => return bounds.into_outcome(Err(stop)),
+        }
+    }
+    let ended =
+        if request.strategy == Some("dfs") { Ok(()) } else { shorten(&mut homes, &mut bounds, meter) };
+    bounds.into_outcome(ended)
+}
+
+fn offer(bounds: &mut Bounds, moves: Option<Vec<Move>>, meter: &Meter) {
+    if let Some(moves) = moves {
+        let words: Vec<String> = moves.iter().map(Move::to_string).collect();
+        bounds.offer(words.join(" "), moves.len() as u32, meter);
+    }
+}
+
+fn unsolvable<const N: usize>(layers: &Layers, request: &Request, meter: &mut Meter) -> Outcome {
+    let outcome = Outcome::unsolvable("there is no solution: every order of uncovering the balls was tried");
+    if !request.remedy {
+        return outcome;
+    }
+    // It ends, since a tube for each colour always does.
+    let mut extra = 1;
+    loop {
+        match decide::lifting_order::<N>(layers, extra, meter) {
+            Ok(None) => extra += 1,
+            Ok(Some(_)) => break,
+            Err(stop) => {
+                let mut outcome = outcome.explained(format!(
+                    "there is no solution; it needs at least {}",
+                    count(extra, "more empty tube")
+                ));
+                outcome.stopped_by = Some(stop);
+                return outcome;
+            }
+        }
+    }
+    let mut outcome = outcome
+        .explained(format!("there is no solution; {} would give it one", count(extra, "more empty tube")));
+    outcome.details.insert("extra_tubes".to_owned(), extra.into());
+    outcome
+}
+
+/// Takes turns between a beam, for shorter solutions, and A*, for the proof. Each turn is four times the last.
+fn shorten<const N: usize>(homes: &mut Homes<N>, bounds: &mut Bounds, meter: &mut Meter) -> Result<(), Stop> {
+    let root = homes.root();
+    let mut proof = Some(AStar::new(root, meter)?);
+    let mut width = 4_usize;
+    while !bounds.are_closed() {
+        let before = meter.spent();
+        match beam(homes, root, width, bounds.upper(), meter) {
+            Ok(path) => offer(bounds, path.and_then(|path| homes.moves_along(&path)), meter),
+            Err(Stop::Memory) if proof.take().is_some() => continue,
+            Err(stop) => return Err(stop),
+        }
+        width = width.saturating_mul(4);
+        let Some(search) = &mut proof else {
+            // A beam far wider than its work kept every state, and a wider one would find nothing new.
+            if meter.spent() - before < width as u64 / 8 {
+                return Err(Stop::Memory);
+            }
+            continue;
+        };
+        let found = search.run(homes, bounds.upper(), 8 * (meter.spent() - before), meter);
+        let ended = found.map(|path| offer(bounds, path.and_then(|path| homes.moves_along(&path)), meter));
+        bounds.raise(search.lower_bound(), meter);
+        match ended {
+            // The beam needs far less.
+            Err(Stop::Memory) => proof = None,
+            ended => ended?,
+        }
+    }
+    Ok(())
+}
