@@ -1,0 +1,17 @@
+//! Voltorb Flip for puzzlepipe: flip every 2 and 3 without flipping a Voltorb.
+//!
+//! [`Round`] is the game: the clues and what has been flipped. Its solver gives [`Advice`].
+
+mod advice;
+mod deduce;
+mod draw;
+mod game;
+mod impossible;
+mod levels;
+mod round;
+mod search;
+
+pub use advice::{Advice, Objective, Place};
+pub use deduce::Possible;
+pub use levels::{Career, Ending, deal};
+pub use round::{Clue, Deal, Round};
