@@ -1,0 +1,204 @@
+//! JSON as people save it, read with serde_json one layer at a time so that every value keeps its place.
+
+mod clean;
+pub(crate) mod model;
+
+use std::borrow::Cow;
+use std::fmt;
+
+use puzzlepipe_api::{Diagnostic, Edit, Encoding, Extra, Field, Level, Mend, Output, Source, Span, codes};
+use rustc_hash::FxHashSet;
+use serde::Deserialize;
+use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
+use serde_json::value::RawValue;
+
+pub(crate) use self::clean::{Cleaned, first_value};
+use crate::plain::{duplicate_key, whole_number};
+
+/// A JSON value that has been checked but not yet read.
+#[derive(Clone, Copy)]
+pub(crate) struct Node<'a> {
+    pub json: &'a str,
+    /// The cleaned text of the whole file, whose offsets are those of the source.
+    file: &'a str,
+}
+
+/// The keys and values of an object, in order.
+pub(crate) type Members<'a> = Vec<(String, Node<'a>)>;
+
+/// Hands each element or member to a function, until that says to stop.
+struct Each<F>(F);
+
+impl<'a, F: FnMut(Option<String>, &'a RawValue) -> bool> Visitor<'a> for Each<F> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("an array or object")
+    }
+
+    fn visit_seq<A: SeqAccess<'a>>(mut self, mut items: A) -> Result<(), A::Error> {
+        while items.next_element()?.is_some_and(|item| self.0(None, item)) {}
+        Ok(())
+    }
+
+    fn visit_map<A: MapAccess<'a>>(mut self, mut members: A) -> Result<(), A::Error> {
+        while members.next_entry()?.is_some_and(|(key, value)| self.0(Some(key), value)) {}
+        Ok(())
+    }
+}
+
+/// What serde_json found wrong, without its line and column, which count from the start of the value.
+pub(crate) fn cause(error: &serde_json::Error) -> String {
+    let message = error.to_string();
+    message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause).replace("EOF", "the text ends")
+}
+
+impl<'a> Node<'a> {
+    /// Reads the value at the start of `text`, a slice of `file`.
+    pub fn parse(text: &'a str, file: &'a str) -> Result<Self, Diagnostic> {
+        match <&RawValue>::deserialize(&mut serde_json::Deserializer::from_str(text)) {
+            Ok(raw) => Ok(Self { json: raw.get(), file }),
+            Err(error) => {
+                let line_start: usize =
+                    text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
+                let at = text.floor_char_boundary(
+                    (line_start + error.column()).saturating_sub(1).min(text.trim_end().len()),
+                );
+                let span = Span::of(&text[at..text.ceil_char_boundary(at + 1)], file);
+                Err(codes::SYNTAX.says(format!("invalid JSON: {}", cause(&error))).at(span))
+            }
+        }
+    }
+
+    pub fn span(&self) -> Span {
+        Span::of(self.json, self.file)
+    }
+
+    /// The span of a string without its quotes, or of any other value whole.
+    pub fn inner_span(&self) -> Span {
+        Span::of(if self.is_string() { &self.json[1..self.json.len() - 1] } else { self.json }, self.file)
+    }
+
+    pub fn is_string(&self) -> bool {
+        self.json.starts_with('"')
+    }
+
+    pub fn is_array(&self) -> bool {
+        self.json.starts_with('[')
+    }
+
+    pub fn is_object(&self) -> bool {
+        self.json.starts_with('{')
+    }
+
+    pub fn is_null(&self) -> bool {
+        self.json == "null"
+    }
+
+    pub fn fault(&self, message: impl Into<Box<str>>) -> Diagnostic {
+        codes::SYNTAX.says(message).at(self.span())
+    }
+
+    /// Visits the elements of an array or the members of an object while `visit` returns true.
+    pub fn each(&self, mut visit: impl FnMut(Option<String>, Self) -> bool) -> Result<(), Diagnostic> {
+        let mut stopped = false;
+        let each = Each(|key, raw: &'a RawValue| {
+            stopped = !visit(key, Self { json: raw.get(), file: self.file }) || puzzlepipe_api::interrupted();
+            !stopped
+        });
+        match serde_json::Deserializer::from_str(self.json).deserialize_any(each) {
+            Err(error) if !stopped => Err(self.fault(cause(&error))),
+            _ => Ok(()),
+        }
+    }
+
+    /// The first elements of an array, at most `most`.
+    pub fn elements(&self, most: usize) -> Result<Vec<Self>, Diagnostic> {
+        let mut elements = Vec::new();
+        self.each(|_, element| {
+            elements.push(element);
+            elements.len() < most
+        })?;
+        Ok(elements)
+    }
+
+    /// The members of an object. A key that stands twice is an error, which serde_json alone would hide.
+    pub fn members(&self, what: &str) -> Result<Members<'a>, Diagnostic> {
+        if !self.is_object() {
+            return Err(self.fault(format!("{what} must be a JSON object")));
+        }
+        let mut members = Members::new();
+        self.each(|key, value| {
+            members.push((key.unwrap_or_default(), value));
+            true
+        })?;
+        let mut keys = FxHashSet::default();
+        match members.iter().find(|(key, _)| !keys.insert(key)) {
+            Some((key, value)) => Err(duplicate_key(key).at(value.span())),
+            None => Ok(members),
+        }
+    }
+
+    /// A string, or a number as it is written. `None` for `null`.
+    pub fn text(&self, what: &str) -> Result<Option<Cow<'a, str>>, Diagnostic> {
+        match self.json.as_bytes().first() {
+            Some(b'"') if !self.json.contains('\\') => Ok(Some(self.json[1..self.json.len() - 1].into())),
+            Some(b'"') => serde_json::from_str(self.json)
+                .map(|text: String| Some(text.into()))
+                .map_err(|error| self.fault(cause(&error))),
+            Some(b'-' | b'0'..=b'9') => Ok(Some(self.json.into())),
+            Some(b'n') => Ok(None),
+            _ => Err(self.fault(format!("{what} must be a string"))),
+        }
+    }
+
+    pub fn string(&self, what: &str) -> Result<Option<String>, Diagnostic> {
+        Ok(self.text(what)?.map(Cow::into_owned))
+    }
+
+    /// A whole number, also in quotes. `None` for `null` or `""`.
+    pub fn number(&self, what: &str) -> Result<Option<u32>, Diagnostic> {
+        let text = self.text(what).unwrap_or(Some(self.json.into())).filter(|text| !text.trim().is_empty());
+        text.map(|text| whole_number(what, text.trim()).map_err(|fault| fault.at(self.span()))).transpose()
+    }
+
+    /// The value under `key`, kept whole but for white space.
+    pub fn to_extra(self, key: String) -> Extra {
+        Extra { key, value: RawValue::from_string(clean::minified(self.json)).unwrap_or_default() }
+    }
+}
+
+/// The edits for a level that is a JSON object. New keys go after its last member.
+pub(crate) fn edit(source: &Source, level: &Level, mend: &Mend) -> Option<Vec<Edit>> {
+    let whole = level.spans.level?.range();
+    let cleaned = Cleaned::new(&source.text()[whole.clone()]).ok()?;
+    let last = Node::parse(cleaned.text(), cleaned.text()).ok()?.members("").ok()?.pop()?;
+    let end = whole.start + last.1.span().range().end;
+    let mut edits = mend.edits(level, |field, value| {
+        let text = match field {
+            Field::Par => format!(", \"par\": {value}"),
+            _ => format!(", \"solution\": \"{value}\""),
+        };
+        Some(Edit { span: Span::new(end..end), text })
+    })?;
+    // A `null` has no quotes to write between.
+    for edit in &mut edits {
+        if Some(edit.span) == level.spans.solution && !source.text()[..edit.span.range().start].ends_with('"')
+        {
+            edit.text = format!("\"{}\"", edit.text);
+        }
+    }
+    Some(edits)
+}
+
+/// Writes as escapes the characters that could steer a terminal, and all but ASCII if the encoding is narrow.
+pub(crate) fn escape_for_encoding(out: &mut Output) {
+    let is_narrow = out.options.encoding == Encoding::Windows1252;
+    let needs_escape = |c: char| c >= '\u{7f}' && (is_narrow || puzzlepipe_api::text::is_control(c));
+    if out.text.contains(needs_escape) {
+        let escape =
+            |c: char| c.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")).collect();
+        out.text =
+            out.text.chars().map(|c| if needs_escape(c) { escape(c) } else { c.to_string() }).collect();
+    }
+}

@@ -1,0 +1,100 @@
+//! `levelsets.txt`, the index of a folder of Android packs: `name;level count;author;description;url`.
+
+use puzzlepipe_api::text::{count, quoted};
+use puzzlepipe_api::{Diagnostic, FolderIndex, Location, Output, Pack, Source, codes};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::plain::{SNIFFED_LINES, content_lines, is_comment, non_empty, whole_number};
+use crate::record::{Field, likeliest_separator, split, write_field};
+
+pub(super) struct Levelsets;
+
+fn entries(index: &Source) -> impl Iterator<Item = (&str, Vec<Field<'_>>)> {
+    let has_count = |fields: &[Field]| {
+        usize::from(fields.get(1).is_some_and(|count| whole_number("", count.raw).is_ok()))
+    };
+    let (separator, _) = likeliest_separator(content_lines(index).take(SNIFFED_LINES), has_count);
+    content_lines(index).map(move |line| (line, split(line, separator)))
+}
+
+fn mismatch(message: String, part: &str, index: &Source) -> Diagnostic {
+    let (finding, file) = (codes::INDEX_MISMATCH.says(message), Some(index.path().display().to_string()));
+    match index.locate(index.span(part)) {
+        Some(location) => finding.located(Location { file, ..location }),
+        None => finding,
+    }
+}
+
+impl FolderIndex for Levelsets {
+    fn file_name(&self) -> &'static str {
+        "levelsets.txt"
+    }
+
+    /// `Children's Pack` is in `childrens_pack.txt`.
+    fn stem(&self, name: &str) -> String {
+        let kept = name.trim().chars().filter(|c| !matches!(c, '\'' | '’')).flat_map(char::to_lowercase);
+        kept.map(|c| if c.is_alphanumeric() || c == '-' { c } else { '_' }).collect()
+    }
+
+    fn read(&self, index: &Source, packs: &mut [&mut Pack]) {
+        let by_stem: FxHashMap<_, _> =
+            packs.iter().zip(0..).map(|(pack, at)| (self.stem(&pack.source.stem()), at)).collect();
+        for (place, (line, fields)) in entries(index).filter(|(line, _)| !is_comment(line)).enumerate() {
+            let Some(&at) = by_stem.get(&self.stem(&fields[0].text())) else { continue };
+            let pack: &mut Pack = packs[at];
+            let text = |at: usize| fields.get(at).and_then(|field| non_empty(&field.text()));
+            if pack.listed_at.is_some() || (5..fields.len()).any(|at| text(at).is_some()) {
+                let message =
+                    "the pack's line in the index is repeated or has more than five fields, and was not used";
+                pack.diagnostics.push(mismatch(message.to_owned(), line, index));
+                continue;
+            }
+            let metadata = &mut pack.metadata;
+            (metadata.name, metadata.author, metadata.description, metadata.url) =
+                (text(0), text(2), text(3), text(4));
+            pack.listed_at = Some(place);
+            let stated = fields.get(1).map_or(line, |field| field.raw);
+            if whole_number("", stated).ok() != u32::try_from(pack.levels.len()).ok() {
+                let (name, levels) = (quoted(&pack.name()), count(pack.levels.len(), "level"));
+                let message = format!(
+                    "levelsets.txt gives the count of {name} as {}, but the pack has {levels}",
+                    quoted(stated)
+                );
+                pack.diagnostics.push(mismatch(message, stated, index));
+            }
+        }
+    }
+
+    fn entry(&self, pack: &Pack, stem: &str, levels: usize, out: &mut Output) -> String {
+        // The game finds a pack's file by its name.
+        let mut name = pack.name();
+        if self.stem(&name) != self.stem(stem) {
+            if pack.metadata.name.is_some() {
+                out.dropped(format!(
+                    "the index lists the pack under its file's name, not as {}",
+                    quoted(&name)
+                ));
+            }
+            name = stem.into();
+        }
+        let metadata = &pack.metadata;
+        let [author, description, url] =
+            [("author", &metadata.author), ("description", &metadata.description), ("URL", &metadata.url)]
+                .map(|(what, text)| write_field(None, what, text.as_deref().unwrap_or_default(), out));
+        format!("{};{levels};{author};{description};{url}", write_field(None, "pack name", &name, out))
+    }
+
+    fn write(&self, new: &[String], existing: Option<&Source>) -> String {
+        let stem = |line: &str| self.stem(line.split(';').next().unwrap_or_default());
+        let by_stem: FxHashMap<_, _> = new.iter().map(|line| (stem(line), line.as_str())).collect();
+        let mut replaced = FxHashSet::default();
+        let mut lines = Vec::new();
+        for (line, fields) in existing.into_iter().flat_map(entries) {
+            let stem = self.stem(&fields[0].text());
+            lines.push(by_stem.get(&stem).copied().unwrap_or(line));
+            replaced.insert(stem);
+        }
+        lines.extend(new.iter().map(String::as_str).filter(|line| !replaced.contains(&stem(line))));
+        lines.iter().flat_map(|line| [line, "\n"]).collect()
+    }
+}

@@ -1,0 +1,217 @@
+//! The Palm database that the game loads.
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use encoding_rs::WINDOWS_1252;
+use nom::bytes::complete::{tag, take, take_until};
+use nom::multi::count;
+use nom::number::complete::{be_u16, be_u32};
+use nom::sequence::terminated;
+use nom::{IResult, Parser};
+use puzzlepipe_api::{
+    Encoding, Extra, Field, Format, FormatInfo, Output, Pack, ReadOptions, Registry, Source, codes,
+};
+use serde::{Deserialize, Serialize};
+
+use super::sections::{self, Pairs, Section};
+use super::{GAME, devices};
+use crate::plain::{non_empty, trim};
+
+/// The `pdb` format.
+pub struct Pdb;
+
+const MAGIC: &[u8] = b"DATAVexd";
+const MAGIC_AT: usize = 60;
+const NAME_BYTES: usize = 32;
+const HEADER_BYTES: usize = 78;
+const RECORD_LIMIT: usize = 32 * 1024;
+
+/// Written where a pack has no dates: 1 January 2000. Palm OS refuses a date of 0, and the clock would make
+/// the output vary.
+const DEFAULT_DATE: u32 = 3_029_529_600;
+
+/// What the model has no field for.
+#[derive(Serialize, Deserialize)]
+struct Private {
+    dates: [u32; 3],
+    /// Only for a file that is laid out otherwise than the writer would do it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    original: Option<Original>,
+}
+
+/// A file's own bytes. They are written again for as long as the pack is unchanged.
+#[derive(Serialize, Deserialize)]
+struct Original {
+    /// The hash of what the writer made of the pack when it was read.
+    instead_of: String,
+    base64: String,
+}
+
+fn string(input: &[u8]) -> IResult<&[u8], String> {
+    let decode = |bytes| WINDOWS_1252.decode_without_bom_handling(bytes).0.into_owned();
+    terminated(take_until(&b"\0"[..]), take(1_usize)).map(decode).parse(input)
+}
+
+/// The name, the dates and the offset of each record.
+fn header(input: &[u8]) -> IResult<&[u8], (&[u8], [u32; 3], Vec<u32>)> {
+    let (input, (name, _, created, changed, saved)) =
+        (take(NAME_BYTES), be_u32, be_u32, be_u32, be_u32).parse(input)?;
+    let (input, (_, _, _, records)) = (take(12_usize), tag(MAGIC), take(8_usize), be_u16).parse(input)?;
+    let (input, offsets) = count(terminated(be_u32, be_u32), records.into()).parse(input)?;
+    Ok((input, (name, [created, changed, saved], offsets)))
+}
+
+/// A section's name and then its keys and values by turns; and whether it is the record's last.
+fn section(input: &[u8]) -> IResult<&[u8], (Vec<String>, bool)> {
+    let (_, length) = be_u16(input)?;
+    let (rest, body) = take(if length == 0 { input.len() } else { length.into() }).parse(input)?;
+    let (body, (_, pairs)) = (be_u16, be_u16).parse(body)?;
+    let (_, strings) = count(string, 1 + 2 * usize::from(pairs)).parse(body)?;
+    Ok((rest, (strings, length == 0)))
+}
+
+fn read(bytes: &[u8], pack: &mut Pack) -> Result<[u32; 3], String> {
+    let (_, (name, dates, offsets)) =
+        header(bytes).map_err(|_| "the Palm database header is missing or cut short")?;
+    let name = name.split(|&byte| byte == 0).next().unwrap_or_default();
+    pack.metadata.name = non_empty(trim(&WINDOWS_1252.decode_without_bom_handling(name).0));
+    let starts = offsets.iter().map(|&offset| offset as usize);
+    for ((start, end), number) in starts.clone().zip(starts.skip(1).chain([bytes.len()])).zip(1..) {
+        let mut rest = bytes
+            .get(start..end)
+            .ok_or(format!("record {number} lies outside the file, which may be cut short"))?;
+        loop {
+            let at = end - rest.len();
+            let (after, (strings, is_last)) = section(rest).map_err(|_| {
+                format!("the section at byte {at}, in record {number}, is damaged or cut short")
+            })?;
+            let pairs = strings[1..].chunks_exact(2).map(|pair| (trim(&pair[0]), trim(&pair[1]))).collect();
+            Section { name: trim(&strings[0]), pairs, ..Section::default() }.read(pack, |_| None);
+            if is_last {
+                break;
+            }
+            rest = after;
+        }
+    }
+    Ok(dates)
+}
+
+fn encode(text: &str) -> Vec<u8> {
+    WINDOWS_1252.encode(text).0.into_owned()
+}
+
+fn section_bytes(name: &str, pairs: &Pairs) -> Vec<u8> {
+    let mut bytes = vec![0; 4];
+    for text in [name].into_iter().chain(pairs.iter().flat_map(|(key, value)| [key, value.as_str()])) {
+        bytes.extend(encode(text));
+        bytes.push(0);
+    }
+    bytes.resize(bytes.len().next_multiple_of(2), 0);
+    bytes[2..4].copy_from_slice(&(pairs.len() as u16).to_be_bytes());
+    bytes
+}
+
+fn write(pack: &Pack, dates: [u32; 3], out: &mut Output) -> Vec<u8> {
+    out.options.encoding = Encoding::Windows1252;
+    let mut name = encode(&out.field(None, "pack name", &pack.name(), &[]));
+    if name.len() >= NAME_BYTES {
+        out.dropped(format!("the pack's name was cut to {} bytes", NAME_BYTES - 1));
+        name.truncate(NAME_BYTES - 1);
+    }
+    name.resize(NAME_BYTES, 0);
+
+    let (mut data, mut starts, mut previous) = (Vec::new(), vec![0], 0);
+    sections::write(pack, out, |section, pairs, level, out| {
+        let bytes = section_bytes(section, pairs);
+        if bytes.len() >= RECORD_LIMIT {
+            return out.report(
+                level,
+                codes::UNWRITABLE.says(format!("the `{section}` section is too long for a record of 32 KiB")),
+            );
+        }
+        // A length is filled in when the next section comes, so each record's last keeps 0.
+        if data.len() + bytes.len() - starts[starts.len() - 1] >= RECORD_LIMIT {
+            starts.push(data.len());
+        } else if !data.is_empty() {
+            let length = (data.len() - previous) as u16;
+            data[previous..previous + 2].copy_from_slice(&length.to_be_bytes());
+        }
+        previous = data.len();
+        data.extend(bytes);
+    });
+    let records = u16::try_from(starts.len()).unwrap_or_else(|_| {
+        out.report(
+            None,
+            codes::UNWRITABLE.says("the pack needs more than the 65,535 records of a Palm database"),
+        );
+        0
+    });
+
+    let mut bytes = name;
+    bytes.extend([1, dates[0], dates[1], dates[2], 1, 0, 0].into_iter().flat_map(u32::to_be_bytes));
+    bytes.extend(MAGIC);
+    bytes.extend([u32::from(records) + 1, 0].into_iter().flat_map(u32::to_be_bytes));
+    bytes.extend(records.to_be_bytes());
+    for (start, id) in starts.iter().zip(1_u32..) {
+        bytes.extend(
+            [(HEADER_BYTES + 8 * starts.len() + start) as u32, id].into_iter().flat_map(u32::to_be_bytes),
+        );
+    }
+    bytes.extend(data);
+    bytes
+}
+
+impl Format for Pdb {
+    fn info(&self) -> &'static FormatInfo {
+        const HOLDS: [Field; 9] = {
+            let [a, b, c, d, e, f, g, h] = sections::HOLDS;
+            [Field::Name, a, b, c, d, e, f, g, h]
+        };
+        &FormatInfo {
+            name: "pdb",
+            about: "Vexed, the database that the Palm game loads",
+            extensions: &["pdb"],
+            game: GAME,
+            holds: &HOLDS,
+        }
+    }
+
+    fn sniff(&self, source: &Source) -> u8 {
+        if source.binary().and_then(|bytes| bytes.get(MAGIC_AT..)).is_some_and(|rest| rest.starts_with(MAGIC))
+        {
+            100
+        } else {
+            0
+        }
+    }
+
+    fn read(&self, source: &Source, _: &ReadOptions, _: &Registry, pack: &mut Pack) {
+        let bytes = source.binary().unwrap_or_default();
+        let dates = match read(bytes, pack) {
+            Ok(dates) => dates,
+            Err(cause) => return pack.reject(codes::SYNTAX.says(cause)),
+        };
+        let again = write(pack, dates, &mut Output::default());
+        let original = (again != bytes).then(|| Original {
+            instead_of: blake3::hash(&again).to_string(),
+            base64: BASE64_STANDARD.encode(bytes),
+        });
+        if original.is_some() || dates != [DEFAULT_DATE; 3] {
+            let value = serde_json::value::to_raw_value(&Private { dates, original }).unwrap_or_default();
+            pack.metadata.private.push(Extra { key: self.info().name.to_owned(), value });
+        }
+    }
+
+    fn write(&self, pack: &Pack, out: &mut Output) {
+        let private = pack.metadata.private.iter().find(|private| private.key == self.info().name);
+        let private: Option<Private> =
+            private.and_then(|private| serde_json::from_str(private.value.get()).ok());
+        let bytes = write(pack, private.as_ref().map_or([DEFAULT_DATE; 3], |private| private.dates), out);
+        let original = private
+            .and_then(|private| private.original)
+            .filter(|original| original.instead_of == blake3::hash(&bytes).to_string());
+        out.binary =
+            original.and_then(|original| BASE64_STANDARD.decode(original.base64).ok()).or(Some(bytes));
+        devices::as_warnings(out, |out| devices::palm(pack, out));
+    }
+}
