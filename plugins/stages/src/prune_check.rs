@@ -1,0 +1,26 @@
+//! The `prune-check` stage.
+
+use puzzlepipe_api::{Context, Run, RunError, Stage, StageInfo};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::levels::for_each_playable;
+
+/// Proves levels dead without search, and names the reason.
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct PruneCheck {}
+
+impl Stage for PruneCheck {
+    const INFO: &'static StageInfo =
+        &StageInfo::new("prune-check", "Prove levels dead without search, and name the reason");
+
+    fn run(&self, run: &mut Run, _: Context) -> Result<(), RunError> {
+        for_each_playable(&mut run.packs, |level, puzzle| {
+            if let Some(outcome) = puzzle.prune() {
+                level.conclude(outcome);
+            }
+        });
+        Ok(())
+    }
+}

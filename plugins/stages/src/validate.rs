@@ -1,0 +1,85 @@
+//! The `validate` stage.
+
+use puzzlepipe_api::text::{quoted, unknown};
+use puzzlepipe_api::{
+    Context, Format, OptionError, Output, Pack, Registry, Run, RunError, Stage, StageInfo, codes, interrupted,
+};
+use rayon::prelude::*;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::levels::for_each_playable;
+
+/// Checks shapes, counts and ranges, and finds unsettled starts and duplicate levels.
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Validate {
+    /// Also report what this device would reject or misplay: `palm` or `flipper`.
+    pub target: Option<String>,
+}
+
+impl Validate {
+    fn device<'a>(&self, registry: &'a Registry) -> Result<Option<&'a dyn Format>, String> {
+        let find = |name: &String| {
+            let found = registry.formats().find(|format| format.device() == Some(name));
+            found.ok_or_else(|| unknown("target", name, registry.formats().filter_map(Format::device)))
+        };
+        self.target.as_ref().map(find).transpose()
+    }
+}
+
+fn report_duplicates(pack: &mut Pack) {
+    let levels = pack.levels.par_iter().enumerate().filter(|_| !interrupted());
+    let mut prints: Vec<_> = levels
+        .filter_map(|(at, level)| Some((level.puzzle.as_ref()?.normalized().fingerprint(), at)))
+        .collect();
+    prints.par_sort_unstable();
+    for twins in prints.chunk_by(|a, b| a.0 == b.0).filter(|twins| twins.len() > 1) {
+        let first = &pack.levels[twins[0].1];
+        let title = first.title.as_deref().map(|title| format!(" ({})", quoted(title))).unwrap_or_default();
+        let message = format!("the same puzzle as level {}{title}", first.index);
+        twins[1..]
+            .iter()
+            .for_each(|&(_, at)| pack.levels[at].report(codes::DUPLICATE_LEVEL.says(message.as_str())));
+    }
+}
+
+fn check_device(pack: &mut Pack, format: &dyn Format) {
+    if pack.game.map(|game| game.name) != format.info().game {
+        return;
+    }
+    let mut found = Output::default();
+    format.check_device(pack, &mut found);
+    let places: rustc_hash::FxHashMap<_, _> =
+        pack.levels.iter().zip(0..).map(|(level, at)| (level.index, at)).collect();
+    for (index, finding) in found.findings {
+        match index.and_then(|index| pack.levels.get_mut::<usize>(*places.get(&index)?)) {
+            Some(level) => level.report(finding),
+            None => pack.diagnostics.push(finding),
+        }
+    }
+}
+
+impl Stage for Validate {
+    const INFO: &'static StageInfo =
+        &StageInfo::new("validate", "Check shapes, counts and ranges; find unsettled starts and duplicates");
+
+    fn check(&self, _: &[&str], context: Context) -> Result<(), OptionError> {
+        self.device(context.registry).map(drop).map_err(|message| OptionError::new("target", message))
+    }
+
+    fn run(&self, run: &mut Run, context: Context) -> Result<(), RunError> {
+        for_each_playable(&mut run.packs, |level, puzzle| {
+            puzzle.validate().into_iter().for_each(|finding| level.report(finding));
+            if puzzle.game().has_par && puzzle.is_won() {
+                level.report(codes::ALREADY_SOLVED.says("the level is won before any move"));
+            }
+        });
+        let device = self.device(context.registry).map_err(RunError::Usage)?;
+        run.packs.par_iter_mut().for_each(|pack| {
+            report_duplicates(pack);
+            device.into_iter().for_each(|format| check_device(pack, format));
+        });
+        Ok(())
+    }
+}

@@ -1,0 +1,95 @@
+//! The `verify` stage.
+
+use puzzlepipe_api::text::count;
+use puzzlepipe_api::{
+    Context, Level, OptionError, Puzzle, Run, RunError, Stage, StageInfo, Status, Verdict, codes,
+};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::levels::{apply_rule, for_each_playable};
+use crate::options::check_choice;
+
+/// Replays stored solutions by the plain rules, and holds pars against what is known.
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Verify {
+    /// The rule for levels that name none.
+    pub rule: Option<String>,
+}
+
+const OWN_CODES: [&puzzlepipe_api::Code; 5] = [
+    &codes::SOLUTION_ILLEGAL_MOVE,
+    &codes::SOLUTION_INCOMPLETE,
+    &codes::SOLUTION_MISMATCH,
+    &codes::PAR_UNREACHABLE,
+    &codes::PAR_BEATABLE,
+];
+
+/// Replays the stored solution or the second one, and gives its length if it wins.
+fn replay(level: &mut Level, puzzle: &Puzzle, second: bool) -> Option<u32> {
+    let solution = if second { level.shorter.as_deref()? } else { level.solution.as_deref()? };
+    match puzzle.replay(solution) {
+        Verdict::Wins(length) => return Some(length),
+        Verdict::Fails { mut fault, .. } if OWN_CODES.iter().any(|code| fault.is(code)) => {
+            if second {
+                fault.message = format!("in the second solution, {}", fault.message).into();
+                if let Some(frame) =
+                    fault.shows_move.take().and_then(|from| puzzle.frames(solution, from as usize).next())
+                {
+                    fault = fault.with_detail(frame.picture.to_string());
+                }
+            }
+            level.report_within(if second { level.spans.shorter } else { level.spans.solution }, fault);
+        }
+        // One that can't be read was reported by `parse`.
+        _ => {}
+    }
+    None
+}
+
+fn verify(level: &mut Level, puzzle: &Puzzle) {
+    level.diagnostics.retain(|earlier| !OWN_CODES.iter().any(|code| earlier.is(code)));
+    let stored = replay(level, puzzle, false);
+    replay(level, puzzle, true);
+    // The length of a broken solution is no claim about the level.
+    let Some(par) = level.par.or(stored).filter(|_| puzzle.game().has_par) else { return };
+    let outcome = level.outcome.as_deref();
+    let is_optimal = outcome.is_some_and(|outcome| outcome.status == Status::Optimal);
+    let shortest = outcome.and_then(|outcome| outcome.length).into_iter().chain(stored).min();
+    let finding = match (outcome.and_then(|outcome| outcome.lower_bound), shortest) {
+        (Some(lower), _) if lower > par => {
+            let needs = if is_optimal { "the shortest solution has" } else { "every solution has at least" };
+            codes::PAR_UNREACHABLE.says(format!("the par is {par}, but {needs} {}", count(lower, "move")))
+        }
+        (_, Some(length)) if length < par => {
+            let which = if is_optimal { "the shortest solution" } else { "a solution" };
+            let finding = codes::PAR_BEATABLE
+                .says(format!("the par is {par}, but {which} has {}", count(length, "move")));
+            match outcome.and_then(|outcome| outcome.solution.as_deref()) {
+                Some(solution) => finding.with_detail(solution),
+                None => finding,
+            }
+        }
+        _ => return,
+    };
+    let span = if level.par.is_some() { level.spans.par } else { level.spans.solution };
+    level.report(finding.at(span));
+}
+
+impl Stage for Verify {
+    const INFO: &'static StageInfo = &StageInfo {
+        aliases: &["verify-against-stored-solution"],
+        ..StageInfo::new("verify", "Replay stored solutions, and hold pars against what was proved")
+    };
+
+    fn check(&self, _: &[&str], context: Context) -> Result<(), OptionError> {
+        check_choice("rule", self.rule.as_deref(), context.registry)
+    }
+
+    fn run(&self, run: &mut Run, context: Context) -> Result<(), RunError> {
+        apply_rule(&mut run.packs, self.rule.as_deref(), context);
+        for_each_playable(&mut run.packs, verify);
+        Ok(())
+    }
+}
