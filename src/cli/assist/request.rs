@@ -1,0 +1,97 @@
+//! What a player can type.
+
+use puzzlepipe_api::Game;
+use puzzlepipe_api::text::{quoted, unknown};
+use puzzlepipe_voltorb::{Clue, Place, Round};
+
+pub(super) const HELP: &str = "\
+  6/1 6/2 5/0 …   the clues: rows, then columns, on one line or several; or paste a grid
+  2               the advised card was a 2 (1, 2, 3, or v for a Voltorb)
+  1 4 2           the card at row 1, column 4 was a 2
+  row 2 6/1       correct a clue; likewise `column 3 5/0`
+  level 3         set the level; `level none` unsets it
+  objective NAME  safest, win, coins, keep-level or eight
+  undo            take back the last change
+  continue        go on with this board after a Voltorb
+  next            end the round, and start the next at the level the game would give
+  quit            leave
+";
+
+pub(super) enum Request {
+    /// A card's value; with no place, that of the advised card.
+    Flip(Option<usize>, u8),
+    Clue(usize, Clue),
+    Level(Option<u8>),
+    Objective(String),
+    Undo,
+    Continue,
+    Next,
+    Help,
+    Quit,
+    /// A line that says nothing for the round, as in a pasted board.
+    Nothing,
+    /// Part of a board.
+    Clues,
+}
+
+fn value(word: &str) -> Option<u8> {
+    if ["v", "voltorb"].contains(&word) { Some(0) } else { word.parse().ok().filter(|&value| value <= 3) }
+}
+
+fn flip(words: &[&str]) -> Result<Request, String> {
+    let place =
+        |row: &str, column: &str| Place { row: row.parse().ok()?, column: column.parse().ok()? }.card();
+    let request = match *words {
+        [word] if word.len() == 3 && word.is_ascii() => return flip(&[&word[..1], &word[1..2], &word[2..]]),
+        [face] => value(face).map(|value| Request::Flip(None, value)),
+        [row, column, face] => {
+            place(row, column).zip(value(face)).map(|(card, value)| Request::Flip(Some(card), value))
+        }
+        _ => None,
+    };
+    request.ok_or("a flip is a value (1, 2, 3 or v), or a row and a column (1 to 5) and a value".to_owned())
+}
+
+fn clue(first_line: usize, words: &[&str]) -> Result<Request, String> {
+    match words.iter().map(|word| word.parse().ok()).collect::<Option<Vec<u8>>>().as_deref() {
+        Some(&[number @ 1..=5, points @ ..=15, voltorbs @ ..=5]) => {
+            Ok(Request::Clue(first_line + usize::from(number) - 1, Clue { points, voltorbs }))
+        }
+        _ => Err("expected the line's number and its clue, as in `row 2 6/1`".to_owned()),
+    }
+}
+
+/// Reads one line. While clues are being typed, numbers are clues and not flips.
+pub(super) fn parse(line: &str, wants_clues: bool) -> Result<Request, String> {
+    let line = line.split('#').next().unwrap_or_default().to_lowercase();
+    let words: Vec<&str> = line
+        .split(|c: char| c.is_whitespace() || ",/:=\u{feff}".contains(c))
+        .filter(|word| !word.is_empty())
+        .collect();
+    Ok(match words[..] {
+        [] | ["title" | "solution", ..] => Request::Nothing,
+        ["undo" | "u"] => Request::Undo,
+        ["continue" | "c"] | ["go", "on"] => Request::Continue,
+        ["next" | "n" | "new"] => Request::Next,
+        ["help" | "h" | "?"] => Request::Help,
+        ["quit" | "q" | "exit"] => Request::Quit,
+        ["level", "none"] => Request::Level(None),
+        ["level", number] => Request::Level(Some(
+            number.parse().ok().filter(|level| (1..=8).contains(level)).ok_or("levels are 1 to 8")?,
+        )),
+        ["objective", name] if Round::INFO.objectives.contains(&name) => Request::Objective(name.to_owned()),
+        ["objective", name] => {
+            return Err(unknown("objective", name, Round::INFO.objectives.iter().copied()));
+        }
+        ["row", ref rest @ ..] => clue(0, rest)?,
+        ["column" | "col", ref rest @ ..] => clue(5, rest)?,
+        ["flip", ref rest @ ..] => flip(rest)?,
+        [word, ..] if word != "voltorb" && word.contains(|c: char| c.is_alphabetic() && c != 'v') => {
+            return Err(format!("{} is not a command; `help` lists them", quoted(word)));
+        }
+        _ if wants_clues || words.len() > 3 || line.contains(['.', '?']) || words[0].len() >= 25 => {
+            Request::Clues
+        }
+        _ => flip(&words)?,
+    })
+}

@@ -1,0 +1,5 @@
+//! The `puzzlepipe` command.
+
+fn main() -> std::process::ExitCode {
+    puzzlepipe::main(puzzlepipe::builtin())
+}

@@ -1,0 +1,88 @@
+//! `POST /api/solve`, in the shape that voltorbflip.com's clients send.
+
+use puzzlepipe_api::{Budget, Game, Meter};
+use puzzlepipe_stages::memory_pool;
+use puzzlepipe_voltorb::{Clue, Round};
+use serde::{Deserialize, Serialize};
+
+use super::{Refusal, Server};
+
+/// For each row and column, whether the card may be a Voltorb, 1, 2 or 3.
+type Tiles = [[[bool; 4]; 5]; 5];
+
+#[derive(Deserialize)]
+#[serde(rename_all = "PascalCase")]
+struct Question {
+    #[serde(alias = "boardTotals")]
+    board_totals: Totals,
+    #[serde(alias = "tiles")]
+    tiles: Option<Tiles>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "PascalCase")]
+struct Totals {
+    #[serde(alias = "rowTotals")]
+    row_totals: [Total; 5],
+    #[serde(alias = "columnTotals")]
+    column_totals: [Total; 5],
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "PascalCase")]
+struct Total {
+    #[serde(alias = "points")]
+    points: u8,
+    #[serde(alias = "voltorbs")]
+    voltorbs: u8,
+}
+
+#[derive(Default, Serialize)]
+#[serde(rename_all = "PascalCase")]
+struct Answer {
+    tiles: Tiles,
+    is_possible: bool,
+    /// Whether every 2 and 3 is known.
+    is_won: bool,
+    safest_position: Position,
+    safety: f64,
+}
+
+#[derive(Default, Serialize)]
+#[serde(rename_all = "PascalCase")]
+struct Position {
+    x: usize,
+    y: usize,
+}
+
+pub(super) fn answer(body: &[u8], server: &Server) -> Result<String, Refusal> {
+    let Question { board_totals: Totals { row_totals, column_totals }, tiles } =
+        serde_json::from_slice(body).map_err(Refusal::bad)?;
+    let total = |line: usize| if line < 5 { row_totals[line] } else { column_totals[line - 5] };
+    let round = Round::new(
+        std::array::from_fn(|line| Clue { points: total(line).points, voltorbs: total(line).voltorbs }),
+        None,
+    );
+    round.fault().map_or(Ok(()), |fault| Err(Refusal::bad(fault.message)))?;
+    let tiles = tiles.unwrap_or([[[true; 4]; 5]; 5]);
+    let possible = std::array::from_fn(|card| {
+        (0..4).map(|value| u8::from(tiles[card / 5][card % 5][value]) << value).sum()
+    });
+    let budget =
+        Budget { states: None, time: Some(server.time_limit), memory: memory_pool(Some(server.memory), &[]) };
+
+    let mut answer = Answer { tiles, ..Answer::default() };
+    if let Some(odds) = round.odds(possible, &mut Meter::new(&budget)).map_err(Refusal::bad)? {
+        answer.tiles =
+            std::array::from_fn(|y| std::array::from_fn(|x| odds[5 * y + x].map(|chance| chance > 0.0)));
+        let open = || (0..25).filter(|&card| !odds[card].contains(&1.0));
+        let is_useless = |card: usize| odds[card][2] + odds[card][3] == 0.0;
+        let safest =
+            open().min_by(|&a, &b| is_useless(a).cmp(&is_useless(b)).then(odds[a][0].total_cmp(&odds[b][0])));
+        (answer.is_possible, answer.is_won) = (true, open().all(is_useless));
+        (answer.safest_position, answer.safety) = safest.map_or((Position::default(), 1.0), |card| {
+            (Position { x: card % 5, y: card / 5 }, 1.0 - odds[card][0])
+        });
+    }
+    serde_json::to_string(&answer).map_err(Refusal::bad)
+}
