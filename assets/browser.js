@@ -95,7 +95,7 @@ export class Browser {
       this.rows.map((row) => row.level),
       (level) => this.choose(this.rows.find((row) => row.level === level)),
     );
-    const key = make("p", { className: "quiet" }, "● par is met  ▲ par can be beaten  ▼ par is below the solution");
+    const key = make("p", { className: "quiet" }, "● on par · ▲ par can be beaten · ▼ par is lower");
     const chart = plot ? [make("section", { className: "plot" }, make("h2", {}, "Par against shortest length"), plot, key)] : [];
     root.replaceChildren(
       make("p", { className: "headline" }, view.headline),

@@ -22,8 +22,8 @@ use crate::report::Report;
 use crate::{Error, output};
 
 /// It gives up after this many candidates in a row have failed, or when those have taken this many states.
-const MOST_FAILURES: u64 = 200_000;
-const MOST_WASTED_STATES: u64 = 100_000_000;
+const MOST_FAILURES: u64 = 20_000;
+const MOST_WASTED_STATES: u64 = 20_000_000;
 
 #[derive(clap::Subcommand)]
 pub(super) enum Kind {
@@ -203,7 +203,7 @@ fn plan(kind: &Kind, app: &App) -> Result<(&'static str, Option<Demand>, Sampler
             (
                 format,
                 Some(lengths.demand(true)?),
-                Box::new(move |rng| recipe.sample(rng).map(Puzzle::new).map(Level::new)),
+                Box::new(move |rng| recipe.solvable(rng).map(Puzzle::new).map(Level::new)),
             )
         }
         Kind::Ballsort { colours, height, empty, solvable, ref rule, ref lengths, .. } => {

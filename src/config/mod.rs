@@ -118,8 +118,16 @@ fn fold_keys(table: &mut DeTable) -> Result<(), Fault> {
             }
             _ => {}
         }
-        if table.insert(folded, value).is_some() {
-            return Err(Fault(format!("duplicate key {}", quoted(key.get_ref())), key.span()));
+        match (table.get_mut(&folded).map(Spanned::get_mut), value.get_ref()) {
+            (None, _) => _ = table.insert(folded, value),
+            // `[[Stage]]` and `[[stage]]` are one list.
+            (Some(DeValue::Array(items)), DeValue::Array(more))
+                if more.iter().all(|item| item.get_ref().is_table()) =>
+            {
+                more.iter().for_each(|item| items.push(item.clone()));
+                items.sort_by_key(|item| item.span().start);
+            }
+            _ => return Err(Fault(format!("duplicate key {}", quoted(key.get_ref())), key.span())),
         }
     }
     Ok(())

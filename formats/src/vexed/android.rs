@@ -47,7 +47,9 @@ fn level(line: &str, fields: &[record::Field], source: &Source) -> Level {
     let mut level = Level::default();
     level.spans.level = Some(source.span(trim(line)));
     let used = fields.iter().rposition(|field| !field.raw.is_empty()).map_or(0, |last| last + 1);
-    (level.title, level.spans.title) = (non_empty(&fields[0].text()), Some(source.span(fields[0].raw)));
+    if fields.len() > 1 {
+        (level.title, level.spans.title) = (non_empty(&fields[0].text()), Some(source.span(fields[0].raw)));
+    }
     match fields {
         [_, board, rest @ ..] if used <= 3 => {
             read_board(&mut level, Notation::Android, board.raw, Some(source.span(board.raw)));

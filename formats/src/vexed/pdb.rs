@@ -53,7 +53,9 @@ fn string(input: &[u8]) -> IResult<&[u8], String> {
 }
 
 /// The name, the dates and the offset of each record.
-fn header(input: &[u8]) -> IResult<&[u8], (&[u8], [u32; 3], Vec<u32>)> {
+type Header<'a> = (&'a [u8], [u32; 3], Vec<u32>);
+
+fn header(input: &[u8]) -> IResult<&[u8], Header<'_>> {
     let (input, (name, _, created, changed, saved)) =
         (take(NAME_BYTES), be_u32, be_u32, be_u32, be_u32).parse(input)?;
     let (input, (_, _, _, records)) = (take(12_usize), tag(MAGIC), take(8_usize), be_u16).parse(input)?;

@@ -171,7 +171,9 @@ fn write_clues(clues: &[Clue]) -> String {
 
 fn write_grid(level: &Level, round: &Round, out: &mut Output) {
     let write_key = |out: &mut Output, key: &str, what: &str, text: &str| {
-        let reserved: &[_] = if title(text) == text.trim_end() { &[] } else { &[('#', '_')] };
+        let is_read_back =
+            title(text) == text.trim_end() && unpadded(&format!(": {text}")).len() == text.len() + 2;
+        let reserved: &[_] = if is_read_back { &[] } else { &[('#', '_'), (',', '_'), (';', '_')] };
         let text = out.field(Some(level), what, text, reserved);
         _ = writeln!(out.text, "{key}: {text}");
     };

@@ -63,6 +63,10 @@ pub(crate) fn draw(position: &Tubes, marked: Option<usize>) -> Picture {
         };
         position.tubes().zip(1..).map(cell).collect()
     };
-    let numbers = (1..=position.tubes().len()).map(Cell::label).collect();
+    // Wide numbers keep each tube in its place from one step to the next.
+    let width = balls.iter().map(|ball| ball.text.chars().count()).fold(2, usize::max);
+    let numbers = (1..=position.tubes().len())
+        .map(|number| Cell::label(format!("{:^width$}", format!("{number:>2}"))))
+        .collect();
     Picture { rows: (0..tallest).rev().map(row).chain([numbers]).collect() }
 }

@@ -1,5 +1,6 @@
 //! Ball Sort as a plugin.
 
+use std::collections::HashSet;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
 use puzzlepipe_api::text::quoted;
@@ -65,26 +66,21 @@ impl Game for Tubes {
     }
 
     fn canonical(&self) -> Self {
-        // Colours are told apart by where their balls lie, then by the colours that they lie with, and so on.
-        // While some look alike, one of them is singled out. At worst two twins stay apart; no two others merge.
-        let mut looks = vec![0; self.colours()];
+        // While some colours look alike, the one whose singling out gives the least result is singled out. At
+        // worst two twin puzzles stay apart; no two others merge.
+        let mut looks = self.refined(vec![0; self.colours()]);
         for round in 0..self.colours() {
-            for _ in 0..4 {
-                let mut refined: Vec<u64> = looks.iter().map(hash).collect();
-                for tube in self.tubes() {
-                    let whole =
-                        hash(tube.iter().map(|&colour| looks[usize::from(colour)]).collect::<Vec<_>>());
-                    for (level, &colour) in tube.iter().enumerate() {
-                        refined[usize::from(colour)] =
-                            refined[usize::from(colour)].wrapping_add(hash((whole, level)));
-                    }
-                }
-                looks = refined;
-            }
-            let shared = (0..looks.len())
-                .filter(|&colour| looks.iter().filter(|&&look| look == looks[colour]).count() > 1);
-            let Some(twin) = shared.min_by_key(|&colour| looks[colour]) else { break };
-            looks[twin] = hash((looks[twin], round));
+            let is_shared = |look: &u64| looks.iter().filter(|other| *other == look).count() > 1;
+            let Some(shared) = looks.iter().copied().filter(is_shared).min() else { break };
+            let singled_out = |colour: usize| {
+                let mut looks = looks.clone();
+                looks[colour] = hash((shared, round));
+                self.refined(looks)
+            };
+            let tries = (0..looks.len()).filter(|&colour| looks[colour] == shared).take(8).map(singled_out);
+            looks = tries
+                .min_by_key(|looks| looks.iter().copied().fold(0, u64::wrapping_add))
+                .unwrap_or_default();
         }
         let name = |&colour: &u8| {
             short_name(looks.iter().filter(|&&look| look < looks[usize::from(colour)]).count())
@@ -98,6 +94,28 @@ fn hash(value: impl Hash) -> u64 {
 }
 
 impl Tubes {
+    /// Tells colours apart by where their balls lie, then by the colours that they lie with, and so on.
+    fn refined(&self, mut looks: Vec<u64>) -> Vec<u64> {
+        let distinct = |looks: &[u64]| looks.iter().collect::<HashSet<_>>().len();
+        loop {
+            let mut refined: Vec<u64> = looks.iter().map(hash).collect();
+            for tube in self.tubes() {
+                let ball = |colour: &u8| {
+                    (looks[usize::from(*colour)], tube.iter().position(|other| other == colour))
+                };
+                let whole = hash(tube.iter().map(ball).collect::<Vec<_>>());
+                for (level, &colour) in tube.iter().enumerate() {
+                    refined[usize::from(colour)] =
+                        refined[usize::from(colour)].wrapping_add(hash((whole, level)));
+                }
+            }
+            if distinct(&refined) <= distinct(&looks) {
+                return refined;
+            }
+            looks = refined;
+        }
+    }
+
     /// These tubes in sorted order, with the capacity and rule spelled out.
     fn rebuilt<S: AsRef<str> + Ord>(&self, mut tubes: Vec<Vec<S>>) -> Self {
         tubes.sort();

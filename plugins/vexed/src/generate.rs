@@ -1,5 +1,6 @@
 //! Random boards.
 
+use puzzlepipe_api::{Budget, Game, Meter, Request};
 use puzzlepipe_search::Rng;
 
 use crate::{Board, MAX_SIDE, Tile};
@@ -15,34 +16,53 @@ pub struct Recipe {
     pub colours: u8,
 }
 
+/// Each colour gets this many tries, and each try this many states, to keep the board solvable.
+const TRIES: usize = 30;
+const STATES_TO_TRY: u64 = 3000;
+
+/// `board` with the blocks of one more colour, all at rest; `None` if they find no room.
+fn with_colour(board: &Board, colour: u8, spread: usize, rng: &mut Rng) -> Option<Board> {
+    let (mut board, block) = (board.clone(), Tile::block(colour));
+    for _ in 0..[2, 2, 2, 2, 2, 3, 3, 4][rng.below(8)] {
+        let rests = |x: usize, y: usize| {
+            let around = [board.at(x, y + 1), board.at(x.wrapping_sub(1), y), board.at(x + 1, y)];
+            around[0] != Tile::FREE && !around.contains(&block)
+        };
+        let mut spots: Vec<_> =
+            board.cells().filter(|&(x, y, tile)| tile == Tile::FREE && rests(x, y)).collect();
+        // On a large board, blocks that are far apart can hardly ever meet.
+        if let Some((near_x, near_y, _)) = board.blocks().find(|cell| cell.2 == block) {
+            spots.sort_by_key(|&(x, y, _)| x.abs_diff(near_x) + y.abs_diff(near_y));
+            spots.truncate(spread);
+        }
+        let &(x, y, _) = spots.get(rng.below(spots.len()))?;
+        board.set(x, y, block);
+    }
+    Some(board)
+}
+
 impl Recipe {
+    /// Walls at random, then one colour after another, each placed anew until `accept` takes the board.
+    fn build(&self, rng: &mut Rng, accept: impl Fn(&Board) -> bool) -> Option<Board> {
+        let (width, height) = (self.width.clamp(1, MAX_SIDE), self.height.clamp(1, MAX_SIDE));
+        let (walls_in_100, spread) = (10 + rng.below(25), 2 + rng.below(12));
+        let walls = Board::from_fn(width, height, |_, _| {
+            if rng.below(100) < walls_in_100 { Tile::WALL } else { Tile::FREE }
+        });
+        (0..self.colours.min(26)).try_fold(walls, |board, colour| {
+            (0..TRIES).find_map(|_| with_colour(&board, colour, spread, rng).filter(&accept))
+        })
+    }
+
     /// A settled board, which may have no solution; `None` if the blocks found no room this time.
     pub fn sample(&self, rng: &mut Rng) -> Option<Board> {
-        let (width, height) = (self.width.clamp(1, MAX_SIDE), self.height.clamp(1, MAX_SIDE));
-        let walls_in_100 = 10 + rng.below(25);
-        let wall_or_free = |_, _| if rng.below(100) < walls_in_100 { Tile::WALL } else { Tile::FREE };
-        let mut board = Board::from_fn(width, height, wall_or_free);
-        let spread = 1 + rng.below(12);
-        let mut blocks = Vec::new();
-        for colour in 0..self.colours.min(26) {
-            blocks.extend(std::iter::repeat_n(Tile::block(colour), [2, 2, 2, 2, 2, 3, 3, 4][rng.below(8)]));
-        }
-        rng.shuffle(&mut blocks);
-        for block in blocks {
-            let rests = |x: usize, y: usize| {
-                let around = [board.at(x, y + 1), board.at(x.wrapping_sub(1), y), board.at(x + 1, y)];
-                around[0] != Tile::FREE && !around.contains(&block)
-            };
-            let mut spots: Vec<_> =
-                board.cells().filter(|&(x, y, tile)| tile == Tile::FREE && rests(x, y)).collect();
-            // On a large board, blocks that are far apart can hardly ever meet.
-            if let Some((near_x, near_y, _)) = board.blocks().find(|cell| cell.2 == block) {
-                spots.sort_by_key(|&(x, y, _)| x.abs_diff(near_x) + y.abs_diff(near_y));
-                spots.truncate(spread);
-            }
-            let &(x, y, _) = spots.get(rng.below(spots.len()))?;
-            board.set(x, y, block);
-        }
-        Some(board)
+        self.build(rng, |_| true)
+    }
+
+    /// A board with a solution. Among large random boards there are next to none, so it is kept solvable as it grows.
+    pub fn solvable(&self, rng: &mut Rng) -> Option<Board> {
+        let solve =
+            |board: &Board| board.solve(&Request::default(), &mut Meter::new(&Budget::states(STATES_TO_TRY)));
+        self.build(rng, |board| board.prune().is_none() && solve(board).solution.is_some())
     }
 }

@@ -184,7 +184,7 @@ impl Career {
 
 #[cfg(test)]
 mod tests {
-    use std::collections::HashMap;
+    use rustc_hash::FxHashMap;
 
     use super::*;
 
@@ -192,47 +192,54 @@ mod tests {
         if k > n { 0 } else { (0..u64::from(k)).fold(1, |ways, i| ways * (u64::from(n) - i) / (i + 1)) }
     }
 
-    /// Counts row by row the accepted shuffles in which just the columns `clear` have no Voltorb.
-    fn accepted_with(clear: u32, (voltorbs, twos, threes): Cards, (in_a_line, in_all, _): Filter) -> u64 {
-        // Voltorbs and multipliers so far, the columns with a Voltorb, and each column's free cards.
-        let mut ways = HashMap::from([((0, 0, 0, [0; 5]), 1)]);
-        for _ in 0..5 {
-            let mut next = HashMap::new();
-            for (&(placed, highs, hit, in_column), &count) in &ways {
-                for (zero, high) in (0..32_u32).flat_map(|zero| (0..32_u32).map(move |high| (zero, high))) {
-                    let free = if zero == 0 { high } else { high & clear };
-                    let in_column: [u32; 5] =
-                        std::array::from_fn(|column| in_column[column] + (free >> column & 1));
-                    let state =
-                        (placed + zero.count_ones(), highs + high.count_ones(), hit | zero, in_column);
-                    let fits = zero & (high | clear) == 0 && state.0 <= voltorbs && state.1 <= twos + threes;
-                    let fullest = in_column.into_iter().fold(free.count_ones(), u32::max);
-                    if fits && fullest < in_a_line && in_column.iter().sum::<u32>() < in_all {
-                        *next.entry(state).or_insert(0) += count;
-                    }
-                }
+    /// The accepted shuffles in which just the first `rows` rows and `columns` columns have no Voltorb.
+    fn accepted_with(
+        rows: usize,
+        columns: usize,
+        (voltorbs, twos, threes): Cards,
+        (in_a_line, in_all, _): Filter,
+    ) -> u64 {
+        // Ways to place the Voltorbs in the other rows, by their count and the columns that they hit.
+        let mut ways = FxHashMap::from_iter([((0, 0), 1)]);
+        for _ in rows..5 {
+            let before = std::mem::take(&mut ways);
+            for (&(placed, hit), count) in &before {
+                (1..32_u32 >> columns).for_each(|row| {
+                    *ways.entry((placed + row.count_ones(), hit | row)).or_insert(0) += count
+                });
             }
-            ways = next;
         }
-        let done = ways
-            .iter()
-            .filter(|(state, _)| (state.0, state.1, state.2) == (voltorbs, twos + threes, 31 ^ clear));
-        done.map(|(_, count)| count).sum::<u64>() * binomial(twos + threes, threes)
+        let layouts: u64 = ways.get(&(voltorbs, 31 >> columns)).copied().unwrap_or(0);
+        // Sets of free cards that the filter lets pass, grown one card at a time; the other multipliers go anywhere.
+        let free = (0..rows).chain(5..5 + columns).map(line_mask).fold(0, |free, line| free | line);
+        let elsewhere = (25 - free.count_ones()).saturating_sub(voltorbs);
+        let (mut sets, mut placings) = (vec![0_u32], 0);
+        for size in (0..in_all.min(twos + threes + 1)).take_while(|_| layouts > 0) {
+            placings += sets.len() as u64 * binomial(elsewhere, twos + threes - size);
+            let grown = sets.iter().flat_map(|&set| {
+                (0..25)
+                    .map(|card| 1 << card)
+                    .filter(move |&card| card > set && card & free != 0)
+                    .map(move |card| set | card)
+            });
+            sets = grown
+                .filter(|set| (0..10).all(|line| (set & line_mask(line)).count_ones() < in_a_line))
+                .collect();
+        }
+        layouts * placings * binomial(twos + threes, threes)
     }
 
     #[test]
     fn the_accepted_counts_follow_from_the_rules() {
-        std::thread::scope(|threads| {
-            for level in 1..=8 {
-                threads.spawn(move || {
-                    for (cards, filter) in types(level) {
-                        let by_clear_columns =
-                            (0..4).map(|n| binomial(5, n) * accepted_with((1 << n) - 1, cards, filter));
-                        assert_eq!(by_clear_columns.sum::<u64>(), filter.2, "level {level}, {cards:?}");
-                    }
-                });
-            }
-        });
+        for (cards, filter) in (1..=8).flat_map(types) {
+            let clear_lines = (0..5).flat_map(|rows| (0..5).map(move |columns| (rows, columns)));
+            let ways = |(rows, columns)| {
+                binomial(5, rows)
+                    * binomial(5, columns)
+                    * accepted_with(rows as usize, columns as usize, cards, filter)
+            };
+            assert_eq!(clear_lines.map(ways).sum::<u64>(), filter.2, "{cards:?}");
+        }
     }
 
     #[test]

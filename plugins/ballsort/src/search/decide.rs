@@ -10,6 +10,9 @@
 //! Uncovering a run never hurts: on a mixed tube it brings at least as much room as balls, and at the bottom it
 //! frees a tube. So the only harm in a lift is the room that its own colour loses. If that colour needs a tube
 //! whatever else is uncovered, there is none, and no other lift is tried.
+//!
+//! For the same reason, a lift that needed no tube and failed is not tried again below its siblings until its
+//! colour is next lifted or uncovered: up to then, making it first would have allowed all the same lifts.
 
 use puzzlepipe_api::{Meter, Stop};
 use puzzlepipe_search::{Table, mix};
@@ -95,6 +98,17 @@ impl<'a, const N: usize> Surface<'a, N> {
         [choices[0], if self.spare > 0 { choices[1] } else { 0 }]
     }
 
+    /// Those of `tubes` whose top run has neither colour.
+    fn untouched(&self, tubes: u128, colours: [u8; 2]) -> u128 {
+        let (mut left, mut kept) = (tubes, 0);
+        while left != 0 {
+            let tube = left.trailing_zeros() as usize;
+            kept |= u128::from(!colours.contains(&self.top(tube).colour)) << tube;
+            left &= left - 1;
+        }
+        kept
+    }
+
     fn lift(&mut self, tube: usize) {
         let run = self.top(tube);
         self.add_excess(run.colour, self.room(run));
@@ -118,34 +132,54 @@ pub(super) fn is_stuck(layers: &Layers) -> bool {
     surface.mixed > 0 && surface.choices() == [0, 0]
 }
 
-/// An order in which to lift the tubes' top runs, given `extra_tubes` more empty ones; `None` if there is none.
-pub(super) fn lifting_order<const N: usize>(
+pub(super) enum Decision {
+    /// The tubes whose top runs are to be lifted, in order.
+    Lift(Vec<usize>),
+    SolvedOtherwise,
+    Unsolvable,
+}
+
+/// Decides the puzzle with `extra_tubes` more empty ones. A bad early choice can hold a depth-first search for
+/// ages, so now and then `other_way` is told how many states have been seen, and may find a solution first.
+pub(super) fn decide<const N: usize>(
     layers: &Layers,
     extra_tubes: usize,
     meter: &mut Meter,
-) -> Result<Option<Vec<usize>>, Stop> {
+    mut other_way: impl FnMut(usize, &mut Meter) -> Result<bool, Stop>,
+) -> Result<Decision, Stop> {
     let mut surface = Surface::<N>::new(layers, extra_tubes);
     let mut seen = Table::new(meter);
     let mut untried = surface.choices();
-    // Each lift so far, with the choices that were left beside it.
+    let mut hopeless = 0;
+    // Each lift so far, with the choices that were left beside it and those that are hopeless if it fails.
     let mut trail = Vec::new();
     while surface.mixed > 0 {
-        if let Some(tubes) = untried.iter_mut().find(|tubes| **tubes != 0) {
-            let tube = tubes.trailing_zeros() as usize;
-            *tubes ^= 1 << tube;
+        if let Some(price) = untried.iter().position(|&tubes| tubes != 0) {
+            let tube = untried[price].trailing_zeros() as usize;
+            untried[price] ^= 1 << tube;
+            let lifted = surface.top(tube).colour;
             surface.lift(tube);
-            trail.push((tube, untried));
+            trail.push((tube, untried, hopeless | u128::from(price == 0) << tube));
             if seen.insert(surface.hash, surface.tops, ())?.1 {
                 meter.spend(1)?;
-                untried = surface.choices();
+                let states = seen.entries().len();
+                if states >= 1024
+                    && states.is_power_of_two()
+                    && states.ilog2() % 2 == 0
+                    && other_way(states, meter)?
+                {
+                    return Ok(Decision::SolvedOtherwise);
+                }
+                hopeless = surface.untouched(hopeless, [lifted, surface.top(tube).colour]);
+                untried = surface.choices().map(|tubes| tubes & !hopeless);
                 continue;
             }
         }
-        let Some((tube, beside)) = trail.pop() else { return Ok(None) };
+        let Some((tube, beside, failed)) = trail.pop() else { return Ok(Decision::Unsolvable) };
         surface.put_back(tube);
-        untried = beside;
+        (untried, hopeless) = (beside, failed);
     }
-    Ok(Some(trail.into_iter().map(|(tube, _)| tube).collect()))
+    Ok(Decision::Lift(trail.into_iter().map(|(tube, ..)| tube).collect()))
 }
 
 /// Tubes being sorted by a lifting order.

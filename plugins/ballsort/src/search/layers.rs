@@ -14,6 +14,7 @@ pub(super) struct Run {
     pub length: u8,
 }
 
+#[derive(Clone)]
 pub(super) struct Layers {
     /// Each tube's runs from the bottom.
     pub tubes: Vec<Vec<Run>>,

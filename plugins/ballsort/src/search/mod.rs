@@ -3,11 +3,14 @@
 mod decide;
 mod homes;
 mod layers;
+#[cfg(test)]
+mod tests;
 
 use puzzlepipe_api::text::count;
 use puzzlepipe_api::{Meter, Outcome, Request, Stop};
 use puzzlepipe_search::{AStar, Bounds, beam};
 
+use self::decide::{Decision, decide};
 use self::homes::Homes;
 use self::layers::Layers;
 use crate::{MAX_TUBES, Move, Tubes};
@@ -31,9 +34,16 @@ fn solve_sized<const N: usize>(layers: &Layers, request: &Request, meter: &mut M
     let mut homes = Homes::<N>::new(layers);
     bounds.raise(homes.root().bound.into(), meter);
     if bounds.upper() == Bounds::INFINITE {
-        match decide::lifting_order::<N>(layers, 0, meter) {
-            Ok(Some(order)) => offer(&mut bounds, decide::moves_for(layers, &order), meter),
-            Ok(None) => return unsolvable::<N>(layers, request, meter),
+        let by_beam = |states: usize, meter: &mut Meter| {
+            let root = homes.root();
+            let path = beam(&mut homes, root, states / 1024, Bounds::INFINITE, meter)?;
+            offer(&mut bounds, path.and_then(|path| homes.moves_along(&path)), meter);
+            Ok(bounds.upper() < Bounds::INFINITE)
+        };
+        match decide::<N>(layers, 0, meter, by_beam) {
+            Ok(Decision::Lift(order)) => offer(&mut bounds, decide::moves_for(layers, &order), meter),
+            Ok(Decision::SolvedOtherwise) => {}
+            Ok(Decision::Unsolvable) => return unsolvable::<N>(layers, request, meter),
             Err(stop) => return bounds.into_outcome(Err(stop)),
         }
     }
@@ -57,9 +67,19 @@ fn unsolvable<const N: usize>(layers: &Layers, request: &Request, meter: &mut Me
     // It ends, since a tube for each colour always does.
     let mut extra = 1;
     loop {
-        match decide::lifting_order::<N>(layers, extra, meter) {
-            Ok(None) => extra += 1,
-            Ok(Some(_)) => break,
+        let mut larger = layers.clone();
+        larger.tubes.resize(layers.tubes.len() + extra, Vec::new());
+        let by_beam = |states: usize, meter: &mut Meter| {
+            let Some(mut homes) = (larger.tubes.len() <= MAX_TUBES).then(|| Homes::<MAX_TUBES>::new(&larger))
+            else {
+                return Ok(false);
+            };
+            let root = homes.root();
+            Ok(beam(&mut homes, root, states / 1024, Bounds::INFINITE, meter)?.is_some())
+        };
+        match decide::<N>(layers, extra, meter, by_beam) {
+            Ok(Decision::Unsolvable) => extra += 1,
+            Ok(_) => break,
             Err(stop) => {
                 let mut outcome = outcome.explained(format!(
                     "there is no solution; it needs at least {}",
@@ -96,7 +116,7 @@ fn shorten<const N: usize>(homes: &mut Homes<N>, bounds: &mut Bounds, meter: &mu
             }
             continue;
         };
-        let found = search.run(homes, bounds.upper(), 8 * (meter.spent() - before), meter);
+        let found = search.run(homes, bounds.upper(), 16 * (meter.spent() - before), meter);
         let ended = found.map(|path| offer(bounds, path.and_then(|path| homes.moves_along(&path)), meter));
         bounds.raise(search.lower_bound(), meter);
         match ended {

@@ -35,7 +35,9 @@ impl<'a> Pattern<'a> {
                 (_, Some((name, rest))) if PLACEHOLDERS.contains(&name) => (Part::Placeholder(name), rest),
                 (_, Some((name, _))) => return Err(unknown("placeholder", name, PLACEHOLDERS)),
                 (_, None) => {
-                    return Err("a `{` in the path has no `}`; write `{{` for the character itself".to_owned());
+                    return Err(
+                        "a `{` in the path has no `}`; write `{{` for the character itself".to_owned()
+                    );
                 }
             };
             parts.push(part);

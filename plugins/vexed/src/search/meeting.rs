@@ -249,7 +249,7 @@ impl<'a, B: Bits> Meetings<'a, B> {
             1 => DEAD,
             2 => self.distances.pair(blocks.first(), blocks.without_first().first()),
             3 => star(self.distances, blocks),
-            ..=MOST_TO_SPLIT => self.cheapest_split(blocks),
+            4..=MOST_TO_SPLIT => self.cheapest_split(blocks),
             _ => self.distances.crowd(blocks),
         };
         self.costs.put(blocks, cost)

@@ -8,6 +8,8 @@ mod memo;
 mod order;
 mod space;
 mod sweep;
+#[cfg(test)]
+mod tests;
 mod traps;
 
 use puzzlepipe_api::{Meter, Outcome, Request, Stop};
@@ -113,7 +115,7 @@ impl<B: Bits, const P: usize> Solver<'_, B, P> {
             // Each move of bound takes about half as many states again. Without a par the gap is a guess.
             let gap = if ceiling == Bounds::INFINITE { 2 } else { ceiling - 1 - self.bounds.lower() };
             let gap = gap.min(self.bounds.upper() - self.bounds.lower()).min(20);
-            if turn * A_STAR_TURN * 3_u64.pow(gap) >> gap > A_STAR_LIMIT {
+            if (turn * A_STAR_TURN * 3_u64.pow(gap)) >> gap > A_STAR_LIMIT {
                 break;
             }
         }

@@ -21,7 +21,7 @@ fn sorted(mut items: [u32; 5]) -> [u32; 5] {
 /// The five bits of column `column` of a 5 × 5 matrix.
 #[inline(always)]
 fn column_bits(matrix: u32, column: usize) -> u32 {
-    (u64::from(matrix >> column & line_mask(5)) * 0x1_1111 >> 16) as u32 & 31
+    ((u64::from(matrix >> column & line_mask(5)) * 0x1_1111) >> 16) as u32 & 31
 }
 
 /// The key for the `open` cards of a position that `board` fits. `context` must fit in 29 bits.

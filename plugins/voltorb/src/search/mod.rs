@@ -3,6 +3,8 @@
 mod boards;
 mod expectimax;
 mod key;
+#[cfg(test)]
+mod tests;
 
 use puzzlepipe_api::{Meter, Outcome, Status, Stop};
 

@@ -1,0 +1,189 @@
+//! Every bound and reduction against plain breadth-first search, under both rules.
+
+use std::collections::{HashSet, VecDeque};
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use puzzlepipe_api::{Budget, Game, MemoryPool, Puzzle, Status, Verdict};
+use puzzlepipe_search::Rng;
+
+use super::*;
+use crate::Rule;
+
+fn meter() -> Meter<'static> {
+    Meter::new(&Budget::states(1_000_000))
+}
+
+fn tubes(text: &str, rule: Rule) -> Tubes {
+    let tubes: Vec<Vec<String>> =
+        text.split('/').map(|tube| tube.chars().map(String::from).collect()).collect();
+    Tubes::new(&tubes, None, Some(rule)).unwrap()
+}
+
+/// The fewest moves, by trying every move. Only the order of the tubes is ignored.
+fn shortest(start: &Tubes) -> Option<u32> {
+    let key = |position: &Tubes| {
+        let mut tubes: Vec<_> = position.tubes().map(<[u8]>::to_vec).collect();
+        tubes.sort();
+        tubes
+    };
+    let (mut seen, mut queue) = (HashSet::from([key(start)]), VecDeque::from([(start.clone(), 0)]));
+    let numbers = || 1..=start.tubes().len();
+    while let Some((position, moves)) = queue.pop_front() {
+        if position.is_won() {
+            return Some(moves);
+        }
+        for step in numbers().flat_map(|from| numbers().map(move |to| Move { from, to })) {
+            let mut next = position.clone();
+            if next.play(&step).is_ok() && seen.insert(key(&next)) {
+                queue.push_back((next, moves + 1));
+            }
+        }
+    }
+    None
+}
+
+/// Fresh and partly played puzzles with up to two spare tubes, under either rule.
+fn puzzles() -> impl Strategy<Value = Tubes> {
+    let sizes = prop::sample::select(vec![
+        (1, 3),
+        (2, 1),
+        (2, 4),
+        (2, 6),
+        (3, 3),
+        (3, 4),
+        (3, 5),
+        (4, 3),
+        (4, 4),
+        (5, 2),
+        (5, 3),
+    ]);
+    (sizes, prop_oneof![1 => Just(0), 6 => Just(1), 3 => Just(2)], any::<(bool, bool, u64)>()).prop_map(
+        |((colours, height), spare, (fresh, water, seed)): ((usize, usize), usize, _)| {
+            let mut rng = Rng::new(seed, 0);
+            let mut places: Vec<_> =
+                (0..(colours + if fresh { 0 } else { spare }) * height).map(|place| place / height).collect();
+            let mut balls: Vec<_> = (0..colours * height).map(|ball| (ball / height).to_string()).collect();
+            rng.shuffle(&mut places);
+            rng.shuffle(&mut balls);
+            let mut tubes = vec![Vec::new(); colours + spare];
+            places.into_iter().zip(balls).for_each(|(tube, ball)| tubes[tube].push(ball));
+            Tubes::new(&tubes, Some(height), Some(if water { Rule::Water } else { Rule::Ball })).unwrap()
+        },
+    )
+}
+
+fn assert_replays(outcome: &Outcome, start: &Tubes) {
+    if let Some(solution) = &outcome.solution {
+        assert!(
+            matches!(Puzzle::new(start.clone()).replay(solution), Verdict::Wins(length) if Some(length) == outcome.length)
+        );
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 1500, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn every_search_agrees_with_plain_search(start in puzzles()) {
+        let (shortest, layers) = (shortest(&start), Layers::new(&start));
+        let outcome = start.solve(&Request::default(), &mut meter());
+        prop_assert_eq!((outcome.status, outcome.length), (if shortest.is_some() { Status::Optimal } else { Status::Unsolvable }, shortest));
+        assert_replays(&outcome, &start);
+        prop_assert!(start.prune().is_none() || shortest.is_none());
+
+        let mut request = Request::default();
+        request.strategy = Some("dfs");
+        let first = start.solve(&request, &mut meter());
+        prop_assert!(first.length >= shortest && first.lower_bound <= shortest);
+        assert_replays(&first, &start);
+
+        // A* by itself, with no solution from another search to fall back on.
+        let mut homes = Homes::<16>::new(&layers);
+        let path = AStar::new(homes.root(), &meter()).unwrap().run(&mut homes, Bounds::INFINITE, u64::MAX, &mut meter()).unwrap();
+        prop_assert_eq!(path.map(|path| homes.moves_along(&path).unwrap().len() as u32), shortest);
+    }
+
+    #[test]
+    fn look_alikes_share_a_canonical_form(start in puzzles(), seed: u64) {
+        let mut rng = Rng::new(seed, 0);
+        let mut names: Vec<_> = (0..5).map(|colour| format!("colour {colour}")).collect();
+        rng.shuffle(&mut names);
+        let mut renamed: Vec<Vec<_>> = start.tubes().map(|tube| tube.iter().map(|&ball| &names[usize::from(ball)]).collect()).collect();
+        rng.shuffle(&mut renamed);
+        prop_assert_eq!(Tubes::new(&renamed, start.capacity(), start.rule()).unwrap().canonical(), start.canonical());
+    }
+}
+
+/// Puzzles with many colours, where lifts are skipped, against the search for the fewest moves.
+#[test]
+fn deciding_agrees_with_the_other_search_on_larger_puzzles() {
+    let mut verdicts = HashSet::new();
+    for seed in 0..400 {
+        let (colours, height, empty) = [(6, 4, 1), (8, 3, 1), (12, 4, 2), (10, 6, 2)][seed % 4];
+        let start = Tubes::shuffled(colours, height, empty, &mut Rng::new(seed as u64, 0)).unwrap();
+        let layers = Layers::new(&start.under_rule("water").unwrap());
+        let mut homes = Homes::<16>::new(&layers);
+        let path = AStar::new(homes.root(), &meter()).unwrap().run(
+            &mut homes,
+            Bounds::INFINITE,
+            u64::MAX,
+            &mut meter(),
+        );
+        let is_dead =
+            matches!(decide::<16>(&layers, 0, &mut meter(), |_, _| Ok(false)), Ok(Decision::Unsolvable));
+        assert_eq!(is_dead, path.unwrap().is_none(), "{start:?}");
+        verdicts.insert((colours, is_dead));
+    }
+    assert_eq!(verdicts.len(), 8);
+}
+
+#[test]
+fn it_counts_the_tubes_that_would_help() {
+    let mut request = Request::default();
+    request.remedy = true;
+    let start = tubes("abc/bca/cab", Rule::Ball);
+    let extra = start.solve(&request, &mut meter()).details["extra_tubes"].as_u64().unwrap() as usize;
+    let with = |more: usize| shortest(&tubes(&format!("abc/bca/cab{}", "/".repeat(more)), Rule::Ball));
+    assert!(with(extra).is_some() && with(extra - 1).is_none());
+}
+
+#[test]
+fn moves_that_uncover_nothing_are_not_useful() {
+    // An `a` can go to and fro between the first two tubes, but neither has room for all of the other's. The
+    // same goes for `c`, `e` and `g`, and together they use up the one tube's worth of room.
+    let mut stuck = tubes("baa/bdaa/dcc/dfcc/fee/fhee/hgg/hbgg/bdfh", Rule::Ball);
+    assert!(stuck.fault().is_none() && stuck.prune().is_some());
+    assert_eq!(shortest(&stuck), None);
+    assert_eq!(stuck.play(&Move { from: 2, to: 1 }), Ok(()));
+}
+
+#[test]
+fn the_largest_sizes_get_a_solution_on_a_small_budget() {
+    for (colours, height, empty) in [(52, 4, 6), (10, 12, 3), (8, 16, 3), (6, 20, 2)] {
+        let start = Tubes::shuffled(colours, height, empty, &mut Rng::new(1, 0)).unwrap();
+        let budget = Budget { memory: MemoryPool::new(64 << 20), ..Budget::states(100_000) };
+        let outcome = start.solve(&Request::default(), &mut Meter::new(&budget));
+        assert!(outcome.solution.is_some(), "{colours} of {height}: {outcome}");
+        assert_replays(&outcome, &start);
+    }
+}
+
+#[test]
+fn wrong_counts_point_at_the_typo() {
+    let fault = |tubes: &[&[&str]]| {
+        Tubes::new(&tubes.iter().map(|tube| tube.to_vec()).collect::<Vec<_>>(), None, None)
+            .unwrap()
+            .fault()
+            .unwrap()
+            .message
+    };
+    assert_eq!(
+        &*fault(&[&["red", "green", "red"], &["gren", "red", "green"], &[]]),
+        "each colour needs 3 balls, but `green` has 2, `gren` has 1; `gren` in tube 2 is likely a typo for `green`"
+    );
+    assert_eq!(
+        &*fault(&[&["a", "b", "a"], &["a", "b", "a"], &[]]),
+        "each colour needs 3 balls, but `a` has 4, `b` has 2; `a` in one of tubes 1, 2 is likely a typo for `b`"
+    );
+}
