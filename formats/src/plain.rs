@@ -31,7 +31,13 @@ pub(crate) fn is_comment(line: &str) -> bool {
 /// `value` up to a comment that follows it after a space. Not for free text, where `#` is just a character.
 pub(crate) fn before_comment(value: &str) -> &str {
     let starts_comment = |&(at, _): &(usize, char)| {
-        (at == 0 || value[..at].ends_with(char::is_whitespace)) && is_comment(&value[at..])
+        // A spreadsheet's `#REF!` is a bad value, not a comment in place of one.
+        let stands_apart = if at == 0 {
+            !value.starts_with('#') || value.starts_with("# ")
+        } else {
+            value[..at].ends_with(char::is_whitespace)
+        };
+        stands_apart && is_comment(&value[at..])
     };
     value[..value.char_indices().find(starts_comment).map_or(value.len(), |(at, _)| at)].trim_end()
 }

@@ -81,10 +81,13 @@ fn opens_quote(text: &str) -> bool {
 }
 
 /// Whether a line above the first level may be a damaged level rather than a heading: it has rows of a board,
-/// or a number where a level has one.
+/// a number where a level has one, or a quote that is not closed.
 pub(crate) fn may_be_level(line: &str, number: Option<&Field>) -> bool {
     let has_rows = line.split(SEPARATORS).any(|part| {
         part.contains('/') && part.contains(['~', 'X']) || part.contains("./") || part.contains("/.")
     });
-    has_rows && !line.contains("://") || number.is_some_and(|field| field.raw.parse::<u32>().is_ok())
+    let has_line_break_in_quotes = line.starts_with('"') && line.matches('"').count() == 1;
+    has_line_break_in_quotes
+        || has_rows && !line.contains("://")
+        || number.is_some_and(|field| field.raw.parse::<u32>().is_ok())
 }

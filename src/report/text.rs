@@ -56,7 +56,7 @@ impl Style {
             let paper = Ansi256Color(16 + 36 * step(colour.0) + 6 * step(colour.1) + step(colour.2));
             Ansi256Color(if colour.is_light() { 16 } else { 231 }).on(paper)
         };
-        let drawn = picture.render(|cell, text| {
+        let drawn = picture.render(|cell, text, drawn| {
             let style = match cell.look {
                 Look::Piece(colour) => filled(colour),
                 Look::Wall => Ansi256Color(243).on(Ansi256Color(240)),
@@ -65,7 +65,7 @@ impl Style {
                 Look::Risk(_) => AnsiColor::Red.on_default(),
                 _ => DIM,
             };
-            self.paint(if cell.marked { style.bold().underline() } else { style }, text)
+            *drawn += &self.paint(if cell.marked { style.bold().underline() } else { style }, text);
         });
         drawn.lines().map(|line| format!("    {line}\n")).collect()
     }

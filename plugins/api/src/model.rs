@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde_json::value::RawValue;
 
-use crate::{Diagnostic, GameInfo, Outcome, Puzzle, Source, Span, codes};
+use crate::{Diagnostic, GameInfo, Outcome, Puzzle, Source, Span, Status, codes};
 
 /// A key that the model has no field for. Its value is kept as JSON text, so that no digit is lost.
 #[derive(Clone, Debug)]
@@ -210,13 +210,15 @@ impl Level {
     }
 
     /// Sets the outcome, and reports it if it is a disproof or was cut short.
-    pub fn conclude(&mut self, outcome: Outcome) {
+    pub fn conclude(&mut self, mut outcome: Outcome) {
         self.diagnostics
             .retain(|earlier| !earlier.is(&codes::BUDGET_EXHAUSTED) && !earlier.is(&codes::UNSOLVABLE));
         if outcome.is_dead() {
             self.report(
                 codes::UNSOLVABLE.says(outcome.explanation.as_deref().unwrap_or("there is no solution")),
             );
+            // A million dead levels can't afford the reason twice.
+            outcome.explanation.take_if(|_| outcome.status == Status::Unsolvable);
         } else if let Some(stop) = outcome.stopped_by {
             let known = if outcome.lower_bound.is_some() { format!(": {outcome}") } else { String::new() };
             self.report(codes::BUDGET_EXHAUSTED.says(format!("{stop} before a proof{known}")));

@@ -87,28 +87,38 @@ pub struct Picture {
 }
 
 impl Picture {
-    /// Aligned text, with each padded cell passed through `paint`.
-    pub fn render(&self, paint: impl Fn(&Cell, String) -> String) -> String {
+    /// Aligned text. `paint` appends each padded cell to the text so far.
+    pub fn render(&self, paint: impl Fn(&Cell, &str, &mut String)) -> String {
+        let width_of = |cell: &Cell| match cell.text.as_bytes() {
+            [b' '..=b'~'] => 1,
+            _ => printable(&cell.text).width(),
+        };
         let mut widths = vec![0; self.rows.iter().map(Vec::len).max().unwrap_or(0)];
         for row in &self.rows {
-            for (width, cell) in widths.iter_mut().zip(row) {
-                *width = printable(&cell.text).width().max(*width);
-            }
+            widths.iter_mut().zip(row).for_each(|(width, cell)| *width = width_of(cell).max(*width));
         }
-        let draw = |(cell, width): (&Cell, &usize)| {
-            let text = printable(&cell.text);
-            let spare = width - text.width();
-            let (open, close) = if cell.marked { ('[', ']') } else { (' ', ' ') };
-            paint(cell, format!("{open}{:2$}{text}{:3$}{close}", "", "", spare - spare / 2, spare / 2))
-        };
-        let line =
-            |row: &Vec<Cell>| row.iter().zip(&widths).map(draw).collect::<String>().trim_end().to_owned();
-        self.rows.iter().map(line).collect::<Vec<_>>().join("\n")
+        let (mut text, mut padded) = (String::new(), String::new());
+        for row in &self.rows {
+            for (cell, width) in row.iter().zip(&widths) {
+                let spare = width - width_of(cell);
+                padded.clear();
+                padded.push(if cell.marked { '[' } else { ' ' });
+                padded.extend(std::iter::repeat_n(' ', spare - spare / 2));
+                padded += &printable(&cell.text);
+                padded.extend(std::iter::repeat_n(' ', spare / 2));
+                padded.push(if cell.marked { ']' } else { ' ' });
+                paint(cell, &padded, &mut text);
+            }
+            text.truncate(text.trim_end_matches(' ').len());
+            text.push('\n');
+        }
+        text.pop();
+        text
     }
 }
 
 impl fmt::Display for Picture {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.render(|_, text| text))
+        f.write_str(&self.render(|_, cell, text| text.push_str(cell)))
     }
 }

@@ -1,6 +1,7 @@
 //! An input file: its bytes as text, and places in that text.
 
 use std::borrow::Cow;
+use std::num::NonZeroU32;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
@@ -16,13 +17,14 @@ pub const MAX_FILE_BYTES: u64 = 256 << 20;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Span {
     start: u32,
-    end: u32,
+    /// Never 0, so that an `Option<Span>` takes no more room; a level has six.
+    end_plus_one: NonZeroU32,
 }
 
 impl Span {
     /// The span of these bytes.
     pub fn new(range: Range<usize>) -> Self {
-        Self { start: range.start as u32, end: range.end as u32 }
+        Self { start: range.start as u32, end_plus_one: NonZeroU32::MIN.saturating_add(range.end as u32) }
     }
 
     /// The span of `part`, which must be a slice of `whole`.
@@ -33,13 +35,13 @@ impl Span {
 
     /// Its bytes.
     pub fn range(self) -> Range<usize> {
-        self.start as usize..self.end as usize
+        self.start as usize..self.end_plus_one.get() as usize - 1
     }
 
     /// The part of it that `inner`, counted from its start, covers; all of it if there is no `inner`.
     pub fn narrow(self, inner: Option<Span>) -> Self {
-        let shift = |offset: u32| self.start.saturating_add(offset).min(self.end);
-        inner.map_or(self, |inner| Self { start: shift(inner.start), end: shift(inner.end) })
+        let shift = |offset: usize| (self.range().start + offset).min(self.range().end);
+        inner.map_or(self, |inner| Self::new(shift(inner.range().start)..shift(inner.range().end)))
     }
 }
 
@@ -204,7 +206,7 @@ impl Source {
         for edit in edits {
             changed += text.get(done..edit.span.start as usize)?;
             changed += &edit.text;
-            done = edit.span.end as usize;
+            done = edit.span.range().end;
         }
         changed += text.get(done..)?;
         encoding.encode(&changed).map(Cow::into_owned)
@@ -229,7 +231,7 @@ impl Source {
         let next_line = index.line_starts.get(line).map_or(text.len(), |&at| at as usize);
         let line_end =
             (line_start + text[line_start..next_line].trim_end_matches(['\r', '\n']).len()).max(start);
-        let end = text.floor_char_boundary(span.end as usize).clamp(start, line_end);
+        let end = text.floor_char_boundary(span.range().end).clamp(start, line_end);
         let from = text.floor_char_boundary(start.saturating_sub(CONTEXT)).max(line_start);
         let to = text.floor_char_boundary(end.min(start + CONTEXT) + CONTEXT).min(line_end);
         let chars_before = |at: usize| {

@@ -62,6 +62,7 @@ struct Top {
 
 /// One tube's part in the bound.
 #[derive(Clone, Copy, Default)]
+#[repr(align(4))]
 struct Share {
     /// The colour at the bottom of a mixed tube.
     colour: u8,
@@ -72,12 +73,14 @@ struct Share {
 }
 
 const NO_BOTTOM: i8 = -1;
-const SHARES_PER_TUBE: usize = 36 * 64;
+/// A power of two, so that a mask stands in for the bounds check.
+const SHARES_PER_TUBE: usize = 64 * 64;
 
 /// Unmixed tubes by their kind, then mixed ones by their top run; each with its count of balls.
 #[inline(always)]
 fn share_index(slot: Slot) -> usize {
     usize::from(select_unpredictable(slot >= MIXED, 4 + (slot >> 6 & 31), slot >> 13) << 6 | slot & 63)
+        % SHARES_PER_TUBE
 }
 
 #[derive(Clone, Copy)]
@@ -94,7 +97,7 @@ const HOMELESS: u8 = u8::MAX;
 
 pub(super) struct Homes<const N: usize> {
     tops: Box<[[Top; 32]; N]>,
-    shares: Vec<Share>,
+    shares: Vec<[Share; SHARES_PER_TUBE]>,
     start: State<N>,
     tubes: usize,
     height: u8,
@@ -136,9 +139,9 @@ impl<const N: usize> Homes<N> {
     }
 
     /// Works out every tube's part in [`Homes::bound`] ahead, so that adding them up takes no branch.
-    fn shares(layers: &Layers, tops: &[[Top; 32]; N]) -> Vec<Share> {
-        let mut shares = vec![Share::default(); layers.tubes.len() * SHARES_PER_TUBE];
-        for ((shares, tops), runs) in shares.chunks_mut(SHARES_PER_TUBE).zip(tops).zip(&layers.tubes) {
+    fn shares(layers: &Layers, tops: &[[Top; 32]; N]) -> Vec<[Share; SHARES_PER_TUBE]> {
+        let mut shares = vec![[Share::default(); SHARES_PER_TUBE]; layers.tubes.len()];
+        for ((shares, tops), runs) in shares.iter_mut().zip(tops).zip(&layers.tubes) {
             let mut set = |slot: Slot, colour: u8, saving: i8, cost: u8| {
                 shares[share_index(slot)] = Share { colour, saving, cost }
             };
@@ -300,19 +303,19 @@ impl<const N: usize> Homes<N> {
     #[inline(always)]
     fn bound(&self, state: &State<N>) -> u16 {
         let mut best = [NO_BOTTOM; 128];
-        let (mut moves, mut spares) = (0, 0_u128);
-        for (tube, &slot) in state[..self.tubes].iter().enumerate() {
-            let Share { colour, saving, cost } = self.shares[tube * SHARES_PER_TUBE + share_index(slot)];
+        let (mut moves, mut spares, mut spare_count) = (0, [EMPTY; N], 0);
+        for (shares, &slot) in self.shares.iter().zip(state) {
+            let Share { colour, saving, cost } = shares[share_index(slot)];
             let best =
                 &mut best[usize::from(select_unpredictable(slot >= MIXED, colour, middle(slot)) & 127)];
             moves += i32::from(cost) - i32::from(saving.max(0) - saving.min(*best).max(0));
             *best = saving.max(*best);
-            spares |= u128::from(slot & KIND == SPARE) << tube;
+            spares[spare_count] = slot;
+            spare_count += usize::from(slot & KIND == SPARE);
         }
-        while spares != 0 && !self.water {
-            let slot = state[spares.trailing_zeros() as usize];
-            moves += if best[usize::from(middle(slot))] == NO_BOTTOM { balls(slot).into() } else { 0 };
-            spares &= spares - 1;
+        for &slot in spares[..spare_count].iter().filter(|_| !self.water) {
+            moves +=
+                select_unpredictable(best[usize::from(middle(slot))] == NO_BOTTOM, balls(slot).into(), 0);
         }
         moves as u16
     }
@@ -321,8 +324,7 @@ impl<const N: usize> Homes<N> {
     #[inline(always)]
     fn bound_after(&self, before: &State<N>, after: &State<N>, tubes: [usize; 2], bound: u16) -> Option<u16> {
         tubes.into_iter().try_fold(bound, |bound, tube| {
-            let [old, new] =
-                [before, after].map(|state| self.shares[tube * SHARES_PER_TUBE + share_index(state[tube])]);
+            let [old, new] = [before, after].map(|state| self.shares[tube][share_index(state[tube])]);
             (old.saving == new.saving)
                 .then(|| bound.wrapping_add(new.cost.into()).wrapping_sub(old.cost.into()))
         })

@@ -102,8 +102,8 @@ impl Job<'_> {
     fn solve(&self, level: &mut Level) -> Result<(), RunError> {
         let Some(puzzle) = level.playable() else { return Ok(()) };
         let (settings, game, remedy) = (self.context.settings, puzzle.game(), self.options.extra_tubes);
-        let pruned = level.outcome.as_deref().filter(|outcome| outcome.is_dead()).cloned();
-        if pruned.is_some() && !remedy {
+        let is_pruned = level.outcome.as_ref().is_some_and(|outcome| outcome.is_dead());
+        if is_pruned && !remedy {
             return Ok(());
         }
         let known = known_solution(level, &puzzle);
@@ -133,10 +133,10 @@ impl Job<'_> {
         let label = label(level);
         let watcher = |lower, upper| self.context.progress.bounds(&label, lower, upper);
         let mut meter = Meter::new(&budget).watched_by(&watcher);
-        let mut outcome = puzzle.solve(&request, &mut meter);
+        let outcome = puzzle.solve(&request, &mut meter);
         // A prune's reason stands, unless the search has something to add.
-        if let Some(pruned) = pruned.filter(|_| outcome.details.is_empty()) {
-            outcome = pruned;
+        if is_pruned && outcome.details.is_empty() {
+            return Ok(());
         }
         tracing::info!(states = meter.spent(), %outcome, "searched");
         self.searched.fetch_add(1, Relaxed);
