@@ -1,0 +1,5 @@
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|text: &str| {
+    _ = puzzlepipe::Pipeline::from_toml(text, ".", &puzzlepipe::builtin());
+});

@@ -1,0 +1,92 @@
+use serde_json::json;
+
+use crate::harness::{Folder, repository};
+
+#[test]
+fn a_fault_is_shown_at_its_line_before_any_work() {
+    let start = "version = 1\n[[stage]]\ntype = \"parse\"\ninputs = [\"packs\"]\n[[stage]]\ntype = \"emit\"\noutput = \"out/{stem}.{ext}\"\n";
+    let faults = [
+        "[[stage]]\ntype = \"slove\"",
+        "[[stage]]\ntype = \"solve\"\nmax_states = 5",
+        "[[stage]]\ntype = \"solve\"\nmax-states = \"many\"",
+        "[[stage]]\ntype = \"solve\"\ntime-limit = \"soon\"",
+        "[[stage]]\ntype = \"solve\"\nobjective = \"coin\"",
+        "[[stage]]\ntype = \"parse\"\ninputs = \"packs\"",
+        "[[stage]]\ntype = \"emit\"",
+        "[[stage]]\nformat = \"palm\"",
+        "solutions = \"found\"",
+        "format = \"andriod\"",
+        "[severity]\npar-beatble = \"off\"",
+        "[[report]]\nformat = \"juint\"",
+        "[[stages]]",
+        "output = 'twice'",
+    ];
+    let whole = ["version = 2", "[[stage]]\ntype = \"solve\"", ""];
+    let mut said = String::new();
+    for config in faults.iter().map(|fault| format!("{start}{fault}\n")).chain(whole.map(String::from)) {
+        let folder = Folder::new();
+        let ran = folder.write("puzzlepipe.toml", &config).run("run");
+        assert!(ran.exit == 2 && folder.list("out").is_empty(), "{config}: {ran}");
+        said += &ran.err;
+    }
+    insta::assert_snapshot!(said);
+}
+
+#[test]
+fn a_config_is_read_as_people_save_it() {
+    let config = "Version = 1\n[[Stage]]\nTYPE\u{a0}= 'parse'\ninputs = 'packs/*.INI'\n[[stage]]\ntype = 'verify-against-stored-solution'\n";
+    for text in [config.replace('\n', "\r"), format!("\u{feff}{config}\u{1a}"), config.replace('\n', "\r\n")]
+    {
+        Folder::new().write("puzzlepipe.toml", text).run("run").says(0, "4 levels in 1 pack");
+    }
+}
+
+#[test]
+fn init_then_run_does_the_main_job_in_an_empty_folder() {
+    let folder = Folder::new();
+    folder.run("init new").ends(0);
+    insta::assert_snapshot!(folder.run("run new/puzzlepipe.toml"));
+    assert_eq!(folder.list("new/out"), ["ballsort.json", "rounds.json", "vexed.json"]);
+    folder.run("init new").says(2, "exists already");
+}
+
+#[test]
+fn the_example_pipelines_run() {
+    let folder = Folder::new();
+    folder.run("run pipelines/android.toml").ends(0);
+    assert!(folder.bytes("pipelines/out/vexed.txt").windows(6).any(|part| part == b"\r\nCaf\xe9"));
+    folder
+        .write("packs/twin.txt", "Mirrored Landslide;.b..../.X.b../...c../...X.a/.c.cac;5\nShort;a.a;1\n")
+        .run("run pipelines/curate.toml")
+        .ends(0);
+    let titles = folder.run("check pipelines/out/Warm-up.pdb --report json").column("/title");
+    assert_eq!(titles, json!(["Short", "Mirrored Landslide", "Long Drop", "Café Stairs"]));
+    folder.copy(&repository("fixtures"), "fixtures/");
+    folder
+        .write("puzzlepipe.toml", std::fs::read(repository("puzzlepipe.toml")).unwrap())
+        .run("run")
+        .says(0, "9 levels in 3 packs: no errors");
+}
+
+#[test]
+fn select_and_sort() {
+    let numbers = |stages: &str| {
+        Folder::new().config("'packs/vexed.ini'", stages, "").run("run --report json").column("/index")
+    };
+    assert_eq!(numbers("{ type = 'select', numbers = [1, '3-'] }"), json!([1, 3, 4]));
+    assert_eq!(numbers("{ type = 'select', titles = 'l*', invert = true }"), json!([2, 3]));
+    assert_eq!(numbers("{ type = 'select', min-length = 6 }"), json!([2, 3]));
+    assert_eq!(numbers("{ type = 'sort', by = 'title' }"), json!([3, 1, 4, 2]));
+    assert_eq!(numbers("{ type = 'sort', by = 'length', reverse = true }"), json!([2, 3, 1, 4]));
+}
+
+#[test]
+fn schemas_come_from_the_code() {
+    let schema = |of: &str| Folder::new().run(&format!("schema {of}")).json();
+    assert_eq!(
+        schema("config")["properties"]["stage"]["items"]["oneOf"][3]["properties"]["max-states"]["type"],
+        json!(["integer", "null"])
+    );
+    assert_eq!(schema("pack")["allOf"].as_array().unwrap().len(), 3);
+    assert_eq!(schema("report")["required"], json!(["version", "packs", "summary"]));
+}

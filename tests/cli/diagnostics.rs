@@ -1,0 +1,50 @@
+//! Each code, from the fixture that is named after it.
+
+use crate::harness::Folder;
+
+#[test]
+fn every_code_has_a_fixture_that_triggers_it() {
+    let folder = Folder::new();
+    folder.config("'packs/vexed.ini'", "{ type = 'emit', output = 'out/{stem}.ini' }", "");
+    for code in puzzlepipe::builtin().codes().iter().map(|code| code.name) {
+        let file = folder
+            .list("bad")
+            .into_iter()
+            .find(|file| file.split('.').next() == Some(code))
+            .unwrap_or_default();
+        let ran = folder.run(&match code {
+            "out-of-date" => "run --check".to_owned(),
+            "data-dropped" | "unwritable" | "not-written" => format!("convert bad/{file} --to android"),
+            "target-rejects" | "target-misplays" => format!("check bad/{file} --target flipper"),
+            "rule-kept" => format!("check bad/{file} --rule water"),
+            _ => format!("check bad/{file} --solve --max-states 100"),
+        });
+        assert!(ran.to_string().contains(&format!("[{code}]")), "{code}: {ran}");
+        insta::assert_snapshot!(code, ran);
+        folder.run(&format!("explain {code}")).says(0, code);
+    }
+}
+
+#[test]
+fn the_palm_target_knows_the_devices_limits() {
+    let level = format!(
+        "[Level]\nboard=10/10/10/4i~i3/10/10/10/10\npar=128\ntitle={}\n[Level]\nboard=a~a\n",
+        "x".repeat(64)
+    );
+    let folder = Folder::new();
+    folder.write("A name of more than thirty-one bytes.ini", level);
+    let ran = folder.run("check . --target palm --report json --from palm");
+    for words in [
+        "pack name of at most 31",
+        "title of at most 63",
+        "par of at most 127",
+        "not `i`",
+        "this one is 3 × 1",
+    ] {
+        ran.says(1, words);
+    }
+    folder
+        .run("convert 'A name of more than thirty-one bytes.ini' --to palm")
+        .says(0, "warning[target-rejects]");
+    folder.run("check packs/vexed.ini --target palm").ends(0);
+}

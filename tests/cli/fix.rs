@@ -1,0 +1,78 @@
+use puzzlepipe::api::Encoding;
+
+use crate::harness::Folder;
+
+#[track_caller]
+fn assert_mends(flags: &str, before: &str, after: &str) {
+    for encoding in [Encoding::Utf8, Encoding::Utf16Le, Encoding::Windows1252] {
+        let folder = Folder::new();
+        folder.write("pack", encoding.encode(before).unwrap()).run(&format!("fix pack {flags}")).ends(0);
+        assert_eq!(
+            String::from_utf8_lossy(&folder.bytes("pack")),
+            String::from_utf8_lossy(&encoding.encode(after).unwrap())
+        );
+        assert_eq!(folder.bytes("pack"), *encoding.encode(after).unwrap());
+        folder.run("check pack --solve").ends(0);
+    }
+}
+
+#[test]
+fn only_the_broken_values_change() {
+    let palm = |solution: &str| {
+        format!(
+            "; Café\r\n[Level]\r\n  board = ~a~~a\r\n  solution = {solution} ; ok\r\n  title = Same  \r\n\u{1a}"
+        )
+    };
+    assert_mends("", &palm("bAbAcA"), &palm("bAcA"));
+    assert_mends("", &palm("BaaAbAcA"), &palm("BaaAbAcA"));
+    assert_mends("", "A;a...a; 2 \rB;b..b;9\r", "A;a...a; 3 \rB;b..b;9\r");
+    assert_mends("", "0;A;a~1/1~1/1a1;a\n", "0;A;a~1/1~1/1a1;aA\n");
+    assert_mends(
+        "",
+        "{\"par\": 0, /* é */ \"tubes\": [\"aaa\", \"a\"],}",
+        "{\"par\": 1, /* é */ \"tubes\": [\"aaa\", \"a\"],}",
+    );
+}
+
+#[test]
+fn shorten_and_fill_go_further() {
+    assert_mends("--shorten", "A;a..a;9\n", "A;a..a;2\n");
+    assert_mends(
+        "--shorten",
+        "[Level]\nboard=~a~1/2~1/2a1\nsolution=BaaAbA\n",
+        "[Level]\nboard=~a~1/2~1/2a1\nsolution=bA\n",
+    );
+    assert_mends(
+        "--fill",
+        "[Level]\r\n\tboard=a~1/1~1/1a1\r\ntitle=é",
+        "[Level]\r\n\tboard=a~1/1~1/1a1\r\n\tsolution=aA\r\ntitle=é",
+    );
+    assert_mends("--fill", "A,a..a\n", "A,a..a,2\n");
+    assert_mends(
+        "--fill",
+        "{\"tubes\": [\"aaa\", \"a\"]}",
+        "{\"tubes\": [\"aaa\", \"a\"], \"solution\": \"2>1\"}",
+    );
+    assert_mends(
+        "--fill",
+        "{\"solution\": null, \"tubes\": [\"aaa\", \"a\"]}",
+        "{\"solution\": \"2>1\", \"tubes\": [\"aaa\", \"a\"]}",
+    );
+}
+
+#[test]
+fn diff_only_shows() {
+    let folder = Folder::new();
+    let before = folder.read("bad/par-unreachable.txt");
+    insta::assert_snapshot!(folder.run("fix bad/par-unreachable.txt --diff"));
+    assert_eq!(folder.read("bad/par-unreachable.txt"), before);
+}
+
+#[test]
+fn a_database_is_mended_and_a_dead_level_is_still_an_error() {
+    let folder = Folder::new();
+    folder.run("convert bad/solution-illegal-move.ini --to pdb -o pack.pdb").ends(0);
+    folder.run("fix pack.pdb").says(0, "Mended 1 level in 1 file");
+    folder.run("check pack.pdb").ends(0);
+    folder.run("fix bad/unsolvable.txt").says(1, "Mended 0 levels");
+}

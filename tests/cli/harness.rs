@@ -1,0 +1,135 @@
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use serde_json::Value;
+
+/// A board that takes far longer than any test waits.
+pub const HARD: &str = ".a.X..gc/.b.cd.XX/.e.ab.ad/.f.XaeXg/ebfeXgXf/gXdcfbcd";
+
+pub fn repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+pub struct Ran {
+    pub exit: i32,
+    pub out: String,
+    pub err: String,
+}
+
+impl Ran {
+    /// Standard output, from a run that must have ended with `exit`.
+    #[track_caller]
+    pub fn ends(self, exit: i32) -> String {
+        assert_eq!(self.exit, exit, "{}{}", self.out, self.err);
+        self.out
+    }
+
+    #[track_caller]
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.out).unwrap_or_else(|error| panic!("{error}: {}{}", self.out, self.err))
+    }
+
+    /// One value from each level of a JSON report, by its JSON pointer.
+    pub fn column(&self, pointer: &str) -> Value {
+        let report = self.json();
+        let levels =
+            report["packs"].as_array().unwrap().iter().flat_map(|pack| pack["levels"].as_array().unwrap());
+        levels.map(|level| level.pointer(pointer).cloned().unwrap_or_default()).collect()
+    }
+
+    #[track_caller]
+    pub fn says(&self, exit: i32, words: &str) {
+        assert!(
+            self.exit == exit && (self.out.contains(words) || self.err.contains(words)),
+            "wanted {exit} and {words:?}: {self}"
+        );
+    }
+}
+
+impl std::fmt::Display for Ran {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "exit {}\n{}", self.exit, self.out)?;
+        if self.err.is_empty() { Ok(()) } else { write!(f, "--- stderr\n{}", self.err) }
+    }
+}
+
+/// A scratch folder to run the binary in, with a copy of the fixtures.
+pub struct Folder(tempfile::TempDir);
+
+impl Folder {
+    pub fn new() -> Self {
+        let folder = Self(tempfile::tempdir().unwrap());
+        folder.copy(&repository("fixtures"), "");
+        folder
+    }
+
+    pub fn copy(&self, from: &Path, to: &str) {
+        for entry in
+            fs::read_dir(from).unwrap().map(Result::unwrap).filter(|entry| entry.file_name() != "out")
+        {
+            let to = format!("{to}{}", entry.file_name().display());
+            if entry.path().is_dir() {
+                self.copy(&entry.path(), &format!("{to}/"))
+            } else {
+                _ = self.write(&to, fs::read(entry.path()).unwrap())
+            }
+        }
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) -> &Self {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), content).unwrap();
+        self
+    }
+
+    pub fn bytes(&self, name: &str) -> Vec<u8> {
+        fs::read(self.path(name)).unwrap()
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        String::from_utf8(self.bytes(name)).unwrap()
+    }
+
+    pub fn list(&self, name: &str) -> Vec<String> {
+        let mut names: Vec<_> = fs::read_dir(self.path(name))
+            .into_iter()
+            .flatten()
+            .map(|entry| entry.unwrap().file_name().into_string().unwrap())
+            .collect();
+        names.sort();
+        names
+    }
+
+    /// Writes `puzzlepipe.toml`: a `parse` of `inputs`, then stages as inline tables, then anything else.
+    pub fn config(&self, inputs: &str, stages: &str, rest: &str) -> &Self {
+        self.write(
+            "puzzlepipe.toml",
+            format!("version = 1\nstage = [{{ type = 'parse', inputs = [{inputs}] }}, {stages}]\n{rest}"),
+        )
+    }
+
+    pub fn command(&self, line: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_puzzlepipe"));
+        command.args(shlex::split(line).unwrap()).current_dir(&self.0).env_remove("CLICOLOR_FORCE");
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+    }
+
+    pub fn pipe(&self, line: &str, input: impl AsRef<[u8]>) -> Ran {
+        let mut child = self.command(line).spawn().unwrap();
+        _ = child.stdin.take().unwrap().write_all(input.as_ref());
+        let output = child.wait_with_output().unwrap();
+        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+        Ran { exit: output.status.code().unwrap(), out: text(&output.stdout), err: text(&output.stderr) }
+    }
+
+    pub fn run(&self, line: &str) -> Ran {
+        self.pipe(line, "")
+    }
+}

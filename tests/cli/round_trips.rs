@@ -1,0 +1,94 @@
+//! Whatever a writer accepts is read back the same, and no text makes a reader panic.
+
+use std::sync::Arc;
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use puzzlepipe::api::{Level, Output, Pack, Puzzle, Source, codes};
+use puzzlepipe::search::Rng;
+use puzzlepipe_stages::Parse;
+
+fn read(bytes: Vec<u8>) -> Pack {
+    Parse::default().read(Arc::new(Source::new("pack", bytes)), &puzzlepipe::builtin())
+}
+
+fn written(pack: &Pack, format: &str) -> Option<Vec<u8>> {
+    let mut out = Output::default();
+    puzzlepipe::builtin().format(format).unwrap().write(pack, &mut out);
+    out.bytes().filter(|_| {
+        !out.findings
+            .iter()
+            .any(|(_, finding)| finding.is(&codes::UNWRITABLE) || finding.is(&codes::DATA_DROPPED))
+    })
+}
+
+fn packs() -> impl Strategy<Value = (Pack, &'static str)> {
+    let formats = prop::sample::select(vec!["palm", "android", "vxl", "pdb", "json", "ballsort", "voltorb"]);
+    (formats, prop::collection::vec("[a-c1 #;,\t\"'=:/\\[\\]{}é’.~X`-]{1,7}", 1..4), any::<u64>()).prop_map(
+        |(format, titles, seed)| {
+            let (mut pack, mut rng) = (Pack::new(Arc::new(Source::new("pack", ""))), Rng::new(seed, 0));
+            for title in titles {
+                let mut level = Level::new(match format {
+                    "ballsort" => {
+                        Puzzle::new(puzzlepipe_ballsort::Tubes::shuffled(3, 3, 1, &mut rng).unwrap())
+                    }
+                    "voltorb" => Puzzle::new(puzzlepipe_voltorb::deal(3, &mut rng).unwrap().round(Some(3))),
+                    _ => Puzzle::new(
+                        std::iter::repeat_with(|| {
+                            puzzlepipe_vexed::Recipe { width: 7, height: 4, colours: 2 }.sample(&mut rng)
+                        })
+                        .flatten()
+                        .next()
+                        .unwrap(),
+                    ),
+                });
+                (level.title, level.par) =
+                    (Some(title), (!["vxl", "voltorb"].contains(&format)).then_some(7));
+                pack.game = level.puzzle.as_ref().map(Puzzle::game);
+                pack.push(level);
+            }
+            (pack, format)
+        },
+    )
+}
+
+fn essence(pack: &Pack) -> Vec<impl PartialEq + std::fmt::Debug + use<>> {
+    pack.levels
+        .iter()
+        .map(|level| {
+            (
+                level.title.clone(),
+                level.par,
+                level.puzzle.as_ref().map(|puzzle| puzzle.normalized().to_json()),
+            )
+        })
+        .collect()
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 5000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn what_is_written_is_read_back((pack, format) in packs()) {
+        if let Some(bytes) = written(&pack, format) {
+            let again = read(bytes.clone());
+            prop_assert_eq!(again.format.as_deref(), Some(format), "{}", bytes.escape_ascii());
+            prop_assert_eq!(essence(&again), essence(&pack), "{}", bytes.escape_ascii());
+            prop_assert_eq!(written(&read(written(&again, "json").unwrap()), format), Some(bytes));
+        }
+    }
+
+    #[test]
+    fn damage_is_reported_at_a_place_that_exists((pack, format) in packs(), damage: Vec<(prop::sample::Index, u8)>, cut: prop::sample::Index) {
+        if let Some(mut bytes) = written(&pack, format) {
+            let length = bytes.len();
+            damage.iter().take(3).for_each(|(at, byte)| bytes[at.index(length)] = *byte);
+            bytes.truncate(cut.index(2 * length));
+            let damaged = read(bytes);
+            prop_assert!(damaged.damaged || !damaged.levels.is_empty());
+            for (_, finding) in damaged.findings() {
+                prop_assert!(finding.span.is_none_or(|span| damaged.source.text().get(span.range()).is_some()));
+            }
+        }
+    }
+}
