@@ -207,6 +207,17 @@ fn a_palm_database_keeps_its_bytes_over_several_records() {
 }
 
 #[test]
+fn a_skipped_level_does_not_come_back_with_a_databases_own_bytes() {
+    let folder = Folder::new();
+    folder.write("two.txt", "A;a.a;1\nB;b.b;1\n").run("convert two.txt --to pdb -o two.pdb").ends(0);
+    let mut bytes = folder.bytes("two.pdb");
+    let board = bytes.windows(3).position(|cells| cells == b"b~b").unwrap();
+    bytes[board] = b'?';
+    folder.write("bad.pdb", bytes).run("convert bad.pdb --to pdb -o rest.pdb --skip-bad-levels").ends(1);
+    assert_eq!(folder.run("convert rest.pdb --to android").ends(0), "A;a.a;1\n");
+}
+
+#[test]
 fn kvexeds_fifth_field_is_always_read_and_written_on_request() {
     let (folder, line) = (Folder::new(), "0;A;10/10/10/3~a~a3/10/10/10/10;EddDeD;eD\n");
     assert_eq!(folder.pipe("convert - --to vxl --kvexed", line).out, line);

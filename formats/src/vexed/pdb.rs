@@ -193,8 +193,13 @@ impl Format for Pdb {
             Ok(dates) => dates,
             Err(cause) => return pack.reject(codes::SYNTAX.says(cause)),
         };
-        let again = write(pack, dates, &mut Output::default());
-        let original = (again != bytes).then(|| Original {
+        let mut trial = Output::default();
+        let again = write(pack, dates, &mut trial);
+        // A file with faults must not come back in place of the pack without them.
+        let is_whole = !pack.damaged
+            && pack.levels.iter().all(|level| !level.damaged)
+            && trial.findings.iter().all(|(_, finding)| !finding.is(&codes::UNWRITABLE));
+        let original = (is_whole && again != bytes).then(|| Original {
             instead_of: blake3::hash(&again).to_string(),
             base64: BASE64_STANDARD.encode(bytes),
         });
