@@ -33,18 +33,27 @@ impl<T> LeasedVec<T> {
         Ok(())
     }
 
-    /// Makes room for `more` items. Large vectors grow by a quarter, so that little of the cap goes unused.
+    /// Makes room for `more` items. Small vectors grow fast, to be copied less; large ones by a quarter, so
+    /// that little of the cap goes unused.
     #[cold]
     pub fn reserve(&mut self, more: usize) -> Result<(), Stop> {
         let length = self.items.len();
         if length + more > self.items.capacity() {
-            let more = more.max(16).max(if length < 1 << 14 { length } else { length / 4 });
-            // Entries are numbered in 32 bits.
-            u32::try_from(length + more).map_err(|_| Stop::Memory)?;
-            self.lease.resize((length + more) * size_of::<T>())?;
-            self.items.try_reserve_exact(more).map_err(|_| Stop::Memory)?;
+            let ample = match length * size_of::<T>() {
+                ..0x1_0000 => 3 * length,
+                0x1_0000..0x80_0000 => length,
+                _ => length / 4,
+            };
+            self.lease_room(more.max(ample).max(16)).or_else(|_| self.lease_room(more.max(length / 4)))?;
         }
         Ok(())
+    }
+
+    fn lease_room(&mut self, more: usize) -> Result<(), Stop> {
+        // Entries are numbered in 32 bits.
+        u32::try_from(self.items.len() + more).map_err(|_| Stop::Memory)?;
+        self.lease.resize((self.items.len() + more) * size_of::<T>())?;
+        self.items.try_reserve_exact(more).map_err(|_| Stop::Memory)
     }
 
     /// Removes the last item.
@@ -87,30 +96,40 @@ impl<T> DerefMut for LeasedVec<T> {
 /// A hash table whose entries are numbered in the order they came, so that it is also a queue and a tree.
 pub struct Table<K, V> {
     entries: LeasedVec<(K, V)>,
-    /// The high half of a hash above the entry's number plus 1; 0 where free. A probe stays in one cache
-    /// line until the half matches, and growing needs no key.
-    slots: Vec<u64>,
-    shift: u32,
+    /// The high half of each entry's hash, so that growing needs no key.
+    halves: LeasedVec<u32>,
+    /// The first `bits` of a half choose a slot. The slot keeps the rest, above the entry's number plus 1, so a
+    /// probe seldom looks at a wrong entry. It is 0 where free.
+    slots: Vec<u32>,
+    bits: u32,
     lease: Lease,
 }
 
 const FIRST_BITS: u32 = 7;
-const TAG: u64 = !0 << 32;
+const MOST_BITS: u32 = 31;
+
+/// The first slot to try for a hash, and what is kept of the hash there.
+#[inline(always)]
+fn place(half: u32, bits: u32) -> (usize, u32) {
+    let spread = u64::from(half) << bits;
+    ((spread >> 32) as usize, spread as u32)
+}
 
 impl<K: Eq, V> Table<K, V> {
     /// An empty table.
     pub fn new(meter: &Meter) -> Self {
-        let (entries, lease) = (LeasedVec::new(meter), meter.lease());
-        Self { entries, slots: vec![0; 1 << FIRST_BITS], shift: 64 - FIRST_BITS, lease }
+        let (entries, halves, lease) = (LeasedVec::new(meter), LeasedVec::new(meter), meter.lease());
+        Self { entries, halves, slots: vec![0; 1 << FIRST_BITS], bits: FIRST_BITS, lease }
     }
 
     /// Empties it, and makes it small again so that it stays in the cache.
     #[inline]
     pub fn clear(&mut self) {
         self.entries.truncate(0);
+        self.halves.truncate(0);
         self.slots.truncate(1 << FIRST_BITS);
         self.slots.fill(0);
-        self.shift = 64 - FIRST_BITS;
+        self.bits = FIRST_BITS;
     }
 
     /// The entries in order.
@@ -122,22 +141,22 @@ impl<K: Eq, V> Table<K, V> {
     /// Loads the slot for `hash`. Doing so for a batch of keys first lets their cache misses overlap.
     #[inline(always)]
     pub fn touch(&self, hash: u64) {
-        std::hint::black_box(self.slots[(hash >> self.shift) as usize]);
+        std::hint::black_box(self.slots[place((hash >> 32) as u32, self.bits).0]);
     }
 
-    /// The number of `key`'s entry, or else the free slot for it.
+    /// The number of `key`'s entry, or else the free slot for it and what to keep of the hash.
     #[inline(always)]
-    fn probe(&self, hash: u64, key: &K) -> Result<u32, usize> {
-        let mut at = (hash >> self.shift) as usize;
+    fn probe(&self, hash: u64, key: &K) -> Result<u32, (usize, u32)> {
+        let ((mut at, tag), last) = (place((hash >> 32) as u32, self.bits), self.slots.len() - 1);
         loop {
             let slot = self.slots[at];
             if slot == 0 {
-                return Err(at);
+                return Err((at, tag));
             }
-            if (slot ^ hash) & TAG == 0 && self[slot as u32 - 1].0 == *key {
-                return Ok(slot as u32 - 1);
+            if (slot ^ tag) as usize <= last && self[(slot ^ tag) - 1].0 == *key {
+                return Ok((slot ^ tag) - 1);
             }
-            at = (at + 1) & (self.slots.len() - 1);
+            at = (at + 1) & last;
         }
     }
 
@@ -150,35 +169,52 @@ impl<K: Eq, V> Table<K, V> {
     /// The number of `key`'s entry, and whether it is new. An old entry keeps its value.
     #[inline(always)]
     pub fn insert(&mut self, hash: u64, key: K, value: V) -> Result<(u32, bool), Stop> {
-        let at = match self.probe(hash, &key) {
+        let (mut at, mut tag) = match self.probe(hash, &key) {
             Ok(id) => return Ok((id, false)),
-            Err(at) => at,
+            Err(free) => free,
         };
-        self.entries.push((key, value))?;
-        let count = self.entries.len();
-        self.slots[at] = hash & TAG | count as u64;
-        if 2 * count > self.slots.len() {
+        let (id, half) = (self.entries.len(), (hash >> 32) as u32);
+        if 2 * id >= self.slots.len() || id == self.entries.items.capacity() {
             self.grow()?;
+            (at, tag) = self.free_slot(half);
         }
-        Ok((count as u32 - 1, true))
+        self.entries.items.push((key, value));
+        self.halves.items.push(half);
+        self.slots[at] = tag | (id as u32 + 1);
+        Ok((id as u32, true))
     }
 
+    #[inline(always)]
+    fn free_slot(&self, half: u32) -> (usize, u32) {
+        let (mut at, tag) = place(half, self.bits);
+        while self.slots[at] != 0 {
+            at = (at + 1) & (self.slots.len() - 1);
+        }
+        (at, tag)
+    }
+
+    /// Makes room for one more entry. If it can't, the table is left whole.
     #[cold]
     fn grow(&mut self) -> Result<(), Stop> {
-        let bits = (64 - self.shift + if self.shift > 64 - 16 { 2 } else { 1 }).min(32);
-        self.lease.resize(8 * ((1 << bits) + self.slots.capacity()))?;
-        let mut slots = Vec::new();
-        slots.try_reserve_exact(1 << bits).map_err(|_| Stop::Memory)?;
-        slots.resize(1 << bits, 0);
-        for &slot in self.slots.iter().filter(|&&slot| slot != 0) {
-            let mut at = (slot >> (64 - bits)) as usize;
-            while slots[at] != 0 {
-                at = (at + 1) & ((1 << bits) - 1);
-            }
-            slots[at] = slot;
+        self.entries.reserve(1)?;
+        self.halves.reserve(self.entries.items.capacity() - self.halves.len())?;
+        if 2 * self.entries.len() < self.slots.len() {
+            return Ok(());
         }
-        (self.slots, self.shift) = (slots, 64 - bits);
-        self.lease.resize(8 << bits)
+        let bits = self.bits + if self.bits < 19 { 2 } else { 1 };
+        if bits > MOST_BITS {
+            return Err(Stop::Memory);
+        }
+        self.lease.resize(size_of::<u32>() * self.slots.capacity().max(1 << bits))?;
+        self.slots.try_reserve_exact((1 << bits) - self.slots.len()).map_err(|_| Stop::Memory)?;
+        self.slots.clear();
+        self.slots.resize(1 << bits, 0);
+        self.bits = bits;
+        for id in 0..self.halves.len() {
+            let (at, tag) = self.free_slot(self.halves[id]);
+            self.slots[at] = tag | (id as u32 + 1);
+        }
+        Ok(())
     }
 }
 
