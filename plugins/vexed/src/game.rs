@@ -11,6 +11,7 @@ impl Game for Board {
 
     const INFO: &'static GameInfo = &GameInfo {
         strategies: &["bfs"],
+        solver_version: 2,
         default_states: 20_000_000,
         ..GameInfo::new("vexed", "Vexed: slide blocks until each has touched one of its colour")
     };

@@ -1,17 +1,18 @@
-//! Searching one class: the positions that have the same colours in each row.
+//! Searching classes. A class is the positions that have the same colours in each row.
 //!
 //! Quiet moves stay in a class and loud moves leave it for good, so a class is searched once, breadth-first
-//! from all the ways into it, in a table small enough for the processor's cache.
+//! from all the ways into it. Most are tiny, so several share a search, in a table that still fits the cache.
 
-use multiversion::multiversion;
 use puzzlepipe_api::{Meter, Stop};
-use puzzlepipe_search::{Bounds, LeasedVec, Table};
+use puzzlepipe_search::{Bounds, LeasedVec};
 
+use super::batch::{BATCH, Batch, Node, Visit};
 use super::bits::Bits;
 use super::engine::State;
-use super::meeting::DEAD;
-use super::order::skips_loud;
-use super::space::{Guide, Layout};
+use super::seen::Seen;
+use super::space::Guide;
+
+const STATES_BETWEEN_CHECKS: usize = 4096;
 
 /// A position just after a loud move.
 #[derive(Clone, Copy)]
@@ -28,16 +29,6 @@ pub(super) struct Entry<B, const P: usize> {
 pub(super) struct Mark {
     pub from: u32,
     pub hash: u32,
-}
-
-#[derive(Clone, Copy)]
-struct Visit<B> {
-    /// The quiet moves that reach the position at its lowest cost.
-    arrivals: B,
-    /// The entry that it comes from, by its place in the class.
-    entry: u32,
-    cost: u16,
-    bound: u16,
 }
 
 /// What searching some classes gave. `from` in `exits` counts within `marks`.
@@ -72,88 +63,83 @@ pub(super) struct Limits {
 /// One thread's tools.
 pub(super) struct Searcher<'a, B: Bits, const P: usize> {
     guide: Guide<'a, B, P>,
-    seen: Table<State<B, P>, Visit<B>>,
+    batch: Box<Batch<B, P>>,
+    /// `from` is the place of the entry that the position comes from.
+    seen: Seen<B, P>,
+    admitted: Vec<Node<B, P>>,
+    /// For each entry that has led to an exit, its place in [`Harvest::marks`].
     marks: Vec<Option<u32>>,
 }
 
 impl<'a, B: Bits, const P: usize> Searcher<'a, B, P> {
     pub fn new(guide: Guide<'a, B, P>, meter: &Meter) -> Self {
-        Self { guide, seen: Table::new(meter), marks: Vec::new() }
+        Self { guide, batch: Batch::new(), seen: Seen::new(meter), admitted: Vec::new(), marks: Vec::new() }
     }
-}
 
-/// Searches the class of `entries`, which are sorted by cost, and collects the ways out of it.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
-pub(super) fn search<B: Bits, const P: usize>(
-    searcher: &mut Searcher<B, P>,
-    entries: &[Entry<B, P>],
-    limits: Limits,
-    harvest: &mut Harvest<B, P>,
-    meter: &Meter,
-) -> Result<(), Stop> {
-    let Searcher { guide, seen, marks } = searcher;
-    let Layout { engine, traps, order, .. } = guide.layout;
-    seen.clear();
-    marks.clear();
-    marks.resize(entries.len(), None);
-    let most_positions = limits.positions_per_entry.saturating_mul(entries.len());
-    let (mut admitted, mut next) = (0, 0);
-    loop {
-        let queued = seen.entries().get(next).map(|(_, visit)| visit.cost);
-        if let Some(entry) =
-            entries.get(admitted).filter(|entry| queued.is_none_or(|cost| entry.cost <= cost))
-        {
-            let visit =
-                Visit { arrivals: B::NONE, entry: admitted as u32, cost: entry.cost, bound: entry.bound };
-            seen.insert(entry.state.hash(), entry.state, visit)?;
-            admitted += 1;
-            continue;
-        }
-        let Some(&(state, visit)) = seen.entries().get(next) else { break };
-        next += 1;
-        if next % 4096 == 0 {
-            meter.check_clock()?;
-            if harvest.states + next as u64 > meter.remaining() {
-                return Err(Stop::States);
+    /// Searches the classes of `entries`, which are sorted by cost, and collects the ways out of them.
+    pub fn search(
+        &mut self,
+        entries: &[Entry<B, P>],
+        limits: Limits,
+        meter: &Meter,
+    ) -> Result<Harvest<B, P>, Stop> {
+        self.seen.clear();
+        self.batch.forget();
+        self.marks.clear();
+        self.marks.resize(entries.len(), None);
+        let most_positions = limits.positions_per_entry.saturating_mul(entries.len());
+        let (mut harvest, mut admitted, mut next, mut next_check) = (Harvest::new(meter), 0, 0, 0);
+        loop {
+            let queued = self.seen.nodes().get(next).map(|(_, visit)| visit.cost);
+            let Some(cost) = queued.or(entries.get(admitted).map(|entry| entry.cost)) else { break };
+            admitted += self.admit(entries, admitted, cost)?;
+            let layer_end = self.seen.nodes().len();
+            while next < layer_end {
+                if next >= next_check {
+                    next_check += STATES_BETWEEN_CHECKS;
+                    meter.check_clock()?;
+                    if next as u64 > meter.remaining() {
+                        return Err(Stop::States);
+                    }
+                }
+                let nodes = &self.seen.nodes()[next..layer_end.min(next + BATCH)];
+                next += nodes.len();
+                self.batch.expand(nodes.iter().copied(), &mut self.guide, limits.estimate);
+                if self.seen.nodes().len() < most_positions {
+                    self.seen.add(&self.batch.slid, |_, _| Ok(()))?;
+                } else {
+                    let estimates = self.batch.slid.iter().map(|(_, visit)| visit.estimate());
+                    harvest.passed_over = estimates.fold(harvest.passed_over, u32::min);
+                }
+                self.collect_exits(entries, &mut harvest)?;
             }
         }
-        let (moves, cost) = (engine.moves(&state), visit.cost + 1);
-        let full = seen.entries().len() >= most_positions;
-        let hopeful =
-            guide.hopeful(&state, &moves, visit.bound, limits.estimate.saturating_sub(visit.cost.into()));
-        for edge in (moves.quiet & hopeful & !order.quiet_to_skip(visit.arrivals)).cells() {
-            let bound = guide.bound_after(&state, visit.bound, edge);
-            if full {
-                harvest.passed_over = harvest.passed_over.min(u32::from(cost) + bound);
-            }
-            if full || bound >= DEAD || u32::from(cost) + bound >= limits.estimate {
-                continue;
-            }
-            let (slid, arrivals, bound) =
-                (state.slid(B::cell(edge)), order.arrivals_after(visit.arrivals, edge), bound as u16);
-            let (id, _) =
-                seen.insert(slid.hash(), slid, Visit { arrivals, entry: visit.entry, cost, bound })?;
-            let known = &mut seen[id].1;
-            known.arrivals = known.arrivals | if known.cost == cost { arrivals } else { B::NONE };
-        }
-        for edge in (moves.loud & hopeful).cells() {
-            let (after, footprint) = engine.play(&state, &moves, edge);
-            if skips_loud(visit.arrivals, footprint) {
-                continue;
-            }
-            let bound = guide.bound(&after);
-            if bound >= DEAD || u32::from(cost) + bound >= limits.estimate || traps.catch(&state, &after) {
-                continue;
-            }
-            let mark = &mut marks[visit.entry as usize];
+        Ok(Harvest { states: next as u64, ..harvest })
+    }
+
+    /// Queues the entries from `first` on that have this cost, and counts them.
+    fn admit(&mut self, entries: &[Entry<B, P>], first: usize, cost: u16) -> Result<usize, Stop> {
+        let due = entries[first..].iter().take_while(|entry| entry.cost == cost).zip(first as u32..);
+        self.admitted.clear();
+        self.admitted.extend(
+            due.map(|(entry, from)| {
+                (entry.state, Visit { arrivals: B::NONE, from, cost, bound: entry.bound })
+            }),
+        );
+        self.seen.add(&self.admitted, |_, _| Ok(()))?;
+        Ok(self.admitted.len())
+    }
+
+    fn collect_exits(&mut self, entries: &[Entry<B, P>], harvest: &mut Harvest<B, P>) -> Result<(), Stop> {
+        for &(state, Visit { from, cost, bound, .. }) in &self.batch.lowered {
+            let mark = &mut self.marks[from as usize];
             if mark.is_none() {
-                let entry = &entries[visit.entry as usize];
+                let entry = &entries[from as usize];
                 harvest.marks.push(Mark { from: entry.from, hash: entry.state.hash() as u32 })?;
             }
             let from = *mark.get_or_insert(harvest.marks.len() as u32 - 1);
-            harvest.exits.push(Entry { state: after, from, cost, bound: bound as u16 })?;
+            harvest.exits.push(Entry { state, from, cost, bound })?;
         }
+        Ok(())
     }
-    harvest.states += next as u64;
-    Ok(())
 }

@@ -20,17 +20,24 @@ impl<B: Bits, const P: usize> PartialEq for State<B, P> {
 }
 
 impl<B: Bits, const P: usize> State<B, P> {
+    pub const CLEARED: Self = Self([B::NONE; P]);
+
     #[inline(always)]
     pub fn blocks(&self) -> B {
         self.0[0]
     }
 
-    /// The blocks of colour number `colour`.
+    /// The blocks of the colours `8 * group` and the seven after it.
     #[inline(always)]
-    pub fn colour(&self, colour: u32) -> B {
-        (1..P).fold(self.0[0], |set, plane| {
-            set & if colour >> (plane - 1) & 1 == 1 { self.0[plane] } else { !self.0[plane] }
-        })
+    pub fn eight_colours(&self, group: u32) -> [B; 8] {
+        let all = (4..P).fold(self.0[0], |set, plane| {
+            set & if group >> (plane - 4) & 1 == 1 { self.0[plane] } else { !self.0[plane] }
+        });
+        let split = |set: B, plane: usize| (set & !self.0[plane], set & self.0[plane]);
+        let (low, high) = split(all, 3);
+        let ((ab, cd), (ef, gh)) = (split(low, 2), split(high, 2));
+        let ((a, b), (c, d), (e, f), (g, h)) = (split(ab, 1), split(cd, 1), split(ef, 1), split(gh, 1));
+        [a, b, c, d, e, f, g, h]
     }
 
     /// The blocks that have the colour of the one in `cell`.
@@ -67,6 +74,7 @@ impl<B: Bits, const P: usize> State<B, P> {
 }
 
 /// The legal moves of a position, each named by its edge: the left one of its two cells.
+#[derive(Clone, Copy)]
 pub(super) struct Moves<B> {
     /// Moves after which nothing falls or vanishes. They can be taken back.
     pub quiet: B,
@@ -74,18 +82,35 @@ pub(super) struct Moves<B> {
     pub loud: B,
     /// The loud moves that put the mover right beside or on top of one of its colour.
     pub touching: B,
-    /// Free cells with no drop below them.
-    landings: B,
-    /// Blocks with none on top.
-    tops: B,
-    unsettled: bool,
+}
+
+/// The cells that a move across one edge can disturb before anything vanishes.
+#[derive(Clone, Copy)]
+pub(super) struct Shafts<B> {
+    /// Its two cells and those above them, up to a wall. The only blocks in there are the mover and its load.
+    above: B,
+    /// Its two cells and those below them, down to a wall. The only free cells in there are the mover's drop.
+    below: B,
+}
+
+impl<B: Bits> Shafts<B> {
+    pub const NONE: Self = Self { above: B::NONE, below: B::NONE };
+}
+
+/// A move that is being played out.
+#[derive(Clone, Copy)]
+pub(super) struct Turn<B, const P: usize> {
+    pub state: State<B, P>,
+    /// Every cell that has changed, the cells above and below those, and the cells beside a block that came to
+    /// rest: all that the outcome depends on or disturbs.
+    pub footprint: B,
 }
 
 /// The walls of a board and its start.
 pub(super) struct Engine<B, const P: usize> {
     pub width: u32,
     pub height: u32,
-    pub colours: u32,
+    colours: u32,
     /// Cells that are not wall.
     pub open: B,
     /// Open cells with an open cell to their right.
@@ -93,9 +118,8 @@ pub(super) struct Engine<B, const P: usize> {
     pub start: State<B, P>,
     /// Only the start can be unsettled.
     pub starts_unsettled: bool,
-    /// The first column. Shifted to a cell, it is that cell and those below it.
-    column: B,
-    column_of: [u8; 256],
+    /// By edge.
+    pub shafts: Vec<Shafts<B>>,
     /// The column and row of the cropped board in the one that the user gave.
     origin: (usize, usize),
 }
@@ -118,22 +142,24 @@ impl<B: Bits, const P: usize> Engine<B, P> {
             }
         }
         let (width, height, start) = (board.width() as u32, board.height() as u32, State(planes));
-        let column = (0..height).fold(B::NONE, |column, row| column | B::cell(row * width));
-        let column_of = std::array::from_fn(|cell| (cell % board.width()) as u8);
-        let mut engine = Self {
-            width,
-            height,
-            colours,
-            open,
-            edges,
-            start,
-            starts_unsettled: false,
-            column,
-            column_of,
-            origin,
+        let shafts = |edge: u32| {
+            let cells = (B::cell(edge) | B::cell(edge) << 1) & open;
+            Shafts {
+                above: (1..height).fold(cells, |above, _| above | above >> width & open),
+                below: (1..height).fold(cells, |below, _| below | below << width & open),
+            }
         };
-        engine.starts_unsettled = engine.settle(engine.fall(start, B::NONE).0, B::NONE).0 != start;
+        let shafts = (0..width * height).map(shafts).collect();
+        let mut engine =
+            Self { width, height, colours, open, edges, start, starts_unsettled: false, shafts, origin };
+        engine.starts_unsettled = engine.falling(&start).any() || engine.matched(&start).any();
         engine
+    }
+
+    /// Colours are looked at in groups of eight: straight code beats finding out which colours matter.
+    #[inline(always)]
+    pub fn colour_groups(&self) -> u32 {
+        if P == 4 { 1 } else { self.colours.div_ceil(8) }
     }
 
     #[inline(always)]
@@ -143,84 +169,101 @@ impl<B: Bits, const P: usize> Engine<B, P> {
 
     #[inline(always)]
     pub fn moves(&self, state: &State<B, P>) -> Moves<B> {
+        let moves = self.settled_moves(state);
+        let all = moves.quiet | moves.loud;
+        if self.is_unsettled(state) { Moves { quiet: B::NONE, loud: all, touching: all } } else { moves }
+    }
+
+    #[inline(always)]
+    pub fn settled_moves(&self, state: &State<B, P>) -> Moves<B> {
         let (blocks, width) = (state.blocks(), self.width);
         let all = (blocks ^ blocks >> 1) & self.edges;
         let free = self.open & !blocks;
-        let (landings, tops) = (free & !(free >> width), blocks & !(blocks << width));
-        if self.is_unsettled(state) {
-            return Moves { quiet: B::NONE, loud: all, touching: all, landings, tops, unsettled: true };
-        }
         // A block with a load on it, or a free cell with a drop below it.
-        let falls = blocks ^ tops | free ^ landings;
+        let falls = blocks & blocks << width | free & free >> width;
         let two_apart = state.paired(2) & self.edges & self.edges >> 1;
         let match_rightwards = two_apart | state.paired(width + 1);
         // The mover's own cell is `edge` when it goes right, and the next one when it goes left.
         let match_leftwards = two_apart << 1 | state.paired(width - 1) >> 1;
         let touching = all & (blocks & match_rightwards | free & match_leftwards);
         let loud = all & (falls | falls >> 1) | touching;
-        Moves { quiet: all & !loud, loud, touching, landings, tops, unsettled: false }
+        Moves { quiet: all & !loud, loud, touching }
     }
 
-    /// Makes one of `moves`. Also gives its footprint: see [`Engine::settle`].
+    /// Slides a block of a settled position, and lets it and the stack on it land.
+    #[inline(always)]
+    pub fn begin(&self, mut state: State<B, P>, shafts: Shafts<B>) -> Turn<B, P> {
+        let (stack, drop) = (shafts.above & state.blocks(), shafts.below & !state.blocks());
+        let (load, landing) = (stack & stack >> self.width, drop & !(drop >> self.width));
+        for plane in &mut state.0 {
+            let mover = if (*plane & (stack ^ load)).any() { landing } else { B::NONE };
+            *plane = *plane & !stack | (*plane & load) << self.width | mover;
+        }
+        Turn { state, footprint: self.around(stack | drop, load << self.width | landing) }
+    }
+
+    /// The footprint of cells that have `changed`, in some of which a block has `rested`.
+    #[inline(always)]
+    fn around(&self, changed: B, rested: B) -> B {
+        changed
+            | changed << self.width
+            | changed >> self.width
+            | (rested & self.edges) << 1
+            | rested >> 1 & self.edges
+    }
+
+    /// The blocks with a free cell right below them.
+    #[inline(always)]
+    fn falling(&self, state: &State<B, P>) -> B {
+        state.blocks() & (self.open & !state.blocks()) >> self.width
+    }
+
+    /// The blocks that touch one of their colour.
+    #[inline(always)]
+    pub fn matched(&self, state: &State<B, P>) -> B {
+        let (beside, stacked) = (state.paired(1) & self.edges, state.paired(self.width));
+        beside | beside << 1 | stacked | stacked << self.width
+    }
+
+    /// Takes away the blocks that are `gone`, and lets the rest fall a little. Also gives the blocks to take away
+    /// next, which are none while any still falls, and the blocks that are not yet at peace.
     ///
-    /// In a settled position only the mover and the stack on it fall at first. Doing that without a loop spares
-    /// the mispredicted branches that would cost more than all the arithmetic.
+    /// It has no loop or branch, so that the compiler can do it for several moves at once.
     #[inline(always)]
-    pub fn play(&self, state: &State<B, P>, moves: &Moves<B>, edge: u32) -> (State<B, P>, B) {
-        if moves.unsettled {
-            return self.settle(self.fall(state.slid(B::cell(edge)), B::NONE).0, !B::NONE);
-        }
-        let rightwards = u32::from(state.blocks().has(edge));
-        let (from, to) = (edge + 1 - rightwards, edge + rightwards);
-        let (from_down, to_down) = (self.column << from, self.column << to);
-        let from_up =
-            self.column << u32::from(self.column_of[from as u8 as usize]) & !from_down | B::cell(from);
-        let stack = from_up & self.column << (from_up & moves.tops).last();
-        let landing = (to_down & moves.landings).first();
-        let load = stack & !from_down;
-        let mut after = *state;
-        for plane in &mut after.0 {
-            *plane = *plane & !stack | (*plane & load) << self.width | (*plane >> from & B::FIRST) << landing;
-        }
-        self.settle(after, stack | to_down & !(self.column << landing << self.width))
-    }
-
-    /// Lets every block land, and adds the cells that they pass to `changed`.
-    #[inline(always)]
-    fn fall(&self, mut state: State<B, P>, mut changed: B) -> (State<B, P>, B) {
-        loop {
-            let falling = state.blocks() & (self.open & !state.blocks()) >> self.width;
-            if !falling.any() {
-                return (state, changed);
-            }
-            changed = changed | falling | falling << self.width;
-            for plane in &mut state.0 {
-                *plane = *plane & !falling | (*plane & falling) << self.width;
-            }
-        }
-    }
-
-    /// Lets blocks that have landed vanish, and the rest fall, until nothing changes.
-    ///
-    /// The footprint is every cell that changed on the way, the cells above and
-    /// below those, and the cells beside a block that came to rest: all that the outcome depends on or disturbs.
-    #[inline(always)]
-    fn settle(&self, mut state: State<B, P>, mut changed: B) -> (State<B, P>, B) {
+    pub fn proceed(&self, Turn { mut state, footprint }: Turn<B, P>, gone: B) -> (Turn<B, P>, B, B) {
         let width = self.width;
-        let mut rested = B::NONE;
-        loop {
-            rested = rested | changed & state.blocks();
-            let (beside, stacked) = (state.paired(1) & self.edges, state.paired(width));
-            let gone = beside | beside << 1 | stacked | stacked << width;
-            if !gone.any() {
-                let sides = (rested & self.edges) << 1 | rested >> 1 & self.edges;
-                return (state, changed | changed << width | changed >> width | sides);
+        state.0 = state.0.map(|plane| plane & !gone);
+        let mut changed = gone;
+        // Twice, for the common case of a pair that vanishes from under a stack.
+        for _ in 0..2 {
+            let (blocks, mut falling) = (state.blocks(), self.falling(&state));
+            for _ in 0..2 {
+                falling = falling | blocks & falling >> width;
             }
-            for plane in &mut state.0 {
-                *plane = *plane & !gone;
-            }
-            (state, changed) = self.fall(state, changed | gone);
+            changed = changed | falling | falling << width;
+            state.0 = state.0.map(|plane| plane & !falling | (plane & falling) << width);
         }
+        let (falling, matched) = (self.falling(&state), self.matched(&state));
+        let footprint = footprint | self.around(changed, changed & state.blocks());
+        (Turn { state, footprint }, if falling.any() { B::NONE } else { matched }, falling | matched)
+    }
+
+    /// Plays out a legal move.
+    #[inline(always)]
+    pub fn play(&self, state: &State<B, P>, edge: u32) -> Turn<B, P> {
+        let (mut turn, mut gone, mut restless);
+        if self.is_unsettled(state) {
+            (turn, gone, restless) =
+                (Turn { state: state.slid(B::cell(edge)), footprint: !B::NONE }, B::NONE, !B::NONE);
+        } else {
+            turn = self.begin(*state, self.shafts[edge as usize]);
+            gone = self.matched(&turn.state);
+            restless = gone;
+        }
+        while restless.any() {
+            (turn, gone, restless) = self.proceed(turn, gone);
+        }
+        turn
     }
 
     /// The edge of the move from `parent` to its successor `state`, if that was quiet.
@@ -239,7 +282,7 @@ impl<B: Bits, const P: usize> Engine<B, P> {
             let moves = self.moves(&pair[0]);
             let edge = (moves.quiet | moves.loud)
                 .cells()
-                .find(|&edge| self.play(&pair[0], &moves, edge).0 == pair[1])?;
+                .find(|&edge| self.play(&pair[0], edge).state == pair[1])?;
             let (cell, direction) = if pair[0].blocks().has(edge) {
                 (edge, Direction::Right)
             } else {

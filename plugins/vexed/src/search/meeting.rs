@@ -31,21 +31,6 @@ const RIGHT: usize = 1;
 const BELOW: usize = 2;
 const ABOVE: usize = 3;
 
-/// Every order of the four sides. The first twelve differ in their first two.
-const WAYS: [[usize; 4]; 24] = {
-    let (mut ways, mut found, mut code) = ([[0; 4]; 24], [0, 12], 0);
-    while code < 256 {
-        let way = [code & 3, code >> 2 & 3, code >> 4 & 3, code >> 6];
-        if 1 << way[0] | 1 << way[1] | 1 << way[2] | 1 << way[3] == 15 {
-            let half = (way[2] > way[3]) as usize;
-            ways[found[half]] = way;
-            found[half] += 1;
-        }
-        code += 1;
-    }
-    ways
-};
-
 /// For a block in one cell, the slides that it needs to take each part in a star, for every centre.
 #[derive(Clone)]
 struct Reach<B: Bits> {
@@ -78,6 +63,33 @@ fn combine<B: Bits>(mut a: B::Bytes, b: &B::Bytes, how: impl Fn(u8, u8) -> u8) -
 #[inline(always)]
 fn add<B: Bits>(a: B::Bytes, b: &B::Bytes) -> B::Bytes {
     combine::<B>(a, b, u8::saturating_add)
+}
+
+#[inline(always)]
+fn lesser<B: Bits>(a: B::Bytes, b: &B::Bytes) -> B::Bytes {
+    combine::<B>(a, b, u8::min)
+}
+
+/// Gives `take` every set of `LEAVES` sides, as bits, with the fewest slides that put one of `leaves` on each.
+#[inline(always)]
+fn for_each_seating<B: Bits, const LEAVES: usize>(
+    leaves: [&[B::Bytes; 4]; LEAVES],
+    mut take: impl FnMut(usize, B::Bytes),
+) {
+    let two = |first: usize, a: usize, b: usize| {
+        let (one, other) = (leaves[first], leaves[first + 1]);
+        lesser::<B>(add::<B>(one[a], &other[b]), &add::<B>(one[b], &other[a]))
+    };
+    for [a, b, c, d] in [[0, 1, 2, 3], [0, 2, 1, 3], [0, 3, 1, 2], [1, 2, 0, 3], [1, 3, 0, 2], [2, 3, 0, 1]] {
+        let (sides, slides) = (1 << a | 1 << b, two(0, a, b));
+        match LEAVES {
+            2 => take(sides, slides),
+            3 => [c, d]
+                .into_iter()
+                .for_each(|side| take(sides | 1 << side, add::<B>(slides, &leaves[2][side]))),
+            _ => take(0b1111, add::<B>(slides, &two(2, c, d))),
+        }
+    }
 }
 
 #[inline(always)]
@@ -129,8 +141,7 @@ impl<B: Bits> Distances<B> {
                 slides = (slides + 1).min(FAR);
             }
             let around = [reach.leaf[RIGHT], reach.leaf[BELOW], reach.falling_centre];
-            reach.partner =
-                around.iter().fold(reach.leaf[LEFT], |best, side| combine::<B>(best, side, u8::min));
+            reach.partner = around.iter().fold(reach.leaf[LEFT], |best, side| lesser::<B>(best, side));
             reach
         };
         Self { reach: (0..width * engine.height).map(reach).collect(), width, edges }
@@ -144,26 +155,34 @@ impl<B: Bits> Distances<B> {
     /// only in its own two columns, and none can arrive under a block. Or the centre slid in, with nothing above
     /// it and nothing where it came from (that would have lain on it), so its leaves are below it and ahead.
     #[inline(always)]
-    fn star(&self, blocks: B) -> u32 {
+    fn star<const LEAVES: usize>(&self, blocks: B) -> u32 {
         let mut best = B::ALL_255;
         for cell in blocks.cells() {
-            let (centre, leaves) = (&self.reach[cell as usize], blocks ^ B::cell(cell));
-            for way in &WAYS[..if leaves.count() == 2 { 12 } else { 24 }] {
-                let (mut arriving, mut staying) = (centre.falling_centre, centre.centre);
-                for (from, ahead) in [(LEFT, RIGHT), (RIGHT, LEFT)] {
-                    if leaves.count() == 2 && 1 << way[0] | 1 << way[1] == 1 << BELOW | 1 << ahead {
-                        arriving = combine::<B>(arriving, &centre.leaf[from], |fell, slid| {
-                            fell.min(slid.saturating_add(1))
-                        });
+            let (centre, mut others) = (&self.reach[cell as usize], (blocks ^ B::cell(cell)).cells());
+            let leaves: [_; LEAVES] =
+                std::array::from_fn(|_| &self.reach[others.next().unwrap_or(cell) as usize]);
+            for_each_seating::<B, LEAVES>(
+                leaves.map(|reach| &reach.falling_leaf),
+                #[inline(always)]
+                |_, slides| {
+                    best = lesser::<B>(best, &add::<B>(slides, &centre.centre));
+                },
+            );
+            for_each_seating::<B, LEAVES>(
+                leaves.map(|reach| &reach.leaf),
+                #[inline(always)]
+                |sides, slides| {
+                    let mut arriving = centre.falling_centre;
+                    for (from, ahead) in [(LEFT, RIGHT), (RIGHT, LEFT)] {
+                        if sides == 1 << BELOW | 1 << ahead {
+                            arriving = combine::<B>(arriving, &centre.leaf[from], |fell, slid| {
+                                fell.min(slid.saturating_add(1))
+                            });
+                        }
                     }
-                }
-                for (&side, cell) in way.iter().zip(leaves.cells()) {
-                    let reach = &self.reach[cell as usize];
-                    arriving = add::<B>(arriving, &reach.leaf[side]);
-                    staying = add::<B>(staying, &reach.falling_leaf[side]);
-                }
-                best = combine::<B>(combine::<B>(best, &arriving, u8::min), &staying, u8::min);
-            }
+                    best = lesser::<B>(best, &add::<B>(slides, &arriving));
+                },
+            );
         }
         least::<B>(best)
     }
@@ -189,7 +208,11 @@ impl<B: Bits> Distances<B> {
 
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 fn star<B: Bits>(distances: &Distances<B>, blocks: B) -> u32 {
-    distances.star(blocks)
+    match blocks.count() {
+        3 => distances.star::<2>(blocks),
+        4 => distances.star::<3>(blocks),
+        _ => distances.star::<4>(blocks),
+    }
 }
 
 /// Slides of one colour's blocks, by their edges.
@@ -201,6 +224,15 @@ pub(super) struct Slides<B> {
     pub farther: B,
 }
 
+impl<B: Bits> Slides<B> {
+    const NONE: Self = Self { closer: B::NONE, farther: B::NONE };
+
+    #[inline(always)]
+    fn union(self, other: Self) -> Self {
+        Self { closer: self.closer | other.closer, farther: self.farther | other.farther }
+    }
+}
+
 /// [`Distances`] behind caches. Each thread has its own.
 pub(super) struct Meetings<'a, B: Bits> {
     distances: &'a Distances<B>,
@@ -210,11 +242,7 @@ pub(super) struct Meetings<'a, B: Bits> {
 
 impl<'a, B: Bits> Meetings<'a, B> {
     pub fn new(distances: &'a Distances<B>, meter: &Meter) -> Self {
-        Self {
-            distances,
-            costs: Memo::new(0, meter),
-            slides: Memo::new(Slides { closer: B::NONE, farther: B::NONE }, meter),
-        }
+        Self { distances, costs: Memo::new(0, meter), slides: Memo::new(Slides::NONE, meter) }
     }
 
     /// The bound for the blocks of one colour, or [`DEAD`].
@@ -223,15 +251,32 @@ impl<'a, B: Bits> Meetings<'a, B> {
         self.costs.get(blocks).unwrap_or_else(|| self.work_out_cost(blocks))
     }
 
+    /// The sum of [`Meetings::cost`] over several colours.
+    #[inline(always)]
+    pub fn total_cost(&mut self, colours: [B; 8]) -> u32 {
+        self.costs.fold(colours, |sum, cost| sum + cost).unwrap_or_else(|| self.work_out_total_cost(colours))
+    }
+
     /// What each slide does to the bound, before anything falls. It says nothing of a slide that makes a match.
     #[inline(always)]
-    pub fn slides(&mut self, blocks: B) -> Slides<B> {
-        self.slides.get(blocks).unwrap_or_else(|| self.work_out_slides(blocks))
+    pub fn slides(&mut self, colours: [B; 8]) -> Slides<B> {
+        self.slides.fold(colours, Slides::union).unwrap_or_else(|| self.work_out_all_slides(colours))
+    }
+
+    #[cold]
+    fn work_out_total_cost(&mut self, colours: [B; 8]) -> u32 {
+        colours.into_iter().map(|blocks| self.cost(blocks)).sum()
+    }
+
+    #[cold]
+    fn work_out_all_slides(&mut self, colours: [B; 8]) -> Slides<B> {
+        let slides = |blocks| self.slides.get(blocks).unwrap_or_else(|| self.work_out_slides(blocks));
+        colours.into_iter().map(slides).fold(Slides::NONE, Slides::union)
     }
 
     #[cold]
     fn work_out_slides(&mut self, blocks: B) -> Slides<B> {
-        let (before, mut slides) = (self.cost(blocks), Slides { closer: B::NONE, farther: B::NONE });
+        let (before, mut slides) = (self.cost(blocks), Slides::NONE);
         for edge in ((blocks ^ blocks >> 1) & self.distances.edges).cells().map(B::cell) {
             match self.cost(blocks ^ edge ^ edge << 1).cmp(&before) {
                 Ordering::Less => slides.closer = slides.closer | edge,

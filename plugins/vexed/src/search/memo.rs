@@ -8,7 +8,6 @@ use super::bits::Bits;
 /// grows as it misses.
 pub(super) struct Memo<B, V> {
     entries: Vec<(B, V)>,
-    shift: u32,
     misses: usize,
     lease: Lease,
 }
@@ -19,23 +18,34 @@ impl<B: Bits, V: Copy> Memo<B, V> {
 
     /// `empty` is the value for no blocks.
     pub fn new(empty: V, meter: &Meter) -> Self {
-        Self {
-            entries: vec![(B::NONE, empty); 1 << Self::FIRST_BITS],
-            shift: 64 - Self::FIRST_BITS,
-            misses: 0,
-            lease: meter.lease(),
-        }
+        Self { entries: vec![(B::NONE, empty); 1 << Self::FIRST_BITS], misses: 0, lease: meter.lease() }
     }
 
     #[inline(always)]
     fn slot(&self, blocks: B) -> usize {
-        (blocks.fold().wrapping_mul(0x9e37_79b9_7f4a_7c15) >> self.shift) as usize
+        // The high bytes of the product are the well-mixed ones, and a mask spares the check of the index.
+        blocks.fold().wrapping_mul(0x9e37_79b9_7f4a_7c15).swap_bytes() as usize & (self.entries.len() - 1)
     }
 
     #[inline(always)]
     pub fn get(&self, blocks: B) -> Option<V> {
         let (key, value) = self.entries[self.slot(blocks)];
         (key == blocks).then_some(value)
+    }
+
+    /// The values of all `keys` joined into one, if none is missing. That takes one branch instead of eight.
+    #[inline(always)]
+    pub fn fold(&self, keys: [B; 8], join: impl Fn(V, V) -> V) -> Option<V> {
+        if self.entries.is_empty() {
+            return None;
+        }
+        let (key, mut joined) = self.entries[self.slot(keys[0])];
+        let mut wrong = key ^ keys[0];
+        for &blocks in &keys[1..] {
+            let (key, value) = self.entries[self.slot(blocks)];
+            (wrong, joined) = (wrong | key ^ blocks, join(joined, value));
+        }
+        (!wrong.any()).then_some(joined)
     }
 
     pub fn put(&mut self, blocks: B, value: V) -> V {
@@ -46,8 +56,7 @@ impl<B: Bits, V: Copy> Memo<B, V> {
             && self.lease.resize(grown).is_ok()
         {
             // Each entry moves to one of four slots, and a copy in the other three is never found but does no harm.
-            self.entries = self.entries.iter().flat_map(|&entry| [entry; 4]).collect();
-            self.shift -= 2;
+            self.entries = self.entries.repeat(4);
         }
         let slot = self.slot(blocks);
         self.entries[slot] = (blocks, value);

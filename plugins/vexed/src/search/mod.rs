@@ -1,11 +1,20 @@
 //! The solver: A* for the many easy boards, then sweeps of growing width for the few hard ones.
+//!
+//! `engine` has the rules, and `meeting`, `traps` and `order` say what need not be searched. `space` joins them for
+//! one position at a time and `batch` for many. `audit` and `sweep` are the searches that work in batches.
 
+mod audit;
+mod batch;
 mod bits;
 mod class;
 mod engine;
+mod grouping;
+mod lanes;
 mod meeting;
 mod memo;
 mod order;
+mod recent;
+mod seen;
 mod space;
 mod sweep;
 #[cfg(test)]
@@ -13,8 +22,9 @@ mod tests;
 mod traps;
 
 use puzzlepipe_api::{Meter, Outcome, Request, Stop};
-use puzzlepipe_search::{AStar, Bounds, Space, Successor, beam};
+use puzzlepipe_search::{AStar, Bounds, Successor, beam};
 
+use self::audit::Audit;
 use self::bits::{Bits, U256};
 use self::engine::{Engine, State};
 use self::space::{Guide, Layout, Unguided};
@@ -25,6 +35,8 @@ use crate::{Board, write_moves};
 const A_STAR_TURN: u64 = 30_000;
 /// Beyond this many its table is far larger than the cache, and sweeps are faster.
 const A_STAR_LIMIT: u64 = 600_000;
+/// The same for an [`Audit`], which overlaps its cache misses.
+const AUDIT_LIMIT: u64 = 1_200_000;
 const FIRST_WIDTH: usize = 256;
 
 pub(crate) fn solve(board: &Board, request: &Request, meter: &mut Meter) -> Outcome {
@@ -67,24 +79,22 @@ impl<B: Bits, const P: usize> Solver<'_, B, P> {
         }
     }
 
-    fn advance<S: Space<State = State<B, P>>>(
+    /// Records what a turn of A* gave.
+    fn record(
         &mut self,
-        search: &mut AStar<S>,
-        space: &mut S,
-        ceiling: u32,
-        quota: u64,
-        meter: &mut Meter,
+        ended: Result<Option<Vec<State<B, P>>>, Stop>,
+        lower_bound: u32,
+        meter: &Meter,
     ) -> Result<(), Stop> {
-        let ended = search
-            .run(space, self.bounds.upper().min(ceiling), quota, meter)
-            .map(|path| self.offer(path, meter));
-        self.bounds.raise(search.lower_bound().min(ceiling), meter);
+        let ended = ended.map(|path| self.offer(path, meter));
+        self.bounds.raise(lower_bound, meter);
         ended
     }
 
     fn breadth_first(&mut self, meter: &mut Meter) -> Result<(), Stop> {
         let mut search = AStar::new(Successor { bound: 0, ..self.root }, meter)?;
-        self.advance(&mut search, &mut Unguided(self.layout.guide(meter)), Bounds::INFINITE, u64::MAX, meter)
+        let ended = search.run(&mut Unguided(self.layout.guide(meter)), self.bounds.upper(), u64::MAX, meter);
+        self.record(ended, search.lower_bound(), meter)
     }
 
     /// Looks for a first solution, if there is none yet. On a large open board nothing else finds one soon.
@@ -96,30 +106,47 @@ impl<B: Bits, const P: usize> Solver<'_, B, P> {
         Ok(())
     }
 
-    /// A* for solutions shorter than `ceiling`, for as long as it looks like finishing.
-    fn best_first(&mut self, guide: &mut Guide<B, P>, ceiling: u32, meter: &mut Meter) -> Result<(), Stop> {
-        let mut search = AStar::new(self.root, meter)?;
+    /// A* on a board that comes with a length, for as long as it looks like finishing.
+    fn audit(&mut self, guide: &mut Guide<B, P>, length: u32, meter: &mut Meter) -> Result<(), Stop> {
+        let mut search = Audit::new(self.root, length, meter)?;
         for turn in 1.. {
-            self.advance(&mut search, guide, ceiling, A_STAR_TURN, meter)?;
-            if self.bounds.lower() >= ceiling.min(self.bounds.upper()) {
-                // If the par was too low, it has at least given a bound.
-                return if self.bounds.are_closed() {
-                    Ok(())
-                } else {
-                    self.best_first(guide, Bounds::INFINITE, meter)
-                };
-            }
+            let ended = search.run(guide, self.bounds.upper(), A_STAR_TURN, meter);
+            self.record(ended, search.lower_bound(), meter)?;
             if turn == 1 {
                 self.find_any(guide, FIRST_WIDTH / 8, meter)?;
             }
-            // Each move of bound takes about half as many states again. Without a par the gap is a guess.
-            let gap = if ceiling == Bounds::INFINITE { 2 } else { ceiling - 1 - self.bounds.lower() };
-            let gap = gap.min(self.bounds.upper() - self.bounds.lower()).min(20);
-            if (turn * A_STAR_TURN * 3_u64.pow(gap)) >> gap > A_STAR_LIMIT {
+            if self.bounds.are_closed() || search.forecast(self.gap()) > AUDIT_LIMIT {
                 break;
             }
         }
         Ok(())
+    }
+
+    /// The same on a board with no length. `generate` comes this way, so a change to what it finds within a
+    /// count of states changes the pack that a seed gives.
+    fn best_first(&mut self, guide: &mut Guide<B, P>, meter: &mut Meter) -> Result<(), Stop> {
+        let mut search = AStar::new(self.root, meter)?;
+        for turn in 1.. {
+            let ended = search.run(guide, self.bounds.upper(), A_STAR_TURN, meter);
+            self.record(ended, search.lower_bound(), meter)?;
+            if turn == 1 {
+                self.find_any(guide, FIRST_WIDTH / 8, meter)?;
+            }
+            // Each move of bound takes about half as many states again.
+            if self.bounds.are_closed()
+                || (turn * A_STAR_TURN * 3_u64.pow(self.gap())) >> self.gap() > A_STAR_LIMIT
+            {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// How many moves the lower bound has still to rise. Without a par that may be right, that is a guess.
+    fn gap(&self) -> u32 {
+        let (lower, upper) = (self.bounds.lower(), self.bounds.upper());
+        let likely = self.par.filter(|par| (lower..=upper).contains(par));
+        likely.map_or(2, |par| par - lower).min(upper.saturating_sub(lower)).min(20)
     }
 
     /// Whether to stop widening step by step after a sweep of `width`, and go for the proof. That saves about half
@@ -133,9 +160,11 @@ impl<B: Bits, const P: usize> Solver<'_, B, P> {
 
     fn narrow_the_bounds(&mut self, mut guide: Guide<B, P>, meter: &mut Meter) -> Result<(), Stop> {
         self.bounds.raise(self.root.bound.into(), meter);
-        // A par is usually right, and then nothing longer needs a look.
-        let ceiling = self.par.map_or(Bounds::INFINITE, |par| par.min(Bounds::INFINITE - 1) + 1);
-        match self.best_first(&mut guide, ceiling, meter) {
+        let ended = match self.bounds.upper().min(self.par.unwrap_or(Bounds::INFINITE)) {
+            Bounds::INFINITE => self.best_first(&mut guide, meter),
+            length => self.audit(&mut guide, length, meter),
+        };
+        match ended {
             // A sweep needs far less.
             Ok(()) | Err(Stop::Memory) => {}
             stopped => return stopped,

@@ -31,11 +31,12 @@ impl<B: Bits> Order<B> {
         Self { near: (0..engine.width * engine.height).map(near).collect() }
     }
 
-    /// The quiet moves to skip.
+    /// Quiet moves to skip. Only the two highest arrivals are asked, which needs no loop and misses little.
     #[inline(always)]
     pub fn quiet_to_skip(&self, arrivals: B) -> B {
-        let lower = |edge: u32| !(!B::NONE << edge);
-        arrivals.cells().fold(arrivals, |skipped, edge| skipped | lower(edge) & !self.near[edge as usize])
+        let outranked = |edge: u32| !(!B::NONE << edge) & !self.near[edge as usize];
+        let highest = arrivals.last();
+        arrivals | outranked(highest) | outranked((arrivals & !B::cell(highest)).last())
     }
 
     /// The arrivals after a quiet move: that move, and the earlier ones that could have been made after it.
@@ -45,8 +46,8 @@ impl<B: Bits> Order<B> {
     }
 }
 
-/// Whether to skip a loud move. It commutes with a quiet move that lies outside its footprint.
+/// The arrivals that lie outside the footprint of a loud move. It commutes with those, so any one skips it.
 #[inline(always)]
-pub(super) fn skips_loud<B: Bits>(arrivals: B, footprint: B) -> bool {
-    (arrivals & !(footprint | footprint >> 1)).any()
+pub(super) fn left_undisturbed<B: Bits>(arrivals: B, footprint: B) -> B {
+    arrivals & !(footprint | footprint >> 1)
 }

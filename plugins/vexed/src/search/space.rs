@@ -1,13 +1,15 @@
 //! Vexed positions for the shared searches.
 
+use std::hint::select_unpredictable;
+
 use multiversion::multiversion;
 use puzzlepipe_api::Meter;
 use puzzlepipe_search::{Bounds, Origin, Space, Successor};
 
 use super::bits::Bits;
-use super::engine::{Engine, Moves, State};
+use super::engine::{Engine, State, Turn};
 use super::meeting::{DEAD, Distances, Meetings};
-use super::order::{Order, skips_loud};
+use super::order::{Order, left_undisturbed};
 use super::traps::Traps;
 
 /// All that is worked out once for a board, and shared between threads.
@@ -47,35 +49,26 @@ impl<B: Bits, const P: usize> Guide<'_, B, P> {
         (bound < DEAD).then_some(Successor { state: start, cost: 0, bound: bound as u16 })
     }
 
-    /// A fixed count unrolls into straight code, which beats finding out which colours matter.
+    /// The slides that lower the bound or, with a move of slack, those that don't raise it.
+    ///
+    /// Most positions are on the edge of what is searched, and there no other move is worth making unless it is
+    /// `touching`: falls and matches can't make up for the slide, since the bound already allows for them.
     #[inline(always)]
-    fn colours(&self) -> u32 {
-        if P == 4 { 8 } else { self.layout.engine.colours }
-    }
-
-    /// The moves that may leave a position with this `bound` fewer than `room` moves from a win, that move included.
-    /// Most positions are on the edge of what is searched, where the slide alone rules out most moves; falls and
-    /// matches can't make up for it, since the bound already allows for them.
-    #[inline(always)]
-    pub fn hopeful(&mut self, state: &State<B, P>, moves: &Moves<B>, bound: u16, room: u32) -> B {
-        let slack = room.saturating_sub(u32::from(bound) + 1);
-        if slack >= 2 {
-            return moves.quiet | moves.loud;
-        }
+    pub fn affordable(&mut self, state: &State<B, P>, has_slack: bool) -> B {
         let (mut closer, mut farther) = (B::NONE, B::NONE);
-        for colour in 0..self.colours() {
-            let slides = self.meetings.slides(state.colour(colour));
+        for group in 0..self.layout.engine.colour_groups() {
+            let slides = self.meetings.slides(state.eight_colours(group));
             (closer, farther) = (closer | slides.closer, farther | slides.farther);
         }
-        moves.touching | if slack == 0 { closer } else { !farther }
+        select_unpredictable(has_slack, !farther, closer)
     }
 
     /// The bound of a settled position; [`DEAD`] or more if it has no solution.
     #[inline(always)]
     pub fn bound(&mut self, state: &State<B, P>) -> u32 {
         let mut sum = 0;
-        for colour in 0..self.colours() {
-            sum += self.meetings.cost(state.colour(colour));
+        for group in 0..self.layout.engine.colour_groups() {
+            sum += self.meetings.total_cost(state.eight_colours(group));
         }
         sum
     }
@@ -99,7 +92,10 @@ fn expand<B: Bits, const P: usize>(
     let (Layout { engine, traps, order, .. }, Origin { parent, bound, room }) = (guide.layout, origin);
     let moves = engine.moves(state);
     let arrival = parent.map_or(B::NONE, |parent| engine.quiet_move_between(parent, state));
-    let hopeful = guide.hopeful(state, &moves, bound, room);
+    let hopeful = match room.saturating_sub(u32::from(bound) + 1) {
+        slack @ 0..2 => moves.touching | guide.affordable(state, slack == 1),
+        _ => !B::NONE,
+    };
     for edge in (moves.quiet & hopeful & !order.quiet_to_skip(arrival)).cells() {
         let bound = guide.bound_after(state, bound, edge);
         if bound < DEAD {
@@ -107,8 +103,8 @@ fn expand<B: Bits, const P: usize>(
         }
     }
     for edge in (moves.loud & hopeful).cells() {
-        let (after, footprint) = engine.play(state, &moves, edge);
-        if skips_loud(arrival, footprint) {
+        let Turn { state: after, footprint } = engine.play(state, edge);
+        if left_undisturbed(arrival, footprint).any() {
             continue;
         }
         let bound = guide.bound(&after);

@@ -12,11 +12,12 @@ use puzzlepipe_search::{AStar, Bounds, LeasedVec, Origin, Space, Successor, mix}
 use rayon::prelude::*;
 
 use super::bits::Bits;
-use super::class::{self, Entry, Harvest, Limits, Mark, Searcher};
+use super::class::{Entry, Harvest, Limits, Mark, Searcher};
 use super::engine::{Engine, State};
+use super::grouping::group;
 use super::space::{Guide, Layout};
 
-const ENTRIES_IN_PIECE: usize = 512;
+const ENTRIES_IN_PIECE: usize = 1024;
 const PIECES_AT_ONCE: usize = 32;
 /// On an open board a single class can be too large to search, so each gets a share of the width.
 const POSITIONS_PER_ENTRY: usize = 256;
@@ -97,17 +98,27 @@ impl<'a, B: Bits, const P: usize> Sweeper<'a, B, P> {
             lower_bound = lower_bound.min(cut);
             let positions_per_entry = POSITIONS_PER_ENTRY.saturating_mul(width) / entries.len().max(1);
             let limits = Limits { estimate: upper.min(cut + SLACK), positions_per_entry };
-            let order = self.sort(&entries, meter)?;
-            for batch in pieces(&order).chunks(PIECES_AT_ONCE) {
-                let harvests: Vec<_> =
-                    batch.par_iter().map(|piece| self.search(piece, &entries, limits, meter)).collect();
-                for harvest in harvests {
+            let (order, ends) = self.deal(&entries, meter)?;
+            let starts = std::iter::once(&0).chain(&ends);
+            let pieces: Vec<_> = starts.zip(&ends).map(|(&start, &end)| &order[start..end]).collect();
+            let mut harvests = Vec::new();
+            // One thread files the last round's exits while the others search on. A final empty round files the rest.
+            for round in pieces.chunks(PIECES_AT_ONCE).chain([&[][..]]) {
+                let search = || round.par_iter().map(|piece| self.search(piece, &entries, limits, meter));
+                let (filed, searched) = rayon::join(
+                    || {
+                        harvests
+                            .drain(..)
+                            .try_for_each(|harvest| hand_down(self, &harvest, &mut marks, &mut waiting))
+                    },
+                    || search().collect::<Vec<_>>(),
+                );
+                filed?;
+                for harvest in searched {
                     let harvest = harvest?;
                     lower_bound = lower_bound.min(harvest.passed_over);
-                    let first_mark = marks.len() as u32;
-                    harvest.marks.iter().try_for_each(|&mark| marks.push(mark))?;
-                    hand_down(self, &harvest.exits, first_mark, &mut waiting)?;
                     meter.spend(harvest.states)?;
+                    harvests.push(harvest);
                 }
             }
         }
@@ -123,51 +134,54 @@ impl<'a, B: Bits, const P: usize> Sweeper<'a, B, P> {
         Ok(Swept { path, lower_bound: lower_bound.min(upper) })
     }
 
-    /// Keys that order the entries by class; the low 32 bits are the entry's place.
-    fn sort(&self, entries: &[Entry<B, P>], meter: &Meter) -> Result<LeasedVec<Key>, Stop> {
-        let mut order = LeasedVec::new(meter);
+    /// Deals the entries into pieces of whole classes. Gives their places, piece after piece, and where each ends.
+    fn deal(&self, entries: &[Entry<B, P>], meter: &Meter) -> Result<(LeasedVec<u32>, Vec<usize>), Stop> {
+        let pieces = entries.len().div_ceil(ENTRIES_IN_PIECE);
+        let (mut piece_of, mut order) = (LeasedVec::new(meter), LeasedVec::new(meter));
+        piece_of.resize(entries.len(), 0)?;
         order.resize(entries.len(), 0)?;
-        order.par_chunks_mut(1 << 14).enumerate().try_for_each(|(chunk, keys)| {
-            fill_keys(self, entries, chunk << 14, keys);
-            meter.check_clock()
-        })?;
-        order.par_sort_unstable();
-        Ok(order)
+        if pieces > 1 {
+            piece_of.par_chunks_mut(1 << 14).zip(entries.par_chunks(1 << 14)).try_for_each(
+                |(piece_of, entries)| {
+                    choose_pieces(self, entries, pieces as u64, piece_of);
+                    meter.check_clock()
+                },
+            )?;
+        }
+        let ends =
+            group(piece_of.iter().map(|&piece| piece as usize), pieces, |from, to| order[to] = from as u32);
+        Ok((order, ends))
     }
 
     fn search(
         &self,
-        piece: &[Key],
+        piece: &[u32],
         entries: &[Entry<B, P>],
         limits: Limits,
         meter: &Meter,
     ) -> Result<Harvest<B, P>, Stop> {
-        meter.check_clock()?;
         let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
         let mut searcher = idle().pop().unwrap_or_else(|| Searcher::new(self.layout.guide(meter), meter));
-        let mut harvest = Harvest::new(meter);
-        let mut gathered: Vec<_> = piece.iter().map(|&key| entries[key as u32 as usize]).collect();
-        let mut rest = &mut gathered[..];
-        for keys in piece.chunk_by(same_class) {
-            let class;
-            (class, rest) = rest.split_at_mut(keys.len());
-            class.sort_unstable_by_key(|entry| entry.cost);
-            class::search(&mut searcher, class, limits, &mut harvest, meter)?;
-        }
+        // A loop that does nothing else, so that the cache misses overlap.
+        let gathered: Vec<_> = piece.iter().map(|&place| entries[place as usize]).collect();
+        let mut sorted = gathered.clone();
+        let costs = gathered.iter().map(|entry| usize::from(entry.cost));
+        group(costs.clone(), costs.max().unwrap_or(0) + 1, |from, to| sorted[to] = gathered[from]);
+        let harvest = searcher.search(&sorted, limits, meter)?;
         idle().push(searcher);
         Ok(harvest)
     }
 }
 
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
-fn fill_keys<B: Bits, const P: usize>(
+fn choose_pieces<B: Bits, const P: usize>(
     sweeper: &Sweeper<B, P>,
     entries: &[Entry<B, P>],
-    first: usize,
-    keys: &mut [Key],
+    pieces: u64,
+    piece_of: &mut [u32],
 ) {
-    for (key, place) in keys.iter_mut().zip(first..) {
-        *key = sweeper.class_hash(&entries[place].state) & CLASS | place as u64;
+    for (piece, entry) in piece_of.iter_mut().zip(entries) {
+        *piece = (((sweeper.class_hash(&entry.state) >> 32) * pieces) >> 32) as u32;
     }
 }
 
@@ -175,40 +189,25 @@ fn fill_keys<B: Bits, const P: usize>(
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 fn hand_down<B: Bits, const P: usize>(
     sweeper: &Sweeper<B, P>,
-    exits: &[Entry<B, P>],
-    first_mark: u32,
+    harvest: &Harvest<B, P>,
+    marks: &mut LeasedVec<Mark>,
     waiting: &mut [LeasedVec<Entry<B, P>>],
 ) -> Result<(), Stop> {
-    for exit in exits {
+    let first_mark = marks.len() as u32;
+    harvest.marks.iter().try_for_each(|&mark| marks.push(mark))?;
+    for exit in harvest.exits.iter() {
         waiting[sweeper.altitude(&exit.state)].push(Entry { from: first_mark + exit.from, ..*exit })?;
     }
     Ok(())
 }
 
-type Key = u64;
-const CLASS: Key = !0 << 32;
-
-fn same_class(a: &Key, b: &Key) -> bool {
-    (a ^ b) & CLASS == 0
-}
-
-/// Cuts sorted keys into pieces of whole classes.
-fn pieces(mut order: &[Key]) -> Vec<&[Key]> {
-    let mut pieces = Vec::new();
-    while !order.is_empty() {
-        let last = ENTRIES_IN_PIECE.min(order.len()) - 1;
-        let end = last + order[last..].iter().take_while(|key| same_class(key, &order[last])).count();
-        pieces.push(&order[..end]);
-        order = &order[end..];
-    }
-    pieces
-}
-
 /// Keeps the `width` entries with the lowest estimates, and gives the lowest estimate of the rest.
 fn trim<B: Bits, const P: usize>(entries: &mut LeasedVec<Entry<B, P>>, width: usize) -> Option<u32> {
     let estimate = |entry: &Entry<B, P>| u32::from(entry.cost) + u32::from(entry.bound);
+    // Blocks get in each other's way, which the bound knows nothing of.
+    let work_left = |entry: &Entry<B, P>| u32::from(entry.bound) + 2 * entry.state.blocks().count();
     let cut = (entries.len() > width).then(|| {
-        estimate(entries.select_nth_unstable_by_key(width, |entry| (estimate(entry), entry.bound)).1)
+        estimate(entries.select_nth_unstable_by_key(width, |entry| (estimate(entry), work_left(entry))).1)
     });
     entries.truncate(width);
     cut

@@ -7,6 +7,7 @@ use proptest::test_runner::RngSeed;
 use puzzlepipe_api::{Budget, Game, MemoryPool, Puzzle, Status, Verdict};
 use puzzlepipe_search::Rng;
 
+use super::batch::{BATCH, Batch, Visit};
 use super::meeting::DEAD;
 use super::*;
 use crate::{Direction, Move, Notation, Recipe, Tile};
@@ -17,6 +18,12 @@ fn board(text: &str) -> Board {
 
 fn meter() -> Meter<'static> {
     Meter::new(&Budget::states(10_000_000))
+}
+
+fn with_par(par: Option<u32>) -> Request<'static> {
+    let mut request = Request::default();
+    request.par = par;
+    request
 }
 
 fn successors(board: &Board) -> Vec<Board> {
@@ -128,7 +135,7 @@ fn assert_same_moves<B: Bits, const P: usize>(start: &Board, rng: &mut Rng) {
         let (state, plain) = (pack(&position), successors(&position));
         let moves = engine.moves(&state);
         let fast: Vec<_> =
-            (moves.quiet | moves.loud).cells().map(|edge| engine.play(&state, &moves, edge).0).collect();
+            (moves.quiet | moves.loud).cells().map(|edge| engine.play(&state, edge).state).collect();
         assert_eq!(
             fast,
             plain.iter().map(pack).collect::<Vec<_>>(),
@@ -145,6 +152,38 @@ fn assert_same_moves<B: Bits, const P: usize>(start: &Board, rng: &mut Rng) {
     }
 }
 
+/// Expands positions near the start together, with a limit that leaves the start `slack`.
+fn assert_same_successors<B: Bits, const P: usize>(start: &Board, slack: u32, rng: &mut Rng) {
+    let layout = Layout::new(Engine::<B, P>::new(start, (0, 0)));
+    let (engine, mut guide) = (&layout.engine, layout.guide(&meter()));
+    let Some(root) = guide.root() else { return };
+    let limit = u32::from(root.bound) + 1 + slack;
+    let mut nodes = vec![(root.state, Visit { arrivals: B::NONE, from: 0, cost: 0, bound: root.bound })];
+    let (mut expected, count) = (Vec::new(), 1 + rng.below(BATCH));
+    for at in 0..count {
+        let Some(&(state, visit)) = nodes.get(at) else { break };
+        let moves = engine.moves(&state);
+        for edge in (moves.quiet | moves.loud).cells() {
+            let (after, cost) = (engine.play(&state, edge).state, visit.cost + 1);
+            let bound = guide.bound(&after);
+            if u32::from(cost) + bound < limit && !layout.traps.catch(&state, &after) {
+                expected.push((after.hash(), cost, bound as u16));
+                nodes.push((after, Visit { cost, bound: bound as u16, ..visit }));
+            }
+        }
+    }
+    let mut batch = Batch::new();
+    batch.expand(nodes.into_iter().take(count), &mut guide, limit);
+    let found =
+        batch.slid.iter().chain(&batch.lowered).map(|(state, visit)| (state.hash(), visit.cost, visit.bound));
+    let cheapest = |mut successors: Vec<(u64, u16, u16)>| {
+        successors.sort_unstable();
+        successors.dedup_by_key(|successor| successor.0);
+        successors
+    };
+    assert_eq!(cheapest(found.collect()), cheapest(expected), "{}", Notation::Android.write(start));
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 400, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
@@ -154,9 +193,21 @@ proptest! {
         assert_same_moves::<u64, 4>(&small, &mut rng);
         let mut sample = |width, height, colours| Recipe { width, height, colours }.sample(&mut rng).unwrap_or(small.clone());
         let (full_word, double_word, largest) = (sample(8, 8, 8), sample(16, 8, 14), sample(16, 16, 26));
+        let tall = sample(4, 16, 8);
         assert_same_moves::<u64, 4>(&full_word, &mut rng);
+        assert_same_moves::<u64, 4>(&tall, &mut rng);
         assert_same_moves::<u128, 6>(&double_word, &mut rng);
         assert_same_moves::<U256, 6>(&largest, &mut rng);
+    }
+
+    #[test]
+    fn a_batch_finds_what_one_move_at_a_time_does(seed: u64, slack in 0..4_u32) {
+        let mut rng = Rng::new(seed, 0);
+        let mut sample = |width, height, colours| Recipe { width, height, colours }.sample(&mut rng).unwrap_or(board("a.a"));
+        let (full_word, double_word, largest) = (sample(8, 8, 8), sample(16, 8, 14), sample(16, 16, 20));
+        assert_same_successors::<u64, 4>(&full_word, slack, &mut rng);
+        assert_same_successors::<u128, 6>(&double_word, slack, &mut rng);
+        assert_same_successors::<U256, 6>(&largest, slack, &mut rng);
     }
 
     #[test]
@@ -174,7 +225,7 @@ proptest! {
             prop_assert!(bound <= distance, "{text}: bound {bound}, shortest {distance}");
             prop_assert!(!layout.traps.catch(&State([0; 4]), &state), "{text}");
             let moves = engine.moves(&state);
-            let hopeful = guide.hopeful(&state, &moves, bound as u16, distance + 1);
+            let hopeful = if distance - bound < 2 { moves.touching | guide.affordable(&state, distance > bound) } else { !0 };
             for (edge, next) in (moves.quiet | moves.loud).cells().zip(successors(position)) {
                 prop_assert!(hopeful.has(edge) || distances[&next].is_none_or(|rest| rest >= distance), "{text}: edge {edge}");
             }
@@ -185,11 +236,11 @@ proptest! {
     fn every_search_agrees_with_unpruned_search(start in boards(), par in prop::option::of(0..12_u32)) {
         let Some(shortest) = distances(&start).map(|distances| distances[&start]) else { return Ok(()) };
         for strategy in [None, Some("bfs")] {
-            let mut request = Request::default();
-            (request.strategy, request.par) = (strategy, par);
+            let mut request = with_par(par);
+            request.strategy = strategy;
             prop_assert_eq!(length_of(&start.solve(&request, &mut meter()), &start), shortest);
         }
-        let wide = Solver::<U256, 6>::solve(Engine::new(&start, (0, 0)), &Request::default(), &mut meter());
+        let wide = Solver::<U256, 6>::solve(Engine::new(&start, (0, 0)), &with_par(par), &mut meter());
         prop_assert_eq!(length_of(&wide, &start), shortest);
         if !start.is_won() {
             prop_assert_eq!(sweep(&start, Bounds::INFINITE, 1 << 20), (shortest, shortest.unwrap_or(Bounds::INFINITE)));
@@ -206,7 +257,9 @@ proptest! {
         request.strategy = Some("bfs");
         let unordered = start.solve(&request, &mut Meter::new(&Budget::states(30_000)));
         if let Some(shortest) = unordered.length {
-            prop_assert_eq!(length_of(&start.solve(&Request::default(), &mut meter()), &start), Some(shortest));
+            for par in [None, Some(shortest.saturating_sub(2)), Some(shortest), Some(shortest + 1), Some(u32::MAX)] {
+                prop_assert_eq!(length_of(&start.solve(&with_par(par), &mut meter()), &start), Some(shortest));
+            }
             prop_assert_eq!(sweep(&start, shortest + 1, 1 << 20), (Some(shortest), shortest));
         }
     }
@@ -234,6 +287,42 @@ fn nothing_matches_in_mid_fall() {
     let mut position = board("a../X.a/X.X/X.X");
     position.play(&Move { x: 0, y: 0, direction: Direction::Right }).unwrap();
     assert_eq!(position, board(".../X.a/X.X/XaX"));
+}
+
+#[test]
+fn a_stored_solution_is_kept_if_it_is_shortest_and_beaten_if_not() {
+    let start = board("a...a.");
+    for (stored, length, kept) in [("aAbAcA", 3, true), ("eAFaaAbAcA", 5, false)] {
+        let mut request = Request::default();
+        request.known = Some((stored, length));
+        let outcome = start.solve(&request, &mut meter());
+        assert_eq!(length_of(&outcome, &start), Some(3));
+        assert_eq!(outcome.solution.as_deref() == Some(stored), kept);
+    }
+}
+
+#[test]
+fn no_par_changes_the_answer_on_bare_or_unsettled_boards() {
+    let boards = [
+        ("X", Some(0)),
+        ("...", Some(0)),
+        ("a/./a", None),
+        ("aa.", Some(2)),
+        ("a./a.", Some(1)),
+        ("a..../....a", Some(3)),
+        ("aa.b./X...b", Some(2)),
+    ];
+    for (text, shortest) in boards {
+        let start = board(text);
+        assert_eq!(distances(&start).unwrap()[&start], shortest, "{text}");
+        for par in [0, 1, 2, 3, 7, 65_534, u32::MAX] {
+            assert_eq!(
+                length_of(&start.solve(&with_par(Some(par)), &mut meter()), &start),
+                shortest,
+                "{text} at {par}"
+            );
+        }
+    }
 }
 
 /// A board that A* gives up on.

@@ -17,14 +17,13 @@ pub(super) struct Traps<B> {
     troughs: B,
     /// For each cell of a trough, the cells to its right in that trough.
     rightwards: Vec<B>,
-    colours: u32,
+    colour_groups: u32,
 }
 
 /// The search for pairs that don't cross.
-struct Pairing<B> {
+struct Pairing<'a, B> {
     /// For each pair that is needed, the trough blocks of its colour.
-    needed: [B; MOST_PAIRS],
-    count: usize,
+    needed: &'a [B],
     chosen: [B; MOST_PAIRS],
     tries: u32,
 }
@@ -43,7 +42,7 @@ impl<B: Bits> Traps<B> {
         Self {
             troughs: troughs.fold(B::NONE, |all, trough| all | trough),
             rightwards,
-            colours: engine.colours,
+            colour_groups: engine.colour_groups(),
         }
     }
 
@@ -54,23 +53,29 @@ impl<B: Bits> Traps<B> {
         if tally(before) == tally(after) {
             return false;
         }
-        let mut pairing = Pairing { needed: [B::NONE; _], count: 0, chosen: [B::NONE; _], tries: 0 };
-        for colour in 0..self.colours {
-            let blocks = after.colour(colour);
-            let inside = blocks & self.troughs;
-            for _ in 0..(2 * inside.count()).saturating_sub(blocks.count()).div_ceil(2) {
-                if let Some(slot) = pairing.needed.get_mut(pairing.count) {
-                    *slot = inside;
-                    pairing.count += 1;
+        let (mut needed, mut count) = ([B::NONE; MOST_PAIRS + 2], 0);
+        for group in 0..if P == 4 { 1 } else { self.colour_groups } {
+            for blocks in after.eight_colours(group) {
+                let inside = blocks & self.troughs;
+                let pairs = (2 * inside.count() + 1).saturating_sub(blocks.count()) as usize / 2;
+                needed[count..][..2].fill(inside);
+                if pairs > 2 {
+                    needed[count..].fill(inside);
                 }
+                count = MOST_PAIRS.min(count + pairs);
             }
         }
-        pairing.count > 1 && !self.can_pair(&mut pairing, 0, B::NONE)
+        count > 1
+            && !self.can_pair(
+                &mut Pairing { needed: &needed[..count], chosen: [B::NONE; _], tries: 0 },
+                0,
+                B::NONE,
+            )
     }
 
     fn can_pair(&self, pairing: &mut Pairing<B>, done: usize, taken: B) -> bool {
         pairing.tries += 1;
-        if done == pairing.count || pairing.tries > MOST_TRIES {
+        if done == pairing.needed.len() || pairing.tries > MOST_TRIES {
             return true;
         }
         let blocks = pairing.needed[done] & !taken;

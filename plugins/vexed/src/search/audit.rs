@@ -1,0 +1,167 @@
+//! A* for a board that comes with a length, as a par or a stored solution.
+//!
+//! The length is usually right, so nearly all the work is the proof that nothing is shorter. That needs every
+//! position whose estimate is lower, in any order, and no other. So they are expanded in full batches, and the
+//! rest are not even made. If no solution turns up below the length, the limit is lifted and the positions are
+//! expanded again, the deepest first, which soon finds one. The length only steers: a wrong one costs time.
+
+use puzzlepipe_api::{Meter, Stop};
+use puzzlepipe_search::{Bounds, LeasedVec, Successor};
+
+use super::batch::{BATCH, Batch, Visit};
+use super::bits::Bits;
+use super::engine::State;
+use super::grouping::group;
+use super::seen::Seen;
+use super::space::Guide;
+
+/// A position's turn to be expanded. It is void if the position has since been reached more cheaply.
+#[derive(Clone, Copy, Default)]
+struct Ticket {
+    id: u32,
+    cost: u16,
+}
+
+pub(super) struct Audit<B, const P: usize> {
+    /// `from` is the number of the parent.
+    seen: Seen<B, P>,
+    /// By estimate.
+    open: Vec<LeasedVec<Ticket>>,
+    estimate: usize,
+    /// Positions with this estimate or more are not made.
+    limit: u32,
+    /// How many positions were known when each of the last three estimates was reached, the latest last.
+    sizes: [usize; 3],
+    batch: Box<Batch<B, P>>,
+    due: Vec<u32>,
+}
+
+impl<B: Bits, const P: usize> Audit<B, P> {
+    pub fn new(root: Successor<State<B, P>>, length: u32, meter: &Meter) -> Result<Self, Stop> {
+        let mut audit = Self {
+            seen: Seen::new(meter),
+            open: Vec::new(),
+            estimate: root.bound.into(),
+            limit: length.min(Bounds::INFINITE - 1),
+            sizes: [1; _],
+            batch: Batch::new(),
+            due: Vec::new(),
+        };
+        audit
+            .batch
+            .lowered
+            .push((root.state, Visit { arrivals: B::NONE, from: 0, cost: 0, bound: root.bound }));
+        audit.store(meter)?;
+        Ok(audit)
+    }
+
+    /// No solution is shorter than this, among those shorter than every `upper` given to [`Audit::run`].
+    pub fn lower_bound(&self) -> u32 {
+        self.estimate as u32
+    }
+
+    /// A guess at how many positions it will know once the lower bound has risen by `gap`.
+    ///
+    /// Boards differ widely in how fast they grow, and on all of them the growth slows as dead ends take over.
+    pub fn forecast(&self, gap: u32) -> u64 {
+        const SLOWING: f64 = 0.85;
+        let [earlier, _, latest] = self.sizes.map(|size| size as f64);
+        let growths =
+            std::iter::successors(Some((latest / earlier).sqrt() - 1.0), |growth| Some(growth * SLOWING));
+        let size = growths.skip(1).take(gap as usize).fold(latest, |size, growth| size * (1.0 + growth));
+        (size as u64).max(self.seen.nodes().len() as u64)
+    }
+
+    /// Searches on, for about `quota` more states, for a shortest path that costs less than `upper`.
+    pub fn run(
+        &mut self,
+        guide: &mut Guide<B, P>,
+        upper: u32,
+        quota: u64,
+        meter: &mut Meter,
+    ) -> Result<Option<Vec<State<B, P>>>, Stop> {
+        let pause_at = meter.spent().saturating_add(quota);
+        while meter.spent() < pause_at && self.lower_bound() < upper {
+            if self.lower_bound() >= self.limit {
+                self.lift_the_limit(meter)?;
+            }
+            if !self.serve() {
+                self.next_estimate(upper, meter);
+                continue;
+            }
+            let nodes = self.seen.nodes();
+            if let Some(&goal) = self.due.iter().find(|&&id| !nodes[id as usize].0.blocks().any()) {
+                return Ok(Some(self.path_to(goal)));
+            }
+            meter.spend(self.due.len() as u64)?;
+            let due =
+                self.due.iter().map(|&id| (nodes[id as usize].0, Visit { from: id, ..nodes[id as usize].1 }));
+            self.batch.expand(due, guide, self.limit.min(upper));
+            self.store(meter)?;
+        }
+        Ok(None)
+    }
+
+    /// Takes the newest tickets of this estimate, if there are any. They are the nearest to a goal.
+    fn serve(&mut self) -> bool {
+        let Some(layer) = self.open.get_mut(self.estimate).filter(|layer| !layer.is_empty()) else {
+            return false;
+        };
+        let nodes = self.seen.nodes();
+        // On the way to a goal, all of a batch but one position is wasted.
+        let count = if self.limit == Bounds::INFINITE { (nodes.len() / 256).clamp(4, BATCH) } else { BATCH };
+        let first = layer.len().saturating_sub(count);
+        let valid = layer[first..].iter().filter(|ticket| nodes[ticket.id as usize].1.cost == ticket.cost);
+        self.due.clear();
+        self.due.extend(valid.map(|ticket| ticket.id));
+        layer.truncate(first);
+        true
+    }
+
+    fn next_estimate(&mut self, upper: u32, meter: &Meter) {
+        if let Some(layer) = self.open.get_mut(self.estimate) {
+            *layer = LeasedVec::new(meter);
+            self.estimate += 1;
+            self.sizes = [self.sizes[1], self.sizes[2], self.seen.nodes().len()];
+            meter.report(self.lower_bound(), (upper < Bounds::INFINITE).then_some(upper));
+        } else {
+            self.estimate = self.limit as usize;
+        }
+    }
+
+    /// Gives every position a new ticket, in order of cost.
+    fn lift_the_limit(&mut self, meter: &Meter) -> Result<(), Stop> {
+        let nodes = self.seen.nodes();
+        self.open.resize_with(self.estimate + 1, || LeasedVec::new(meter));
+        let layer = &mut self.open[self.estimate];
+        layer.resize(nodes.len(), Ticket::default())?;
+        group(nodes.iter().map(|(_, visit)| visit.cost.into()), self.estimate + 1, |id, place| {
+            layer[place] = Ticket { id: id as u32, cost: nodes[id].1.cost };
+        });
+        self.limit = Bounds::INFINITE;
+        self.batch.forget();
+        Ok(())
+    }
+
+    fn store(&mut self, meter: &Meter) -> Result<(), Stop> {
+        for nodes in [&self.batch.slid, &self.batch.lowered] {
+            self.seen.add(nodes, |id, visit| {
+                // The parent's estimate holds for every path through it.
+                let estimate = self.estimate.max(visit.estimate() as usize);
+                if estimate >= self.open.len() {
+                    self.open.resize_with(estimate + 1, || LeasedVec::new(meter));
+                }
+                self.open[estimate].push(Ticket { id, cost: visit.cost })
+            })?;
+        }
+        Ok(())
+    }
+
+    fn path_to(&self, last: u32) -> Vec<State<B, P>> {
+        let nodes = self.seen.nodes();
+        let ids = std::iter::successors(Some(last), |&id| (id != 0).then(|| nodes[id as usize].1.from));
+        let mut path: Vec<_> = ids.map(|id| nodes[id as usize].0).collect();
+        path.reverse();
+        path
+    }
+}
