@@ -33,6 +33,7 @@ pub(super) struct Audit<B, const P: usize> {
     /// How many positions were known when each of the last three estimates was reached, the latest last.
     sizes: [usize; 3],
     batch: Box<Batch<B, P>>,
+    /// The positions of the next batch.
     due: Vec<u32>,
 }
 
@@ -47,10 +48,8 @@ impl<B: Bits, const P: usize> Audit<B, P> {
             batch: Batch::new(),
             due: Vec::new(),
         };
-        audit
-            .batch
-            .lowered
-            .push((root.state, Visit { arrivals: B::NONE, from: 0, cost: 0, bound: root.bound }));
+        let visit = Visit { arrivals: B::NONE, from: 0, cost: 0, bound: root.bound };
+        audit.batch.lowered.push((root.state, visit));
         audit.store(meter)?;
         Ok(audit)
     }

@@ -70,6 +70,8 @@ pub(super) struct Batch<B, const P: usize> {
 }
 
 impl<B: Bits, const P: usize> Batch<B, P> {
+    /// Not inlined, so that the large value is built in a stack frame that ends at once.
+    #[inline(never)]
     pub fn new() -> Box<Self> {
         Box::new(Self {
             count: 0,
@@ -92,8 +94,8 @@ impl<B: Bits, const P: usize> Batch<B, P> {
         self.recent.clear();
     }
 
-    /// Finds the successors of up to [`BATCH`] positions that may be alive, have an estimate below `limit`, and
-    /// are not left to another order of the same moves.
+    /// Expands up to [`BATCH`] positions. It leaves out the successors that are dead, have an estimate of `limit` or
+    /// more, are left to another order of the same moves, or were just given at no higher cost.
     #[inline(always)]
     pub fn expand(&mut self, nodes: impl Iterator<Item = Node<B, P>>, guide: &mut Guide<B, P>, limit: u32) {
         let engine = &guide.layout.engine;
@@ -220,7 +222,7 @@ fn judge<B: Bits, const P: usize>(batch: &mut Batch<B, P>, guide: &mut Guide<B, 
             within.add_if(at, (bound < DEAD) & (cost + bound < limit));
         }
         for at in within.iter() {
-            let (state, place) = (&outcomes[at].0, usize::from(outcomes[at].1) % BATCH);
+            let (state, place) = (&outcomes[at].0, place_of(at));
             if !traps.catch(&batch.states[place], state) {
                 let Visit { from, cost, .. } = batch.visits[place];
                 let visit = Visit { arrivals: B::NONE, from, cost: cost + 1, bound: bounds[at] };

@@ -36,7 +36,7 @@ pub(super) struct Harvest<B, const P: usize> {
     pub exits: LeasedVec<Entry<B, P>>,
     pub marks: LeasedVec<Mark>,
     pub states: u64,
-    /// The lowest estimate of a position that was passed over because its class was too large.
+    /// The lowest estimate of a position that was passed over because there were too many.
     pub passed_over: u32,
 }
 
@@ -56,7 +56,7 @@ impl<B, const P: usize> Harvest<B, P> {
 pub(super) struct Limits {
     /// Positions whose estimate is this or more are passed over.
     pub estimate: u32,
-    /// So are the positions of a class beyond this many for each of its entries.
+    /// So are the positions beyond this many for each entry of the search.
     pub positions_per_entry: usize,
 }
 

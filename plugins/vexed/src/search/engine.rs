@@ -174,6 +174,7 @@ impl<B: Bits, const P: usize> Engine<B, P> {
         if self.is_unsettled(state) { Moves { quiet: B::NONE, loud: all, touching: all } } else { moves }
     }
 
+    /// The same for a position that is known to be settled. It has no branch.
     #[inline(always)]
     pub fn settled_moves(&self, state: &State<B, P>) -> Moves<B> {
         let (blocks, width) = (state.blocks(), self.width);

@@ -36,6 +36,7 @@ impl<B: Bits, V: Copy> Memo<B, V> {
     /// The values of all `keys` joined into one, if none is missing. That takes one branch instead of eight.
     #[inline(always)]
     pub fn fold(&self, keys: [B; 8], join: impl Fn(V, V) -> V) -> Option<V> {
+        // Never so, but it tells the compiler that every slot is in range.
         if self.entries.is_empty() {
             return None;
         }

@@ -1,4 +1,4 @@
-//! Vexed positions for the shared searches.
+//! Vexed positions with their bounds, and one at a time for the shared searches.
 
 use std::hint::select_unpredictable;
 

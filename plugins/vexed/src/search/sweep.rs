@@ -19,7 +19,7 @@ use super::space::{Guide, Layout};
 
 const ENTRIES_IN_PIECE: usize = 1024;
 const PIECES_AT_ONCE: usize = 32;
-/// On an open board a single class can be too large to search, so each gets a share of the width.
+/// On an open board a single class can be too large to search, so each piece gets a share of the width.
 const POSITIONS_PER_ENTRY: usize = 256;
 /// Where entries were dropped, the rest are followed this little past the estimate of the best dropped one.
 const SLACK: u32 = 2;
@@ -98,29 +98,11 @@ impl<'a, B: Bits, const P: usize> Sweeper<'a, B, P> {
             lower_bound = lower_bound.min(cut);
             let positions_per_entry = POSITIONS_PER_ENTRY.saturating_mul(width) / entries.len().max(1);
             let limits = Limits { estimate: upper.min(cut + SLACK), positions_per_entry };
-            let (order, ends) = self.deal(&entries, meter)?;
-            let starts = std::iter::once(&0).chain(&ends);
-            let pieces: Vec<_> = starts.zip(&ends).map(|(&start, &end)| &order[start..end]).collect();
-            let mut harvests = Vec::new();
-            // One thread files the last round's exits while the others search on. A final empty round files the rest.
-            for round in pieces.chunks(PIECES_AT_ONCE).chain([&[][..]]) {
-                let search = || round.par_iter().map(|piece| self.search(piece, &entries, limits, meter));
-                let (filed, searched) = rayon::join(
-                    || {
-                        harvests
-                            .drain(..)
-                            .try_for_each(|harvest| hand_down(self, &harvest, &mut marks, &mut waiting))
-                    },
-                    || search().collect::<Vec<_>>(),
-                );
-                filed?;
-                for harvest in searched {
-                    let harvest = harvest?;
-                    lower_bound = lower_bound.min(harvest.passed_over);
-                    meter.spend(harvest.states)?;
-                    harvests.push(harvest);
-                }
-            }
+            let file = |harvest: Harvest<B, P>| {
+                lower_bound = lower_bound.min(harvest.passed_over);
+                hand_down(self, &harvest, &mut marks, &mut waiting)
+            };
+            self.search_altitude(&entries, limits, file, meter)?;
         }
         let Some(last) = goal else { return Ok(Swept { path: None, lower_bound }) };
         let mark = |id: u32| marks.get(id as usize);
@@ -134,20 +116,45 @@ impl<'a, B: Bits, const P: usize> Sweeper<'a, B, P> {
         Ok(Swept { path, lower_bound: lower_bound.min(upper) })
     }
 
+    /// Searches every class of `entries`, and gives the harvests to `file` in an order that the data alone decides.
+    fn search_altitude(
+        &self,
+        entries: &[Entry<B, P>],
+        limits: Limits,
+        mut file: impl FnMut(Harvest<B, P>) -> Result<(), Stop> + Send,
+        meter: &mut Meter,
+    ) -> Result<(), Stop> {
+        let (order, ends) = self.deal(entries, meter)?;
+        let starts = std::iter::once(&0).chain(&ends);
+        let pieces: Vec<_> = starts.zip(&ends).map(|(&start, &end)| &order[start..end]).collect();
+        let mut harvests = Vec::new();
+        for round in pieces.chunks(PIECES_AT_ONCE) {
+            let search =
+                || round.par_iter().map(|piece| self.search(piece, entries, limits, meter)).collect();
+            // One thread files the last round while the others search on.
+            let (filed, searched): (_, Vec<_>) =
+                rayon::join(|| harvests.drain(..).try_for_each(&mut file), search);
+            filed?;
+            for harvest in searched {
+                let harvest = harvest?;
+                meter.spend(harvest.states)?;
+                harvests.push(harvest);
+            }
+        }
+        harvests.into_iter().try_for_each(file)
+    }
+
     /// Deals the entries into pieces of whole classes. Gives their places, piece after piece, and where each ends.
     fn deal(&self, entries: &[Entry<B, P>], meter: &Meter) -> Result<(LeasedVec<u32>, Vec<usize>), Stop> {
         let pieces = entries.len().div_ceil(ENTRIES_IN_PIECE);
         let (mut piece_of, mut order) = (LeasedVec::new(meter), LeasedVec::new(meter));
         piece_of.resize(entries.len(), 0)?;
         order.resize(entries.len(), 0)?;
-        if pieces > 1 {
-            piece_of.par_chunks_mut(1 << 14).zip(entries.par_chunks(1 << 14)).try_for_each(
-                |(piece_of, entries)| {
-                    choose_pieces(self, entries, pieces as u64, piece_of);
-                    meter.check_clock()
-                },
-            )?;
-        }
+        let chunks = piece_of.par_chunks_mut(1 << 14).zip(entries.par_chunks(1 << 14));
+        chunks.try_for_each(|(piece_of, entries)| {
+            choose_pieces(self, entries, pieces as u64, piece_of);
+            meter.check_clock()
+        })?;
         let ends =
             group(piece_of.iter().map(|&piece| piece as usize), pieces, |from, to| order[to] = from as u32);
         Ok((order, ends))

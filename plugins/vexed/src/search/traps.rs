@@ -54,10 +54,11 @@ impl<B: Bits> Traps<B> {
             return false;
         }
         let (mut needed, mut count) = ([B::NONE; MOST_PAIRS + 2], 0);
-        for group in 0..if P == 4 { 1 } else { self.colour_groups } {
+        for group in 0..self.colour_groups {
             for blocks in after.eight_colours(group) {
                 let inside = blocks & self.troughs;
                 let pairs = (2 * inside.count() + 1).saturating_sub(blocks.count()) as usize / 2;
+                // Writing too many is harmless, and spares a branch that can't be predicted.
                 needed[count..][..2].fill(inside);
                 if pairs > 2 {
                     needed[count..].fill(inside);
@@ -65,12 +66,8 @@ impl<B: Bits> Traps<B> {
                 count = MOST_PAIRS.min(count + pairs);
             }
         }
-        count > 1
-            && !self.can_pair(
-                &mut Pairing { needed: &needed[..count], chosen: [B::NONE; _], tries: 0 },
-                0,
-                B::NONE,
-            )
+        let pairing = || Pairing { needed: &needed[..count], chosen: [B::NONE; _], tries: 0 };
+        count > 1 && !self.can_pair(&mut pairing(), 0, B::NONE)
     }
 
     fn can_pair(&self, pairing: &mut Pairing<B>, done: usize, taken: B) -> bool {
