@@ -1,5 +1,19 @@
 //! The `puzzlepipe` command.
 
 fn main() -> std::process::ExitCode {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    give_large_blocks_back();
     puzzlepipe::main(puzzlepipe::builtin())
+}
+
+/// Left to itself, glibc comes to keep freed blocks of up to 32 MiB. A search that frees many then holds twice
+/// what it has leased, and breaks `--memory`: 343 MiB under a cap of 300, against 193 with these settings.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+#[allow(unsafe_code)]
+fn give_large_blocks_back() {
+    // SAFETY: `mallopt` takes no pointers, and no other thread exists yet to be in the allocator.
+    unsafe {
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 4 << 20);
+        libc::mallopt(libc::M_TRIM_THRESHOLD, 16 << 20);
+    }
 }

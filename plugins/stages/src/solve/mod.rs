@@ -54,7 +54,7 @@ pub fn memory_pool(cap: Option<u64>, packs: &[Pack]) -> MemoryPool {
     let loaded: usize = packs.iter().map(|pack| 2 * pack.source.text().len() + 800 * pack.levels.len()).sum();
     let cap =
         usize::try_from(cap.or_else(by_default).unwrap_or(2 << 30)).unwrap_or(usize::MAX).min(usize::MAX / 2);
-    // The program itself takes some, and the allocator holds on to what is freed in pieces of up to 32 MiB.
+    // The program itself takes some, and the allocator holds on to some of what is freed.
     let overhead = (12 << 20) + (cap / 3).min(128 << 20);
     MemoryPool::new((cap.saturating_sub(loaded + overhead) / 8 * 7).max(cap / 16))
 }
