@@ -211,6 +211,28 @@ proptest! {
     }
 
     #[test]
+    fn a_slide_outside_the_footprint_commutes_with_the_move(seed: u64) {
+        let mut rng = Rng::new(seed, 0);
+        let Some(start) = Recipe { width: 8, height: 6, colours: 8 }.sample(&mut rng) else { return Ok(()) };
+        let engine = Engine::<u64, 4>::new(&start, (0, 0));
+        let mut state = engine.start;
+        for _ in 0..60 {
+            let moves = engine.moves(&state);
+            for edge in moves.loud.cells() {
+                let turn = engine.play(&state, edge);
+                for slide in order::left_undisturbed(moves.quiet, turn.footprint).cells() {
+                    let slid_first = engine.play(&engine.play(&state, slide).state, edge).state;
+                    prop_assert!(engine.moves(&turn.state).quiet.has(slide));
+                    prop_assert_eq!(slid_first, engine.play(&turn.state, slide).state);
+                }
+            }
+            let edges: Vec<_> = (moves.quiet | moves.loud).cells().collect();
+            let Some(&edge) = edges.get(rng.below(edges.len())) else { break };
+            state = engine.play(&state, edge).state;
+        }
+    }
+
+    #[test]
     fn no_bound_or_prune_cuts_a_solution_anywhere(start in boards()) {
         let Some(distances) = distances(&start) else { return Ok(()) };
         let layout = Layout::new(Engine::<u64, 4>::new(&start, (0, 0)));
