@@ -20,6 +20,30 @@
 //! # Ok::<(), puzzlepipe::Error>(())
 //! ```
 //!
+//! Run it on text that you have in memory, and render a [`Report`]. Nothing is read from or written to disk:
+//!
+//! ```
+//! use puzzlepipe::{Files, Pipeline, Report, ReportForm};
+//!
+//! let config = r#"
+//!     stage = [
+//!         { type = "parse", inputs = ["pack.txt"] },
+//!         { type = "solve" },
+//!         { type = "verify" },
+//!         { type = "emit", format = "vxl", output = "pack.vxl", solutions = "found" },
+//!     ]
+//! "#;
+//! let registry = puzzlepipe::builtin();
+//! let files = Files::new().with("pack.txt", "Too humble;a..a;5\n");
+//! let run = Pipeline::from_toml(config, "", &registry)?.run_on(&files)?;
+//! assert!(run.files[0].bytes.starts_with(b"0;Too humble;"));
+//!
+//! let report = Report::new(&run, &registry);
+//! assert!(report.passes());
+//! assert!(report.render(ReportForm::Text).contains("warning[par-beatable]"));
+//! # Ok::<(), puzzlepipe::Error>(())
+//! ```
+//!
 //! Or add a [`api::Format`], [`api::Game`] or [`api::Stage`] of your own and hand over to [`main`], which gives
 //! it the whole command line:
 //!
@@ -46,43 +70,24 @@
 //! // In your `fn main`: puzzlepipe::main(registry)
 //! ```
 
-mod baseline;
 mod cli;
-mod config;
-mod error;
-mod output;
+mod disk;
+mod exit;
+mod patience;
 mod pipeline;
 mod report;
 #[cfg(feature = "serve")]
 mod serve;
 
 pub use cli::main;
-pub use error::Error;
 pub use pipeline::Pipeline;
 pub use puzzlepipe_api as api;
+pub use puzzlepipe_engine::report::Form as ReportForm;
+pub use puzzlepipe_engine::{Error, Files};
 pub use puzzlepipe_search as search;
+pub use report::Report;
 
-/// The formats, games and stages that come with puzzlepipe.
+/// The formats, games and stages that come with puzzlepipe, on this machine's files.
 pub fn builtin() -> api::Registry {
-    use {puzzlepipe_formats as formats, puzzlepipe_stages as stages};
-    api::Registry::default()
-        .with_game::<puzzlepipe_vexed::Board>()
-        .with_game::<puzzlepipe_ballsort::Tubes>()
-        .with_game::<puzzlepipe_voltorb::Round>()
-        .with_format(formats::Palm)
-        .with_format(formats::Android)
-        .with_format(formats::Vxl)
-        .with_format(formats::Pdb)
-        .with_format(formats::BallSort)
-        .with_format(formats::Voltorb)
-        .with_format(formats::Model)
-        .with_stage::<stages::Parse>()
-        .with_stage::<stages::Validate>()
-        .with_stage::<stages::PruneCheck>()
-        .with_stage::<stages::Solve>()
-        .with_stage::<stages::Verify>()
-        .with_stage::<stages::Emit>()
-        .with_stage::<stages::Select>()
-        .with_stage::<stages::Sort>()
-        .with_stage::<stages::Exec>()
+    puzzlepipe_engine::builtin().with_host(disk::Disk::default())
 }

@@ -3,13 +3,12 @@
 use std::sync::{Arc, LazyLock};
 
 use puzzlepipe::api::{Budget, Meter, Output, Pack, Registry, Request, Source, Verdict, codes};
-use puzzlepipe_stages::Parse;
+use puzzlepipe_stages::Reader;
 
 static REGISTRY: LazyLock<Registry> = LazyLock::new(puzzlepipe::builtin);
 
 fn read(format: &str, bytes: &[u8]) -> Pack {
-    Parse { format: Some(format.to_owned()), ..Parse::default() }
-        .read(Arc::new(Source::new("pack", bytes)), &REGISTRY)
+    Reader { format: Some(format), ..Reader::new(&REGISTRY) }.read(Arc::new(Source::new("pack", bytes)))
 }
 
 /// Nothing panics, whatever is read can be played, and whatever is written is read back the same.

@@ -1,75 +1,65 @@
 //! The command line: flags in, exit code out.
 
-mod args;
-mod assist;
+mod app;
+mod command_line;
 mod commands;
-mod finish;
-mod fix;
-mod generate;
-mod info;
-mod simulate;
+mod flags;
+mod notes;
+mod pick;
+mod plan;
+mod progress;
+mod project;
+mod reports;
+mod signals;
 mod terminal;
+mod values;
 
 use std::process::ExitCode;
 
-use clap::Parser;
-use puzzlepipe_api::Registry;
+use clap::{CommandFactory, Parser};
+use puzzlepipe_api::{Registry, interrupted};
+use puzzlepipe_engine::Error;
 
-use self::args::{Cli, Command};
+use self::app::App;
+use self::command_line::{Cli, Command};
+use self::commands::info;
 use self::terminal::Terminal;
-use crate::Error;
+use crate::disk::Disk;
+use crate::exit::Exit;
 
-/// How a command ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Exit {
-    Clean = 0,
-    Errors = 1,
-    CouldNotRun = 2,
-    Interrupted = 130,
-}
-
-/// What every command is given.
-struct App<'a> {
-    registry: &'a Registry,
-    terminal: Terminal,
-    jobs: Option<std::num::NonZeroUsize>,
-}
-
-impl App<'_> {
-    /// Runs `work` with as many threads as were asked for.
-    fn in_pool<T: Send>(&self, work: impl FnOnce() -> Result<T, Error> + Send) -> Result<T, Error> {
-        let pool = rayon::ThreadPoolBuilder::new()
-            .num_threads(self.jobs.map_or(0, |jobs| jobs.get().min(1024)))
-            .build();
-        pool.map_err(|error| Error::usage(format!("can't start the threads: {error}")))?.install(work)
+fn dispatch(command: Command, app: &App) -> Result<Exit, Error> {
+    match command {
+        Command::Run(args) => commands::run::run(args, app),
+        Command::Check(args) => commands::check::run(args, app),
+        Command::Solve(args) => commands::solve::run(args, app),
+        Command::Convert(args) => commands::convert::run(args, app),
+        Command::Fix(args) => commands::fix::run(args, app),
+        Command::Merge(args) => commands::merge::run(args, app),
+        Command::Generate(kind) => commands::generate::run(kind, app),
+        Command::Assist(args) => commands::assist::run(args, app),
+        Command::Simulate(args) => commands::simulate::run(args, app),
+        #[cfg(feature = "serve")]
+        Command::Serve(args) => crate::serve::run(args, app.jobs, app.registry.clone()),
+        Command::Init { folder } => commands::init::run(&folder, app),
+        Command::List => info::list(&app.registry),
+        Command::Explain { code } => info::explain(&code, &app.registry),
+        Command::Schema { of } => info::schema(of, &app.registry),
+        Command::Completions { shell } => info::completions(shell, Cli::command()),
+        Command::Man { folder } => info::man(&folder, Cli::command(), app),
     }
 }
 
 /// Runs the `puzzlepipe` command line of this process, with the plugins in `registry`.
 pub fn main(registry: Registry) -> ExitCode {
-    let Cli { command, jobs, verbose, color } = Cli::parse();
-    let mut app = App { registry: &registry, terminal: Terminal::set_up(color, verbose > 0), jobs };
-    let ended = match command {
-        Command::Run(args) => commands::run(args, &mut app),
-        Command::Check(args) => commands::check(args, &app),
-        Command::Solve(args) => commands::solve(args, &app),
-        Command::Convert(args) => commands::convert(args, &app),
-        Command::Merge { reports, reporting } => commands::merge(&reports, reporting, &app),
-        Command::Fix(args) => app.in_pool(|| fix::run(args, &app)),
-        Command::Generate(kind) => app.in_pool(|| generate::run(kind, &app)),
-        Command::Assist(args) => assist::run(args, &app),
-        Command::Simulate(args) => app.in_pool(|| simulate::run(args, &app)),
-        #[cfg(feature = "serve")]
-        Command::Serve(args) => {
-            let terminal = app.terminal;
-            return terminal.exit(crate::serve::run(args, jobs, registry));
-        }
-        Command::Init { folder } => info::init(&folder),
-        Command::List => info::list(&registry),
-        Command::Explain { code } => info::explain(&code, &registry),
-        Command::Schema { of } => info::schema(of, &registry),
-        Command::Completions { shell } => info::completions(shell),
-        Command::Man { folder } => info::man(&folder),
-    };
-    app.terminal.exit(ended)
+    let cli = Cli::parse();
+    let terminal = Terminal::set_up(cli.color, cli.verbose > 0, cli.quiet);
+    signals::listen();
+    let app = App { registry: registry.into(), terminal, jobs: cli.jobs, disk: Disk::default() };
+    let exit = dispatch(cli.command, &app).unwrap_or_else(|error| {
+        terminal.complain(&error);
+        Exit::CouldNotRun
+    });
+    // A signal that came after the files were in place has stopped nothing.
+    let exit = if interrupted() && !app.disk.has_written() { Exit::Interrupted } else { exit };
+    ExitCode::from(exit as u8)
 }

@@ -4,21 +4,14 @@ use std::net::IpAddr;
 
 use axum::extract::Request;
 use axum::http::uri::Authority;
-use axum::http::{HeaderValue, Method, StatusCode, header};
+use axum::http::{HeaderValue, Method, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 
-use super::{MOST_BODY_BYTES, Refusal};
+use super::refusal::Refusal;
 
 const POLICY: &str =
     "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
-
-pub(super) fn too_large() -> Refusal {
-    Refusal(
-        StatusCode::PAYLOAD_TOO_LARGE,
-        format!("a request may have at most {} MiB", MOST_BODY_BYTES >> 20),
-    )
-}
 
 /// Another site can point a name of its own at this machine, but not `localhost` or an address.
 fn is_own_host(host: &str) -> bool {
@@ -32,20 +25,14 @@ fn check(request: &Request) -> Result<(), Refusal> {
     let get = |name: &str| request.headers().get(name).map(|value| value.to_str().unwrap_or_default());
     let host = get("host").unwrap_or("localhost");
     if !is_own_host(host) {
-        return Err(Refusal(
-            StatusCode::FORBIDDEN,
-            "reach this server by `localhost` or by its address, not by another name".to_owned(),
-        ));
+        return Err(Refusal::OtherHost);
     }
     let follows_link = request.method() == Method::GET && get("sec-fetch-mode") == Some("navigate");
     let is_foreign = get("origin").is_some_and(|origin| origin.strip_prefix("http://") != Some(host))
         || get("sec-fetch-site").is_some_and(|site| !["same-origin", "none"].contains(&site))
             && !follows_link;
     if is_foreign {
-        return Err(Refusal(
-            StatusCode::FORBIDDEN,
-            "requests from other sites' pages are refused".to_owned(),
-        ));
+        return Err(Refusal::OtherSite);
     }
     Ok(())
 }

@@ -6,14 +6,15 @@ use std::time::Instant;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use puzzlepipe_api::{Context, Run, RunError, Settings, Source, Stage, StageInfo, Zero};
+use puzzlepipe_engine::report::view::View;
+use puzzlepipe_engine::report::{Report, json};
+use puzzlepipe_engine::{Error, Pipeline};
 use puzzlepipe_stages::{Emit, Parse, PruneCheck, Seconds, Solutions, Solve, Validate, Verify};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Refusal, Server};
-use crate::report::view::View;
-use crate::report::{Report, json};
-use crate::{Error, Pipeline};
+use super::queue::Job;
+use super::refusal::Refusal;
 
 const MOST_LEVELS: usize = 5000;
 
@@ -56,7 +57,7 @@ struct File<'a> {
 }
 
 /// Keeps the work and the reply in proportion.
-#[derive(Deserialize, JsonSchema)]
+#[derive(Debug, Deserialize, JsonSchema)]
 struct CountLevels;
 
 impl Stage for CountLevels {
@@ -73,7 +74,7 @@ impl Stage for CountLevels {
     }
 }
 
-fn run(question: Question, server: &Server) -> Result<Run, Error> {
+fn run(question: Question, job: &Job) -> Result<Run, Error> {
     let bytes = match (question.text, question.base64) {
         (Some(text), None) => text.into_bytes(),
         (None, Some(base64)) => BASE64_STANDARD
@@ -83,13 +84,20 @@ fn run(question: Question, server: &Server) -> Result<Run, Error> {
     };
     let source = Source::new(question.name.unwrap_or("pack".to_owned()), bytes);
     let mut settings = Settings::default();
-    (settings.memory, settings.deadline) = (Some(server.memory), Some(Instant::now() + server.time_limit));
+    (settings.memory, settings.deadline) = (Some(job.memory), Some(Instant::now() + job.time_limit));
     let Question { from: format, rule, top_first, zero, objective, strategy, time_limit, substitute, .. } =
         question;
     let solutions = if question.solve { Solutions::Found } else { Solutions::Stored };
     let is_converting = question.to.is_some();
-    Pipeline::new(&server.registry, settings)
-        .then(Parse { sources: vec![Arc::new(source)], format, rule, top_first, zero, inputs: Vec::new() })?
+    let pipeline = Pipeline::new(&job.registry, settings)
+        .reading(Parse {
+            sources: vec![Arc::new(source)],
+            format,
+            rule,
+            top_first,
+            zero,
+            inputs: Vec::new(),
+        })?
         .then(CountLevels)?
         .then(Validate::default())?
         .then(PruneCheck::default())?
@@ -104,19 +112,21 @@ fn run(question: Question, server: &Server) -> Result<Run, Error> {
                 format: question.to,
                 output: "{stem}.{ext}".to_owned(),
                 index: Some(false),
+                // The file comes with its report, and replaces nothing.
+                allow_errors: true,
                 solutions,
                 substitute,
                 ..Emit::default()
             },
-        )?
-        .run_stages(&())
+        )?;
+    Ok(pipeline.run_stages(pipeline.context(job, &()))?)
 }
 
-pub(super) fn answer(body: &[u8], server: &Server) -> Result<String, Refusal> {
+pub(super) fn answer(body: &[u8], job: &Job) -> Result<String, Refusal> {
     let question: Question = serde_json::from_slice(body).map_err(Refusal::bad)?;
     let wants_view = question.view;
-    let run = run(question, server).map_err(Refusal::bad)?;
-    let report = Report::new(&run.packs, &server.registry);
+    let run = run(question, job).map_err(Refusal::bad)?;
+    let report = Report::new(&run.packs, &job.registry, job);
     let output = run.files.first().map(|file| File {
         name: file.path.to_string_lossy().into_owned(),
         base64: BASE64_STANDARD.encode(&file.bytes),
@@ -124,7 +134,7 @@ pub(super) fn answer(body: &[u8], server: &Server) -> Result<String, Refusal> {
     });
     serde_json::to_string(&Answer {
         report: json::value(&report),
-        view: wants_view.then(|| View::new(&report)),
+        view: wants_view.then_some(View(&report)),
         output,
     })
     .map_err(Refusal::bad)

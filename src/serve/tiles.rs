@@ -1,11 +1,12 @@
 //! `POST /api/solve`, in the shape that voltorbflip.com's clients send.
 
 use puzzlepipe_api::{Budget, Game, Meter};
-use puzzlepipe_stages::memory_pool;
+use puzzlepipe_stages::MemoryCap;
 use puzzlepipe_voltorb::{Clue, Round};
 use serde::{Deserialize, Serialize};
 
-use super::{Refusal, Server};
+use super::queue::Job;
+use super::refusal::Refusal;
 
 /// For each row and column, whether the card may be a Voltorb, 1, 2 or 3.
 type Tiles = [[[bool; 4]; 5]; 5];
@@ -32,9 +33,9 @@ struct Totals {
 #[serde(rename_all = "PascalCase")]
 struct Total {
     #[serde(alias = "points")]
-    points: u8,
+    points: i64,
     #[serde(alias = "voltorbs")]
-    voltorbs: u8,
+    voltorbs: i64,
 }
 
 #[derive(Default, Serialize)]
@@ -55,24 +56,31 @@ struct Position {
     y: usize,
 }
 
-pub(super) fn answer(body: &[u8], server: &Server) -> Result<String, Refusal> {
+pub(super) fn answer(body: &[u8], server: &Job) -> Result<String, Refusal> {
     let Question { board_totals: Totals { row_totals, column_totals }, tiles } =
         serde_json::from_slice(body).map_err(Refusal::bad)?;
     let total = |line: usize| if line < 5 { row_totals[line] } else { column_totals[line - 5] };
     let round = Round::new(
-        std::array::from_fn(|line| Clue { points: total(line).points, voltorbs: total(line).voltorbs }),
+        std::array::from_fn(|line| Clue {
+            points: total(line).points.try_into().unwrap_or(u8::MAX),
+            voltorbs: total(line).voltorbs.try_into().unwrap_or(u8::MAX),
+        }),
         None,
     );
-    round.fault().map_or(Ok(()), |fault| Err(Refusal::bad(fault.message)))?;
     let tiles = tiles.unwrap_or([[[true; 4]; 5]; 5]);
     let possible = std::array::from_fn(|card| {
         (0..4).map(|value| u8::from(tiles[card / 5][card % 5][value]) << value).sum()
     });
-    let budget =
-        Budget { states: None, time: Some(server.time_limit), memory: memory_pool(Some(server.memory), &[]) };
+    let budget = Budget {
+        states: None,
+        time: Some(server.time_limit),
+        memory: MemoryCap::new(Some(server.memory), server).for_searches(&[]),
+    };
 
     let mut answer = Answer { tiles, ..Answer::default() };
-    if let Some(odds) = round.odds(possible, &mut Meter::new(&budget)).map_err(Refusal::bad)? {
+    if round.fault().is_none()
+        && let Some(odds) = round.odds(possible, &mut Meter::on(server, &budget)).map_err(Refusal::bad)?
+    {
         answer.tiles =
             std::array::from_fn(|y| std::array::from_fn(|x| odds[5 * y + x].map(|chance| chance > 0.0)));
         let open = || (0..25).filter(|&card| !odds[card].contains(&1.0));

@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+
+use crate::Host;
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
@@ -51,6 +53,29 @@ impl MemoryPool {
     pub fn lease(&self) -> Lease {
         Lease { pool: self.clone(), bytes: 0 }
     }
+
+    /// The bytes that nobody has claimed.
+    pub fn free(&self) -> usize {
+        self.0.load(Relaxed)
+    }
+
+    /// Claims `bytes` for the rest of the run, or nothing if the pool has too little.
+    pub fn take(&self, bytes: usize) -> Result<(), Stop> {
+        let taken = self.0.fetch_update(Relaxed, Relaxed, |free| free.checked_sub(bytes));
+        taken.map(drop).map_err(|_| Stop::Memory)
+    }
+
+    /// Gives back what [`MemoryPool::take`] took.
+    pub fn give_back(&self, bytes: usize) {
+        self.0.fetch_add(bytes, Relaxed);
+    }
+}
+
+/// A pool that never runs out.
+impl Default for MemoryPool {
+    fn default() -> Self {
+        Self::new(usize::MAX / 2)
+    }
 }
 
 /// A claim on a [`MemoryPool`], given back when dropped. Grow it before allocating.
@@ -91,7 +116,7 @@ pub struct Budget {
 impl Budget {
     /// A budget that counts states only.
     pub fn states(states: u64) -> Self {
-        Self { states: Some(states), time: None, memory: MemoryPool::new(usize::MAX / 2) }
+        Self { states: Some(states), time: None, memory: MemoryPool::default() }
     }
 }
 
@@ -102,9 +127,11 @@ pub struct Meter<'a> {
     spent: u64,
     limit: u64,
     next_check: u64,
-    deadline: Option<Instant>,
+    /// By the clock of `host`.
+    deadline: Option<Duration>,
     memory: MemoryPool,
     watcher: Option<Watcher<'a>>,
+    host: &'a dyn Host,
 }
 
 impl<'a> Meter<'a> {
@@ -112,13 +139,19 @@ impl<'a> Meter<'a> {
 
     /// Starts spending `budget`.
     pub fn new(budget: &Budget) -> Self {
+        Self::on(&(), budget)
+    }
+
+    /// Starts spending `budget` on a host, which has the clock and may cancel the search.
+    pub fn on(host: &'a dyn Host, budget: &Budget) -> Self {
         Self {
             spent: 0,
             limit: budget.states.unwrap_or(u64::MAX),
             next_check: 0,
-            deadline: budget.time.and_then(|time| Instant::now().checked_add(time)),
+            deadline: budget.time.and_then(|time| host.now().checked_add(time)),
             memory: budget.memory.clone(),
             watcher: None,
+            host,
         }
     }
 
@@ -146,9 +179,9 @@ impl<'a> Meter<'a> {
 
     /// Fails if time is up or the run was interrupted. Helper threads may call it.
     pub fn check_clock(&self) -> Result<(), Stop> {
-        if interrupted() {
+        if interrupted() || self.host.is_cancelled() {
             Err(Stop::Interrupted)
-        } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+        } else if self.deadline.is_some_and(|deadline| self.host.now() >= deadline) {
             Err(Stop::Time)
         } else {
             Ok(())
@@ -160,7 +193,8 @@ impl<'a> Meter<'a> {
         self.spent
     }
 
-    /// States that may still be counted.
+    /// States that may still be counted. Use it only to stop early: a cached answer is reused under every budget
+    /// that covers the states which it took.
     pub fn remaining(&self) -> u64 {
         self.limit.saturating_sub(self.spent)
     }

@@ -14,7 +14,8 @@ macro_rules! codes {
                 help: $help,
             };
         )*
-        pub(crate) static ALL: &[&Code] = &[$(&$constant),*];
+        /// Every built-in code.
+        pub static ALL: &[&Code] = &[$(&$constant),*];
     };
 }
 
@@ -24,7 +25,7 @@ codes! {
     "Mend the marked text. If the format was guessed wrongly, name it with `--from`."
 
     LIMIT_EXCEEDED "limit-exceeded" Error "The input is past one of the size limits"
-    "The limits are a file of 256 MiB, a Vexed board of 16 × 16 with 26 colours, 128 tubes of 32 balls in 100 colours, a stored solution of 100,000 moves, and JSON nested 64 deep."
+    "The limits are a file of 256 MiB, a Vexed board of 16 × 16 with 26 colours, 128 tubes of 32 balls in 100 colours, a stored solution of 100,000 moves, 100,000 keys in one place, and JSON nested 64 deep. A file is also read no further after 10,000 syntax errors."
     "Split the file, or make the level smaller."
 
     AMBIGUOUS "ambiguous" Error "The input can be read in two ways"
@@ -85,11 +86,11 @@ codes! {
 
     SOLUTION_ILLEGAL_MOVE "solution-illegal-move" Error "The stored solution has a move that can't be made"
     "The solution was replayed by the plain rules. The board is shown as it stands before the bad move."
-    "`puzzlepipe fix` writes a solution that works."
+    "`puzzlepipe fix` writes a solution that works, if the level has one."
 
     SOLUTION_INCOMPLETE "solution-incomplete" Error "The stored solution does not finish the level"
     "Every move is legal, but the level is not won after the last. The board is shown as it stands then."
-    "`puzzlepipe fix` writes a solution that works."
+    "`puzzlepipe fix` writes a solution that works, if the level has one."
 
     SOLUTION_MISMATCH "solution-mismatch" Error "The stored solution belongs to another puzzle"
     "A Voltorb Flip deal does not give the clues, differs from a flipped card, or is never dealt at the stated level."
@@ -112,10 +113,20 @@ codes! {
     "Follow the way out in the message, or pass `--skip-bad-levels` to write the other levels."
 
     NOT_WRITTEN "not-written" Error "A pack's output was not written"
-    "Some of its levels can't be read or written. Games keep scores by position, so no level is left out unasked."
-    "Mend those levels, or pass `--skip-bad-levels` (`skip-bad-levels = true`) to write the others."
+    "The pack has an error, or some of its levels can't be read or written, so the old file stays as it was. Games keep scores by position, so no level is left out unasked."
+    "Mend the errors. `--skip-bad-levels` leaves out the levels that can't be read or written, and `--allow-errors` writes the pack despite other errors; `emit` has keys of the same names."
 
     OUT_OF_DATE "out-of-date" Error "An emitted file on disk is not what the pipeline writes"
     "`run --check` compares each output with the file on disk, and writes nothing."
     "Run `puzzlepipe run` and commit the result."
+
+    STALE_OUTPUT "stale-output" Warning "A file looks like an output, but comes from no input"
+    "Its path fits the `output` of an `emit` stage. Most likely its pack was deleted or renamed. puzzlepipe never deletes a file."
+    "Delete the file, and its line in the folder's index if it has one."
 }
+
+/// The codes of a stored solution that does not win.
+pub static ABOUT_SOLUTION: [&Code; 3] = [&SOLUTION_ILLEGAL_MOVE, &SOLUTION_INCOMPLETE, &SOLUTION_MISMATCH];
+
+/// The codes of a par that is not the shortest length.
+pub static ABOUT_PAR: [&Code; 2] = [&PAR_UNREACHABLE, &PAR_BEATABLE];

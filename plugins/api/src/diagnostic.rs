@@ -118,6 +118,16 @@ impl Diagnostic {
         self.code == code.name
     }
 
+    /// Whether it is of one of these kinds.
+    pub fn is_any(&self, codes: &[&Code]) -> bool {
+        codes.iter().any(|code| self.is(code))
+    }
+
+    /// Whether it is about the stored solution or the par, so that new ones would mend it.
+    pub fn is_about_answer(&self) -> bool {
+        self.is_any(&crate::codes::ABOUT_SOLUTION) || self.is_any(&crate::codes::ABOUT_PAR)
+    }
+
     /// The lines given to [`Diagnostic::with_detail`].
     pub fn detail(&self) -> Option<&str> {
         self.rare.as_ref()?.detail.as_deref()

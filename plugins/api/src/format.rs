@@ -69,6 +69,7 @@ pub struct FormatInfo {
 /// What `0` means in a tube.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
+#[schemars(transform = crate::aliases(&[("color", "colour")]))]
 pub enum Zero {
     /// An empty place.
     Padding,
@@ -90,6 +91,7 @@ pub struct ReadOptions {
 /// How lines end.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
+#[schemars(transform = crate::aliases(&[("LF", "lf"), ("CRLF", "crlf"), ("CR", "cr")]))]
 pub enum LineEnding {
     /// As on Unix.
     #[default]

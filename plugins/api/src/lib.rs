@@ -4,11 +4,17 @@
 //! level's [`Puzzle`] its rules and its solver. A [`Stage`] does one step of a pipeline. A [`Registry`]
 //! lists all three by name.
 
+mod aliases;
+mod allowance;
 mod budget;
 pub mod codes;
 mod diagnostic;
+#[doc(hidden)]
+pub mod emitted;
+mod error;
 mod format;
 mod game;
+mod host;
 mod model;
 mod outcome;
 mod picture;
@@ -19,12 +25,16 @@ mod source;
 mod stage;
 pub mod text;
 
+pub use aliases::aliases;
+pub use allowance::{Cutoff, MAX_SYNTAX_ERRORS};
 pub use budget::{Budget, Lease, MemoryPool, Meter, Stop, interrupt, interrupted};
 pub use diagnostic::{Code, Diagnostic, Severity};
+pub use error::{OptionError, RunError};
 pub use format::{
     Edit, Field, FolderIndex, Format, FormatInfo, LineEnding, Mend, Output, ReadOptions, WriteOptions, Zero,
 };
 pub use game::{Game, GameInfo, Request};
+pub use host::{Host, PathKind, Program, ProgramError};
 pub use model::{Extra, Level, Metadata, Pack, Spans};
 pub use outcome::{Outcome, Status};
 pub use picture::{Cell, Look, Picture, Rgb};
@@ -32,6 +42,4 @@ pub use puzzle::{Fingerprint, Puzzle};
 pub use registry::{GameEntry, Registry, StageEntry};
 pub use replay::{Frame, MAX_MOVES, Verdict};
 pub use source::{Encoding, Location, MAX_FILE_BYTES, Source, Span};
-pub use stage::{
-    AnyStage, Context, OptionError, PendingFile, Progress, Run, RunError, Settings, Shard, Stage, StageInfo,
-};
+pub use stage::{AnyStage, Context, PendingFile, Progress, Run, Settings, Shard, Stage, StageInfo};

@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use serde_json::value::RawValue;
 
-use crate::{Diagnostic, GameInfo, Outcome, Puzzle, Source, Span, Status, codes};
+use crate::allowance::Allowance;
+use crate::{Cutoff, Diagnostic, GameInfo, MemoryPool, Outcome, Puzzle, Source, Span, Status, codes};
 
 /// A key that the model has no field for. Its value is kept as JSON text, so that no digit is lost.
 #[derive(Clone, Debug)]
@@ -71,6 +72,10 @@ pub struct Pack {
     pub diagnostics: Vec<Diagnostic>,
     /// Whether some part outside any level could not be read.
     pub damaged: bool,
+    /// The first comment in the file. The model keeps none, so writing the pack over its file would lose it.
+    pub first_comment: Option<Span>,
+    levels_read: u32,
+    allowance: Allowance,
 }
 
 impl Pack {
@@ -87,11 +92,19 @@ impl Pack {
             levels: Vec::new(),
             diagnostics: Vec::new(),
             damaged: false,
+            first_comment: None,
+            levels_read: 0,
+            allowance: Allowance::default(),
         }
     }
 
-    /// Appends a level and gives it the next number.
+    /// Appends a level and gives it the next number. After a [`Pack::cutoff`] it does nothing.
     pub fn push(&mut self, mut level: Level) {
+        if self.cutoff().is_some() {
+            return;
+        }
+        self.allowance.count_level(&level);
+        self.levels_read += 1;
         level.index = self.levels.len() as u32 + 1;
         self.levels.push(level);
     }
@@ -99,7 +112,31 @@ impl Pack {
     /// Records that a part of the file can't be read.
     pub fn reject(&mut self, fault: Diagnostic) {
         self.damaged = true;
-        self.diagnostics.push(fault);
+        if self.cutoff().is_none() {
+            self.allowance.count_error();
+            self.diagnostics.push(fault);
+        }
+    }
+
+    /// Records that the file has a comment here.
+    pub fn note_comment(&mut self, span: Span) {
+        self.first_comment.get_or_insert(span);
+    }
+
+    /// Why it takes no more levels. A reader should stop once there is a reason.
+    pub fn cutoff(&self) -> Option<Cutoff> {
+        self.allowance.cutoff
+    }
+
+    /// Makes each further level take its room from `memory`.
+    #[doc(hidden)]
+    pub fn limit_memory(&mut self, memory: MemoryPool) {
+        self.allowance.memory = memory;
+    }
+
+    /// How many levels its file has, those that a stage has since left out included.
+    pub fn levels_read(&self) -> u32 {
+        self.levels_read
     }
 
     /// Its stated name, or else the stem of its file.

@@ -4,7 +4,7 @@ use schemars::{Schema, SchemaGenerator};
 use toml::de::ValueDeserializer;
 
 use crate::text::unknown;
-use crate::{AnyStage, Code, Format, Game, GameInfo, Puzzle, Stage, StageInfo, codes};
+use crate::{AnyStage, Code, Format, Game, GameInfo, Host, Puzzle, Stage, StageInfo, codes};
 
 /// A registered game.
 #[non_exhaustive]
@@ -34,12 +34,19 @@ pub struct Registry {
     games: Vec<GameEntry>,
     stages: Vec<StageEntry>,
     codes: Vec<&'static Code>,
+    host: Box<dyn Host>,
 }
 
 /// The built-in codes, and nothing else.
 impl Default for Registry {
     fn default() -> Self {
-        Self { formats: Vec::new(), games: Vec::new(), stages: Vec::new(), codes: codes::ALL.to_vec() }
+        Self {
+            formats: Vec::new(),
+            games: Vec::new(),
+            stages: Vec::new(),
+            codes: codes::ALL.to_vec(),
+            host: Box::new(()),
+        }
     }
 }
 
@@ -75,6 +82,16 @@ impl Registry {
         self.codes.retain(|old| old.name != code.name);
         self.codes.push(code);
         self
+    }
+
+    /// Sets the host that stages reach through [`Context::new`](crate::Context::new).
+    pub fn with_host(mut self, host: impl Host + 'static) -> Self {
+        self.host = Box::new(host);
+        self
+    }
+
+    pub(crate) fn host(&self) -> &dyn Host {
+        &*self.host
     }
 
     /// Every format.

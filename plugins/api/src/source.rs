@@ -65,6 +65,13 @@ pub struct Location {
 
 /// How text is stored as bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[schemars(transform = crate::aliases(&[
+    ("utf8", "utf-8"),
+    ("UTF-8", "utf-8"),
+    ("utf-16", "utf-16le"),
+    ("cp1252", "windows-1252"),
+    ("Windows-1252", "windows-1252"),
+]))]
 pub enum Encoding {
     /// UTF-8.
     #[default]

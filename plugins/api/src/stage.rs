@@ -1,6 +1,6 @@
 //! The trait that a pipeline stage implements, and what it runs on.
 
-use std::io;
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -9,7 +9,8 @@ use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::{Pack, Registry, Source};
+use crate::emitted::{Destination, Origin};
+use crate::{Host, MemoryPool, OptionError, Pack, Registry, RunError, Source};
 
 /// What a stage says about itself.
 #[derive(Debug)]
@@ -26,62 +27,6 @@ impl StageInfo {
     /// A stage with one name.
     pub const fn new(name: &'static str, about: &'static str) -> Self {
         Self { name, aliases: &[], about }
-    }
-}
-
-/// An option that has the right type but can't be used.
-#[derive(Debug, thiserror::Error)]
-#[error("{message}")]
-pub struct OptionError {
-    /// The key to point at.
-    pub key: &'static str,
-    /// The cause.
-    pub message: String,
-}
-
-impl OptionError {
-    /// An error at `key`.
-    pub fn new(key: &'static str, message: impl Into<String>) -> Self {
-        Self { key, message: message.into() }
-    }
-}
-
-/// Why a run can't go on. Faults in the input are diagnostics instead.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum RunError {
-    /// A path can't be read or written.
-    #[error("can't {action} {}: {source}", path.display())]
-    Io {
-        /// `read` or `write`.
-        action: &'static str,
-        /// The path.
-        path: PathBuf,
-        /// What the system said.
-        source: io::Error,
-    },
-    /// What was asked for can't be done.
-    #[error("{0}")]
-    Usage(String),
-    /// An external program or a game's solver misbehaved.
-    #[error("plugin `{name}` {problem}")]
-    Plugin {
-        /// The program or game.
-        name: String,
-        /// What it did.
-        problem: String,
-    },
-}
-
-impl RunError {
-    /// Turns an error from reading `path` into this type.
-    pub fn reading(path: impl Into<PathBuf>) -> impl FnOnce(io::Error) -> Self {
-        |source| Self::Io { action: "read", path: path.into(), source }
-    }
-
-    /// Turns an error from writing `path` into this type.
-    pub fn writing(path: impl Into<PathBuf>) -> impl FnOnce(io::Error) -> Self {
-        |source| Self::Io { action: "write", path: path.into(), source }
     }
 }
 
@@ -147,16 +92,23 @@ pub struct Context<'a> {
     pub settings: &'a Settings,
     /// Where to report progress.
     pub progress: &'a dyn Progress,
+    /// The way to files and other programs.
+    pub host: &'a dyn Host,
 }
 
 impl<'a> Context<'a> {
-    /// Bundles the three.
+    /// Bundles the three, with the registry's own host.
     pub fn new(registry: &'a Registry, settings: &'a Settings, progress: &'a dyn Progress) -> Self {
-        Self { registry, settings, progress }
+        Self { registry, settings, progress, host: registry.host() }
+    }
+
+    /// The same on another host.
+    pub fn on(self, host: &'a dyn Host) -> Self {
+        Self { host, ..self }
     }
 }
 
-/// A file to write once every stage has succeeded.
+/// A file to write once every stage has succeeded, unless the pack that it comes from has an error.
 #[derive(Debug)]
 pub struct PendingFile {
     /// Where; `-` for standard output.
@@ -175,10 +127,18 @@ pub struct Run {
     pub packs: Vec<Pack>,
     /// The files to write.
     pub files: Vec<PendingFile>,
-    /// Inputs that could not be opened. The run goes on, writes nothing, and exits 2.
+    /// Inputs that could not be opened. The run then writes no pack, and exits 2.
     pub failures: Vec<RunError>,
     /// Lines for standard error that are about the run, not the packs.
     pub remarks: Vec<String>,
+    /// Like `remarks`, but shown even under `--quiet`.
+    pub warnings: Vec<String>,
+    /// The memory that is left for packs, their outcomes and their files.
+    #[doc(hidden)]
+    pub memory: MemoryPool,
+    /// How each file of `emit` was made, also those that could not be.
+    #[doc(hidden)]
+    pub origins: HashMap<PathBuf, Origin>,
 }
 
 /// A step of a pipeline, implemented on the type of its options.
@@ -186,9 +146,18 @@ pub trait Stage: DeserializeOwned + JsonSchema + Send + Sync + 'static {
     /// Its name and place.
     const INFO: &'static StageInfo;
 
+    /// Whether it takes no longer than reading does. Once an input has failed, only such stages are still run.
+    const IS_QUICK: bool = false;
+
     /// Checks the options before any input is read. `earlier` names the stages before this one.
     fn check(&self, _earlier: &[&str], _context: Context) -> Result<(), OptionError> {
         Ok(())
+    }
+
+    /// Where its files go.
+    #[doc(hidden)]
+    fn destination(&self, _context: Context) -> Option<Destination> {
+        None
     }
 
     /// Does its work.
@@ -203,6 +172,15 @@ pub trait AnyStage: Send + Sync {
     fn check_options(&self, earlier: &[&str], context: Context) -> Result<(), OptionError>;
     /// See [`Stage::run`].
     fn run_on(&self, run: &mut Run, context: Context) -> Result<(), RunError>;
+    /// See [`Stage::IS_QUICK`].
+    fn is_quick(&self) -> bool {
+        false
+    }
+    /// Where its files go.
+    #[doc(hidden)]
+    fn writes_to(&self, _context: Context) -> Option<Destination> {
+        None
+    }
 }
 
 impl<S: Stage> AnyStage for S {
@@ -216,5 +194,13 @@ impl<S: Stage> AnyStage for S {
 
     fn run_on(&self, run: &mut Run, context: Context) -> Result<(), RunError> {
         self.run(run, context)
+    }
+
+    fn is_quick(&self) -> bool {
+        S::IS_QUICK
+    }
+
+    fn writes_to(&self, context: Context) -> Option<Destination> {
+        self.destination(context)
     }
 }

@@ -53,6 +53,14 @@ pub fn unknown<'a>(kind: &str, name: &str, known: impl IntoIterator<Item = &'a s
     }
 }
 
+/// The one of `known` that `name` could be a slip of the fingers for.
+pub fn misspelling_of<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let name = name[..name.floor_char_boundary(64)].to_lowercase();
+    let slips = known.into_iter().map(|known| (strsim::damerau_levenshtein(&name, known), known));
+    let (_, nearest) = slips.filter(|(slips, known)| *slips <= (known.len() / 4).max(1)).min()?;
+    Some(nearest)
+}
+
 /// The lines of `text` under any mix of LF, CRLF and CR. They end early if the run is interrupted.
 pub fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
     let mut rest = text;
@@ -65,4 +73,17 @@ pub fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
         rest = after.strip_prefix("\r\n").or(after.get(1..)).unwrap_or(after);
         Some(line)
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_near_name_is_a_misspelling() {
+        let known = ["par-beatable", "syntax"];
+        assert_eq!(misspelling_of("par_beatble", known), Some("par-beatable"));
+        assert_eq!(misspelling_of("sytnax", known), Some("syntax"));
+        assert_eq!(misspelling_of("par-too-round", known), None);
+    }
 }

@@ -3,33 +3,28 @@
 use std::ops::RangeInclusive;
 
 use globset::{GlobBuilder, GlobSet};
-use puzzlepipe_api::text::quoted;
 use puzzlepipe_api::{Context, Level, OptionError, Run, RunError, Stage, StageInfo, Status};
 use rustc_hash::FxHashSet;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::options::one_or_many;
+use crate::numbers::{NotNumbers, Numbers};
+use crate::options::{OneOrMany, one_or_many};
 
 /// A level's number, or a range such as `"1-10"` or `"50-"`.
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(untagged, expecting = "expected a level's number, or a range such as \"1-10\"")]
-enum Numbers {
+enum Given {
     One(u32),
     Range(String),
 }
 
-impl Numbers {
-    fn range(&self) -> Result<RangeInclusive<u32>, String> {
-        let text = match self {
-            Self::One(number) => return Ok(*number..=*number),
-            Self::Range(text) => text,
-        };
-        let (first, last) = text.split_once('-').unwrap_or((text, text));
-        let last = if last.trim().is_empty() { Ok(u32::MAX) } else { last.trim().parse() };
-        let range =
-            first.trim().parse().and_then(|first| Ok(first..=last?)).ok().filter(|range| !range.is_empty());
-        range.ok_or_else(|| format!("{} is not a range such as `1-10` or `50-`", quoted(text)))
+impl Given {
+    fn range(&self) -> Result<RangeInclusive<u32>, NotNumbers> {
+        match self {
+            Self::One(number) => Ok(*number..=*number),
+            Self::Range(text) => text.parse().map(|Numbers(range)| range),
+        }
     }
 }
 
@@ -38,9 +33,10 @@ impl Numbers {
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Select {
     /// Numbers in the level's own pack, and ranges of them.
-    numbers: Vec<Numbers>,
+    numbers: Vec<Given>,
     /// Titles, with `*` and `?` as wildcards, in any letter case.
     #[serde(deserialize_with = "one_or_many")]
+    #[schemars(with = "OneOrMany<String>")]
     titles: Vec<String>,
     /// Statuses that `solve` or `prune-check` gave.
     outcomes: Vec<Status>,
@@ -87,11 +83,11 @@ fn needs_all_results(key: &'static str, earlier: &[&str], context: Context) -> R
 
 impl Select {
     fn filters(&self) -> Result<(Vec<RangeInclusive<u32>>, GlobSet), OptionError> {
-        let ranges = self.numbers.iter().map(Numbers::range).collect::<Result<_, _>>();
+        let ranges = self.numbers.iter().map(Given::range).collect::<Result<_, _>>();
         let globs = self.titles.iter().map(|title| GlobBuilder::new(title).case_insensitive(true).build());
         let titles = globs.collect::<Result<Vec<_>, _>>().and_then(GlobSet::new);
         let titles = titles.map_err(|error| OptionError::new("titles", error.to_string()))?;
-        Ok((ranges.map_err(|message| OptionError::new("numbers", message))?, titles))
+        Ok((ranges.map_err(|error| OptionError::new("numbers", error.to_string()))?, titles))
     }
 
     fn has_length(&self) -> bool {

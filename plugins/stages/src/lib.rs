@@ -3,8 +3,9 @@
 mod curate;
 mod emit;
 mod exec;
-mod files;
 mod levels;
+mod memory;
+mod numbers;
 mod options;
 mod parse;
 mod prune_check;
@@ -13,12 +14,13 @@ mod validate;
 mod verify;
 
 pub use curate::{Select, Sort};
-pub use emit::{Emit, Solutions};
+pub use emit::{Emit, PLACEHOLDERS, Solutions};
 pub use exec::Exec;
-pub use files::temporary_beside;
+pub use memory::MemoryCap;
+pub use numbers::Numbers;
 pub use options::{Bytes, Seconds, check_choice};
-pub use parse::{Parse, read_file};
+pub use parse::{Parse, Reader};
 pub use prune_check::PruneCheck;
-pub use solve::{Solve, memory_pool};
+pub use solve::Solve;
 pub use validate::Validate;
 pub use verify::Verify;

@@ -71,19 +71,22 @@ impl TryFrom<Amount> for Bytes {
     }
 }
 
+/// A list, or its one item.
+#[derive(Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "invalid type: expected a string or a list of strings")]
+#[schemars(inline)]
+pub(crate) enum OneOrMany<T> {
+    Many(Vec<T>),
+    One(T),
+}
+
 /// Reads a list that may be given as its one item.
 pub(crate) fn one_or_many<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
     deserializer: D,
 ) -> Result<Vec<T>, D::Error> {
-    #[derive(Deserialize)]
-    #[serde(untagged, expecting = "invalid type: expected a string or a list of strings")]
-    enum Given<T> {
-        Many(Vec<T>),
-        One(T),
-    }
-    Ok(match Given::deserialize(deserializer)? {
-        Given::Many(items) => items,
-        Given::One(item) => vec![item],
+    Ok(match OneOrMany::deserialize(deserializer)? {
+        OneOrMany::Many(items) => items,
+        OneOrMany::One(item) => vec![item],
     })
 }
 

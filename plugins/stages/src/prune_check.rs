@@ -14,6 +14,7 @@ pub struct PruneCheck {}
 impl Stage for PruneCheck {
     const INFO: &'static StageInfo =
         &StageInfo::new("prune-check", "Prove levels dead without search, and name the reason");
+    const IS_QUICK: bool = true;
 
     fn run(&self, run: &mut Run, _: Context) -> Result<(), RunError> {
         for_each_playable(&mut run.packs, |level, puzzle| {

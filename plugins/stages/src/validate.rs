@@ -63,6 +63,7 @@ fn check_device(pack: &mut Pack, format: &dyn Format) {
 impl Stage for Validate {
     const INFO: &'static StageInfo =
         &StageInfo::new("validate", "Check shapes, counts and ranges; find unsettled starts and duplicates");
+    const IS_QUICK: bool = true;
 
     fn check(&self, _: &[&str], context: Context) -> Result<(), OptionError> {
         self.device(context.registry).map(drop).map_err(|message| OptionError::new("target", message))

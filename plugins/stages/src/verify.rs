@@ -18,20 +18,12 @@ pub struct Verify {
     pub rule: Option<String>,
 }
 
-const OWN_CODES: [&puzzlepipe_api::Code; 5] = [
-    &codes::SOLUTION_ILLEGAL_MOVE,
-    &codes::SOLUTION_INCOMPLETE,
-    &codes::SOLUTION_MISMATCH,
-    &codes::PAR_UNREACHABLE,
-    &codes::PAR_BEATABLE,
-];
-
 /// Replays the stored solution or the second one, and gives its length if it wins.
 fn replay(level: &mut Level, puzzle: &Puzzle, second: bool) -> Option<u32> {
     let solution = if second { level.shorter.as_deref()? } else { level.solution.as_deref()? };
     match puzzle.replay(solution) {
         Verdict::Wins(length) => return Some(length),
-        Verdict::Fails { mut fault, .. } if OWN_CODES.iter().any(|code| fault.is(code)) => {
+        Verdict::Fails { mut fault, .. } if fault.is_about_answer() => {
             if second {
                 fault.message = format!("in the second solution, {}", fault.message).into();
                 if let Some(frame) =
@@ -48,8 +40,8 @@ fn replay(level: &mut Level, puzzle: &Puzzle, second: bool) -> Option<u32> {
     None
 }
 
-fn verify(level: &mut Level, puzzle: &Puzzle) {
-    level.diagnostics.retain(|earlier| !OWN_CODES.iter().any(|code| earlier.is(code)));
+pub(crate) fn verify(level: &mut Level, puzzle: &Puzzle) {
+    level.diagnostics.retain(|earlier| !earlier.is_about_answer());
     let stored = replay(level, puzzle, false);
     replay(level, puzzle, true);
     // The length of a broken solution is no claim about the level.
@@ -82,6 +74,7 @@ impl Stage for Verify {
         aliases: &["verify-against-stored-solution"],
         ..StageInfo::new("verify", "Replay stored solutions, and hold pars against what was proved")
     };
+    const IS_QUICK: bool = true;
 
     fn check(&self, _: &[&str], context: Context) -> Result<(), OptionError> {
         check_choice("rule", self.rule.as_deref(), context.registry)

@@ -1,11 +1,21 @@
 //! Output paths with placeholders.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf, is_separator};
 
+use puzzlepipe_api::emitted::Destination;
 use puzzlepipe_api::text::{is_control, unknown};
 use puzzlepipe_api::{Field, Format, Level, Pack};
 
-const PLACEHOLDERS: [&str; 7] = ["stem", "name", "pack", "dir", "ext", "level", "title"];
+/// The names that may stand in braces in an output path.
+pub const PLACEHOLDERS: [&str; 7] = ["stem", "name", "pack", "dir", "ext", "level", "title"];
+
+#[derive(Debug, thiserror::Error)]
+pub(super) enum PatternError {
+    #[error("{}", unknown("placeholder", .0, PLACEHOLDERS))]
+    UnknownPlaceholder(String),
+    #[error("a `{{` in the path has no `}}`; write `{{{{` for the character itself")]
+    Unclosed,
+}
 
 enum Part<'a> {
     Text(&'a str),
@@ -24,21 +34,21 @@ fn file_name(text: &str) -> String {
     }
 }
 
+fn extension(format: &dyn Format) -> &'static str {
+    format.info().extensions.first().copied().unwrap_or("txt")
+}
+
 impl<'a> Pattern<'a> {
     /// Reads a pattern, in which `{{` stands for `{`.
-    pub fn parse(mut text: &'a str) -> Result<Self, String> {
+    pub fn parse(mut text: &'a str) -> Result<Self, PatternError> {
         let mut parts = Vec::new();
         while let Some((before, after)) = text.split_once('{') {
             parts.push(Part::Text(before));
             let (part, rest) = match (after.strip_prefix('{'), after.split_once('}')) {
                 (Some(rest), _) => (Part::Text("{"), rest),
                 (_, Some((name, rest))) if PLACEHOLDERS.contains(&name) => (Part::Placeholder(name), rest),
-                (_, Some((name, _))) => return Err(unknown("placeholder", name, PLACEHOLDERS)),
-                (_, None) => {
-                    return Err(
-                        "a `{` in the path has no `}`; write `{{` for the character itself".to_owned()
-                    );
-                }
+                (_, Some((name, _))) => return Err(PatternError::UnknownPlaceholder(name.to_owned())),
+                (_, None) => return Err(PatternError::Unclosed),
             };
             parts.push(part);
             text = rest;
@@ -61,6 +71,45 @@ impl<'a> Pattern<'a> {
         self.has(&["stem", "name", "pack"]) && !self.splits()
     }
 
+    /// The paths that it can give with these formats.
+    pub fn destination<'f>(&self, base: &Path, formats: impl Iterator<Item = &'f dyn Format>) -> Destination {
+        let mut fixed = String::new();
+        let mut rest = &self.0[..];
+        while let [Part::Text(text), after @ ..] = rest {
+            fixed += text;
+            rest = after;
+        }
+        if rest.is_empty() {
+            return Destination::File(base.join(Path::new(&fixed).components().collect::<PathBuf>()));
+        }
+        let (folder, start) = fixed.split_at(fixed.rfind(is_separator).map_or(0, |at| at + 1));
+        let extensions: Vec<_> = formats.map(|format| regex_syntax::escape(extension(format))).collect();
+        let mut regex = regex_syntax::escape(start);
+        let mut depth = 1_usize;
+        for part in rest {
+            regex += &match *part {
+                Part::Text(text) => {
+                    depth = depth.saturating_add(text.matches(is_separator).count());
+                    regex_syntax::escape(&text.replace(is_separator, "/"))
+                }
+                Part::Placeholder("dir") => {
+                    depth = usize::MAX;
+                    ".*".to_owned()
+                }
+                Part::Placeholder("ext") => format!("(?:{})", extensions.join("|")),
+                Part::Placeholder("level") => "[0-9]+".to_owned(),
+                Part::Placeholder(_) => "[^/]+".to_owned(),
+            };
+        }
+        // A pack that is in no subfolder leaves no `/` behind.
+        let regex = format!("^{}$", regex.replace(".*/", "(?:.*/)?"));
+        Destination::Pattern {
+            folder: base.join(Path::new(folder).components().collect::<PathBuf>()),
+            depth,
+            regex,
+        }
+    }
+
     pub fn path(&self, pack: &Pack, level: Option<&Level>, format: &dyn Format) -> PathBuf {
         let fill = |part: &Part| match *part {
             Part::Text(text) => text.to_owned(),
@@ -68,7 +117,7 @@ impl<'a> Pattern<'a> {
                 pack.subfolder.to_str().filter(|folder| !folder.is_empty()).unwrap_or(".").to_owned()
             }
             Part::Placeholder(name) => file_name(&match (name, format.index()) {
-                ("ext", _) => format.info().extensions.first().copied().unwrap_or("txt").to_owned(),
+                ("ext", _) => extension(format).to_owned(),
                 ("level", _) => level.map_or(0, |level| level.index).to_string(),
                 ("title", _) => level.and_then(|level| level.title.clone()).unwrap_or_default(),
                 ("pack", Some(index)) => index.stem(&pack.name()),
@@ -80,5 +129,35 @@ impl<'a> Pattern<'a> {
             }),
         };
         PathBuf::from(self.0.iter().map(fill).collect::<String>()).components().collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn destination(pattern: &str) -> Destination {
+        Pattern::parse(pattern).unwrap().destination(Path::new("base"), std::iter::empty())
+    }
+
+    #[test]
+    fn a_path_without_placeholders_is_one_file() {
+        assert_eq!(destination("out/{{all}.json"), Destination::File("base/out/{all}.json".into()));
+    }
+
+    #[test]
+    fn a_pattern_is_looked_for_below_its_last_fixed_folder() {
+        let wanted = |depth, regex: &str| Destination::Pattern {
+            folder: "base/out".into(),
+            depth,
+            regex: regex.to_owned(),
+        };
+        assert_eq!(destination("out/v{stem}/{level}.txt"), wanted(2, r"^v[^/]+/[0-9]+\.txt$"));
+        assert_eq!(destination("out/{dir}/{pack}"), wanted(usize::MAX, "^(?:.*/)?[^/]+$"));
+    }
+
+    #[test]
+    fn a_title_makes_one_visible_part_of_a_path() {
+        assert_eq!(["../up", " ", "a:b."].map(file_name), ["_._up", "_", "a_b"]);
     }
 }

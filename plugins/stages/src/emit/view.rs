@@ -17,6 +17,12 @@ pub enum Solutions {
     Missing,
 }
 
+/// The solution that `solve` found, and its length.
+pub(super) fn found(level: &Level) -> Option<(&str, u32)> {
+    let outcome = level.outcome.as_ref()?;
+    outcome.solution.as_deref().zip(outcome.length)
+}
+
 /// A copy of `level` with the chosen solution, numbered `index`.
 pub(super) fn level(
     level: &Level,
@@ -26,14 +32,16 @@ pub(super) fn level(
     kvexed: bool,
 ) -> Level {
     let mut view = Level::default();
-    (view.index, view.spans, view.par) = (index, level.spans, level.par);
-    (view.title, view.puzzle, view.extra) = (level.title.clone(), level.puzzle.clone(), level.extra.clone());
-    (view.solution, view.shorter) = (level.solution.clone(), level.shorter.clone());
-    let Some((found, length)) =
-        level.outcome.as_ref().and_then(|outcome| outcome.solution.clone().zip(outcome.length))
-    else {
-        return view;
-    };
+    view.index = index;
+    view.spans = level.spans;
+    view.title = level.title.clone();
+    view.puzzle = level.puzzle.clone();
+    view.solution = level.solution.clone();
+    view.shorter = level.shorter.clone();
+    view.par = level.par;
+    view.extra = level.extra.clone();
+    let Some((found, length)) = found(level) else { return view };
+    let found = found.to_owned();
     // A format without solutions takes the length as its par, and nothing of the input is lost by that.
     let holds = |field| format.info().holds.contains(&field);
     let is_beaten = |solution: &str| !matches!(level.puzzle.as_ref().map(|puzzle| puzzle.replay(solution)), Some(Verdict::Wins(moves)) if moves <= length);

@@ -2,9 +2,8 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use globset::GlobBuilder;
-use puzzlepipe_api::RunError;
-use walkdir::WalkDir;
+use globset::{GlobBuilder, GlobMatcher};
+use puzzlepipe_api::{Host, PathKind, RunError};
 
 /// Files of these kinds in a folder are never packs, even if they quote one.
 const OTHER_EXTENSIONS: [&str; 20] = [
@@ -29,74 +28,60 @@ fn is_pattern(part: &Component) -> bool {
     part.as_os_str().to_string_lossy().contains(['*', '?', '[', '{'])
 }
 
-fn matcher(pattern: &Path) -> Result<globset::GlobMatcher, String> {
+fn matcher(pattern: &Path) -> Option<GlobMatcher> {
     let pattern = pattern.to_string_lossy();
     let glob = GlobBuilder::new(&pattern).literal_separator(true).case_insensitive(true).build();
-    glob.map(|glob| glob.compile_matcher()).map_err(|error| error.to_string())
+    Some(glob.ok()?.compile_matcher())
 }
 
-/// The files under `root`, in the order of their names, without hidden ones.
-fn walk(root: &Path, depth: usize, failures: &mut Vec<RunError>) -> Vec<(PathBuf, PathBuf)> {
-    let start = if root.as_os_str().is_empty() { Path::new(".") } else { root };
-    let walker = WalkDir::new(start)
-        .follow_links(true)
-        .max_depth(depth)
-        .sort_by(|a, b| a.file_name().cmp(b.file_name()));
-    let shown = walker
-        .into_iter()
-        .filter_entry(|entry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b"."));
-    let mut files = Vec::new();
-    for entry in shown.take_while(|_| !puzzlepipe_api::interrupted()) {
-        match entry {
-            Ok(entry) if entry.file_type().is_file() => {
-                let inside = entry.path().strip_prefix(start).unwrap_or(entry.path());
-                files.push((root.join(inside), inside.to_owned()));
-            }
-            Ok(_) => {}
-            Err(error) => {
-                let path = error.path().unwrap_or(start).to_owned();
-                failures.extend(error.into_io_error().map(RunError::reading(path)));
-            }
+/// Where to look for the files of an input that is a folder or a glob.
+struct Search {
+    folder: PathBuf,
+    depth: usize,
+    glob: Option<GlobMatcher>,
+}
+
+impl Search {
+    /// `None` if the input names one file. A file that exists is never taken for a glob.
+    fn of(base: &Path, input: &Path, host: &dyn Host) -> Option<Self> {
+        let path = base.join(input);
+        match host.kind(&path) {
+            Ok(PathKind::Folder) => return Some(Self { folder: path, depth: usize::MAX, glob: None }),
+            Ok(_) => return None,
+            Err(_) => {}
         }
+        let plain: PathBuf = input.components().take_while(|part| !is_pattern(part)).collect();
+        let pattern = input.strip_prefix(&plain).ok().filter(|pattern| *pattern != "")?;
+        let is_recursive = pattern.to_string_lossy().contains("**");
+        Some(Self {
+            folder: base.join(&plain),
+            depth: if is_recursive { usize::MAX } else { pattern.components().count() },
+            glob: Some(matcher(pattern)?),
+        })
     }
-    files
+
+    fn wants(&self, file: &Path) -> bool {
+        let extension_of_file = extension(file);
+        let may_be_pack = !OTHER_EXTENSIONS.contains(&extension_of_file.as_str());
+        let Some(glob) = &self.glob else { return may_be_pack };
+        let is_asked_for = extension_of_file == extension(Path::new(glob.glob().glob()));
+        glob.is_match(file) && (may_be_pack || is_asked_for)
+    }
 }
 
-/// The files that `input` stands for. Paths that can't be read go to `failures`.
-pub(super) fn files(base: &Path, input: &Path, failures: &mut Vec<RunError>) -> Vec<Found> {
-    let path = if input == "-" { input.to_owned() } else { base.join(input) };
-    let plain_parts = input.components().take_while(|part| !is_pattern(part)).count();
-    let pattern: PathBuf = input.components().skip(plain_parts).collect();
-    let mut files = if path.is_dir() && input != "-" {
-        walk(&path, usize::MAX, failures)
-    } else if let Some(matcher) =
-        matcher(&pattern).ok().filter(|_| !path.exists() && pattern != Path::new(""))
-    {
-        let root = base.join(input.components().take(plain_parts).collect::<PathBuf>());
-        let depth =
-            if pattern.to_string_lossy().contains("**") { usize::MAX } else { pattern.components().count() };
-        walk(&root, depth, failures).into_iter().filter(|(_, inside)| matcher.is_match(inside)).collect()
-    } else {
-        return vec![Found { path, subfolder: PathBuf::new(), named: true }];
-    };
-    let is_asked_for = |path: &Path| extension(path) == extension(&pattern);
-    files.retain(|(path, _)| !OTHER_EXTENSIONS.contains(&extension(path).as_str()) || is_asked_for(path));
-    let found = |(path, inside): (PathBuf, PathBuf)| Found {
-        path,
-        subfolder: inside.parent().unwrap_or(&inside).to_owned(),
+/// The files that `input` stands for, and the paths below it that can't be read.
+pub(super) fn files(base: &Path, input: &Path, host: &dyn Host) -> Vec<Result<Found, RunError>> {
+    let named = |path| vec![Ok(Found { path, subfolder: PathBuf::new(), named: true })];
+    if input == "-" {
+        return named(input.to_owned());
+    }
+    let Some(search) = Search::of(base, input, host) else { return named(base.join(input)) };
+    let found = |file: PathBuf| Found {
+        path: search.folder.join(&file),
+        subfolder: file.parent().unwrap_or(&file).to_owned(),
         named: false,
     };
-    files.into_iter().map(found).collect()
-}
-
-/// The file called `name`, in any letter case, in `folder`.
-pub(crate) fn sibling(folder: &Path, name: &str) -> Option<PathBuf> {
-    let entries =
-        std::fs::read_dir(if folder.as_os_str().is_empty() { Path::new(".") } else { folder }).ok()?;
-    entries
-        .flatten()
-        .map(|entry| entry.file_name())
-        .filter(|file| file.eq_ignore_ascii_case(name))
-        .max()
-        .map(|file| folder.join(file))
+    let mut files = host.files_in(&search.folder, search.depth);
+    files.retain(|file| file.as_ref().map_or(true, |file| search.wants(file)));
+    files.into_iter().map(|file| file.map(found)).collect()
 }

@@ -4,7 +4,7 @@ mod cache;
 
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::Instant;
 
 use puzzlepipe_api::text::printable;
@@ -16,6 +16,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use self::cache::Slot;
+use crate::MemoryCap;
 use crate::levels::apply_rule;
 use crate::options::{Bytes, Seconds, check_choice};
 
@@ -42,29 +43,17 @@ pub struct Solve {
     pub extra_tubes: bool,
 }
 
-/// What searches may use of `cap`, or by default of three quarters of the free memory, with `packs` loaded.
-pub fn memory_pool(cap: Option<u64>, packs: &[Pack]) -> MemoryPool {
-    let by_default = || {
-        let mut system = sysinfo::System::new().ok()?;
-        system.refresh_memory();
-        let machine = Some(system.available_memory()).filter(|&bytes| bytes > 0)?;
-        let container = system.cgroup_limits().map(|group| group.total_memory.saturating_sub(group.rss));
-        Some(machine.min(container.unwrap_or(machine)) / 4 * 3)
-    };
-    let loaded: usize = packs.iter().map(|pack| 2 * pack.source.text().len() + 800 * pack.levels.len()).sum();
-    let cap =
-        usize::try_from(cap.or_else(by_default).unwrap_or(2 << 30)).unwrap_or(usize::MAX).min(usize::MAX / 2);
-    // The program itself takes some, and the allocator holds on to some of what is freed.
-    let overhead = (12 << 20) + (cap / 3).min(128 << 20);
-    MemoryPool::new((cap.saturating_sub(loaded + overhead) / 8 * 7).max(cap / 16))
-}
-
 /// One run of the stage.
 struct Job<'a> {
     options: &'a Solve,
     context: Context<'a>,
+    /// Where searches take their memory from.
     memory: MemoryPool,
+    /// Where the outcomes, which outlast the searches, take theirs from.
+    kept_memory: MemoryPool,
     cache: Option<PathBuf>,
+    /// Why the cache can't be written. After the first failure it is only read.
+    cache_error: OnceLock<std::io::Error>,
     reused: AtomicUsize,
     searched: AtomicUsize,
 }
@@ -123,17 +112,16 @@ impl Job<'_> {
         (request.par, request.remedy) = (level.par, remedy);
 
         let budget = self.budget(&puzzle);
-        let slot = self.cache.as_ref().map(|folder| Slot::new(folder, &puzzle, &request));
+        let slot = self.cache.as_ref().map(|folder| Slot::new(self.context.host, folder, &puzzle, &request));
         if let Some(outcome) =
             slot.as_ref().and_then(|slot| slot.load(&budget)).filter(|outcome| replays(outcome, &puzzle))
         {
             self.reused.fetch_add(1, Relaxed);
-            level.conclude(outcome);
-            return Ok(());
+            return self.keep(level, outcome);
         }
         let label = label(level);
         let watcher = |lower, upper| self.context.progress.bounds(&label, lower, upper);
-        let mut meter = Meter::new(&budget).watched_by(&watcher);
+        let mut meter = Meter::on(self.context.host, &budget).watched_by(&watcher);
         let outcome = puzzle.solve(&request, &mut meter);
         // A prune's reason stands, unless the search has something to add.
         if is_pruned && outcome.details.is_empty() {
@@ -146,18 +134,31 @@ impl Job<'_> {
                 format!("found a solution to level {label} that its own rules refuse; please report this");
             return Err(RunError::Plugin { name: game.name.to_owned(), problem });
         }
-        if let (Some(slot), Some(folder)) = (slot, &self.cache) {
-            slot.store(&outcome, &budget).map_err(RunError::writing(folder))?;
+        if let Some(slot) = slot.filter(|_| self.cache_error.get().is_none())
+            && let Err(error) = slot.store(&outcome, meter.spent(), &budget)
+        {
+            _ = self.cache_error.set(error);
         }
+        self.keep(level, outcome)
+    }
+
+    fn keep(&self, level: &mut Level, outcome: Outcome) -> Result<(), RunError> {
+        let details: usize = outcome.details.values().map(count_values).sum();
+        let bytes = size_of::<Outcome>() + details * size_of::<serde_json::Value>();
         level.conclude(outcome);
-        Ok(())
+        let out_of_memory = |_| RunError::Memory {
+            action: "keep the outcome of",
+            path: format!("level {}", label(level)).into(),
+        };
+        self.kept_memory.take(bytes).map_err(out_of_memory)
     }
 
     /// Each thread takes levels from one queue. A thread that finds it empty is free to help with the levels that
     /// are still running; one that waits for such help never starts another level meanwhile.
     fn solve_all<'a>(&self, levels: impl Iterator<Item = &'a mut Level> + Send) -> Result<(), RunError> {
         let (queue, stage) = (Mutex::new(levels), tracing::Span::current());
-        let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next().filter(|_| !interrupted());
+        let is_wanted = || !interrupted() && !self.context.host.is_cancelled();
+        let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next().filter(|_| is_wanted());
         let work = |_: rayon::BroadcastContext| {
             std::iter::from_fn(next).try_for_each(|level| {
                 let _span =
@@ -169,6 +170,14 @@ impl Job<'_> {
             })
         };
         rayon::broadcast(work).into_iter().collect()
+    }
+}
+
+fn count_values(value: &serde_json::Value) -> usize {
+    match value {
+        serde_json::Value::Array(items) => 1 + items.iter().map(count_values).sum::<usize>(),
+        serde_json::Value::Object(members) => 1 + 2 * members.values().map(count_values).sum::<usize>(),
+        _ => 1,
     }
 }
 
@@ -186,18 +195,37 @@ impl Stage for Solve {
     }
 
     fn run(&self, run: &mut Run, context: Context) -> Result<(), RunError> {
+        self.run_where(run, context, |_, level| !level.elsewhere)
+    }
+}
+
+impl Solve {
+    /// Searches only the levels that are `wanted`.
+    pub fn run_where(
+        &self,
+        run: &mut Run,
+        context: Context,
+        wanted: impl Fn(&Pack, &Level) -> bool,
+    ) -> Result<(), RunError> {
         let settings = context.settings;
         apply_rule(&mut run.packs, self.rule.as_deref(), context);
+        let cap = MemoryCap::new(settings.memory.or(self.memory.map(|memory| memory.0)), context.host);
         let job = Job {
             options: self,
             context,
-            memory: memory_pool(settings.memory.or(self.memory.map(|memory| memory.0)), &run.packs),
+            memory: cap.for_searches(&run.packs),
+            kept_memory: run.memory.clone(),
             cache: settings.cache.clone().or(self.cache.as_ref().map(|folder| settings.base.join(folder))),
+            cache_error: OnceLock::new(),
             reused: AtomicUsize::new(0),
             searched: AtomicUsize::new(0),
         };
-        let mut levels: Vec<_> =
-            run.packs.iter_mut().flat_map(|pack| &mut pack.levels).filter(|level| !level.elsewhere).collect();
+        let mut levels = Vec::new();
+        for pack in &mut run.packs {
+            let choices: Vec<bool> = pack.levels.iter().map(|level| wanted(pack, level)).collect();
+            let chosen = pack.levels.iter_mut().zip(choices).filter(|(_, is_chosen)| *is_chosen);
+            levels.extend(chosen.map(|(level, _)| level));
+        }
         context.progress.begin(Self::INFO.name, levels.len());
         let mut result = job.solve_all(levels.iter_mut().map(|level| &mut **level));
         // A search that had to share the memory gets all of it, so that the result does not depend on `--jobs`.
@@ -213,6 +241,12 @@ impl Stage for Solve {
                 .and_then(|()| starved.take_while(|_| !interrupted()).try_for_each(|level| job.solve(level)));
         }
         context.progress.end();
+        if let (Some(folder), Some(error)) = (&job.cache, job.cache_error.get()) {
+            run.warnings.push(format!(
+                "can't write the cache {}, so results were not kept: {error}",
+                folder.display()
+            ));
+        }
         if job.cache.is_some() {
             run.remarks.push(format!(
                 "cache: {} reused, {} searched",

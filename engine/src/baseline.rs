@@ -1,0 +1,187 @@
+//! Diagnostics that are known, so that only new ones fail a run. Each is known by its code and its fingerprint.
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use puzzlepipe_api::{Context, Diagnostic, Host, Level, Pack, RunError, Severity, Source, codes};
+use serde::{Deserialize, Serialize};
+
+use crate::fingerprint::{Subject, fingerprint, short_hash};
+use crate::paths::relative;
+
+const VERSION: u32 = 1;
+
+#[derive(Serialize, Deserialize)]
+struct File {
+    version: u32,
+    #[serde(rename = "findings")]
+    entries: Vec<Entry>,
+}
+
+#[derive(Serialize, Deserialize, PartialEq, Eq, PartialOrd, Ord)]
+struct Entry {
+    /// From the baseline's folder. Among equal diagnostics, the one in this file is excused first.
+    path: String,
+    code: String,
+    /// For whoever reads the file.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    title: Option<String>,
+    fingerprint: String,
+}
+
+#[derive(Debug, thiserror::Error)]
+enum Unusable {
+    #[error(transparent)]
+    Json(#[from] serde_json::Error),
+    #[error("it is version {0}, and this puzzlepipe reads {VERSION}")]
+    Version(u32),
+}
+
+/// A file of known diagnostics.
+pub struct Baseline {
+    path: PathBuf,
+    file: File,
+}
+
+/// Diagnostics about this run, not the packs, are never excused.
+fn can_be_known(diagnostic: &Diagnostic) -> bool {
+    diagnostic.severity != Severity::Note && !diagnostic.is_any(&[&codes::OUT_OF_DATE, &codes::NOT_WRITTEN])
+}
+
+fn parse(text: &str) -> Result<File, Unusable> {
+    let file: File = serde_json::from_str(text)?;
+    if file.version == VERSION { Ok(file) } else { Err(Unusable::Version(file.version)) }
+}
+
+/// The entries of one code and fingerprint that have excused nothing yet.
+#[derive(Default)]
+struct Unused<'a> {
+    total: usize,
+    by_path: HashMap<&'a str, usize>,
+}
+
+impl Unused<'_> {
+    /// Uses up an entry, of this path if one is given.
+    fn take(&mut self, path: Option<&str>) -> bool {
+        if let Some(path) = path {
+            let Some(left) = self.by_path.get_mut(path).filter(|left| **left > 0) else { return false };
+            *left -= 1;
+        }
+        let had_one = self.total > 0;
+        self.total = self.total.saturating_sub(1);
+        had_one
+    }
+}
+
+impl Baseline {
+    /// Reads the file at `path`. One that `is_updated` may be missing or empty.
+    pub fn read(path: &Path, is_updated: bool, host: &dyn Host) -> Result<Self, RunError> {
+        let source = match host.read_source(path) {
+            Err(RunError::Io { source, .. })
+                if is_updated && source.kind() == std::io::ErrorKind::NotFound =>
+            {
+                Source::new(path, "")
+            }
+            read => read?,
+        };
+        let is_empty = source.binary().is_none() && source.text().trim().is_empty();
+        let file = if is_updated && is_empty {
+            Ok(File { version: VERSION, entries: Vec::new() })
+        } else {
+            parse(source.text())
+        };
+        let unusable = |cause| {
+            RunError::Usage(format!("{} is not a baseline that can be used: {cause}", path.display()))
+        };
+        Ok(Self { path: path.to_owned(), file: file.map_err(unusable)? })
+    }
+
+    /// Where it is.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The file as it is now.
+    pub fn bytes(&self) -> Vec<u8> {
+        (serde_json::to_string_pretty(&self.file).unwrap_or_default() + "\n").into_bytes()
+    }
+
+    /// A hash of what it excuses.
+    pub fn digest(&self) -> String {
+        short_hash(&serde_json::to_string(&self.file).unwrap_or_default())
+    }
+
+    fn folder(&self) -> PathBuf {
+        Path::new(".").join(self.path.parent().unwrap_or(Path::new("")))
+    }
+
+    fn path_of(&self, pack: &Pack, host: &dyn Host) -> String {
+        relative(pack.source.path(), &self.folder(), host)
+    }
+
+    /// Drops the entries of `packs`, and of files that are gone.
+    pub fn forget(&mut self, packs: &[Pack], host: &dyn Host) {
+        let read: HashSet<String> = packs.iter().map(|pack| self.path_of(pack, host)).collect();
+        let folder = self.folder();
+        let mut kept: HashSet<String> = self.file.entries.iter().map(|entry| entry.path.clone()).collect();
+        kept.retain(|path| !read.contains(path) && host.kind(&folder.join(path)).is_ok());
+        self.file.entries.retain(|entry| kept.contains(&entry.path));
+    }
+
+    /// Takes the diagnostics of `packs` as known.
+    pub fn add(&mut self, packs: &[Pack], host: &dyn Host) {
+        for pack in packs {
+            let path = self.path_of(pack, host);
+            for (level, diagnostic) in pack.findings().filter(|(_, diagnostic)| can_be_known(diagnostic)) {
+                self.file.entries.push(Entry {
+                    path: path.clone(),
+                    code: diagnostic.code.to_owned(),
+                    title: level.and_then(|level| level.title.clone()),
+                    fingerprint: fingerprint(&pack.source, level, diagnostic, Subject::of(diagnostic)),
+                });
+            }
+        }
+        self.file.entries.sort();
+    }
+
+    /// Removes the known diagnostics from `packs`, each entry at most one. Gives how many this shard answers for.
+    pub fn excuse(&self, packs: &mut [Pack], context: Context) -> usize {
+        let mut unused: HashMap<&str, HashMap<&str, Unused>> = HashMap::new();
+        for entry in &self.file.entries {
+            let same = unused.entry(&entry.code).or_default().entry(&entry.fingerprint).or_default();
+            same.total += 1;
+            *same.by_path.entry(&entry.path).or_default() += 1;
+        }
+        let is_built_in = |code: &str| codes::ALL.iter().any(|known| known.name == code);
+        let counts_whole_packs = context.settings.shard.is_none_or(|shard| shard.index == 1);
+        let mut excused = 0;
+        for may_have_moved in [false, true] {
+            for pack in packs.iter_mut() {
+                let path = (!may_have_moved).then(|| self.path_of(pack, context.host));
+                let mut is_known = |level: Option<&Level>, diagnostic: &Diagnostic| {
+                    let Some(of_code) = unused.get_mut(diagnostic.code).filter(|_| can_be_known(diagnostic))
+                    else {
+                        return false;
+                    };
+                    // A stored baseline may have hashed a plugin's diagnostic with the solution or the par.
+                    let subjects = [Subject::of(diagnostic), Subject::Solution, Subject::Par];
+                    let subjects = &subjects[..if is_built_in(diagnostic.code) { 1 } else { 3 }];
+                    let is_known = subjects.iter().any(|&subject| {
+                        let same = of_code.get_mut(&*fingerprint(&pack.source, level, diagnostic, subject));
+                        same.is_some_and(|same| same.take(path.as_deref()))
+                    });
+                    excused +=
+                        usize::from(is_known && level.map_or(counts_whole_packs, |level| !level.elsewhere));
+                    is_known
+                };
+                pack.diagnostics.retain(|diagnostic| !is_known(None, diagnostic));
+                for level in &mut pack.levels {
+                    let mut diagnostics = std::mem::take(&mut level.diagnostics);
+                    diagnostics.retain(|diagnostic| !is_known(Some(level), diagnostic));
+                    level.diagnostics = diagnostics;
+                }
+            }
+        }
+        excused
+    }
+}

@@ -1,0 +1,29 @@
+//! The one list of built-in plugins.
+
+use puzzlepipe_api::Registry;
+use puzzlepipe_formats as formats;
+use puzzlepipe_stages as stages;
+
+/// The formats, games and stages that come with puzzlepipe.
+pub fn builtin() -> Registry {
+    Registry::default()
+        .with_game::<puzzlepipe_vexed::Board>()
+        .with_game::<puzzlepipe_ballsort::Tubes>()
+        .with_game::<puzzlepipe_voltorb::Round>()
+        .with_format(formats::Palm)
+        .with_format(formats::Android)
+        .with_format(formats::Vxl)
+        .with_format(formats::Pdb)
+        .with_format(formats::BallSort)
+        .with_format(formats::Voltorb)
+        .with_format(formats::Model)
+        .with_stage::<stages::Parse>()
+        .with_stage::<stages::Validate>()
+        .with_stage::<stages::PruneCheck>()
+        .with_stage::<stages::Solve>()
+        .with_stage::<stages::Verify>()
+        .with_stage::<stages::Emit>()
+        .with_stage::<stages::Select>()
+        .with_stage::<stages::Sort>()
+        .with_stage::<stages::Exec>()
+}

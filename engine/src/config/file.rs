@@ -1,0 +1,54 @@
+//! The keys of a config, besides those of its stages.
+
+use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use puzzlepipe_stages::Bytes;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use crate::policy::{Deny, Setting};
+use crate::report::Form;
+
+/// A report to make.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ReportTarget {
+    /// Its form.
+    pub format: Form,
+    /// Its file; by default standard output.
+    pub output: Option<PathBuf>,
+}
+
+/// A puzzlepipe pipeline. Paths are relative to this file.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(rename = "Config")]
+pub(super) struct File {
+    /// The version of this format.
+    #[schemars(range(min = 1, max = 1))]
+    #[serde(rename = "version")]
+    _version: Option<u32>,
+    /// The stages, in order.
+    #[schemars(with = "Vec<serde_json::Value>")]
+    #[serde(rename = "stage")]
+    _stages: Vec<IgnoredAny>,
+    /// The severity of each diagnostic code.
+    #[serde(default)]
+    pub severity: BTreeMap<String, Setting>,
+    /// The reports to make.
+    #[serde(default)]
+    pub report: Vec<ReportTarget>,
+    /// `warnings` makes every warning an error.
+    pub deny: Option<Deny>,
+    /// A file of known findings, which then fail nothing.
+    pub baseline: Option<PathBuf>,
+    /// A folder that keeps the results of `solve` between runs.
+    pub cache: Option<PathBuf>,
+    /// The cap on memory for the whole run.
+    pub memory: Option<Bytes>,
+    /// Threads in all; by default every core.
+    pub jobs: Option<NonZeroUsize>,
+}

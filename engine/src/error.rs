@@ -1,0 +1,31 @@
+//! Why a command could not run.
+
+use std::path::PathBuf;
+
+use puzzlepipe_api::{Location, RunError};
+
+/// Why a pipeline could not be built or finished. Faults in the packs are diagnostics instead.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The config is wrong.
+    #[error("{}:{}: {message}", path.display(), location.as_ref().map_or(1, |location| location.line))]
+    Config {
+        /// The config file.
+        path: PathBuf,
+        /// The cause.
+        message: String,
+        /// The place.
+        location: Option<Box<Location>>,
+    },
+    /// A stage, or reading or writing a file, failed.
+    #[error(transparent)]
+    Run(#[from] RunError),
+}
+
+impl Error {
+    #[doc(hidden)]
+    pub fn usage(message: impl Into<String>) -> Self {
+        RunError::Usage(message.into()).into()
+    }
+}

@@ -1,0 +1,53 @@
+//! A host whose files are in memory.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use puzzlepipe_api::{Host, PathKind, RunError};
+
+/// Files in memory, for running a pipeline on text or bytes that you already have. It runs no program and keeps
+/// no cache.
+#[derive(Clone, Debug, Default)]
+pub struct Files(BTreeMap<PathBuf, Vec<u8>>);
+
+impl Files {
+    /// No files yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a file. Its folders need not be added.
+    pub fn with(mut self, path: impl AsRef<Path>, content: impl Into<Vec<u8>>) -> Self {
+        self.0.insert(self.resolve(path.as_ref()), content.into());
+        self
+    }
+}
+
+impl Host for Files {
+    fn kind(&self, path: &Path) -> io::Result<PathKind> {
+        let path = self.resolve(path);
+        if let Some(bytes) = self.0.get(&path) {
+            Ok(PathKind::File(bytes.len() as u64))
+        } else if self.0.keys().any(|file| file.starts_with(&path)) {
+            Ok(PathKind::Folder)
+        } else {
+            Err(io::ErrorKind::NotFound.into())
+        }
+    }
+
+    fn files_in(&self, folder: &Path, depth: usize) -> Vec<Result<PathBuf, RunError>> {
+        let folder = self.resolve(folder);
+        let is_visible = |file: &&Path| file.iter().all(|part| !part.as_encoded_bytes().starts_with(b"."));
+        let below = self.0.keys().filter_map(|file| file.strip_prefix(&folder).ok()).filter(is_visible);
+        below
+            .filter(|file| (1..=depth).contains(&file.iter().count()))
+            .map(|file| Ok(file.to_owned()))
+            .collect()
+    }
+
+    fn read(&self, path: &Path, most: u64) -> io::Result<Vec<u8>> {
+        let bytes = self.0.get(&self.resolve(path)).ok_or(io::ErrorKind::NotFound)?;
+        Ok(bytes[..most.min(bytes.len() as u64) as usize].to_vec())
+    }
+}

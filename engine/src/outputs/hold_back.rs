@@ -1,0 +1,85 @@
+//! A pack with an error is not written.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use puzzlepipe_api::emitted::{Origin, Part, WrittenLevel};
+use puzzlepipe_api::{Diagnostic, Pack, PendingFile, Run, Severity, Source, codes};
+
+/// The errors of one input.
+#[derive(Default)]
+struct Errors<'a> {
+    of_pack: Vec<&'a Diagnostic>,
+    /// By the level's index.
+    of_levels: HashMap<u32, Vec<&'a Diagnostic>>,
+}
+
+impl<'a> Errors<'a> {
+    fn of(pack: &'a Pack) -> Self {
+        let mut errors = Self::default();
+        for (level, diagnostic) in pack.findings() {
+            // That one output can't be made says nothing against another.
+            let is_about_output = diagnostic.is_any(&[&codes::UNWRITABLE, &codes::NOT_WRITTEN]);
+            if diagnostic.severity != Severity::Error || is_about_output {
+                continue;
+            }
+            match level {
+                Some(level) => errors.of_levels.entry(level.index).or_default().push(diagnostic),
+                None => errors.of_pack.push(diagnostic),
+            }
+        }
+        errors
+    }
+
+    fn is_empty(&self) -> bool {
+        self.of_pack.is_empty() && self.of_levels.is_empty()
+    }
+
+    /// Whether one of them would be in the file.
+    fn reach(&self, part: &Part, origin: &Origin) -> bool {
+        let is_skipped = |error: &Diagnostic| {
+            origin.skips_unreadable && error.is_any(&[&codes::SYNTAX, &codes::LIMIT_EXCEEDED])
+        };
+        let is_bad = |level: &WrittenLevel| {
+            let is_mended = |error: &Diagnostic| level.has_found_solution && error.is_about_answer();
+            self.of_levels
+                .get(&level.index)
+                .is_some_and(|errors| errors.iter().any(|error| !is_mended(error)))
+        };
+        self.of_pack.iter().any(|error| !is_skipped(error)) || part.levels.iter().any(is_bad)
+    }
+}
+
+/// Takes the files that would ship an error out of `run`, and gives them.
+pub fn hold_back(run: &mut Run) -> Vec<PendingFile> {
+    if run.files.is_empty() {
+        return Vec::new();
+    }
+    let errors: HashMap<*const Source, Errors> =
+        run.packs.iter().map(|pack| (Arc::as_ptr(&pack.source), Errors::of(pack))).collect();
+    let errors_of = |source: &Arc<Source>| errors.get(&Arc::as_ptr(source));
+    let has_errors = |file: &mut PendingFile| match run.origins.get(&file.path) {
+        Some(origin) if origin.allow_errors => false,
+        Some(origin) => origin
+            .parts
+            .iter()
+            .any(|part| errors_of(&part.source).is_some_and(|errors| errors.reach(part, origin))),
+        // Of a plugin's file, only the pack is known.
+        None => errors_of(&file.from).is_some_and(|errors| !errors.is_empty()),
+    };
+    run.files.extract_if(.., has_errors).collect()
+}
+
+/// Says in each pack which of its files were held back.
+pub fn report_held_back(files: &[PendingFile], packs: &mut [Pack]) {
+    let mut by_source: HashMap<_, _> =
+        packs.iter_mut().map(|pack| (Arc::as_ptr(&pack.source), pack)).collect();
+    let mut reported = HashSet::new();
+    for file in files.iter().filter(|file| reported.insert(&file.path)) {
+        let name = if file.path == *"-" { "the output".into() } else { file.path.to_string_lossy() };
+        if let Some(pack) = by_source.get_mut(&Arc::as_ptr(&file.from)) {
+            let message = format!("{name} was not written, because of the errors in what it is made from");
+            pack.diagnostics.push(codes::NOT_WRITTEN.says(message));
+        }
+    }
+}

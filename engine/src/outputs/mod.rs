@@ -1,0 +1,12 @@
+//! What becomes of the files that stages have emitted, once their diagnostics have been judged. Nothing here writes:
+//! the host is handed what is left in [`Run::files`](puzzlepipe_api::Run::files).
+
+mod clashes;
+mod hold_back;
+mod indexes;
+mod on_disk;
+
+pub use clashes::{check_distinct, updates};
+pub use hold_back::{hold_back, report_held_back};
+pub use indexes::{add_indexes, index_paths};
+pub use on_disk::{is_stale_entry, report_out_of_date, stale_files};

@@ -1,0 +1,174 @@
+//! Stages in a row.
+
+use std::fmt::Debug;
+
+use puzzlepipe_api::emitted::Destination;
+use puzzlepipe_api::{
+    AnyStage, Context, Host, OptionError, Progress, Registry, Run, RunError, Settings, Stage, interrupted,
+};
+use puzzlepipe_stages::{MemoryCap, Parse};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::error::Error;
+use crate::fingerprint::short_hash;
+use crate::outputs;
+use crate::policy::Policy;
+
+type Stages = [Box<dyn AnyStage>];
+
+/// What a run does to its inputs. The shards of one run all have the same.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Recipe {
+    /// The stages, in order.
+    pub stages: Vec<String>,
+    /// A hash of their options, the budgets, the severities and the baseline.
+    pub options: String,
+}
+
+/// Stages that have been checked and are ready to run.
+pub struct Pipeline<'a> {
+    /// The plugins.
+    pub registry: &'a Registry,
+    /// Choices for the whole run.
+    pub settings: Settings,
+    /// How much each diagnostic matters.
+    pub policy: Policy,
+    /// The cap on memory that a stage names, for where `settings` has none.
+    pub stage_memory: Option<u64>,
+    stages: Vec<Box<dyn AnyStage>>,
+    /// For each stage, the options that bear on its results.
+    descriptions: Vec<String>,
+}
+
+impl<'a> Pipeline<'a> {
+    /// A pipeline with no stage yet.
+    pub fn new(registry: &'a Registry, settings: Settings) -> Self {
+        let policy = Policy::default();
+        Self { registry, settings, policy, stage_memory: None, stages: Vec::new(), descriptions: Vec::new() }
+    }
+
+    /// What its stages are given on `host`.
+    pub fn context<'c>(&'c self, host: &'c dyn Host, progress: &'c dyn Progress) -> Context<'c> {
+        Context::new(self.registry, &self.settings, progress).on(host)
+    }
+
+    fn names(&self) -> Vec<&'static str> {
+        self.stages.iter().map(|stage| stage.info().name).collect()
+    }
+
+    /// Whether it has a stage of this name.
+    pub fn has(&self, name: &str) -> bool {
+        self.names().contains(&name)
+    }
+
+    /// Appends a stage, if its options and its place are right.
+    pub(crate) fn push(&mut self, stage: Box<dyn AnyStage>, description: String) -> Result<(), OptionError> {
+        let name = stage.info().name;
+        if self.stages.is_empty() && name != Parse::INFO.name {
+            let message = format!("`{name}` has no levels to work on: the first stage must be `parse`");
+            return Err(OptionError::new("type", message));
+        }
+        stage.check_options(&self.names(), self.context(&(), &()))?;
+        self.stages.push(stage);
+        self.descriptions.push(description);
+        Ok(())
+    }
+
+    fn with(mut self, stage: impl Stage, description: String) -> Result<Self, Error> {
+        self.push(Box::new(stage), description).map_err(|error| Error::usage(error.message))?;
+        Ok(self)
+    }
+
+    /// Appends a `parse` stage that was built in code.
+    pub fn reading(self, parse: Parse) -> Result<Self, Error> {
+        // Inputs are compared by their content, so that each shard may have them at another path.
+        let description = format!("{:?}", Parse { inputs: Vec::new(), sources: Vec::new(), ..parse.clone() });
+        self.with(parse, description)
+    }
+
+    /// Appends any other stage that was built in code.
+    pub fn then(self, stage: impl Stage + Debug) -> Result<Self, Error> {
+        let description = format!("{stage:?}");
+        self.with(stage, description)
+    }
+
+    /// [`Pipeline::then`], if `wanted`.
+    pub fn then_if(self, wanted: bool, stage: impl Stage + Debug) -> Result<Self, Error> {
+        if wanted { self.then(stage) } else { Ok(self) }
+    }
+
+    /// What it does, when judged by a baseline with this digest.
+    pub fn recipe(&self, baseline: Option<String>) -> Recipe {
+        let Settings { max_states, time_limit, rule, strategy, objective, .. } = &self.settings;
+        let all =
+            (&self.descriptions, max_states, time_limit, rule, strategy, objective, &self.policy, baseline);
+        Recipe {
+            stages: self.names().into_iter().map(String::from).collect(),
+            options: short_hash(&format!("{all:?}")),
+        }
+    }
+
+    /// Where its stages write.
+    pub fn destinations(&self) -> Vec<Destination> {
+        self.stages.iter().filter_map(|stage| stage.writes_to(self.context(&(), &()))).collect()
+    }
+
+    /// The most memory that a run on `host` may take.
+    pub fn memory_cap(&self, host: &dyn Host) -> MemoryCap {
+        MemoryCap::new(self.settings.memory.or(self.stage_memory), host)
+    }
+
+    /// The `parse` stages, and the others.
+    fn halves(&self) -> (&Stages, &Stages) {
+        self.stages.split_at(self.stages.partition_point(|stage| stage.info().name == Parse::INFO.name))
+    }
+
+    /// A run with nothing read yet.
+    pub fn start(&self, host: &dyn Host) -> Run {
+        let mut run = Run::default();
+        run.memory = self.memory_cap(host).for_packs();
+        run
+    }
+
+    /// Runs the `parse` stages.
+    pub fn read(&self, run: &mut Run, context: Context) -> Result<(), RunError> {
+        run_each(self.halves().0, run, context)
+    }
+
+    /// Runs the stages after `parse`.
+    pub fn process(&self, run: &mut Run, context: Context) -> Result<(), RunError> {
+        run_each(self.halves().1, run, context)
+    }
+
+    /// Runs those of the stages after `parse` that take no time, and says whether those were all.
+    pub fn process_quickly(&self, run: &mut Run, context: Context) -> Result<bool, RunError> {
+        let stages = self.halves().1;
+        run_each(stages.iter().filter(|stage| stage.is_quick()), run, context)?;
+        Ok(stages.iter().all(|stage| stage.is_quick()))
+    }
+
+    /// Runs every stage, judges the diagnostics, and holds back the files of packs with errors.
+    pub fn run_stages(&self, context: Context) -> Result<Run, RunError> {
+        let mut run = self.start(context.host);
+        self.read(&mut run, context)?;
+        self.process(&mut run, context)?;
+        self.policy.apply(&mut run.packs);
+        let held_back = outputs::hold_back(&mut run);
+        outputs::report_held_back(&held_back, &mut run.packs);
+        self.policy.apply(&mut run.packs);
+        Ok(run)
+    }
+}
+
+fn run_each<'s>(
+    stages: impl IntoIterator<Item = &'s Box<dyn AnyStage>>,
+    run: &mut Run,
+    context: Context,
+) -> Result<(), RunError> {
+    for stage in stages.into_iter().take_while(|_| !interrupted()) {
+        let _span = tracing::info_span!("stage", name = stage.info().name).entered();
+        stage.run_on(run, context)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,82 @@
+//! A diagnostic or a level as every form of report names it.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use puzzlepipe_api::text::printable;
+use puzzlepipe_api::{Diagnostic, Level, Location, Pack, Picture};
+
+/// The levels that this run answers for.
+pub(super) fn levels(pack: &Pack) -> impl Iterator<Item = &Level> + Clone {
+    pack.levels.iter().filter(|level| !level.elsewhere)
+}
+
+pub(super) fn entries(pack: &Pack) -> impl Iterator<Item = Entry<'_>> {
+    let own = pack.findings().filter(|(level, _)| level.is_none_or(|level| !level.elsewhere));
+    own.map(move |(level, diagnostic)| Entry { pack, level, diagnostic })
+}
+
+/// `12 Kahlua`.
+pub(super) fn level_name(level: &Level) -> String {
+    let title = level.title.as_deref().unwrap_or_default();
+    format!("{} {}", level.index, printable(&title[..title.floor_char_boundary(200)])).trim_end().to_owned()
+}
+
+/// `58 optimal, 2 solved`; empty if no level has an outcome.
+pub(super) fn outcome_counts(pack: &Pack) -> String {
+    let mut counts = BTreeMap::new();
+    for outcome in levels(pack).filter_map(|level| level.outcome.as_ref()) {
+        *counts.entry(outcome.status).or_insert(0) += 1;
+    }
+    counts.iter().map(|(status, count)| format!("{count} {status}")).collect::<Vec<_>>().join(", ")
+}
+
+/// A diagnostic with what it belongs to.
+#[derive(Clone, Copy)]
+pub(super) struct Entry<'a> {
+    pub pack: &'a Pack,
+    pub level: Option<&'a Level>,
+    pub diagnostic: &'a Diagnostic,
+}
+
+impl<'a> Entry<'a> {
+    pub fn location(&self) -> Option<Location> {
+        self.diagnostic.location(&self.pack.source)
+    }
+
+    /// The file that `location` is in.
+    pub fn path<'b>(&self, location: Option<&'b Location>) -> &'b Path
+    where
+        'a: 'b,
+    {
+        location.and_then(|location| location.file.as_deref()).map_or(self.pack.source.path(), Path::new)
+    }
+
+    /// The position that the diagnostic is about.
+    pub fn picture(&self) -> Option<Picture> {
+        let (level, from) = (self.level?, self.diagnostic.shows_move?);
+        level
+            .puzzle
+            .as_ref()?
+            .frames(level.solution.as_ref()?, from as usize)
+            .next()
+            .map(|frame| frame.picture)
+    }
+
+    /// The lines below the message, as plain text.
+    pub fn detail(&self) -> Option<Cow<'a, str>> {
+        self.diagnostic.detail().map(Cow::from).or_else(|| Some(self.picture()?.to_string().into()))
+    }
+
+    /// The message with its level in front.
+    pub fn sentence(&self) -> String {
+        let message = printable(&self.diagnostic.message);
+        self.level.map_or(message.to_string(), |level| format!("level {}: {message}", level_name(level)))
+    }
+
+    /// The sentence, and the detail below it.
+    pub fn paragraph(&self) -> String {
+        self.sentence() + &self.detail().map(|detail| format!("\n{detail}")).unwrap_or_default()
+    }
+}

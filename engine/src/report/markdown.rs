@@ -1,0 +1,87 @@
+//! A job summary. GitHub takes at most 1 MiB, so both tables are cut.
+
+use std::io::{self, Write};
+
+use puzzlepipe_api::text::printable;
+
+use super::entry::{level_name, outcome_counts};
+use super::{Report, Summary};
+
+const MOST_FAILURES: usize = 10;
+const BYTES_FOR_PACKS: usize = 100_000;
+const BYTES_FOR_DIAGNOSTICS: usize = 800_000;
+
+/// A user's text as it is, with nothing that Markdown, HTML or GitHub's own links would act on.
+fn text(text: &str) -> String {
+    let escape = |c: char| match c {
+        '<' => "&lt;".to_owned(),
+        '>' => "&gt;".to_owned(),
+        '&' => "&amp;".to_owned(),
+        '@' => "@&#8203;".to_owned(),
+        _ if "\\`*_[]|~#$!".contains(c) => format!("\\{c}"),
+        _ => c.to_string(),
+    };
+    let escaped: String = printable(&text[..text.floor_char_boundary(1000)]).chars().map(escape).collect();
+    escaped.replace("://", ":&#8203;//").replace("www.", "www&#8203;.")
+}
+
+fn table(
+    head: &str,
+    mut rows: impl Iterator<Item = impl FnOnce() -> String>,
+    mut room: usize,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    writeln!(out, "\n{head}")?;
+    while let Some(row) = rows.next().map(|row| row()) {
+        let Some(left) = room.checked_sub(row.len() + 1) else {
+            return writeln!(out, "\n… and {} more, which the other report forms list.", 1 + rows.count());
+        };
+        room = left;
+        writeln!(out, "{row}")?;
+    }
+    Ok(())
+}
+
+pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+    writeln!(out, "## puzzlepipe\n\n{}", report.headline())?;
+    for failure in report.failures.iter().take(MOST_FAILURES) {
+        writeln!(out, "\n**error**: {}", text(&failure.message))?;
+    }
+    let packs = report.inputs().map(|pack| {
+        move || {
+            let path = text(&pack.source.path().to_string_lossy());
+            let Summary { levels, errors, warnings, .. } = Summary::of([pack]);
+            format!("| {path} | {levels} | {errors} | {warnings} | {} |", outcome_counts(pack))
+        }
+    });
+    table(
+        "| Pack | Levels | Errors | Warnings | Outcomes |\n| --- | ---: | ---: | ---: | --- |",
+        packs,
+        BYTES_FOR_PACKS,
+        out,
+    )?;
+    if report.worst_first().next().is_none() {
+        return Ok(());
+    }
+    let rows = report.worst_first().map(|entry| {
+        move || {
+            let diagnostic = entry.diagnostic;
+            let location = entry.location();
+            let line = location.as_ref().map(|at| format!(":{}", at.line)).unwrap_or_default();
+            let place = text(&entry.path(location.as_ref()).to_string_lossy()) + &line;
+            let level = text(&entry.level.map(level_name).unwrap_or_default());
+            format!(
+                "| {} | {} | {place} | {level} | {} |",
+                diagnostic.severity,
+                text(diagnostic.code),
+                text(&diagnostic.message)
+            )
+        }
+    });
+    table(
+        "| Severity | Code | Place | Level | Message |\n| --- | --- | --- | --- | --- |",
+        rows,
+        BYTES_FOR_DIAGNOSTICS,
+        out,
+    )
+}

@@ -1,0 +1,75 @@
+//! What `emit` tells the end of the run about its files. Only there, once severities and the baseline have been
+//! applied, can it be decided which of them are written. This is no part of the stable API.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crate::{Source, WriteOptions};
+
+/// How one file was made.
+#[derive(Debug, Default)]
+pub struct Origin {
+    /// The inputs that went into it.
+    pub parts: Vec<Part>,
+    /// Write it even if its levels have errors.
+    pub allow_errors: bool,
+    /// What could not be read was left out on request.
+    pub skips_unreadable: bool,
+    /// Let it replace an input even if something is lost by that.
+    pub force: bool,
+    /// The first thing that the format could not hold.
+    pub dropped: Option<Box<str>>,
+    /// The user named a line ending, so a copy with another one is out of date.
+    pub exact_line_endings: bool,
+    /// It is the index of a folder, and keeps what that said of other packs.
+    pub is_index: bool,
+    /// Its line in the index of its folder.
+    pub index_line: Option<IndexLine>,
+}
+
+/// What a file holds of one input.
+#[derive(Debug)]
+pub struct Part {
+    /// The input.
+    pub source: Arc<Source>,
+    /// Its levels in the file.
+    pub levels: Vec<WrittenLevel>,
+}
+
+/// A level in a file.
+#[derive(Clone, Copy, Debug)]
+pub struct WrittenLevel {
+    /// Its [`Level::index`](crate::Level::index).
+    pub index: u32,
+    /// Whether a found solution and its length took the place of the stored solution and par.
+    pub has_found_solution: bool,
+}
+
+/// A line for a [`FolderIndex`](crate::FolderIndex).
+#[derive(Debug)]
+pub struct IndexLine {
+    /// The format that keeps the index.
+    pub format: &'static str,
+    /// How the index is written.
+    pub options: WriteOptions,
+    /// The pack's place in the index that it came from.
+    pub place: Option<usize>,
+    /// The line.
+    pub text: String,
+}
+
+/// Where a stage's files go, as far as that is known before any input is read.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Destination {
+    /// This one file.
+    File(PathBuf),
+    /// Files that are named after packs or levels.
+    Pattern {
+        /// The folder that they are all in.
+        folder: PathBuf,
+        /// How far below it they can be.
+        depth: usize,
+        /// A regular expression for their paths from it, with `/` between the parts.
+        regex: String,
+    },
+}

@@ -1,0 +1,71 @@
+//! Why a run can't start, or can't go on.
+
+use std::io;
+use std::path::PathBuf;
+
+/// An option that has the right type but can't be used.
+#[derive(Debug, thiserror::Error)]
+#[error("{message}")]
+pub struct OptionError {
+    /// The key to point at.
+    pub key: &'static str,
+    /// The cause.
+    pub message: String,
+}
+
+impl OptionError {
+    /// An error at `key`.
+    pub fn new(key: &'static str, message: impl Into<String>) -> Self {
+        Self { key, message: message.into() }
+    }
+}
+
+/// Why a run can't go on. What is wrong in a pack is a diagnostic instead.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum RunError {
+    /// A path can't be read or written.
+    #[error("can't {action} {}: {source}", path.display())]
+    Io {
+        /// `read` or `write`.
+        action: &'static str,
+        /// The path.
+        path: PathBuf,
+        /// What the system said.
+        source: io::Error,
+    },
+    /// What was asked for can't be done.
+    #[error("{0}")]
+    Usage(String),
+    /// An external program or a game's solver misbehaved.
+    #[error("plugin `{name}` {problem}")]
+    Plugin {
+        /// The program or game.
+        name: String,
+        /// What it did.
+        problem: String,
+    },
+    /// Some work on a file would take more memory than the run may have.
+    #[error("can't {action} {} within the memory cap; raise `--memory`, or split the pack", path.display())]
+    Memory {
+        /// The work, such as `read`.
+        action: &'static str,
+        /// The file.
+        path: PathBuf,
+    },
+    /// The user stopped the run before its files were in place.
+    #[error("interrupted; nothing was written")]
+    Interrupted,
+}
+
+impl RunError {
+    /// Turns an error from reading `path` into this type.
+    pub fn reading(path: impl Into<PathBuf>) -> impl FnOnce(io::Error) -> Self {
+        |source| Self::Io { action: "read", path: path.into(), source }
+    }
+
+    /// Turns an error from writing `path` into this type.
+    pub fn writing(path: impl Into<PathBuf>) -> impl FnOnce(io::Error) -> Self {
+        |source| Self::Io { action: "write", path: path.into(), source }
+    }
+}

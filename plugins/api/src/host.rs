@@ -1,0 +1,159 @@
+//! What a run needs from the world around it.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+use std::time::{Duration, Instant};
+
+use crate::{MAX_FILE_BYTES, RunError, Source};
+
+/// What a path leads to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum PathKind {
+    /// A file of this many bytes.
+    File(u64),
+    /// A folder.
+    Folder,
+    /// Standard input, a pipe or a device.
+    Stream,
+}
+
+/// Another program to run, and its limits.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Program<'a> {
+    /// The program and its arguments.
+    pub command: &'a [String],
+    /// The folder to run it in.
+    pub folder: &'a Path,
+    /// Its standard input.
+    pub input: Vec<u8>,
+    /// The longest time that it may take.
+    pub timeout: Duration,
+    /// The most bytes that it may print.
+    pub max_output: u64,
+}
+
+impl<'a> Program<'a> {
+    /// A program that may take a minute, and print as much as a file may hold.
+    pub fn new(command: &'a [String], folder: &'a Path, input: Vec<u8>) -> Self {
+        Self { command, folder, input, timeout: Duration::from_secs(60), max_output: MAX_FILE_BYTES }
+    }
+}
+
+/// Why a [`Program`] gave no output. Each message follows the program's name.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ProgramError {
+    /// It never ran.
+    #[error("could not be started: {0}")]
+    Start(io::Error),
+    /// Its output or its end could not be waited for.
+    #[error("could not be heard: {0}")]
+    Lost(io::Error),
+    /// It printed more than this many bytes.
+    #[error("printed more than `max-output`, {0} bytes")]
+    TooMuchOutput(u64),
+    /// It was still running after this time.
+    #[error("timed out: it did not finish within {}", humantime::format_duration(*.0))]
+    TimedOut(Duration),
+    /// The user stopped the run.
+    #[error("was interrupted")]
+    Interrupted,
+    /// It exited with a failure.
+    #[error("failed ({status}){}", indented(stderr))]
+    Failed {
+        /// How it ended, in the system's words.
+        status: String,
+        /// The end of its standard error.
+        stderr: String,
+    },
+}
+
+fn indented(text: &str) -> String {
+    text.lines().map(|line| format!("\n  {}", crate::text::printable(line))).collect()
+}
+
+/// The one way from a stage to files and other programs.
+///
+/// Every method has a default that offers nothing, so `()` is a host on which a pipeline can only work on bytes
+/// that it is handed. A host has no way to write a pack: stages queue their files in [`Run`](crate::Run).
+pub trait Host: Send + Sync {
+    /// What `path` leads to.
+    fn kind(&self, _path: &Path) -> io::Result<PathKind> {
+        Err(io::ErrorKind::NotFound.into())
+    }
+
+    /// The files up to `depth` levels below `folder`, as paths from it, in the order of their names. Hidden ones
+    /// are left out.
+    fn files_in(&self, _folder: &Path, _depth: usize) -> Vec<Result<PathBuf, RunError>> {
+        Vec::new()
+    }
+
+    /// The first `most` bytes of a file, or of standard input for `-`. From now on the file is an input of the
+    /// run, which no report may replace.
+    fn read(&self, _path: &Path, _most: u64) -> io::Result<Vec<u8>> {
+        Err(io::ErrorKind::NotFound.into())
+    }
+
+    /// Says that a file which was read turned out to be no input after all.
+    fn pass_over(&self, _path: &Path) {}
+
+    /// One spelling for all ways to name a file, which need not exist.
+    fn resolve(&self, path: &Path) -> PathBuf {
+        path.components().filter(|part| *part != std::path::Component::CurDir).collect()
+    }
+
+    /// What was last stored under `key` in a cache.
+    fn cached(&self, _cache: &Path, _key: &str) -> Option<Vec<u8>> {
+        None
+    }
+
+    /// Stores `value` under `key`, which is hexadecimal. Runs that share the cache never see half a value.
+    fn store(&self, _cache: &Path, _key: &str, _value: &[u8]) -> io::Result<()> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+
+    /// Runs a program, and gives its standard output.
+    fn run_program(&self, _program: Program) -> Result<Vec<u8>, ProgramError> {
+        Err(ProgramError::Start(io::ErrorKind::Unsupported.into()))
+    }
+
+    /// How many more bytes this process may take, if that is known.
+    fn free_memory(&self) -> Option<u64> {
+        None
+    }
+
+    /// The time since some fixed moment, for time limits. A host without a system clock, such as a browser, must
+    /// give its own.
+    fn now(&self) -> Duration {
+        static START: LazyLock<Instant> = LazyLock::new(Instant::now);
+        START.elapsed()
+    }
+
+    /// Whether nobody waits for this run any more, so that its searches should stop.
+    fn is_cancelled(&self) -> bool {
+        false
+    }
+}
+
+impl Host for () {}
+
+impl dyn Host + '_ {
+    /// A whole file as a [`Source`]. One of more than [`MAX_FILE_BYTES`] is an error.
+    pub fn read_source(&self, path: &Path) -> Result<Source, RunError> {
+        let bytes = self.read(path, MAX_FILE_BYTES + 1).map_err(RunError::reading(path))?;
+        if bytes.len() as u64 > MAX_FILE_BYTES {
+            return Err(RunError::reading(path)(io::ErrorKind::FileTooLarge.into()));
+        }
+        Ok(Source::new(path, bytes))
+    }
+
+    /// The file called `name`, in any letter case, in `folder`.
+    pub fn find_in(&self, folder: &Path, name: &str) -> Option<PathBuf> {
+        let files = self.files_in(folder, 1).into_iter().flatten();
+        let found = files.filter(|file| file.as_os_str().eq_ignore_ascii_case(name)).max()?;
+        Some(folder.join(found))
+    }
+}

@@ -1,0 +1,186 @@
+//! Making the bytes of one output file, and recording what went into it.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use puzzlepipe_api::emitted::{IndexLine, Origin, Part, WrittenLevel};
+use puzzlepipe_api::text::count;
+use puzzlepipe_api::{Cutoff, Diagnostic, Output, Pack, Source, codes};
+
+use super::options::Emit;
+use super::targets::{Place, Target};
+use super::view::{self, Solutions};
+
+/// One file in the making.
+pub(super) struct Draft<'a> {
+    emit: &'a Emit,
+    target: &'a Target<'a>,
+    /// Whether it gets a line in its folder's index.
+    is_indexed: bool,
+    /// The levels that can't be read or written, by their number in the target, from 0.
+    left_out: BTreeSet<u32>,
+}
+
+/// What a writer made.
+struct Written {
+    out: Output,
+    index_line: Option<String>,
+}
+
+impl<'a> Draft<'a> {
+    pub fn new(emit: &'a Emit, target: &'a Target<'a>, packs: &[Pack], is_indexed: bool) -> Self {
+        let numbered = target.levels.iter().zip(0..);
+        let damaged = numbered.filter(|(place, _)| packs[place.pack].levels[place.level].damaged);
+        Self { emit, target, is_indexed, left_out: damaged.map(|(_, number)| number).collect() }
+    }
+
+    fn kept(&self) -> impl Iterator<Item = (Place, u32)> {
+        let numbered = self.target.levels.iter().copied().zip(0..);
+        numbered.filter(|(_, number)| !self.left_out.contains(number))
+    }
+
+    /// The pack that the writer is shown.
+    fn view(&self, packs: &[Pack], out: &mut Output) -> Pack {
+        let first = &packs[self.target.packs[0]];
+        let sources = self.target.packs.iter().map(|&at| &packs[at]);
+        let members: Vec<&Pack> = sources.filter(|pack| pack.game.is_some()).collect();
+        let mut view = Pack::new(first.source.clone());
+        if self.emit.join {
+            view.source = Arc::new(Source::new(&self.target.path, ""));
+        }
+        view.game = first.game;
+        if members.iter().all(|pack| pack.origin == first.origin) {
+            view.origin = first.origin.clone();
+        }
+        view.metadata =
+            if members.len() > 1 { view::shared_metadata(&members, out) } else { first.metadata.clone() };
+        view.metadata.name = self.emit.name.clone().or(view.metadata.name);
+        for (place, number) in self.kept() {
+            let level = &packs[place.pack].levels[place.level];
+            view.levels.push(view::level(
+                level,
+                number,
+                self.emit.solutions,
+                self.target.format,
+                self.emit.kvexed,
+            ));
+        }
+        view
+    }
+
+    fn write(&self, packs: &[Pack]) -> Written {
+        let format = self.target.format;
+        let mut out = Output::new(self.emit.write_options());
+        let view = self.view(packs, &mut out);
+        format.write(&view, &mut out);
+        let stem = self.target.path.file_stem().unwrap_or_default().to_string_lossy();
+        let index = format.index().filter(|_| self.is_indexed);
+        let index_line = index.map(|index| index.entry(&view, &stem, view.levels.len(), &mut out));
+        // A pack that is written over its own file still has its line in the index there.
+        let stays_listed = format.index().is_some()
+            && packs[self.target.packs[0]].listed_at.is_some()
+            && view.source.path() == self.target.path;
+        view::report_dropped(&view, format, index_line.is_some() || stays_listed, &stem, &mut out);
+        Written { out, index_line }
+    }
+
+    /// Whether the levels that are left may be written without the others.
+    fn may_write(&self, packs: &[Pack]) -> bool {
+        let mut sources = self.target.packs.iter().map(|&at| &packs[at]);
+        if sources.clone().any(|pack| pack.cutoff() == Some(Cutoff::Errors)) {
+            return false;
+        }
+        let is_whole = self.left_out.is_empty() && sources.all(|pack| !pack.damaged);
+        is_whole || self.emit.skip_bad_levels && self.left_out.len() < self.target.levels.len()
+    }
+
+    fn report(&self, number: Option<u32>, diagnostic: Diagnostic, packs: &mut [Pack]) {
+        if let Some(place) = number.and_then(|number| self.target.levels.get(number as usize)) {
+            packs[place.pack].levels[place.level].report(diagnostic);
+            return;
+        }
+        let of_pack = &mut packs[self.target.packs[0]].diagnostics;
+        if !of_pack.contains(&diagnostic) {
+            of_pack.push(diagnostic);
+        }
+    }
+
+    fn name(&self) -> String {
+        let path = &self.target.path;
+        if path.as_os_str() == "-" { "the output".to_owned() } else { path.display().to_string() }
+    }
+
+    fn not_written(&self, cause: &str, packs: &mut [Pack]) {
+        let diagnostic = codes::NOT_WRITTEN.says(format!("{} was not written{cause}", self.name()));
+        packs[self.target.packs[0]].diagnostics.push(diagnostic);
+    }
+
+    fn parts(&self, packs: &[Pack]) -> Vec<Part> {
+        let empty = |&at: &usize| (at, Part { source: packs[at].source.clone(), levels: Vec::new() });
+        let mut parts: BTreeMap<usize, Part> = self.target.packs.iter().map(empty).collect();
+        for (place, _) in self.kept() {
+            let level = &packs[place.pack].levels[place.level];
+            let has_found_solution = self.emit.solutions == Solutions::Found && view::found(level).is_some();
+            if let Some(part) = parts.get_mut(&place.pack) {
+                part.levels.push(WrittenLevel { index: level.index, has_found_solution });
+            }
+        }
+        parts.into_values().collect()
+    }
+
+    /// The bytes of the file and how it was made; `None` if it can't be made. Diagnostics go to `packs`.
+    pub fn finish(mut self, packs: &mut [Pack]) -> Option<(Vec<u8>, Origin)> {
+        let mut written = self.write(packs);
+        let all = std::mem::take(&mut written.out.findings).into_iter();
+        let (refusals, remarks): (Vec<_>, Vec<_>) = all.partition(|(_, found)| found.is(&codes::UNWRITABLE));
+        let has_refusals = !refusals.is_empty();
+        let is_refused_whole = refusals.iter().any(|(number, _)| number.is_none());
+        for (number, refusal) in refusals {
+            self.left_out.extend(number);
+            self.report(number, refusal, packs);
+        }
+        let bad_levels = count(self.left_out.len(), "level");
+        if is_refused_whole || !self.may_write(packs) {
+            if self.left_out.is_empty() {
+                self.not_written(", because of the errors in this pack", packs);
+            } else {
+                self.not_written(&format!(": {bad_levels} could not be read or written"), packs);
+            }
+            return None;
+        }
+        if has_refusals {
+            written = self.write(packs);
+        }
+        let Some(bytes) = written.out.bytes() else {
+            self.not_written(": its encoding lacks a character", packs);
+            return None;
+        };
+
+        let first_loss = remarks.iter().find(|(_, remark)| remark.is(&codes::DATA_DROPPED));
+        let dropped = first_loss.map(|(_, loss)| loss.message.clone());
+        for (number, remark) in remarks {
+            self.report(number, remark, packs);
+        }
+        if !self.left_out.is_empty() {
+            let message =
+                format!("{} leaves out {bad_levels} that could not be read or written", self.name());
+            self.report(None, codes::DATA_DROPPED.says(message), packs);
+        }
+        let origin = Origin {
+            parts: self.parts(packs),
+            allow_errors: self.emit.allow_errors,
+            skips_unreadable: self.emit.skip_bad_levels,
+            force: self.emit.force,
+            dropped,
+            exact_line_endings: self.emit.line_ending.is_some(),
+            is_index: false,
+            index_line: written.index_line.map(|text| IndexLine {
+                format: self.target.format.info().name,
+                options: self.emit.write_options(),
+                place: packs[self.target.packs[0]].listed_at,
+                text,
+            }),
+        };
+        Some((bytes, origin))
+    }
+}

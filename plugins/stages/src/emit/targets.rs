@@ -1,0 +1,102 @@
+//! Which levels go into which file.
+
+use std::path::PathBuf;
+
+use puzzlepipe_api::text::list;
+use puzzlepipe_api::{Context, Format, Pack, Registry, RunError};
+
+use super::options::Emit;
+use super::pattern::Pattern;
+
+/// Where a level is in the run.
+#[derive(Clone, Copy)]
+pub(super) struct Place {
+    pub pack: usize,
+    pub level: usize,
+}
+
+/// One output file.
+pub(super) struct Target<'a> {
+    pub path: PathBuf,
+    pub format: &'a dyn Format,
+    /// The packs that it is made from. Diagnostics about the whole file go to the first.
+    pub packs: Vec<usize>,
+    pub levels: Vec<Place>,
+}
+
+fn game_name(pack: &Pack) -> Option<&'static str> {
+    pack.game.map(|game| game.name)
+}
+
+fn format_for<'a>(pack: &Pack, emit: &Emit, registry: &'a Registry) -> Result<&'a dyn Format, RunError> {
+    let name = emit.format.as_deref().or(pack.format.as_deref()).unwrap_or_default();
+    let format = registry.format(name).map_err(RunError::Usage)?;
+    let fits = |format: &&dyn Format| format.info().game.is_none() || format.info().game == game_name(pack);
+    if fits(&format) {
+        return Ok(format);
+    }
+    Err(RunError::Usage(format!(
+        "{} holds {} levels, and `{}` is a format for {}; these formats would work: {}",
+        pack.source.path().display(),
+        game_name(pack).unwrap_or_default(),
+        format.info().name,
+        format.info().game.unwrap_or_default(),
+        list(registry.formats().filter(fits).map(|format| format.info().name), 20),
+    )))
+}
+
+/// All targets as one.
+fn join<'a>(targets: Vec<Target<'a>>, packs: &[Pack]) -> Result<Option<Target<'a>>, RunError> {
+    let mut targets = targets.into_iter();
+    let Some(mut joined) = targets.next() else { return Ok(None) };
+    let first = &packs[joined.packs[0]];
+    for target in targets {
+        let other = &packs[target.packs[0]];
+        if game_name(first) != game_name(other) {
+            return Err(RunError::Usage(format!(
+                "{} and {} are of different games, and can't be joined; set `game`, or name the packs of one game",
+                first.source.path().display(),
+                other.source.path().display(),
+            )));
+        }
+        joined.packs.extend(target.packs);
+        joined.levels.extend(target.levels);
+    }
+    // A file that could not be read at all may have been meant for the joined pack.
+    joined.packs.extend((0..packs.len()).filter(|&at| packs[at].game.is_none()));
+    joined.levels.sort_by_key(|place| packs[place.pack].levels[place.level].rank);
+    Ok(Some(joined))
+}
+
+/// The files that `emit` makes of `packs`.
+pub(super) fn plan<'a>(
+    emit: &Emit,
+    packs: &[Pack],
+    pattern: &Pattern,
+    context: Context<'a>,
+) -> Result<Vec<Target<'a>>, RunError> {
+    let is_wanted = |game: &str| emit.game.as_ref().is_none_or(|name| name.eq_ignore_ascii_case(game));
+    let mut targets = Vec::new();
+    for (at, pack) in packs.iter().enumerate() {
+        if !game_name(pack).is_some_and(is_wanted) {
+            continue;
+        }
+        let format = format_for(pack, emit, context.registry)?;
+        let target = |only: Option<Place>, levels| {
+            let path = pattern.path(pack, only.map(|place| &pack.levels[place.level]), format);
+            let path = if path.as_os_str() == "-" { path } else { context.settings.base.join(path) };
+            Target { path, format, packs: vec![at], levels }
+        };
+        let own_levels = (0..pack.levels.len()).filter(|&level| !pack.levels[level].elsewhere);
+        let places = own_levels.map(|level| Place { pack: at, level });
+        if pattern.splits() {
+            targets.extend(places.map(|place| target(Some(place), vec![place])));
+        } else {
+            targets.push(target(None, places.collect()));
+        }
+    }
+    if emit.join {
+        return Ok(join(targets, packs)?.into_iter().collect());
+    }
+    Ok(targets)
+}

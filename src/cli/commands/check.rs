@@ -1,0 +1,55 @@
+//! `check`: validates packs and replays their stored solutions.
+
+use puzzlepipe_engine::Error;
+use puzzlepipe_stages::{PruneCheck, Solve, Validate, Verify};
+
+use crate::cli::app::App;
+use crate::cli::flags::{Inputs, Judging, Reporting, Searching};
+use crate::cli::notes::Notes;
+use crate::cli::pick::Pick;
+use crate::cli::plan::Plan;
+use crate::cli::project::{Project, WithoutPath};
+use crate::cli::reports::Reports;
+use crate::exit::Exit;
+
+#[derive(clap::Args)]
+pub(in crate::cli) struct Args {
+    /// Also solve each level, to audit its par
+    #[arg(long)]
+    solve: bool,
+    /// Also report what this device would reject or misplay
+    #[arg(long, value_name = "palm|flipper")]
+    target: Option<String>,
+    #[command(flatten)]
+    pick: Pick,
+    #[command(flatten)]
+    inputs: Inputs,
+    #[command(flatten)]
+    searching: Searching,
+    #[command(flatten)]
+    reporting: Reporting,
+    #[command(flatten)]
+    judging: Judging,
+}
+
+pub(in crate::cli) fn run(args: Args, app: &App) -> Result<Exit, Error> {
+    let mut notes = Notes::new(&args.searching, args.solve).reading(&args.inputs);
+    if let Some(target) = &args.target
+        && let Some(format) = app.registry.formats().find(|format| format.device() == Some(target))
+    {
+        let game = format.info().game;
+        notes.add(format!("target {target}"), move |pack| pack.game.map(|game| game.name) == game);
+    }
+    let settings = args.searching.settings(&app.registry)?;
+    let mut project = Project::reading(&args.inputs, settings, WithoutPath::FindConfig, app)?;
+    project.pipeline = project
+        .pipeline
+        .then(Validate { target: args.target })?
+        .then_if(args.pick.is_given(), args.pick.clone())?
+        .then(PruneCheck::default())?
+        .then_if(args.solve, Solve::default())?
+        .then(Verify::default())?;
+    let mut plan = Plan::new(project, &args.judging, Reports::new(&args.reporting, Vec::new()), notes)?;
+    plan.is_partial = args.pick.is_given();
+    plan.carry_out(app)
+}

@@ -1,0 +1,82 @@
+//! Which new values a level should get.
+
+use puzzlepipe_api::{Field, Format, Level, Mend, Verdict};
+
+/// What `fix` is asked for, besides mending what is broken.
+#[derive(Clone, Copy, clap::Args)]
+pub(super) struct Goals {
+    /// Also take shorter solutions and pars
+    #[arg(long)]
+    shorten: bool,
+    /// Also add missing solutions and pars
+    #[arg(long)]
+    fill: bool,
+}
+
+/// How a stored solution fares.
+enum Stored {
+    Missing,
+    Wins(u32),
+    /// With the solution without its illegal moves, if that wins.
+    Fails(Option<String>),
+}
+
+impl Stored {
+    fn of(solution: Option<&str>, level: &Level) -> Self {
+        match level.puzzle.as_ref().zip(solution).map(|(puzzle, solution)| puzzle.replay(solution)) {
+            Some(Verdict::Wins(length)) => Self::Wins(length),
+            Some(Verdict::Fails { repaired, .. }) => Self::Fails(repaired),
+            _ => Self::Missing,
+        }
+    }
+}
+
+impl Goals {
+    /// Whether mending `level` may need a search. A stored solution that wins within the par proves both right,
+    /// and one that only has a stray move is kept as its author's.
+    pub fn need_search(self, level: &Level, format: &dyn Format) -> bool {
+        let stored = match Stored::of(level.solution.as_deref(), level) {
+            Stored::Fails(Some(repaired)) => Stored::of(Some(&repaired), level),
+            stored => stored,
+        };
+        let is_doubtful = match stored {
+            Stored::Wins(length) => level.par.is_some_and(|par| par < length),
+            Stored::Fails(_) => true,
+            Stored::Missing => level.par.is_some() || self.fill,
+        };
+        let lacks_par =
+            self.fill && level.effective_par().is_none() && format.info().holds.contains(&Field::Par);
+        let has_broken_second = matches!(Stored::of(level.shorter.as_deref(), level), Stored::Fails(_));
+        self.shorten || is_doubtful || lacks_par || has_broken_second
+    }
+
+    /// The new values for `level`, from its outcome.
+    pub fn mend(self, level: &Level, format: &dyn Format) -> Mend {
+        let outcome = level.outcome.as_deref();
+        let found = outcome.and_then(|outcome| outcome.solution.as_deref().zip(outcome.length));
+        let better_than = |solution: Option<&str>| match (Stored::of(solution, level), found) {
+            (Stored::Wins(stored), Some((found, length))) if self.shorten && length < stored => {
+                Some(found.to_owned())
+            }
+            (Stored::Fails(_), Some((found, _))) => Some(found.to_owned()),
+            (Stored::Fails(repaired), None) => repaired,
+            _ => None,
+        };
+        let mut mend = Mend::default();
+        mend.solution = better_than(level.solution.as_deref());
+        mend.shorter = better_than(level.shorter.as_deref());
+        let Some((solution, length)) = found else { return mend };
+
+        let holds_solutions = format.info().holds.contains(&Field::Solution);
+        if self.fill && level.solution.is_none() && holds_solutions && !solution.is_empty() {
+            mend.solution = Some(solution.to_owned());
+        }
+        let lower_bound = outcome.and_then(|outcome| outcome.lower_bound);
+        let needs_par = match level.par {
+            Some(par) => lower_bound > Some(par) || self.shorten && length < par,
+            None => self.fill && !holds_solutions,
+        };
+        mend.par = needs_par.then_some(length);
+        mend
+    }
+}

@@ -1,0 +1,100 @@
+//! The commands that read no pack.
+
+use std::fmt::Write;
+use std::path::Path;
+
+use puzzlepipe_api::{Registry, RunError};
+use puzzlepipe_engine::{Error, config, report};
+
+use crate::cli::app::App;
+use crate::disk::{Transaction, stdout};
+use crate::exit::Exit;
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub(in crate::cli) enum SchemaOf {
+    Config,
+    Pack,
+    Report,
+}
+
+fn print(text: &str) -> Result<Exit, Error> {
+    stdout::print(text)?;
+    Ok(Exit::Clean)
+}
+
+pub(in crate::cli) fn list(registry: &Registry) -> Result<Exit, Error> {
+    let mut text = "Formats\n".to_owned();
+    for info in registry.formats().map(|format| format.info()) {
+        _ = writeln!(text, "  {:<22} {} (.{})", info.name, info.about, info.extensions.join(", ."));
+    }
+    text += "\nGames\n";
+    for info in registry.games().iter().map(|game| game.info) {
+        _ = writeln!(text, "  {:<22} {}", info.name, info.about);
+        for (flag, values) in
+            [("strategy", info.strategies), ("rule", info.rules), ("objective", info.objectives)]
+        {
+            if !values.is_empty() {
+                _ = writeln!(text, "  {:<22}   --{flag} {}", "", values.join("|"));
+            }
+        }
+    }
+    text += "\nStages\n";
+    registry
+        .stages()
+        .iter()
+        .for_each(|stage| _ = writeln!(text, "  {:<22} {}", stage.info.name, stage.info.about));
+    text += "\nDiagnostic codes\n";
+    registry.codes().iter().for_each(|code| {
+        _ = writeln!(text, "  {:<22} {:<8} {}", code.name, code.severity.to_string(), code.summary)
+    });
+    print(&text)
+}
+
+pub(in crate::cli) fn explain(name: &str, registry: &Registry) -> Result<Exit, Error> {
+    let code = registry.code(name).map_err(Error::usage)?;
+    print(&format!(
+        "{} ({}): {}\n\n{}\n\n{}\n",
+        code.name, code.severity, code.summary, code.explanation, code.help
+    ))
+}
+
+pub(in crate::cli) fn schema(of: SchemaOf, registry: &Registry) -> Result<Exit, Error> {
+    let schema = match of {
+        SchemaOf::Config => config::schema(registry),
+        SchemaOf::Pack => puzzlepipe_formats::model_schema(registry).to_value(),
+        SchemaOf::Report => report::json::schema(),
+    };
+    print(&format!("{schema:#}\n"))
+}
+
+pub(in crate::cli) fn completions(
+    shell: clap_complete::Shell,
+    mut command: clap::Command,
+) -> Result<Exit, Error> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut command, "puzzlepipe", &mut script);
+    print(&String::from_utf8_lossy(&script))
+}
+
+/// Adds the manual pages of a command and of those below it, each with its file's name.
+fn add_pages(command: &clap::Command, pages: &mut Vec<(String, Vec<u8>)>) -> std::io::Result<()> {
+    let manual = clap_mangen::Man::new(command.clone());
+    let mut page = Vec::new();
+    manual.render(&mut page)?;
+    pages.push((manual.get_filename(), page));
+    command.get_subcommands().try_for_each(|below| add_pages(below, pages))
+}
+
+pub(in crate::cli) fn man(folder: &Path, command: clap::Command, app: &App) -> Result<Exit, Error> {
+    let mut command = command.disable_help_subcommand(true);
+    command.build();
+    let mut pages = Vec::new();
+    add_pages(&command, &mut pages).map_err(RunError::writing(folder))?;
+    let pages: Vec<_> = pages.into_iter().map(|(name, page)| (folder.join(name), page)).collect();
+    let mut transaction = Transaction::new(&app.disk);
+    for (path, page) in &pages {
+        transaction.create(path, page)?;
+    }
+    transaction.commit()?;
+    Ok(Exit::Clean)
+}

@@ -1,0 +1,142 @@
+//! Reading files and keeping caches.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use puzzlepipe_api::{Host, PathKind, Program, ProgramError, RunError, interrupted};
+use walkdir::WalkDir;
+
+use super::ledger::Ledger;
+use super::{memory, paths, process};
+
+/// The files and programs of this machine, for one run.
+#[derive(Default)]
+pub(crate) struct Disk {
+    pub(super) ledger: Ledger,
+    pub(super) has_written: AtomicBool,
+    free_memory: OnceLock<Option<u64>>,
+}
+
+fn read_at_most(path: &Path, most: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    if path == "-" {
+        io::stdin().lock().take(most).read_to_end(&mut bytes)?;
+    } else {
+        let file = File::open(path)?;
+        bytes.try_reserve_exact(file.metadata()?.len().min(most) as usize)?;
+        file.take(most).read_to_end(&mut bytes)?;
+    }
+    Ok(bytes)
+}
+
+fn cache_entry(cache: &Path, key: &str) -> PathBuf {
+    cache.join(key.get(..2).unwrap_or_default()).join(format!("{key}.json"))
+}
+
+impl Disk {
+    /// Whether the run has read this file.
+    pub fn is_input(&self, path: &Path) -> bool {
+        self.ledger.has(path)
+    }
+
+    /// Fails if a file that is new in this run, such as a report, would take the place of one that it has read.
+    pub fn check_no_input(&self, path: &Path, what: &str) -> Result<(), RunError> {
+        if !self.is_input(path) || paths::is_stream(path) {
+            return Ok(());
+        }
+        let path = path.display();
+        Err(RunError::Usage(format!(
+            "{path} is read by this run, and {what} would replace it; nothing was written"
+        )))
+    }
+
+    /// Whether the run has put any file in place, reports aside.
+    pub fn has_written(&self) -> bool {
+        self.has_written.load(Relaxed)
+    }
+
+    /// Whether a file is no longer as the run read it.
+    pub fn has_changed(&self, path: &Path) -> bool {
+        self.ledger.has_changed(path)
+    }
+}
+
+impl Host for Disk {
+    fn kind(&self, path: &Path) -> io::Result<PathKind> {
+        if path == "-" {
+            return Ok(PathKind::Stream);
+        }
+        Ok(match fs::metadata(Path::new(".").join(path))? {
+            found if found.is_file() => PathKind::File(found.len()),
+            found if found.is_dir() => PathKind::Folder,
+            _ => PathKind::Stream,
+        })
+    }
+
+    fn files_in(&self, folder: &Path, depth: usize) -> Vec<Result<PathBuf, RunError>> {
+        let root = Path::new(".").join(folder);
+        let below = |path: &Path| path.strip_prefix(&root).unwrap_or(path).to_owned();
+        let is_visible = |entry: &walkdir::DirEntry| !entry.file_name().as_encoded_bytes().starts_with(b".");
+        let walk = WalkDir::new(&root).follow_links(true).min_depth(1).max_depth(depth).sort_by_file_name();
+        let mut files = Vec::new();
+        for entry in walk.into_iter().filter_entry(is_visible).take_while(|_| !interrupted()) {
+            match entry {
+                Ok(entry) if entry.file_type().is_file() => files.push(Ok(below(entry.path()))),
+                Ok(_) => {}
+                Err(error) => {
+                    let path: PathBuf =
+                        folder.join(below(error.path().unwrap_or(&root))).components().collect();
+                    // A link back to a folder above has no such cause, and hides no file.
+                    files.extend(error.into_io_error().map(RunError::reading(path)).map(Err));
+                }
+            }
+        }
+        files
+    }
+
+    fn read(&self, path: &Path, most: u64) -> io::Result<Vec<u8>> {
+        let read = read_at_most(path, most);
+        let whole = read.as_deref().ok().filter(|bytes| (bytes.len() as u64) < most);
+        // The shell may have put a file on standard input.
+        let file = if path == "-" { Path::new("/dev/stdin") } else { path };
+        self.ledger.add(file, whole);
+        read
+    }
+
+    fn pass_over(&self, path: &Path) {
+        self.ledger.remove(path);
+    }
+
+    fn resolve(&self, path: &Path) -> PathBuf {
+        paths::resolve(path)
+    }
+
+    fn cached(&self, cache: &Path, key: &str) -> Option<Vec<u8>> {
+        fs::read(cache_entry(cache, key)).ok()
+    }
+
+    fn store(&self, cache: &Path, key: &str, value: &[u8]) -> io::Result<()> {
+        if !cache.exists() {
+            fs::create_dir_all(cache)?;
+            fs::write(cache.join(".gitignore"), "*\n")?;
+        }
+        let path = cache_entry(cache, key);
+        let folder = path.parent().unwrap_or(cache);
+        fs::create_dir_all(folder)?;
+        let mut file = tempfile::Builder::new().prefix(".").make_in(folder, |path| File::create_new(path))?;
+        file.write_all(value)?;
+        file.persist(path)?;
+        Ok(())
+    }
+
+    fn run_program(&self, program: Program) -> Result<Vec<u8>, ProgramError> {
+        process::run(program)
+    }
+
+    fn free_memory(&self) -> Option<u64> {
+        *self.free_memory.get_or_init(memory::free)
+    }
+}

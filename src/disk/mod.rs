@@ -1,0 +1,17 @@
+//! The host of the command line: real files and real programs.
+//!
+//! A [`Disk`] remembers every file that a run has read. All writing goes through a [`Transaction`], which asks it.
+
+mod host;
+mod ledger;
+mod lock;
+mod memory;
+mod paths;
+mod process;
+pub(crate) mod stdout;
+mod transaction;
+
+pub(crate) use self::host::Disk;
+pub(crate) use self::lock::FolderLocks;
+pub(crate) use self::paths::{check_folder, check_writable, is_stream};
+pub(crate) use self::transaction::{Transaction, abandon};

@@ -1,0 +1,114 @@
+//! From a request's body to its answer: arriving, waiting for a turn, and searching. Each step is bounded, and a
+//! client that stalls in one keeps nobody from the next.
+
+use std::pin::Pin;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
+
+use axum::body::{Body, HttpBody};
+use puzzlepipe_api::{Host, Registry};
+use tokio::sync::{Semaphore, SemaphorePermit};
+use tokio::time::timeout;
+
+use super::refusal::Refusal;
+
+const MOST_BODY_BYTES: usize = 2 << 20;
+/// For all the bodies that are arriving or waiting.
+const MOST_HELD_BYTES: usize = 256 << 20;
+/// Whole requests that may wait for their turn at once.
+const MOST_WAITING: usize = 32;
+
+/// For a request's head, and again for its body.
+pub(super) const TIME_TO_SEND: Duration = Duration::from_secs(10);
+const TIME_TO_QUEUE: Duration = Duration::from_secs(5);
+
+/// What one request may use. It is the host of its run, and offers no file and no program.
+pub(super) struct Job {
+    pub registry: Arc<Registry>,
+    pub time_limit: Duration,
+    pub memory: u64,
+    has_client_left: AtomicBool,
+}
+
+impl Host for Job {
+    fn is_cancelled(&self) -> bool {
+        self.has_client_left.load(Relaxed)
+    }
+}
+
+/// Stops a job when it is dropped, as it is when the connection closes.
+struct Client(Arc<Job>);
+
+impl Drop for Client {
+    fn drop(&mut self) {
+        self.0.has_client_left.store(true, Relaxed);
+    }
+}
+
+pub(super) struct Queue {
+    registry: Arc<Registry>,
+    time_limit: Duration,
+    memory: u64,
+    bytes: Semaphore,
+    waiting: Semaphore,
+    searches: Arc<Semaphore>,
+}
+
+impl Queue {
+    pub fn new(registry: Arc<Registry>, time_limit: Duration, memory: u64, searches: usize) -> Self {
+        Self {
+            registry,
+            time_limit,
+            memory,
+            bytes: Semaphore::new(MOST_HELD_BYTES),
+            waiting: Semaphore::new(MOST_WAITING),
+            searches: Arc::new(Semaphore::new(searches)),
+        }
+    }
+
+    /// The whole body. It takes room only for the bytes that have come.
+    async fn receive(&self, mut body: Body) -> Result<(Vec<u8>, SemaphorePermit<'_>), Refusal> {
+        let mut bytes = Vec::new();
+        let mut room = self.bytes.try_acquire_many(0).map_err(|_| Refusal::Busy)?;
+        while let Some(frame) = std::future::poll_fn(|context| Pin::new(&mut body).poll_frame(context)).await
+        {
+            let data = frame.map_err(Refusal::bad)?.into_data().unwrap_or_default();
+            if bytes.len() + data.len() > MOST_BODY_BYTES {
+                return Err(Refusal::TooLarge(MOST_BODY_BYTES));
+            }
+            room.merge(self.bytes.try_acquire_many(data.len() as u32).map_err(|_| Refusal::Busy)?);
+            bytes.extend(data);
+        }
+        Ok((bytes, room))
+    }
+
+    /// Has `handler` turn the body into the JSON of the reply, on one thread.
+    pub async fn answer(
+        &self,
+        body: Body,
+        handler: impl FnOnce(&[u8], &Job) -> Result<String, Refusal> + Send + 'static,
+    ) -> Result<String, Refusal> {
+        let (body, _room) =
+            timeout(TIME_TO_SEND, self.receive(body)).await.map_err(|_| Refusal::TooSlow)??;
+        let waiting = self.waiting.try_acquire().map_err(|_| Refusal::Busy)?;
+        let turn =
+            timeout(TIME_TO_QUEUE, self.searches.clone().acquire_owned()).await.map_err(|_| Refusal::Busy)?;
+        drop(waiting);
+        let job = Arc::new(Job {
+            registry: self.registry.clone(),
+            time_limit: self.time_limit,
+            memory: self.memory,
+            has_client_left: AtomicBool::new(false),
+        });
+        let _client = Client(job.clone());
+        let work = move || {
+            // The turn goes with the work, so that it is free only once the search has really stopped.
+            let _turn = turn;
+            let thread =
+                rayon::ThreadPoolBuilder::new().num_threads(1).build().map_err(|_| Refusal::Failed)?;
+            thread.install(|| handler(body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&body), &job))
+        };
+        tokio::task::spawn_blocking(work).await.map_err(|_| Refusal::Failed)?
+    }
+}
