@@ -1,6 +1,7 @@
 //! Readers and writers for puzzlepipe's file formats. They meet only in the common model.
 
 mod ballsort;
+mod grammar;
 mod json;
 mod plain;
 mod record;

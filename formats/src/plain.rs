@@ -1,70 +1,50 @@
-//! What the line-based formats have in common.
+//! What the text formats have in common besides their grammar: messages, and the pack's own keys.
 
-use nom::bytes::complete::take_till1;
-use nom::character::complete::one_of;
-use nom::combinator::rest;
-use nom::{IResult, Parser};
 use puzzlepipe_api::text::{self, quoted};
-use puzzlepipe_api::{Diagnostic, Extra, Metadata, Source, codes};
+use puzzlepipe_api::{Diagnostic, Extra, Metadata, Pack, Source, codes};
+
+use crate::grammar::{self, blank_line, comment, parse, trim};
 
 /// Sniffing looks no further than this many lines.
 pub(crate) const SNIFFED_LINES: usize = 200;
 
-/// `text` without the spaces around it, or the marks that joining files leaves.
-pub(crate) fn trim(text: &str) -> &str {
-    text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{1a}'))
+/// The most keys in one section, board or object.
+pub(crate) const MOST_KEYS: usize = 100_000;
+
+/// No more lines than this are passed over as headings.
+pub(crate) const MOST_HEADINGS: usize = 20;
+
+/// The lines that hold something, as they stand.
+pub(crate) fn filled_lines(source: &Source) -> impl Iterator<Item = &str> + Clone {
+    text::lines(source.text()).filter(|line| blank_line(line).is_err())
 }
 
-/// The trimmed lines that hold something. Code fences and a spreadsheet's empty rows don't.
+/// The same, trimmed.
 pub(crate) fn content_lines(source: &Source) -> impl Iterator<Item = &str> + Clone {
-    text::lines(source.text()).map(trim).filter(|line| !is_blank(line))
-}
-
-pub(crate) fn is_blank(line: &str) -> bool {
-    line.starts_with("```") || line.chars().all(|c| matches!(c, ';' | ',' | '"') || c.is_whitespace())
+    filled_lines(source).map(trim)
 }
 
 pub(crate) fn is_comment(line: &str) -> bool {
-    line.starts_with(['#', ';']) || line.starts_with("//")
+    comment(line).is_ok()
 }
 
-/// `value` up to a comment that follows it after a space. Not for free text, where `#` is just a character.
-pub(crate) fn before_comment(value: &str) -> &str {
-    let starts_comment = |&(at, _): &(usize, char)| {
-        // A spreadsheet's `#REF!` is a bad value, not a comment in place of one.
-        let stands_apart = if at == 0 {
-            !value.starts_with('#') || value.starts_with("# ")
-        } else {
-            value[..at].ends_with(char::is_whitespace)
-        };
-        stands_apart && is_comment(&value[at..])
-    };
-    value[..value.char_indices().find(starts_comment).map_or(value.len(), |(at, _)| at)].trim_end()
+/// Tells `pack` if a comment follows `value` in its `line`.
+pub(crate) fn note_comment_after(value: &str, line: &str, source: &Source, pack: &mut Pack) {
+    let after =
+        source.text().get(source.span(value).range().end..source.span(line).range().end).unwrap_or_default();
+    if blank_line(after).is_err() {
+        pack.note_comment(source.span(after));
+    }
 }
 
-/// The inside of `value` if it is one quoted string.
-pub(crate) fn unquoted(value: &str) -> &str {
-    let inside =
-        |quote: char| value.strip_prefix(quote)?.strip_suffix(quote).filter(|inside| !inside.contains(quote));
-    inside('"').map_or(value, trim)
-}
-
-/// Splits `key = value` or `key: value`.
-pub(crate) fn key_and_value(line: &str) -> Option<(&str, &str)> {
-    let parsed: IResult<&str, _> = (take_till1(|c| c == '=' || c == ':'), one_of("=:"), rest).parse(line);
-    parsed.ok().map(|(_, (key, _, value))| (trim(key), trim(value)))
-}
-
-/// Reads a whole number, also as a spreadsheet writes it (`19.0`).
+/// Reads a whole number, or says that `what` is none.
 pub(crate) fn whole_number(what: &str, text: &str) -> Result<u32, Diagnostic> {
-    let digits = text.split_once('.').filter(|(_, decimals)| decimals.bytes().all(|digit| digit == b'0'));
-    digits.map_or(text, |(digits, _)| digits).parse().map_err(|_| {
-        codes::SYNTAX.says(format!(
-            "the {what} {} is not a whole number from 0 to {}",
-            quoted(text),
-            u32::MAX
-        ))
-    })
+    let message = || format!("the {what} {} is not a whole number from 0 to {}", quoted(text), u32::MAX);
+    parse(grammar::whole_number, text).ok_or_else(|| codes::SYNTAX.says(message()))
+}
+
+pub(crate) fn too_many_keys() -> Diagnostic {
+    codes::LIMIT_EXCEEDED.says("there are more keys here than the limit of 100,000")
 }
 
 pub(crate) fn duplicate_key(key: &str) -> Diagnostic {

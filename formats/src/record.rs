@@ -1,72 +1,117 @@
 //! Lines of fields, as the games write them and as spreadsheets export them.
+//!
+//! ```text
+//! record       = field (separator field)*
+//! field        = quoted_field | any text up to a separator
+//! quoted_field = '"' (text | '""')* '"'
+//! padding      = (separator empty field)*
+//! separator    = ";" | tab | ","
+//! ```
 
 use std::borrow::Cow;
 
+use nom::Parser;
 use nom::bytes::complete::{is_not, tag, take_till, take_while};
 use nom::character::complete::char;
-use nom::combinator::{eof, peek, recognize};
-use nom::multi::many0_count;
-use nom::sequence::delimited;
-use nom::{IResult, Parser};
+use nom::combinator::{eof, peek, recognize, verify};
+use nom::multi::{fold_many0, many_m_n, many0_count};
+use nom::sequence::{delimited, preceded, terminated};
 use puzzlepipe_api::{Level, Output};
 
-use crate::plain::trim;
+use crate::grammar::{Parsed, parse, trim};
 
-/// `;` is the formats' own.
-pub(crate) const SEPARATORS: [char; 3] = [';', '\t', ','];
-
-/// No format has nearly this many, so a line of separators costs no memory. The last takes the rest.
+/// More than any format has.
 const MOST_FIELDS: usize = 256;
 
 /// One field.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Field<'a> {
     /// Its text in the source, without spaces or quotes around it.
     pub raw: &'a str,
-    quoted: bool,
+    is_quoted: bool,
 }
 
 impl<'a> Field<'a> {
     /// Its value.
     pub fn text(&self) -> Cow<'a, str> {
-        if self.quoted { self.raw.replace("\"\"", "\"").into() } else { self.raw.into() }
+        if self.is_quoted { self.raw.replace("\"\"", "\"").into() } else { self.raw.into() }
     }
 }
 
-/// A field that is one quoted string. Any other quote is just a character, as in `"Hello" world`.
-fn quoted_field(input: &str, separator: char) -> IResult<&str, &str> {
-    let space = || take_while(move |c: char| c.is_whitespace() && c != separator);
-    let inside = recognize(many0_count(is_not("\"").or(tag("\"\""))));
-    delimited((space(), char('"')), inside, (char('"'), space(), peek(recognize(char(separator)).or(eof))))
-        .parse(input)
-}
+/// The character between the fields of a file. Its methods are the productions that depend on it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Separator(pub char);
 
-fn field(input: &str, separator: char) -> IResult<&str, Field<'_>> {
-    let quoted = (|input| quoted_field(input, separator)).map(|raw| Field { raw: trim(raw), quoted: true });
-    quoted.or(take_till(|c| c == separator).map(|raw| Field { raw: trim(raw), quoted: false })).parse(input)
-}
+impl Separator {
+    /// The formats' own.
+    pub const SEMICOLON: Self = Self(';');
+    pub const TAB: Self = Self('\t');
+    pub const ALL: [Self; 3] = [Self::SEMICOLON, Self::TAB, Self(',')];
 
-/// The fields of `line`, empty ones at the end included.
-pub(crate) fn split(line: &str, separator: char) -> Vec<Field<'_>> {
-    let mut fields = Vec::with_capacity(5);
-    let mut rest = Some(line);
-    while let Some((after, field)) = rest.and_then(|rest| field(rest, separator).ok()) {
-        fields.push(field);
-        rest = after.strip_prefix(separator);
-        if fields.len() == MOST_FIELDS {
-            fields.extend(rest.take().map(|raw| Field { raw: raw.trim_matches(separator), quoted: false }));
-        }
+    /// The one under which `count` is highest; of equals, the first.
+    pub fn with_most<T: Ord>(count: impl Fn(Self) -> T) -> Self {
+        Self::ALL.into_iter().rev().max_by_key(|separator| count(*separator)).unwrap_or(Self::SEMICOLON)
     }
-    fields
+
+    /// The one that stands last before `offset`, where a field other than a line's first begins.
+    pub fn before(text: &str, offset: usize) -> Option<Self> {
+        let gap = text.get(..offset)?.trim_end_matches(|c: char| c == '"' || c.is_whitespace() && c != '\t');
+        let visible = Self::ALL.into_iter().find(|separator| gap.trim_end().ends_with(separator.0));
+        let is_tab = gap.ends_with('\t');
+        // Before a tab, `;` and `,` may be the separator or the end of a title.
+        if is_tab && visible.is_some() { None } else { visible.or(is_tab.then_some(Self::TAB)) }
+    }
+
+    /// A field that is one quoted string. Any other quote is just a character, as in `"Hello" world`.
+    fn quoted_field(self, input: &str) -> Parsed<'_, &str> {
+        let space = || take_while(move |c: char| c.is_whitespace() && c != self.0);
+        let inside = recognize(many0_count(is_not("\"").or(tag("\"\""))));
+        let end = peek(recognize(char(self.0)).or(eof));
+        delimited((space(), char('"')), inside, (char('"'), space(), end)).parse(input)
+    }
+
+    pub fn field(self, input: &str) -> Parsed<'_, Field<'_>> {
+        let quoted = (|input| self.quoted_field(input)).map(|raw| Field { raw: trim(raw), is_quoted: true });
+        let plain = take_till(|c| c == self.0).map(|raw| Field { raw: trim(raw), is_quoted: false });
+        quoted.or(plain).parse(input)
+    }
+
+    /// A separator, and the field after it.
+    pub fn next_field(self, input: &str) -> Parsed<'_, Field<'_>> {
+        preceded(char(self.0), |input| self.field(input)).parse(input)
+    }
+
+    /// Empty fields up to the end of the line.
+    pub fn padding(self, input: &str) -> Parsed<'_, usize> {
+        let empty_field = verify(|input| self.next_field(input), |field: &Field| field.raw.is_empty());
+        terminated(many0_count(empty_field), eof).parse(input)
+    }
+
+    /// The remaining fields, if `is_wanted` holds for any of them.
+    pub fn any_next_field(self, is_wanted: fn(&str) -> bool, input: &str) -> Parsed<'_, bool> {
+        let any =
+            fold_many0(|input| self.next_field(input), || false, |any, field| any || is_wanted(field.raw));
+        verify(any, |any: &bool| *any).parse(input)
+    }
+
+    /// The first fields of a line, empty ones at its end included.
+    pub fn record(self, input: &str) -> Parsed<'_, Vec<Field<'_>>> {
+        let (input, first) = self.field(input)?;
+        let (input, mut fields) = many_m_n(0, MOST_FIELDS, |input| self.next_field(input)).parse(input)?;
+        fields.insert(0, first);
+        Ok((input, fields))
+    }
+
+    /// The field at `place`, from 0.
+    pub fn field_at(self, place: usize, line: &str) -> Option<Field<'_>> {
+        let before = many_m_n(place, place, (|input| self.field(input), char(self.0)));
+        parse(preceded(before, |input| self.field(input)), line)
+    }
 }
 
-/// The separator under which most of `lines` score highest, and their total score.
-pub(crate) fn likeliest_separator<'a>(
-    lines: impl Iterator<Item = &'a str> + Clone,
-    score: impl Fn(&[Field]) -> usize,
-) -> (char, usize) {
-    let total = |separator: char| (separator, lines.clone().map(|line| score(&split(line, separator))).sum());
-    SEPARATORS.into_iter().rev().map(total).max_by_key(|scored| scored.1).unwrap_or((';', 0))
+/// How many of `fields` there are without the empty ones at the end.
+pub(crate) fn used(fields: &[Field]) -> usize {
+    fields.iter().rposition(|field| !field.raw.is_empty()).map_or(0, |last| last + 1)
 }
 
 /// A user's text as a field between `;`. One that would be read back without its quotes is refused too.
@@ -77,17 +122,49 @@ pub(crate) fn write_field(level: Option<&Level>, what: &str, text: &str, out: &m
 
 /// Whether a reader would take `text`, alone or with the fields after it, for a quoted string.
 fn opens_quote(text: &str) -> bool {
-    [text.to_owned(), format!("{text};\"")].iter().any(|text| quoted_field(text, ';').is_ok())
+    [text.to_owned(), format!("{text};\"")].iter().any(|text| Separator::SEMICOLON.quoted_field(text).is_ok())
 }
 
-/// Whether a line above the first level may be a damaged level rather than a heading: it has rows of a board,
-/// a number where a level has one, or a quote that is not closed.
-pub(crate) fn may_be_level(line: &str, number: Option<&Field>) -> bool {
-    let has_rows = line.split(SEPARATORS).any(|part| {
-        part.contains('/') && part.contains(['~', 'X']) || part.contains("./") || part.contains("/.")
-    });
-    let has_line_break_in_quotes = line.starts_with('"') && line.matches('"').count() == 1;
-    has_line_break_in_quotes
-        || has_rows && !line.contains("://")
-        || number.is_some_and(|field| field.raw.parse::<u32>().is_ok())
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const COMMA: Separator = Separator(',');
+
+    fn texts(line: &str) -> Vec<String> {
+        COMMA.record(line).unwrap().1.iter().map(|field| field.text().into_owned()).collect()
+    }
+
+    #[test]
+    fn a_record_keeps_its_empty_fields() {
+        assert_eq!(texts(" a ,,b,"), ["a", "", "b", ""]);
+        assert_eq!(used(&COMMA.record("a,,b,,").unwrap().1), 3);
+    }
+
+    #[test]
+    fn a_quoted_field_may_hold_the_separator_and_doubled_quotes() {
+        assert_eq!(texts(r#" "a, ""b""" ,c"#), [r#"a, "b""#, "c"]);
+        assert_eq!(texts(r#""Hello" world,c"#), [r#""Hello" world"#, "c"]);
+    }
+
+    #[test]
+    fn padding_is_only_empty_fields() {
+        assert_eq!(COMMA.padding(r#", ,"""#), Ok(("", 2)));
+        assert!(COMMA.padding(",,x").is_err());
+    }
+
+    #[test]
+    fn fields_are_found_by_place_or_by_a_test() {
+        assert_eq!(COMMA.field_at(2, "a,b,c").map(|field| field.raw), Some("c"));
+        assert_eq!(COMMA.field_at(3, "a,b,c"), None);
+        assert!(COMMA.any_next_field(|field| field == "c", ",b,c").is_ok());
+        assert!(COMMA.any_next_field(|field| field == "a", ",b,c").is_err());
+    }
+
+    #[test]
+    fn the_separator_is_seen_in_front_of_a_field() {
+        assert_eq!(Separator::before("A, \"a.a\"", 4), Some(COMMA));
+        assert_eq!(Separator::before("A\ta.a", 2), Some(Separator::TAB));
+        assert_eq!(Separator::before("A;\ta.a", 3), None);
+    }
 }

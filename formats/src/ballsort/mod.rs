@@ -14,7 +14,7 @@ use serde_json::json;
 
 use self::tubes::Stated;
 use crate::json::{self, Cleaned, Node, first_value};
-use crate::plain::{duplicate_key, non_empty, skipped_header};
+use crate::plain::{duplicate_key, non_empty};
 
 /// The `ballsort` format.
 pub struct BallSort;
@@ -108,13 +108,10 @@ fn unwrap<'a>(object: Node<'a>, pack: &mut Pack) -> Option<Node<'a>> {
 }
 
 fn read(source: &Source, options: &ReadOptions, pack: &mut Pack) -> Result<(), Diagnostic> {
-    let (start, headings) = first_value(source).unwrap_or((source.text(), Vec::new()));
-    pack.diagnostics.extend(headings.into_iter().map(|line| skipped_header(line, source)));
-    let start = source.span(start).range().start;
-    let cleaned = Cleaned::from(source.text(), start)?;
+    let (cleaned, start) = Cleaned::of_file(source, pack)?;
     let file = cleaned.text();
     let mut rest = &file[start..];
-    while !rest.is_empty() && !puzzlepipe_api::interrupted() {
+    while !rest.is_empty() && pack.cutoff().is_none() && !puzzlepipe_api::interrupted() {
         let end = match Node::parse(rest, file) {
             Ok(node) => {
                 let is_alone = pack.levels.is_empty() && file[node.span().range().end..].trim().is_empty();
@@ -126,7 +123,7 @@ fn read(source: &Source, options: &ReadOptions, pack: &mut Pack) -> Result<(), D
                 match puzzles {
                     Some(puzzles) => puzzles.each(|_, node| {
                         push_level(node, options, pack);
-                        true
+                        pack.cutoff().is_none()
                     })?,
                     None => push_level(node, options, pack),
                 }

@@ -7,6 +7,9 @@ use puzzlepipe_ballsort::{MAX_HEIGHT, MAX_TUBES, Rule, Tubes};
 
 use crate::json::Node;
 
+/// A tube's own keys are held as a tree, which takes many times the room of their text.
+const MOST_TUBE_BYTES: usize = 64 << 10;
+
 /// The places of a tube; `None` is padding.
 type Places<'a> = Vec<Option<Cow<'a, str>>>;
 
@@ -54,6 +57,10 @@ fn tube<'a>(node: Node<'a>, stated: &mut Stated) -> Result<Places<'a>, Diagnosti
                         .says("the tubes must all have one capacity")
                         .at(value.span()));
                 }
+            }
+            _ if node.json.len() > MOST_TUBE_BYTES => {
+                let message = "a tube with keys of its own is longer than the limit of 64 KiB";
+                return Err(codes::LIMIT_EXCEEDED.says(message).at(node.span()));
             }
             _ => _ = others.insert(key, serde_json::from_str(value.json).unwrap_or_default()),
         }

@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use puzzlepipe_api::{Diagnostic, Source, Span, codes};
+use puzzlepipe_api::{Diagnostic, Pack, Source, Span, codes};
 
-use crate::plain::{SNIFFED_LINES, content_lines, is_comment};
+use crate::plain::{SNIFFED_LINES, content_lines, is_comment, skipped_header};
 
 const MAX_DEPTH: usize = 64;
 
@@ -59,7 +59,10 @@ pub(super) fn minified(json: &str) -> String {
 }
 
 /// Text in which comments, trailing commas and code fences are spaces.
-pub(crate) struct Cleaned<'a>(Cow<'a, str>);
+pub(crate) struct Cleaned<'a> {
+    text: Cow<'a, str>,
+    first_comment: Option<Span>,
+}
 
 impl<'a> Cleaned<'a> {
     /// Cleans all of `text`.
@@ -68,14 +71,16 @@ impl<'a> Cleaned<'a> {
     }
 
     /// Cleans `text` from offset `at` on, or refuses it if it nests too deep.
-    pub fn from(text: &'a str, mut at: usize) -> Result<Self, Diagnostic> {
+    fn from(text: &'a str, mut at: usize) -> Result<Self, Diagnostic> {
         let bytes = text.as_bytes();
         let mut copy: Option<Vec<u8>> = None;
         let mut blank = |range: Range<usize>| {
             let part = &mut copy.get_or_insert_with(|| bytes.to_vec())[range];
             part.iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
         };
-        let (mut depth, mut comma) = (0_usize, None);
+        let mut depth = 0_usize;
+        let mut comma = None;
+        let mut first_comment = None;
         while let Some(&byte) = bytes.get(at) {
             let line_end = || {
                 bytes[at..].iter().position(|byte| b"\r\n".contains(byte)).map_or(bytes.len(), |end| at + end)
@@ -96,6 +101,9 @@ impl<'a> Cleaned<'a> {
                 _ => is_noise = false,
             }
             if is_noise {
+                if matches!(byte, b'#' | b'/') {
+                    first_comment.get_or_insert(Span::new(at..end));
+                }
                 blank(at..end);
                 at = end;
                 continue;
@@ -113,7 +121,9 @@ impl<'a> Cleaned<'a> {
                 b'[' | b'{' => depth += 1,
                 b']' | b'}' => {
                     depth = depth.saturating_sub(1);
-                    comma.into_iter().for_each(|comma| blank(comma..comma + 1));
+                    if let Some(comma) = comma {
+                        blank(comma..comma + 1);
+                    }
                 }
                 _ => {}
             }
@@ -121,13 +131,31 @@ impl<'a> Cleaned<'a> {
                 let message = format!("the JSON is nested deeper than the limit of {MAX_DEPTH}");
                 return Err(codes::LIMIT_EXCEEDED.says(message).at(Span::new(at..end)));
             }
-            (comma, at) = ((byte == b',').then_some(at), end);
+            comma = (byte == b',').then_some(at);
+            at = end;
         }
-        Ok(Self(copy.and_then(|copy| String::from_utf8(copy).ok()).map_or(text.into(), Cow::Owned)))
+        let text = copy.and_then(|copy| String::from_utf8(copy).ok()).map_or(text.into(), Cow::Owned);
+        Ok(Self { text, first_comment })
+    }
+
+    /// Cleans a file from its first value on, and gives where that starts. `pack` is told of headings and comments.
+    pub fn of_file(source: &'a Source, pack: &mut Pack) -> Result<(Self, usize), Diagnostic> {
+        let (value, headings) = first_value(source).unwrap_or((source.text(), Vec::new()));
+        pack.diagnostics.extend(headings.into_iter().map(|line| skipped_header(line, source)));
+        let start = source.span(value).range().start;
+        let cleaned = Self::from(source.text(), start)?;
+        let above = content_lines(source)
+            .next()
+            .map(|line| source.span(line))
+            .filter(|line| line.range().start < start);
+        if let Some(comment) = above.or(cleaned.first_comment) {
+            pack.note_comment(comment);
+        }
+        Ok((cleaned, start))
     }
 
     pub fn text(&self) -> &str {
-        &self.0
+        &self.text
     }
 }
 

@@ -13,7 +13,7 @@ use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
 pub(crate) use self::clean::{Cleaned, first_value};
-use crate::plain::{duplicate_key, whole_number};
+use crate::plain::{MOST_KEYS, duplicate_key, too_many_keys, whole_number};
 
 /// A JSON value that has been checked but not yet read.
 #[derive(Clone, Copy)]
@@ -130,8 +130,11 @@ impl<'a> Node<'a> {
         let mut members = Members::new();
         self.each(|key, value| {
             members.push((key.unwrap_or_default(), value));
-            true
+            members.len() <= MOST_KEYS
         })?;
+        if members.len() > MOST_KEYS {
+            return Err(too_many_keys().at(self.span()));
+        }
         let mut keys = FxHashSet::default();
         match members.iter().find(|(key, _)| !keys.insert(key)) {
             Some((key, value)) => Err(duplicate_key(key).at(value.span())),

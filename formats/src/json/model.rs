@@ -155,10 +155,7 @@ fn read_level(node: Node, game: &GameEntry, level: &mut Level) -> Result<(), Dia
 }
 
 fn read(source: &Source, registry: &Registry, pack: &mut Pack) -> Result<(), Diagnostic> {
-    let (start, headings) = first_value(source).unwrap_or((source.text(), Vec::new()));
-    pack.diagnostics.extend(headings.into_iter().map(|line| crate::plain::skipped_header(line, source)));
-    let start = source.span(start).range().start;
-    let cleaned = Cleaned::from(source.text(), start)?;
+    let (cleaned, start) = Cleaned::of_file(source, pack)?;
     let file = cleaned.text();
     let root = Node::parse(&file[start..], file)?;
     let after = file[root.span().range().end..].trim_matches(|c: char| c.is_whitespace() || c == ',');
@@ -210,7 +207,7 @@ fn read(source: &Source, registry: &Registry, pack: &mut Pack) -> Result<(), Dia
             level.reject(fault);
         }
         pack.push(level);
-        true
+        pack.cutoff().is_none()
     })
 }
 

@@ -3,8 +3,23 @@
 use puzzlepipe_api::Level;
 use puzzlepipe_vexed::{Board, Move, parse_moves, write_moves};
 
-const WIDTH: usize = 10;
-const HEIGHT: usize = 8;
+pub(super) const WIDTH: usize = 10;
+pub(super) const HEIGHT: usize = 8;
+
+/// Why a level can't be framed.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum Misfit {
+    #[error("the level has no Vexed board")]
+    NoBoard,
+    #[error(
+        "the board is {0} × {1} and does not fit in {WIDTH} × {HEIGHT}; `android` and `json` hold any size"
+    )]
+    TooLarge(usize, usize),
+    #[error("{0}")]
+    UnreadableSolution(Box<str>),
+    #[error("the solution has a move far off the board; `puzzlepipe fix` mends it")]
+    FarMove,
+}
 
 /// A level's board in the frame, with its solutions shifted along.
 pub(super) struct Framed {
@@ -17,25 +32,59 @@ pub(super) fn board(level: &Level) -> Option<&Board> {
     level.puzzle.as_ref()?.get()
 }
 
-/// The framed level, or why it does not fit.
-pub(super) fn framed(level: &Level) -> Result<Framed, String> {
-    let given = board(level).ok_or("the level has no Vexed board")?;
-    let fits = given.width() <= WIDTH && given.height() <= HEIGHT;
-    let (inner, from) = if fits { (given.clone(), (0, 0)) } else { given.cropped() };
-    let (board, to) = inner.centred(WIDTH, HEIGHT).ok_or_else(|| {
-        let (width, height) = (inner.width(), inner.height());
-        format!("the board is {width} × {height} and does not fit in {WIDTH} × {HEIGHT}; `android` and `json` hold any size")
-    })?;
-    let shift = |solution: &str| {
-        let moves = parse_moves(solution).map_err(|fault| String::from(fault.message))?;
-        let shifted = moves
-            .iter()
-            .map(|(step, _)| step.shifted(to.0 as isize - from.0 as isize, to.1 as isize - from.1 as isize));
-        let moves: Option<Vec<Move>> = shifted.collect();
-        moves
-            .map(|moves| write_moves(&moves))
-            .ok_or("the solution has a move far off the board; `puzzlepipe fix` mends it".to_owned())
-    };
-    let solution = level.solution.as_deref().map(shift).transpose()?;
-    Ok(Framed { board, solution, shorter: level.shorter.as_deref().map(shift).transpose()? })
+/// The part of a level's board that goes into the frame.
+pub(super) struct Inner<'a> {
+    level: &'a Level,
+    board: Board,
+    /// The column and row of the level's board at which it begins.
+    from: (usize, usize),
+}
+
+impl<'a> Inner<'a> {
+    /// The whole board if that fits, else [`Inner::cropped`].
+    pub fn of(level: &'a Level) -> Result<Self, Misfit> {
+        let given = board(level).ok_or(Misfit::NoBoard)?;
+        if given.width() <= WIDTH && given.height() <= HEIGHT {
+            return Ok(Self { level, board: given.clone(), from: (0, 0) });
+        }
+        Self::cropped(level)
+    }
+
+    /// The board without its outer walls.
+    pub fn cropped(level: &'a Level) -> Result<Self, Misfit> {
+        let (board, from) = board(level).ok_or(Misfit::NoBoard)?.cropped();
+        if board.width() > WIDTH || board.height() > HEIGHT {
+            return Err(Misfit::TooLarge(board.width(), board.height()));
+        }
+        Ok(Self { level, board, from })
+    }
+
+    /// The columns and rows of the frame that it leaves free.
+    pub fn room(&self) -> (usize, usize) {
+        (WIDTH - self.board.width(), HEIGHT - self.board.height())
+    }
+
+    /// The level with this many columns of wall on its left, and rows above it.
+    pub fn at(&self, left: usize, top: usize) -> Result<Framed, Misfit> {
+        let right = left as isize - self.from.0 as isize;
+        let down = top as isize - self.from.1 as isize;
+        let shift = |solution: &str| {
+            let moves = parse_moves(solution).map_err(|error| Misfit::UnreadableSolution(error.message))?;
+            let shifted: Option<Vec<Move>> =
+                moves.iter().map(|(step, _)| step.shifted(right, down)).collect();
+            shifted.map(|moves| write_moves(&moves)).ok_or(Misfit::FarMove)
+        };
+        Ok(Framed {
+            board: self.board.placed(WIDTH, HEIGHT, left, top),
+            solution: self.level.solution.as_deref().map(shift).transpose()?,
+            shorter: self.level.shorter.as_deref().map(shift).transpose()?,
+        })
+    }
+}
+
+/// The level in the middle of the frame.
+pub(super) fn centred(level: &Level) -> Result<Framed, Misfit> {
+    let inner = Inner::of(level)?;
+    let (columns, rows) = inner.room();
+    inner.at(columns / 2, rows / 2)
 }

@@ -5,23 +5,28 @@ use puzzlepipe_api::{Diagnostic, FolderIndex, Location, Output, Pack, Source, co
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::plain::{SNIFFED_LINES, content_lines, is_comment, non_empty, whole_number};
-use crate::record::{Field, likeliest_separator, split, write_field};
+use crate::record::{Field, Separator, write_field};
 
 pub(super) struct Levelsets;
 
 fn entries(index: &Source) -> impl Iterator<Item = (&str, Vec<Field<'_>>)> {
-    let has_count = |fields: &[Field]| {
-        usize::from(fields.get(1).is_some_and(|count| whole_number("", count.raw).is_ok()))
+    let has_count = |separator: Separator, line| {
+        separator.field_at(1, line).is_some_and(|count| whole_number("", count.raw).is_ok())
     };
-    let (separator, _) = likeliest_separator(content_lines(index).take(SNIFFED_LINES), has_count);
-    content_lines(index).map(move |line| (line, split(line, separator)))
+    let first_lines = content_lines(index).take(SNIFFED_LINES);
+    let separator = Separator::with_most(|separator| {
+        first_lines.clone().filter(|line| has_count(separator, line)).count()
+    });
+    content_lines(index).filter_map(move |line| Some((line, separator.record(line).ok()?.1)))
 }
 
 fn mismatch(message: String, part: &str, index: &Source) -> Diagnostic {
-    let (finding, file) = (codes::INDEX_MISMATCH.says(message), Some(index.path().display().to_string()));
+    let warning = codes::INDEX_MISMATCH.says(message);
     match index.locate(index.span(part)) {
-        Some(location) => finding.located(Location { file, ..location }),
-        None => finding,
+        Some(location) => {
+            warning.located(Location { file: Some(index.path().display().to_string()), ..location })
+        }
+        None => warning,
     }
 }
 
@@ -46,16 +51,20 @@ impl FolderIndex for Levelsets {
             if pack.listed_at.is_some() || (5..fields.len()).any(|at| text(at).is_some()) {
                 let message =
                     "the pack's line in the index is repeated or has more than five fields, and was not used";
-                pack.diagnostics.push(mismatch(message.to_owned(), line, index));
+                if pack.diagnostics.len() < 20 {
+                    pack.diagnostics.push(mismatch(message.to_owned(), line, index));
+                }
                 continue;
             }
-            let metadata = &mut pack.metadata;
-            (metadata.name, metadata.author, metadata.description, metadata.url) =
-                (text(0), text(2), text(3), text(4));
+            pack.metadata.name = text(0);
+            pack.metadata.author = text(2);
+            pack.metadata.description = text(3);
+            pack.metadata.url = text(4);
             pack.listed_at = Some(place);
             let stated = fields.get(1).map_or(line, |field| field.raw);
             if whole_number("", stated).ok() != u32::try_from(pack.levels.len()).ok() {
-                let (name, levels) = (quoted(&pack.name()), count(pack.levels.len(), "level"));
+                let name = quoted(&pack.name());
+                let levels = count(pack.levels.len(), "level");
                 let message = format!(
                     "levelsets.txt gives the count of {name} as {}, but the pack has {levels}",
                     quoted(stated)

@@ -15,10 +15,13 @@ use serde::{Deserialize, Serialize};
 
 use super::sections::{self, Pairs, Section};
 use super::{GAME, devices};
-use crate::plain::{non_empty, trim};
+use crate::grammar::trim;
+use crate::plain::non_empty;
 
 /// The `pdb` format.
 pub struct Pdb;
+
+pub(super) const NAME: &str = "pdb";
 
 const MAGIC: &[u8] = b"DATAVexd";
 const MAGIC_AT: usize = 60;
@@ -72,30 +75,61 @@ fn section(input: &[u8]) -> IResult<&[u8], (Vec<String>, bool)> {
     Ok((rest, (strings, length == 0)))
 }
 
-fn read(bytes: &[u8], pack: &mut Pack) -> Result<[u32; 3], String> {
-    let (_, (name, dates, offsets)) =
-        header(bytes).map_err(|_| "the Palm database header is missing or cut short")?;
-    let name = name.split(|&byte| byte == 0).next().unwrap_or_default();
-    pack.metadata.name = non_empty(trim(&WINDOWS_1252.decode_without_bom_handling(name).0));
+#[derive(Debug, thiserror::Error)]
+enum Damage {
+    #[error("the Palm database header is missing or cut short")]
+    Header,
+    #[error("record {0} lies outside the file, which may be cut short")]
+    Record(usize),
+    #[error("the section at byte {at}, in record {record}, is damaged or cut short")]
+    Section { at: usize, record: usize },
+}
+
+/// Hands each section to `take` until that says to stop.
+fn each_section(bytes: &[u8], offsets: &[u32], mut take: impl FnMut(Section) -> bool) -> Result<(), Damage> {
     let starts = offsets.iter().map(|&offset| offset as usize);
-    for ((start, end), number) in starts.clone().zip(starts.skip(1).chain([bytes.len()])).zip(1..) {
-        let mut rest = bytes
-            .get(start..end)
-            .ok_or(format!("record {number} lies outside the file, which may be cut short"))?;
+    let ends = starts.clone().skip(1).chain([bytes.len()]);
+    for ((start, end), record) in starts.zip(ends).zip(1..) {
+        let mut rest = bytes.get(start..end).ok_or(Damage::Record(record))?;
         loop {
             let at = end - rest.len();
-            let (after, (strings, is_last)) = section(rest).map_err(|_| {
-                format!("the section at byte {at}, in record {number}, is damaged or cut short")
-            })?;
-            let pairs = strings[1..].chunks_exact(2).map(|pair| (trim(&pair[0]), trim(&pair[1]))).collect();
-            Section { name: trim(&strings[0]), pairs, ..Section::default() }.read(pack, |_| None);
+            let (after, (strings, is_last)) = section(rest).map_err(|_| Damage::Section { at, record })?;
+            let mut section = Section::new(trim(&strings[0]), None);
+            for pair in strings[1..].chunks_exact(2) {
+                section.add(trim(&pair[0]), trim(&pair[1]));
+            }
+            if !take(section) {
+                return Ok(());
+            }
             if is_last {
                 break;
             }
             rest = after;
         }
     }
+    Ok(())
+}
+
+/// Reads a database into `pack`, and gives its dates.
+fn read(bytes: &[u8], pack: &mut Pack) -> Result<[u32; 3], Damage> {
+    let (_, (name, dates, offsets)) = header(bytes).map_err(|_| Damage::Header)?;
+    let name = name.split(|&byte| byte == 0).next().unwrap_or_default();
+    pack.metadata.name = non_empty(trim(&WINDOWS_1252.decode_without_bom_handling(name).0));
+    each_section(bytes, &offsets, |section| {
+        section.read(pack, None);
+        pack.cutoff().is_none()
+    })?;
     Ok(dates)
+}
+
+/// Checks the sections of a database as the game reads them.
+pub(super) fn check_file(source: &Source, out: &mut Output) {
+    let bytes = source.binary().unwrap_or_default();
+    let mut check = devices::palm::SectionCheck::new(source, out);
+    if let Ok((_, (_, _, offsets))) = header(bytes) {
+        // Any damage was reported when it was read.
+        _ = each_section(bytes, &offsets, |section| check.section(&section));
+    }
 }
 
 fn encode(text: &str) -> Vec<u8> {
@@ -122,7 +156,9 @@ fn write(pack: &Pack, dates: [u32; 3], out: &mut Output) -> Vec<u8> {
     }
     name.resize(NAME_BYTES, 0);
 
-    let (mut data, mut starts, mut previous) = (Vec::new(), vec![0], 0);
+    let mut data = Vec::new();
+    let mut starts = vec![0];
+    let mut previous = 0;
     sections::write(pack, out, |section, pairs, level, out| {
         let bytes = section_bytes(section, pairs);
         if bytes.len() >= RECORD_LIMIT {
@@ -170,7 +206,7 @@ impl Format for Pdb {
             [Field::Name, a, b, c, d, e, f, g, h]
         };
         &FormatInfo {
-            name: "pdb",
+            name: NAME,
             about: "Vexed, the database that the Palm game loads",
             extensions: &["pdb"],
             game: GAME,
@@ -191,14 +227,14 @@ impl Format for Pdb {
         let bytes = source.binary().unwrap_or_default();
         let dates = match read(bytes, pack) {
             Ok(dates) => dates,
-            Err(cause) => return pack.reject(codes::SYNTAX.says(cause)),
+            Err(damage) => return pack.reject(codes::SYNTAX.says(damage.to_string())),
         };
         let mut trial = Output::default();
         let again = write(pack, dates, &mut trial);
-        // A file with faults must not come back in place of the pack without them.
+        // A file with errors must not come back in place of the pack without them.
         let is_whole = !pack.damaged
             && pack.levels.iter().all(|level| !level.damaged)
-            && trial.findings.iter().all(|(_, finding)| !finding.is(&codes::UNWRITABLE));
+            && trial.findings.iter().all(|(_, found)| !found.is(&codes::UNWRITABLE));
         let original = (is_whole && again != bytes).then(|| Original {
             instead_of: blake3::hash(&again).to_string(),
             base64: BASE64_STANDARD.encode(bytes),
@@ -219,6 +255,6 @@ impl Format for Pdb {
             .filter(|original| original.instead_of == blake3::hash(&bytes).to_string());
         out.binary =
             original.and_then(|original| BASE64_STANDARD.decode(original.base64).ok()).or(Some(bytes));
-        devices::as_warnings(out, |out| devices::palm(pack, out));
+        devices::as_warnings(out, |out| devices::palm::check_written(pack, out));
     }
 }

@@ -2,15 +2,19 @@
 
 use std::borrow::Cow;
 
+use nom::Parser;
 use puzzlepipe_api::text::quoted;
-use puzzlepipe_api::{Diagnostic, Extra, Field, Level, Output, Pack, Span, codes};
+use puzzlepipe_api::{Diagnostic, Extra, Field, Level, Output, Pack, Source, Span, codes};
 use puzzlepipe_vexed::Notation;
 use rustc_hash::FxHashSet;
 use serde_json::{Map, Value};
 
-use super::frame::framed;
-use super::{read_board, read_par, read_solution};
-use crate::plain::{before_comment, duplicate_key, named_metadata, non_empty, set_metadata, unquoted};
+use super::frame::centred;
+use super::values::{read_board, read_par, read_solution};
+use crate::grammar::{before_comment, parse, unpadded_value};
+use crate::plain::{
+    MOST_KEYS, duplicate_key, named_metadata, non_empty, note_comment_after, set_metadata, too_many_keys,
+};
 
 /// What sections can hold, besides a name.
 pub(super) const HOLDS: [Field; 8] = {
@@ -20,87 +24,136 @@ pub(super) const HOLDS: [Field; 8] = {
 
 const LEVEL_KEYS: [&str; 4] = ["board", "solution", "title", "par"];
 
-#[derive(Default)]
+/// Keys are held against no more than this many earlier ones, so that the time stays linear.
+const MOST_COMPARED: usize = 1000;
+
+/// A board, solution or par without the comment, quotes and padding that may stand around it.
+pub(super) fn bare_value(text: &str) -> &str {
+    parse(before_comment.and_then(unpadded_value), text).unwrap_or(text)
+}
+
+fn span_in(source: Option<&Source>, part: &str) -> Option<Span> {
+    source.map(|source| source.span(part))
+}
+
 pub(super) struct Section<'a> {
     pub name: &'a str,
     pub span: Option<Span>,
     pub pairs: Vec<(&'a str, &'a str)>,
-    /// The first line that could not be read.
-    pub fault: Option<Diagnostic>,
+    /// The first thing in it that could not be read.
+    pub error: Option<Diagnostic>,
 }
 
-impl Section<'_> {
-    pub fn has(&self, key: &str) -> bool {
+impl<'a> Section<'a> {
+    pub fn new(name: &'a str, span: Option<Span>) -> Self {
+        Self { name, span, pairs: Vec::new(), error: None }
+    }
+
+    pub fn fail(&mut self, error: Diagnostic) {
+        self.error.get_or_insert(error);
+    }
+
+    pub fn add(&mut self, key: &'a str, value: &'a str) {
+        if self.pairs.len() < MOST_KEYS {
+            self.pairs.push((key, value));
+        } else if self.error.is_none() {
+            self.fail(too_many_keys().at(self.span));
+        }
+    }
+
+    /// Makes its span reach to the end of `line`.
+    pub fn extend_to(&mut self, line: Span) {
+        self.span = self.span.map(|start| Span::new(start.range().start..line.range().end));
+    }
+
+    fn has(&self, key: &str) -> bool {
         self.pairs.iter().any(|pair| pair.0.eq_ignore_ascii_case(key))
+    }
+
+    fn is_named(&self, name: &str) -> bool {
+        self.name.eq_ignore_ascii_case(name)
     }
 
     /// A section with a board is a level even if its name is mistyped, so that no level goes missing.
     pub fn is_level(&self) -> bool {
-        self.name.eq_ignore_ascii_case("level") || self.has("board")
+        self.is_named("level") || self.has("board")
     }
 
-    /// Adds what the section holds to `pack`. `span` places a part of its text, where the source is text.
-    pub fn read(self, pack: &mut Pack, span: impl Fn(&str) -> Option<Span>) {
-        let mut keys = FxHashSet::default();
-        let repeated = self.pairs.iter().find(|pair| !keys.insert(pair.0.to_lowercase()));
-        let fault = self.fault.clone().or(repeated.map(|pair| duplicate_key(pair.0).at(span(pair.0))));
-        if self.is_level() {
-            return pack.push(self.level(fault, span));
-        }
-        if self.name.eq_ignore_ascii_case("general") && keys.is_empty() && fault.is_none() {
-            return;
-        }
-        let is_general = self.name.eq_ignore_ascii_case("general");
-        let key = format!("[{}]", self.name);
-        let has_general = || named_metadata(&pack.metadata).any(|known| self.has(known.0));
+    /// Whether `pack` has this section already, or for `[General]` one of its keys.
+    fn repeats(&self, pack: &Pack) -> bool {
         let is_known = |key: &str| {
-            pack.metadata.extra.iter().take(1000).any(|extra| extra.key.eq_ignore_ascii_case(key))
+            pack.metadata.extra.iter().take(MOST_COMPARED).any(|extra| extra.key.eq_ignore_ascii_case(key))
         };
-        let again = if is_general {
-            has_general() || keys.iter().take(1000).any(|key| is_known(key))
-        } else {
-            is_known(&key)
-        };
-        let again =
-            again.then(|| codes::SYNTAX.says(format!("duplicate section {}", quoted(&key))).at(self.span));
-        if let Some(fault) = fault.or(again) {
-            pack.reject(fault);
-        } else if is_general {
-            self.pairs.iter().for_each(|&(key, value)| set_metadata(&mut pack.metadata, key, value));
+        if !self.is_named("general") {
+            return is_known(&format!("[{}]", self.name));
+        }
+        named_metadata(&pack.metadata).any(|known| self.has(known.0))
+            || self.pairs.iter().take(MOST_COMPARED).any(|pair| is_known(pair.0))
+    }
+
+    /// Adds what the section holds to `pack`. `source` is given if the section's text is a part of it.
+    pub fn read(mut self, pack: &mut Pack, source: Option<&Source>) {
+        let mut keys = FxHashSet::default();
+        if let Some(&(key, _)) = self.pairs.iter().find(|pair| !keys.insert(pair.0.to_lowercase())) {
+            self.fail(duplicate_key(key).at(span_in(source, key)));
+        }
+        if self.is_level() {
+            return self.push_level(pack, source);
+        }
+        let key = format!("[{}]", self.name);
+        if pack.metadata.extra.len() >= MOST_KEYS {
+            self.fail(too_many_keys().at(self.span));
+        } else if self.repeats(pack) {
+            self.fail(codes::SYNTAX.says(format!("duplicate section {}", quoted(&key))).at(self.span));
+        }
+        if let Some(error) = self.error {
+            pack.reject(error);
+        } else if self.is_named("general") {
+            for (key, value) in self.pairs {
+                set_metadata(&mut pack.metadata, key, value);
+            }
         } else {
             let pairs: Map<_, _> =
                 self.pairs.iter().map(|&(key, value)| (key.to_owned(), Value::from(value))).collect();
-            pack.metadata
-                .extra
-                .push(Extra { key, value: serde_json::value::to_raw_value(&pairs).unwrap_or_default() });
+            let value = serde_json::value::to_raw_value(&pairs).unwrap_or_default();
+            pack.metadata.extra.push(Extra { key, value });
         }
     }
 
-    fn level(&self, fault: Option<Diagnostic>, span: impl Fn(&str) -> Option<Span>) -> Level {
+    fn push_level(mut self, pack: &mut Pack, source: Option<&Source>) {
         let mut level = Level::default();
         level.spans.level = self.span;
         for &(key, text) in &self.pairs {
-            let value = unquoted(before_comment(text).trim_end_matches([',', ';']));
-            match LEVEL_KEYS.into_iter().find(|known| known.eq_ignore_ascii_case(key)) {
-                Some("board") if level.spans.puzzle.is_none() => {
-                    read_board(&mut level, Notation::Palm, value, span(value))
+            let Some(known) = LEVEL_KEYS.into_iter().find(|known| known.eq_ignore_ascii_case(key)) else {
+                level.extra.push(Extra::text(key, text));
+                continue;
+            };
+            let value = if known == "title" { text } else { bare_value(text) };
+            let span = span_in(source, value);
+            match known {
+                "board" if level.spans.puzzle.is_some() => {}
+                "board" => read_board(&mut level, Notation::Palm, value, span),
+                "solution" => read_solution(&mut level, value, span),
+                "par" => read_par(&mut level, value, span),
+                _ => {
+                    level.title = non_empty(value);
+                    level.spans.title = span;
                 }
-                Some("board") => {}
-                Some("solution") => read_solution(&mut level, value, span(value)),
-                Some("par") => read_par(&mut level, value, span(value)),
-                Some(_) => (level.title, level.spans.title) = (non_empty(text), span(text)),
-                None => level.extra.push(Extra::text(key, text)),
+            }
+            if let Some(source) = source.filter(|_| value.len() < text.len()) {
+                note_comment_after(value, text, source, pack);
             }
         }
-        let misnamed = (!self.name.eq_ignore_ascii_case("level")).then(|| {
-            codes::SYNTAX
-                .says(format!("the section {} has a board; did you mean `[Level]`?", quoted(self.name)))
-        });
-        let no_board = (!self.has("board")).then(|| codes::SYNTAX.says("the level has no `board`"));
-        if let Some(fault) = fault.or(misnamed).or(no_board) {
-            level.reject(fault.at(self.span));
+        if !self.is_named("level") {
+            let message = format!("the section {} has a board; did you mean `[Level]`?", quoted(self.name));
+            self.fail(codes::SYNTAX.says(message));
+        } else if !self.has("board") {
+            self.fail(codes::SYNTAX.says("the level has no `board`"));
         }
-        level
+        if let Some(error) = self.error {
+            level.reject(error.at(self.span));
+        }
+        pack.push(level);
     }
 }
 
@@ -150,17 +203,15 @@ pub(super) fn write(
         let pairs = pairs
             .into_iter()
             .map(|(key, value)| (key, value.as_str().map_or(value.to_string(), String::from)));
-        let (name, pairs) = (
-            out.field(None, "section name", &name, &[(']', '_')]),
-            extra_pairs(None, pairs, &["board"], out),
-        );
+        let name = out.field(None, "section name", &name, &[(']', '_')]);
+        let pairs = extra_pairs(None, pairs, &["board"], out);
         write(&name, &pairs, None, out);
     }
     for level in &pack.levels {
-        let framed = match framed(level) {
+        let framed = match centred(level) {
             Ok(framed) => framed,
-            Err(reason) => {
-                out.refuse(level, reason);
+            Err(misfit) => {
+                out.refuse(level, misfit.to_string());
                 continue;
             }
         };

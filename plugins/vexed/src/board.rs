@@ -92,11 +92,9 @@ impl Board {
         (Self::from_fn(right - left + 1, bottom - top + 1, |x, y| self.at(left + x, top + y)), (left, top))
     }
 
-    /// The board centred in walls of this size, and the column and row where it begins; `None` if too large.
-    pub fn centred(&self, width: usize, height: usize) -> Option<(Self, (usize, usize))> {
-        let (left, top) = (width.checked_sub(self.width)? / 2, height.checked_sub(self.height())? / 2);
-        let tile = |x: usize, y: usize| self.at(x.wrapping_sub(left), y.wrapping_sub(top));
-        (width.max(height) <= MAX_SIDE).then(|| (Self::from_fn(width, height, tile), (left, top)))
+    /// The board in walls of this size, beginning at this column and row.
+    pub fn placed(&self, width: usize, height: usize, left: usize, top: usize) -> Self {
+        Self::from_fn(width, height, |x, y| self.at(x.wrapping_sub(left), y.wrapping_sub(top)))
     }
 
     pub(crate) fn mirrored(&self) -> Self {

@@ -1,0 +1,140 @@
+//! The Android game's lines: `title;board;par`.
+
+mod grammar;
+
+use std::fmt::Write;
+
+use puzzlepipe_api::{
+    Edit, Field, FolderIndex, Format, FormatInfo, Level, Mend, Output, Pack, ReadOptions, Registry, Source,
+    Span,
+};
+use puzzlepipe_vexed::Notation;
+
+use self::grammar::{COMMENT_MARKS, Grammar, Line, Row};
+use super::levelsets::Levelsets;
+use super::values::{miscounted, read_board, read_par, read_title};
+use super::{GAME, frame};
+use crate::grammar::trim;
+use crate::plain::{SNIFFED_LINES, filled_lines, note_comment_after, skipped_header};
+use crate::record::{self, Separator};
+
+/// The `android` format.
+pub struct Android;
+
+/// How many of the first lines are levels, and how many of those are whole.
+fn count_levels(source: &Source, separator: Separator) -> (usize, usize) {
+    let mut all = 0;
+    let mut whole = 0;
+    for text in filled_lines(source).take(SNIFFED_LINES).filter(|text| text.contains(separator.0)) {
+        let line = Grammar(separator).line(text);
+        all += usize::from(matches!(line, Line::Level(_) | Line::FlawedLevel(_)));
+        whole += usize::from(matches!(line, Line::Level(_)));
+    }
+    (all, whole)
+}
+
+fn separator(source: &Source) -> Separator {
+    Separator::with_most(|separator| count_levels(source, separator))
+}
+
+fn has_level(source: &Source, separator: Separator) -> bool {
+    let mut lines = filled_lines(source).take(SNIFFED_LINES).filter(|text| text.contains(separator.0));
+    lines.any(|text| matches!(Grammar(separator).line(text), Line::Level(_) | Line::FlawedLevel(_)))
+}
+
+fn push_level(text: &str, row: Row, source: &Source, pack: &mut Pack) {
+    let mut level = Level::default();
+    level.spans.level = Some(source.span(text));
+    match row {
+        Row::Fields { title, board, par } => {
+            read_title(&mut level, title, source);
+            read_board(&mut level, Notation::Android, board, Some(source.span(board)));
+            if let Some(par) = par {
+                read_par(&mut level, par, Some(source.span(par)));
+                note_comment_after(par, text, source, pack);
+            }
+        }
+        Row::Miscounted { title, fields } => {
+            if let Some(title) = title {
+                read_title(&mut level, title, source);
+            }
+            level.reject(miscounted("title;board;par", fields));
+        }
+    }
+    pack.push(level);
+}
+
+fn write_title(level: &Level, out: &mut Output) -> String {
+    let title = record::write_field(Some(level), "title", level.title.as_deref().unwrap_or_default(), out);
+    if COMMENT_MARKS.iter().chain(&["```"]).any(|mark| title.starts_with(mark)) {
+        return out.field(Some(level), "title", &title, &[('#', '_'), ('/', '_'), ('`', '_')]);
+    }
+    title
+}
+
+impl Format for Android {
+    fn info(&self) -> &'static FormatInfo {
+        &FormatInfo {
+            name: "android",
+            about: "Vexed, the Android game's lines",
+            extensions: &["txt"],
+            game: GAME,
+            holds: &[Field::Title, Field::Par],
+        }
+    }
+
+    fn sniff(&self, source: &Source) -> u8 {
+        if Separator::ALL.into_iter().any(|separator| has_level(source, separator)) { 50 } else { 0 }
+    }
+
+    fn read(&self, source: &Source, _: &ReadOptions, _: &Registry, pack: &mut Pack) {
+        let separator = separator(source);
+        // In a file with no level at all, the first line is an error and not a heading.
+        let may_have_headings = has_level(source, separator);
+        for text in filled_lines(source) {
+            match Grammar(separator).line(text) {
+                Line::Comment => pack.note_comment(source.span(text)),
+                Line::Prose(_) if may_have_headings && pack.levels.is_empty() => {
+                    pack.diagnostics.push(skipped_header(trim(text), source));
+                }
+                Line::Level(row) | Line::FlawedLevel(row) | Line::Remnant(row) | Line::Prose(row) => {
+                    push_level(trim(text), row, source, pack);
+                }
+            }
+            if pack.cutoff().is_some() {
+                break;
+            }
+        }
+    }
+
+    fn write(&self, pack: &Pack, out: &mut Output) {
+        // Other formats frame their boards in walls. An Android board's walls are there by choice.
+        let crop = pack.origin.as_deref() != Some(self.info().name);
+        for (level, board) in pack.levels.iter().filter_map(|level| Some((level, frame::board(level)?))) {
+            let Some(par) = level.effective_par() else {
+                out.refuse(level, "an Android line needs a par, and the level has none; `--solve` finds one");
+                continue;
+            };
+            let title = write_title(level, out);
+            let board = if crop {
+                Notation::Android.write(&board.cropped().0)
+            } else {
+                Notation::Android.write(board)
+            };
+            _ = writeln!(out.text, "{title};{board};{par}");
+        }
+    }
+
+    fn edit(&self, source: &Source, level: &Level, mend: &Mend) -> Option<Vec<Edit>> {
+        let end = level.spans.level?.range().end;
+        let board = level.spans.puzzle?.range().start;
+        mend.edits(level, |_, par| {
+            let separator = Separator::before(source.text(), board).unwrap_or_else(|| separator(source));
+            Some(Edit { span: Span::new(end..end), text: format!("{}{par}", separator.0) })
+        })
+    }
+
+    fn index(&self) -> Option<&dyn FolderIndex> {
+        Some(&Levelsets)
+    }
+}

@@ -1,0 +1,162 @@
+//! The Palm game and its tools.
+
+use encoding_rs::WINDOWS_1252;
+use puzzlepipe_api::text::{self, quoted};
+use puzzlepipe_api::{Encoding, Level, MAX_SYNTAX_ERRORS, Output, Pack, Source, Span, codes};
+
+use super::{board_quirk, check_board, check_count, has_mark, reject};
+use crate::vexed::sections::{Section, bare_value};
+
+const DEVICE: &str = "the Palm game";
+
+/// It has this many places for scores.
+const MOST_LEVELS: usize = 60;
+
+/// It prints `60: `, the title and a NUL into 64 bytes.
+const MOST_TITLE_BYTES: usize = 59;
+
+const NEEDS_PLAIN_TEXT: &str = "the Palm game can't read UTF-16 or a byte-order mark";
+
+fn check_text(
+    what: &str,
+    text: Option<&str>,
+    most: usize,
+    is_utf8: bool,
+    level: Option<&Level>,
+    out: &mut Output,
+) {
+    let text = text.unwrap_or_default();
+    let length = text.chars().count();
+    let message = if length > most {
+        format!("{DEVICE} takes a {what} of at most {most} bytes, and this one has {length}")
+    } else if text.is_ascii() {
+        return;
+    } else if WINDOWS_1252.encode(text).2 {
+        format!("{DEVICE} shows only Windows-1252, which can't hold this {what}")
+    } else if is_utf8 {
+        format!(
+            "{DEVICE} shows this {what} as garbage unless the file is in Windows-1252, as `--encoding windows-1252` writes it"
+        )
+    } else {
+        return;
+    };
+    reject(level, level.and_then(|level| level.spans.title), message, out);
+}
+
+/// Checks what a pack holds, whatever its format. `is_utf8` if its text reaches the game in another encoding than
+/// the game's own.
+pub(in crate::vexed) fn check_levels(pack: &Pack, is_utf8: bool, out: &mut Output) {
+    let metadata = &pack.metadata;
+    // The name comes from that of the file, not from its text.
+    check_text("pack name", Some(&pack.name()), 31, false, None, out);
+    check_text("pack author", metadata.author.as_deref(), 127, is_utf8, None, out);
+    check_text("pack URL", metadata.url.as_deref(), 127, is_utf8, None, out);
+    check_text("description", metadata.description.as_deref(), 511, is_utf8, None, out);
+    check_count(pack, MOST_LEVELS, DEVICE, out);
+    for level in &pack.levels {
+        check_board(level, pack, DEVICE, out);
+        check_text("title", level.title.as_deref(), MOST_TITLE_BYTES, is_utf8, Some(level), out);
+        if let Some(par) = level.solution_length().or(level.par).filter(|&par| par > 127) {
+            let message = format!("{DEVICE} takes a par of at most 127, and this one is {par}");
+            reject(Some(level), level.spans.solution.or(level.spans.par), message, out);
+        }
+    }
+}
+
+fn taken_for_level(name: &str) -> Option<String> {
+    let is_taken = name.starts_with("Level") && name != "Level";
+    is_taken.then(|| {
+        format!("{DEVICE} takes the section {} for a level, since its name begins with `Level`", quoted(name))
+    })
+}
+
+/// Checks the sections that a writer would make of the pack's other keys.
+pub(in crate::vexed) fn check_other_sections(pack: &Pack, out: &mut Output) {
+    let names = pack.metadata.extra.iter().filter_map(|extra| extra.key.strip_prefix('[')?.strip_suffix(']'));
+    for message in names.filter_map(taken_for_level) {
+        reject(None, None, message, out);
+    }
+}
+
+/// Checks a pack that is being written.
+pub(in crate::vexed) fn check_written(pack: &Pack, out: &mut Output) {
+    let encoding = out.options.encoding;
+    if has_mark(encoding) {
+        reject(None, None, NEEDS_PLAIN_TEXT, out);
+    }
+    check_other_sections(pack, out);
+    check_levels(pack, encoding != Encoding::Windows1252, out);
+}
+
+/// Checks how an INI file begins.
+pub(in crate::vexed) fn check_mark(source: &Source, out: &mut Output) {
+    if source.encoding().is_some_and(has_mark) {
+        let first_line = text::lines(source.text()).next();
+        reject(None, first_line.map(|line| source.span(line)), NEEDS_PLAIN_TEXT, out);
+    }
+}
+
+fn misspelt(what: &str, given: &str, known: &[&str]) -> Option<String> {
+    let exact = known.iter().find(|known| known.eq_ignore_ascii_case(given) && **known != given)?;
+    Some(format!("{DEVICE} knows the {what} `{exact}` only in that letter case, not as {}", quoted(given)))
+}
+
+fn value_quirk(key: &str, text: &str) -> Option<String> {
+    if !["board", "solution"].contains(&key) {
+        return None;
+    }
+    if bare_value(text) != text {
+        return Some(format!(
+            "{DEVICE} takes a comment, a quote or a separator around the {key} for a part of it"
+        ));
+    }
+    let needed = if key == "board" {
+        board_quirk(text)
+    } else {
+        text.contains(char::is_whitespace).then_some("no spaces between moves")
+    };
+    Some(format!("{DEVICE} needs {}", needed?))
+}
+
+/// Checks the sections of a file as they are spelled there.
+pub(in crate::vexed) struct SectionCheck<'a> {
+    source: &'a Source,
+    out: &'a mut Output,
+    levels: u32,
+}
+
+impl<'a> SectionCheck<'a> {
+    pub fn new(source: &'a Source, out: &'a mut Output) -> Self {
+        Self { source, out, levels: 0 }
+    }
+
+    fn span(&self, part: &str) -> Option<Span> {
+        self.source.binary().is_none().then(|| self.source.span(part))
+    }
+
+    /// Checks the next section, and says whether to go on.
+    pub fn section(&mut self, section: &Section) -> bool {
+        self.levels += u32::from(section.is_level());
+        let level = section.is_level().then_some(self.levels);
+        let keys: &[&str] = match level {
+            Some(_) => &["board", "solution", "title"],
+            None if section.name.eq_ignore_ascii_case("general") => &["Author", "URL", "Description"],
+            None => &[],
+        };
+        let of_name = misspelt("section", section.name, &["Level", "General"]);
+        let mut found = vec![(
+            of_name.or(taken_for_level(section.name).filter(|_| level.is_none())),
+            self.span(section.name),
+        )];
+        for &(key, text) in &section.pairs {
+            found.push((misspelt("key", key, keys), self.span(key)));
+            found.push((level.and_then(|_| value_quirk(key, text)), self.span(text)));
+        }
+        for (message, span) in found {
+            self.out
+                .findings
+                .extend(message.map(|message| (level, codes::TARGET_REJECTS.says(message).at(span))));
+        }
+        self.out.findings.len() < MAX_SYNTAX_ERRORS as usize
+    }
+}

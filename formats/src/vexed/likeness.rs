@@ -1,0 +1,57 @@
+//! Telling a mistyped board from a word. A level with a typo must be reported, not passed over as a heading.
+
+use puzzlepipe_vexed::Notation;
+
+use crate::record::Separator;
+
+/// Whether a field is meant as a board: it has a board's shape, and four in five of its characters fit one.
+pub(super) fn resembles_board(text: &str, notation: Notation) -> bool {
+    let free = if notation == Notation::Palm { '~' } else { '.' };
+    let is_wall = |c: char| if notation == Notation::Palm { c.is_ascii_digit() } else { c == 'X' };
+    let mut has_shape = false;
+    let mut has_structure = false;
+    let mut fitting = 0;
+    let mut all = 0;
+    for c in text.chars().take(400) {
+        has_shape |= c == free || c == '/';
+        has_structure |= c == free || is_wall(c);
+        fitting += usize::from(c == free || c == '/' || is_wall(c) || c.is_ascii_lowercase());
+        all += 1;
+    }
+    has_shape
+        && has_structure
+        && 5 * fitting >= 4 * all
+        && !text.bytes().any(|byte| matches!(byte, b' ' | b':'))
+}
+
+/// Whether a line that is no level may be what is left of one: it has rows of a board, or a quote that is not closed.
+pub(super) fn resembles_level(line: &str) -> bool {
+    let is_rows = |part: &str| {
+        part.contains('/') && part.contains(['~', 'X']) || part.contains("./") || part.contains("/.")
+    };
+    let has_rows =
+        line.split(Separator::ALL.map(|separator| separator.0)).any(is_rows) && !line.contains("://");
+    let has_line_break_in_quotes = line.starts_with('"') && line.matches('"').count() == 1;
+    has_rows || has_line_break_in_quotes
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_board_with_a_typo_is_a_board_and_a_word_is_not() {
+        let boards = ["a.a", "a.?a/XXXX", "board", "and/or", "see a.b"]
+            .map(|text| resembles_board(text, Notation::Android));
+        assert_eq!(boards, [true, true, false, false, false]);
+        assert!(resembles_board("10/3a~a4", Notation::Palm));
+    }
+
+    #[test]
+    fn a_line_that_has_lost_its_separators_is_still_a_level() {
+        assert_eq!(
+            ["First a./.a 3", "\"Two", "See http://a./b", "Pack one"].map(resembles_level),
+            [true, true, false, false]
+        );
+    }
+}

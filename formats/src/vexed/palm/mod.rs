@@ -1,0 +1,188 @@
+//! The Palm game's INI files.
+
+mod grammar;
+
+use std::fmt::Write;
+
+use puzzlepipe_api::text::quoted;
+use puzzlepipe_api::{
+    Edit, Encoding, Field, Format, FormatInfo, Level, Mend, Output, Pack, ReadOptions, Registry, Source,
+    Span, codes,
+};
+
+use self::grammar::Line;
+use super::devices::{self, palm::SectionCheck};
+use super::sections::{self, Section};
+use super::{GAME, pdb};
+use crate::plain::{MOST_HEADINGS, SNIFFED_LINES, content_lines, line_ending, skipped_header};
+
+/// The `palm` format.
+pub struct Palm;
+
+const NAME: &str = "palm";
+
+/// A line outside any section, a comment, or a whole section.
+enum Part<'a> {
+    Comment(&'a str),
+    Stray(&'a str, Line<'a>),
+    Section(Section<'a>),
+}
+
+/// Groups the lines into sections, and hands each part to `take` until that says to stop.
+fn each_part<'a>(source: &'a Source, mut take: impl FnMut(Part<'a>) -> bool) {
+    let mut current: Option<Section> = None;
+    for whole in content_lines(source) {
+        let (text, line) = grammar::line(whole);
+        let span = source.span(text);
+        if let Line::Comment | Line::Header { has_comment: true, .. } = line {
+            take(Part::Comment(text));
+        }
+        let done = match (line, &mut current) {
+            (Line::LevelNumber | Line::Comment, _) => None,
+            (Line::Header { name, .. }, _) => {
+                current.replace(Section::new(name, Some(span))).map(Part::Section)
+            }
+            (Line::UnclosedHeader, _) => {
+                let mut section = Section::new("Level", Some(span));
+                section.fail(codes::SYNTAX.says("the section name has no closing `]`"));
+                current.replace(section).map(Part::Section)
+            }
+            (Line::Pair(key, value), Some(section)) => {
+                section.add(key, value);
+                section.extend_to(span);
+                None
+            }
+            (Line::Other, Some(section)) => {
+                if section.error.is_none() {
+                    let message = format!("{} is neither `key=value` nor `[Section]`", quoted(text));
+                    section.fail(codes::SYNTAX.says(message).at(span));
+                }
+                section.extend_to(span);
+                None
+            }
+            (_, None) => Some(Part::Stray(text, line)),
+        };
+        if done.is_some_and(|part| !take(part)) {
+            return;
+        }
+    }
+    if let Some(last) = current {
+        take(Part::Section(last));
+    }
+}
+
+/// What the grammar forgives in a line, and the game's tools don't.
+fn quirk(whole: &str) -> Option<&'static str> {
+    match grammar::line(whole) {
+        (_, Line::Comment | Line::LevelNumber | Line::Other) => None,
+        (text, _) if text != whole => Some("the Palm game knows no quotes around a line"),
+        (text, Line::Header { name, .. }) if !text.starts_with(&format!("[{name}]")) => {
+            Some("the Palm game knows no spaces inside a section's brackets")
+        }
+        (text, Line::Pair(key, _)) if !text[key.len()..].trim_start().starts_with('=') => {
+            Some("the Palm game needs `=` after a key")
+        }
+        _ => None,
+    }
+}
+
+fn check_file(source: &Source, out: &mut Output) {
+    devices::palm::check_mark(source, out);
+    for line in content_lines(source) {
+        if let Some(quirk) = quirk(line) {
+            devices::reject(None, Some(source.span(line)), quirk, out);
+            break;
+        }
+    }
+    let mut check = SectionCheck::new(source, out);
+    each_part(source, |part| match part {
+        Part::Section(section) => check.section(&section),
+        _ => true,
+    });
+}
+
+impl Format for Palm {
+    fn info(&self) -> &'static FormatInfo {
+        &FormatInfo {
+            name: NAME,
+            about: "Vexed, the Palm game's INI",
+            extensions: &["ini"],
+            game: GAME,
+            holds: &sections::HOLDS,
+        }
+    }
+
+    fn sniff(&self, source: &Source) -> u8 {
+        let is_ours = |name: &str| name.eq_ignore_ascii_case("level") || name.eq_ignore_ascii_case("general");
+        let lines = content_lines(source).map(|text| grammar::line(text).1);
+        let mut first =
+            lines.filter(|line| !matches!(line, Line::Comment | Line::LevelNumber)).take(SNIFFED_LINES);
+        if first.any(|line| matches!(line, Line::Header { name, .. } if is_ours(name))) { 90 } else { 0 }
+    }
+
+    fn read(&self, source: &Source, _: &ReadOptions, _: &Registry, pack: &mut Pack) {
+        each_part(source, |part| {
+            match part {
+                Part::Comment(text) => pack.note_comment(source.span(text)),
+                Part::Section(section) => section.read(pack, Some(source)),
+                Part::Stray(text, Line::Pair(key, _)) if key.eq_ignore_ascii_case("board") => {
+                    pack.reject(
+                        codes::SYNTAX.says("this board has no `[Level]` line above it").at(source.span(text)),
+                    );
+                }
+                Part::Stray(text, _) if pack.diagnostics.len() < MOST_HEADINGS => {
+                    pack.diagnostics.push(skipped_header(text, source));
+                }
+                Part::Stray(..) => {}
+            }
+            pack.cutoff().is_none()
+        });
+    }
+
+    fn write(&self, pack: &Pack, out: &mut Output) {
+        let mut number = 0;
+        sections::write(pack, out, |name, pairs, level, out| {
+            if !out.text.is_empty() {
+                out.text.push('\n');
+            }
+            if level.is_some() {
+                _ = writeln!(out.text, "; {number}");
+                number += 1;
+            }
+            _ = writeln!(out.text, "[{name}]");
+            for (key, value) in pairs {
+                _ = writeln!(out.text, "{key}={value}");
+            }
+        });
+        devices::as_warnings(out, |out| devices::palm::check_written(pack, out));
+    }
+
+    fn edit(&self, source: &Source, level: &Level, mend: &Mend) -> Option<Vec<Edit>> {
+        let text = source.text();
+        let board = level.spans.puzzle?.range();
+        let line_start = text[..board.start].rfind(['\r', '\n']).map_or(0, |at| at + 1);
+        let line_end = text[board.end..].find(['\r', '\n']).map_or(text.len(), |at| board.end + at);
+        let line = &text[line_start..line_end];
+        let indent = &line[..line.len() - line.trim_start().len()];
+        let ending = line_ending(text);
+        mend.edits(level, |field, value| {
+            let key = if field == Field::Par { "par" } else { "solution" };
+            Some(Edit { span: Span::new(line_end..line_end), text: format!("{ending}{indent}{key}={value}") })
+        })
+    }
+
+    fn device(&self) -> Option<&'static str> {
+        Some("palm")
+    }
+
+    fn check_device(&self, pack: &Pack, out: &mut Output) {
+        match pack.format.as_deref() {
+            Some(NAME) => check_file(&pack.source, out),
+            Some(pdb::NAME) => pdb::check_file(&pack.source, out),
+            _ => devices::palm::check_other_sections(pack, out),
+        }
+        let is_utf8 =
+            pack.format.as_deref() == Some(NAME) && pack.source.encoding() != Some(Encoding::Windows1252);
+        devices::palm::check_levels(pack, is_utf8, out);
+    }
+}

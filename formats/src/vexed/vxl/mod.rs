@@ -1,0 +1,175 @@
+//! VXL, for Flipper Zero and kVexed: `number;title;board;solution`, and in kVexed a shorter solution.
+
+mod grammar;
+
+use std::fmt::Write;
+
+use puzzlepipe_api::{
+    Edit, Field, Format, FormatInfo, Level, Mend, Output, Pack, ReadOptions, Registry, Source, Span, codes,
+};
+use puzzlepipe_vexed::Notation;
+
+use self::grammar::{Grammar, Line, Row};
+use super::GAME;
+use super::devices::{self, flipper};
+use super::values::{miscounted, read_board, read_solution, read_title};
+use crate::plain::{
+    SNIFFED_LINES, content_lines, duplicate_key, named_metadata, non_empty, note_comment_after, set_metadata,
+    skipped_header, whole_number,
+};
+use crate::record::{self, Separator};
+
+/// The `vxl` format.
+pub struct Vxl;
+
+const NAME: &str = "vxl";
+
+/// Those of the first lines that are levels under `separator`.
+fn first_levels(source: &Source, separator: Separator) -> impl Iterator<Item = &str> {
+    let grammar = Grammar { separator, is_padded: false };
+    let lines = content_lines(source).take(SNIFFED_LINES).filter(move |text| text.contains(separator.0));
+    lines.filter(move |text| matches!(grammar.line(text), Line::Level(_)))
+}
+
+fn separator(source: &Source) -> Separator {
+    Separator::with_most(|separator| first_levels(source, separator).count())
+}
+
+fn check_number(number: &str, position: usize, level: &mut Level, source: &Source) {
+    match whole_number("level number", number) {
+        Ok(stated) if stated as usize == position => {}
+        Ok(stated) => {
+            let message = format!("the level is numbered {stated}, but counting from 0 it is {position}");
+            level.report(codes::MISNUMBERED.says(message).at(source.span(number)));
+        }
+        Err(error) => level.reject(error.at(source.span(number))),
+    }
+}
+
+fn push_level(text: &str, row: Row, source: &Source, pack: &mut Pack) {
+    let mut level = Level::default();
+    level.spans.level = Some(source.span(text));
+    match row {
+        Row::Fields { number, title, board, solution, shorter } => {
+            read_title(&mut level, title, source);
+            read_board(&mut level, Notation::Palm, board, Some(source.span(board)));
+            if let Some(solution) = solution {
+                read_solution(&mut level, solution, Some(source.span(solution)));
+                note_comment_after(shorter.unwrap_or(solution), text, source, pack);
+            }
+            level.shorter = shorter.and_then(non_empty).map(Into::into);
+            level.spans.shorter = shorter.map(|shorter| source.span(shorter));
+            check_number(number, pack.levels.len(), &mut level, source);
+        }
+        Row::Miscounted(fields) => level.reject(miscounted("number;title;board;solution", fields)),
+    }
+    pack.push(level);
+}
+
+fn write_level(number: usize, level: &Level, out: &mut Output) {
+    let framed = match flipper::framed(level) {
+        Ok(framed) => framed,
+        Err(misfit) => return out.refuse(level, misfit.to_string()),
+    };
+    let title = record::write_field(Some(level), "title", level.title.as_deref().unwrap_or_default(), out);
+    let board = Notation::Palm.write(&framed.board);
+    _ = write!(out.text, "{number};{title};{board};{}", framed.solution.unwrap_or_default());
+    match framed.shorter {
+        Some(shorter) if out.options.kvexed => _ = write!(out.text, ";{shorter}"),
+        Some(_) => out.dropped(
+            "second, shorter solutions were left out, since Flipper misreads them; `--kvexed` writes them",
+        ),
+        None => {}
+    }
+    out.text.push('\n');
+}
+
+impl Format for Vxl {
+    fn info(&self) -> &'static FormatInfo {
+        &FormatInfo {
+            name: NAME,
+            about: "Vexed, for Flipper Zero and kVexed",
+            extensions: &["vxl"],
+            game: GAME,
+            holds: &[
+                Field::Author,
+                Field::Url,
+                Field::Description,
+                Field::Title,
+                Field::Solution,
+                Field::Shorter,
+            ],
+        }
+    }
+
+    fn sniff(&self, source: &Source) -> u8 {
+        if Separator::ALL.into_iter().any(|separator| first_levels(source, separator).next().is_some()) {
+            60
+        } else {
+            0
+        }
+    }
+
+    fn read(&self, source: &Source, _: &ReadOptions, _: &Registry, pack: &mut Pack) {
+        let separator = separator(source);
+        let is_padded =
+            content_lines(source).take(SNIFFED_LINES).all(|text| separator.field_at(3, text).is_some());
+        // In a file with no level at all, the first line is an error and not a heading.
+        let may_have_headings = first_levels(source, separator).next().is_some();
+        for text in content_lines(source) {
+            match (Grammar { separator, is_padded }).line(text) {
+                Line::Metadata(key, _)
+                    if named_metadata(&pack.metadata).any(|known| known.0.eq_ignore_ascii_case(&key)) =>
+                {
+                    let place = text.find(&*key).map_or(text, |at| &text[at..at + key.len()]);
+                    pack.reject(duplicate_key(&key).at(source.span(place)));
+                }
+                Line::Metadata(key, value) => set_metadata(&mut pack.metadata, &key, &value),
+                Line::Comment => pack.note_comment(source.span(text)),
+                Line::Prose(_) if may_have_headings && pack.levels.is_empty() => {
+                    pack.diagnostics.push(skipped_header(text, source));
+                }
+                Line::Level(row) | Line::Remnant(row) | Line::Prose(row) => {
+                    push_level(text, row, source, pack)
+                }
+            }
+            if pack.cutoff().is_some() {
+                break;
+            }
+        }
+    }
+
+    fn write(&self, pack: &Pack, out: &mut Output) {
+        for (key, value) in named_metadata(&pack.metadata) {
+            let value = out.field(None, key, value, &[]);
+            _ = writeln!(out.text, "# {key}: {value}");
+        }
+        for (number, level) in pack.levels.iter().enumerate() {
+            write_level(number, level, out);
+        }
+        devices::as_warnings(out, |out| {
+            flipper::check_levels(pack, out);
+            flipper::check_options(out);
+        });
+    }
+
+    fn edit(&self, source: &Source, level: &Level, mend: &Mend) -> Option<Vec<Edit>> {
+        let end = level.spans.level?.range().end;
+        let board = level.spans.puzzle?.range().start;
+        mend.edits(level, |_, solution| {
+            let separator = Separator::before(source.text(), board).unwrap_or_else(|| separator(source));
+            Some(Edit { span: Span::new(end..end), text: format!("{}{solution}", separator.0) })
+        })
+    }
+
+    fn device(&self) -> Option<&'static str> {
+        Some("flipper")
+    }
+
+    fn check_device(&self, pack: &Pack, out: &mut Output) {
+        flipper::check_levels(pack, out);
+        if pack.format.as_deref() == Some(NAME) {
+            flipper::check_file(pack, out);
+        }
+    }
+}

@@ -1,0 +1,215 @@
+//! Putting lines together into boards.
+
+use puzzlepipe_api::text::{self, count};
+use puzzlepipe_api::{Diagnostic, Extra, Level, Pack, Puzzle, Source, Span, codes};
+use puzzlepipe_voltorb::{Deal, Round};
+use rustc_hash::FxHashSet;
+
+use super::grammar::{self, Line, free_text, plain_value, uncommented, unpadded};
+use crate::grammar::parse;
+use crate::plain::{
+    MOST_HEADINGS, MOST_KEYS, duplicate_key, non_empty, note_comment_after, skipped_header, too_many_keys,
+    whole_number,
+};
+
+pub(super) const KEYS: [&str; 3] = ["title", "level", "solution"];
+
+/// Five rows, and the columns' clues.
+const WHOLE_GRID: usize = 6;
+
+/// Each line without its padding, and what it is.
+pub(super) fn lines(source: &Source) -> impl Iterator<Item = (&str, Line<'_>)> + Clone {
+    text::lines(source.text()).map(unpadded).map(|text| (text, grammar::line(text)))
+}
+
+/// A board being read.
+#[derive(Default)]
+struct Draft {
+    level: Level,
+    round: Round,
+    /// Lines of its grid so far.
+    lines: usize,
+    /// In lower case.
+    keys: FxHashSet<String>,
+}
+
+fn unreadable(text: &str) -> Diagnostic {
+    let found = parse(grammar::numbers, text).map(|numbers| format!(", but the line has {numbers} numbers"));
+    codes::SYNTAX.says(format!(
+        "expected a row such as `. . 1 . . 5/0`, five column clues, a deal of five groups of five, or 20 clue numbers{}",
+        found.unwrap_or_default()
+    ))
+}
+
+fn extended(whole: Option<Span>, line: Span) -> Option<Span> {
+    Some(Span::new(whole.unwrap_or(line).range().start..line.range().end))
+}
+
+impl Draft {
+    fn fail(&mut self, error: Diagnostic) {
+        if !self.level.damaged {
+            self.level.reject(error);
+        }
+    }
+
+    /// Whether `line` belongs to the next board. Keys may stand above a grid or below it; `solution` aside,
+    /// those between two boards go with the second unless a blank line says otherwise.
+    fn ends_before(&self, line: &Line, is_after_blank: bool, blank_follows: impl Fn() -> bool) -> bool {
+        match line {
+            _ if self.lines == 0 => false,
+            Line::Key(key, _) if self.lines >= WHOLE_GRID => {
+                let is_solution = key.eq_ignore_ascii_case("solution");
+                if is_after_blank {
+                    self.keys.contains(&key.to_lowercase()) || !is_solution || !blank_follows()
+                } else {
+                    !is_solution && !blank_follows()
+                }
+            }
+            Line::Board(..) => true,
+            _ => self.lines >= WHOLE_GRID || is_after_blank && self.level.damaged,
+        }
+    }
+
+    /// Gives the part of `text` that is the value.
+    fn add_key<'a>(&mut self, key: &str, text: &'a str, source: &Source) -> &'a str {
+        let name = key.to_lowercase();
+        let is_plain = ["solution", "level"].contains(&&*name);
+        let value = parse(if is_plain { plain_value } else { free_text }, text).unwrap_or(text);
+        let span = Some(source.span(value));
+        if self.keys.len() >= MOST_KEYS {
+            self.fail(too_many_keys().at(source.span(key)));
+            return value;
+        }
+        match &*name {
+            _ if self.keys.contains(&name) => self.fail(duplicate_key(key).at(source.span(key))),
+            "title" => {
+                self.level.title = non_empty(value);
+                self.level.spans.title = span;
+            }
+            "solution" => {
+                self.level.solution = non_empty(value);
+                self.level.spans.solution = span;
+            }
+            "level" if value.is_empty() => {}
+            "level" => match whole_number("level", value) {
+                Ok(level) => self.round.level = Some(level.min(255) as u8),
+                Err(error) => self.fail(error.at(span)),
+            },
+            _ => self.level.extra.push(Extra::text(key, value)),
+        }
+        self.keys.insert(name);
+        value
+    }
+
+    fn add_board(&mut self, round: Round, deal: Option<Deal>, span: Span) {
+        if round.level.is_some() && self.round.level.is_some()
+            || deal.is_some() && self.level.solution.is_some()
+        {
+            self.fail(codes::SYNTAX.says("the board's level or solution is given twice").at(span));
+        }
+        if round.level.is_some() {
+            self.keys.insert("level".to_owned());
+        }
+        if let Some(deal) = deal {
+            self.keys.insert("solution".to_owned());
+            self.level.solution = Some(deal.to_string());
+        }
+        self.round = Round { level: round.level.or(self.round.level), ..round };
+    }
+
+    /// Adds a line, and gives the part of it that comes before any comment.
+    fn add<'a>(&mut self, text: &'a str, line: Line<'a>, source: &Source) -> &'a str {
+        let content = parse(uncommented, text).unwrap_or(text);
+        let span = source.span(content);
+        self.level.spans.level = extended(self.level.spans.level, span);
+        let rows = self.lines;
+        self.lines = match line {
+            Line::Key(key, value) => return self.add_key(key, value, source),
+            Line::Row(cards, clue) if rows < 5 => {
+                self.round.flipped[5 * rows..5 * rows + 5].copy_from_slice(&cards);
+                self.round.clues[rows] = clue;
+                rows + 1
+            }
+            Line::Row(..) => {
+                self.fail(
+                    codes::SYNTAX.says("the grid has five rows already; expected the column clues").at(span),
+                );
+                5
+            }
+            Line::Columns(clues) => {
+                if rows != 5 {
+                    self.fail(
+                        codes::SYNTAX
+                            .says(format!("the column clues follow {}, not 5", count(rows, "row")))
+                            .at(span),
+                    );
+                }
+                self.round.clues[5..].copy_from_slice(&clues);
+                WHOLE_GRID
+            }
+            Line::Board(round, deal) => {
+                self.add_board(round, deal, span);
+                WHOLE_GRID
+            }
+            _ => {
+                self.fail(unreadable(text).at(span));
+                let is_whole_board = rows == 0 && text.chars().filter(char::is_ascii_digit).nth(15).is_some();
+                if is_whole_board { WHOLE_GRID } else { rows + 1 }
+            }
+        };
+        self.level.spans.puzzle = extended(self.level.spans.puzzle, span);
+        content
+    }
+
+    fn finish(mut self, pack: &mut Pack) {
+        if self.lines == 0 {
+            self.fail(codes::SYNTAX.says("there is no board for these keys"));
+        } else if self.lines < WHOLE_GRID {
+            self.fail(codes::SYNTAX.says("the grid ends before its column clues"));
+        }
+        self.level.puzzle = (!self.level.damaged).then(|| Puzzle::new(self.round));
+        pack.push(self.level);
+    }
+}
+
+pub(super) fn read(source: &Source, pack: &mut Pack) {
+    let mut lines = lines(source);
+    let mut draft: Option<Draft> = None;
+    let mut is_after_blank = false;
+    while let Some((text, line)) = lines.next().filter(|_| pack.cutoff().is_none()) {
+        let following = || lines.clone().map(|(_, line)| line).filter(|line| *line != Line::Comment);
+        let may_be_heading = draft.is_none() && pack.diagnostics.len() < MOST_HEADINGS;
+        let is_heading = may_be_heading
+            && match line {
+                Line::Key(key, _) => {
+                    !KEYS.contains(&&*key.to_lowercase()) && following().next() == Some(Line::Blank)
+                }
+                _ => line == Line::Prose,
+            };
+        match line {
+            Line::Blank => is_after_blank = true,
+            Line::Comment => pack.note_comment(source.span(text)),
+            _ if is_heading => pack.diagnostics.push(skipped_header(text, source)),
+            _ => {
+                // Whether the run of keys that starts here is followed by a blank line or the end, and not by a board.
+                let blank_follows = || {
+                    following()
+                        .take(100)
+                        .find(|line| !matches!(line, Line::Key(..)))
+                        .is_none_or(|line| line == Line::Blank)
+                };
+                if let Some(done) =
+                    draft.take_if(|draft| draft.ends_before(&line, is_after_blank, blank_follows))
+                {
+                    done.finish(pack);
+                }
+                let content = draft.get_or_insert_default().add(text, line, source);
+                note_comment_after(content, text, source, pack);
+                is_after_blank = false;
+            }
+        }
+    }
+    if let Some(last) = draft {
+        last.finish(pack);
+    }
+}
