@@ -5,7 +5,11 @@ use crate::harness::Folder;
 #[test]
 fn every_code_has_a_fixture_that_triggers_it() {
     let folder = Folder::new();
-    folder.config("'packs/vexed.ini'", "{ type = 'emit', output = 'out/{stem}.ini' }", "");
+    folder.config(
+        "'packs/vexed.ini'",
+        "{ type = 'emit', output = 'out/{stem}.ini', encoding = 'windows-1252' }",
+        "",
+    );
     for code in puzzlepipe::builtin().codes().iter().map(|code| code.name) {
         let file = folder
             .list("bad")
@@ -14,6 +18,10 @@ fn every_code_has_a_fixture_that_triggers_it() {
             .unwrap_or_default();
         let ran = folder.run(&match code {
             "out-of-date" => "run --check".to_owned(),
+            "stale-output" => {
+                folder.write("out/deleted.ini", "");
+                "run".to_owned()
+            }
             "data-dropped" | "unwritable" | "not-written" => format!("convert bad/{file} --to android"),
             "target-rejects" | "target-misplays" => format!("check bad/{file} --target flipper"),
             "rule-kept" => format!("check bad/{file} --rule water"),
@@ -36,7 +44,7 @@ fn the_palm_target_knows_the_devices_limits() {
     let ran = folder.run("check . --target palm --report json --from palm");
     for words in [
         "pack name of at most 31",
-        "title of at most 63",
+        "title of at most 59",
         "par of at most 127",
         "not `i`",
         "this one is 3 × 1",
@@ -46,5 +54,4 @@ fn the_palm_target_knows_the_devices_limits() {
     folder
         .run("convert 'A name of more than thirty-one bytes.ini' --to palm")
         .says(0, "warning[target-rejects]");
-    folder.run("check packs/vexed.ini --target palm").ends(0);
 }

@@ -3,30 +3,7 @@
 use std::fmt::Write;
 use std::fs;
 
-use crate::harness::{Folder, repository};
-
-/// Each fenced block of each page: the page, what follows the fence, and the text.
-fn blocks() -> Vec<(String, String, String)> {
-    let pages = ["docs", "docs/formats"]
-        .into_iter()
-        .flat_map(|folder| fs::read_dir(repository(folder)).unwrap())
-        .map(|entry| entry.unwrap().path());
-    let mut blocks = Vec::new();
-    for page in pages
-        .chain([repository("README.md")])
-        .filter(|page| page.extension().is_some_and(|extension| extension == "md"))
-    {
-        for block in fs::read_to_string(&page).unwrap().split("\n```").skip(1).step_by(2) {
-            let (tag, text) = block.split_once('\n').unwrap();
-            blocks.push((
-                page.file_stem().unwrap().display().to_string(),
-                tag.to_owned(),
-                format!("{text}\n"),
-            ));
-        }
-    }
-    blocks
-}
+use crate::harness::{Block, Folder, doc_blocks, repository};
 
 fn project() -> Folder {
     let folder = Folder::new();
@@ -37,7 +14,9 @@ fn project() -> Folder {
 #[test]
 fn commands_run_and_print_what_is_shown() {
     let mut count = 0;
-    for (page, tag, text) in blocks().into_iter().filter(|block| ["sh", "console"].contains(&&*block.1)) {
+    for Block { page, tag, text } in
+        doc_blocks().into_iter().filter(|block| ["sh", "console"].contains(&&*block.tag))
+    {
         let folder = project();
         if tag == "console" {
             for (line, shown) in
@@ -66,7 +45,7 @@ fn commands_run_and_print_what_is_shown() {
 #[test]
 fn configs_build_and_sample_files_are_clean() {
     let (registry, mut formats) = (puzzlepipe::builtin(), Vec::new());
-    for (page, tag, text) in blocks() {
+    for Block { page, tag, text } in doc_blocks() {
         if tag == "toml" && text.contains("[[stage]]") {
             puzzlepipe::Pipeline::from_toml(&text, ".", &registry)
                 .map(drop)
@@ -78,7 +57,7 @@ fn configs_build_and_sample_files_are_clean() {
                     .run("run")
                     .ends(0);
             }
-        } else if registry.format(&page).is_ok() && tag != "sh" {
+        } else if registry.format(&page).is_ok() && !["sh", "ebnf"].contains(&&*tag) {
             let ran = project().pipe("check - --solve --deny warnings --report json", &text);
             assert!(ran.exit == 0 && ran.json()["packs"][0]["format"] == *page, "{page}: {ran}");
             formats.push(page);
@@ -116,7 +95,9 @@ fn every_stage_option_is_documented() {
     let page = fs::read_to_string(repository("docs/config.md")).unwrap();
     let schema = Folder::new().run("schema config").json();
     for table in schema["properties"]["stage"]["items"]["oneOf"].as_array().unwrap().iter().chain([&schema]) {
-        for key in table["properties"].as_object().unwrap().keys() {
+        for (key, _) in
+            table["properties"].as_object().unwrap().iter().filter(|(_, key)| key.get("x-alias-of").is_none())
+        {
             assert!(page.contains(&format!("`{key}`")) || page.contains(&format!("[{key}]")), "{key}");
         }
     }

@@ -66,3 +66,48 @@ fn both_pipes_are_pumped_at_once() {
     let script = "head -c 300000 /dev/zero | tr '\\0' ' ' | tee /dev/stderr; cat > /dev/null; echo '{\"protocol\": 1}'";
     run(&folder, script, "timeout = 60", "").ends(0);
 }
+
+fn answer(levels: serde_json::Value) -> String {
+    format!("echo '{}'", json!({"protocol": 1, "pack": {"version": 1, "game": "vexed", "levels": levels}}))
+}
+
+#[test]
+fn a_wrong_solution_from_a_program_is_not_written_or_underlined_in_the_file() {
+    let folder = Folder::new();
+    folder.write("in.txt", "One;a.a;1\nTwo;b.b;1\n").write("out/in.txt", "old");
+    let script = answer(
+        json!([{"title": "One", "puzzle": "a.a", "par": 1}, {"title": "Two", "puzzle": "b..b", "solution": "aA"}]),
+    );
+    let ran = run(&folder, &script, "timeout = 60", "--report json");
+    assert_eq!((ran.exit, folder.read("out/in.txt").as_str()), (1, "old"));
+    assert_eq!(ran.column("/index"), json!([1, 2]));
+    assert_eq!(ran.column("/diagnostics/0/code"), json!([null, "solution-incomplete"]));
+    assert_eq!(ran.column("/diagnostics/0/line"), json!([null, null]));
+}
+
+#[test]
+fn a_program_is_done_when_it_exits_whatever_its_children_do() {
+    let folder = Folder::new();
+    folder.write("in.txt", "One;a.a;1\n");
+    run(&folder, "sleep 600 & echo '{\"protocol\": 1}'", "timeout = 300", "").ends(0);
+}
+
+#[test]
+fn a_severity_for_a_near_miss_of_our_codes_gets_a_warning() {
+    let folder = Folder::new();
+    folder.write("in.txt", "One;a.a;1\n");
+    let script = format!(
+        "echo '{}'",
+        json!({"protocol": 1, "diagnostics": [{"code": "syntaxe", "severity": "note", "message": ""}]})
+    );
+    let ran = run(
+        &folder,
+        &script,
+        "timeout = 60",
+        "--severity par-beatble=error --severity long-title=off --severity syntaxe=off",
+    );
+    assert_eq!(
+        ran.err,
+        "warning: a severity is set for `par-beatble`, which no plugin gave; did you mean `par-beatable`?\n"
+    );
+}

@@ -185,8 +185,13 @@ fn a_folder_travels_through_android_with_its_names_and_metadata() {
         "Other;3;;;\nTom's Pack;4;The puzzlepipe authors;Four small levels to try things on.;\n"
     );
     assert_eq!(folder.list("android"), ["levelsets.txt", "more", "toms_pack.txt"]);
-    assert!(!folder.run("convert android --to palm -o back --solve").ends(0).contains("warning"));
-    assert!(folder.read("back/Tom's Pack.ini").starts_with("[General]\nAuthor=The puzzlepipe authors\n"));
+    assert!(
+        !folder
+            .run("convert android --to palm -o back --solve --encoding windows-1252")
+            .ends(0)
+            .contains("warning")
+    );
+    assert!(folder.bytes("back/Tom's Pack.ini").starts_with(b"[General]\nAuthor=The puzzlepipe authors\n"));
     folder.run("check back --target palm").ends(0);
 }
 

@@ -90,7 +90,7 @@ fn shards_merge_into_the_report_of_one_run() {
     let folder = Folder::new();
     let check = "check packs bad --solve --max-states 50000";
     (1..=3).for_each(|shard| _ = folder.run(&format!("{check} --shard {shard}/3 --report json -o s{shard}")));
-    for form in ["text", "json", "junit", "sarif", "github", "markdown", "html"] {
+    for form in ["text", "json", "junit", "sarif", "github", "gitlab", "markdown", "html"] {
         let (merged, whole) = (
             folder.run(&format!("merge s3 s1 s2 --report {form}")),
             folder.run(&format!("{check} --report {form}")),

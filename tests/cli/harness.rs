@@ -12,6 +12,37 @@ pub fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
+/// A fenced block in the docs.
+pub struct Block {
+    /// The stem of its page.
+    pub page: String,
+    /// What follows the fence.
+    pub tag: String,
+    pub text: String,
+}
+
+pub fn doc_blocks() -> Vec<Block> {
+    let folders = ["docs", "docs/formats"].map(|folder| fs::read_dir(repository(folder)).unwrap());
+    let pages =
+        folders.into_iter().flatten().map(|entry| entry.unwrap().path()).chain([repository("README.md")]);
+    pages
+        .filter(|page| page.extension().is_some_and(|extension| extension == "md"))
+        .flat_map(|page| blocks_of(&page))
+        .collect()
+}
+
+pub fn blocks_of(page: &Path) -> Vec<Block> {
+    let block = |fenced: &str| {
+        let (tag, text) = fenced.split_once('\n').unwrap();
+        Block {
+            page: page.file_stem().unwrap().display().to_string(),
+            tag: tag.to_owned(),
+            text: format!("{text}\n"),
+        }
+    };
+    fs::read_to_string(page).unwrap().split("\n```").skip(1).step_by(2).map(block).collect()
+}
+
 pub struct Ran {
     pub exit: i32,
     pub out: String,

@@ -1,6 +1,8 @@
 //! The `puzzlepipe` binary, as its users meet it.
 
+mod bounds;
 mod config;
+mod devices;
 mod diagnostics;
 mod docs;
 #[cfg(unix)]
@@ -10,8 +12,13 @@ mod formats;
 mod games;
 mod gate;
 mod harness;
+mod outputs;
+mod projects;
 mod reports;
 mod round_trips;
 mod safety;
+mod schemas;
 #[cfg(feature = "serve")]
 mod serve;
+#[cfg(unix)]
+mod signals;

@@ -6,10 +6,10 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use puzzlepipe::api::{Level, Output, Pack, Puzzle, Source, codes};
 use puzzlepipe::search::Rng;
-use puzzlepipe_stages::Parse;
+use puzzlepipe_stages::Reader;
 
 fn read(bytes: Vec<u8>) -> Pack {
-    Parse::default().read(Arc::new(Source::new("pack", bytes)), &puzzlepipe::builtin())
+    Reader::new(&puzzlepipe::builtin()).read(Arc::new(Source::new("pack", bytes)))
 }
 
 fn written(pack: &Pack, format: &str) -> Option<Vec<u8>> {

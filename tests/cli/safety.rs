@@ -1,6 +1,6 @@
-//! Bad input, failed runs and signals.
+//! Bad input and failed runs.
 
-use crate::harness::{Folder, HARD};
+use crate::harness::Folder;
 
 #[test]
 fn hostile_input_is_an_error_that_names_the_file_and_the_cause() {
@@ -112,27 +112,4 @@ fn a_closed_pipe_is_quiet_and_keeps_the_exit_code() {
     drop(child.stdout.take());
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), output.stderr.len()), (Some(1), 0));
-}
-
-#[cfg(unix)]
-#[test]
-fn a_signal_reports_what_is_finished_and_writes_nothing() {
-    use std::io::{BufRead, BufReader};
-    let folder = Folder::new();
-    folder.write("in.txt", format!("Easy;a.a;1\n{}", format!("Hard;{HARD};30\n").repeat(500)));
-    folder.config("'in.txt'", "{ type = 'solve' }, { type = 'emit', output = 'out/{stem}.txt' }", "");
-    for signal in ["INT", "TERM"] {
-        let mut child = folder.command("run --jobs 1 --report json -v").spawn().unwrap();
-        let mut log = BufReader::new(child.stderr.take().unwrap()).lines();
-        assert!(log.by_ref().any(|line| line.unwrap().contains("searched")));
-        std::process::Command::new("sh")
-            .args(["-c", &format!("kill -{signal} {}", child.id())])
-            .status()
-            .unwrap();
-        let output = child.wait_with_output().unwrap();
-        let report: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
-        assert_eq!((output.status.code(), &report["summary"]["interrupted"]), (Some(130), &true.into()));
-        assert_eq!(report["packs"][0]["levels"][0]["outcome"]["status"], "optimal");
-        assert!(folder.list("out").is_empty());
-    }
 }

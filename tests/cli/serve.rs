@@ -14,11 +14,22 @@ struct Server {
 
 impl Server {
     fn start() -> Self {
+        Self::with("--time-limit 1s")
+    }
+
+    fn with(flags: &str) -> Self {
         let folder = Folder::new();
-        let mut child = folder.command("serve --port 0 --time-limit 1s").spawn().unwrap();
+        let mut child = folder.command(&format!("serve --port 0 {flags}")).spawn().unwrap();
         let line = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         assert!(line.starts_with("http://127.0.0.1:"));
         Self { child, address: line["http://".len()..].to_owned(), _folder: folder }
+    }
+
+    /// Sends the start of a request, and keeps the connection open.
+    fn begin(&self, text: &str) -> TcpStream {
+        let mut stream = TcpStream::connect(&self.address).unwrap();
+        stream.write_all(text.as_bytes()).unwrap();
+        stream
     }
 
     fn send(&self, start: &str, headers: &str, body: &str) -> (u16, String) {
@@ -130,4 +141,40 @@ fn bad_and_foreign_requests_are_refused() {
             "{start} {headers}: {reply:?}"
         );
     }
+}
+
+#[test]
+fn totals_out_of_range_are_impossible_and_no_error() {
+    let server = Server::start();
+    for points in [16, 300, -1] {
+        let totals = vec![json!({"Points": points, "Voltorbs": 0}); 5];
+        let reply =
+            server.post("/api/solve", json!({"BoardTotals": {"RowTotals": totals, "ColumnTotals": totals}}));
+        assert_eq!(reply["IsPossible"], false);
+    }
+}
+
+#[test]
+fn stalled_requests_turn_nobody_away_and_are_closed() {
+    let server = Server::start();
+    let mut half_head = server.begin("POST /api/run HTTP/1.1\r\nHost: local");
+    let head = "POST /api/run HTTP/1.1\r\nHost: localhost\r\nContent-Length: 99\r\n\r\n{";
+    let _half_bodies: Vec<_> = (0..40).map(|_| server.begin(head)).collect();
+    server.post("/api/run", json!({"text": "A;a.a;1"}));
+    half_head.set_read_timeout(Some(std::time::Duration::from_secs(120))).unwrap();
+    half_head.read_to_end(&mut Vec::new()).unwrap();
+}
+
+#[test]
+fn a_search_stops_when_its_client_leaves() {
+    let server = Server::with("--jobs 1 --time-limit 1h");
+    let body = json!({"text": format!("Hard;{HARD};30\n").repeat(500), "solve": true}).to_string();
+    let client = server.begin(&format!(
+        "POST /api/run HTTP/1.1\r\nHost: localhost\r\nContent-Length: {}\r\n\r\n{body}",
+        body.len()
+    ));
+    // Once the only turn is taken, others are refused.
+    while server.send("POST /api/run", "", r#"{"text": "A;a.a;1"}"#).0 != 429 {}
+    drop(client);
+    server.post("/api/run", json!({"text": "A;a.a;1"}));
 }
