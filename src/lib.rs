@@ -8,7 +8,7 @@
 //! let config = r#"
 //!     [[stage]]
 //!     type = "parse"
-//!     inputs = ["fixtures/packs/vexed.ini"]
+//!     inputs = ["fixtures/packs"]
 //!
 //!     [[stage]]
 //!     type = "solve"
@@ -30,13 +30,13 @@
 //!         { type = "parse", inputs = ["pack.txt"] },
 //!         { type = "solve" },
 //!         { type = "verify" },
-//!         { type = "emit", format = "vxl", output = "pack.vxl", solutions = "found" },
+//!         { type = "emit", format = "json", output = "pack.json", solutions = "found" },
 //!     ]
 //! "#;
 //! let registry = puzzlepipe::builtin();
 //! let files = Files::new().with("pack.txt", "Too humble;a..a;5\n");
 //! let run = Pipeline::from_toml(config, "", &registry)?.run_on(&files)?;
-//! assert!(run.files[0].bytes.starts_with(b"0;Too humble;"));
+//! assert!(String::from_utf8_lossy(&run.files[0].bytes).contains(r#""solution":"#));
 //!
 //! let report = Report::new(&run, &registry);
 //! assert!(report.passes());

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use puzzlepipe_api::{
-    Budget, Context, Level, MemoryPool, Meter, Pack, Puzzle, Request, RunError, Source, Status, Stop,
-    Verdict, interrupted,
+    Budget, Context, Keep, Level, MemoryPool, Meter, Pack, Puzzle, Request, RunError, Source, Status, Stop,
+    Supply, Verdict, interrupted,
 };
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
@@ -16,26 +16,16 @@ use rustc_hash::FxHashSet;
 const MOST_FAILURES: u64 = 20_000;
 const MOST_WASTED_STATES: u64 = 20_000_000;
 
-/// What a candidate's shortest solution must be like.
-pub struct Demand {
-    /// Its number of moves.
-    pub lengths: RangeInclusive<u32>,
-    /// Whether the length must be proved, or only known to lie within `lengths`.
-    pub must_be_proved: bool,
-    /// A candidate that needs more states is passed over.
-    pub states: u64,
-}
-
 /// The pack to make.
-pub struct Order<'a> {
-    /// How many levels.
+pub struct Order {
+    /// How many levels to take from each supply.
     pub count: u32,
     /// The seed, which also names the pack.
     pub seed: u64,
-    /// With a demand, each level gets its solution, and no puzzle comes twice.
-    pub demand: Option<Demand>,
-    /// Gives the candidate for a seed and a stream.
-    pub sample: &'a (dyn Fn(u64, u64) -> Option<Level> + Sync),
+    /// The moves of a level's shortest solution, if the user has named a range.
+    pub lengths: Option<RangeInclusive<u32>>,
+    /// A candidate that needs more states to be judged is passed over.
+    pub states: u64,
     /// The longest time to look for one level.
     pub time_limit: Option<Duration>,
     /// Where searches take their memory from.
@@ -62,15 +52,22 @@ enum Trial {
     Stopped(Stop),
 }
 
-impl Order<'_> {
-    fn try_candidate(&self, stream: u64, time: Option<Duration>, context: Context) -> Trial {
-        let candidate = (self.sample)(self.seed, stream).map(Box::new);
-        let Some(demand) = &self.demand else { return Trial::Done(candidate, 0) };
+impl Order {
+    /// Whether candidates are solved. Each level then gets its solution, and no puzzle comes twice.
+    fn searches(&self, supply: &Supply) -> bool {
+        supply.keep != Keep::All || self.lengths.is_some()
+    }
+
+    fn try_candidate(&self, supply: &Supply, stream: u64, time: Option<Duration>, context: Context) -> Trial {
+        let candidate = (supply.candidate)(self.seed, stream).map(Box::new);
+        if !self.searches(supply) {
+            return Trial::Done(candidate, 0);
+        }
         let Some(mut level) = candidate else { return Trial::Done(None, 0) };
         let Some(puzzle) = level.puzzle.clone().filter(|puzzle| puzzle.prune().is_none()) else {
             return Trial::Done(None, 0);
         };
-        let budget = Budget { states: Some(demand.states), time, memory: self.search_memory.clone() };
+        let budget = Budget { states: Some(self.states), time, memory: self.search_memory.clone() };
         let mut meter = Meter::on(context.host, &budget);
         let outcome = puzzle.solve(&Request::default(), &mut meter);
         if let Some(stop) = outcome.stopped_by.filter(|stop| *stop != Stop::States) {
@@ -80,8 +77,9 @@ impl Order<'_> {
             .solution
             .as_ref()
             .is_some_and(|solution| matches!(puzzle.replay(solution), Verdict::Wins(_)));
-        let is_within = |length: Option<u32>| length.is_some_and(|length| demand.lengths.contains(&length));
-        let is_proved_enough = outcome.status == Status::Optimal || !demand.must_be_proved;
+        let lengths = self.lengths.clone().unwrap_or(1..=u32::MAX);
+        let is_within = |length: Option<u32>| length.is_some_and(|length| lengths.contains(&length));
+        let is_proved_enough = outcome.status == Status::Optimal || supply.keep != Keep::Proved;
         let qualifies =
             wins && is_within(outcome.lower_bound) && is_within(outcome.length) && is_proved_enough;
         level.outcome = Some(Box::new(outcome));
@@ -95,28 +93,31 @@ impl Order<'_> {
         missing.max(failures / 4).max(2).min(most)
     }
 
-    fn collect(&self, levels: &mut Vec<Level>, context: Context) -> Result<(), GiveUp> {
+    fn collect(&self, supply: &Supply, levels: &mut Vec<Level>, context: Context) -> Result<(), GiveUp> {
         let mut seen = FxHashSet::default();
         let mut is_new = |level: &Level| {
-            self.demand.is_none()
+            !self.searches(supply)
                 || seen.insert(level.puzzle.as_ref().map(|puzzle| puzzle.normalized().fingerprint()))
         };
         let now = || self.time_limit.map(|_| context.host.now()).unwrap_or_default();
         let mut last_found = now();
+        let wanted = levels.len() + self.count as usize;
         let mut stream = 0;
         let mut failures = 0;
         let mut wasted = 0;
-        while levels.len() < self.count as usize && !interrupted() {
+        while levels.len() < wanted && !interrupted() {
             let time = self.time_limit.map(|limit| limit.saturating_sub(now().saturating_sub(last_found)));
             if time == Some(Duration::ZERO) {
                 return Err(GiveUp::Time);
             }
-            let batch = stream..stream + self.batch(u64::from(self.count) - levels.len() as u64, failures);
-            let trials: Vec<Trial> =
-                batch.into_par_iter().map(|stream| self.try_candidate(stream, time, context)).collect();
+            let batch = stream..stream + self.batch((wanted - levels.len()) as u64, failures);
+            let trials: Vec<Trial> = batch
+                .into_par_iter()
+                .map(|stream| self.try_candidate(supply, stream, time, context))
+                .collect();
             for trial in trials {
                 let (level, states) = match trial {
-                    _ if levels.len() == self.count as usize => break,
+                    _ if levels.len() == wanted => break,
                     Trial::Done(level, states) => (level, states),
                     Trial::Stopped(Stop::Memory) => return Err(GiveUp::Memory),
                     // It is tried again if an earlier one of the batch has bought more time.
@@ -140,11 +141,11 @@ impl Order<'_> {
         Ok(())
     }
 
-    /// The first candidates that meet the demand.
-    pub fn make(&self, context: Context) -> Result<Pack, RunError> {
+    /// The first candidates of each supply that qualify.
+    pub fn make(&self, supplies: &[Supply], context: Context) -> Result<Pack, RunError> {
         let mut levels = Vec::new();
-        context.progress.begin("generate", self.count as usize);
-        let collected = self.collect(&mut levels, context);
+        context.progress.begin("generate", supplies.len() * self.count as usize);
+        let collected = supplies.iter().try_for_each(|supply| self.collect(supply, &mut levels, context));
         context.progress.end();
         if interrupted() {
             return Err(RunError::Interrupted);

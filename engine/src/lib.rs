@@ -22,3 +22,4 @@ pub use builtin::builtin;
 pub use error::Error;
 pub use files::Files;
 pub use pipeline::{Pipeline, Recipe};
+pub use puzzlepipe_formats::model_schema;

@@ -4,7 +4,8 @@ use std::fmt::Debug;
 
 use puzzlepipe_api::emitted::Destination;
 use puzzlepipe_api::{
-    AnyStage, Context, Host, OptionError, Progress, Registry, Run, RunError, Settings, Stage, interrupted,
+    AnyStage, Context, Host, Need, OptionError, Product, Progress, Registry, Run, RunError, Settings, Stage,
+    interrupted,
 };
 use puzzlepipe_stages::{MemoryCap, Parse};
 use schemars::JsonSchema;
@@ -57,19 +58,64 @@ impl<'a> Pipeline<'a> {
         self.stages.iter().map(|stage| stage.info().name).collect()
     }
 
-    /// Whether it has a stage of this name.
-    pub fn has(&self, name: &str) -> bool {
-        self.names().contains(&name)
+    /// Whether one of its stages provides `product`.
+    pub fn provides(&self, product: Product) -> bool {
+        self.stages.iter().any(|stage| stage.provides().contains(&product))
+    }
+
+    /// The registered stages that provide `product`, for a message.
+    fn providers(&self, product: Product) -> String {
+        let providers = self.registry.stages().iter().filter(|stage| stage.provides.contains(&product));
+        providers.map(|stage| format!("`{}`", stage.info.name)).collect::<Vec<_>>().join(" or ")
+    }
+
+    /// Fails unless the stages so far meet `need`.
+    fn check_need(&self, need: Need) -> Result<(), OptionError> {
+        match need {
+            Need::After { key, product } if !self.provides(product) => {
+                let lack = match product {
+                    Product::Solutions => "nothing has been solved yet",
+                    Product::Outcomes => "there are no outcomes yet",
+                    _ => "a stage is missing",
+                };
+                Err(OptionError::new(
+                    key,
+                    format!("{lack}: put a {} stage before this one", self.providers(product)),
+                ))
+            }
+            Need::NotAfter { key, products, reason }
+                if products.iter().all(|&product| self.provides(product)) =>
+            {
+                Err(OptionError::new(key, reason))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Fails unless the stages that read come first.
+    fn check_place(&self, stage: &dyn AnyStage) -> Result<(), OptionError> {
+        let name = stage.info().name;
+        let message = match self.halves() {
+            (_, [other, ..]) if reads(stage) => format!("`{name}` must come before `{}`", other.info().name),
+            ([], _) if !reads(stage) => {
+                format!(
+                    "`{name}` has no levels to work on: the first stage must be {}",
+                    self.providers(Product::Levels)
+                )
+            }
+            _ => return Ok(()),
+        };
+        Err(OptionError::new("type", message))
     }
 
     /// Appends a stage, if its options and its place are right.
     pub(crate) fn push(&mut self, stage: Box<dyn AnyStage>, description: String) -> Result<(), OptionError> {
-        let name = stage.info().name;
-        if self.stages.is_empty() && name != Parse::INFO.name {
-            let message = format!("`{name}` has no levels to work on: the first stage must be `parse`");
-            return Err(OptionError::new("type", message));
+        let context = self.context(&(), &());
+        self.check_place(&*stage)?;
+        stage.check_options(&self.names(), context)?;
+        for need in stage.needs_before(context) {
+            self.check_need(need)?;
         }
-        stage.check_options(&self.names(), self.context(&(), &()))?;
         self.stages.push(stage);
         self.descriptions.push(description);
         Ok(())
@@ -100,9 +146,15 @@ impl<'a> Pipeline<'a> {
 
     /// What it does, when judged by a baseline with this digest.
     pub fn recipe(&self, baseline: Option<String>) -> Recipe {
-        let Settings { max_states, time_limit, rule, strategy, objective, .. } = &self.settings;
-        let all =
-            (&self.descriptions, max_states, time_limit, rule, strategy, objective, &self.policy, baseline);
+        let settings = &self.settings;
+        let all = (
+            &self.descriptions,
+            settings.max_states,
+            settings.time_limit,
+            settings.options(),
+            &self.policy,
+            baseline,
+        );
         Recipe {
             stages: self.names().into_iter().map(String::from).collect(),
             options: short_hash(&format!("{all:?}")),
@@ -119,9 +171,9 @@ impl<'a> Pipeline<'a> {
         MemoryCap::new(self.settings.memory.or(self.stage_memory), host)
     }
 
-    /// The `parse` stages, and the others.
+    /// The stages that read, and the others.
     fn halves(&self) -> (&Stages, &Stages) {
-        self.stages.split_at(self.stages.partition_point(|stage| stage.info().name == Parse::INFO.name))
+        self.stages.split_at(self.stages.partition_point(|stage| reads(&**stage)))
     }
 
     /// A run with nothing read yet.
@@ -161,14 +213,19 @@ impl<'a> Pipeline<'a> {
     }
 }
 
+fn reads(stage: &dyn AnyStage) -> bool {
+    stage.provides().contains(&Product::Levels)
+}
+
 fn run_each<'s>(
     stages: impl IntoIterator<Item = &'s Box<dyn AnyStage>>,
     run: &mut Run,
     context: Context,
 ) -> Result<(), RunError> {
     for stage in stages.into_iter().take_while(|_| !interrupted()) {
-        let _span = tracing::info_span!("stage", name = stage.info().name).entered();
-        stage.run_on(run, context)?;
+        context.with_threads(|| {
+            tracing::info_span!("stage", name = stage.info().name).in_scope(|| stage.run_on(run, context))
+        })?;
     }
     Ok(())
 }

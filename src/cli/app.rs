@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 use std::sync::Arc;
 
-use puzzlepipe_api::Registry;
+use puzzlepipe_api::{Options, Registry};
 use puzzlepipe_engine::Error;
 use puzzlepipe_stages::MemoryCap;
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -17,15 +17,22 @@ pub(super) struct App {
     pub registry: Arc<Registry>,
     pub terminal: Terminal,
     pub jobs: Option<NonZeroUsize>,
+    /// What the flags give for the options of games and formats.
+    pub options: Options,
     pub disk: Disk,
 }
 
 impl App {
-    /// As many threads as `--jobs` or else the config asks for, and as fit under `cap`.
-    pub fn threads(&self, configured: Option<NonZeroUsize>, cap: MemoryCap) -> Result<ThreadPool, Error> {
+    /// Gives the host as many threads as `--jobs` or else the config asks for, and as fit under `cap`.
+    pub fn start_threads(
+        &self,
+        configured: Option<NonZeroUsize>,
+        cap: MemoryCap,
+    ) -> Result<&ThreadPool, Error> {
         let wanted = self.jobs.or(configured).or(std::thread::available_parallelism().ok());
         let threads = wanted.map_or(1, NonZeroUsize::get).min(cap.threads()).min(MOST_THREADS);
         let pool = ThreadPoolBuilder::new().num_threads(threads).build();
-        pool.map_err(|error| Error::usage(format!("can't start the threads: {error}")))
+        let pool = pool.map_err(|error| Error::usage(format!("can't start the threads: {error}")))?;
+        Ok(self.disk.threads.get_or_init(|| pool))
     }
 }

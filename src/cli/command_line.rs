@@ -3,17 +3,27 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
+use puzzlepipe_api::{Format, Registry};
 
-use super::commands::{assist, check, convert, fix, generate, info, merge, run, simulate, solve};
+use super::commands::{check, convert, fix, generate, info, merge, of_games, run, solve};
+use super::examples::{EXAMPLES, with_examples};
+use super::plugin_flags;
 
-/// Check, solve and convert Vexed, Ball Sort and Voltorb Flip level packs
+/// Check, solve and convert puzzle level packs
 #[derive(Parser)]
-#[command(name = "puzzlepipe", version, max_term_width = 110)]
+#[command(
+    name = "puzzlepipe",
+    version,
+    max_term_width = 110,
+    subcommand_required = true,
+    arg_required_else_help = true
+)]
 #[command(after_help = "Exit codes: 0 no errors, 1 errors in the input, 2 could not run, 130 interrupted")]
 pub(super) struct Cli {
+    /// `None` for a command that comes from the registry.
     #[command(subcommand)]
-    pub command: Command,
+    pub command: Option<Command>,
     /// Threads in all [default: every core]
     #[arg(short, long, global = true, value_name = "N", display_order = 100)]
     pub jobs: Option<NonZeroUsize>,
@@ -49,13 +59,6 @@ pub(super) enum Command {
     Fix(fix::Args),
     /// Join the JSON reports of shards into one report
     Merge(merge::Args),
-    /// Make a seeded pack of new levels
-    #[command(subcommand)]
-    Generate(generate::Kind),
-    /// Get advice through a round of Voltorb Flip
-    Assist(assist::Args),
-    /// Play Voltorb Flip by an objective, and count wins and coins
-    Simulate(simulate::Args),
     /// Serve the browser pages and the JSON routes
     #[cfg(feature = "serve")]
     Serve(crate::serve::Args),
@@ -73,9 +76,44 @@ pub(super) enum Command {
         code: String,
     },
     /// Print a JSON Schema
-    Schema { of: info::SchemaOf },
+    Schema {
+        /// What the schema describes
+        of: info::SchemaOf,
+    },
     /// Print a shell's completion script
-    Completions { shell: clap_complete::Shell },
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
     /// Write the manual pages into a folder
-    Man { folder: PathBuf },
+    Man {
+        /// Where to write them
+        folder: PathBuf,
+    },
+}
+
+/// The whole command line, with the flags and commands that the plugins in `registry` bring.
+pub(super) fn command_line(registry: &Registry) -> clap::Command {
+    let games: Vec<_> = registry.games().iter().map(|game| game.info.name).collect();
+    let mut whole =
+        Cli::command().about(format!("Check, solve and convert puzzle level packs: {}", games.join(", ")));
+    whole = whole.mut_subcommands(|mut command| {
+        let name = command.get_name().to_owned();
+        if let Some((_, scopes)) = plugin_flags::SCOPES.iter().find(|(known, _)| *known == name) {
+            command = plugin_flags::add_shared(command, &registry.options(scopes));
+        }
+        if command.get_arguments().any(|flag| flag.get_id() == "target") {
+            let devices: Vec<_> = registry.formats().filter_map(Format::device).collect();
+            command = command.mut_arg("target", |flag| flag.value_name(devices.join("|")));
+        }
+        let examples = EXAMPLES.iter().find(|(known, _)| *known == name).map(|(_, examples)| *examples);
+        with_examples(command, &name, examples.unwrap_or_default())
+    });
+    whole = whole.subcommand(generate::command(registry));
+    for command in registry.games().iter().flat_map(|game| game.commands) {
+        if whole.find_subcommand(command.name).is_none() {
+            whole = whole.subcommand(of_games::command(command));
+        }
+    }
+    whole
 }

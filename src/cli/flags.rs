@@ -3,13 +3,12 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use puzzlepipe_api::{Registry, Settings, Shard, Zero};
-use puzzlepipe_engine::Error;
+use puzzlepipe_api::{Options, Settings, Shard};
 use puzzlepipe_engine::policy::{Deny, Setting};
 use puzzlepipe_engine::report::Form;
-use puzzlepipe_stages::{Bytes, Seconds, check_choice};
+use puzzlepipe_stages::{Bytes, Seconds};
 
-use super::values::{as_in_config, large_number, listed, severity, shard};
+use super::values::{large_number, listed, severity, shard};
 
 #[derive(Args)]
 pub(super) struct Inputs {
@@ -22,12 +21,6 @@ pub(super) struct Inputs {
     /// The format, where it should not be told from the content
     #[arg(long, value_name = "FORMAT", help_heading = "Reading")]
     pub from: Option<String>,
-    /// Tubes list their balls from the top
-    #[arg(long, help_heading = "Reading")]
-    pub top_first: bool,
-    /// What 0 means in a tube
-    #[arg(long, value_name = "padding|colour", value_parser = as_in_config::<Zero>, help_heading = "Reading")]
-    pub zero: Option<Zero>,
 }
 
 #[derive(Args)]
@@ -49,15 +42,6 @@ pub(super) struct Limits {
 pub(super) struct Searching {
     #[command(flatten)]
     pub limits: Limits,
-    /// Ball Sort's rule for levels that name none
-    #[arg(long, value_name = "ball|water")]
-    pub rule: Option<String>,
-    /// What Voltorb Flip advice maximises: safest, win, coins, keep-level or eight
-    #[arg(long, value_name = "NAME")]
-    pub objective: Option<String>,
-    /// default, bfs (Vexed) or dfs (Ball Sort)
-    #[arg(long, value_name = "NAME")]
-    pub strategy: Option<String>,
     /// Keep results in this folder, and search only what has changed
     #[arg(long, value_name = "DIR")]
     pub cache: Option<PathBuf>,
@@ -97,21 +81,22 @@ pub(super) struct Judging {
     pub shard: Option<Shard>,
 }
 
-impl Searching {
-    pub fn settings(&self, registry: &Registry) -> Result<Settings, Error> {
-        for (key, value) in
-            [("rule", &self.rule), ("objective", &self.objective), ("strategy", &self.strategy)]
-        {
-            check_choice(key, value.as_deref(), registry).map_err(|error| Error::usage(error.message))?;
-        }
+impl Limits {
+    pub fn settings(&self) -> Settings {
         let mut settings = Settings::default();
-        settings.max_states = self.limits.max_states;
-        settings.time_limit = self.limits.time_limit.map(|limit| limit.0);
-        settings.memory = self.limits.memory.map(|memory| memory.0);
+        settings.max_states = self.max_states;
+        settings.time_limit = self.time_limit.map(|limit| limit.0);
+        settings.memory = self.memory.map(|memory| memory.0);
+        settings
+    }
+}
+
+impl Searching {
+    /// The settings of these flags, and of those for the options of games and formats.
+    pub fn settings(&self, options: &Options) -> Settings {
+        let mut settings = self.limits.settings();
         settings.cache = self.cache.clone();
-        settings.rule = self.rule.clone();
-        settings.objective = self.objective.clone();
-        settings.strategy = self.strategy.clone();
-        Ok(settings)
+        settings.set_options(options.clone());
+        settings
     }
 }

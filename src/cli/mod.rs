@@ -3,10 +3,12 @@
 mod app;
 mod command_line;
 mod commands;
+mod examples;
 mod flags;
 mod notes;
 mod pick;
 mod plan;
+mod plugin_flags;
 mod progress;
 mod project;
 mod reports;
@@ -16,12 +18,12 @@ mod values;
 
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser};
+use clap::{ArgMatches, FromArgMatches};
 use puzzlepipe_api::{Registry, interrupted};
 use puzzlepipe_engine::Error;
 
 use self::app::App;
-use self::command_line::{Cli, Command};
+use self::command_line::{Cli, Command, command_line};
 use self::commands::info;
 use self::terminal::Terminal;
 use crate::disk::Disk;
@@ -35,27 +37,40 @@ fn dispatch(command: Command, app: &App) -> Result<Exit, Error> {
         Command::Convert(args) => commands::convert::run(args, app),
         Command::Fix(args) => commands::fix::run(args, app),
         Command::Merge(args) => commands::merge::run(args, app),
-        Command::Generate(kind) => commands::generate::run(kind, app),
-        Command::Assist(args) => commands::assist::run(args, app),
-        Command::Simulate(args) => commands::simulate::run(args, app),
         #[cfg(feature = "serve")]
         Command::Serve(args) => crate::serve::run(args, app.jobs, app.registry.clone()),
         Command::Init { folder } => commands::init::run(&folder, app),
         Command::List => info::list(&app.registry),
         Command::Explain { code } => info::explain(&code, &app.registry),
         Command::Schema { of } => info::schema(of, &app.registry),
-        Command::Completions { shell } => info::completions(shell, Cli::command()),
-        Command::Man { folder } => info::man(&folder, Cli::command(), app),
+        Command::Completions { shell } => info::completions(shell, command_line(&app.registry)),
+        Command::Man { folder } => info::man(&folder, command_line(&app.registry), app),
+    }
+}
+
+/// Runs a command that the registry has brought.
+fn dispatch_to_plugin(name: &str, matches: &ArgMatches, app: &App) -> Result<Exit, Error> {
+    if name == commands::generate::NAME {
+        commands::generate::run(matches, app)
+    } else {
+        commands::of_games::run(name, matches, app)
     }
 }
 
 /// Runs the `puzzlepipe` command line of this process, with the plugins in `registry`.
 pub fn main(registry: Registry) -> ExitCode {
-    let cli = Cli::parse();
+    let all_matches = command_line(&registry).get_matches();
+    let cli = Cli::from_arg_matches(&all_matches).unwrap_or_else(|error| error.exit());
+    let (name, matches) = all_matches.subcommand().unwrap_or(("", &all_matches));
     let terminal = Terminal::set_up(cli.color, cli.verbose > 0, cli.quiet);
     signals::listen();
-    let app = App { registry: registry.into(), terminal, jobs: cli.jobs, disk: Disk::default() };
-    let exit = dispatch(cli.command, &app).unwrap_or_else(|error| {
+    let options = plugin_flags::values(matches);
+    let app = App { registry: registry.into(), terminal, jobs: cli.jobs, options, disk: Disk::default() };
+    let ended = match cli.command {
+        Some(command) => dispatch(command, &app),
+        None => dispatch_to_plugin(name, matches, &app),
+    };
+    let exit = ended.unwrap_or_else(|error| {
         terminal.complain(&error);
         Exit::CouldNotRun
     });

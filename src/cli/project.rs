@@ -3,10 +3,10 @@
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use puzzlepipe_api::{Host, Settings, Stage};
+use puzzlepipe_api::{Host, Product, Settings};
 use puzzlepipe_engine::config::{self, Config, DEFAULT_NAME};
 use puzzlepipe_engine::{Error, Pipeline};
-use puzzlepipe_stages::{Exec, Parse};
+use puzzlepipe_stages::Parse;
 
 use super::app::App;
 use super::flags::{Inputs, Judging};
@@ -83,8 +83,6 @@ impl<'a> Project<'a> {
         }
         for reader in &mut project.readers {
             reader.format = inputs.from.clone().or(reader.format.take());
-            reader.top_first |= inputs.top_first;
-            reader.zero = inputs.zero.or(reader.zero);
             project.pipeline = project.pipeline.reading(reader.clone())?;
         }
         Ok(project)
@@ -97,7 +95,7 @@ impl<'a> Project<'a> {
         let mut pipeline = Pipeline::new(config.pipeline.registry, settings);
         pipeline.policy = config.pipeline.policy;
         for reader in &mut config.readers {
-            reader.rule = reader.rule.take().or(config.rule.clone());
+            reader.options = reader.options.over(&config.rules);
         }
         Self { pipeline, baseline: config.baseline, jobs: config.jobs, readers: config.readers }
     }
@@ -108,7 +106,7 @@ impl<'a> Project<'a> {
             let name = match self.pipeline.registry.code(code) {
                 Ok(known) => known.name,
                 // An external program has codes of its own.
-                Err(_) if self.pipeline.has(Exec::INFO.name) => code,
+                Err(_) if self.pipeline.provides(Product::ForeignCodes) => code,
                 Err(message) => return Err(Error::usage(message)),
             };
             self.pipeline.policy.severities.insert(name.to_owned(), *setting);

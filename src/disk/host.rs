@@ -12,11 +12,13 @@ use walkdir::WalkDir;
 use super::ledger::Ledger;
 use super::{memory, paths, process};
 
-/// The files and programs of this machine, for one run.
+/// The files, programs and threads of this machine, for one run.
 #[derive(Default)]
 pub(crate) struct Disk {
     pub(super) ledger: Ledger,
     pub(super) has_written: AtomicBool,
+    /// Without a pool of its own, a run uses that of its caller.
+    pub threads: OnceLock<rayon::ThreadPool>,
     free_memory: OnceLock<Option<u64>>,
 }
 
@@ -134,6 +136,13 @@ impl Host for Disk {
 
     fn run_program(&self, program: Program) -> Result<Vec<u8>, ProgramError> {
         process::run(program)
+    }
+
+    fn with_threads(&self, work: &mut (dyn FnMut() + Send)) {
+        match self.threads.get() {
+            Some(pool) => pool.install(work),
+            None => work(),
+        }
     }
 
     fn free_memory(&self) -> Option<u64> {

@@ -5,7 +5,6 @@ mod queue;
 mod refusal;
 mod routes;
 mod run;
-mod tiles;
 
 use std::net::{IpAddr, SocketAddr};
 use std::num::NonZeroUsize;

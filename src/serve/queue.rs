@@ -28,10 +28,16 @@ pub(super) struct Job {
     pub registry: Arc<Registry>,
     pub time_limit: Duration,
     pub memory: u64,
+    thread: rayon::ThreadPool,
     has_client_left: AtomicBool,
 }
 
 impl Host for Job {
+    /// One thread, so that `--jobs` requests use as many.
+    fn with_threads(&self, work: &mut (dyn FnMut() + Send)) {
+        self.thread.install(work);
+    }
+
     fn is_cancelled(&self) -> bool {
         self.has_client_left.load(Relaxed)
     }
@@ -99,15 +105,14 @@ impl Queue {
             registry: self.registry.clone(),
             time_limit: self.time_limit,
             memory: self.memory,
+            thread: rayon::ThreadPoolBuilder::new().num_threads(1).build().map_err(|_| Refusal::Failed)?,
             has_client_left: AtomicBool::new(false),
         });
         let _client = Client(job.clone());
         let work = move || {
             // The turn goes with the work, so that it is free only once the search has really stopped.
             let _turn = turn;
-            let thread =
-                rayon::ThreadPoolBuilder::new().num_threads(1).build().map_err(|_| Refusal::Failed)?;
-            thread.install(|| handler(body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&body), &job))
+            job.thread.install(|| handler(body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&body), &job))
         };
         tokio::task::spawn_blocking(work).await.map_err(|_| Refusal::Failed)?
     }

@@ -1,5 +1,6 @@
 //! What is served at each path.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use axum::Router;
@@ -7,26 +8,25 @@ use axum::body::Body;
 use axum::extract::State;
 use axum::http::{StatusCode, header};
 use axum::routing::{MethodRouter, get, post};
-use puzzlepipe_api::Registry;
+use puzzlepipe_api::{Budget, Meter, Registry, Route};
 use puzzlepipe_engine::report::html;
+use puzzlepipe_stages::MemoryCap;
 use serde_json::json;
 
 use super::queue::{Job, Queue};
 use super::refusal::{self, Refusal};
-use super::{guard, run, tiles};
+use super::{guard, run};
 
 const HTML: &str = "text/html; charset=utf-8";
 const SCRIPT: &str = "text/javascript; charset=utf-8";
 
-const ASSETS: [(&str, &str, &str); 8] = [
+const ASSETS: [(&str, &str, &str); 6] = [
     ("/", HTML, include_str!("../../assets/index.html")),
-    ("/voltorb", HTML, include_str!("../../assets/voltorb.html")),
     ("/packs", HTML, include_str!("../../assets/packs.html")),
     ("/style.css", "text/css; charset=utf-8", html::STYLE),
     ("/api.js", SCRIPT, include_str!("../../assets/api.js")),
     ("/editor.js", SCRIPT, include_str!("../../assets/editor.js")),
     ("/packs.js", SCRIPT, include_str!("../../assets/packs.js")),
-    ("/voltorb.js", SCRIPT, include_str!("../../assets/voltorb.js")),
 ];
 
 fn asset(kind: &'static str, text: &'static str) -> MethodRouter<Arc<Queue>> {
@@ -41,21 +41,38 @@ fn search(
     })
 }
 
+/// The path of a game's route, and what serves it.
+fn of_game(route: Route) -> Option<(&'static str, MethodRouter<Arc<Queue>>)> {
+    match route {
+        Route::Page { path, text } => Some((path, asset(HTML, text))),
+        Route::Script { path, text } => Some((path, asset(SCRIPT, text))),
+        Route::Search { path, answer } => {
+            let within_limits = move |body: &[u8], job: &Job| {
+                let memory = MemoryCap::new(Some(job.memory), job).for_searches(&[]);
+                let budget = Budget { states: None, time: Some(job.time_limit), memory };
+                answer(body, &mut Meter::on(job, &budget)).map_err(Refusal::bad)
+            };
+            Some((path, search(within_limits)))
+        }
+        _ => None,
+    }
+}
+
 pub(super) fn router(registry: &Registry, queue: Queue) -> Router {
     let infos = registry.formats().map(|format| format.info());
     let formats: Vec<_> = infos.map(|info| json!({"name": info.name, "about": info.about})).collect();
     let formats = json!({"formats": formats}).to_string();
-    let mut router = Router::new();
-    for (path, kind, text) in ASSETS {
-        router = router.route(path, asset(kind, text));
+    let mut routes = BTreeMap::new();
+    routes.extend(ASSETS.map(|(path, kind, text)| (path.to_owned(), asset(kind, text))));
+    routes.extend(html::MODULES.map(|(name, text)| (format!("/{name}"), asset(SCRIPT, text))));
+    routes.insert("/api/formats".to_owned(), get(async move || refusal::json(StatusCode::OK, formats)));
+    routes.insert("/api/run".to_owned(), search(run::answer));
+    for (path, route) in registry.games().iter().flat_map(|game| game.routes).copied().filter_map(of_game) {
+        routes.entry(path.to_owned()).or_insert(route);
     }
-    for (name, text) in html::MODULES {
-        router = router.route(&format!("/{name}"), asset(SCRIPT, text));
-    }
-    router
-        .route("/api/formats", get(async move || refusal::json(StatusCode::OK, formats)))
-        .route("/api/solve", search(tiles::answer))
-        .route("/api/run", search(run::answer))
+    routes
+        .into_iter()
+        .fold(Router::new(), |router, (path, route)| router.route(&path, route))
         .fallback(async || Refusal::NotFound)
         .method_not_allowed_fallback(async || Refusal::OtherMethod)
         .layer(axum::middleware::from_fn(guard::guard))

@@ -1,11 +1,14 @@
 //! `POST /api/run`: check, solve or convert a pack that comes with the request.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Instant;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use puzzlepipe_api::{Context, Run, RunError, Settings, Source, Stage, StageInfo, Zero};
+use puzzlepipe_api::{
+    Context, OptionValue, Options, Registry, Run, RunError, Scope, Settings, Source, Stage, StageInfo,
+};
 use puzzlepipe_engine::report::view::View;
 use puzzlepipe_engine::report::{Report, json};
 use puzzlepipe_engine::{Error, Pipeline};
@@ -18,8 +21,11 @@ use super::refusal::Refusal;
 
 const MOST_LEVELS: usize = 5000;
 
+/// A request may give any option of a game or a format.
+const SCOPES: [Scope; 4] = [Scope::Reading, Scope::Playing, Scope::Solving, Scope::Writing];
+
 #[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default)]
 struct Question {
     /// The pack as text, or else its bytes.
     text: Option<String>,
@@ -27,16 +33,41 @@ struct Question {
     /// Only a label, and the stem of the output's name.
     name: Option<String>,
     from: Option<String>,
-    top_first: bool,
-    zero: Option<Zero>,
-    rule: Option<String>,
     solve: bool,
-    objective: Option<String>,
-    strategy: Option<String>,
     time_limit: Option<Seconds>,
     to: Option<String>,
     substitute: bool,
     view: bool,
+    /// The options of games and formats, with `_` for `-` in their names.
+    #[serde(flatten)]
+    others: BTreeMap<String, Option<OptionValue>>,
+}
+
+impl Question {
+    fn source(&mut self) -> Result<Source, Refusal> {
+        let bytes = match (self.text.take(), self.base64.take()) {
+            (Some(text), None) => text.into_bytes(),
+            (None, Some(base64)) => BASE64_STANDARD
+                .decode(base64)
+                .map_err(|error| Refusal::bad(format!("`base64` is not Base64: {error}")))?,
+            _ => return Err(Refusal::bad("give the pack as either `text` or `base64`")),
+        };
+        Ok(Source::new(self.name.as_deref().unwrap_or("pack"), bytes))
+    }
+
+    fn options(&self, registry: &Registry) -> Result<Options, Refusal> {
+        let mut options = Options::new();
+        for option in registry.options(&SCOPES).iter().filter(|option| option.first.is_on_when_served) {
+            options = options.with(option.first.name, true);
+        }
+        for (key, value) in &self.others {
+            if let Some(value) = value {
+                options = options.with(&key.replace('_', "-"), value.clone());
+            }
+        }
+        registry.check_options(&options, &SCOPES).map_err(Refusal::bad)?;
+        Ok(options)
+    }
 }
 
 #[derive(Serialize)]
@@ -65,67 +96,54 @@ impl Stage for CountLevels {
         &StageInfo::new("count-levels", "Refuse a pack that is too long for a request");
 
     fn run(&self, run: &mut Run, _: Context) -> Result<(), RunError> {
-        match run.packs.iter().any(|pack| pack.levels.len() > MOST_LEVELS) {
-            true => Err(RunError::Usage(format!(
-                "a request may have at most {MOST_LEVELS} levels; the command line takes more"
-            ))),
-            false => Ok(()),
+        if run.packs.iter().all(|pack| pack.levels.len() <= MOST_LEVELS) {
+            return Ok(());
         }
+        Err(RunError::Usage(format!(
+            "a request may have at most {MOST_LEVELS} levels; the command line takes more"
+        )))
     }
 }
 
-fn run(question: Question, job: &Job) -> Result<Run, Error> {
-    let bytes = match (question.text, question.base64) {
-        (Some(text), None) => text.into_bytes(),
-        (None, Some(base64)) => BASE64_STANDARD
-            .decode(base64)
-            .map_err(|error| Error::usage(format!("`base64` is not Base64: {error}")))?,
-        _ => return Err(Error::usage("give the pack as either `text` or `base64`")),
-    };
-    let source = Source::new(question.name.unwrap_or("pack".to_owned()), bytes);
+fn run(question: &Question, source: Source, options: Options, job: &Job) -> Result<Run, Error> {
     let mut settings = Settings::default();
-    (settings.memory, settings.deadline) = (Some(job.memory), Some(Instant::now() + job.time_limit));
-    let Question { from: format, rule, top_first, zero, objective, strategy, time_limit, substitute, .. } =
-        question;
-    let solutions = if question.solve { Solutions::Found } else { Solutions::Stored };
-    let is_converting = question.to.is_some();
-    let pipeline = Pipeline::new(&job.registry, settings)
+    settings.memory = Some(job.memory);
+    settings.deadline = Some(Instant::now() + job.time_limit);
+    settings.set_options(options);
+    let mut emit = Emit {
+        format: question.to.clone(),
+        output: "{stem}.{ext}".to_owned(),
+        index: Some(false),
+        // The file comes with its report, and replaces nothing.
+        allow_errors: true,
+        substitute: question.substitute,
+        ..Emit::default()
+    };
+    let pipeline = Pipeline::new(&job.registry, settings);
+    if question.solve {
+        let keeps_stored = emit.wants_second_solution(pipeline.context(job, &()));
+        emit.solutions = if keeps_stored { Solutions::Missing } else { Solutions::Found };
+    }
+    let pipeline = pipeline
         .reading(Parse {
             sources: vec![Arc::new(source)],
-            format,
-            rule,
-            top_first,
-            zero,
-            inputs: Vec::new(),
+            format: question.from.clone(),
+            ..Parse::default()
         })?
         .then(CountLevels)?
         .then(Validate::default())?
         .then(PruneCheck::default())?
-        .then_if(
-            question.solve,
-            Solve { objective, strategy, time_limit, extra_tubes: true, ..Solve::default() },
-        )?
+        .then_if(question.solve, Solve { time_limit: question.time_limit, ..Solve::default() })?
         .then(Verify::default())?
-        .then_if(
-            is_converting,
-            Emit {
-                format: question.to,
-                output: "{stem}.{ext}".to_owned(),
-                index: Some(false),
-                // The file comes with its report, and replaces nothing.
-                allow_errors: true,
-                solutions,
-                substitute,
-                ..Emit::default()
-            },
-        )?;
+        .then_if(question.to.is_some(), emit)?;
     Ok(pipeline.run_stages(pipeline.context(job, &()))?)
 }
 
 pub(super) fn answer(body: &[u8], job: &Job) -> Result<String, Refusal> {
-    let question: Question = serde_json::from_slice(body).map_err(Refusal::bad)?;
-    let wants_view = question.view;
-    let run = run(question, job).map_err(Refusal::bad)?;
+    let mut question: Question = serde_json::from_slice(body).map_err(Refusal::bad)?;
+    let options = question.options(&job.registry)?;
+    let source = question.source()?;
+    let run = run(&question, source, options, job).map_err(Refusal::bad)?;
     let report = Report::new(&run.packs, &job.registry, job);
     let output = run.files.first().map(|file| File {
         name: file.path.to_string_lossy().into_owned(),
@@ -134,7 +152,7 @@ pub(super) fn answer(body: &[u8], job: &Job) -> Result<String, Refusal> {
     });
     serde_json::to_string(&Answer {
         report: json::value(&report),
-        view: wants_view.then_some(View(&report)),
+        view: question.view.then_some(View(&report)),
         output,
     })
     .map_err(Refusal::bad)

@@ -27,7 +27,12 @@ impl Mistake {
 
     /// Why `value` could not be read. Its schema can suggest a spelling, which serde's own error can't.
     pub fn explain(error: &toml::de::Error, value: &Spanned<DeValue>, schema: &Value) -> Self {
-        against(value, schema, schema).unwrap_or_else(|| Self::from_toml(error, value.span()))
+        Self::against(value, schema).unwrap_or_else(|| Self::from_toml(error, value.span()))
+    }
+
+    /// The first unknown key, missing key, unknown value or bad count in `value`.
+    pub fn against(value: &Spanned<DeValue>, schema: &Value) -> Option<Self> {
+        first_mistake("value", value, schema, schema)
     }
 }
 
@@ -46,8 +51,8 @@ fn is_of_type(schema: &Value, name: &str) -> bool {
         || schema["type"].as_array().is_some_and(|names| names.iter().any(|own| own == name))
 }
 
-/// The first unknown key, missing key, unknown value or bad count in `value`.
-fn against(value: &Spanned<DeValue>, schema: &Value, root: &Value) -> Option<Mistake> {
+/// `kind` is what a message calls `value`.
+fn first_mistake(kind: &str, value: &Spanned<DeValue>, schema: &Value, root: &Value) -> Option<Mistake> {
     let schema = unwrapped(schema, root);
     match value.get_ref() {
         DeValue::Table(table) => {
@@ -61,7 +66,9 @@ fn against(value: &Spanned<DeValue>, schema: &Value, root: &Value) -> Option<Mis
                         .map(|(name, _)| name.as_str());
                     return Some(Mistake::new(unknown("key", key.get_ref(), names), key.span()));
                 }
-                if let Some(mistake) = against(member, member_schema, root) {
+                if let Some(mistake) =
+                    first_mistake(known.map_or("value", |_| key.get_ref()), member, member_schema, root)
+                {
                     return Some(mistake);
                 }
             }
@@ -69,7 +76,9 @@ fn against(value: &Spanned<DeValue>, schema: &Value, root: &Value) -> Option<Mis
             let missing = required.find(|key| !table.contains_key(*key))?;
             Some(Mistake::new(format!("missing key {}", quoted(missing)), value.span()))
         }
-        DeValue::Array(items) => items.iter().find_map(|item| against(item, &schema["items"], root)),
+        DeValue::Array(items) => {
+            items.iter().find_map(|item| first_mistake("value", item, &schema["items"], root))
+        }
         given if is_of_type(schema, "integer") => {
             let least = schema["minimum"].as_i64()?;
             let number = given
@@ -84,8 +93,7 @@ fn against(value: &Spanned<DeValue>, schema: &Value, root: &Value) -> Option<Mis
                 .iter()
                 .any(|choice| choice.name == **text || choice.aliases.contains(&text.to_string()));
             let names = choices.iter().map(|choice| choice.name.as_str());
-            (!choices.is_empty() && !is_known)
-                .then(|| Mistake::new(unknown("value", text, names), value.span()))
+            (!choices.is_empty() && !is_known).then(|| Mistake::new(unknown(kind, text, names), value.span()))
         }
         _ => None,
     }

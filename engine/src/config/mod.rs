@@ -8,8 +8,10 @@ mod schema;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use puzzlepipe_api::{Registry, Settings, Source, Span, Stage};
-use puzzlepipe_stages::{Exec, Parse, Solve};
+use puzzlepipe_api::{
+    AnyStage, OptionValue, Options, Product, Registry, Scope, Settings, Source, Span, Stage, StageEntry,
+};
+use puzzlepipe_stages::{Parse, Solve};
 use schemars::SchemaGenerator;
 use serde::Deserialize;
 use toml::Spanned;
@@ -42,8 +44,8 @@ pub struct Config<'a> {
     pub jobs: Option<NonZeroUsize>,
     /// Its `parse` stages, for a command that runs other stages on the same inputs.
     pub readers: Vec<Parse>,
-    /// The first rule that a later stage names, for the same.
-    pub rule: Option<String>,
+    /// The options of play that later stages set, for the same.
+    pub rules: Options,
     /// The first cache that a `solve` stage names, for the same.
     pub stage_cache: Option<PathBuf>,
 }
@@ -72,31 +74,50 @@ impl Config<'_> {
         let entry =
             self.pipeline.registry.stage(name).map_err(|message| Mistake::new(message, kind.span()))?;
         let options = Spanned::new(header.clone(), DeValue::Table(options));
-        let built = (entry.from_toml)(deserializer(&options)).map_err(|error| {
-            let mut generator = SchemaGenerator::default();
-            let mut schema = (entry.schema)(&mut generator).to_value();
-            if schema.is_object() {
-                schema["$defs"] = generator.take_definitions(true).into();
-            }
-            Mistake::explain(&error, &options, &schema)
-        })?;
+        let built = self.build_stage(entry, &options)?;
         let pushed = self.pipeline.push(built, describe(&options));
         pushed.map_err(|error| {
             Mistake::new(error.message, table.get(error.key).map_or(header, Spanned::span))
         })?;
-        self.note_shared_options(entry.info.name, &options);
+        self.note_shared_options(entry, &options);
         Ok(())
     }
 
+    fn build_stage(
+        &self,
+        entry: &StageEntry,
+        options: &Spanned<DeValue>,
+    ) -> Result<Box<dyn AnyStage>, Mistake> {
+        let mut generator = SchemaGenerator::default();
+        let mut schema = schema::of_stage(entry, self.pipeline.registry, &mut generator);
+        schema["$defs"] = generator.take_definitions(true).into();
+        // A stage that takes the options of plugins collects every key, so serde finds none unknown.
+        if !entry.takes.is_empty()
+            && let Some(mistake) = Mistake::against(options, &schema)
+        {
+            return Err(mistake);
+        }
+        (entry.from_toml)(deserializer(options)).map_err(|error| Mistake::explain(&error, options, &schema))
+    }
+
     /// Keeps what other commands take from a stage.
-    fn note_shared_options(&mut self, name: &str, options: &Spanned<DeValue>) {
+    fn note_shared_options(&mut self, entry: &StageEntry, options: &Spanned<DeValue>) {
+        let name = entry.info.name;
         if name == Parse::INFO.name {
             self.readers.extend(Parse::deserialize(deserializer(options)));
             return;
         }
-        let rule = options.get_ref().get("rule").and_then(|rule| rule.get_ref().as_str());
-        if [Solve::INFO.name, puzzlepipe_stages::Verify::INFO.name].contains(&name) && self.rule.is_none() {
-            self.rule = rule.map(String::from);
+        for rule in self
+            .pipeline
+            .registry
+            .options(entry.takes)
+            .iter()
+            .filter(|option| option.first.scope == Scope::Playing)
+        {
+            let given = options.get_ref().get(rule.first.name);
+            if let Some(value) = given.and_then(|value| OptionValue::deserialize(deserializer(value)).ok()) {
+                self.rules = self.rules.over(&Options::new().with(rule.first.name, value));
+            }
         }
         if name == Solve::INFO.name
             && let Ok(solve) = Solve::deserialize(deserializer(options))
@@ -110,7 +131,7 @@ impl Config<'_> {
 
     fn check_codes(&self, root: &DeTable) -> Result<(), Mistake> {
         // An external program has codes of its own, which no one can know before it runs.
-        if self.pipeline.has(Exec::INFO.name) {
+        if self.pipeline.provides(Product::ForeignCodes) {
             return Ok(());
         }
         let severities = root.get("severity").and_then(|codes| codes.get_ref().as_table());
@@ -161,7 +182,7 @@ fn build<'a>(
         baseline: file.baseline.map(in_base),
         jobs: file.jobs,
         readers: Vec::new(),
-        rule: None,
+        rules: Options::new(),
         stage_cache: None,
     };
     let stages =

@@ -6,8 +6,8 @@ use std::fmt::Write;
 
 use puzzlepipe_api::text::{self, quoted, unknown};
 use puzzlepipe_api::{
-    Diagnostic, Edit, Extra, Field, Format, FormatInfo, Game, Level, Mend, Output, Pack, Puzzle, ReadOptions,
-    Registry, Source, Span,
+    Diagnostic, Edit, Extra, Field, Format, FormatInfo, Game, Level, Mend, Output, Pack, PluginOption,
+    Puzzle, ReadOptions, Registry, Source, Span,
 };
 use puzzlepipe_ballsort::{Rule, Tubes};
 use serde_json::json;
@@ -27,32 +27,41 @@ fn known_key(key: &str) -> Option<&'static str> {
 }
 
 fn read_level(node: Node, options: &ReadOptions, level: &mut Level) -> Result<(), Diagnostic> {
-    let (mut stated, mut list, mut seen) = (Stated::default(), node.is_array().then_some(node), Vec::new());
+    let mut stated = Stated::default();
+    let mut list = node.is_array().then_some(node);
+    let mut seen = Vec::new();
     for (key, value) in if node.is_array() { Vec::new() } else { node.members("a puzzle")? } {
-        let (span, known) = (Some(value.inner_span()), known_key(&key));
+        let span = Some(value.inner_span());
+        let known = known_key(&key);
         if known.is_some_and(|known| seen.contains(&known)) {
             return Err(duplicate_key(&key).at(span));
         }
         seen.extend(known);
         match known {
             Some("tubes") => list = Some(value),
-            Some("title") => (level.title, level.spans.title) = (value.string("a title")?, span),
+            Some("title") => {
+                level.title = value.string("a title")?;
+                level.spans.title = span;
+            }
             Some("capacity") => stated.capacity = value.number("capacity")?,
-            Some("par") => (level.par, level.spans.par) = (value.number("par")?, span),
+            Some("par") => {
+                level.par = value.number("par")?;
+                level.spans.par = span;
+            }
             Some("solution") => {
-                (level.solution, level.spans.solution) =
-                    (value.text("a solution")?.and_then(|text| non_empty(&text)), span);
+                level.solution = value.text("a solution")?.and_then(|text| non_empty(&text));
+                level.spans.solution = span;
             }
             Some(_) => {
                 let named = |name: String| {
-                    Rule::named(&name).ok_or_else(|| value.fault(unknown("rule", &name, ["ball", "water"])))
+                    Rule::named(&name).ok_or_else(|| value.error(unknown("rule", &name, ["ball", "water"])))
                 };
                 stated.rule = value.string("a rule")?.map(named).transpose()?;
             }
             None => level.extra.push(value.to_extra(key)),
         }
     }
-    let list = list.ok_or_else(|| node.fault("the puzzle has no `tubes`"))?;
+    let list = list.ok_or_else(|| node.error("the puzzle has no `tubes`"))?;
     level.spans.puzzle = Some(list.span());
     level.puzzle = Some(Puzzle::new(tubes::read(list, &mut stated, options)?));
     // An `id` that only counts the tubes says nothing. Anything else is kept.
@@ -73,8 +82,8 @@ fn read_level(node: Node, options: &ReadOptions, level: &mut Level) -> Result<()
 fn push_level(node: Node, options: &ReadOptions, pack: &mut Pack) {
     let mut level = Level::default();
     level.spans.level = Some(node.span());
-    if let Err(fault) = read_level(node, options, &mut level) {
-        level.reject(fault);
+    if let Err(error) = read_level(node, options, &mut level) {
+        level.reject(error);
     }
     pack.push(level);
 }
@@ -129,7 +138,7 @@ fn read(source: &Source, options: &ReadOptions, pack: &mut Pack) -> Result<(), D
                 }
                 node.span().range().end
             }
-            Err(fault) => recover(rest, file, fault, pack)?,
+            Err(error) => recover(rest, file, error, pack)?,
         };
         rest = file[end..].trim_start_matches(|c: char| c.is_whitespace() || c == ',');
     }
@@ -137,18 +146,18 @@ fn read(source: &Source, options: &ReadOptions, pack: &mut Pack) -> Result<(), D
 }
 
 /// Gives up the one line at the start of `rest` if the file has a puzzle a line, and returns where it ends.
-fn recover(rest: &str, file: &str, fault: Diagnostic, pack: &mut Pack) -> Result<usize, Diagnostic> {
+fn recover(rest: &str, file: &str, error: Diagnostic, pack: &mut Pack) -> Result<usize, Diagnostic> {
     let mut lines = text::lines(rest).map(str::trim).filter(|line| !line.is_empty());
     let line = lines.next().unwrap_or(rest);
     let is_whole = |line: &str| {
         line.starts_with('{') && line.ends_with('}') && KEYS[..2].iter().any(|key| line.contains(key))
     };
     if pack.levels.is_empty() && (line.len() < 3 || line.starts_with('[') || !lines.take(20).any(is_whole)) {
-        return Err(fault);
+        return Err(error);
     }
     let mut level = Level::default();
     level.spans.level = Some(Span::of(line, file));
-    level.reject(Node::parse(line, file).err().unwrap_or(fault));
+    level.reject(Node::parse(line, file).err().unwrap_or(error));
     pack.push(level);
     Ok(Span::of(line, file).range().end)
 }
@@ -199,26 +208,27 @@ impl Format for BallSort {
         }
     }
 
+    fn options(&self) -> &'static [PluginOption] {
+        &[tubes::TOP_FIRST, tubes::ZERO]
+    }
+
     fn sniff(&self, source: &Source) -> u8 {
         let Some((text, _)) = first_value(source) else { return 0 };
         let start = text[..text.floor_char_boundary(1 << 16)].to_lowercase();
         let is_bare =
             start.strip_prefix('[').is_some_and(|rest| rest.trim_start().starts_with(['[', '"', ']', '/']));
-        match ["\"tubes\"", "\"bottles\"", "\"balls\""].iter().any(|key| start.contains(key)) {
-            true => 80,
-            false => {
-                if is_bare {
-                    45
-                } else {
-                    0
-                }
-            }
+        if ["\"tubes\"", "\"bottles\"", "\"balls\""].iter().any(|key| start.contains(key)) {
+            80
+        } else if is_bare {
+            45
+        } else {
+            0
         }
     }
 
     fn read(&self, source: &Source, options: &ReadOptions, _: &Registry, pack: &mut Pack) {
-        if let Err(fault) = read(source, options, pack) {
-            pack.reject(fault);
+        if let Err(error) = read(source, options, pack) {
+            pack.reject(error);
         }
     }
 

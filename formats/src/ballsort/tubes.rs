@@ -2,10 +2,18 @@
 
 use std::borrow::Cow;
 
-use puzzlepipe_api::{Diagnostic, Game, ReadOptions, Zero, codes};
+use puzzlepipe_api::{Diagnostic, Game, OptionValues, PluginOption, ReadOptions, Scope, codes};
 use puzzlepipe_ballsort::{MAX_HEIGHT, MAX_TUBES, Rule, Tubes};
 
 use crate::json::Node;
+
+pub(super) const TOP_FIRST: PluginOption =
+    PluginOption::switch("top-first", "Tubes list their balls from the top").of(Scope::Reading);
+
+pub(super) const ZERO: PluginOption =
+    PluginOption::choice("zero", &["padding", "colour"], "What 0 means in a tube")
+        .also_spelled(&[("color", "colour")])
+        .of(Scope::Reading);
 
 /// A tube's own keys are held as a tree, which takes many times the room of their text.
 const MOST_TUBE_BYTES: usize = 64 << 10;
@@ -32,7 +40,7 @@ fn places<'a>(tube: Node<'a>) -> Result<Places<'a>, Diagnostic> {
     }
     if !tube.is_string() && !tube.is_null() {
         return Err(
-            tube.fault("a tube must be a list of balls, a string of letters, or an object with `balls`")
+            tube.error("a tube must be a list of balls, a string of letters, or an object with `balls`")
         );
     }
     let letters = place(tube)?.unwrap_or_default();
@@ -44,7 +52,8 @@ fn tube<'a>(node: Node<'a>, stated: &mut Stated) -> Result<Places<'a>, Diagnosti
     if !node.is_object() {
         return places(node);
     }
-    let (mut balls, mut others) = (None, serde_json::Map::new());
+    let mut balls = None;
+    let mut others = serde_json::Map::new();
     for (key, value) in node.members("a tube")? {
         match key.to_lowercase().as_str() {
             "balls" => balls = Some(places(value)?),
@@ -66,7 +75,7 @@ fn tube<'a>(node: Node<'a>, stated: &mut Stated) -> Result<Places<'a>, Diagnosti
         }
     }
     stated.tube_keys.push(others);
-    balls.ok_or_else(|| node.fault("the tube has no `balls`"))
+    balls.ok_or_else(|| node.error("the tube has no `balls`"))
 }
 
 /// The puzzle with these places as padding. All padding must lie above the balls.
@@ -89,14 +98,14 @@ fn build(tubes: &[Places], stated: &Stated, is_padding: impl Fn(&str) -> bool) -
 
 pub(super) fn read(list: Node, stated: &mut Stated, options: &ReadOptions) -> Result<Tubes, Diagnostic> {
     if !list.is_array() {
-        return Err(list.fault("the tubes must be a list"));
+        return Err(list.error("the tubes must be a list"));
     }
     let mut tubes = list
         .elements(MAX_TUBES + 1)?
         .into_iter()
         .map(|node| tube(node, stated))
         .collect::<Result<Vec<_>, _>>()?;
-    if options.top_first {
+    if options.is_on(&TOP_FIRST) {
         tubes.iter_mut().for_each(|tube| tube.reverse());
     }
     let as_colour = || build(&tubes, stated, |_| false);
@@ -105,14 +114,15 @@ pub(super) fn read(list: Node, stated: &mut Stated, options: &ReadOptions) -> Re
     // A file pads in one way, and pads every tube.
     let may_pad =
         tubes.iter().flatten().all(Option::is_some) && tubes.iter().all(|tube| tube.len() == tubes[0].len());
-    match options.zero {
-        Some(Zero::Padding) => return as_padding(),
+    match options.choice(&ZERO) {
+        Some("padding") => return as_padding(),
         None if zeros > 0 => {}
         _ => return as_colour(),
     }
     let fits =
         |reading: &Result<Tubes, Diagnostic>| reading.as_ref().is_ok_and(|tubes| tubes.fault().is_none());
-    let (colour, padding) = (as_colour(), as_padding());
+    let colour = as_colour();
+    let padding = as_padding();
     match (fits(&colour), fits(&padding)) {
         (true, true) if may_pad => {
             let message =
@@ -121,12 +131,7 @@ pub(super) fn read(list: Node, stated: &mut Stated, options: &ReadOptions) -> Re
         }
         (true, _) => colour,
         (false, true) => padding,
-        (false, false) => {
-            if may_pad {
-                padding
-            } else {
-                colour
-            }
-        }
+        (false, false) if may_pad => padding,
+        (false, false) => colour,
     }
 }

@@ -49,8 +49,12 @@ impl<'a, F: FnMut(Option<String>, &'a RawValue) -> bool> Visitor<'a> for Each<F>
 
 /// What serde_json found wrong, without its line and column, which count from the start of the value.
 pub(crate) fn cause(error: &serde_json::Error) -> String {
+    if error.is_eof() {
+        return "the text ends in the middle of a value".to_owned();
+    }
     let message = error.to_string();
-    message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause).replace("EOF", "the text ends")
+    let place = format!(" at line {} column {}", error.line(), error.column());
+    message.strip_suffix(&place).unwrap_or(&message).to_owned()
 }
 
 impl<'a> Node<'a> {
@@ -95,7 +99,7 @@ impl<'a> Node<'a> {
         self.json == "null"
     }
 
-    pub fn fault(&self, message: impl Into<Box<str>>) -> Diagnostic {
+    pub fn error(&self, message: impl Into<Box<str>>) -> Diagnostic {
         codes::SYNTAX.says(message).at(self.span())
     }
 
@@ -107,7 +111,7 @@ impl<'a> Node<'a> {
             !stopped
         });
         match serde_json::Deserializer::from_str(self.json).deserialize_any(each) {
-            Err(error) if !stopped => Err(self.fault(cause(&error))),
+            Err(error) if !stopped => Err(self.error(cause(&error))),
             _ => Ok(()),
         }
     }
@@ -125,7 +129,7 @@ impl<'a> Node<'a> {
     /// The members of an object. A key that stands twice is an error, which serde_json alone would hide.
     pub fn members(&self, what: &str) -> Result<Members<'a>, Diagnostic> {
         if !self.is_object() {
-            return Err(self.fault(format!("{what} must be a JSON object")));
+            return Err(self.error(format!("{what} must be a JSON object")));
         }
         let mut members = Members::new();
         self.each(|key, value| {
@@ -148,10 +152,10 @@ impl<'a> Node<'a> {
             Some(b'"') if !self.json.contains('\\') => Ok(Some(self.json[1..self.json.len() - 1].into())),
             Some(b'"') => serde_json::from_str(self.json)
                 .map(|text: String| Some(text.into()))
-                .map_err(|error| self.fault(cause(&error))),
+                .map_err(|error| self.error(cause(&error))),
             Some(b'-' | b'0'..=b'9') => Ok(Some(self.json.into())),
             Some(b'n') => Ok(None),
-            _ => Err(self.fault(format!("{what} must be a string"))),
+            _ => Err(self.error(format!("{what} must be a string"))),
         }
     }
 
@@ -162,7 +166,7 @@ impl<'a> Node<'a> {
     /// A whole number, also in quotes. `None` for `null` or `""`.
     pub fn number(&self, what: &str) -> Result<Option<u32>, Diagnostic> {
         let text = self.text(what).unwrap_or(Some(self.json.into())).filter(|text| !text.trim().is_empty());
-        text.map(|text| whole_number(what, text.trim()).map_err(|fault| fault.at(self.span()))).transpose()
+        text.map(|text| whole_number(what, text.trim()).map_err(|error| error.at(self.span()))).transpose()
     }
 
     /// The value under `key`, kept whole but for white space.

@@ -5,8 +5,8 @@ use std::fmt::Write;
 
 use puzzlepipe_api::text::unknown;
 use puzzlepipe_api::{
-    Diagnostic, Edit, Extra, Field, Format, FormatInfo, GameEntry, Level, Mend, Output, Pack, ReadOptions,
-    Registry, Source, codes,
+    Diagnostic, Edit, Extra, Field, Format, FormatInfo, GameEntry, Level, Mend, Output, Pack, PuzzleError,
+    ReadOptions, Registry, Source, codes,
 };
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::Serialize;
@@ -114,7 +114,7 @@ fn keep_unknown(extra: &mut Vec<Extra>, key: String, value: Node, known: &[&str]
     if extra.iter().take(1000).any(|extra| extra.key == key)
         || known.iter().any(|known| known.eq_ignore_ascii_case(&key))
     {
-        return Err(value.fault(unknown("key", &key, known.iter().copied())));
+        return Err(value.error(unknown("key", &key, known.iter().copied())));
     }
     extra.push(value.to_extra(key));
     Ok(())
@@ -125,13 +125,26 @@ fn read_level(node: Node, game: &GameEntry, level: &mut Level) -> Result<(), Dia
     for (key, value) in node.members("a level")? {
         let span = Some(value.inner_span());
         match key.as_str() {
-            "title" => (level.title, level.spans.title) = (value.string("a title")?, span),
-            "puzzle" => (puzzle, level.spans.puzzle) = (Some(value), span),
-            "solution" => (level.solution, level.spans.solution) = (value.string("a solution")?, span),
-            "shorter" => {
-                (level.shorter, level.spans.shorter) = (value.string("a solution")?.map(Into::into), span)
+            "title" => {
+                level.title = value.string("a title")?;
+                level.spans.title = span;
             }
-            "par" => (level.par, level.spans.par) = (value.number("par")?, span),
+            "puzzle" => {
+                puzzle = Some(value);
+                level.spans.puzzle = span;
+            }
+            "solution" => {
+                level.solution = value.string("a solution")?;
+                level.spans.solution = span;
+            }
+            "shorter" => {
+                level.shorter = value.string("a solution")?.map(Into::into);
+                level.spans.shorter = span;
+            }
+            "par" => {
+                level.par = value.number("par")?;
+                level.spans.par = span;
+            }
             "extra" => level.extra.extend(extras(value)?),
             _ => keep_unknown(
                 &mut level.extra,
@@ -141,17 +154,24 @@ fn read_level(node: Node, game: &GameEntry, level: &mut Level) -> Result<(), Dia
             )?,
         }
     }
-    let puzzle = puzzle.ok_or_else(|| node.fault("the level has no `puzzle`"))?;
+    let puzzle = puzzle.ok_or_else(|| node.error("the level has no `puzzle`"))?;
     // No puzzle within the limits comes near this, and it bounds what a game's reader may allocate.
     if puzzle.json.len() > 1 << 20 {
         return Err(codes::LIMIT_EXCEEDED.says("the puzzle is larger than any within the limits"));
     }
-    level.puzzle = Some((game.from_json)(puzzle.json).map_err(|error| {
-        let cause = cause(&error);
-        let code = if cause.contains("than the limit") { &codes::LIMIT_EXCEEDED } else { &codes::SYNTAX };
-        code.says(format!("the puzzle can't be read: {cause}"))
-    })?);
+    level.puzzle = Some((game.read)(puzzle.json).map_err(unreadable_puzzle)?);
     Ok(())
+}
+
+fn unreadable_puzzle(error: PuzzleError) -> Diagnostic {
+    let (code, cause) = match &error {
+        PuzzleError::Json(error) => (&codes::SYNTAX, cause(error)),
+        PuzzleError::Refused(refusal) if refusal.is(&codes::LIMIT_EXCEEDED) => {
+            (&codes::LIMIT_EXCEEDED, error.to_string())
+        }
+        _ => (&codes::SYNTAX, error.to_string()),
+    };
+    code.says(format!("the puzzle can't be read: {cause}"))
 }
 
 fn read(source: &Source, registry: &Registry, pack: &mut Pack) -> Result<(), Diagnostic> {
@@ -167,16 +187,18 @@ fn read(source: &Source, registry: &Registry, pack: &mut Pack) -> Result<(), Dia
     let members = root.members("a pack")?;
     let get = |name: &str| {
         let found = members.iter().find(|member| member.0 == name).map(|member| member.1);
-        found.ok_or_else(|| root.fault(format!("the pack has no `{name}`")))
+        found.ok_or_else(|| root.error(format!("the pack has no `{name}`")))
     };
-    let (version, game, levels) = (get("version")?, get("game")?, get("levels")?);
+    let version = get("version")?;
+    let game = get("game")?;
+    let levels = get("levels")?;
     if version.number("version")? != Some(VERSION) {
-        return Err(version.fault(format!(
+        return Err(version.error(format!(
             "this puzzlepipe reads version {VERSION} of the model; a later one needs a later puzzlepipe"
         )));
     }
     let game =
-        registry.game(&game.string("`game`")?.unwrap_or_default()).map_err(|message| game.fault(message))?;
+        registry.game(&game.string("`game`")?.unwrap_or_default()).map_err(|message| game.error(message))?;
     pack.game = Some(game.info);
     let metadata = &mut pack.metadata;
     for (key, value) in members.iter().cloned() {
@@ -198,13 +220,13 @@ fn read(source: &Source, registry: &Registry, pack: &mut Pack) -> Result<(), Dia
         }
     }
     if !levels.is_array() {
-        return Err(levels.fault("`levels` must be an array"));
+        return Err(levels.error("`levels` must be an array"));
     }
     levels.each(|_, node| {
         let mut level = Level::default();
         level.spans.level = Some(node.span());
-        if let Err(fault) = read_level(node, game, &mut level) {
-            level.reject(fault);
+        if let Err(error) = read_level(node, game, &mut level) {
+            level.reject(error);
         }
         pack.push(level);
         pack.cutoff().is_none()
@@ -236,8 +258,8 @@ impl Format for Model {
     }
 
     fn read(&self, source: &Source, _: &ReadOptions, registry: &Registry, pack: &mut Pack) {
-        if let Err(fault) = read(source, registry, pack) {
-            pack.reject(fault);
+        if let Err(error) = read(source, registry, pack) {
+            pack.reject(error);
         }
     }
 

@@ -25,7 +25,7 @@ codes! {
     "Mend the marked text. If the format was guessed wrongly, name it with `--from`."
 
     LIMIT_EXCEEDED "limit-exceeded" Error "The input is past one of the size limits"
-    "The limits are a file of 256 MiB, a Vexed board of 16 × 16 with 26 colours, 128 tubes of 32 balls in 100 colours, a stored solution of 100,000 moves, 100,000 keys in one place, and JSON nested 64 deep. A file is also read no further after 10,000 syntax errors."
+    "The limits are a file of 256 MiB, a stored solution of 100,000 moves, 100,000 keys in one place, and JSON nested 64 deep. Each game also limits the size of its puzzles. A file is also read no further after 10,000 syntax errors."
     "Split the file, or make the level smaller."
 
     AMBIGUOUS "ambiguous" Error "The input can be read in two ways"
@@ -37,11 +37,11 @@ codes! {
     "Nothing needs doing unless it was meant to be a level."
 
     INDEX_MISMATCH "index-mismatch" Warning "A folder's index disagrees with its packs"
-    "`levelsets.txt` gives a level count that the pack does not have, or has a line that can't be read."
-    "Correct the line in `levelsets.txt`."
+    "The index gives a level count that the pack does not have, or has a line that can't be read."
+    "Correct the line in the index."
 
     MISNUMBERED "misnumbered" Warning "A level's stated number is not its position"
-    "VXL levels are numbered from 0 without gaps. Levels keep the order of the file, and are numbered anew when written."
+    "The format numbers its levels from 0 without gaps. Levels keep the order of the file, and are numbered anew when written."
     "Check that no level is missing, then renumber."
 
     INVALID_PUZZLE "invalid-puzzle" Error "A puzzle breaks the rules of its game"
@@ -69,15 +69,15 @@ codes! {
     "Remove `rule` from the level to play it under the other rule."
 
     TARGET_REJECTS "target-rejects" Error "The target device would refuse the pack or level"
-    "The Palm game and the Flipper Zero port have limits that the file formats don't. Writers give this as a warning, since other ports load the file."
+    "The devices that `--target` names have limits that the file formats don't. Writers give this as a warning, since other ports load the file."
     "Bring the marked value within the limit."
 
     TARGET_MISPLAYS "target-misplays" Error "The target device would play the level wrongly"
-    "The Flipper Zero port never drops a block from the top row or in the first column, and hangs on a match in the bottom row. It is an error where the stored solution meets the fault, and a warning where a player only might."
-    "Move the level away from that edge of the 10 × 8 frame."
+    "The device has a bug at an edge of its frame, which the message names. It is an error where the stored solution meets the bug, and a warning where a player only might."
+    "Move the level away from that edge of the frame."
 
     UNSOLVABLE "unsolvable" Error "The level is proved to have no solution"
-    "A prune, which the message names, or an exhaustive search proved it. For Voltorb Flip, no board fits the clues."
+    "A prune, which the message names, or an exhaustive search proved it. In a game of hidden cards, no board fits the clues."
     "Compare the level with its original: one wrong cell is the usual cause."
 
     BUDGET_EXHAUSTED "budget-exhausted" Warning "The search stopped before a proof"
@@ -93,7 +93,7 @@ codes! {
     "`puzzlepipe fix` writes a solution that works, if the level has one."
 
     SOLUTION_MISMATCH "solution-mismatch" Error "The stored solution belongs to another puzzle"
-    "A Voltorb Flip deal does not give the clues, differs from a flipped card, or is never dealt at the stated level."
+    "In a game of hidden cards, the stored deal does not give the clues, differs from a flipped card, or is never dealt at the stated level."
     "Correct the deal, the clue or the level."
 
     PAR_UNREACHABLE "par-unreachable" Error "No solution is as short as the par"

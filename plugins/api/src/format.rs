@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::text::{is_control, quoted};
-use crate::{Diagnostic, Encoding, Level, Pack, Registry, Source, Span, codes};
+use crate::{Diagnostic, Encoding, Level, Options, Pack, PluginOption, Registry, Source, Span, Zero, codes};
 
 /// A part of the model that a format may be unable to hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,26 +66,15 @@ pub struct FormatInfo {
     pub holds: &'static [Field],
 }
 
-/// What `0` means in a tube.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-#[schemars(transform = crate::aliases(&[("color", "colour")]))]
-pub enum Zero {
-    /// An empty place.
-    Padding,
-    /// A ball.
-    #[serde(alias = "color")]
-    Colour,
-}
-
-/// What a file can't say about itself.
+/// What a file can't say about itself. A format reads its options from it by [`OptionValues`](crate::OptionValues).
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct ReadOptions {
-    /// Tubes list their balls from the top.
+    /// The option `top-first`, under its released name.
     pub top_first: bool,
-    /// What `0` means in a tube.
+    /// The option `zero`, under its released name.
     pub zero: Option<Zero>,
+    pub(crate) values: Options,
 }
 
 /// How lines end.
@@ -105,7 +94,7 @@ pub enum LineEnding {
     Cr,
 }
 
-/// How a pack is to be written.
+/// How a pack is to be written. A format reads its options from it by [`OptionValues`](crate::OptionValues).
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct WriteOptions {
@@ -115,11 +104,12 @@ pub struct WriteOptions {
     pub line_ending: LineEnding,
     /// Replace characters that the format can't hold, instead of refusing.
     pub substitute: bool,
-    /// Write kVexed's fifth field.
+    /// The option `kvexed`, under its released name.
     pub kvexed: bool,
+    pub(crate) values: Options,
 }
 
-/// What a writer makes: text with LF line ends or else bytes, and findings.
+/// What a writer makes: text with LF line ends or else bytes, and diagnostics.
 #[derive(Debug, Default)]
 #[non_exhaustive]
 pub struct Output {
@@ -129,7 +119,7 @@ pub struct Output {
     pub text: String,
     /// The file, if it is binary.
     pub binary: Option<Vec<u8>>,
-    /// Findings, each with the [`Level::index`] that it is about. An `unwritable` one stops the write.
+    /// Diagnostics, each with the [`Level::index`] that it is about. An `unwritable` one stops the write.
     pub findings: Vec<(Option<u32>, Diagnostic)>,
 }
 
@@ -139,7 +129,7 @@ impl Output {
         Self { options, ..Self::default() }
     }
 
-    /// Records a finding about a level, or about the pack.
+    /// Records a diagnostic about a level, or about the pack.
     pub fn report(&mut self, level: Option<&Level>, diagnostic: Diagnostic) {
         self.findings.push((level.map(|level| level.index), diagnostic));
     }
@@ -151,9 +141,9 @@ impl Output {
 
     /// Records that something was left out or changed, once for the pack.
     pub fn dropped(&mut self, message: impl Into<Box<str>>) {
-        let finding = (None, codes::DATA_DROPPED.says(message));
-        if !self.findings.contains(&finding) {
-            self.findings.push(finding);
+        let warning = (None, codes::DATA_DROPPED.says(message));
+        if !self.findings.contains(&warning) {
+            self.findings.push(warning);
         }
     }
 
@@ -252,6 +242,16 @@ pub trait FolderIndex: Sync {
 pub trait Format: Send + Sync + 'static {
     /// Its name and what it holds.
     fn info(&self) -> &'static FormatInfo;
+
+    /// Its options, each of [`Scope::Reading`](crate::Scope::Reading) or [`Scope::Writing`](crate::Scope::Writing).
+    fn options(&self) -> &'static [PluginOption] {
+        &[]
+    }
+
+    /// Whether these options ask for a shorter solution to be written beside the stored one, and not in its place.
+    fn wants_second_solution(&self, _options: &WriteOptions) -> bool {
+        false
+    }
 
     /// How sure it is, from 0 to 100, that `source` is in this format.
     fn sniff(&self, source: &Source) -> u8;

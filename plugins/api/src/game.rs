@@ -7,7 +7,10 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::{Diagnostic, Meter, Outcome, Picture, Span};
+use crate::{
+    Command, Diagnostic, Generator, Meter, Options, Outcome, Picture, PluginOption, Route, Sample, Span,
+    released,
+};
 
 /// What a game says about itself.
 #[derive(Debug)]
@@ -16,11 +19,11 @@ pub struct GameInfo {
     pub name: &'static str,
     /// One line for `list`.
     pub about: &'static str,
-    /// Values of `--strategy` that it understands, besides `default`.
+    /// A short way to declare an option `strategy` with these choices. [`Game::OPTIONS`] can declare any.
     pub strategies: &'static [&'static str],
-    /// Values of `--rule` that it understands.
+    /// Likewise for `rule`.
     pub rules: &'static [&'static str],
-    /// Values of `--objective` that it understands.
+    /// Likewise for `objective`.
     pub objectives: &'static [&'static str],
     /// Whether a solution is a list of moves whose length is a par.
     pub has_par: bool,
@@ -46,13 +49,13 @@ impl GameInfo {
     }
 }
 
-/// What the user asks of a solver. A game ignores the names that it does not list.
+/// What the user asks of a solver. A game reads its options from it by [`OptionValues`](crate::OptionValues).
 #[derive(Clone, Copy, Debug, Default, Serialize)]
 #[non_exhaustive]
 pub struct Request<'a> {
-    /// The value of `--strategy`.
+    /// The option `strategy`, under its released name.
     pub strategy: Option<&'a str>,
-    /// The value of `--objective`.
+    /// The option `objective`, under its released name.
     pub objective: Option<&'a str>,
     /// A solution that has been replayed, and its length: a first upper bound.
     pub known: Option<(&'a str, u32)>,
@@ -60,6 +63,29 @@ pub struct Request<'a> {
     pub par: Option<u32>,
     /// For a level with no solution, also find the least help that would give it one.
     pub remedy: bool,
+    pub(crate) values: Option<&'a Options>,
+}
+
+/// Why the JSON of a puzzle gives no position.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum PuzzleError {
+    /// It has another shape.
+    #[error(transparent)]
+    Json(#[from] serde_json::Error),
+    /// It has the right shape, and the game refuses it with this diagnostic's code.
+    #[error("{}", .0.message)]
+    Refused(Diagnostic),
+}
+
+impl PuzzleError {
+    /// Reads `json` as a `W`, and makes a position of that.
+    pub fn convert<W: DeserializeOwned, G>(
+        json: &str,
+        make: impl FnOnce(W) -> Result<G, Diagnostic>,
+    ) -> Result<G, Self> {
+        make(serde_json::from_str(json)?).map_err(Self::Refused)
+    }
 }
 
 /// A game, implemented on the type of its positions.
@@ -72,8 +98,28 @@ pub trait Game:
     /// One move.
     type Move;
 
-    /// Its name and options.
+    /// Its name and defaults.
     const INFO: &'static GameInfo;
+
+    /// Its options, each of [`Scope::Playing`](crate::Scope::Playing) or [`Scope::Solving`](crate::Scope::Solving).
+    const OPTIONS: &'static [PluginOption] = &[];
+
+    /// The pack that `init` writes.
+    const SAMPLE: Option<Sample> = None;
+
+    /// What `generate` runs.
+    const GENERATOR: Option<Generator> = None;
+
+    /// Commands of its own.
+    const COMMANDS: &'static [Command] = &[];
+
+    /// What `serve` offers for it.
+    const ROUTES: &'static [Route] = &[];
+
+    /// Reads a position from the JSON model. A game overrides this to give a code other than `syntax`.
+    fn from_json(json: &str) -> Result<Self, PuzzleError> {
+        Ok(serde_json::from_str(json)?)
+    }
 
     /// Why the position can't be played at all. If there is a reason, only `draw` is called after this.
     fn fault(&self) -> Option<Diagnostic> {
@@ -92,6 +138,21 @@ pub trait Game:
 
     /// Searches for a solution or advice, within the budget on `meter`.
     fn solve(&self, request: &Request, meter: &mut Meter) -> Outcome;
+
+    /// Whether `request` asks for more than the proof, so that a position which `prune` has proved dead is searched too.
+    fn searches_dead(request: &Request) -> bool {
+        request.remedy
+    }
+
+    /// Every move that `play` would take from here. By default none are listed.
+    fn legal_moves(&self) -> Vec<Self::Move> {
+        Vec::new()
+    }
+
+    /// A move as `parse_moves` reads it. By default it is in words.
+    fn write_move(&self, step: &Self::Move) -> String {
+        self.describe(step)
+    }
 
     /// Reads a solution. Spans, also those of an error, count from the start of `text`.
     fn parse_moves(&self, text: &str) -> Result<Vec<(Self::Move, Span)>, Diagnostic>;
@@ -118,7 +179,13 @@ pub trait Game:
         None
     }
 
-    /// The position under `rule`, one of [`GameInfo::rules`]; `None` if it names another rule itself.
+    /// The position under `option`, one of [`Scope::Playing`](crate::Scope::Playing) that has a value in `values`;
+    /// `None` if the position states another value itself, and keeps that.
+    fn under(&self, option: &PluginOption, values: &Options) -> Option<Self> {
+        released::under(self, option, values)
+    }
+
+    /// [`Game::under`] for the option `rule`: the position under `rule`, or `None` if it names another.
     fn under_rule(&self, _rule: &str) -> Option<Self> {
         Some(self.clone())
     }

@@ -75,7 +75,7 @@ fn indented(text: &str) -> String {
     text.lines().map(|line| format!("\n  {}", crate::text::printable(line))).collect()
 }
 
-/// The one way from a stage to files and other programs.
+/// The one way from a stage to files, other programs, the clock and threads.
 ///
 /// Every method has a default that offers nothing, so `()` is a host on which a pipeline can only work on bytes
 /// that it is handed. A host has no way to write a pack: stages queue their files in [`Run`](crate::Run).
@@ -130,6 +130,12 @@ pub trait Host: Send + Sync {
     fn now(&self) -> Duration {
         static START: LazyLock<Instant> = LazyLock::new(Instant::now);
         START.elapsed()
+    }
+
+    /// Calls `work` once, with the threads that it may use as rayon's current pool. By default those are the
+    /// caller's.
+    fn with_threads(&self, work: &mut (dyn FnMut() + Send)) {
+        work();
     }
 
     /// Whether nobody waits for this run any more, so that its searches should stop.

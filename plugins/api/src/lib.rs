@@ -12,15 +12,20 @@ mod diagnostic;
 #[doc(hidden)]
 pub mod emitted;
 mod error;
+mod extras;
 mod format;
 mod game;
 mod host;
 mod model;
+mod option;
 mod outcome;
 mod picture;
+mod product;
 mod puzzle;
 mod registry;
+mod released;
 mod replay;
+mod shared_option;
 mod source;
 mod stage;
 pub mod text;
@@ -30,16 +35,22 @@ pub use allowance::{Cutoff, MAX_SYNTAX_ERRORS};
 pub use budget::{Budget, Lease, MemoryPool, Meter, Stop, interrupt, interrupted};
 pub use diagnostic::{Code, Diagnostic, Severity};
 pub use error::{OptionError, RunError};
+pub use extras::{Call, Command, Console, Generator, Keep, Route, Sample, Supply};
 pub use format::{
-    Edit, Field, FolderIndex, Format, FormatInfo, LineEnding, Mend, Output, ReadOptions, WriteOptions, Zero,
+    Edit, Field, FolderIndex, Format, FormatInfo, LineEnding, Mend, Output, ReadOptions, WriteOptions,
 };
-pub use game::{Game, GameInfo, Request};
+pub use game::{Game, GameInfo, PuzzleError, Request};
 pub use host::{Host, PathKind, Program, ProgramError};
 pub use model::{Extra, Level, Metadata, Pack, Spans};
+pub use option::{OptionKind, OptionValue, OptionValues, Options, PluginOption, Scope};
 pub use outcome::{Outcome, Status};
 pub use picture::{Cell, Look, Picture, Rgb};
+pub use product::{Need, Product};
 pub use puzzle::{Fingerprint, Puzzle};
 pub use registry::{GameEntry, Registry, StageEntry};
+pub use released::Zero;
 pub use replay::{Frame, MAX_MOVES, Verdict};
+#[doc(hidden)]
+pub use shared_option::{Owner, SharedOption};
 pub use source::{Encoding, Location, MAX_FILE_BYTES, Source, Span};
 pub use stage::{AnyStage, Context, PendingFile, Progress, Run, Settings, Shard, Stage, StageInfo};

@@ -160,7 +160,7 @@ pub struct Spans {
     pub level: Option<Span>,
     /// The title.
     pub title: Option<Span>,
-    /// The board or tubes.
+    /// The puzzle.
     pub puzzle: Option<Span>,
     /// The stored solution, even if it is empty.
     pub solution: Option<Span>,
@@ -184,7 +184,7 @@ pub struct Level {
     pub puzzle: Option<Puzzle>,
     /// The stored solution, in the game's notation.
     pub solution: Option<String>,
-    /// A second, shorter solution, as kVexed keeps one.
+    /// A second, shorter solution, which some formats keep beside the stored one.
     pub shorter: Option<Box<str>>,
     /// The par, where the file states one. See [`Level::effective_par`].
     pub par: Option<u32>,

@@ -1,8 +1,13 @@
 //! What a prune or a search found out.
 
+use std::any::Any;
+use std::borrow::Cow;
 use std::fmt;
+use std::panic::RefUnwindSafe;
+use std::sync::Arc;
 
 use schemars::JsonSchema;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::Stop;
@@ -61,6 +66,23 @@ pub struct Outcome {
     /// Whatever else the game reports.
     #[serde(flatten)]
     pub details: serde_json::Map<String, serde_json::Value>,
+    #[serde(skip)]
+    advice: Advice,
+}
+
+/// A game's advice in its own type.
+#[derive(Clone, Debug, Default)]
+struct Advice(Option<Arc<dyn AnyAdvice>>);
+
+trait AnyAdvice: Any + fmt::Debug + Send + Sync + RefUnwindSafe {}
+
+impl<A: Any + fmt::Debug + Send + Sync + RefUnwindSafe> AnyAdvice for A {}
+
+/// It says nothing that the details don't, so it makes no two outcomes differ.
+impl PartialEq for Advice {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
 impl Outcome {
@@ -75,6 +97,7 @@ impl Outcome {
             explanation: None,
             stopped_by: None,
             details,
+            advice: Advice::default(),
         }
     }
 
@@ -98,6 +121,27 @@ impl Outcome {
     /// Adds the explanation.
     pub fn explained(self, explanation: impl Into<String>) -> Self {
         Self { explanation: Some(explanation.into()), ..self }
+    }
+
+    /// Advice in a game's own type. Its fields go into the details, and it is the explanation.
+    pub fn advising<A>(advice: A) -> Self
+    where
+        A: Serialize + fmt::Display + fmt::Debug + Send + Sync + RefUnwindSafe + 'static,
+    {
+        let mut outcome = Self::new(Status::Advice).explained(advice.to_string());
+        if let Ok(serde_json::Value::Object(details)) = serde_json::to_value(&advice) {
+            outcome.details = details;
+        }
+        outcome.advice = Advice(Some(Arc::new(advice)));
+        outcome
+    }
+
+    /// What [`Outcome::advising`] was given. Only for an outcome from a cache or a report is it read from the details.
+    pub fn advice<A: Clone + DeserializeOwned + 'static>(&self) -> Option<Cow<'_, A>> {
+        match &self.advice.0 {
+            Some(advice) => (&**advice as &dyn Any).downcast_ref().map(Cow::Borrowed),
+            None => A::deserialize(&self.details).ok().map(Cow::Owned),
+        }
     }
 
     /// Whether it proves that the level can't be won.

@@ -5,7 +5,10 @@ use std::fmt::Debug;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use crate::{Diagnostic, Frame, Game, GameInfo, Meter, Outcome, Picture, Request, Verdict, replay};
+use crate::{
+    Diagnostic, Frame, Game, GameInfo, Meter, Options, Outcome, Picture, PluginOption, Request, Verdict,
+    replay,
+};
 
 /// A 128-bit hash that stands for a puzzle within one run.
 pub type Fingerprint = u128;
@@ -61,6 +64,20 @@ erase! {
     fn prune(this) -> Option<Outcome> { Game::prune(this) }
     /// See [`Game::solve`].
     fn solve(this, request: &Request, meter: &mut Meter) -> Outcome { Game::solve(this, request, meter) }
+    /// See [`Game::searches_dead`].
+    fn searches_dead(_this, request: &Request) -> bool { G::searches_dead(request) }
+    /// Each legal move as a solution spells it, and the position that it leads to.
+    fn successors(this) -> Vec<(String, Puzzle)> {
+        let after = |step: G::Move| {
+            let mut next = this.clone();
+            next.play(&step).ok().map(|()| (this.write_move(&step), Puzzle::new(next)))
+        };
+        this.legal_moves().into_iter().filter_map(after).collect()
+    }
+    /// See [`Game::under`].
+    fn under(this, option: &PluginOption, values: &Options) -> Option<Puzzle> {
+        Game::under(this, option, values).map(Puzzle::new)
+    }
     /// The number of moves in a solution, or why it can't be read.
     fn count_moves(this, solution: &str) -> Result<u32, Diagnostic> {
         replay::moves(this, solution).map(|moves| moves.len() as u32)

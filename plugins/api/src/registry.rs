@@ -4,7 +4,11 @@ use schemars::{Schema, SchemaGenerator};
 use toml::de::ValueDeserializer;
 
 use crate::text::unknown;
-use crate::{AnyStage, Code, Format, Game, GameInfo, Host, Puzzle, Stage, StageInfo, codes};
+use crate::{
+    AnyStage, Code, Command, Format, Game, GameInfo, Generator, Host, OptionError, Options, Owner,
+    PluginOption, Product, Puzzle, PuzzleError, Route, Sample, Scope, SharedOption, Stage, StageInfo, codes,
+    released,
+};
 
 /// A registered game.
 #[non_exhaustive]
@@ -13,8 +17,28 @@ pub struct GameEntry {
     pub info: &'static GameInfo,
     /// Reads a position from the JSON model.
     pub from_json: fn(&str) -> serde_json::Result<Puzzle>,
+    /// The same, with the game's own code for a position that it refuses.
+    pub read: fn(&str) -> Result<Puzzle, PuzzleError>,
     /// The schema of a position.
     pub schema: fn(&mut SchemaGenerator) -> Schema,
+    /// See [`Game::OPTIONS`].
+    pub options: Vec<PluginOption>,
+    /// See [`Game::SAMPLE`].
+    pub sample: Option<Sample>,
+    /// See [`Game::GENERATOR`].
+    pub generator: Option<Generator>,
+    /// See [`Game::COMMANDS`].
+    pub commands: &'static [Command],
+    /// See [`Game::ROUTES`].
+    pub routes: &'static [Route],
+    declares_options: bool,
+}
+
+impl GameEntry {
+    /// Those of `given` that bear on solving this game, for [`Request::new`](crate::Request::new).
+    pub fn solving_values(&self, given: &Options) -> Options {
+        released::solving_values(given, &self.options, self.declares_options)
+    }
 }
 
 /// A registered stage.
@@ -26,6 +50,10 @@ pub struct StageEntry {
     pub from_toml: fn(ValueDeserializer) -> Result<Box<dyn AnyStage>, toml::de::Error>,
     /// The schema of its options.
     pub schema: fn(&mut SchemaGenerator) -> Schema,
+    /// See [`Stage::TAKES`].
+    pub takes: &'static [Scope],
+    /// See [`Stage::PROVIDES`].
+    pub provides: &'static [Product],
 }
 
 /// Everything that a pipeline can name. A later entry replaces an earlier one of the same name.
@@ -61,8 +89,18 @@ impl Registry {
     /// Adds a game.
     pub fn with_game<G: Game>(mut self) -> Self {
         self.games.retain(|old| old.info.name != G::INFO.name);
-        let from_json = |json: &str| serde_json::from_str::<G>(json).map(Puzzle::new);
-        self.games.push(GameEntry { info: G::INFO, from_json, schema: G::json_schema });
+        self.games.push(GameEntry {
+            info: G::INFO,
+            from_json: |json| serde_json::from_str::<G>(json).map(Puzzle::new),
+            read: |json| G::from_json(json).map(Puzzle::new),
+            schema: G::json_schema,
+            options: released::options_of::<G>(),
+            sample: G::SAMPLE,
+            generator: G::GENERATOR,
+            commands: G::COMMANDS,
+            routes: G::ROUTES,
+            declares_options: !G::OPTIONS.is_empty(),
+        });
         self
     }
 
@@ -73,6 +111,8 @@ impl Registry {
             info: S::INFO,
             from_toml: |table| Ok(Box::new(S::deserialize(table)?)),
             schema: S::json_schema,
+            takes: S::TAKES,
+            provides: S::PROVIDES,
         });
         self
     }
@@ -112,6 +152,38 @@ impl Registry {
     /// Every code.
     pub fn codes(&self) -> &[&'static Code] {
         &self.codes
+    }
+
+    /// The options of all games and formats that have one of `scopes`.
+    #[doc(hidden)]
+    pub fn options(&self, scopes: &[Scope]) -> Vec<SharedOption> {
+        let of_formats = self.formats().map(|format| (Owner::Format(format.info().name), format.options()));
+        let of_games = self.games.iter().map(|game| (Owner::Game(game.info.name), &*game.options));
+        let mut all: Vec<SharedOption> = Vec::new();
+        for (owner, options) in of_formats.chain(of_games) {
+            for &option in options.iter().filter(|option| scopes.contains(&option.scope)) {
+                match all.iter_mut().find(|shared| shared.first.name == option.name) {
+                    Some(shared) => shared.declarations.push((owner, option)),
+                    None => all.push(SharedOption { first: option, declarations: vec![(owner, option)] }),
+                }
+            }
+        }
+        all
+    }
+
+    /// Fails unless some game or format takes each of `values` as an option of one of `scopes`.
+    pub fn check_options(&self, values: &Options, scopes: &[Scope]) -> Result<(), OptionError> {
+        let known = self.options(scopes);
+        for (name, value) in values.iter() {
+            let Some(option) = known.iter().find(|option| option.first.name == name) else {
+                return Err(OptionError::new(
+                    "type",
+                    unknown("key", name, known.iter().map(|option| option.first.name)),
+                ));
+            };
+            option.check(value)?;
+        }
+        Ok(())
     }
 
     /// The format of this name, or a message with the nearest.

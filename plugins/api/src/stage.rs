@@ -10,7 +10,9 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::emitted::{Destination, Origin};
-use crate::{Host, MemoryPool, OptionError, Pack, Registry, RunError, Source};
+use crate::{
+    Host, MemoryPool, Need, OptionError, Options, Pack, Product, Registry, RunError, Scope, Source, released,
+};
 
 /// What a stage says about itself.
 #[derive(Debug)]
@@ -53,11 +55,11 @@ pub struct Settings {
     pub deadline: Option<Instant>,
     /// Bytes for the whole run.
     pub memory: Option<u64>,
-    /// The rule for levels that name none.
+    /// The option `rule`, under its released name. See [`Settings::options`].
     pub rule: Option<String>,
-    /// How to search.
+    /// Likewise `strategy`.
     pub strategy: Option<String>,
-    /// What advice should aim for.
+    /// Likewise `objective`.
     pub objective: Option<String>,
     /// Where results are kept between runs.
     pub cache: Option<PathBuf>,
@@ -65,6 +67,7 @@ pub struct Settings {
     pub shard: Option<Shard>,
     /// Refuse to run external programs.
     pub no_exec: bool,
+    pub(crate) values: Options,
 }
 
 /// Hears how long work is going.
@@ -100,6 +103,18 @@ impl<'a> Context<'a> {
     /// Bundles the three, with the registry's own host.
     pub fn new(registry: &'a Registry, settings: &'a Settings, progress: &'a dyn Progress) -> Self {
         Self { registry, settings, progress, host: registry.host() }
+    }
+
+    /// Does `work` with the host's threads.
+    pub fn with_threads(self, work: impl FnOnce() -> Result<(), RunError> + Send) -> Result<(), RunError> {
+        let mut work = Some(work);
+        let mut result = Err(RunError::Usage("the threads could not be started".to_owned()));
+        self.host.with_threads(&mut || {
+            if let Some(work) = work.take() {
+                result = work();
+            }
+        });
+        result
     }
 
     /// The same on another host.
@@ -146,10 +161,23 @@ pub trait Stage: DeserializeOwned + JsonSchema + Send + Sync + 'static {
     /// Its name and place.
     const INFO: &'static StageInfo;
 
+    /// What it adds to a run, for later stages to need.
+    const PROVIDES: &'static [Product] = released::products_of(Self::INFO.name);
+
+    /// The options of games and formats that are keys of this stage too. It collects them in a field
+    /// `#[serde(flatten)] options: Options`.
+    const TAKES: &'static [Scope] = &[];
+
     /// Whether it takes no longer than reading does. Once an input has failed, only such stages are still run.
     const IS_QUICK: bool = false;
 
-    /// Checks the options before any input is read. `earlier` names the stages before this one.
+    /// What it needs of the stages before it, besides levels.
+    fn needs(&self, _context: Context) -> Vec<Need> {
+        Vec::new()
+    }
+
+    /// Checks the options before any input is read. `earlier` names the stages before this one, but
+    /// [`Stage::needs`] is the way to ask something of them.
     fn check(&self, _earlier: &[&str], _context: Context) -> Result<(), OptionError> {
         Ok(())
     }
@@ -172,6 +200,14 @@ pub trait AnyStage: Send + Sync {
     fn check_options(&self, earlier: &[&str], context: Context) -> Result<(), OptionError>;
     /// See [`Stage::run`].
     fn run_on(&self, run: &mut Run, context: Context) -> Result<(), RunError>;
+    /// See [`Stage::PROVIDES`].
+    fn provides(&self) -> &'static [Product] {
+        released::products_of(self.info().name)
+    }
+    /// See [`Stage::needs`].
+    fn needs_before(&self, _context: Context) -> Vec<Need> {
+        Vec::new()
+    }
     /// See [`Stage::IS_QUICK`].
     fn is_quick(&self) -> bool {
         false
@@ -194,6 +230,14 @@ impl<S: Stage> AnyStage for S {
 
     fn run_on(&self, run: &mut Run, context: Context) -> Result<(), RunError> {
         self.run(run, context)
+    }
+
+    fn provides(&self) -> &'static [Product] {
+        S::PROVIDES
+    }
+
+    fn needs_before(&self, context: Context) -> Vec<Need> {
+        self.needs(context)
     }
 
     fn is_quick(&self) -> bool {

@@ -4,10 +4,14 @@ use std::collections::HashSet;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
 use puzzlepipe_api::text::quoted;
-use puzzlepipe_api::{Diagnostic, Game, GameInfo, Meter, Outcome, Picture, Request, Span};
+use puzzlepipe_api::{
+    Diagnostic, Game, GameInfo, Generator, Meter, OptionValues, Outcome, Picture, PluginOption, PuzzleError,
+    Request, Sample, Span,
+};
 
-use crate::tubes::short_name;
-use crate::{Move, Rule, Tubes, counts, draw, rules, search};
+use crate::options::{EXTRA_TUBES, RULE, STRATEGY};
+use crate::tubes::{Written, short_name};
+use crate::{Move, Rule, Tubes, counts, draw, generate, rules, search};
 
 impl Game for Tubes {
     type Move = Move;
@@ -17,6 +21,15 @@ impl Game for Tubes {
         rules: &["ball", "water"],
         ..GameInfo::new("ballsort", "Ball Sort and Water Sort: give each colour a tube of its own")
     };
+
+    const OPTIONS: &'static [PluginOption] = &[RULE, STRATEGY, EXTRA_TUBES];
+    const SAMPLE: Option<Sample> =
+        Some(Sample::new("ballsort.json", include_str!("../sample/ballsort.json")));
+    const GENERATOR: Option<Generator> = Some(generate::GENERATOR);
+
+    fn from_json(json: &str) -> Result<Self, PuzzleError> {
+        PuzzleError::convert(json, Written::into_tubes)
+    }
 
     fn fault(&self) -> Option<Diagnostic> {
         counts::fault(self)
@@ -32,12 +45,26 @@ impl Game for Tubes {
         search::solve(self, request, meter)
     }
 
+    fn searches_dead(request: &Request) -> bool {
+        request.is_on(&EXTRA_TUBES)
+    }
+
+    fn legal_moves(&self) -> Vec<Move> {
+        let tubes = || 1..=self.tubes().len();
+        let pairs = tubes().flat_map(|from| tubes().map(move |to| Move { from, to }));
+        pairs.filter(|&step| self.check(step).is_ok()).collect()
+    }
+
+    fn write_move(&self, step: &Move) -> String {
+        step.to_string()
+    }
+
     fn parse_moves(&self, text: &str) -> Result<Vec<(Move, Span)>, Diagnostic> {
         rules::parse_moves(text)
     }
 
     fn play(&mut self, step: &Move) -> Result<(), String> {
-        self.pour(*step)
+        self.pour(*step).map_err(|illegal| illegal.to_string())
     }
 
     fn is_won(&self) -> bool {

@@ -6,6 +6,8 @@
 mod counts;
 mod draw;
 mod game;
+mod generate;
+mod options;
 mod rules;
 mod search;
 mod tubes;

@@ -51,29 +51,43 @@ pub(crate) fn parse_moves(text: &str) -> Result<Vec<(Move, Span)>, Diagnostic> {
     Ok(moves)
 }
 
+/// Why a move can't be made. Each message follows the move.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum IllegalMove {
+    #[error("names tube {number} of {tubes}")]
+    NoSuchTube { number: usize, tubes: usize },
+    #[error("moves from tube {0} to itself")]
+    SameTube(usize),
+    #[error("takes from tube {0}, which is empty")]
+    Empty(usize),
+    #[error("adds to tube {0}, which is full")]
+    Full(usize),
+    #[error("puts {} on {} in tube {tube}", quoted(ball), quoted(top))]
+    OtherColour { ball: String, top: String, tube: usize },
+}
+
 impl Tubes {
-    /// The colour of the ball that `step` would take, or why it can't.
-    pub(crate) fn check(&self, step: Move) -> Result<u8, String> {
+    pub(crate) fn check(&self, step: Move) -> Result<(), IllegalMove> {
         let tube = |number: usize| {
             self.tube(number.wrapping_sub(1))
-                .ok_or_else(|| format!("names tube {number} of {}", self.tubes().len()))
+                .ok_or(IllegalMove::NoSuchTube { number, tubes: self.tubes().len() })
         };
-        let (source, target) = (tube(step.from)?, tube(step.to)?);
+        let source = tube(step.from)?;
+        let target = tube(step.to)?;
         match (source.last(), target.last()) {
-            _ if step.from == step.to => Err(format!("moves from tube {} to itself", step.from)),
-            (None, _) => Err(format!("takes from tube {}, which is empty", step.from)),
-            _ if target.len() >= self.height() => Err(format!("adds to tube {}, which is full", step.to)),
-            (Some(&ball), Some(&top)) if ball != top => Err(format!(
-                "puts {} on {} in tube {}",
-                quoted(self.name(ball)),
-                quoted(self.name(top)),
-                step.to
-            )),
-            (Some(&ball), _) => Ok(ball),
+            _ if step.from == step.to => Err(IllegalMove::SameTube(step.from)),
+            (None, _) => Err(IllegalMove::Empty(step.from)),
+            _ if target.len() >= self.height() => Err(IllegalMove::Full(step.to)),
+            (Some(&ball), Some(&top)) if ball != top => Err(IllegalMove::OtherColour {
+                ball: self.name(ball).to_owned(),
+                top: self.name(top).to_owned(),
+                tube: step.to,
+            }),
+            _ => Ok(()),
         }
     }
 
-    pub(crate) fn pour(&mut self, step: Move) -> Result<(), String> {
+    pub(crate) fn pour(&mut self, step: Move) -> Result<(), IllegalMove> {
         self.check(step)?;
         self.shift_ball(step.from - 1, step.to - 1);
         while self.rule == Some(Rule::Water) && self.check(step).is_ok() {

@@ -157,7 +157,8 @@ impl Tubes {
     pub(crate) fn shift_ball(&mut self, from: usize, to: usize) {
         let above_top =
             |tube: usize| tube * usize::from(self.stride) + self.tube(tube).map_or(0, <[u8]>::len);
-        let (source, target) = (above_top(from) - 1, above_top(to));
+        let source = above_top(from) - 1;
+        let target = above_top(to);
         self.cells.swap(source, target);
     }
 }
@@ -172,7 +173,7 @@ pub(crate) fn short_name(colour: usize) -> String {
 /// A Ball Sort position.
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-struct Written {
+pub(crate) struct Written {
     /// Each tube's balls, from the bottom.
     tubes: Vec<Vec<String>>,
     /// The balls in a full tube.
@@ -181,6 +182,12 @@ struct Written {
     /// How much one move takes.
     #[serde(skip_serializing_if = "Option::is_none")]
     rule: Option<Rule>,
+}
+
+impl Written {
+    pub fn into_tubes(self) -> Result<Tubes, Diagnostic> {
+        Tubes::new(&self.tubes, self.capacity, self.rule)
+    }
 }
 
 impl From<Tubes> for Written {
@@ -195,7 +202,7 @@ impl TryFrom<Written> for Tubes {
     type Error = Box<str>;
 
     fn try_from(written: Written) -> Result<Self, Box<str>> {
-        Self::new(&written.tubes, written.capacity, written.rule).map_err(|fault| fault.message)
+        written.into_tubes().map_err(|error| error.message)
     }
 }
 

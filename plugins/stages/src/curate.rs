@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use globset::{GlobBuilder, GlobSet};
-use puzzlepipe_api::{Context, Level, OptionError, Run, RunError, Stage, StageInfo, Status};
+use puzzlepipe_api::{Context, Level, Need, OptionError, Product, Run, RunError, Stage, StageInfo, Status};
 use rustc_hash::FxHashSet;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -58,27 +58,10 @@ fn status(level: &Level) -> Option<Status> {
     level.outcome.as_ref().map(|outcome| outcome.status)
 }
 
-fn needs_outcomes(key: &'static str, earlier: &[&str]) -> Result<(), OptionError> {
-    match earlier.iter().any(|stage| ["solve", "prune-check"].contains(stage)) {
-        true => Ok(()),
-        false => Err(OptionError::new(
-            key,
-            "there are no outcomes yet: put a `solve` or `prune-check` stage before this one",
-        )),
-    }
-}
-
-/// Refuses to compare levels by results that only their own shards have.
-fn needs_all_results(key: &'static str, earlier: &[&str], context: Context) -> Result<(), OptionError> {
-    match context.settings.shard.is_some()
-        && earlier.iter().any(|stage| ["solve", "prune-check"].contains(stage))
-    {
-        true => Err(OptionError::new(
-            key,
-            "this compares the results of all levels, so it can't run with `--shard`",
-        )),
-        false => Ok(()),
-    }
+/// Levels can't be compared by results that only their own shards have.
+fn not_in_shards(key: &'static str, products: &'static [Product], context: Context) -> Option<Need> {
+    let reason = "this compares the results of all levels, so it can't run with `--shard`";
+    context.settings.shard.map(|_| Need::NotAfter { key, products, reason })
 }
 
 impl Select {
@@ -99,15 +82,24 @@ impl Stage for Select {
     const INFO: &'static StageInfo =
         &StageInfo::new("select", "Keep levels by number, title, outcome or length, and drop look-alikes");
 
-    fn check(&self, earlier: &[&str], context: Context) -> Result<(), OptionError> {
+    const PROVIDES: &'static [Product] = &[Product::Selection];
+
+    fn needs(&self, context: Context) -> Vec<Need> {
+        let mut needs = Vec::new();
         if !self.outcomes.is_empty() {
-            needs_outcomes("outcomes", earlier)?;
+            needs.push(Need::After { key: "outcomes", product: Product::Outcomes });
         }
-        if self.unique
-            && (self.has_length() || !self.outcomes.is_empty() || earlier.contains(&Self::INFO.name))
-        {
-            needs_all_results("unique", earlier, context)?;
+        if self.unique {
+            // Which twin is first depends on what was left out, here or by an earlier stage.
+            let reads_results = self.has_length() || !self.outcomes.is_empty();
+            let products: &[_] =
+                if reads_results { &[Product::Outcomes] } else { &[Product::Outcomes, Product::Selection] };
+            needs.extend(not_in_shards("unique", products, context));
         }
+        needs
+    }
+
+    fn check(&self, _: &[&str], _: Context) -> Result<(), OptionError> {
         self.filters().map(drop)
     }
 
@@ -127,7 +119,9 @@ impl Stage for Select {
                 && (!self.has_length() || length(level).is_some_and(|length| lengths.contains(&length)));
             meets != self.invert && (!self.unique || seen.insert(puzzle.canonical().fingerprint()))
         };
-        run.packs.iter_mut().for_each(|pack| pack.levels.retain(&mut keep));
+        for pack in &mut run.packs {
+            pack.levels.retain(&mut keep);
+        }
         Ok(())
     }
 }
@@ -156,12 +150,15 @@ impl Stage for Sort {
     const INFO: &'static StageInfo =
         &StageInfo::new("sort", "Order levels by number, title, outcome or length");
 
-    fn check(&self, earlier: &[&str], context: Context) -> Result<(), OptionError> {
-        match self.by {
-            SortKey::Outcome => needs_outcomes("by", earlier).and(needs_all_results("by", earlier, context)),
-            SortKey::Length => needs_all_results("by", earlier, context),
-            SortKey::Number | SortKey::Title => Ok(()),
+    fn needs(&self, context: Context) -> Vec<Need> {
+        let mut needs = Vec::new();
+        if self.by == SortKey::Outcome {
+            needs.push(Need::After { key: "by", product: Product::Outcomes });
         }
+        if matches!(self.by, SortKey::Outcome | SortKey::Length) {
+            needs.extend(not_in_shards("by", &[Product::Outcomes], context));
+        }
+        needs
     }
 
     fn run(&self, run: &mut Run, _: Context) -> Result<(), RunError> {
@@ -177,8 +174,12 @@ impl Stage for Sort {
             let order = if self.reverse { b.cmp(a) } else { a.cmp(b) };
             a.is_none().cmp(&b.is_none()).then(order).then(first.rank.cmp(&second.rank))
         });
-        levels.into_iter().zip(0..).for_each(|((_, level), rank)| level.rank = rank);
-        run.packs.iter_mut().for_each(|pack| pack.levels.sort_by_key(|level| level.rank));
+        for ((_, level), rank) in levels.into_iter().zip(0..) {
+            level.rank = rank;
+        }
+        for pack in &mut run.packs {
+            pack.levels.sort_by_key(|level| level.rank);
+        }
         Ok(())
     }
 }

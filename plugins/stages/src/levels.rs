@@ -1,6 +1,8 @@
 //! Doing something to every level.
 
-use puzzlepipe_api::{Context, Level, Pack, Puzzle, codes, interrupted};
+use puzzlepipe_api::{
+    Context, Level, OptionValue, OptionValues, Options, Pack, PluginOption, Puzzle, Scope, codes, interrupted,
+};
 use rayon::prelude::*;
 
 /// Runs quick `work` on each playable level of this shard, in parallel.
@@ -12,19 +14,32 @@ pub(crate) fn for_each_playable(packs: &mut [Pack], work: impl Fn(&mut Level, &P
     });
 }
 
-/// Gives the run's rule, or else the stage's, to every level that names none.
-pub(crate) fn apply_rule(packs: &mut [Pack], option: Option<&str>, context: Context) {
-    let Some(rule) = context.settings.rule.as_deref().or(option) else { return };
-    let concerned = packs.iter_mut().filter(|pack| pack.game.is_some_and(|game| game.rules.contains(&rule)));
-    for level in concerned.flat_map(|pack| &mut pack.levels) {
-        match level.puzzle.as_ref().map(|puzzle| puzzle.under_rule(rule)) {
-            Some(None) if !level.diagnostics.iter().any(|finding| finding.is(&codes::RULE_KEPT)) => {
-                level.report(
-                    codes::RULE_KEPT.says(format!("the level has another rule than `{rule}`, and keeps it")),
-                );
+fn apply_option(level: &mut Level, option: &PluginOption, values: &Options) {
+    let Some(puzzle) = &level.puzzle else { return };
+    if let Some(changed) = puzzle.under(option, values) {
+        level.puzzle = Some(changed);
+    } else if !level.diagnostics.iter().any(|diagnostic| diagnostic.is(&codes::RULE_KEPT)) {
+        let asked = match values.given(option.name) {
+            Some(OptionValue::Text(choice)) => format!("`{choice}`"),
+            _ => "the one asked for".to_owned(),
+        };
+        level.report(
+            codes::RULE_KEPT
+                .says(format!("the level has another {} than {asked}, and keeps it", option.name)),
+        );
+    }
+}
+
+/// Puts every level under those of the run's options, or else the stage's, that change how its game is played.
+pub(crate) fn apply_rules(packs: &mut [Pack], of_stage: &Options, context: Context) {
+    let given = context.settings.options().over(of_stage);
+    for pack in packs {
+        let Some(game) = pack.game.and_then(|game| context.registry.game(game.name).ok()) else { continue };
+        let values = given.taken_by(&game.options, Scope::Playing);
+        for option in game.options.iter().filter(|option| values.given(option.name).is_some()) {
+            for level in &mut pack.levels {
+                apply_option(level, option, &values);
             }
-            Some(Some(puzzle)) => level.puzzle = Some(puzzle),
-            _ => {}
         }
     }
 }

@@ -18,7 +18,7 @@ pub use emit::{Emit, PLACEHOLDERS, Solutions};
 pub use exec::Exec;
 pub use memory::MemoryCap;
 pub use numbers::Numbers;
-pub use options::{Bytes, Seconds, check_choice};
+pub use options::{Bytes, Seconds};
 pub use parse::{Parse, Reader};
 pub use prune_check::PruneCheck;
 pub use solve::Solve;

@@ -3,10 +3,20 @@
 use std::str::FromStr;
 use std::time::Duration;
 
-use puzzlepipe_api::text::{quoted, unknown};
-use puzzlepipe_api::{GameInfo, OptionError, Registry};
+use puzzlepipe_api::text::quoted;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer};
+
+/// A text that is no time, or no size.
+#[derive(Debug, thiserror::Error)]
+pub enum BadAmount {
+    /// It was meant as [`Seconds`].
+    #[error("{} is not a time such as `60s`, `500ms` or `2m`", quoted(.0))]
+    Time(String),
+    /// It was meant as [`Bytes`].
+    #[error("{} is not a size such as `8GiB` or `500MB`", quoted(.0))]
+    Size(String),
+}
 
 /// A number, or a number with a unit.
 #[derive(Deserialize, JsonSchema)]
@@ -31,19 +41,19 @@ impl Amount {
 pub struct Seconds(pub Duration);
 
 impl FromStr for Seconds {
-    type Err = String;
+    type Err = BadAmount;
 
-    fn from_str(text: &str) -> Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self, BadAmount> {
         let bare = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
         let time = bare.or_else(|| humantime::parse_duration(text).ok());
-        time.map(Self).ok_or_else(|| format!("{} is not a time such as `60s`, `500ms` or `2m`", quoted(text)))
+        time.map(Self).ok_or(BadAmount::Time(text.to_owned()))
     }
 }
 
 impl TryFrom<Amount> for Seconds {
-    type Error = String;
+    type Error = BadAmount;
 
-    fn try_from(amount: Amount) -> Result<Self, String> {
+    fn try_from(amount: Amount) -> Result<Self, BadAmount> {
         amount.parse()
     }
 }
@@ -54,19 +64,18 @@ impl TryFrom<Amount> for Seconds {
 pub struct Bytes(pub u64);
 
 impl FromStr for Bytes {
-    type Err = String;
+    type Err = BadAmount;
 
-    fn from_str(text: &str) -> Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self, BadAmount> {
         let size = text.parse::<bytesize::ByteSize>();
-        size.map(|size| Self(size.0))
-            .map_err(|_| format!("{} is not a size such as `8GiB` or `500MB`", quoted(text)))
+        size.map(|size| Self(size.0)).map_err(|_| BadAmount::Size(text.to_owned()))
     }
 }
 
 impl TryFrom<Amount> for Bytes {
-    type Error = String;
+    type Error = BadAmount;
 
-    fn try_from(amount: Amount) -> Result<Self, String> {
+    fn try_from(amount: Amount) -> Result<Self, BadAmount> {
         amount.parse()
     }
 }
@@ -90,18 +99,20 @@ pub(crate) fn one_or_many<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
     })
 }
 
-/// Checks that some game knows `value` as its `rule`, `strategy` or `objective`.
-pub fn check_choice(key: &'static str, value: Option<&str>, registry: &Registry) -> Result<(), OptionError> {
-    let choices = |game: &GameInfo| match key {
-        "rule" => game.rules,
-        "objective" => game.objectives,
-        _ => game.strategies,
-    };
-    let default = (key == "strategy").then_some("default");
-    let known: Vec<&str> =
-        registry.games().iter().flat_map(|game| choices(game.info)).copied().chain(default).collect();
-    match value.filter(|value| !known.contains(value)) {
-        Some(value) => Err(OptionError::new(key, unknown(key, value, known))),
-        None => Ok(()),
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_bare_time_is_seconds() {
+        let times = ["1.5", "2m", "-1", "soon"]
+            .map(|text| text.parse::<Seconds>().ok().map(|time| time.0.as_millis()));
+        assert_eq!(times, [Some(1500), Some(120_000), None, None]);
+    }
+
+    #[test]
+    fn a_bare_size_is_bytes() {
+        let sizes = ["100", "2KiB", "1MB", "much"].map(|text| text.parse::<Bytes>().ok().map(|size| size.0));
+        assert_eq!(sizes, [Some(100), Some(2048), Some(1_000_000), None]);
     }
 }

@@ -1,6 +1,6 @@
 //! The `prune-check` stage.
 
-use puzzlepipe_api::{Context, Run, RunError, Stage, StageInfo};
+use puzzlepipe_api::{Context, Product, Run, RunError, Stage, StageInfo};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -14,6 +14,7 @@ pub struct PruneCheck {}
 impl Stage for PruneCheck {
     const INFO: &'static StageInfo =
         &StageInfo::new("prune-check", "Prove levels dead without search, and name the reason");
+    const PROVIDES: &'static [Product] = &[Product::Outcomes];
     const IS_QUICK: bool = true;
 
     fn run(&self, run: &mut Run, _: Context) -> Result<(), RunError> {

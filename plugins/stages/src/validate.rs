@@ -14,15 +14,16 @@ use crate::levels::for_each_playable;
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Validate {
-    /// Also report what this device would reject or misplay: `palm` or `flipper`.
+    /// Also report what this device would reject or misplay. `puzzlepipe list` names the devices.
     pub target: Option<String>,
 }
 
 impl Validate {
-    fn device<'a>(&self, registry: &'a Registry) -> Result<Option<&'a dyn Format>, String> {
+    fn device<'a>(&self, registry: &'a Registry) -> Result<Option<&'a dyn Format>, OptionError> {
         let find = |name: &String| {
             let found = registry.formats().find(|format| format.device() == Some(name));
-            found.ok_or_else(|| unknown("target", name, registry.formats().filter_map(Format::device)))
+            let devices = registry.formats().filter_map(Format::device);
+            found.ok_or_else(|| OptionError::new("target", unknown("target", name, devices)))
         };
         self.target.as_ref().map(find).transpose()
     }
@@ -38,9 +39,9 @@ fn report_duplicates(pack: &mut Pack) {
         let first = &pack.levels[twins[0].1];
         let title = first.title.as_deref().map(|title| format!(" ({})", quoted(title))).unwrap_or_default();
         let message = format!("the same puzzle as level {}{title}", first.index);
-        twins[1..]
-            .iter()
-            .for_each(|&(_, at)| pack.levels[at].report(codes::DUPLICATE_LEVEL.says(message.as_str())));
+        for &(_, at) in &twins[1..] {
+            pack.levels[at].report(codes::DUPLICATE_LEVEL.says(message.as_str()));
+        }
     }
 }
 
@@ -52,10 +53,10 @@ fn check_device(pack: &mut Pack, format: &dyn Format) {
     format.check_device(pack, &mut found);
     let places: rustc_hash::FxHashMap<_, _> =
         pack.levels.iter().zip(0..).map(|(level, at)| (level.index, at)).collect();
-    for (index, finding) in found.findings {
+    for (index, diagnostic) in found.findings {
         match index.and_then(|index| pack.levels.get_mut::<usize>(*places.get(&index)?)) {
-            Some(level) => level.report(finding),
-            None => pack.diagnostics.push(finding),
+            Some(level) => level.report(diagnostic),
+            None => pack.diagnostics.push(diagnostic),
         }
     }
 }
@@ -66,20 +67,24 @@ impl Stage for Validate {
     const IS_QUICK: bool = true;
 
     fn check(&self, _: &[&str], context: Context) -> Result<(), OptionError> {
-        self.device(context.registry).map(drop).map_err(|message| OptionError::new("target", message))
+        self.device(context.registry).map(drop)
     }
 
     fn run(&self, run: &mut Run, context: Context) -> Result<(), RunError> {
         for_each_playable(&mut run.packs, |level, puzzle| {
-            puzzle.validate().into_iter().for_each(|finding| level.report(finding));
+            for diagnostic in puzzle.validate() {
+                level.report(diagnostic);
+            }
             if puzzle.game().has_par && puzzle.is_won() {
                 level.report(codes::ALREADY_SOLVED.says("the level is won before any move"));
             }
         });
-        let device = self.device(context.registry).map_err(RunError::Usage)?;
+        let device = self.device(context.registry).map_err(|error| RunError::Usage(error.message))?;
         run.packs.par_iter_mut().for_each(|pack| {
             report_duplicates(pack);
-            device.into_iter().for_each(|format| check_device(pack, format));
+            if let Some(format) = device {
+                check_device(pack, format);
+            }
         });
         Ok(())
     }

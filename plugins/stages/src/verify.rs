@@ -2,20 +2,22 @@
 
 use puzzlepipe_api::text::count;
 use puzzlepipe_api::{
-    Context, Level, OptionError, Puzzle, Run, RunError, Stage, StageInfo, Status, Verdict, codes,
+    Context, Level, OptionError, Options, Puzzle, Run, RunError, Scope, Stage, StageInfo, Status, Verdict,
+    codes,
 };
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::levels::{apply_rule, for_each_playable};
-use crate::options::check_choice;
+use crate::levels::{apply_rules, for_each_playable};
 
 /// Replays stored solutions by the plain rules, and holds pars against what is known.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
+#[schemars(deny_unknown_fields)]
 pub struct Verify {
-    /// The rule for levels that name none.
-    pub rule: Option<String>,
+    /// Options of games.
+    #[serde(flatten)]
+    #[schemars(skip)]
+    pub options: Options,
 }
 
 /// Replays the stored solution or the second one, and gives its length if it wins.
@@ -49,24 +51,24 @@ pub(crate) fn verify(level: &mut Level, puzzle: &Puzzle) {
     let outcome = level.outcome.as_deref();
     let is_optimal = outcome.is_some_and(|outcome| outcome.status == Status::Optimal);
     let shortest = outcome.and_then(|outcome| outcome.length).into_iter().chain(stored).min();
-    let finding = match (outcome.and_then(|outcome| outcome.lower_bound), shortest) {
+    let diagnostic = match (outcome.and_then(|outcome| outcome.lower_bound), shortest) {
         (Some(lower), _) if lower > par => {
             let needs = if is_optimal { "the shortest solution has" } else { "every solution has at least" };
             codes::PAR_UNREACHABLE.says(format!("the par is {par}, but {needs} {}", count(lower, "move")))
         }
         (_, Some(length)) if length < par => {
             let which = if is_optimal { "the shortest solution" } else { "a solution" };
-            let finding = codes::PAR_BEATABLE
+            let diagnostic = codes::PAR_BEATABLE
                 .says(format!("the par is {par}, but {which} has {}", count(length, "move")));
             match outcome.and_then(|outcome| outcome.solution.as_deref()) {
-                Some(solution) => finding.with_detail(solution),
-                None => finding,
+                Some(solution) => diagnostic.with_detail(solution),
+                None => diagnostic,
             }
         }
         _ => return,
     };
     let span = if level.par.is_some() { level.spans.par } else { level.spans.solution };
-    level.report(finding.at(span));
+    level.report(diagnostic.at(span));
 }
 
 impl Stage for Verify {
@@ -74,14 +76,15 @@ impl Stage for Verify {
         aliases: &["verify-against-stored-solution"],
         ..StageInfo::new("verify", "Replay stored solutions, and hold pars against what was proved")
     };
+    const TAKES: &'static [Scope] = &[Scope::Playing];
     const IS_QUICK: bool = true;
 
     fn check(&self, _: &[&str], context: Context) -> Result<(), OptionError> {
-        check_choice("rule", self.rule.as_deref(), context.registry)
+        context.registry.check_options(&self.options, Self::TAKES)
     }
 
     fn run(&self, run: &mut Run, context: Context) -> Result<(), RunError> {
-        apply_rule(&mut run.packs, self.rule.as_deref(), context);
+        apply_rules(&mut run.packs, &self.options, context);
         for_each_playable(&mut run.packs, verify);
         Ok(())
     }

@@ -1,10 +1,11 @@
 //! Vexed as a plugin.
 
 use puzzlepipe_api::{
-    Cell, Diagnostic, Game, GameInfo, Look, Meter, Outcome, Picture, Request, Rgb, Span, codes,
+    Cell, Diagnostic, Game, GameInfo, Generator, Look, Meter, Outcome, Picture, PluginOption, PuzzleError,
+    Request, Rgb, Sample, Span, codes,
 };
 
-use crate::{Board, Move, Tile, prune, search};
+use crate::{Board, Direction, Move, Notation, Tile, generate, options, prune, search};
 
 impl Game for Board {
     type Move = Move;
@@ -15,6 +16,14 @@ impl Game for Board {
         default_states: 20_000_000,
         ..GameInfo::new("vexed", "Vexed: slide blocks until each has touched one of its colour")
     };
+
+    const OPTIONS: &'static [PluginOption] = &[options::STRATEGY];
+    const SAMPLE: Option<Sample> = Some(Sample::new("vexed.ini", include_str!("../sample/vexed.ini")));
+    const GENERATOR: Option<Generator> = Some(generate::GENERATOR);
+
+    fn from_json(json: &str) -> Result<Self, PuzzleError> {
+        PuzzleError::convert(json, |text: String| Ok(Notation::Android.read(&text)?.0))
+    }
 
     fn validate(&self) -> Vec<Diagnostic> {
         let floating = self.first_floating().map(|at| (at, "floats"));
@@ -34,12 +43,23 @@ impl Game for Board {
         search::solve(self, request, meter)
     }
 
+    fn legal_moves(&self) -> Vec<Move> {
+        let both_ways = |(x, y, _)| {
+            [Direction::Left, Direction::Right].map(|direction| Move { x: x as u8, y: y as u8, direction })
+        };
+        self.blocks().flat_map(both_ways).filter(|&step| self.destination(step).is_ok()).collect()
+    }
+
+    fn write_move(&self, step: &Move) -> String {
+        step.to_string()
+    }
+
     fn parse_moves(&self, text: &str) -> Result<Vec<(Move, Span)>, Diagnostic> {
         crate::parse_moves(text)
     }
 
     fn play(&mut self, step: &Move) -> Result<(), String> {
-        self.slide(*step, |_| {})
+        self.slide(*step, |_| {}).map_err(|illegal| illegal.to_string())
     }
 
     fn is_won(&self) -> bool {

@@ -1,9 +1,35 @@
 //! Random boards.
 
-use puzzlepipe_api::{Budget, Game, Meter, Request};
+use puzzlepipe_api::{
+    Budget, Game, Generator, Keep, Level, Meter, OptionError, OptionValues, Options, PluginOption, Puzzle,
+    Request, Supply,
+};
 use puzzlepipe_search::Rng;
 
 use crate::{Board, MAX_SIDE, Tile};
+
+const WIDTH: PluginOption = PluginOption::number("width", 2, MAX_SIDE as u64, "Columns").or(8);
+const HEIGHT: PluginOption = PluginOption::number("height", 1, MAX_SIDE as u64, "Rows").or(6);
+const COLOURS: PluginOption = PluginOption::number("colours", 1, 26, "Colours; each has two to four blocks")
+    .or(4)
+    .also_named(&["colors"]);
+
+pub(crate) const GENERATOR: Generator = Generator::new(
+    "Solvable Vexed levels, each with its proved shortest solution",
+    &[WIDTH, HEIGHT, COLOURS],
+    supplies,
+)
+.with_examples(&["--count 3 --seed 1", "--width 6 --height 4 --colours 3 --min-par 5 -o New.ini"]);
+
+fn supplies(options: &Options) -> Result<Vec<Supply>, OptionError> {
+    let [width, height, colours] =
+        [WIDTH, HEIGHT, COLOURS].map(|option| options.number(&option).unwrap_or_default());
+    let recipe = Recipe { width: width as usize, height: height as usize, colours: colours as u8 };
+    let fits_the_palm_game = width <= 10 && height <= 8 && colours <= 8;
+    let candidate =
+        move |seed, stream| Some(Level::new(Puzzle::new(recipe.solvable(&mut Rng::new(seed, stream))?)));
+    Ok(vec![Supply::new(if fits_the_palm_game { "palm" } else { "json" }, Keep::Proved, candidate)])
+}
 
 /// The kind of board to make.
 #[derive(Clone, Copy, Debug)]

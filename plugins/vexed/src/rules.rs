@@ -11,27 +11,53 @@ pub enum Event {
     Match(usize, usize),
 }
 
+/// Why a move can't be made. Each message follows the move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum IllegalMove {
+    /// There is no such cell.
+    #[error("names {}, off the board", place(*.0))]
+    OffTheBoard(Move),
+    /// The cell is free.
+    #[error("names an empty cell at {}", place(*.0))]
+    Empty(Move),
+    /// The cell is a wall.
+    #[error("names a wall at {}", place(*.0))]
+    Wall(Move),
+    /// A wall is in the way.
+    #[error("pushes the block at {} {} into a wall", place(*.0), .0.direction)]
+    IntoWall(Move),
+    /// A block is in the way.
+    #[error("pushes the block at {} {} into another block", place(*.0), .0.direction)]
+    IntoBlock(Move),
+}
+
+fn place(step: Move) -> String {
+    format!("row {}, column {}", step.y + 1, step.x + 1)
+}
+
 impl Board {
-    /// Makes a move and lets the board settle, telling `watch` what happens.
-    pub fn slide(&mut self, step: Move, mut watch: impl FnMut(Event)) -> Result<(), String> {
-        let (x, y) = (usize::from(step.x), usize::from(step.y));
+    /// The column that `step` takes its block to.
+    pub(crate) fn destination(&self, step: Move) -> Result<usize, IllegalMove> {
+        let x = usize::from(step.x);
+        let y = usize::from(step.y);
         let to = if step.direction == Direction::Left { x.wrapping_sub(1) } else { x + 1 };
-        let place = || format!("row {}, column {}", y + 1, x + 1);
-        let (block, direction) = (self.at(x, y), step.direction);
-        match (block, self.at(to, y)) {
-            _ if x >= self.width() || y >= self.height() => {
-                return Err(format!("names {}, off the board", place()));
-            }
-            (Tile::FREE, _) => return Err(format!("names an empty cell at {}", place())),
-            (Tile::WALL, _) => return Err(format!("names a wall at {}", place())),
-            (_, Tile::FREE) => {}
-            (_, Tile::WALL) => {
-                return Err(format!("pushes the block at {} {direction} into a wall", place()));
-            }
-            _ => return Err(format!("pushes the block at {} {direction} into another block", place())),
+        match (self.at(x, y), self.at(to, y)) {
+            _ if x >= self.width() || y >= self.height() => Err(IllegalMove::OffTheBoard(step)),
+            (Tile::FREE, _) => Err(IllegalMove::Empty(step)),
+            (Tile::WALL, _) => Err(IllegalMove::Wall(step)),
+            (_, Tile::FREE) => Ok(to),
+            (_, Tile::WALL) => Err(IllegalMove::IntoWall(step)),
+            _ => Err(IllegalMove::IntoBlock(step)),
         }
+    }
+
+    /// Makes a move and lets the board settle, telling `watch` what happens.
+    pub fn slide(&mut self, step: Move, mut watch: impl FnMut(Event)) -> Result<(), IllegalMove> {
+        let to = self.destination(step)?;
+        let x = usize::from(step.x);
+        let y = usize::from(step.y);
+        self.set(to, y, self.at(x, y));
         self.set(x, y, Tile::FREE);
-        self.set(to, y, block);
         loop {
             // Nothing matches in mid-fall.
             while let Some((x, y)) = self.first_floating() {

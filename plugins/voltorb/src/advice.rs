@@ -1,9 +1,10 @@
 //! What the solver tells a player.
 
+use std::borrow::Cow;
 use std::fmt;
 
 use puzzlepipe_api::text::count;
-use puzzlepipe_api::{Outcome, Status, Stop};
+use puzzlepipe_api::{Outcome, Stop};
 use serde::{Deserialize, Serialize};
 
 /// What advice maximises.
@@ -85,7 +86,7 @@ pub struct Advice {
 impl Advice {
     /// The advice in an outcome, if it has any.
     pub fn of(outcome: &Outcome) -> Option<Self> {
-        Self::deserialize(&outcome.details).ok()
+        outcome.advice::<Self>().map(Cow::into_owned)
     }
 
     /// The value in words, such as `chance to win 73.2%`; `None` for `safest`, which looks only one flip ahead.
@@ -100,19 +101,18 @@ impl Advice {
             Objective::KeepLevel => "chance to keep the level",
             Objective::Eight => "chance of eight flips",
         };
-        Some(match self.exact {
-            true => format!("{aim} {}", figure(self.value)),
-            false => format!("{aim} between {} and {}", figure(self.value), figure(self.value_at_most)),
+        Some(if self.exact {
+            format!("{aim} {}", figure(self.value))
+        } else {
+            format!("{aim} between {} and {}", figure(self.value), figure(self.value_at_most))
         })
     }
 
     pub(crate) fn into_outcome(self, stopped_by: Option<Stop>) -> Outcome {
-        let mut outcome = Outcome::new(Status::Advice).explained(self.to_string());
-        if let Ok(serde_json::Value::Object(details)) = serde_json::to_value(&self) {
-            outcome.details = details;
-        }
-        if self.objective == Objective::Win {
-            outcome.details.insert("win".to_owned(), self.value.into());
+        let win = (self.objective == Objective::Win).then_some(self.value);
+        let mut outcome = Outcome::advising(self);
+        if let Some(win) = win {
+            outcome.details.insert("win".to_owned(), win.into());
         }
         outcome.stopped_by = stopped_by;
         outcome

@@ -1,21 +1,36 @@
 //! Voltorb Flip as a plugin. A stored solution is the deal, and its moves are the flips of its 2s and 3s.
 
-use puzzlepipe_api::{Diagnostic, Game, GameInfo, Meter, Outcome, Picture, Request, Span, Status, codes};
+use puzzlepipe_api::{
+    Command, Diagnostic, Game, GameInfo, Generator, Meter, OptionValues, Outcome, Picture, PluginOption,
+    Request, Route, Sample, Span, Status, codes,
+};
 
 use crate::levels::Profile;
+use crate::options::{DEFAULT_STATES, OBJECTIVE, OBJECTIVES};
 use crate::round::line_name;
-use crate::{Advice, Deal, Objective, Place, Round, draw, impossible};
+use crate::{Advice, Deal, Objective, Place, Round, commands, draw, generate, impossible, tiles};
 
 impl Game for Round {
     /// A card and its value.
     type Move = (usize, u8);
 
     const INFO: &'static GameInfo = &GameInfo {
-        objectives: &["safest", "win", "coins", "keep-level", "eight"],
+        objectives: OBJECTIVES,
         has_par: false,
-        default_states: 20_000_000,
+        default_states: DEFAULT_STATES,
         ..GameInfo::new("voltorb", "Voltorb Flip: flip every 2 and 3, and no Voltorb")
     };
+
+    const OPTIONS: &'static [PluginOption] = &[OBJECTIVE];
+    const SAMPLE: Option<Sample> =
+        Some(Sample::new("rounds.voltorb", include_str!("../sample/rounds.voltorb")));
+    const GENERATOR: Option<Generator> = Some(generate::GENERATOR);
+    const COMMANDS: &'static [Command] = &[commands::ASSIST, commands::SIMULATE];
+    const ROUTES: &'static [Route] = &[
+        Route::Page { path: "/voltorb", text: include_str!("../assets/voltorb.html") },
+        Route::Script { path: "/voltorb.js", text: include_str!("../assets/voltorb.js") },
+        Route::Search { path: "/api/solve", answer: tiles::answer },
+    ];
 
     fn fault(&self) -> Option<Diagnostic> {
         let clue = self.clues.iter().position(|clue| clue.points > 15 || clue.voltorbs > 5).map(|line| {
@@ -37,14 +52,20 @@ impl Game for Round {
     }
 
     fn solve(&self, request: &Request, meter: &mut Meter) -> Outcome {
-        match self.is_lost() {
-            true => self.prune().unwrap_or(Outcome::new(Status::Lost).explained("a Voltorb was flipped")),
-            false => self.advise(Objective::choose(request.objective, self.level), meter),
+        if self.is_lost() {
+            return self.prune().unwrap_or(Outcome::new(Status::Lost).explained("a Voltorb was flipped"));
         }
+        self.advise(Objective::choose(request.choice(&OBJECTIVE), self.level), meter)
+    }
+
+    /// A flip of each face-down card, with each value that it might show.
+    fn legal_moves(&self) -> Vec<Self::Move> {
+        let face_down = (0..25).filter(|&card| self.flipped[card].is_none());
+        face_down.flat_map(|card| (0..=3).map(move |value| (card, value))).collect()
     }
 
     fn parse_moves(&self, text: &str) -> Result<Vec<(Self::Move, Span)>, Diagnostic> {
-        let deal: Deal = text.parse().map_err(|message: String| codes::SYNTAX.says(message))?;
+        let deal = text.parse::<Deal>().map_err(|error| codes::SYNTAX.says(error.to_string()))?;
         let to_flip =
             deal.0.into_iter().enumerate().filter(|&(card, value)| value > 1 && self.flipped[card].is_none());
         Ok(to_flip.map(|flip| (flip, Span::new(0..text.len()))).collect())

@@ -3,8 +3,8 @@
 use puzzlepipe_api::text::{count, list};
 use puzzlepipe_api::{Outcome, Status};
 
+use crate::boards::some_board_fits;
 use crate::round::line_name;
-use crate::search::some_board_fits;
 use crate::{Clue, Place, Round};
 
 /// A number in a clue: its name, its largest value, and the way to it.

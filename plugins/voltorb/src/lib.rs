@@ -3,15 +3,20 @@
 //! [`Round`] is the game: the clues and what has been flipped. Its solver gives [`Advice`].
 
 mod advice;
+mod boards;
+mod commands;
 mod deduce;
 mod draw;
 mod game;
+mod generate;
 mod impossible;
 mod levels;
+mod options;
 mod round;
 mod search;
+mod tiles;
 
 pub use advice::{Advice, Objective, Place};
 pub use deduce::Possible;
 pub use levels::{Career, Ending, deal};
-pub use round::{Clue, Deal, Round};
+pub use round::{Clue, Deal, NotADeal, Round};

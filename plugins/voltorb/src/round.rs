@@ -50,10 +50,15 @@ impl Deal {
     }
 }
 
-impl FromStr for Deal {
-    type Err = String;
+/// A text that is no [`Deal`].
+#[derive(Debug, thiserror::Error)]
+#[error("{} is not a deal: five groups of five cards, each 0 to 3", quoted(.0))]
+pub struct NotADeal(String);
 
-    fn from_str(text: &str) -> Result<Self, String> {
+impl FromStr for Deal {
+    type Err = NotADeal;
+
+    fn from_str(text: &str) -> Result<Self, NotADeal> {
         let value = |c: char| {
             if c.eq_ignore_ascii_case(&'v') { Some(0) } else { c.to_digit(4).map(|value| value as u8) }
         };
@@ -61,7 +66,7 @@ impl FromStr for Deal {
         let cards: Option<Vec<u8>> = groups.clone().flat_map(str::chars).take(26).map(value).collect();
         let cards = cards.filter(|_| groups.clone().all(|group| group.len() % 5 == 0));
         let deal = cards.and_then(|cards| cards.try_into().ok()).map(Self);
-        deal.ok_or_else(|| format!("{} is not a deal: five groups of five cards, each 0 to 3", quoted(text)))
+        deal.ok_or_else(|| NotADeal(text.to_owned()))
     }
 }
 

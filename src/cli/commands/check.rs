@@ -1,5 +1,6 @@
 //! `check`: validates packs and replays their stored solutions.
 
+use puzzlepipe_api::Owner;
 use puzzlepipe_engine::Error;
 use puzzlepipe_stages::{PruneCheck, Solve, Validate, Verify};
 
@@ -18,7 +19,7 @@ pub(in crate::cli) struct Args {
     #[arg(long)]
     solve: bool,
     /// Also report what this device would reject or misplay
-    #[arg(long, value_name = "palm|flipper")]
+    #[arg(long)]
     target: Option<String>,
     #[command(flatten)]
     pick: Pick,
@@ -33,14 +34,13 @@ pub(in crate::cli) struct Args {
 }
 
 pub(in crate::cli) fn run(args: Args, app: &App) -> Result<Exit, Error> {
-    let mut notes = Notes::new(&args.searching, args.solve).reading(&args.inputs);
+    let mut notes = Notes::new(&args.searching, args.solve, app);
     if let Some(target) = &args.target
         && let Some(format) = app.registry.formats().find(|format| format.device() == Some(target))
     {
-        let game = format.info().game;
-        notes.add(format!("target {target}"), move |pack| pack.game.map(|game| game.name) == game);
+        notes.add(format!("--target {target}"), Vec::from_iter(format.info().game.map(Owner::Game)));
     }
-    let settings = args.searching.settings(&app.registry)?;
+    let settings = args.searching.settings(&app.options);
     let mut project = Project::reading(&args.inputs, settings, WithoutPath::FindConfig, app)?;
     project.pipeline = project
         .pipeline

@@ -43,26 +43,23 @@ pub(in crate::cli) struct Args {
     #[arg(long, value_name = "stored|found|missing", value_parser = as_in_config::<Solutions>)]
     solutions: Option<Solutions>,
     /// utf-8, utf-8-bom, utf-16le, utf-16be or windows-1252
-    #[arg(long, default_value = "utf-8", value_parser = as_in_config::<Encoding>)]
+    #[arg(help_heading = "Writing", long, default_value = "utf-8", value_parser = as_in_config::<Encoding>)]
     encoding: Encoding,
     /// lf, crlf or cr [default: lf]
-    #[arg(long, value_parser = as_in_config::<LineEnding>)]
+    #[arg(help_heading = "Writing", long, value_parser = as_in_config::<LineEnding>)]
     line_ending: Option<LineEnding>,
     /// Write a pack even if it has errors, such as an unsolvable level
-    #[arg(long)]
+    #[arg(long, help_heading = "Writing")]
     allow_errors: bool,
     /// Write over an input even if something in it is lost by that
-    #[arg(long)]
+    #[arg(long, help_heading = "Writing")]
     force: bool,
     /// Write the other levels of a pack in which some can't be read or written
-    #[arg(long)]
+    #[arg(long, help_heading = "Writing")]
     skip_bad_levels: bool,
     /// Replace characters that the format can't hold
-    #[arg(long)]
+    #[arg(long, help_heading = "Writing")]
     substitute: bool,
-    /// Write kVexed's fifth field, a shorter solution
-    #[arg(long)]
-    kvexed: bool,
     /// The form of the report [default: text]
     #[arg(long, value_name = "FORM", value_parser = listed::<Form>())]
     report: Option<Form>,
@@ -136,18 +133,22 @@ fn is_one_file(paths: &[PathBuf]) -> bool {
 }
 
 impl Args {
-    fn solutions(&self) -> Solutions {
+    fn solutions(&self, wants_second_solution: bool) -> Result<Solutions, Error> {
         match self.solutions {
-            Some(named) => named,
-            None if !self.solve => Solutions::Stored,
-            None if self.kvexed => Solutions::Missing,
-            None => Solutions::Found,
+            Some(Solutions::Stored) => Ok(Solutions::Stored),
+            Some(_) if !self.solve => {
+                Err(Error::usage("`--solutions` asks for found solutions; pass `--solve` too"))
+            }
+            Some(named) => Ok(named),
+            None if !self.solve => Ok(Solutions::Stored),
+            None if wants_second_solution => Ok(Solutions::Missing),
+            None => Ok(Solutions::Found),
         }
     }
 }
 
 pub(in crate::cli) fn run(args: Args, app: &App) -> Result<Exit, Error> {
-    let settings = args.searching.settings(&app.registry)?;
+    let settings = args.searching.settings(&app.options);
     let mut project = Project::reading(&args.inputs, settings, WithoutPath::Refuse, app)?;
     let mut given = args.output.clone().unwrap_or("-".to_owned());
     // The config's inputs start from its folder, but `-o` starts from the working folder.
@@ -158,21 +159,20 @@ pub(in crate::cli) fn run(args: Args, app: &App) -> Result<Exit, Error> {
     if args.join && matches!(output, Output::Folder(_)) {
         return Err(Error::usage(format!("`--join` makes one file, and {given} is a folder; name the file")));
     }
-    let emit = Emit {
+    let mut emit = Emit {
         format: Some(args.to.clone()),
         output: output.pattern(),
         join: args.join,
         name: args.name.clone(),
-        solutions: args.solutions(),
         encoding: args.encoding,
         line_ending: args.line_ending,
         allow_errors: args.allow_errors,
         force: args.force,
         skip_bad_levels: args.skip_bad_levels,
         substitute: args.substitute,
-        kvexed: args.kvexed,
         ..Emit::default()
     };
+    emit.solutions = args.solutions(emit.wants_second_solution(project.pipeline.context(&app.disk, &())))?;
     project.pipeline = project
         .pipeline
         .then_if(args.pick.is_given(), args.pick.clone())?
@@ -182,7 +182,8 @@ pub(in crate::cli) fn run(args: Args, app: &App) -> Result<Exit, Error> {
         .then(emit)?;
     let mut reports = Reports::new(&Reporting { report: args.report, ..Reporting::default() }, Vec::new());
     reports.is_stdout_taken = given == "-";
-    let notes = Notes::new(&args.searching, args.solve).reading(&args.inputs);
+    let mut notes = Notes::new(&args.searching, args.solve, app);
+    notes.add_for_output(&args.to, app);
     Plan::new(project, &Judging { deny: args.deny, ..Judging::default() }, reports, notes)?.carry_out(app)
 }
 

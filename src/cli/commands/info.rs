@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::path::Path;
 
-use puzzlepipe_api::{Registry, RunError};
+use puzzlepipe_api::{OptionKind, PluginOption, Registry, RunError};
 use puzzlepipe_engine::{Error, config, report};
 
 use crate::cli::app::App;
@@ -22,31 +22,44 @@ fn print(text: &str) -> Result<Exit, Error> {
     Ok(Exit::Clean)
 }
 
+fn add_row(name: &str, about: impl std::fmt::Display, text: &mut String) {
+    _ = writeln!(text, "  {name:<22} {about}");
+}
+
+fn add_options(options: &[PluginOption], text: &mut String) {
+    for option in options {
+        let value = match option.kind {
+            OptionKind::Switch => String::new(),
+            OptionKind::Choice(choices) => format!(" {}", choices.join("|")),
+            _ => " N".to_owned(),
+        };
+        add_row("", format!("  --{}{value}", option.name), text);
+    }
+}
+
 pub(in crate::cli) fn list(registry: &Registry) -> Result<Exit, Error> {
     let mut text = "Formats\n".to_owned();
-    for info in registry.formats().map(|format| format.info()) {
-        _ = writeln!(text, "  {:<22} {} (.{})", info.name, info.about, info.extensions.join(", ."));
-    }
-    text += "\nGames\n";
-    for info in registry.games().iter().map(|game| game.info) {
-        _ = writeln!(text, "  {:<22} {}", info.name, info.about);
-        for (flag, values) in
-            [("strategy", info.strategies), ("rule", info.rules), ("objective", info.objectives)]
-        {
-            if !values.is_empty() {
-                _ = writeln!(text, "  {:<22}   --{flag} {}", "", values.join("|"));
-            }
+    for format in registry.formats() {
+        let info = format.info();
+        add_row(info.name, format!("{} (.{})", info.about, info.extensions.join(", .")), &mut text);
+        add_options(format.options(), &mut text);
+        if let Some(device) = format.device() {
+            add_row("", format!("  --target {device}"), &mut text);
         }
     }
+    text += "\nGames\n";
+    for game in registry.games() {
+        add_row(game.info.name, game.info.about, &mut text);
+        add_options(&game.options, &mut text);
+    }
     text += "\nStages\n";
-    registry
-        .stages()
-        .iter()
-        .for_each(|stage| _ = writeln!(text, "  {:<22} {}", stage.info.name, stage.info.about));
+    for stage in registry.stages() {
+        add_row(stage.info.name, stage.info.about, &mut text);
+    }
     text += "\nDiagnostic codes\n";
-    registry.codes().iter().for_each(|code| {
-        _ = writeln!(text, "  {:<22} {:<8} {}", code.name, code.severity.to_string(), code.summary)
-    });
+    for code in registry.codes() {
+        add_row(code.name, format!("{:<8} {}", code.severity.to_string(), code.summary), &mut text);
+    }
     print(&text)
 }
 
@@ -61,7 +74,7 @@ pub(in crate::cli) fn explain(name: &str, registry: &Registry) -> Result<Exit, E
 pub(in crate::cli) fn schema(of: SchemaOf, registry: &Registry) -> Result<Exit, Error> {
     let schema = match of {
         SchemaOf::Config => config::schema(registry),
-        SchemaOf::Pack => puzzlepipe_formats::model_schema(registry).to_value(),
+        SchemaOf::Pack => puzzlepipe_engine::model_schema(registry).to_value(),
         SchemaOf::Report => report::json::schema(),
     };
     print(&format!("{schema:#}\n"))

@@ -13,12 +13,6 @@ const STARTER: &str = include_str!("../../../assets/starter.toml");
 /// The file that the starter's `#:schema` line names.
 const SCHEMA_NAME: &str = "puzzlepipe.schema.json";
 
-const SAMPLES: [(&str, &str); 3] = [
-    ("vexed.ini", include_str!("../../../fixtures/packs/vexed.ini")),
-    ("ballsort.json", include_str!("../../../fixtures/packs/ballsort.json")),
-    ("rounds.voltorb", include_str!("../../../fixtures/packs/rounds.voltorb")),
-];
-
 /// Writes a config, its schema, and sample packs unless there is a `packs` folder already. It replaces nothing.
 pub(in crate::cli) fn run(folder: &Path, app: &App) -> Result<Exit, Error> {
     let place = |name: &str| if folder == "." { PathBuf::from(name) } else { folder.join(name) };
@@ -33,7 +27,8 @@ pub(in crate::cli) fn run(folder: &Path, app: &App) -> Result<Exit, Error> {
         files.push((place(SCHEMA_NAME), &schema));
     }
     if !is_taken("packs") {
-        files.extend(SAMPLES.map(|(name, text)| (place("packs").join(name), text)));
+        let samples = app.registry.games().iter().filter_map(|game| game.sample);
+        files.extend(samples.map(|sample| (place("packs").join(sample.name), sample.text)));
     }
     let mut transaction = Transaction::new(&app.disk);
     for (path, text) in &files {

@@ -2,10 +2,9 @@
 
 use std::path::PathBuf;
 
-use puzzlepipe_api::Stage;
+use puzzlepipe_api::Product;
 use puzzlepipe_engine::Error;
 use puzzlepipe_engine::config::DEFAULT_NAME;
-use puzzlepipe_stages::Solve;
 
 use crate::cli::app::App;
 use crate::cli::flags::{Judging, Reporting, Searching};
@@ -41,7 +40,7 @@ pub(in crate::cli) fn run(args: Args, app: &App) -> Result<Exit, Error> {
     let missing =
         format!("there is no {DEFAULT_NAME} here or in a folder above; `puzzlepipe init` writes one");
     let path = args.path.or(args.config).or_else(find_config).ok_or(Error::usage(missing))?;
-    let mut settings = args.searching.settings(&app.registry)?;
+    let mut settings = args.searching.settings(&app.options);
     settings.no_exec = args.no_exec;
     settings.shard = args.judging.shard;
     let mut config = read_config(&path, settings, app)?;
@@ -49,7 +48,7 @@ pub(in crate::cli) fn run(args: Args, app: &App) -> Result<Exit, Error> {
     if args.check {
         configured.retain(|report| report.output.as_ref().is_none_or(|path| *path == *"-"));
     }
-    let notes = Notes::new(&args.searching, config.pipeline.has(Solve::INFO.name));
+    let notes = Notes::new(&args.searching, config.pipeline.provides(Product::Solutions), app);
     let mut plan = Plan::new(
         Project::of_config(config),
         &args.judging,

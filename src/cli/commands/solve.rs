@@ -24,9 +24,6 @@ pub(in crate::cli) struct Args {
     /// Give only the next move
     #[arg(long, conflicts_with = "steps")]
     hint: bool,
-    /// For Ball Sort with no solution, say how many more empty tubes would give it one
-    #[arg(long)]
-    extra_tubes: bool,
     #[command(flatten)]
     pick: Pick,
     #[command(flatten)]
@@ -59,14 +56,14 @@ impl Stage for Hint {
 }
 
 pub(in crate::cli) fn run(args: Args, app: &App) -> Result<Exit, Error> {
-    let settings = args.searching.settings(&app.registry)?;
+    let settings = args.searching.settings(&app.options);
     let mut project = Project::reading(&args.inputs, settings, WithoutPath::Refuse, app)?;
     project.pipeline = project
         .pipeline
         .then_if(args.pick.is_given(), args.pick.clone())?
         .then(Validate::default())?
         .then(PruneCheck::default())?
-        .then(Solve { extra_tubes: args.extra_tubes, ..Solve::default() })?
+        .then(Solve::default())?
         .then_if(args.hint, Hint)?;
     let mut reports = Reports::new(&args.reporting, Vec::new());
     reports.show = if args.steps {
@@ -76,7 +73,7 @@ pub(in crate::cli) fn run(args: Args, app: &App) -> Result<Exit, Error> {
     } else {
         Show::Solutions
     };
-    let notes = Notes::new(&args.searching, true).reading(&args.inputs);
+    let notes = Notes::new(&args.searching, true, app);
     let mut plan = Plan::new(project, &args.judging, reports, notes)?;
     plan.is_partial = args.pick.is_given();
     plan.carry_out(app)

@@ -2,10 +2,9 @@
 
 use std::path::Path;
 
-use puzzlepipe_api::{Context, Host, Run, Stage};
+use puzzlepipe_api::{Context, Host, Product, Run};
 use puzzlepipe_engine::baseline::Baseline;
 use puzzlepipe_engine::{Error, outputs};
-use puzzlepipe_stages::Exec;
 
 use super::Plan;
 use super::stages::Ending;
@@ -64,7 +63,7 @@ pub(super) fn judge(
     let pipeline = &plan.project.pipeline;
     let context = pipeline.context(&app.disk, &());
     let is_complete = matches!(ending, Ending::Finished) && run.failures.is_empty();
-    if is_complete && pipeline.has(Exec::INFO.name) {
+    if is_complete && pipeline.provides(Product::ForeignCodes) {
         run.warnings.extend(pipeline.policy.misspellings(&run.packs, &app.registry));
     }
     pipeline.policy.apply(&mut run.packs);

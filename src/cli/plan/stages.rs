@@ -49,10 +49,10 @@ pub(super) fn run(plan: &Plan, app: &App) -> Result<(Run, Ending), Error> {
     let pipeline = &plan.project.pipeline;
     let progress = app.terminal.progress();
     let context = pipeline.context(&app.disk, &progress);
-    let threads = app.threads(plan.project.jobs, pipeline.memory_cap(&app.disk))?;
+    app.start_threads(plan.project.jobs, pipeline.memory_cap(&app.disk))?;
     let mut run = pipeline.start(&app.disk);
 
-    let read = threads.install(|| pipeline.read(&mut run, context));
+    let read = pipeline.read(&mut run, context);
     if interrupted() {
         return Ok((run, Ending::WhileReading));
     }
@@ -63,13 +63,11 @@ pub(super) fn run(plan: &Plan, app: &App) -> Result<(Run, Ending), Error> {
     run.remarks.extend(plan.notes.for_packs(&run.packs));
     run.remarks.extend(run.failures.iter().filter_map(level_note));
 
-    let has_finished = threads.install(|| {
-        if run.failures.is_empty() {
-            pipeline.process(&mut run, context).map(|()| true)
-        } else {
-            pipeline.process_quickly(&mut run, context)
-        }
-    });
+    let has_finished = if run.failures.is_empty() {
+        pipeline.process(&mut run, context).map(|()| true)
+    } else {
+        pipeline.process_quickly(&mut run, context)
+    };
     let ending = match has_finished {
         _ if interrupted() => Ending::Early,
         Ok(true) => Ending::Finished,

@@ -96,7 +96,7 @@ impl Grammar {
     }
 
     /// A line with a board after its first field, or with cells and a par in their places.
-    fn flawed_level(self, input: &str) -> Parsed<'_, Row<'_>> {
+    pub fn flawed_level(self, input: &str) -> Parsed<'_, Row<'_>> {
         let next = |test: fn(&str) -> bool| {
             verify(move |input| self.0.next_field(input), move |field: &Field| test(field.raw))
         };

@@ -37,9 +37,10 @@ fn separator(source: &Source) -> Separator {
     Separator::with_most(|separator| count_levels(source, separator))
 }
 
+/// Whether one of the first lines is at least a flawed level, even one that is commented out.
 fn has_level(source: &Source, separator: Separator) -> bool {
     let mut lines = filled_lines(source).take(SNIFFED_LINES).filter(|text| text.contains(separator.0));
-    lines.any(|text| matches!(Grammar(separator).line(text), Line::Level(_) | Line::FlawedLevel(_)))
+    lines.any(|text| Grammar(separator).flawed_level(text).is_ok())
 }
 
 fn push_level(text: &str, row: Row, source: &Source, pack: &mut Pack) {

@@ -122,14 +122,14 @@ pub(in crate::vexed) fn check_levels(pack: &Pack, out: &mut Output) {
 }
 
 /// Checks how a VXL file is about to be written.
-pub(in crate::vexed) fn check_options(out: &mut Output) {
+pub(in crate::vexed) fn check_options(has_fifth_field: bool, out: &mut Output) {
     if has_mark(out.options.encoding) {
         reject(None, None, NEEDS_PLAIN_TEXT, out);
     }
     if out.options.line_ending == LineEnding::Cr {
         reject(None, None, NEEDS_LINE_FEEDS, out);
     }
-    if out.options.kvexed {
+    if has_fifth_field {
         reject(None, None, MISREADS_FIFTH_FIELD, out);
     }
 }

@@ -5,7 +5,8 @@ mod grammar;
 use std::fmt::Write;
 
 use puzzlepipe_api::{
-    Edit, Field, Format, FormatInfo, Level, Mend, Output, Pack, ReadOptions, Registry, Source, Span, codes,
+    Edit, Field, Format, FormatInfo, Level, Mend, OptionValues, Output, Pack, PluginOption, ReadOptions,
+    Registry, Scope, Source, Span, WriteOptions, codes,
 };
 use puzzlepipe_vexed::Notation;
 
@@ -23,6 +24,9 @@ use crate::record::{self, Separator};
 pub struct Vxl;
 
 const NAME: &str = "vxl";
+
+const KVEXED: PluginOption =
+    PluginOption::switch("kvexed", "Write kVexed's fifth field, a shorter solution").of(Scope::Writing);
 
 /// Those of the first lines that are levels under `separator`.
 fn first_levels(source: &Source, separator: Separator) -> impl Iterator<Item = &str> {
@@ -75,7 +79,7 @@ fn write_level(number: usize, level: &Level, out: &mut Output) {
     let board = Notation::Palm.write(&framed.board);
     _ = write!(out.text, "{number};{title};{board};{}", framed.solution.unwrap_or_default());
     match framed.shorter {
-        Some(shorter) if out.options.kvexed => _ = write!(out.text, ";{shorter}"),
+        Some(shorter) if out.options.is_on(&KVEXED) => _ = write!(out.text, ";{shorter}"),
         Some(_) => out.dropped(
             "second, shorter solutions were left out, since Flipper misreads them; `--kvexed` writes them",
         ),
@@ -100,6 +104,14 @@ impl Format for Vxl {
                 Field::Shorter,
             ],
         }
+    }
+
+    fn options(&self) -> &'static [PluginOption] {
+        &[KVEXED]
+    }
+
+    fn wants_second_solution(&self, options: &WriteOptions) -> bool {
+        options.is_on(&KVEXED)
     }
 
     fn sniff(&self, source: &Source) -> u8 {
@@ -149,7 +161,7 @@ impl Format for Vxl {
         }
         devices::as_warnings(out, |out| {
             flipper::check_levels(pack, out);
-            flipper::check_options(out);
+            flipper::check_options(out.options.is_on(&KVEXED), out);
         });
     }
 

@@ -6,8 +6,9 @@ mod layers;
 #[cfg(test)]
 mod tests;
 
+use crate::options::{EXTRA_TUBES, STRATEGY};
 use puzzlepipe_api::text::count;
-use puzzlepipe_api::{Meter, Outcome, Request, Stop};
+use puzzlepipe_api::{Meter, OptionValues, Outcome, Request, Stop};
 use puzzlepipe_search::{AStar, Bounds, beam};
 
 use self::decide::{Decision, decide};
@@ -47,8 +48,11 @@ fn solve_sized<const N: usize>(layers: &Layers, request: &Request, meter: &mut M
             Err(stop) => return bounds.into_outcome(Err(stop)),
         }
     }
-    let ended =
-        if request.strategy == Some("dfs") { Ok(()) } else { shorten(&mut homes, &mut bounds, meter) };
+    let ended = if request.choice(&STRATEGY) == Some("dfs") {
+        Ok(())
+    } else {
+        shorten(&mut homes, &mut bounds, meter)
+    };
     bounds.into_outcome(ended)
 }
 
@@ -61,7 +65,7 @@ fn offer(bounds: &mut Bounds, moves: Option<Vec<Move>>, meter: &Meter) {
 
 fn unsolvable<const N: usize>(layers: &Layers, request: &Request, meter: &mut Meter) -> Outcome {
     let outcome = Outcome::unsolvable("there is no solution: every order of uncovering the balls was tried");
-    if !request.remedy {
+    if !request.is_on(&EXTRA_TUBES) {
         return outcome;
     }
     // It ends, since a tube for each colour always does.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use puzzlepipe_api::emitted::{IndexLine, Origin, Part, WrittenLevel};
 use puzzlepipe_api::text::count;
-use puzzlepipe_api::{Cutoff, Diagnostic, Output, Pack, Source, codes};
+use puzzlepipe_api::{Context, Cutoff, Diagnostic, Output, Pack, Source, WriteOptions, codes};
 
 use super::options::Emit;
 use super::targets::{Place, Target};
@@ -15,6 +15,8 @@ use super::view::{self, Solutions};
 pub(super) struct Draft<'a> {
     emit: &'a Emit,
     target: &'a Target<'a>,
+    options: WriteOptions,
+    wants_second_solution: bool,
     /// Whether it gets a line in its folder's index.
     is_indexed: bool,
     /// The levels that can't be read or written, by their number in the target, from 0.
@@ -28,10 +30,23 @@ struct Written {
 }
 
 impl<'a> Draft<'a> {
-    pub fn new(emit: &'a Emit, target: &'a Target<'a>, packs: &[Pack], is_indexed: bool) -> Self {
+    pub fn new(
+        emit: &'a Emit,
+        target: &'a Target<'a>,
+        packs: &[Pack],
+        is_indexed: bool,
+        context: Context,
+    ) -> Self {
         let numbered = target.levels.iter().zip(0..);
         let damaged = numbered.filter(|(place, _)| packs[place.pack].levels[place.level].damaged);
-        Self { emit, target, is_indexed, left_out: damaged.map(|(_, number)| number).collect() }
+        Self {
+            emit,
+            target,
+            options: emit.write_options(context),
+            wants_second_solution: emit.wants_second_solution(context),
+            is_indexed,
+            left_out: damaged.map(|(_, number)| number).collect(),
+        }
     }
 
     fn kept(&self) -> impl Iterator<Item = (Place, u32)> {
@@ -62,7 +77,7 @@ impl<'a> Draft<'a> {
                 number,
                 self.emit.solutions,
                 self.target.format,
-                self.emit.kvexed,
+                self.wants_second_solution,
             ));
         }
         view
@@ -70,7 +85,7 @@ impl<'a> Draft<'a> {
 
     fn write(&self, packs: &[Pack]) -> Written {
         let format = self.target.format;
-        let mut out = Output::new(self.emit.write_options());
+        let mut out = Output::new(self.options.clone());
         let view = self.view(packs, &mut out);
         format.write(&view, &mut out);
         let stem = self.target.path.file_stem().unwrap_or_default().to_string_lossy();
@@ -176,7 +191,7 @@ impl<'a> Draft<'a> {
             is_index: false,
             index_line: written.index_line.map(|text| IndexLine {
                 format: self.target.format.info().name,
-                options: self.emit.write_options(),
+                options: self.options.clone(),
                 place: packs[self.target.packs[0]].listed_at,
                 text,
             }),

@@ -7,7 +7,9 @@ mod targets;
 mod view;
 
 use puzzlepipe_api::emitted::Destination;
-use puzzlepipe_api::{Context, OptionError, PendingFile, Run, RunError, Stage, StageInfo, interrupted};
+use puzzlepipe_api::{
+    Context, Need, OptionError, PendingFile, Product, Run, RunError, Scope, Stage, StageInfo, interrupted,
+};
 
 use self::file::Draft;
 pub use self::options::Emit;
@@ -29,7 +31,14 @@ impl Stage for Emit {
     const INFO: &'static StageInfo =
         &StageInfo::new("emit", "Write packs in any format, each to a file or joined into one");
 
-    fn check(&self, earlier: &[&str], context: Context) -> Result<(), OptionError> {
+    const TAKES: &'static [Scope] = &[Scope::Writing];
+
+    fn needs(&self, _: Context) -> Vec<Need> {
+        let writes_found = self.solutions != Solutions::Stored;
+        Vec::from_iter(writes_found.then_some(Need::After { key: "solutions", product: Product::Solutions }))
+    }
+
+    fn check(&self, _: &[&str], context: Context) -> Result<(), OptionError> {
         if let Some(name) = &self.format {
             context.registry.format(name).map_err(|message| OptionError::new("format", message))?;
         }
@@ -49,12 +58,7 @@ impl Stage for Emit {
         if self.name.is_some() && !self.join {
             return Err(OptionError::new("name", "`name` is for a joined pack: set `join = true`"));
         }
-        if self.solutions != Solutions::Stored && !earlier.contains(&"solve") {
-            let message =
-                "nothing has been solved yet: put a `solve` stage before this one, or pass `--solve`";
-            return Err(OptionError::new("solutions", message));
-        }
-        Ok(())
+        context.registry.check_options(&self.options, Self::TAKES)
     }
 
     fn destination(&self, context: Context) -> Option<Destination> {
@@ -76,7 +80,7 @@ impl Stage for Emit {
             let out_of_memory = |_| RunError::Memory { action: "write", path: target.path.clone() };
             let mut room = run.memory.lease();
             room.resize(BYTES_FOR_A_COPY * target.levels.len()).map_err(out_of_memory)?;
-            let made = Draft::new(self, &target, &run.packs, is_indexed).finish(&mut run.packs);
+            let made = Draft::new(self, &target, &run.packs, is_indexed, context).finish(&mut run.packs);
             drop(room);
             let Some((bytes, origin)) = made else {
                 run.origins.entry(target.path).or_default();

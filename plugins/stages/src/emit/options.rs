@@ -1,6 +1,6 @@
 //! The options of the `emit` stage.
 
-use puzzlepipe_api::{Encoding, LineEnding, WriteOptions};
+use puzzlepipe_api::{Context, Encoding, LineEnding, Options, WriteOptions};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -8,7 +8,8 @@ use super::view::Solutions;
 
 /// Writes packs in any format.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+#[serde(rename_all = "kebab-case")]
+#[schemars(deny_unknown_fields)]
 pub struct Emit {
     /// The format; by default that of each input.
     pub format: Option<String>,
@@ -36,9 +37,6 @@ pub struct Emit {
     /// Replace characters that the format can't hold, instead of refusing.
     #[serde(default)]
     pub substitute: bool,
-    /// Write kVexed's fifth field.
-    #[serde(default)]
-    pub kvexed: bool,
     /// Write all packs as one.
     #[serde(default)]
     pub join: bool,
@@ -46,15 +44,25 @@ pub struct Emit {
     pub name: Option<String>,
     /// Write the format's index beside the packs; by default, when there is a file for each pack.
     pub index: Option<bool>,
+    /// Options of formats.
+    #[serde(flatten)]
+    #[schemars(skip)]
+    pub options: Options,
 }
 
 impl Emit {
-    pub(super) fn write_options(&self) -> WriteOptions {
-        let mut options = WriteOptions::default();
+    /// How its files are written in this run.
+    pub fn write_options(&self, context: Context) -> WriteOptions {
+        let mut options = WriteOptions::new(context.settings.options().over(&self.options));
         options.encoding = self.encoding;
         options.line_ending = self.line_ending.unwrap_or_default();
         options.substitute = self.substitute;
-        options.kvexed = self.kvexed;
         options
+    }
+
+    /// Whether a format's option asks for a shorter solution beside the stored one.
+    pub fn wants_second_solution(&self, context: Context) -> bool {
+        let options = self.write_options(context);
+        context.registry.formats().any(|format| format.wants_second_solution(&options))
     }
 }

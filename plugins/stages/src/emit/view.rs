@@ -29,7 +29,7 @@ pub(super) fn level(
     index: u32,
     solutions: Solutions,
     format: &dyn Format,
-    kvexed: bool,
+    wants_second: bool,
 ) -> Level {
     let mut view = Level::default();
     view.index = index;
@@ -44,7 +44,10 @@ pub(super) fn level(
     let found = found.to_owned();
     // A format without solutions takes the length as its par, and nothing of the input is lost by that.
     let holds = |field| format.info().holds.contains(&field);
-    let is_beaten = |solution: &str| !matches!(level.puzzle.as_ref().map(|puzzle| puzzle.replay(solution)), Some(Verdict::Wins(moves)) if moves <= length);
+    let is_beaten = |solution: &str| {
+        let verdict = level.puzzle.as_ref().map(|puzzle| puzzle.replay(solution));
+        !matches!(verdict, Some(Verdict::Wins(moves)) if moves <= length)
+    };
     match (solutions, &level.solution) {
         (Solutions::Found, _) => {
             view.par = (holds(Field::Par) || level.par.is_some()).then_some(length);
@@ -55,7 +58,9 @@ pub(super) fn level(
             view.par = level.par.or(holds(Field::Par).then_some(length));
             view.solution = holds(Field::Solution).then_some(found);
         }
-        (Solutions::Missing, Some(stored)) if kvexed && level.shorter.is_none() && is_beaten(stored) => {
+        (Solutions::Missing, Some(stored))
+            if wants_second && level.shorter.is_none() && is_beaten(stored) =>
+        {
             view.shorter = Some(found.into())
         }
         _ => {}
@@ -86,7 +91,8 @@ pub(super) fn shared_metadata(packs: &[&Pack], out: &mut Output) -> Metadata {
 
 /// Reports the fields of `pack` that neither the format, nor its index if one is written, nor the file's name holds.
 pub(super) fn report_dropped(pack: &Pack, format: &dyn Format, indexed: bool, stem: &str, out: &mut Output) {
-    let (info, metadata) = (format.info(), &pack.metadata);
+    let info = format.info();
+    let metadata = &pack.metadata;
     let any = |has: fn(&Level) -> bool| pack.levels.iter().any(has);
     let present = [
         (Field::Name, !indexed && metadata.name.as_ref().is_some_and(|name| name != stem)),

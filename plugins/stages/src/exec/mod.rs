@@ -7,8 +7,8 @@ use std::sync::Arc;
 
 use puzzlepipe_api::text::quoted;
 use puzzlepipe_api::{
-    Context, Format, Level, OptionError, Output, Pack, Program, Run, RunError, Severity, Source, Stage,
-    StageInfo, interrupted,
+    Context, Format, Level, OptionError, Output, Pack, Product, Program, Run, RunError, Severity, Source,
+    Stage, StageInfo, interrupted,
 };
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -109,6 +109,8 @@ impl Exec {
 impl Stage for Exec {
     const INFO: &'static StageInfo =
         &StageInfo::new("exec", "Run a program that checks or changes each pack as JSON");
+
+    const PROVIDES: &'static [Product] = &[Product::ForeignCodes];
 
     fn check(&self, _: &[&str], context: Context) -> Result<(), OptionError> {
         match self.command.first() {

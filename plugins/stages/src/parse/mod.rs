@@ -11,8 +11,8 @@ use std::sync::Arc;
 
 use puzzlepipe_api::text::list;
 use puzzlepipe_api::{
-    Context, OptionError, PathKind, ReadOptions, Registry, Run, RunError, Source, Stage, StageInfo, Zero,
-    interrupted,
+    Context, OptionError, Options, PathKind, Product, ReadOptions, Run, RunError, Scope, Source, Stage,
+    StageInfo, interrupted,
 };
 use rayon::prelude::*;
 use schemars::JsonSchema;
@@ -20,12 +20,13 @@ use serde::Deserialize;
 
 use self::find::Found;
 pub use self::reader::Reader;
-use crate::levels::apply_rule;
-use crate::options::{OneOrMany, check_choice, one_or_many};
+use crate::levels::apply_rules;
+use crate::options::{OneOrMany, one_or_many};
 
 /// Reads packs from files, folders, globs or standard input.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+#[serde(rename_all = "kebab-case")]
+#[schemars(deny_unknown_fields)]
 #[schemars(transform = puzzlepipe_api::aliases(&[("from", "format")]))]
 pub struct Parse {
     /// Files, folders and globs; `-` is standard input.
@@ -35,13 +36,10 @@ pub struct Parse {
     /// The format, where it should not be told from the content.
     #[serde(alias = "from")]
     pub format: Option<String>,
-    /// The rule for levels that name none.
-    pub rule: Option<String>,
-    /// Tubes list their balls from the top.
-    #[serde(default)]
-    pub top_first: bool,
-    /// What `0` means in a tube.
-    pub zero: Option<Zero>,
+    /// Options of formats and games.
+    #[serde(flatten)]
+    #[schemars(skip)]
+    pub options: Options,
     /// Inputs that are already in memory.
     #[serde(skip)]
     pub sources: Vec<Arc<Source>>,
@@ -49,11 +47,9 @@ pub struct Parse {
 
 impl Parse {
     /// A reader with this stage's format and options.
-    pub fn reader<'a>(&'a self, registry: &'a Registry) -> Reader<'a> {
-        let mut options = ReadOptions::default();
-        options.top_first = self.top_first;
-        options.zero = self.zero;
-        Reader { format: self.format.as_deref(), options, ..Reader::new(registry) }
+    pub fn reader<'a>(&'a self, context: Context<'a>) -> Reader<'a> {
+        let options = ReadOptions::new(context.settings.options().over(&self.options));
+        Reader { format: self.format.as_deref(), options, ..Reader::new(context.registry) }
     }
 
     /// Every file that the inputs stand for, each once.
@@ -88,22 +84,22 @@ impl Stage for Parse {
     const INFO: &'static StageInfo =
         &StageInfo::new("parse", "Read packs from files, folders, globs or standard input");
 
-    fn check(&self, earlier: &[&str], context: Context) -> Result<(), OptionError> {
-        if let Some(other) = earlier.iter().find(|name| **name != Self::INFO.name) {
-            return Err(OptionError::new("type", format!("`parse` must come before `{other}`")));
-        }
+    const PROVIDES: &'static [Product] = &[Product::Levels];
+    const TAKES: &'static [Scope] = &[Scope::Reading, Scope::Playing];
+
+    fn check(&self, _: &[&str], context: Context) -> Result<(), OptionError> {
         if self.inputs.is_empty() && self.sources.is_empty() {
             return Err(OptionError::new("inputs", "`inputs` names no file"));
         }
         if let Some(Err(message)) = self.format.as_ref().map(|name| context.registry.format(name)) {
             return Err(OptionError::new("format", message));
         }
-        check_choice("rule", self.rule.as_deref(), context.registry)
+        context.registry.check_options(&self.options, Self::TAKES)
     }
 
     fn run(&self, run: &mut Run, context: Context) -> Result<(), RunError> {
         let first = run.packs.len();
-        let reader = Reader { memory: run.memory.clone(), ..self.reader(context.registry) };
+        let reader = Reader { memory: run.memory.clone(), ..self.reader(context) };
         let files = self.find(&mut run.failures, context);
         let open = |file| if interrupted() { Ok(None) } else { open::open(file, &reader, context.host) };
         let opened: Vec<_> = files.par_iter().map(open).collect();
@@ -120,19 +116,19 @@ impl Stage for Parse {
             }
         }
         run.failures.extend(indexes::read(&mut run.packs[first..], context));
-        let reader = self.reader(context.registry);
+        let reader = self.reader(context);
         run.packs.extend(self.sources.iter().map(|source| reader.read(source.clone())));
         if run.packs.len() == first && run.failures.is_empty() && !interrupted() {
             let inputs = list(self.inputs.iter().map(|input| input.display()), 5);
             return Err(RunError::Usage(format!("no input matched: there is no level pack in {inputs}")));
         }
-        apply_rule(&mut run.packs[first..], self.rule.as_deref(), context);
+        apply_rules(&mut run.packs[first..], &self.options, context);
         if let Some(shard) = context.settings.shard {
             // Dealing levels out in turn spreads a pack of hard ones over all shards.
             let levels = run.packs.iter_mut().flat_map(|pack| &mut pack.levels);
-            levels
-                .zip((1..=shard.count).cycle())
-                .for_each(|(level, turn)| level.elsewhere = turn != shard.index);
+            for (level, turn) in levels.zip((1..=shard.count).cycle()) {
+                level.elsewhere = turn != shard.index;
+            }
         }
         Ok(())
     }

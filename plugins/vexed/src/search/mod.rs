@@ -21,7 +21,8 @@ mod sweep;
 mod tests;
 mod traps;
 
-use puzzlepipe_api::{Meter, Outcome, Request, Stop};
+use crate::options::STRATEGY;
+use puzzlepipe_api::{Meter, OptionValues, Outcome, Request, Stop};
 use puzzlepipe_search::{AStar, Bounds, Successor, beam};
 
 use self::audit::Audit;
@@ -65,7 +66,7 @@ impl<B: Bits, const P: usize> Solver<'_, B, P> {
             return Outcome::unsolvable("there is no solution: the blocks of one colour can't all meet");
         };
         let mut solver = Solver { layout: &layout, root, bounds: Bounds::new(request), par: request.par };
-        let ended = match request.strategy {
+        let ended = match request.choice(&STRATEGY) {
             Some("bfs") => solver.breadth_first(meter),
             _ => solver.narrow_the_bounds(guide, meter),
         };

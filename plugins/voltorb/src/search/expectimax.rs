@@ -10,9 +10,9 @@ use multiversion::multiversion;
 use puzzlepipe_api::{Meter, Stop};
 use puzzlepipe_search::{LeasedVec, Table, mix};
 
-use super::boards::{ALL_CARDS, Board, Planes, each, union};
 use super::key::{Key, key};
 use crate::Objective;
+use crate::boards::{ALL_CARDS, Board, Planes, each, union};
 use crate::levels::{Profile, free_cards};
 
 /// Sets smaller than this are searched faster than they are looked up.

@@ -5,7 +5,7 @@
 //! order that depends on little but the problem. Equal keys are then equal problems; the order only decides how
 //! many equal problems get equal keys.
 
-use super::boards::Planes;
+use crate::boards::Planes;
 use crate::levels::line_mask;
 
 pub(super) type Key = [u64; 2];

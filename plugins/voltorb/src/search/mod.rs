@@ -1,6 +1,5 @@
 //! The solver: list the boards, then choose a card by the objective.
 
-mod boards;
 mod expectimax;
 mod key;
 #[cfg(test)]
@@ -8,9 +7,8 @@ mod tests;
 
 use puzzlepipe_api::{Meter, Outcome, Status, Stop};
 
-pub(crate) use self::boards::some_board_fits;
-use self::boards::{ALL_CARDS, each};
 use self::expectimax::{Search, Set, safest};
+use crate::boards::{self, ALL_CARDS, each};
 use crate::{Advice, Objective, Place, Possible, Round, impossible};
 
 /// Values closer than this share of the whole are a tie, which goes to the first card in reading order.

@@ -87,7 +87,7 @@ impl Fix<'_> {
         // A config may read its packs with several sets of options, and one of them has read this pack.
         let mut mended = Ok(None);
         for parse in self.readers {
-            let reader = Reader { format: Some(format.info().name), ..parse.reader(&self.app.registry) };
+            let reader = Reader { format: Some(format.info().name), ..parse.reader(self.context) };
             mended = Mended::new(pack, &mends, format, &reader);
             if mended.is_ok() {
                 break;
@@ -167,7 +167,7 @@ fn fix(args: &Args, project: &Project, app: &App) -> Result<Exit, Error> {
     if let Some(failure) = run.failures.pop() {
         return Err(failure.into());
     }
-    run.remarks.extend(Notes::new(&args.searching, true).reading(&args.inputs).for_packs(&run.packs));
+    run.remarks.extend(Notes::new(&args.searching, true, app).for_packs(&run.packs));
     let fix = Fix { args, picked: args.pick.among(&run.packs)?, readers: &project.readers, context, app };
     fix.search(&mut run)?;
     let changes = fix.mend_all(&mut run)?;
@@ -193,7 +193,7 @@ fn fix(args: &Args, project: &Project, app: &App) -> Result<Exit, Error> {
 }
 
 pub(in crate::cli) fn run(args: Args, app: &App) -> Result<Exit, Error> {
-    let settings = args.searching.settings(&app.registry)?;
+    let settings = args.searching.settings(&app.options);
     let project = Project::reading(&args.inputs, settings, WithoutPath::FindConfig, app)?;
     let mut inputs = project.readers.iter().flat_map(|reader| &reader.inputs);
     if !args.diff && inputs.any(|path| *path == *"-" || crate::disk::is_stream(path)) {
@@ -201,6 +201,6 @@ pub(in crate::cli) fn run(args: Args, app: &App) -> Result<Exit, Error> {
             "`fix` edits files in place, so it can't take standard input or a pipe; `--diff` can",
         ));
     }
-    let threads = app.threads(project.jobs, project.pipeline.memory_cap(&app.disk))?;
+    let threads = app.start_threads(project.jobs, project.pipeline.memory_cap(&app.disk))?;
     threads.install(|| fix(&args, &project, app))
 }

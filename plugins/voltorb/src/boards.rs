@@ -11,18 +11,18 @@ use crate::levels::Profile;
 use crate::{Clue, Round};
 
 /// For each value, the cards that have it, one bit each.
-pub(super) type Planes = [u32; 4];
+pub(crate) type Planes = [u32; 4];
 
-pub(super) const ALL_CARDS: u32 = (1 << 25) - 1;
+pub(crate) const ALL_CARDS: u32 = (1 << 25) - 1;
 
 #[inline(always)]
-pub(super) fn union(a: Planes, b: Planes) -> Planes {
+pub(crate) fn union(a: Planes, b: Planes) -> Planes {
     std::array::from_fn(|value| a[value] | b[value])
 }
 
 /// The cards in a set of them.
 #[inline(always)]
-pub(super) fn each(mut cards: u32) -> impl Iterator<Item = usize> {
+pub(crate) fn each(mut cards: u32) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let card = (cards != 0).then(|| cards.trailing_zeros() as usize);
         cards &= cards.wrapping_sub(1);
@@ -32,7 +32,7 @@ pub(super) fn each(mut cards: u32) -> impl Iterator<Item = usize> {
 
 /// One board that fits.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Board {
+pub(crate) struct Board {
     pub planes: Planes,
     /// What winning on it is worth: its chance, unscaled, or that times its coins.
     pub worth: f64,
@@ -105,7 +105,7 @@ pub(crate) fn some_board_fits(round: &Round) -> bool {
 }
 
 /// The boards that fit and can be dealt. Each counts as a state.
-pub(super) fn list(round: &Round, possible: Possible, meter: &mut Meter) -> Result<LeasedVec<Board>, Stop> {
+pub(crate) fn list(round: &Round, possible: Possible, meter: &mut Meter) -> Result<LeasedVec<Board>, Stop> {
     let mut boards = LeasedVec::new(meter);
     let stop = for_each(round, possible, |planes| {
         let board = Board { planes, worth: weight(planes, round.level) };
@@ -116,7 +116,7 @@ pub(super) fn list(round: &Round, possible: Possible, meter: &mut Meter) -> Resu
 }
 
 /// For each card, the chance of each value. A certainty is exactly 0 or 1.
-pub(super) fn odds(boards: &[Board]) -> [[f64; 4]; 25] {
+pub(crate) fn odds(boards: &[Board]) -> [[f64; 4]; 25] {
     let mut sums = [[0.0; 4]; 25];
     for board in boards {
         for (value, &cards) in board.planes.iter().enumerate() {

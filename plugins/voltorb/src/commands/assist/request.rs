@@ -1,8 +1,8 @@
 //! What a player can type.
 
-use puzzlepipe_api::Game;
-use puzzlepipe_api::text::{quoted, unknown};
-use puzzlepipe_voltorb::{Clue, Place, Round};
+use super::mistake::Mistake;
+use crate::options::OBJECTIVES;
+use crate::{Clue, Place};
 
 pub(super) const HELP: &str = "\
   6/1 6/2 5/0 …   the clues: rows, then columns, on one line or several; or paste a grid
@@ -22,7 +22,7 @@ pub(super) enum Request {
     Flip(Option<usize>, u8),
     Clue(usize, Clue),
     Level(Option<u8>),
-    Objective(String),
+    Objective(&'static str),
     Undo,
     Continue,
     Next,
@@ -38,7 +38,7 @@ fn value(word: &str) -> Option<u8> {
     if ["v", "voltorb"].contains(&word) { Some(0) } else { word.parse().ok().filter(|&value| value <= 3) }
 }
 
-fn flip(words: &[&str]) -> Result<Request, String> {
+fn flip(words: &[&str]) -> Result<Request, Mistake> {
     let place =
         |row: &str, column: &str| Place { row: row.parse().ok()?, column: column.parse().ok()? }.card();
     let request = match *words {
@@ -49,20 +49,20 @@ fn flip(words: &[&str]) -> Result<Request, String> {
         }
         _ => None,
     };
-    request.ok_or("a flip is a value (1, 2, 3 or v), or a row and a column (1 to 5) and a value".to_owned())
+    request.ok_or(Mistake::Flip)
 }
 
-fn clue(first_line: usize, words: &[&str]) -> Result<Request, String> {
+fn clue(first_line: usize, words: &[&str]) -> Result<Request, Mistake> {
     match words.iter().map(|word| word.parse().ok()).collect::<Option<Vec<u8>>>().as_deref() {
         Some(&[number @ 1..=5, points @ ..=15, voltorbs @ ..=5]) => {
             Ok(Request::Clue(first_line + usize::from(number) - 1, Clue { points, voltorbs }))
         }
-        _ => Err("expected the line's number and its clue, as in `row 2 6/1`".to_owned()),
+        _ => Err(Mistake::Clue),
     }
 }
 
 /// Reads one line. While clues are being typed, numbers are clues and not flips.
-pub(super) fn parse(line: &str, wants_clues: bool) -> Result<Request, String> {
+pub(super) fn parse(line: &str, wants_clues: bool) -> Result<Request, Mistake> {
     let line = line.split('#').next().unwrap_or_default().to_lowercase();
     let words: Vec<&str> = line
         .split(|c: char| c.is_whitespace() || ",/:=\u{feff}".contains(c))
@@ -77,17 +77,17 @@ pub(super) fn parse(line: &str, wants_clues: bool) -> Result<Request, String> {
         ["quit" | "q" | "exit"] => Request::Quit,
         ["level", "none"] => Request::Level(None),
         ["level", number] => Request::Level(Some(
-            number.parse().ok().filter(|level| (1..=8).contains(level)).ok_or("levels are 1 to 8")?,
+            number.parse().ok().filter(|level| (1..=8).contains(level)).ok_or(Mistake::Level)?,
         )),
-        ["objective", name] if Round::INFO.objectives.contains(&name) => Request::Objective(name.to_owned()),
         ["objective", name] => {
-            return Err(unknown("objective", name, Round::INFO.objectives.iter().copied()));
+            let known = OBJECTIVES.iter().find(|known| **known == name);
+            Request::Objective(known.ok_or(Mistake::Objective(name.to_owned()))?)
         }
         ["row", ref rest @ ..] => clue(0, rest)?,
         ["column" | "col", ref rest @ ..] => clue(5, rest)?,
         ["flip", ref rest @ ..] => flip(rest)?,
         [word, ..] if word != "voltorb" && word.contains(|c: char| c.is_alphabetic() && c != 'v') => {
-            return Err(format!("{} is not a command; `help` lists them", quoted(word)));
+            return Err(Mistake::Command(word.to_owned()));
         }
         _ if wants_clues || words.len() > 3 || line.contains(['.', '?']) || words[0].len() >= 25 => {
             Request::Clues

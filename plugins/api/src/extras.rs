@@ -1,0 +1,214 @@
+//! What a game may bring besides its rules: a sample, a generator, commands, pages and routes.
+
+use std::path::PathBuf;
+
+use crate::{
+    Budget, Context, Level, MemoryPool, Meter, OptionError, Options, Pack, Picture, PluginOption, RunError,
+    Source,
+};
+
+/// A small pack that `init` writes, for trying things on.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Sample {
+    /// Its file name.
+    pub name: &'static str,
+    /// Its text, in any registered format.
+    pub text: &'static str,
+}
+
+impl Sample {
+    /// A sample with this file name and text.
+    pub const fn new(name: &'static str, text: &'static str) -> Self {
+        Self { name, text }
+    }
+}
+
+/// Which candidates `generate` keeps.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Keep {
+    /// Every one, unsearched, unless the user asks for a range of lengths.
+    All,
+    /// Those with a solution, which is written with them.
+    Solvable,
+    /// Those whose shortest solution is proved.
+    Proved,
+}
+
+/// Gives the candidate for a seed and a stream; `None` if none came of it this time.
+type Candidates = Box<dyn Fn(u64, u64) -> Option<Level> + Sync>;
+
+/// An endless supply of candidate levels.
+#[non_exhaustive]
+pub struct Supply {
+    /// The format that they are written in, unless the user names another.
+    pub format: &'static str,
+    /// Which of them are kept.
+    pub keep: Keep,
+    /// The same seed and stream must give the same candidate on every platform. `search::Rng::new` takes the two.
+    pub candidate: Candidates,
+}
+
+impl Supply {
+    /// A supply whose candidates come from `candidate`, which is given a seed and a stream.
+    pub fn new(
+        format: &'static str,
+        keep: Keep,
+        candidate: impl Fn(u64, u64) -> Option<Level> + Sync + 'static,
+    ) -> Self {
+        Self { format, keep, candidate: Box::new(candidate) }
+    }
+}
+
+/// Turns the values of a generator's options into supplies. `--count` levels are taken from each.
+type Supplies = fn(&Options) -> Result<Vec<Supply>, OptionError>;
+
+/// What `generate GAME` runs. The count, the seed, the search for solutions and the writing are done for it.
+#[derive(Clone, Copy)]
+#[non_exhaustive]
+pub struct Generator {
+    /// One line of help.
+    pub about: &'static str,
+    /// Its own flags.
+    pub options: &'static [PluginOption],
+    /// Its supplies for the values of those.
+    pub supplies: Supplies,
+    /// For `--help`: the flags of some typical calls.
+    pub examples: &'static [&'static str],
+}
+
+impl Generator {
+    /// A generator with no examples.
+    pub const fn new(about: &'static str, options: &'static [PluginOption], supplies: Supplies) -> Self {
+        Self { about, options, supplies, examples: &[] }
+    }
+
+    /// Adds examples to its help.
+    pub const fn with_examples(self, examples: &'static [&'static str]) -> Self {
+        Self { examples, ..self }
+    }
+}
+
+/// The terminal and the readers, as a game's command sees them.
+pub trait Console: Sync {
+    /// Prints `text` as it is.
+    fn print(&self, text: &str) -> Result<(), RunError>;
+
+    /// The next line of input; `None` at its end. `prompt` is shown only to a person.
+    fn read_line(&self, prompt: &str) -> Result<Option<String>, RunError>;
+
+    /// The lines of a picture, in colour where that can be shown.
+    fn draw(&self, picture: &Picture) -> String;
+
+    /// Reads a source of any format.
+    fn read(&self, source: Source) -> Pack;
+
+    /// Reads files, folders and globs, and verifies their solutions. If they have errors, it reports those and
+    /// gives `None`, and the command ends with exit code 1.
+    fn read_verified(&self, paths: Vec<PathBuf>) -> Result<Option<Vec<Pack>>, RunError>;
+}
+
+/// One call of a [`Command`].
+#[non_exhaustive]
+pub struct Call<'a> {
+    /// The words that are no flags.
+    pub operands: Vec<PathBuf>,
+    /// The values of the command's options.
+    pub options: Options,
+    /// The budget flags are in its settings.
+    pub context: Context<'a>,
+    /// The way to the user.
+    pub console: &'a dyn Console,
+    memory: MemoryPool,
+}
+
+impl<'a> Call<'a> {
+    /// A call whose searches share `memory`.
+    pub fn new(
+        operands: Vec<PathBuf>,
+        options: Options,
+        context: Context<'a>,
+        console: &'a dyn Console,
+        memory: MemoryPool,
+    ) -> Self {
+        Self { operands, options, context, console, memory }
+    }
+
+    /// The budget for one search: that of the flags, or else this many states.
+    pub fn budget(&self, default_states: u64) -> Budget {
+        let time = self.context.settings.time_limit;
+        let states = self.context.settings.max_states.or(time.is_none().then_some(default_states));
+        Budget { states, time, memory: self.memory.clone() }
+    }
+}
+
+/// A command of a game's own. It also gets `--max-states`, `--time-limit` and `--memory`.
+#[derive(Clone, Copy)]
+#[non_exhaustive]
+pub struct Command {
+    /// Its name. That of a built-in command is not taken over.
+    pub name: &'static str,
+    /// One line of help.
+    pub about: &'static str,
+    /// Its own flags.
+    pub options: &'static [PluginOption],
+    /// The name and the help of its operands, if it takes any.
+    pub operands: Option<(&'static str, &'static str)>,
+    /// For `--help`: the arguments of some typical calls.
+    pub examples: &'static [&'static str],
+    /// Does its work.
+    pub run: fn(&Call) -> Result<(), RunError>,
+}
+
+impl Command {
+    /// A command with no operands and no examples.
+    pub const fn new(
+        name: &'static str,
+        about: &'static str,
+        options: &'static [PluginOption],
+        run: fn(&Call) -> Result<(), RunError>,
+    ) -> Self {
+        Self { name, about, options, operands: None, examples: &[], run }
+    }
+
+    /// Lets it take any number of operands.
+    pub const fn with_operands(self, name: &'static str, help: &'static str) -> Self {
+        Self { operands: Some((name, help)), ..self }
+    }
+
+    /// Adds examples to its help.
+    pub const fn with_examples(self, examples: &'static [&'static str]) -> Self {
+        Self { examples, ..self }
+    }
+}
+
+/// Turns the body of a request into the JSON of the reply. An error is sent with status 400.
+type Answer = fn(&[u8], &mut Meter) -> Result<String, Box<dyn std::error::Error>>;
+
+/// Something that `serve` offers for a game. A path that is taken already is not served.
+#[derive(Clone, Copy)]
+#[non_exhaustive]
+pub enum Route {
+    /// A page, for `GET`.
+    Page {
+        /// Such as `/my-game`.
+        path: &'static str,
+        /// Its HTML.
+        text: &'static str,
+    },
+    /// A JavaScript module, for `GET`.
+    Script {
+        /// Such as `/my-game.js`.
+        path: &'static str,
+        /// Its code.
+        text: &'static str,
+    },
+    /// A search, for `POST`, within the server's limits.
+    Search {
+        /// Such as `/api/my-game`.
+        path: &'static str,
+        /// Gives the reply.
+        answer: Answer,
+    },
+}

@@ -1,0 +1,297 @@
+//! The options of games and formats. Each is declared once, and its flag, config key, schema entry, help, route key
+//! and cache key follow from that.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+/// The step of a run that an option bears on. It decides which commands and stages take the option.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Scope {
+    /// How a file is read. A format finds it in its [`ReadOptions`](crate::ReadOptions).
+    Reading,
+    /// The rules that a level is played by. A game applies it in [`Game::under`](crate::Game::under).
+    Playing,
+    /// How a level is solved. A game finds it in its [`Request`](crate::Request).
+    Solving,
+    /// How a file is written. A format finds it in its [`WriteOptions`](crate::WriteOptions).
+    Writing,
+}
+
+/// The values that an option takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum OptionKind {
+    /// On or off.
+    Switch,
+    /// One of these names.
+    Choice(&'static [&'static str]),
+    /// A whole number from the first to the second.
+    Number(u64, u64),
+    /// Several such numbers, written `1,3-5` on the command line.
+    Numbers(u64, u64),
+}
+
+/// An option of a game, a format, a generator or a game's command.
+///
+/// ```
+/// use puzzlepipe_api::{OptionValues, Options, PluginOption, Scope};
+///
+/// const DEPTH: PluginOption = PluginOption::number("depth", 1, 9, "How far to look ahead").or(3).of(Scope::Solving);
+///
+/// assert_eq!(Options::new().number(&DEPTH), Some(3));
+/// assert_eq!(Options::new().with("depth", 5).number(&DEPTH), Some(5));
+/// ```
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct PluginOption {
+    /// The flag without its `--`, and the config key. In kebab case.
+    pub name: &'static str,
+    /// One line of help, without a full stop.
+    pub help: &'static str,
+    /// The values that it takes.
+    pub kind: OptionKind,
+    /// The step that it bears on. A generator's or a command's own option has no use for it.
+    pub scope: Scope,
+    /// The number that holds if none is given.
+    pub default: Option<u64>,
+    /// Whether a generator or a command can't do without it.
+    pub is_required: bool,
+    /// Whether a switch is on for a request to the server that does not name it.
+    pub is_on_when_served: bool,
+    /// Other names for the flag.
+    pub aliases: &'static [&'static str],
+    /// Other spellings of its choices, each with the choice that it stands for.
+    pub spellings: &'static [(&'static str, &'static str)],
+}
+
+impl PluginOption {
+    const fn new(name: &'static str, kind: OptionKind, help: &'static str) -> Self {
+        Self {
+            name,
+            help,
+            kind,
+            scope: Scope::Solving,
+            default: None,
+            is_required: false,
+            is_on_when_served: false,
+            aliases: &[],
+            spellings: &[],
+        }
+    }
+
+    /// An option that is on or off.
+    pub const fn switch(name: &'static str, help: &'static str) -> Self {
+        Self::new(name, OptionKind::Switch, help)
+    }
+
+    /// An option that is one of `choices`. Plugins may share its name: each then sees only its own choices.
+    pub const fn choice(name: &'static str, choices: &'static [&'static str], help: &'static str) -> Self {
+        Self::new(name, OptionKind::Choice(choices), help)
+    }
+
+    /// An option that is a whole number from `least` to `most`.
+    pub const fn number(name: &'static str, least: u64, most: u64, help: &'static str) -> Self {
+        Self::new(name, OptionKind::Number(least, most), help)
+    }
+
+    /// An option that is a list of such numbers.
+    pub const fn numbers(name: &'static str, least: u64, most: u64, help: &'static str) -> Self {
+        Self::new(name, OptionKind::Numbers(least, most), help)
+    }
+
+    /// Sets the step that it bears on, which is otherwise [`Scope::Solving`].
+    pub const fn of(self, scope: Scope) -> Self {
+        Self { scope, ..self }
+    }
+
+    /// Sets the default of a number.
+    pub const fn or(self, default: u64) -> Self {
+        Self { default: Some(default), ..self }
+    }
+
+    /// Makes a generator or a command refuse to run without it.
+    pub const fn required(self) -> Self {
+        Self { is_required: true, ..self }
+    }
+
+    /// Turns a switch on for the server, whose pages show all that there is to know.
+    pub const fn on_when_served(self) -> Self {
+        Self { is_on_when_served: true, ..self }
+    }
+
+    /// Gives the flag other names.
+    pub const fn also_named(self, aliases: &'static [&'static str]) -> Self {
+        Self { aliases, ..self }
+    }
+
+    /// Gives its choices other spellings.
+    pub const fn also_spelled(self, spellings: &'static [(&'static str, &'static str)]) -> Self {
+        Self { spellings, ..self }
+    }
+
+    /// Its choices; none if it is of another kind.
+    pub fn choices(&self) -> &'static [&'static str] {
+        if let OptionKind::Choice(choices) = self.kind { choices } else { &[] }
+    }
+
+    fn choice_for(&self, text: &str) -> Option<&'static str> {
+        let spelled = self.spellings.iter().find(|(other, _)| *other == text).map(|(_, choice)| *choice);
+        spelled.or(self.choices().iter().copied().find(|choice| *choice == text))
+    }
+
+    /// Whether it takes `value`.
+    pub fn accepts(&self, value: &OptionValue) -> bool {
+        match (self.kind, value) {
+            (OptionKind::Switch, OptionValue::Switch(_)) => true,
+            (OptionKind::Choice(_), OptionValue::Text(text)) => self.choice_for(text).is_some(),
+            (
+                OptionKind::Number(least, most) | OptionKind::Numbers(least, most),
+                OptionValue::Number(number),
+            ) => (least..=most).contains(number),
+            (OptionKind::Numbers(least, most), OptionValue::Numbers(numbers)) => {
+                numbers.iter().all(|number| (least..=most).contains(number))
+            }
+            _ => false,
+        }
+    }
+}
+
+/// What the user gave for an option.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(untagged, expecting = "expected `true`, `false`, a name, or one or more whole numbers")]
+#[non_exhaustive]
+pub enum OptionValue {
+    /// Of a switch.
+    Switch(bool),
+    /// Of a number.
+    Number(u64),
+    /// Of a choice.
+    Text(String),
+    /// Of a list of numbers.
+    Numbers(Vec<u64>),
+}
+
+impl From<bool> for OptionValue {
+    fn from(is_on: bool) -> Self {
+        Self::Switch(is_on)
+    }
+}
+
+impl From<u64> for OptionValue {
+    fn from(number: u64) -> Self {
+        Self::Number(number)
+    }
+}
+
+impl From<&str> for OptionValue {
+    fn from(text: &str) -> Self {
+        Self::Text(text.to_owned())
+    }
+}
+
+/// The values that were given, by the names of their options.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Options(BTreeMap<String, OptionValue>);
+
+impl Options {
+    /// No values.
+    pub const fn new() -> Self {
+        Self(BTreeMap::new())
+    }
+
+    /// These with one more, or with another value for `name`.
+    pub fn with(mut self, name: &str, value: impl Into<OptionValue>) -> Self {
+        self.0.insert(name.to_owned(), value.into());
+        self
+    }
+
+    /// These, and those of `fallback` that they lack.
+    pub fn over(&self, fallback: &Self) -> Self {
+        fallback.iter().chain(self.iter()).collect()
+    }
+
+    /// Only the values that one of `declared` takes, for a step of this scope.
+    pub fn taken_by(&self, declared: &[PluginOption], scope: Scope) -> Self {
+        let is_taken = |name, value| {
+            declared
+                .iter()
+                .any(|option| option.scope == scope && option.name == name && option.accepts(value))
+        };
+        self.iter().filter(|&(name, value)| is_taken(name, value)).collect()
+    }
+
+    /// Each name and its value.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &OptionValue)> {
+        self.0.iter().map(|(name, value)| (name.as_str(), value))
+    }
+}
+
+impl<'a> FromIterator<(&'a str, &'a OptionValue)> for Options {
+    fn from_iter<I: IntoIterator<Item = (&'a str, &'a OptionValue)>>(values: I) -> Self {
+        Self(values.into_iter().map(|(name, value)| (name.to_owned(), value.clone())).collect())
+    }
+}
+
+/// Something that a plugin reads its options from. A value that the option does not take counts as not given.
+pub trait OptionValues {
+    /// What was given under `name`.
+    fn given(&self, name: &str) -> Option<OptionValue>;
+
+    /// Whether a switch is on.
+    fn is_on(&self, option: &PluginOption) -> bool {
+        self.given(option.name) == Some(OptionValue::Switch(true))
+    }
+
+    /// The choice that was made.
+    fn choice(&self, option: &PluginOption) -> Option<&'static str> {
+        let OptionValue::Text(text) = self.given(option.name)? else { return None };
+        option.choice_for(&text)
+    }
+
+    /// The number that was given, or else the default.
+    fn number(&self, option: &PluginOption) -> Option<u64> {
+        self.numbers(option).first().copied()
+    }
+
+    /// The numbers that were given, or else the default.
+    fn numbers(&self, option: &PluginOption) -> Vec<u64> {
+        match self.given(option.name).filter(|value| option.accepts(value)) {
+            Some(OptionValue::Number(number)) => vec![number],
+            Some(OptionValue::Numbers(numbers)) => numbers,
+            _ => Vec::from_iter(option.default),
+        }
+    }
+}
+
+impl OptionValues for Options {
+    fn given(&self, name: &str) -> Option<OptionValue> {
+        self.0.get(name).cloned()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const SHADE: PluginOption =
+        PluginOption::choice("shade", &["grey"], "").also_spelled(&[("gray", "grey")]);
+    const SIZE: PluginOption = PluginOption::number("size", 1, 9, "").or(4).of(Scope::Reading);
+
+    #[test]
+    fn a_plugin_sees_only_the_values_that_it_takes() {
+        assert_eq!(Options::new().with("shade", "gray").choice(&SHADE), Some("grey"));
+        assert_eq!(Options::new().with("shade", "blue").choice(&SHADE), None);
+        assert_eq!(Options::new().with("size", 10).number(&SIZE), Some(4));
+        let given = Options::new().with("shade", "grey").with("size", 2).with("other", true);
+        assert_eq!(given.taken_by(&[SHADE, SIZE], Scope::Reading), Options::new().with("size", 2));
+    }
+
+    #[test]
+    fn the_upper_values_win() {
+        let lower = Options::new().with("a", 1).with("b", 1);
+        assert_eq!(Options::new().with("a", 2).over(&lower), Options::new().with("a", 2).with("b", 1));
+    }
+}

@@ -1,0 +1,109 @@
+//! An option as the user meets it: one name, which several plugins may have declared.
+
+use serde_json::{Value, json};
+
+use crate::text::unknown;
+use crate::{OptionError, OptionKind, OptionValue, PluginOption};
+
+/// The plugin that declared an option.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[doc(hidden)]
+pub enum Owner {
+    Game(&'static str),
+    Format(&'static str),
+}
+
+impl Owner {
+    /// The plugin's name.
+    pub fn name(self) -> &'static str {
+        let (Self::Game(name) | Self::Format(name)) = self;
+        name
+    }
+}
+
+/// All declarations of one name. The first gives the kind and the scope.
+#[derive(Clone, Debug)]
+#[doc(hidden)]
+pub struct SharedOption {
+    pub first: PluginOption,
+    pub declarations: Vec<(Owner, PluginOption)>,
+}
+
+impl SharedOption {
+    /// An option of a generator or a command, which nobody shares.
+    pub fn alone(option: PluginOption) -> Self {
+        Self { first: option, declarations: Vec::new() }
+    }
+
+    fn options(&self) -> impl Iterator<Item = &PluginOption> {
+        [&self.first].into_iter().chain(self.declarations.iter().map(|(_, option)| option))
+    }
+
+    /// The choices of all its plugins, each once.
+    pub fn choices(&self) -> Vec<&'static str> {
+        let mut choices = Vec::new();
+        for choice in self.options().flat_map(PluginOption::choices) {
+            if !choices.contains(choice) {
+                choices.push(*choice);
+            }
+        }
+        choices
+    }
+
+    /// What each plugin says of it.
+    pub fn help(&self) -> String {
+        let with_default = |option: &PluginOption| match option.default {
+            Some(default) => format!("{} [default: {default}]", option.help),
+            None => option.help.to_owned(),
+        };
+        if self.declarations.is_empty() {
+            return with_default(&self.first);
+        }
+        let helps = self
+            .declarations
+            .iter()
+            .map(|(owner, option)| format!("{}: {}", owner.name(), with_default(option)));
+        helps.collect::<Vec<_>>().join(". ")
+    }
+
+    /// Fails unless one of its plugins takes `value`.
+    pub fn check(&self, value: &OptionValue) -> Result<(), OptionError> {
+        if self.options().any(|option| option.accepts(value)) {
+            return Ok(());
+        }
+        let name = self.first.name;
+        let message = match (self.first.kind, value) {
+            (OptionKind::Choice(_), OptionValue::Text(text)) => unknown(name, text, self.choices()),
+            (OptionKind::Choice(_), _) => format!("`{name}` must be one of {}", self.choices().join(", ")),
+            (OptionKind::Switch, _) => format!("`{name}` must be `true` or `false`"),
+            (OptionKind::Number(least, most) | OptionKind::Numbers(least, most), _) => {
+                format!("`{name}` takes whole numbers from {least} to {most}")
+            }
+        };
+        Err(OptionError::new(name, message))
+    }
+
+    /// The JSON Schema of its value in a config.
+    pub fn schema(&self) -> Value {
+        let number = |least: u64, most: u64| json!({"type": "integer", "minimum": least, "maximum": most});
+        let mut schema = match self.first.kind {
+            OptionKind::Switch => json!({"type": "boolean"}),
+            OptionKind::Number(least, most) => number(least, most),
+            OptionKind::Numbers(least, most) => {
+                json!({"anyOf": [number(least, most), {"type": "array", "items": number(least, most)}]})
+            }
+            OptionKind::Choice(_) => {
+                let spellings: std::collections::BTreeSet<_> =
+                    self.options().flat_map(|option| option.spellings).collect();
+                let spellings = spellings
+                    .into_iter()
+                    .map(|(other, choice)| json!({"const": other, "x-alias-of": choice}));
+                let variants: Vec<_> =
+                    std::iter::once(json!({"enum": self.choices()})).chain(spellings).collect();
+                json!({"oneOf": variants})
+            }
+        };
+        schema["description"] = self.help().into();
+        schema
+    }
+}

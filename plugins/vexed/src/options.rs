@@ -1,0 +1,6 @@
+//! What a user can choose.
+
+use puzzlepipe_api::PluginOption;
+
+pub(crate) const STRATEGY: PluginOption =
+    PluginOption::choice("strategy", &["default", "bfs"], "bfs is plain breadth-first search");
