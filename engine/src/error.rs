@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use puzzlepipe_api::{Location, RunError};
 
-/// Why a pipeline could not be built or finished. Faults in the packs are diagnostics instead.
+/// Why a pipeline could not be built or finished. What is wrong in a pack is a diagnostic instead.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {

@@ -104,7 +104,7 @@ pub(super) fn add_shared(command: Command, options: &[SharedOption]) -> Command 
 /// `command` with a flag for each option of a generator, or of a game's command.
 pub(super) fn add_own(command: Command, options: &[PluginOption]) -> Command {
     let own_flag = |option: &PluginOption| {
-        flag(&SharedOption::alone(*option)).required(option.is_required).help_heading(None)
+        flag(&SharedOption::alone(*option)).required(option.is_required).help_heading(None).display_order(0)
     };
     options.iter().map(own_flag).fold(command, add)
 }

@@ -43,7 +43,7 @@ pub(super) struct File {
     pub report: Vec<ReportTarget>,
     /// `warnings` makes every warning an error.
     pub deny: Option<Deny>,
-    /// A file of known findings, which then fail nothing.
+    /// A file of known diagnostics, which then fail nothing.
     pub baseline: Option<PathBuf>,
     /// A folder that keeps the results of `solve` between runs.
     pub cache: Option<PathBuf>,

@@ -55,7 +55,8 @@ impl<'a> Entry<'a> {
 
     /// The position that the diagnostic is about.
     pub fn picture(&self) -> Option<Picture> {
-        let (level, from) = (self.level?, self.diagnostic.shows_move?);
+        let level = self.level?;
+        let from = self.diagnostic.shows_move?;
         level
             .puzzle
             .as_ref()?

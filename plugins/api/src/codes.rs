@@ -45,7 +45,7 @@ codes! {
     "Check that no level is missing, then renumber."
 
     INVALID_PUZZLE "invalid-puzzle" Error "A puzzle breaks the rules of its game"
-    "Colours have unequal counts, a tube is overfull, or a clue is out of range. Such a level is not solved, verified or written."
+    "Its pieces have the wrong counts, or a value is out of range. Such a level is not solved, verified or written."
     "Look for a typo in the place that the message names."
 
     RAGGED_ROW "ragged-row" Warning "A row is shorter than the board"
@@ -57,11 +57,11 @@ codes! {
     "Move the blocks, or turn this code off if it is by design."
 
     ALREADY_SOLVED "already-solved" Warning "A level is won before any move"
-    "The board has no block, or the tubes are sorted."
+    "The start is a winning position already."
     "Remove the level, or check that it was copied whole."
 
     DUPLICATE_LEVEL "duplicate-level" Warning "A puzzle occurs twice in one pack"
-    "The two levels are the same but for their titles, the walls around them, or the order of their tubes."
+    "The two levels are the same but for their titles and for how they are written down, such as the walls around a board."
     "Remove one, or use a `select` stage with `unique`."
 
     RULE_KEPT "rule-kept" Note "A level names another rule than the one asked for"

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Location, Source, Span};
 
-/// How much a finding matters. Only errors fail a run.
+/// How much a diagnostic matters. Only errors fail a run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
@@ -31,7 +31,7 @@ impl fmt::Display for Severity {
     }
 }
 
-/// A kind of finding, with its documentation.
+/// A kind of diagnostic, with its documentation.
 #[derive(Debug)]
 pub struct Code {
     /// The stable name, in kebab case.
@@ -47,13 +47,13 @@ pub struct Code {
 }
 
 impl Code {
-    /// A finding of this kind.
+    /// A diagnostic of this kind.
     pub fn says(&self, message: impl Into<Box<str>>) -> Diagnostic {
         Diagnostic::new(self.name, self.severity, message.into())
     }
 }
 
-/// One finding. It is kept small, since a file may hold millions.
+/// One diagnostic. It is kept small, since a file may hold millions.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Diagnostic {
@@ -81,7 +81,7 @@ impl Diagnostic {
         Self { code, severity, message, span: None, shows_move: None, rare: None }
     }
 
-    /// A finding whose code is known only at run time, such as one from an external program.
+    /// A diagnostic whose code is known only at run time, such as one from an external program.
     pub fn foreign(code: &str, severity: Severity, message: impl Into<Box<str>>) -> Self {
         static NAMES: Mutex<BTreeSet<&str>> = Mutex::new(BTreeSet::new());
         let mut names = NAMES.lock().unwrap_or_else(PoisonError::into_inner);

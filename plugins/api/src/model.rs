@@ -68,7 +68,7 @@ pub struct Pack {
     pub listed_at: Option<usize>,
     /// The levels, unreadable ones included.
     pub levels: Vec<Level>,
-    /// Findings about the pack as a whole.
+    /// Diagnostics about the pack as a whole.
     pub diagnostics: Vec<Diagnostic>,
     /// Whether some part outside any level could not be read.
     pub damaged: bool,
@@ -110,11 +110,11 @@ impl Pack {
     }
 
     /// Records that a part of the file can't be read.
-    pub fn reject(&mut self, fault: Diagnostic) {
+    pub fn reject(&mut self, error: Diagnostic) {
         self.damaged = true;
         if self.cutoff().is_none() {
             self.allowance.count_error();
-            self.diagnostics.push(fault);
+            self.diagnostics.push(error);
         }
     }
 
@@ -144,7 +144,7 @@ impl Pack {
         self.metadata.name.as_deref().map_or_else(|| self.source.stem(), Cow::from)
     }
 
-    /// Every finding, with its level if it has one.
+    /// Every diagnostic, with its level if it has one.
     pub fn findings(&self) -> impl Iterator<Item = (Option<&Level>, &Diagnostic)> {
         let in_levels =
             self.levels.iter().flat_map(|level| level.diagnostics.iter().map(move |d| (Some(level), d)));
@@ -194,7 +194,7 @@ pub struct Level {
     pub spans: Spans,
     /// What a prune or search found.
     pub outcome: Option<Box<Outcome>>,
-    /// Findings about it.
+    /// Diagnostics about it.
     pub diagnostics: Vec<Diagnostic>,
     /// Whether some part of it could not be read.
     pub damaged: bool,
@@ -208,29 +208,29 @@ impl Level {
         Self { puzzle: Some(puzzle), ..Self::default() }
     }
 
-    /// Records a finding. One without a place is put at the puzzle.
+    /// Records a diagnostic. One without a place is put at the puzzle.
     pub fn report(&mut self, diagnostic: Diagnostic) {
         self.diagnostics.reserve_exact(1);
         self.diagnostics.push(diagnostic.at(self.spans.puzzle.or(self.spans.level)));
     }
 
-    /// Records a finding whose span counts from the start of the value at `value`.
+    /// Records a diagnostic whose span counts from the start of the value at `value`.
     pub fn report_within(&mut self, value: Option<Span>, mut diagnostic: Diagnostic) {
         diagnostic.span = value.map(|value| value.narrow(diagnostic.span));
         self.report(diagnostic);
     }
 
     /// Records that a part of the level can't be read.
-    pub fn reject(&mut self, fault: Diagnostic) {
+    pub fn reject(&mut self, error: Diagnostic) {
         self.damaged = true;
-        self.report(fault);
+        self.report(error);
     }
 
     /// The puzzle, if it keeps the rules of its game. If not, that is reported, once.
     pub fn playable(&mut self) -> Option<Puzzle> {
-        let Some(fault) = self.puzzle.as_ref()?.fault() else { return self.puzzle.clone() };
-        if !self.diagnostics.iter().any(|seen| seen.code == fault.code && seen.message == fault.message) {
-            self.reject(fault);
+        let Some(error) = self.puzzle.as_ref()?.fault() else { return self.puzzle.clone() };
+        if !self.diagnostics.iter().any(|seen| seen.code == error.code && seen.message == error.message) {
+            self.reject(error);
         }
         None
     }

@@ -97,7 +97,8 @@ impl Picture {
         for row in &self.rows {
             widths.iter_mut().zip(row).for_each(|(width, cell)| *width = width_of(cell).max(*width));
         }
-        let (mut text, mut padded) = (String::new(), String::new());
+        let mut text = String::new();
+        let mut padded = String::new();
         for row in &self.rows {
             for (cell, width) in row.iter().zip(&widths) {
                 let spare = width - width_of(cell);

@@ -1,8 +1,8 @@
 //! What keeps released names alive.
 //!
-//! Before plugins declared their options, a few had fields here: `top_first`, `zero`, `kvexed`, `rule`, `strategy`,
-//! `objective` and `remedy`. Programs may still set and read those fields, so this module mirrors each of them to
-//! the option of its name, in both directions. No new option belongs here.
+//! A few options have public fields of their own: `top_first`, `zero`, `kvexed`, `rule`, `strategy`, `objective`
+//! and `remedy`. Programs may set and read those fields, so this module mirrors each of them to the option of its
+//! name, in both directions. No new option belongs here.
 
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -130,7 +130,7 @@ pub(crate) fn options_of<G: Game>() -> Vec<PluginOption> {
     G::OPTIONS.iter().copied().chain(listed.into_iter().filter(is_needed)).collect()
 }
 
-/// The values of a request to a game. One that declares no option was always told of `remedy`.
+/// The values of a request to a game. One that declares no option may still read `remedy`.
 pub(crate) fn solving_values(given: &Options, declared: &[PluginOption], declares_any: bool) -> Options {
     let values = given.taken_by(declared, Scope::Solving);
     if !declares_any && is_on(given, REMEDY) { values.with(REMEDY, true) } else { values }

@@ -209,7 +209,8 @@ impl Source {
     pub fn edited(&self, mut edits: Vec<crate::Edit>) -> Option<Vec<u8>> {
         let Content::Text(text, encoding) = &self.content else { return None };
         edits.sort_by_key(|edit| edit.span.start);
-        let (mut changed, mut done) = (String::with_capacity(text.len()), 0);
+        let mut changed = String::with_capacity(text.len());
+        let mut done = 0;
         for edit in edits {
             changed += text.get(done..edit.span.start as usize)?;
             changed += &edit.text;

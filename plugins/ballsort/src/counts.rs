@@ -63,6 +63,7 @@ fn likely_typo(position: &Tubes, wrong: &[(u8, usize)]) -> Option<String> {
         .map(|(_, number)| number)
         .collect();
     let place = if holders.len() == 1 { "tube" } else { "one of tubes" };
-    let (typed, meant) = (quoted(position.name(typed)), quoted(position.name(meant)));
+    let typed = quoted(position.name(typed));
+    let meant = quoted(position.name(meant));
     Some(format!("{typed} in {place} {} is likely a typo for {meant}", list(holders, 8)))
 }

@@ -38,8 +38,8 @@ impl Rule {
 }
 
 /// A Ball Sort position. It takes three allocations however many tubes it has, since packs can be huge.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(try_from = "Written", into = "Written")]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(into = "Written")]
 pub struct Tubes {
     /// Colour numbers, `stride` to a tube from the bottom, with [`NO_BALL`] above the top ball.
     cells: Box<[u8]>,
@@ -198,11 +198,11 @@ impl From<Tubes> for Written {
     }
 }
 
-impl TryFrom<Written> for Tubes {
-    type Error = Box<str>;
-
-    fn try_from(written: Written) -> Result<Self, Box<str>> {
-        written.into_tubes().map_err(|error| error.message)
+impl<'de> Deserialize<'de> for Tubes {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Written::deserialize(deserializer)?
+            .into_tubes()
+            .map_err(|error| serde::de::Error::custom(error.message))
     }
 }
 

@@ -2,7 +2,8 @@
 
 use puzzlepipe_api::{Meter, Stop};
 
-use crate::{Bounds, LeasedVec, Origin, Space, Successor, Table, Visit, path_to};
+use crate::visit::{Visit, path_to};
+use crate::{Bounds, LeasedVec, Origin, Space, Successor, Table};
 
 /// States are taken this many at a time, so that their cache misses overlap.
 const BATCH: usize = 8;

@@ -2,7 +2,8 @@
 
 use puzzlepipe_api::{Meter, Stop};
 
-use crate::{LeasedVec, Origin, Space, Successor, Table, Visit, path_to};
+use crate::visit::{Visit, path_to};
+use crate::{LeasedVec, Origin, Space, Successor, Table};
 
 /// The cheapest path below `upper` that is found by keeping the `width` most promising states of each step.
 pub fn beam<S: Space>(

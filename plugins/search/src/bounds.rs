@@ -60,10 +60,10 @@ impl Bounds {
     pub fn into_outcome(self, ended: Result<(), Stop>) -> Outcome {
         let closed = self.are_closed();
         let Some((solution, length)) = self.best else {
-            return match closed {
-                true => Outcome::unsolvable("there is no solution: the search tried every position"),
-                false => Outcome::unknown(Some(self.lower), ended.err().unwrap_or(Stop::States)),
-            };
+            if closed {
+                return Outcome::unsolvable("there is no solution: the search tried every position");
+            }
+            return Outcome::unknown(Some(self.lower), ended.err().unwrap_or(Stop::States));
         };
         let mut outcome = Outcome::solved(solution, length, self.lower);
         outcome.stopped_by = ended.err().filter(|_| !closed);

@@ -25,16 +25,16 @@ fn replay(level: &mut Level, puzzle: &Puzzle, second: bool) -> Option<u32> {
     let solution = if second { level.shorter.as_deref()? } else { level.solution.as_deref()? };
     match puzzle.replay(solution) {
         Verdict::Wins(length) => return Some(length),
-        Verdict::Fails { mut fault, .. } if fault.is_about_answer() => {
+        Verdict::Fails { fault: mut error, .. } if error.is_about_answer() => {
             if second {
-                fault.message = format!("in the second solution, {}", fault.message).into();
+                error.message = format!("in the second solution, {}", error.message).into();
                 if let Some(frame) =
-                    fault.shows_move.take().and_then(|from| puzzle.frames(solution, from as usize).next())
+                    error.shows_move.take().and_then(|from| puzzle.frames(solution, from as usize).next())
                 {
-                    fault = fault.with_detail(frame.picture.to_string());
+                    error = error.with_detail(frame.picture.to_string());
                 }
             }
-            level.report_within(if second { level.spans.shorter } else { level.spans.solution }, fault);
+            level.report_within(if second { level.spans.shorter } else { level.spans.solution }, error);
         }
         // One that can't be read was reported by `parse`.
         _ => {}

@@ -1,12 +1,5 @@
 //! The grid, and ways to frame it.
 
-use std::borrow::Cow;
-
-use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
-
-use crate::Notation;
-
 /// The most rows, and the most columns.
 pub const MAX_SIDE: usize = 16;
 
@@ -103,40 +96,14 @@ impl Board {
 
     /// The board with its colours renamed `a`, `b`, … in reading order.
     pub(crate) fn recoloured(&self) -> Self {
-        let (mut names, mut used) = ([None; 26], 0);
+        let mut names = [None; 26];
+        let mut used = 0;
         Self::from_fn(self.width, self.height(), |x, y| match self.at(x, y).colour() {
             Some(colour) => *names[usize::from(colour)].get_or_insert_with(|| {
                 used += 1;
                 Tile::block(used - 1)
             }),
             None => self.at(x, y),
-        })
-    }
-}
-
-impl Serialize for Board {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(&Notation::Android.write(self))
-    }
-}
-
-impl<'de> Deserialize<'de> for Board {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let read = Notation::Android.read(&String::deserialize(deserializer)?);
-        read.map(|(board, _)| board).map_err(|fault| serde::de::Error::custom(fault.message))
-    }
-}
-
-impl JsonSchema for Board {
-    fn schema_name() -> Cow<'static, str> {
-        "VexedBoard".into()
-    }
-
-    fn json_schema(_: &mut SchemaGenerator) -> Schema {
-        json_schema!({
-            "description": "Rows parted by `/`; `.` is free, `X` a wall, `a` to `z` a block.",
-            "type": "string",
-            "pattern": "^[.Xa-z]{1,16}(/[.Xa-z]{1,16}){0,15}$",
         })
     }
 }

@@ -29,7 +29,9 @@ impl Game for Board {
         let floating = self.first_floating().map(|at| (at, "floats"));
         let odd = floating.or_else(|| self.touching().next().map(|at| (at, "touches one of its colour")));
         Vec::from_iter(odd.map(|((x, y), state)| {
-            let (letter, row, column) = (self.at(x, y).letter(), y + 1, x + 1);
+            let letter = self.at(x, y).letter();
+            let row = y + 1;
+            let column = x + 1;
             codes::UNSETTLED_START
                 .says(format!("the `{letter}` at row {row}, column {column} {state} at the start"))
         }))

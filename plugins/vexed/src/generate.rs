@@ -48,7 +48,8 @@ const STATES_TO_TRY: u64 = 3000;
 
 /// `board` with the blocks of one more colour, all at rest; `None` if they find no room.
 fn with_colour(board: &Board, colour: u8, spread: usize, rng: &mut Rng) -> Option<Board> {
-    let (mut board, block) = (board.clone(), Tile::block(colour));
+    let mut board = board.clone();
+    let block = Tile::block(colour);
     for _ in 0..[2, 2, 2, 2, 2, 3, 3, 4][rng.below(8)] {
         let rests = |x: usize, y: usize| {
             let around = [board.at(x, y + 1), board.at(x.wrapping_sub(1), y), board.at(x + 1, y)];
@@ -70,7 +71,8 @@ fn with_colour(board: &Board, colour: u8, spread: usize, rng: &mut Rng) -> Optio
 impl Recipe {
     /// Walls at random, then one colour after another, each placed anew until `accept` takes the board.
     fn build(&self, rng: &mut Rng, accept: impl Fn(&Board) -> bool) -> Option<Board> {
-        let (width, height) = (self.width.clamp(1, MAX_SIDE), self.height.clamp(1, MAX_SIDE));
+        let width = self.width.clamp(1, MAX_SIDE);
+        let height = self.height.clamp(1, MAX_SIDE);
         let (walls_in_100, spread) = (10 + rng.below(25), 2 + rng.below(12));
         let walls = Board::from_fn(width, height, |_, _| {
             if rng.below(100) < walls_in_100 { Tile::WALL } else { Tile::FREE }

@@ -6,6 +6,7 @@
 mod board;
 mod game;
 mod generate;
+mod json;
 mod notation;
 mod options;
 mod prune;

@@ -58,12 +58,14 @@ impl Notation {
         for (y, row) in text.strip_suffix('/').unwrap_or(text).split('/').enumerate() {
             let span = Span::of(row, text);
             let tiles = grid.get_mut(y).ok_or_else(|| too_large("rows", span))?;
-            let (mut rest, mut width) = (row, 0_usize);
+            let mut rest = row;
+            let mut width = 0_usize;
             while !rest.is_empty() {
                 let (after, (tile, times)) = self.run(rest).map_err(|_| self.bad_character(rest, text))?;
                 let end = width.saturating_add(times);
                 tiles.get_mut(width..end).ok_or_else(|| too_large("columns", span))?.fill(tile);
-                (rest, width) = (after, end);
+                rest = after;
+                width = end;
             }
             rows.push((width, span));
         }

@@ -10,7 +10,9 @@ pub(crate) fn reason(board: &Board) -> Option<String> {
 
     // A block vanishes only with another of its colour.
     if let Some((x, y, block)) = board.blocks().find(|cell| counts[slot(cell.2)] == 1) {
-        let (letter, row, column) = (block.letter(), y + 1, x + 1);
+        let letter = block.letter();
+        let row = y + 1;
+        let column = x + 1;
         return Some(format!(
             "lone block: the `{letter}` at row {row}, column {column} is the only one of its colour"
         ));
@@ -36,9 +38,10 @@ pub(crate) fn reason(board: &Board) -> Option<String> {
         !stretch.any(|&tile| tile == floor[x])
     };
     let x = (0..floor.len()).filter(|&x| is_stuck_block(&stuck, x)).min_by_key(|&x| !walled_off(x))?;
-    let (name, obstacle) = match walled_off(x) {
-        true => ("walled apart", "a wall"),
-        false => ("interlocked", "a block that can never be removed"),
+    let (name, obstacle) = if walled_off(x) {
+        ("walled apart", "a wall")
+    } else {
+        ("interlocked", "a block that can never be removed")
     };
     Some(format!(
         "{name}: the last `{}` blocks lie on the lowest floor with {obstacle} between them",

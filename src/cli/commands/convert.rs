@@ -46,7 +46,7 @@ pub(in crate::cli) struct Args {
     #[arg(help_heading = "Writing", long, default_value = "utf-8", value_parser = as_in_config::<Encoding>)]
     encoding: Encoding,
     /// lf, crlf or cr [default: lf]
-    #[arg(help_heading = "Writing", long, value_parser = as_in_config::<LineEnding>)]
+    #[arg(help_heading = "Writing", long, value_name = "ENDING", value_parser = as_in_config::<LineEnding>)]
     line_ending: Option<LineEnding>,
     /// Write a pack even if it has errors, such as an unsolvable level
     #[arg(long, help_heading = "Writing")]
