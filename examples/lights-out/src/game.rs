@@ -1,11 +1,19 @@
-//! The rules, and a solver on the shared A*.
+//! The game: its rules, its option, its sample and its generator.
 
 use puzzlepipe::api::{
-    Cell, Diagnostic, Game, GameInfo, Look, Meter, Outcome, Picture, Request, Rgb, Span, codes,
+    Cell, Diagnostic, Game, GameInfo, Generator, Keep, Level, Look, Meter, OptionError, OptionValues,
+    Options, Outcome, Picture, PluginOption, Puzzle, Request, Rgb, Sample, Span, Supply, codes,
 };
-use puzzlepipe::search::{AStar, Bounds, Origin, Space, Successor, mix};
+use puzzlepipe::search::{Bounds, Rng};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+
+use crate::search;
+
+const BACKWARDS: PluginOption =
+    PluginOption::switch("backwards", "List presses from light 9 down to light 1");
+
+const PRESSES: PluginOption = PluginOption::number("presses", 1, 9, "Lights to press").or(3);
 
 /// Three rows of three lights, in reading order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
@@ -17,6 +25,20 @@ impl Game for Lights {
 
     const INFO: &'static GameInfo =
         &GameInfo::new("lights-out", "Lights Out: press lights until all are off");
+
+    const OPTIONS: &'static [PluginOption] = &[BACKWARDS];
+
+    const SAMPLE: Option<Sample> = Some(Sample::new("sample.lights", include_str!("../sample.lights")));
+
+    const GENERATOR: Option<Generator> = Some(Generator::new("Lights Out levels", &[PRESSES], supplies));
+
+    fn legal_moves(&self) -> Vec<usize> {
+        (0..9).collect()
+    }
+
+    fn write_move(&self, light: &usize) -> String {
+        (light + 1).to_string()
+    }
 
     fn parse_moves(&self, text: &str) -> Result<Vec<(usize, Span)>, Diagnostic> {
         let press = |(at, digit): (usize, char)| {
@@ -58,46 +80,22 @@ impl Game for Lights {
 
     fn solve(&self, request: &Request, meter: &mut Meter) -> Outcome {
         let mut bounds = Bounds::new(request);
-        let start = (0..9).map(|light| u16::from(self.0[light]) << light).sum();
-        let ended =
-            AStar::new(Successor { state: start, cost: 0, bound: 0 }, meter).and_then(|mut search| {
-                if let Some(path) = search.run(&mut Presses, bounds.upper(), u64::MAX, meter)? {
-                    let pressed = path
-                        .windows(2)
-                        .filter_map(|pair| FLIPS.iter().position(|flips| pair[0] ^ flips == pair[1]));
-                    bounds.offer(
-                        pressed.map(|light| (light + 1).to_string()).collect(),
-                        path.len() as u32 - 1,
-                        meter,
-                    );
-                }
-                bounds.raise(search.lower_bound(), meter);
-                Ok(())
-            });
+        let ended = search::solve(self.0, request.is_on(&BACKWARDS), &mut bounds, meter);
         bounds.into_outcome(ended)
     }
 }
 
-/// What each press flips: a bit for each light, and so an octal digit for each row.
-const FLIPS: [u16; 9] = [0o013, 0o027, 0o046, 0o131, 0o272, 0o464, 0o310, 0o720, 0o640];
-
-struct Presses;
-
-impl Space for Presses {
-    type State = u16;
-
-    fn hash(&state: &u16) -> u64 {
-        mix(state.into(), 0)
-    }
-
-    fn is_goal(&self, &state: &u16) -> bool {
-        state == 0
-    }
-
-    fn expand(&mut self, state: &u16, _: Origin<u16>, out: &mut Vec<Successor<u16>>) {
-        // A press puts out five lights at most.
-        let successor =
-            |state: u16| Successor { state, cost: 1, bound: state.count_ones().div_ceil(5) as u16 };
-        out.extend(FLIPS.map(|flips| successor(state ^ flips)));
-    }
+/// Candidates are some presses away from the dark, so each can be solved.
+fn supplies(options: &Options) -> Result<Vec<Supply>, OptionError> {
+    let presses = options.number(&PRESSES).unwrap_or_default() as usize;
+    let candidate = move |seed, stream| {
+        let mut lights = Lights([false; 9]);
+        let mut moves = lights.legal_moves();
+        Rng::new(seed, stream).shuffle(&mut moves);
+        for light in &moves[..presses] {
+            lights.play(light).ok()?;
+        }
+        Some(Level::new(Puzzle::new(lights)))
+    };
+    Ok(vec![Supply::new("lights", Keep::Proved, candidate)])
 }

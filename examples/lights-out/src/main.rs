@@ -4,6 +4,7 @@
 
 mod format;
 mod game;
+mod search;
 mod stage;
 
 fn main() -> std::process::ExitCode {
