@@ -81,12 +81,18 @@ fn select_and_sort() {
 }
 
 #[test]
-fn schemas_come_from_the_code() {
-    let schema = |of: &str| Folder::new().run(&format!("schema {of}")).json();
-    assert_eq!(
-        schema("config")["properties"]["stage"]["items"]["oneOf"][3]["properties"]["max-states"]["type"],
-        json!(["integer", "null"])
-    );
-    assert_eq!(schema("pack")["allOf"].as_array().unwrap().len(), 3);
-    assert_eq!(schema("report")["required"], json!(["version", "packs", "summary"]));
+fn a_stage_gets_what_it_needs_from_an_earlier_one() {
+    for (stages, flags, words) in [
+        ("{ type = 'sort', by = 'outcome' }", "", "put a `prune-check` or `solve` stage before this one"),
+        (
+            "{ type = 'prune-check' }, { type = 'emit', output = 'x', solutions = 'found' }",
+            "",
+            "put a `solve` stage",
+        ),
+        ("{ type = 'solve' }, { type = 'sort', by = 'length' }", "--shard 1/2", "can't run with `--shard`"),
+        ("{ type = 'solve', top-first = true }", "", "unknown key `top-first`"),
+        ("{ type = 'solve', extra-tubes = 'yes' }", "", "must be `true` or `false`"),
+    ] {
+        Folder::new().config("'packs'", stages, "").run(&format!("run {flags}")).says(2, words);
+    }
 }

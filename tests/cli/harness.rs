@@ -91,9 +91,13 @@ pub struct Folder(tempfile::TempDir);
 
 impl Folder {
     pub fn new() -> Self {
-        let folder = Self(tempfile::tempdir().unwrap());
+        let folder = Self::empty();
         folder.copy(&repository("fixtures"), "");
         folder
+    }
+
+    pub fn empty() -> Self {
+        Self(tempfile::tempdir().unwrap())
     }
 
     pub fn copy(&self, from: &Path, to: &str) {
@@ -147,7 +151,11 @@ impl Folder {
 
     pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_puzzlepipe"));
-        command.args(shlex::split(line).unwrap()).current_dir(&self.0).env_remove("CLICOLOR_FORCE");
+        command
+            .args(shlex::split(line).unwrap())
+            .current_dir(&self.0)
+            .env_remove("CLICOLOR_FORCE")
+            .env("COLUMNS", "100");
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }

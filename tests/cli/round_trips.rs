@@ -1,4 +1,4 @@
-//! Whatever a writer accepts is read back the same, and no text makes a reader panic.
+//! A writer accepts all that its format can hold, that is read back the same, and no text makes a reader panic.
 
 use std::sync::Arc;
 
@@ -18,38 +18,52 @@ fn written(pack: &Pack, format: &str) -> Option<Vec<u8>> {
     out.bytes().filter(|_| {
         !out.findings
             .iter()
-            .any(|(_, finding)| finding.is(&codes::UNWRITABLE) || finding.is(&codes::DATA_DROPPED))
+            .any(|(_, diagnostic)| diagnostic.is(&codes::UNWRITABLE) || diagnostic.is(&codes::DATA_DROPPED))
     })
+}
+
+/// Whether `format` has a way to hold `title`, as its page says. Where it has, a writer must not refuse it.
+fn can_hold(format: &str, title: &str) -> bool {
+    let is_trimmed = title.trim() == title;
+    // A field that opens with a quote could be read as a quoted one.
+    let is_field = is_trimmed && !title.contains(';') && !title.starts_with('"');
+    match format {
+        "json" | "ballsort" => true,
+        "palm" | "pdb" => is_trimmed,
+        "vxl" => is_field,
+        "android" => is_field && !["# ", "#\t", "//", "```"].iter().any(|mark| title.starts_with(mark)),
+        _ => {
+            let has_lone_mark = title.split([' ', '\t']).skip(1).any(|word| word == "#");
+            let padding = title.len() - title.trim_end_matches([',', ';', ' ', '\t']).len();
+            is_trimmed && !has_lone_mark && padding <= 1 && padding < title.len()
+        }
+    }
+}
+
+fn puzzle(format: &str, rng: &mut Rng) -> Puzzle {
+    let recipe = puzzlepipe_vexed::Recipe { width: 7, height: 4, colours: 2 };
+    match format {
+        "ballsort" => Puzzle::new(puzzlepipe_ballsort::Tubes::shuffled(3, 3, 1, rng).unwrap()),
+        "voltorb" => Puzzle::new(puzzlepipe_voltorb::deal(3, rng).unwrap().round(Some(3))),
+        _ => Puzzle::new(std::iter::repeat_with(|| recipe.sample(rng)).flatten().next().unwrap()),
+    }
 }
 
 fn packs() -> impl Strategy<Value = (Pack, &'static str)> {
     let formats = prop::sample::select(vec!["palm", "android", "vxl", "pdb", "json", "ballsort", "voltorb"]);
-    (formats, prop::collection::vec("[a-c1 #;,\t\"'=:/\\[\\]{}é’.~X`-]{1,7}", 1..4), any::<u64>()).prop_map(
-        |(format, titles, seed)| {
-            let (mut pack, mut rng) = (Pack::new(Arc::new(Source::new("pack", ""))), Rng::new(seed, 0));
-            for title in titles {
-                let mut level = Level::new(match format {
-                    "ballsort" => {
-                        Puzzle::new(puzzlepipe_ballsort::Tubes::shuffled(3, 3, 1, &mut rng).unwrap())
-                    }
-                    "voltorb" => Puzzle::new(puzzlepipe_voltorb::deal(3, &mut rng).unwrap().round(Some(3))),
-                    _ => Puzzle::new(
-                        std::iter::repeat_with(|| {
-                            puzzlepipe_vexed::Recipe { width: 7, height: 4, colours: 2 }.sample(&mut rng)
-                        })
-                        .flatten()
-                        .next()
-                        .unwrap(),
-                    ),
-                });
-                (level.title, level.par) =
-                    (Some(title), (!["vxl", "voltorb"].contains(&format)).then_some(7));
-                pack.game = level.puzzle.as_ref().map(Puzzle::game);
-                pack.push(level);
-            }
-            (pack, format)
-        },
-    )
+    let titles = prop::collection::vec("[a-c1 #;,\t\"'=:/\\[\\]{}é’.~X`-]{1,7}", 1..4);
+    (formats, titles, any::<u64>()).prop_map(|(format, titles, seed)| {
+        let mut pack = Pack::new(Arc::new(Source::new("pack", "")));
+        let mut rng = Rng::new(seed, 0);
+        for title in titles {
+            let mut level = Level::new(puzzle(format, &mut rng));
+            level.title = Some(title);
+            level.par = (!["vxl", "voltorb"].contains(&format)).then_some(7);
+            pack.game = level.puzzle.as_ref().map(Puzzle::game);
+            pack.push(level);
+        }
+        (pack, format)
+    })
 }
 
 fn essence(pack: &Pack) -> Vec<impl PartialEq + std::fmt::Debug + use<>> {
@@ -70,7 +84,10 @@ proptest! {
 
     #[test]
     fn what_is_written_is_read_back((pack, format) in packs()) {
-        if let Some(bytes) = written(&pack, format) {
+        let titles: Vec<&str> = pack.levels.iter().filter_map(|level| level.title.as_deref()).collect();
+        let bytes = written(&pack, format);
+        prop_assert!(bytes.is_some() || !titles.iter().all(|title| can_hold(format, title)), "refused: {:?}", titles);
+        if let Some(bytes) = bytes {
             let again = read(bytes.clone());
             prop_assert_eq!(again.format.as_deref(), Some(format), "{}", bytes.escape_ascii());
             prop_assert_eq!(essence(&again), essence(&pack), "{}", bytes.escape_ascii());
@@ -86,8 +103,8 @@ proptest! {
             bytes.truncate(cut.index(2 * length));
             let damaged = read(bytes);
             prop_assert!(damaged.damaged || !damaged.levels.is_empty());
-            for (_, finding) in damaged.findings() {
-                prop_assert!(finding.span.is_none_or(|span| damaged.source.text().get(span.range()).is_some()));
+            for (_, diagnostic) in damaged.findings() {
+                prop_assert!(diagnostic.span.is_none_or(|span| damaged.source.text().get(span.range()).is_some()));
             }
         }
     }
