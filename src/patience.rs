@@ -30,7 +30,9 @@ impl Phase {
 
     fn enter(is_reporting: bool) -> Self {
         WRITES.fetch_add(1, Relaxed);
-        Self { was_reporting: IS_REPORTING.swap(is_reporting, Relaxed) }
+        Self {
+            was_reporting: IS_REPORTING.swap(is_reporting, Relaxed),
+        }
     }
 }
 
@@ -60,7 +62,13 @@ impl<W: Write> Write for Watched<W> {
 pub(crate) fn run_out() {
     let mut writes = WRITES.load(Relaxed);
     let mut last_sign = Instant::now();
-    while last_sign.elapsed() < if IS_REPORTING.load(Relaxed) { WHILE_REPORTING } else { WHILE_WORKING } {
+    while last_sign.elapsed()
+        < if IS_REPORTING.load(Relaxed) {
+            WHILE_REPORTING
+        } else {
+            WHILE_WORKING
+        }
+    {
         std::thread::sleep(Duration::from_millis(20));
         if std::mem::replace(&mut writes, WRITES.load(Relaxed)) != writes {
             last_sign = Instant::now();

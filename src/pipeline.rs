@@ -13,9 +13,15 @@ pub struct Pipeline<'a>(engine::Pipeline<'a>);
 impl<'a> Pipeline<'a> {
     /// Builds the pipeline of a config whose paths start from the folder `base`. Its reports, baseline and
     /// `jobs` are for the command line, and are not used.
-    pub fn from_toml(config: &str, base: impl Into<PathBuf>, registry: &'a Registry) -> Result<Self, Error> {
+    pub fn from_toml(
+        config: &str,
+        base: impl Into<PathBuf>,
+        registry: &'a Registry,
+    ) -> Result<Self, Error> {
         let source = Source::new(base.into().join(config::DEFAULT_NAME), config);
-        Ok(Self(config::read(&source, registry, Settings::default())?.pipeline))
+        Ok(Self(
+            config::read(&source, registry, Settings::default())?.pipeline,
+        ))
     }
 
     /// Runs the stages on this machine's files. If all succeed and every input could be opened, it writes the files
@@ -27,7 +33,11 @@ impl<'a> Pipeline<'a> {
         if !run.failures.is_empty() || interrupted() {
             return Ok(run);
         }
-        let _locks = FolderLocks::of(outputs::index_paths(&run, context).iter().map(|path| &**path))?;
+        let _locks = FolderLocks::of(
+            outputs::index_paths(&run, context)
+                .iter()
+                .map(|path| &**path),
+        )?;
         outputs::add_indexes(&mut run, context)?;
         outputs::check_distinct(&run.files, &[], &disk)?;
         let mut transaction = Transaction::new(&disk);

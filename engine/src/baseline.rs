@@ -45,12 +45,17 @@ pub struct Baseline {
 
 /// Diagnostics about this run, not the packs, are never excused.
 fn can_be_known(diagnostic: &Diagnostic) -> bool {
-    diagnostic.severity != Severity::Note && !diagnostic.is_any(&[&codes::OUT_OF_DATE, &codes::NOT_WRITTEN])
+    diagnostic.severity != Severity::Note
+        && !diagnostic.is_any(&[&codes::OUT_OF_DATE, &codes::NOT_WRITTEN])
 }
 
 fn parse(text: &str) -> Result<File, Unusable> {
     let file: File = serde_json::from_str(text)?;
-    if file.version == VERSION { Ok(file) } else { Err(Unusable::Version(file.version)) }
+    if file.version == VERSION {
+        Ok(file)
+    } else {
+        Err(Unusable::Version(file.version))
+    }
 }
 
 /// The entries of one code and fingerprint that have excused nothing yet.
@@ -64,7 +69,9 @@ impl Unused<'_> {
     /// Uses up an entry, of this path if one is given.
     fn take(&mut self, path: Option<&str>) -> bool {
         if let Some(path) = path {
-            let Some(left) = self.by_path.get_mut(path).filter(|left| **left > 0) else { return false };
+            let Some(left) = self.by_path.get_mut(path).filter(|left| **left > 0) else {
+                return false;
+            };
             *left -= 1;
         }
         let had_one = self.total > 0;
@@ -86,14 +93,23 @@ impl Baseline {
         };
         let is_empty = source.binary().is_none() && source.text().trim().is_empty();
         let file = if is_updated && is_empty {
-            Ok(File { version: VERSION, entries: Vec::new() })
+            Ok(File {
+                version: VERSION,
+                entries: Vec::new(),
+            })
         } else {
             parse(source.text())
         };
         let unusable = |cause| {
-            RunError::Usage(format!("{} is not a baseline that can be used: {cause}", path.display()))
+            RunError::Usage(format!(
+                "{} is not a baseline that can be used: {cause}",
+                path.display()
+            ))
         };
-        Ok(Self { path: path.to_owned(), file: file.map_err(unusable)? })
+        Ok(Self {
+            path: path.to_owned(),
+            file: file.map_err(unusable)?,
+        })
     }
 
     /// Where it is.
@@ -123,7 +139,12 @@ impl Baseline {
     pub fn forget(&mut self, packs: &[Pack], host: &dyn Host) {
         let read: HashSet<String> = packs.iter().map(|pack| self.path_of(pack, host)).collect();
         let folder = self.folder();
-        let mut kept: HashSet<String> = self.file.entries.iter().map(|entry| entry.path.clone()).collect();
+        let mut kept: HashSet<String> = self
+            .file
+            .entries
+            .iter()
+            .map(|entry| entry.path.clone())
+            .collect();
         kept.retain(|path| !read.contains(path) && host.kind(&folder.join(path)).is_ok());
         self.file.entries.retain(|entry| kept.contains(&entry.path));
     }
@@ -132,12 +153,20 @@ impl Baseline {
     pub fn add(&mut self, packs: &[Pack], host: &dyn Host) {
         for pack in packs {
             let path = self.path_of(pack, host);
-            for (level, diagnostic) in pack.findings().filter(|(_, diagnostic)| can_be_known(diagnostic)) {
+            for (level, diagnostic) in pack
+                .findings()
+                .filter(|(_, diagnostic)| can_be_known(diagnostic))
+            {
                 self.file.entries.push(Entry {
                     path: path.clone(),
                     code: diagnostic.code.to_owned(),
                     title: level.and_then(|level| level.title.clone()),
-                    fingerprint: fingerprint(&pack.source, level, diagnostic, Subject::of(diagnostic)),
+                    fingerprint: fingerprint(
+                        &pack.source,
+                        level,
+                        diagnostic,
+                        Subject::of(diagnostic),
+                    ),
                 });
             }
         }
@@ -148,7 +177,11 @@ impl Baseline {
     pub fn excuse(&self, packs: &mut [Pack], context: Context) -> usize {
         let mut unused: HashMap<&str, HashMap<&str, Unused>> = HashMap::new();
         for entry in &self.file.entries {
-            let same = unused.entry(&entry.code).or_default().entry(&entry.fingerprint).or_default();
+            let same = unused
+                .entry(&entry.code)
+                .or_default()
+                .entry(&entry.fingerprint)
+                .or_default();
             same.total += 1;
             *same.by_path.entry(&entry.path).or_default() += 1;
         }
@@ -159,7 +192,9 @@ impl Baseline {
             for pack in packs.iter_mut() {
                 let path = (!may_have_moved).then(|| self.path_of(pack, context.host));
                 let mut is_known = |level: Option<&Level>, diagnostic: &Diagnostic| {
-                    let Some(of_code) = unused.get_mut(diagnostic.code).filter(|_| can_be_known(diagnostic))
+                    let Some(of_code) = unused
+                        .get_mut(diagnostic.code)
+                        .filter(|_| can_be_known(diagnostic))
                     else {
                         return false;
                     };
@@ -167,14 +202,21 @@ impl Baseline {
                     let subjects = [Subject::of(diagnostic), Subject::Solution, Subject::Par];
                     let subjects = &subjects[..if is_built_in(diagnostic.code) { 1 } else { 3 }];
                     let is_known = subjects.iter().any(|&subject| {
-                        let same = of_code.get_mut(&*fingerprint(&pack.source, level, diagnostic, subject));
+                        let same = of_code.get_mut(&*fingerprint(
+                            &pack.source,
+                            level,
+                            diagnostic,
+                            subject,
+                        ));
                         same.is_some_and(|same| same.take(path.as_deref()))
                     });
-                    excused +=
-                        usize::from(is_known && level.map_or(counts_whole_packs, |level| !level.elsewhere));
+                    excused += usize::from(
+                        is_known && level.map_or(counts_whole_packs, |level| !level.elsewhere),
+                    );
                     is_known
                 };
-                pack.diagnostics.retain(|diagnostic| !is_known(None, diagnostic));
+                pack.diagnostics
+                    .retain(|diagnostic| !is_known(None, diagnostic));
                 for level in &mut pack.levels {
                     let mut diagnostics = std::mem::take(&mut level.diagnostics);
                     diagnostics.retain(|diagnostic| !is_known(Some(level), diagnostic));

@@ -38,8 +38,15 @@ impl Host for Files {
 
     fn files_in(&self, folder: &Path, depth: usize) -> Vec<Result<PathBuf, RunError>> {
         let folder = self.resolve(folder);
-        let is_visible = |file: &&Path| file.iter().all(|part| !part.as_encoded_bytes().starts_with(b"."));
-        let below = self.0.keys().filter_map(|file| file.strip_prefix(&folder).ok()).filter(is_visible);
+        let is_visible = |file: &&Path| {
+            file.iter()
+                .all(|part| !part.as_encoded_bytes().starts_with(b"."))
+        };
+        let below = self
+            .0
+            .keys()
+            .filter_map(|file| file.strip_prefix(&folder).ok())
+            .filter(is_visible);
         below
             .filter(|file| (1..=depth).contains(&file.iter().count()))
             .map(|file| Ok(file.to_owned()))
@@ -47,7 +54,10 @@ impl Host for Files {
     }
 
     fn read(&self, path: &Path, most: u64) -> io::Result<Vec<u8>> {
-        let bytes = self.0.get(&self.resolve(path)).ok_or(io::ErrorKind::NotFound)?;
+        let bytes = self
+            .0
+            .get(&self.resolve(path))
+            .ok_or(io::ErrorKind::NotFound)?;
         Ok(bytes[..most.min(bytes.len() as u64) as usize].to_vec())
     }
 }

@@ -38,13 +38,20 @@ pub(crate) fn fingerprint(
 ) -> String {
     let hashed = match level.map(|level| (level, &level.puzzle)) {
         Some((level, Some(puzzle))) => {
-            let solution = level.solution.as_ref().filter(|_| subject == Subject::Solution);
+            let solution = level
+                .solution
+                .as_ref()
+                .filter(|_| subject == Subject::Solution);
             let par = level.effective_par().filter(|_| subject == Subject::Par);
             json!([puzzle.normalized().to_json(), solution, par])
         }
         // An unreadable level is known by its words.
         Some((level, None)) => {
-            let text = level.spans.level.and_then(|span| source.text().get(span.range())).unwrap_or_default();
+            let text = level
+                .spans
+                .level
+                .and_then(|span| source.text().get(span.range()))
+                .unwrap_or_default();
             json!(text.split_whitespace().collect::<Vec<_>>())
         }
         None => json!([source.stem(), diagnostic.message]),

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use puzzlepipe_api::{
-    Budget, Context, Keep, Level, MemoryPool, Meter, Pack, Puzzle, Request, RunError, Source, Status, Stop,
-    Supply, Verdict, interrupted,
+    Budget, Context, Keep, Level, MemoryPool, Meter, Pack, Puzzle, Request, RunError, Source,
+    Status, Stop, Supply, Verdict, interrupted,
 };
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
@@ -38,7 +38,9 @@ pub struct Order {
 enum GiveUp {
     #[error("after {0} candidates in a row did not qualify; ask for something more common")]
     TooRare(u64),
-    #[error("since the next took longer than `--time-limit`; raise that, or ask for something more common")]
+    #[error(
+        "since the next took longer than `--time-limit`; raise that, or ask for something more common"
+    )]
     Time,
     #[error("since the memory cap was reached; raise `--memory`")]
     Memory,
@@ -58,16 +60,32 @@ impl Order {
         supply.keep != Keep::All || self.lengths.is_some()
     }
 
-    fn try_candidate(&self, supply: &Supply, stream: u64, time: Option<Duration>, context: Context) -> Trial {
+    fn try_candidate(
+        &self,
+        supply: &Supply,
+        stream: u64,
+        time: Option<Duration>,
+        context: Context,
+    ) -> Trial {
         let candidate = (supply.candidate)(self.seed, stream).map(Box::new);
         if !self.searches(supply) {
             return Trial::Done(candidate, 0);
         }
-        let Some(mut level) = candidate else { return Trial::Done(None, 0) };
-        let Some(puzzle) = level.puzzle.clone().filter(|puzzle| puzzle.prune().is_none()) else {
+        let Some(mut level) = candidate else {
             return Trial::Done(None, 0);
         };
-        let budget = Budget { states: Some(self.states), time, memory: self.search_memory.clone() };
+        let Some(puzzle) = level
+            .puzzle
+            .clone()
+            .filter(|puzzle| puzzle.prune().is_none())
+        else {
+            return Trial::Done(None, 0);
+        };
+        let budget = Budget {
+            states: Some(self.states),
+            time,
+            memory: self.search_memory.clone(),
+        };
         let mut meter = Meter::on(context.host, &budget);
         let outcome = puzzle.solve(&Request::default(), &mut meter);
         if let Some(stop) = outcome.stopped_by.filter(|stop| *stop != Stop::States) {
@@ -78,7 +96,8 @@ impl Order {
             .as_ref()
             .is_some_and(|solution| matches!(puzzle.replay(solution), Verdict::Wins(_)));
         let lengths = self.lengths.clone().unwrap_or(1..=u32::MAX);
-        let is_within = |length: Option<u32>| length.is_some_and(|length| lengths.contains(&length));
+        let is_within =
+            |length: Option<u32>| length.is_some_and(|length| lengths.contains(&length));
         let is_proved_enough = outcome.status == Status::Optimal || supply.keep != Keep::Proved;
         let qualifies =
             wins && is_within(outcome.lower_bound) && is_within(outcome.length) && is_proved_enough;
@@ -89,24 +108,44 @@ impl Order {
     /// How many candidates to try side by side. It has no bearing on which are taken.
     fn batch(&self, missing: u64, failures: u64) -> u64 {
         // The clock is read between batches.
-        let most = if self.time_limit.is_some() { rayon::current_num_threads() as u64 } else { 256 };
+        let most = if self.time_limit.is_some() {
+            rayon::current_num_threads() as u64
+        } else {
+            256
+        };
         missing.max(failures / 4).max(2).min(most)
     }
 
-    fn collect(&self, supply: &Supply, levels: &mut Vec<Level>, context: Context) -> Result<(), GiveUp> {
+    fn collect(
+        &self,
+        supply: &Supply,
+        levels: &mut Vec<Level>,
+        context: Context,
+    ) -> Result<(), GiveUp> {
         let mut seen = FxHashSet::default();
         let mut is_new = |level: &Level| {
             !self.searches(supply)
-                || seen.insert(level.puzzle.as_ref().map(|puzzle| puzzle.normalized().fingerprint()))
+                || seen.insert(
+                    level
+                        .puzzle
+                        .as_ref()
+                        .map(|puzzle| puzzle.normalized().fingerprint()),
+                )
         };
-        let now = || self.time_limit.map(|_| context.host.now()).unwrap_or_default();
+        let now = || {
+            self.time_limit
+                .map(|_| context.host.now())
+                .unwrap_or_default()
+        };
         let mut last_found = now();
         let wanted = levels.len() + self.count as usize;
         let mut stream = 0;
         let mut failures = 0;
         let mut wasted = 0;
         while levels.len() < wanted && !interrupted() {
-            let time = self.time_limit.map(|limit| limit.saturating_sub(now().saturating_sub(last_found)));
+            let time = self
+                .time_limit
+                .map(|limit| limit.saturating_sub(now().saturating_sub(last_found)));
             if time == Some(Duration::ZERO) {
                 return Err(GiveUp::Time);
             }
@@ -127,7 +166,9 @@ impl Order {
                 failures += 1;
                 wasted += states;
                 if let Some(level) = level.filter(|level| is_new(level)) {
-                    self.level_memory.take(level.footprint()).map_err(|_| GiveUp::Memory)?;
+                    self.level_memory
+                        .take(level.footprint())
+                        .map_err(|_| GiveUp::Memory)?;
                     levels.push(*level);
                     context.progress.advance("");
                     failures = 0;
@@ -144,18 +185,26 @@ impl Order {
     /// The first candidates of each supply that qualify.
     pub fn make(&self, supplies: &[Supply], context: Context) -> Result<Pack, RunError> {
         let mut levels = Vec::new();
-        context.progress.begin("generate", supplies.len() * self.count as usize);
-        let collected = supplies.iter().try_for_each(|supply| self.collect(supply, &mut levels, context));
+        context
+            .progress
+            .begin("generate", supplies.len() * self.count as usize);
+        let collected = supplies
+            .iter()
+            .try_for_each(|supply| self.collect(supply, &mut levels, context));
         context.progress.end();
         if interrupted() {
             return Err(RunError::Interrupted);
         }
-        collected
-            .map_err(|cause| RunError::Usage(format!("gave up with {} found, {cause}", levels.len())))?;
+        collected.map_err(|cause| {
+            RunError::Usage(format!("gave up with {} found, {cause}", levels.len()))
+        })?;
         let mut pack = Pack::new(Arc::new(Source::new(format!("seed {}", self.seed), "")));
         for (mut level, number) in levels.into_iter().zip(1..) {
             pack.game = level.puzzle.as_ref().map(Puzzle::game);
-            level.title = pack.game.filter(|game| game.has_par).map(|_| format!("Level {number}"));
+            level.title = pack
+                .game
+                .filter(|game| game.has_par)
+                .map(|_| format!("Level {number}"));
             pack.push(level);
         }
         Ok(pack)

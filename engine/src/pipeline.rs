@@ -4,8 +4,8 @@ use std::fmt::Debug;
 
 use puzzlepipe_api::emitted::Destination;
 use puzzlepipe_api::{
-    AnyStage, Context, Host, Need, OptionError, Product, Progress, Registry, Run, RunError, Settings, Stage,
-    interrupted,
+    AnyStage, Context, Host, Need, OptionError, Product, Progress, Registry, Run, RunError,
+    Settings, Stage, interrupted,
 };
 use puzzlepipe_stages::{MemoryCap, Parse};
 use schemars::JsonSchema;
@@ -46,7 +46,14 @@ impl<'a> Pipeline<'a> {
     /// A pipeline with no stage yet.
     pub fn new(registry: &'a Registry, settings: Settings) -> Self {
         let policy = Policy::default();
-        Self { registry, settings, policy, stage_memory: None, stages: Vec::new(), descriptions: Vec::new() }
+        Self {
+            registry,
+            settings,
+            policy,
+            stage_memory: None,
+            stages: Vec::new(),
+            descriptions: Vec::new(),
+        }
     }
 
     /// What its stages are given on `host`.
@@ -60,13 +67,22 @@ impl<'a> Pipeline<'a> {
 
     /// Whether one of its stages provides `product`.
     pub fn provides(&self, product: Product) -> bool {
-        self.stages.iter().any(|stage| stage.provides().contains(&product))
+        self.stages
+            .iter()
+            .any(|stage| stage.provides().contains(&product))
     }
 
     /// The registered stages that provide `product`, for a message.
     fn providers(&self, product: Product) -> String {
-        let providers = self.registry.stages().iter().filter(|stage| stage.provides.contains(&product));
-        providers.map(|stage| format!("`{}`", stage.info.name)).collect::<Vec<_>>().join(" or ")
+        let providers = self
+            .registry
+            .stages()
+            .iter()
+            .filter(|stage| stage.provides.contains(&product));
+        providers
+            .map(|stage| format!("`{}`", stage.info.name))
+            .collect::<Vec<_>>()
+            .join(" or ")
     }
 
     /// Fails unless the stages so far meet `need`.
@@ -80,12 +96,17 @@ impl<'a> Pipeline<'a> {
                 };
                 Err(OptionError::new(
                     key,
-                    format!("{lack}: put a {} stage before this one", self.providers(product)),
+                    format!(
+                        "{lack}: put a {} stage before this one",
+                        self.providers(product)
+                    ),
                 ))
             }
-            Need::NotAfter { key, products, reason }
-                if products.iter().all(|&product| self.provides(product)) =>
-            {
+            Need::NotAfter {
+                key,
+                products,
+                reason,
+            } if products.iter().all(|&product| self.provides(product)) => {
                 Err(OptionError::new(key, reason))
             }
             _ => Ok(()),
@@ -96,7 +117,9 @@ impl<'a> Pipeline<'a> {
     fn check_place(&self, stage: &dyn AnyStage) -> Result<(), OptionError> {
         let name = stage.info().name;
         let message = match self.halves() {
-            (_, [other, ..]) if reads(stage) => format!("`{name}` must come before `{}`", other.info().name),
+            (_, [other, ..]) if reads(stage) => {
+                format!("`{name}` must come before `{}`", other.info().name)
+            }
             ([], _) if !reads(stage) => {
                 format!(
                     "`{name}` has no levels to work on: the first stage must be {}",
@@ -109,7 +132,11 @@ impl<'a> Pipeline<'a> {
     }
 
     /// Appends a stage, if its options and its place are right.
-    pub(crate) fn push(&mut self, stage: Box<dyn AnyStage>, description: String) -> Result<(), OptionError> {
+    pub(crate) fn push(
+        &mut self,
+        stage: Box<dyn AnyStage>,
+        description: String,
+    ) -> Result<(), OptionError> {
         let context = self.context(&(), &());
         self.check_place(&*stage)?;
         stage.check_options(&self.names(), context)?;
@@ -122,14 +149,22 @@ impl<'a> Pipeline<'a> {
     }
 
     fn with(mut self, stage: impl Stage, description: String) -> Result<Self, Error> {
-        self.push(Box::new(stage), description).map_err(|error| Error::usage(error.message))?;
+        self.push(Box::new(stage), description)
+            .map_err(|error| Error::usage(error.message))?;
         Ok(self)
     }
 
     /// Appends a `parse` stage that was built in code.
     pub fn reading(self, parse: Parse) -> Result<Self, Error> {
         // Inputs are compared by their content, so that each shard may have them at another path.
-        let description = format!("{:?}", Parse { inputs: Vec::new(), sources: Vec::new(), ..parse.clone() });
+        let description = format!(
+            "{:?}",
+            Parse {
+                inputs: Vec::new(),
+                sources: Vec::new(),
+                ..parse.clone()
+            }
+        );
         self.with(parse, description)
     }
 
@@ -163,7 +198,10 @@ impl<'a> Pipeline<'a> {
 
     /// Where its stages write.
     pub fn destinations(&self) -> Vec<Destination> {
-        self.stages.iter().filter_map(|stage| stage.writes_to(self.context(&(), &()))).collect()
+        self.stages
+            .iter()
+            .filter_map(|stage| stage.writes_to(self.context(&(), &())))
+            .collect()
     }
 
     /// The most memory that a run on `host` may take.
@@ -173,7 +211,8 @@ impl<'a> Pipeline<'a> {
 
     /// The stages that read, and the others.
     fn halves(&self) -> (&Stages, &Stages) {
-        self.stages.split_at(self.stages.partition_point(|stage| reads(&**stage)))
+        self.stages
+            .split_at(self.stages.partition_point(|stage| reads(&**stage)))
     }
 
     /// A run with nothing read yet.
@@ -224,7 +263,8 @@ fn run_each<'s>(
 ) -> Result<(), RunError> {
     for stage in stages.into_iter().take_while(|_| !interrupted()) {
         context.with_threads(|| {
-            tracing::info_span!("stage", name = stage.info().name).in_scope(|| stage.run_on(run, context))
+            tracing::info_span!("stage", name = stage.info().name)
+                .in_scope(|| stage.run_on(run, context))
         })?;
     }
     Ok(())

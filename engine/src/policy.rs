@@ -57,17 +57,24 @@ impl Policy {
     /// Gives every diagnostic its severity, and removes those that are off. Applying it again changes nothing.
     pub fn apply(&self, packs: &mut [Pack]) {
         for pack in packs {
-            pack.diagnostics.retain_mut(|diagnostic| self.judge(diagnostic));
+            pack.diagnostics
+                .retain_mut(|diagnostic| self.judge(diagnostic));
             for level in &mut pack.levels {
-                level.diagnostics.retain_mut(|diagnostic| self.judge(diagnostic));
+                level
+                    .diagnostics
+                    .retain_mut(|diagnostic| self.judge(diagnostic));
             }
         }
     }
 
     /// A warning for each code that no program gave in this run, and that is close to a registered one.
     pub fn misspellings(&self, packs: &[Pack], registry: &Registry) -> Vec<String> {
-        let was_given =
-            |name: &str| packs.iter().flat_map(Pack::findings).any(|(_, given)| given.code == name);
+        let was_given = |name: &str| {
+            packs
+                .iter()
+                .flat_map(Pack::findings)
+                .any(|(_, given)| given.code == name)
+        };
         let warning = |name: &String| {
             let meant = misspelling_of(name, registry.codes().iter().map(|code| code.name))?;
             let is_slip = meant != name && !was_given(name);

@@ -51,13 +51,19 @@ pub(crate) fn trimmed_rest(input: &str) -> Parsed<'_, &str> {
 /// A line that holds nothing: a code fence, or a spreadsheet's empty row.
 pub(crate) fn blank_line(input: &str) -> Parsed<'_, &str> {
     let fence = recognize((tag("```"), rest));
-    let empty_row =
-        terminated(take_while(|c: char| c.is_whitespace() || matches!(c, ';' | ',' | '"')), (spaces, eof));
+    let empty_row = terminated(
+        take_while(|c: char| c.is_whitespace() || matches!(c, ';' | ',' | '"')),
+        (spaces, eof),
+    );
     preceded(spaces, alt((fence, empty_row))).parse(input)
 }
 
 pub(crate) fn comment(input: &str) -> Parsed<'_, &str> {
-    preceded(spaces, recognize((alt((tag("#"), tag(";"), tag("//"))), rest))).parse(input)
+    preceded(
+        spaces,
+        recognize((alt((tag("#"), tag(";"), tag("//"))), rest)),
+    )
+    .parse(input)
 }
 
 /// `key = value` or `key: value`.
@@ -70,19 +76,30 @@ pub(crate) fn key_value(input: &str) -> Parsed<'_, (&str, &str)> {
 pub(crate) fn before_comment(input: &str) -> Parsed<'_, &str> {
     // A spreadsheet's `#REF!` is a bad value, not a comment in place of one.
     let only_comment = preceded(peek(alt((tag(";"), tag("//"), tag("# ")))), take(0_usize));
-    let next_word = (take_while1(char::is_whitespace), not(comment), take_till1(char::is_whitespace));
+    let next_word = (
+        take_while1(char::is_whitespace),
+        not(comment),
+        take_till1(char::is_whitespace),
+    );
     let words = recognize((take_till(char::is_whitespace), many0_count(next_word)));
     alt((only_comment, words)).parse(input)
 }
 
 /// The inside of an input that is one quoted string.
 pub(crate) fn in_quotes(input: &str) -> Parsed<'_, &str> {
-    delimited(char('"'), take_till(|c| c == '"').map(trim), (char('"'), eof)).parse(input)
+    delimited(
+        char('"'),
+        take_till(|c| c == '"').map(trim),
+        (char('"'), eof),
+    )
+    .parse(input)
 }
 
 /// A value without the quotes and empty fields that a spreadsheet puts around it.
 pub(crate) fn unpadded_value(input: &str) -> Parsed<'_, &str> {
-    rest.map(|value: &str| value.trim_end_matches([',', ';'])).and_then(alt((in_quotes, rest))).parse(input)
+    rest.map(|value: &str| value.trim_end_matches([',', ';']))
+        .and_then(alt((in_quotes, rest)))
+        .parse(input)
 }
 
 /// A whole number, also as a spreadsheet writes it (`19.0`), and nothing after it.
@@ -119,7 +136,10 @@ mod tests {
 
     #[test]
     fn a_key_ends_at_the_first_equals_sign_or_colon() {
-        assert_eq!(parse(key_value, "URL = http://a?b=c "), Some(("URL", "http://a?b=c")));
+        assert_eq!(
+            parse(key_value, "URL = http://a?b=c "),
+            Some(("URL", "http://a?b=c"))
+        );
         assert_eq!(parse(key_value, "title:"), Some(("title", "")));
         assert_eq!(parse(key_value, "=value"), None);
     }
@@ -133,7 +153,10 @@ mod tests {
 
     #[test]
     fn quotes_must_be_around_the_whole() {
-        assert_eq!(["\" a \"", "\"a\" b", "a"].map(|text| parse(in_quotes, text)), [Some("a"), None, None]);
+        assert_eq!(
+            ["\" a \"", "\"a\" b", "a"].map(|text| parse(in_quotes, text)),
+            [Some("a"), None, None]
+        );
         assert_eq!(
             ["\"a\",,", "a;", "\"a"].map(|text| parse(unpadded_value, text).unwrap()),
             ["a", "a", "\"a"]
@@ -142,8 +165,11 @@ mod tests {
 
     #[test]
     fn a_whole_number_may_have_zeros_after_a_point() {
-        let numbers =
-            ["19", "19.00", "+7", "19.5", "-1", "4294967296", ""].map(|text| parse(whole_number, text));
-        assert_eq!(numbers, [Some(19), Some(19), Some(7), None, None, None, None]);
+        let numbers = ["19", "19.00", "+7", "19.5", "-1", "4294967296", ""]
+            .map(|text| parse(whole_number, text));
+        assert_eq!(
+            numbers,
+            [Some(19), Some(19), Some(7), None, None, None, None]
+        );
     }
 }

@@ -30,8 +30,10 @@ pub(crate) fn is_comment(line: &str) -> bool {
 
 /// Tells `pack` if a comment follows `value` in its `line`.
 pub(crate) fn note_comment_after(value: &str, line: &str, source: &Source, pack: &mut Pack) {
-    let after =
-        source.text().get(source.span(value).range().end..source.span(line).range().end).unwrap_or_default();
+    let after = source
+        .text()
+        .get(source.span(value).range().end..source.span(line).range().end)
+        .unwrap_or_default();
     if blank_line(after).is_err() {
         pack.note_comment(source.span(after));
     }
@@ -39,7 +41,13 @@ pub(crate) fn note_comment_after(value: &str, line: &str, source: &Source, pack:
 
 /// Reads a whole number, or says that `what` is none.
 pub(crate) fn whole_number(what: &str, text: &str) -> Result<u32, Diagnostic> {
-    let message = || format!("the {what} {} is not a whole number from 0 to {}", quoted(text), u32::MAX);
+    let message = || {
+        format!(
+            "the {what} {} is not a whole number from 0 to {}",
+            quoted(text),
+            u32::MAX
+        )
+    };
     parse(grammar::whole_number, text).ok_or_else(|| codes::SYNTAX.says(message()))
 }
 
@@ -52,7 +60,9 @@ pub(crate) fn duplicate_key(key: &str) -> Diagnostic {
 }
 
 pub(crate) fn skipped_header(line: &str, source: &Source) -> Diagnostic {
-    codes::LINE_SKIPPED.says(format!("{} was taken for a heading", quoted(line))).at(source.span(line))
+    codes::LINE_SKIPPED
+        .says(format!("{} was taken for a heading", quoted(line)))
+        .at(source.span(line))
 }
 
 pub(crate) fn non_empty(text: &str) -> Option<String> {
@@ -71,9 +81,14 @@ pub(crate) fn set_metadata(metadata: &mut Metadata, key: &str, value: &str) {
 
 /// Author, URL and description under their usual keys.
 pub(crate) fn named_metadata(metadata: &Metadata) -> impl Iterator<Item = (&'static str, &str)> {
-    let fields =
-        [("Author", &metadata.author), ("URL", &metadata.url), ("Description", &metadata.description)];
-    fields.into_iter().filter_map(|(key, value)| Some((key, value.as_deref()?)))
+    let fields = [
+        ("Author", &metadata.author),
+        ("URL", &metadata.url),
+        ("Description", &metadata.description),
+    ];
+    fields
+        .into_iter()
+        .filter_map(|(key, value)| Some((key, value.as_deref()?)))
 }
 
 /// The line ending that `text` uses.

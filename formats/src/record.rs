@@ -34,7 +34,11 @@ pub(crate) struct Field<'a> {
 impl<'a> Field<'a> {
     /// Its value.
     pub fn text(&self) -> Cow<'a, str> {
-        if self.is_quoted { self.raw.replace("\"\"", "\"").into() } else { self.raw.into() }
+        if self.is_quoted {
+            self.raw.replace("\"\"", "\"").into()
+        } else {
+            self.raw.into()
+        }
     }
 }
 
@@ -50,16 +54,28 @@ impl Separator {
 
     /// The one under which `count` is highest; of equals, the first.
     pub fn with_most<T: Ord>(count: impl Fn(Self) -> T) -> Self {
-        Self::ALL.into_iter().rev().max_by_key(|separator| count(*separator)).unwrap_or(Self::SEMICOLON)
+        Self::ALL
+            .into_iter()
+            .rev()
+            .max_by_key(|separator| count(*separator))
+            .unwrap_or(Self::SEMICOLON)
     }
 
     /// The one that stands last before `offset`, where a field other than a line's first begins.
     pub fn before(text: &str, offset: usize) -> Option<Self> {
-        let gap = text.get(..offset)?.trim_end_matches(|c: char| c == '"' || c.is_whitespace() && c != '\t');
-        let visible = Self::ALL.into_iter().find(|separator| gap.trim_end().ends_with(separator.0));
+        let gap = text
+            .get(..offset)?
+            .trim_end_matches(|c: char| c == '"' || c.is_whitespace() && c != '\t');
+        let visible = Self::ALL
+            .into_iter()
+            .find(|separator| gap.trim_end().ends_with(separator.0));
         let is_tab = gap.ends_with('\t');
         // Before a tab, `;` and `,` may be the separator or the end of a title.
-        if is_tab && visible.is_some() { None } else { visible.or(is_tab.then_some(Self::TAB)) }
+        if is_tab && visible.is_some() {
+            None
+        } else {
+            visible.or(is_tab.then_some(Self::TAB))
+        }
     }
 
     /// A field that is one quoted string. Any other quote is just a character, as in `"Hello" world`.
@@ -71,8 +87,14 @@ impl Separator {
     }
 
     pub fn field(self, input: &str) -> Parsed<'_, Field<'_>> {
-        let quoted = (|input| self.quoted_field(input)).map(|raw| Field { raw: trim(raw), is_quoted: true });
-        let plain = take_till(|c| c == self.0).map(|raw| Field { raw: trim(raw), is_quoted: false });
+        let quoted = (|input| self.quoted_field(input)).map(|raw| Field {
+            raw: trim(raw),
+            is_quoted: true,
+        });
+        let plain = take_till(|c| c == self.0).map(|raw| Field {
+            raw: trim(raw),
+            is_quoted: false,
+        });
         quoted.or(plain).parse(input)
     }
 
@@ -83,21 +105,28 @@ impl Separator {
 
     /// Empty fields up to the end of the line.
     pub fn padding(self, input: &str) -> Parsed<'_, usize> {
-        let empty_field = verify(|input| self.next_field(input), |field: &Field| field.raw.is_empty());
+        let empty_field = verify(
+            |input| self.next_field(input),
+            |field: &Field| field.raw.is_empty(),
+        );
         terminated(many0_count(empty_field), eof).parse(input)
     }
 
     /// The remaining fields, if `is_wanted` holds for any of them.
     pub fn any_next_field(self, is_wanted: fn(&str) -> bool, input: &str) -> Parsed<'_, bool> {
-        let any =
-            fold_many0(|input| self.next_field(input), || false, |any, field| any || is_wanted(field.raw));
+        let any = fold_many0(
+            |input| self.next_field(input),
+            || false,
+            |any, field| any || is_wanted(field.raw),
+        );
         verify(any, |any: &bool| *any).parse(input)
     }
 
     /// The first fields of a line, empty ones at its end included.
     pub fn record(self, input: &str) -> Parsed<'_, Vec<Field<'_>>> {
         let (input, first) = self.field(input)?;
-        let (input, mut fields) = many_m_n(0, MOST_FIELDS, |input| self.next_field(input)).parse(input)?;
+        let (input, mut fields) =
+            many_m_n(0, MOST_FIELDS, |input| self.next_field(input)).parse(input)?;
         fields.insert(0, first);
         Ok((input, fields))
     }
@@ -111,18 +140,32 @@ impl Separator {
 
 /// How many of `fields` there are without the empty ones at the end.
 pub(crate) fn used(fields: &[Field]) -> usize {
-    fields.iter().rposition(|field| !field.raw.is_empty()).map_or(0, |last| last + 1)
+    fields
+        .iter()
+        .rposition(|field| !field.raw.is_empty())
+        .map_or(0, |last| last + 1)
 }
 
 /// A user's text as a field between `;`. One that would be read back without its quotes is refused too.
-pub(crate) fn write_field(level: Option<&Level>, what: &str, text: &str, out: &mut Output) -> String {
-    let reserved: &[_] = if opens_quote(text) { &[(';', ','), ('"', '\'')] } else { &[(';', ',')] };
+pub(crate) fn write_field(
+    level: Option<&Level>,
+    what: &str,
+    text: &str,
+    out: &mut Output,
+) -> String {
+    let reserved: &[_] = if opens_quote(text) {
+        &[(';', ','), ('"', '\'')]
+    } else {
+        &[(';', ',')]
+    };
     out.field(level, what, text, reserved)
 }
 
 /// Whether a reader would take `text`, alone or with the fields after it, for a quoted string.
 fn opens_quote(text: &str) -> bool {
-    [text.to_owned(), format!("{text};\"")].iter().any(|text| Separator::SEMICOLON.quoted_field(text).is_ok())
+    [text.to_owned(), format!("{text};\"")]
+        .iter()
+        .any(|text| Separator::SEMICOLON.quoted_field(text).is_ok())
 }
 
 #[cfg(test)]
@@ -132,7 +175,13 @@ mod tests {
     const COMMA: Separator = Separator(',');
 
     fn texts(line: &str) -> Vec<String> {
-        COMMA.record(line).unwrap().1.iter().map(|field| field.text().into_owned()).collect()
+        COMMA
+            .record(line)
+            .unwrap()
+            .1
+            .iter()
+            .map(|field| field.text().into_owned())
+            .collect()
     }
 
     #[test]

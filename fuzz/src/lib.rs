@@ -10,7 +10,10 @@ use puzzlepipe_stages::Reader;
 static REGISTRY: LazyLock<Registry> = LazyLock::new(puzzlepipe::builtin);
 
 fn read(format: &str, bytes: &[u8]) -> Pack {
-    let reader = Reader { format: Some(format), ..Reader::new(&REGISTRY) };
+    let reader = Reader {
+        format: Some(format),
+        ..Reader::new(&REGISTRY)
+    };
     reader.read(Arc::new(Source::new("pack", bytes)))
 }
 
@@ -25,8 +28,15 @@ fn inspect(pack: &Pack, format: &dyn Format) {
         let mut mend = Mend::default();
         mend.par = Some(1);
         mend.solution = Some("aA".to_owned());
-        for level in pack.levels.iter().filter(|level| level.puzzle.is_some()).take(3) {
-            format.edit(&pack.source, level, &mend).map(|edits| pack.source.edited(edits));
+        for level in pack
+            .levels
+            .iter()
+            .filter(|level| level.puzzle.is_some())
+            .take(3)
+        {
+            format
+                .edit(&pack.source, level, &mend)
+                .map(|edits| pack.source.edited(edits));
         }
     }
 }
@@ -35,7 +45,9 @@ fn play(level: &mut Level) {
     if let Some(puzzle) = &level.puzzle {
         _ = puzzle.draw(None).to_string();
     }
-    let Some(puzzle) = level.playable() else { return };
+    let Some(puzzle) = level.playable() else {
+        return;
+    };
     _ = (puzzle.validate(), puzzle.prune(), puzzle.canonical());
     if let Some(stored) = &level.solution {
         puzzle.replay(stored);
@@ -49,21 +61,34 @@ fn play(level: &mut Level) {
 /// The title and the puzzle of each level.
 fn essence(pack: &Pack) -> Vec<(String, Option<String>)> {
     let of_level = |level: &Level| {
-        let puzzle = level.puzzle.as_ref().map(|puzzle| puzzle.normalized().to_json().to_string());
+        let puzzle = level
+            .puzzle
+            .as_ref()
+            .map(|puzzle| puzzle.normalized().to_json().to_string());
         (level.title.clone().unwrap_or_default(), puzzle)
     };
-    pack.levels.iter().filter(|level| !level.damaged).map(of_level).collect()
+    pack.levels
+        .iter()
+        .filter(|level| !level.damaged)
+        .map(of_level)
+        .collect()
 }
 
 fn write_and_read_back(pack: &Pack, format: &dyn Format) {
     let mut out = Output::default();
     format.write(pack, &mut out);
-    let is_whole =
-        !out.findings.iter().any(|(_, found)| found.is_any(&[&codes::UNWRITABLE, &codes::DATA_DROPPED]));
+    let is_whole = !out
+        .findings
+        .iter()
+        .any(|(_, found)| found.is_any(&[&codes::UNWRITABLE, &codes::DATA_DROPPED]));
     if let Some(bytes) = out.bytes().filter(|_| is_whole) {
         let name = format.info().name;
         let again = read(name, &bytes);
-        assert!(!again.damaged && essence(&again) == essence(pack), "as {name}: {}", bytes.escape_ascii());
+        assert!(
+            !again.damaged && essence(&again) == essence(pack),
+            "as {name}: {}",
+            bytes.escape_ascii()
+        );
     }
 }
 
@@ -77,9 +102,14 @@ pub fn reader(format: &str, bytes: &[u8]) {
         diagnostic.location(&pack.source);
     }
     pack.levels.iter_mut().take(3).for_each(play);
-    pack.levels.retain_mut(|level| level.playable().is_some() && !level.damaged);
-    let Some(game) = pack.game.filter(|_| !pack.levels.is_empty()) else { return };
-    for format in REGISTRY.formats().filter(|format| format.info().game.is_none_or(|name| name == game.name))
+    pack.levels
+        .retain_mut(|level| level.playable().is_some() && !level.damaged);
+    let Some(game) = pack.game.filter(|_| !pack.levels.is_empty()) else {
+        return;
+    };
+    for format in REGISTRY
+        .formats()
+        .filter(|format| format.info().game.is_none_or(|name| name == game.name))
     {
         write_and_read_back(&pack, format);
     }

@@ -29,10 +29,17 @@ impl App {
         configured: Option<NonZeroUsize>,
         cap: MemoryCap,
     ) -> Result<&ThreadPool, Error> {
-        let wanted = self.jobs.or(configured).or(std::thread::available_parallelism().ok());
-        let threads = wanted.map_or(1, NonZeroUsize::get).min(cap.threads()).min(MOST_THREADS);
+        let wanted = self
+            .jobs
+            .or(configured)
+            .or(std::thread::available_parallelism().ok());
+        let threads = wanted
+            .map_or(1, NonZeroUsize::get)
+            .min(cap.threads())
+            .min(MOST_THREADS);
         let pool = ThreadPoolBuilder::new().num_threads(threads).build();
-        let pool = pool.map_err(|error| Error::usage(format!("can't start the threads: {error}")))?;
+        let pool =
+            pool.map_err(|error| Error::usage(format!("can't start the threads: {error}")))?;
         Ok(self.disk.threads.get_or_init(|| pool))
     }
 }

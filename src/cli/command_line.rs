@@ -19,7 +19,9 @@ use super::plugin_flags;
     subcommand_required = true,
     arg_required_else_help = true
 )]
-#[command(after_help = "Exit codes: 0 no errors, 1 errors in the input, 2 could not run, 130 interrupted")]
+#[command(
+    after_help = "Exit codes: 0 no errors, 1 errors in the input, 2 could not run, 130 interrupted"
+)]
 pub(super) struct Cli {
     /// `None` for a command that comes from the registry.
     #[command(subcommand)]
@@ -95,18 +97,29 @@ pub(super) enum Command {
 /// The whole command line, with the flags and commands that the plugins in `registry` bring.
 pub(super) fn command_line(registry: &Registry) -> clap::Command {
     let games: Vec<_> = registry.games().iter().map(|game| game.info.name).collect();
-    let mut whole =
-        Cli::command().about(format!("Check, solve and convert puzzle level packs: {}", games.join(", ")));
+    let mut whole = Cli::command().about(format!(
+        "Check, solve and convert puzzle level packs: {}",
+        games.join(", ")
+    ));
     whole = whole.mut_subcommands(|mut command| {
         let name = command.get_name().to_owned();
-        if let Some((_, scopes)) = plugin_flags::SCOPES.iter().find(|(known, _)| *known == name) {
+        if let Some((_, scopes)) = plugin_flags::SCOPES
+            .iter()
+            .find(|(known, _)| *known == name)
+        {
             command = plugin_flags::add_shared(command, &registry.options(scopes));
         }
-        if command.get_arguments().any(|flag| flag.get_id() == "target") {
+        if command
+            .get_arguments()
+            .any(|flag| flag.get_id() == "target")
+        {
             let devices: Vec<_> = registry.formats().filter_map(Format::device).collect();
             command = command.mut_arg("target", |flag| flag.value_name(devices.join("|")));
         }
-        let examples = EXAMPLES.iter().find(|(known, _)| *known == name).map(|(_, examples)| *examples);
+        let examples = EXAMPLES
+            .iter()
+            .find(|(known, _)| *known == name)
+            .map(|(_, examples)| *examples);
         with_examples(command, &name, examples.unwrap_or_default())
     });
     whole = whole.subcommand(generate::command(registry));

@@ -5,26 +5,62 @@ use clap::Command;
 /// The arguments of some typical calls of each built-in command.
 pub(super) const EXAMPLES: [(&str, &[&str]); 13] = [
     ("run", &["", "--report junit -o levels.xml", "--check"]),
-    ("check", &["packs", "packs --solve --deny warnings", "packs --baseline known.json --update-baseline"]),
-    ("solve", &["packs", "packs --level 2 --steps", "packs --level 1 --hint"]),
-    ("convert", &["packs --to json -o models/", "packs --to json --solve -o \"solved/{stem}.{ext}\""]),
+    (
+        "check",
+        &[
+            "packs",
+            "packs --solve --deny warnings",
+            "packs --baseline known.json --update-baseline",
+        ],
+    ),
+    (
+        "solve",
+        &["packs", "packs --level 2 --steps", "packs --level 1 --hint"],
+    ),
+    (
+        "convert",
+        &[
+            "packs --to json -o models/",
+            "packs --to json --solve -o \"solved/{stem}.{ext}\"",
+        ],
+    ),
     ("fix", &["packs --diff", "packs --shorten --fill"]),
-    ("merge", &["shard-1.json shard-2.json", "shard-1.json shard-2.json --report junit -o levels.xml"]),
+    (
+        "merge",
+        &[
+            "shard-1.json shard-2.json",
+            "shard-1.json shard-2.json --report junit -o levels.xml",
+        ],
+    ),
     ("serve", &["", "--port 8080 --time-limit 30s"]),
     ("init", &["", "my-packs"]),
     ("list", &["", "| less"]),
     ("explain", &["par-unreachable", "stale-output"]),
     ("schema", &["config > puzzlepipe.schema.json", "report"]),
-    ("completions", &["bash > puzzlepipe.bash", "zsh > _puzzlepipe"]),
+    (
+        "completions",
+        &["bash > puzzlepipe.bash", "zsh > _puzzlepipe"],
+    ),
     ("man", &["manual", "share/man/man1"]),
 ];
 
 /// `command` with examples, each of which is `prefix` and some arguments.
-pub(super) fn with_examples(command: Command, prefix: &str, examples: &[impl AsRef<str>]) -> Command {
+pub(super) fn with_examples(
+    command: Command,
+    prefix: &str,
+    examples: &[impl AsRef<str>],
+) -> Command {
     if examples.is_empty() {
         return command;
     }
-    let line = |arguments: &str| format!("\n  puzzlepipe {prefix} {arguments}").trim_end().to_owned();
-    let lines: String = examples.iter().map(|arguments| line(arguments.as_ref())).collect();
+    let line = |arguments: &str| {
+        format!("\n  puzzlepipe {prefix} {arguments}")
+            .trim_end()
+            .to_owned()
+    };
+    let lines: String = examples
+        .iter()
+        .map(|arguments| line(arguments.as_ref()))
+        .collect();
     command.after_help(format!("Examples:{lines}"))
 }

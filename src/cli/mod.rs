@@ -65,7 +65,13 @@ pub fn main(registry: Registry) -> ExitCode {
     let terminal = Terminal::set_up(cli.color, cli.verbose > 0, cli.quiet);
     signals::listen();
     let options = plugin_flags::values(matches);
-    let app = App { registry: registry.into(), terminal, jobs: cli.jobs, options, disk: Disk::default() };
+    let app = App {
+        registry: registry.into(),
+        terminal,
+        jobs: cli.jobs,
+        options,
+        disk: Disk::default(),
+    };
     let ended = match cli.command {
         Some(command) => dispatch(command, &app),
         None => dispatch_to_plugin(name, matches, &app),
@@ -75,6 +81,10 @@ pub fn main(registry: Registry) -> ExitCode {
         Exit::CouldNotRun
     });
     // A signal that came after the files were in place has stopped nothing.
-    let exit = if interrupted() && !app.disk.has_written() { Exit::Interrupted } else { exit };
+    let exit = if interrupted() && !app.disk.has_written() {
+        Exit::Interrupted
+    } else {
+        exit
+    };
     ExitCode::from(exit as u8)
 }

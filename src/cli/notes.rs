@@ -32,22 +32,42 @@ impl Notes {
     pub fn new(searching: &Searching, solves: bool, app: &App) -> Self {
         let mut notes = Self::default();
         let mut of_search: Vec<String> = Vec::new();
-        of_search.extend(searching.limits.max_states.map(|_| "--max-states".to_owned()));
-        of_search.extend(searching.limits.time_limit.map(|_| "--time-limit".to_owned()));
+        of_search.extend(
+            searching
+                .limits
+                .max_states
+                .map(|_| "--max-states".to_owned()),
+        );
+        of_search.extend(
+            searching
+                .limits
+                .time_limit
+                .map(|_| "--time-limit".to_owned()),
+        );
         of_search.extend(searching.cache.as_ref().map(|_| "--cache".to_owned()));
-        for option in app.registry.options(&[Scope::Reading, Scope::Playing, Scope::Solving]) {
-            let Some(value) = app.options.given(option.first.name) else { continue };
+        for option in app
+            .registry
+            .options(&[Scope::Reading, Scope::Playing, Scope::Solving])
+        {
+            let Some(value) = app.options.given(option.first.name) else {
+                continue;
+            };
             let flag = spelled(option.first.name, &value);
             if option.first.scope == Scope::Solving && !solves {
                 of_search.push(flag);
                 continue;
             }
-            let heeding = option.declarations.iter().filter(|(_, declared)| declared.accepts(&value));
+            let heeding = option
+                .declarations
+                .iter()
+                .filter(|(_, declared)| declared.accepts(&value));
             notes.add(flag, heeding.map(|(owner, _)| *owner).collect());
         }
         if !solves {
             notes.certain.extend(
-                of_search.iter().map(|flag| format!("note: `{flag}` has no effect, since nothing is solved")),
+                of_search
+                    .iter()
+                    .map(|flag| format!("note: `{flag}` has no effect, since nothing is solved")),
             );
         }
         notes
@@ -62,10 +82,14 @@ impl Notes {
     pub fn add_for_output(&mut self, format: &str, app: &App) {
         for option in app.registry.options(&[Scope::Writing]) {
             let name = option.first.name;
-            let is_heeded =
-                option.declarations.iter().any(|(owner, _)| owner.name().eq_ignore_ascii_case(format));
+            let is_heeded = option
+                .declarations
+                .iter()
+                .any(|(owner, _)| owner.name().eq_ignore_ascii_case(format));
             if app.options.given(name).is_some() && !is_heeded {
-                self.certain.push(format!("note: `--{name}` is not an option of the `{format}` format"));
+                self.certain.push(format!(
+                    "note: `--{name}` is not an option of the `{format}` format"
+                ));
             }
         }
     }

@@ -26,17 +26,32 @@ impl Test {
     fn fits(&self, level: &Level) -> bool {
         match self {
             Self::Numbers(range) => range.contains(&level.index),
-            Self::Title(title) => level.title.as_ref().is_some_and(|own| own.to_lowercase() == *title),
+            Self::Title(title) => level
+                .title
+                .as_ref()
+                .is_some_and(|own| own.to_lowercase() == *title),
         }
     }
 
     /// The first reading of `text` that some level fits. A title such as `1-2` comes before the range.
     fn read(text: &str, packs: &[Pack]) -> Option<Self> {
-        let number = text.trim().parse().ok().map(|number| Self::Numbers(number..=number));
+        let number = text
+            .trim()
+            .parse()
+            .ok()
+            .map(|number| Self::Numbers(number..=number));
         let title = Self::Title(text.trim().to_lowercase());
         let range = text.parse().ok().map(|Numbers(range)| Self::Numbers(range));
-        let is_met = |test: &Self| packs.iter().flat_map(|pack| &pack.levels).any(|level| test.fits(level));
-        [number, Some(title), range].into_iter().flatten().find(is_met)
+        let is_met = |test: &Self| {
+            packs
+                .iter()
+                .flat_map(|pack| &pack.levels)
+                .any(|level| test.fits(level))
+        };
+        [number, Some(title), range]
+            .into_iter()
+            .flatten()
+            .find(is_met)
     }
 }
 
@@ -78,8 +93,12 @@ impl Pick {
                 continue;
             }
             for item in given.split(',') {
-                let missing =
-                    || RunError::Usage(format!("no level has the number or title {}", quoted(item.trim())));
+                let missing = || {
+                    RunError::Usage(format!(
+                        "no level has the number or title {}",
+                        quoted(item.trim())
+                    ))
+                };
                 tests.push(Test::read(item, packs).ok_or_else(missing)?);
             }
         }
@@ -88,7 +107,8 @@ impl Pick {
 }
 
 impl Stage for Pick {
-    const INFO: &'static StageInfo = &StageInfo::new("pick", "Keep the levels that `--level` names");
+    const INFO: &'static StageInfo =
+        &StageInfo::new("pick", "Keep the levels that `--level` names");
     const IS_QUICK: bool = true;
 
     fn run(&self, run: &mut Run, _: Context) -> Result<(), RunError> {
@@ -113,7 +133,12 @@ mod tests {
             pack.push(level);
         }
         let mut packs = vec![pack];
-        Pick { level: vec![given.to_owned()] }.among(&packs).ok()?.keep(&mut packs);
+        Pick {
+            level: vec![given.to_owned()],
+        }
+        .among(&packs)
+        .ok()?
+        .keep(&mut packs);
         Some(packs[0].levels.iter().map(|level| level.index).collect())
     }
 

@@ -2,7 +2,9 @@
 
 use clap::builder::{PossibleValue, TypedValueParser};
 use clap::{Arg, ArgAction, ArgMatches, Command};
-use puzzlepipe_api::{OptionError, OptionKind, OptionValue, Options, PluginOption, Scope, SharedOption};
+use puzzlepipe_api::{
+    OptionError, OptionKind, OptionValue, Options, PluginOption, Scope, SharedOption,
+};
 use puzzlepipe_stages::Numbers;
 
 use super::values::large_number;
@@ -15,9 +17,20 @@ const MOST_NUMBERS: usize = 100_000;
 
 /// The scopes whose options a built-in command takes as flags.
 pub(super) const SCOPES: [(&str, &[Scope]); 5] = {
-    const ALL: &[Scope] = &[Scope::Reading, Scope::Playing, Scope::Solving, Scope::Writing];
+    const ALL: &[Scope] = &[
+        Scope::Reading,
+        Scope::Playing,
+        Scope::Solving,
+        Scope::Writing,
+    ];
     const NO_WRITING: &[Scope] = &[Scope::Reading, Scope::Playing, Scope::Solving];
-    [("run", ALL), ("convert", ALL), ("check", NO_WRITING), ("solve", NO_WRITING), ("fix", NO_WRITING)]
+    [
+        ("run", ALL),
+        ("convert", ALL),
+        ("check", NO_WRITING),
+        ("solve", NO_WRITING),
+        ("fix", NO_WRITING),
+    ]
 };
 
 /// `1,3-5` as numbers. A range with no end goes up to `most`.
@@ -26,7 +39,11 @@ fn numbers(text: &str, most: u64) -> Option<Vec<u64>> {
     for item in text.split(',') {
         let Numbers(range) = item.parse().ok()?;
         let first = u64::from(*range.start());
-        let last = if *range.end() == u32::MAX { most.max(first) } else { u64::from(*range.end()) };
+        let last = if *range.end() == u32::MAX {
+            most.max(first)
+        } else {
+            u64::from(*range.end())
+        };
         numbers.extend((first..=last).take(MOST_NUMBERS));
     }
     Some(numbers)
@@ -66,9 +83,20 @@ impl TypedValueParser for Parser {
 }
 
 fn flag(option: &SharedOption) -> Arg {
-    let PluginOption { name, kind, aliases, .. } = option.first;
-    let flag = Arg::new(format!("{PREFIX}{name}")).long(name).aliases(aliases).help(option.help());
-    let with_value = |flag: Arg, value_name| flag.value_name(value_name).value_parser(Parser(option.clone()));
+    let PluginOption {
+        name,
+        kind,
+        aliases,
+        ..
+    } = option.first;
+    let flag = Arg::new(format!("{PREFIX}{name}"))
+        .long(name)
+        .aliases(aliases)
+        .help(option.help());
+    let with_value = |flag: Arg, value_name| {
+        flag.value_name(value_name)
+            .value_parser(Parser(option.clone()))
+    };
     match kind {
         OptionKind::Switch => flag.action(ArgAction::SetTrue),
         OptionKind::Choice(_) => with_value(flag, "NAME"),
@@ -96,15 +124,21 @@ fn add(command: Command, flag: Arg) -> Command {
 
 /// `command` with a flag for each option of games and formats.
 pub(super) fn add_shared(command: Command, options: &[SharedOption]) -> Command {
-    options
-        .iter()
-        .fold(command, |command, option| add(command, flag(option).help_heading(heading(option.first.scope))))
+    options.iter().fold(command, |command, option| {
+        add(
+            command,
+            flag(option).help_heading(heading(option.first.scope)),
+        )
+    })
 }
 
 /// `command` with a flag for each option of a generator, or of a game's command.
 pub(super) fn add_own(command: Command, options: &[PluginOption]) -> Command {
     let own_flag = |option: &PluginOption| {
-        flag(&SharedOption::alone(*option)).required(option.is_required).help_heading(None).display_order(0)
+        flag(&SharedOption::alone(*option))
+            .required(option.is_required)
+            .help_heading(None)
+            .display_order(0)
     };
     options.iter().map(own_flag).fold(command, add)
 }
@@ -113,11 +147,19 @@ pub(super) fn add_own(command: Command, options: &[PluginOption]) -> Command {
 pub(super) fn values(matches: &ArgMatches) -> Options {
     let mut values = Options::new();
     for id in matches.ids().map(clap::Id::as_str) {
-        let Some(name) = id.strip_prefix(PREFIX) else { continue };
+        let Some(name) = id.strip_prefix(PREFIX) else {
+            continue;
+        };
         if let Ok(Some(true)) = matches.try_get_one::<bool>(id) {
             values = values.with(name, true);
         }
-        let given = matches.try_get_many::<OptionValue>(id).ok().flatten().into_iter().flatten().cloned();
+        let given = matches
+            .try_get_many::<OptionValue>(id)
+            .ok()
+            .flatten()
+            .into_iter()
+            .flatten()
+            .cloned();
         let joined = given.reduce(|earlier, later| match (earlier, later) {
             (OptionValue::Numbers(earlier), OptionValue::Numbers(later)) => {
                 OptionValue::Numbers([earlier, later].concat())
@@ -162,7 +204,12 @@ mod tests {
 
     #[test]
     fn lists_of_numbers_add_up_and_keep_within_their_bounds() {
-        assert_eq!(parse("--sizes 1,3-4 --sizes 7-").unwrap().numbers(&OPTIONS[2]), [1, 3, 4, 7, 8]);
+        assert_eq!(
+            parse("--sizes 1,3-4 --sizes 7-")
+                .unwrap()
+                .numbers(&OPTIONS[2]),
+            [1, 3, 4, 7, 8]
+        );
         assert_eq!(parse("--sizes 7-9"), None);
     }
 }

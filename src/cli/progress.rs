@@ -16,7 +16,11 @@ pub(super) struct Bar {
 
 impl Bar {
     pub fn new(shown: bool) -> Self {
-        Self { bar: ProgressBar::hidden(), shown, running: Mutex::default() }
+        Self {
+            bar: ProgressBar::hidden(),
+            shown,
+            running: Mutex::default(),
+        }
     }
 
     fn update(&self, level: &str, bounds: Option<String>) {
@@ -37,7 +41,8 @@ impl Bar {
 
 impl Progress for Bar {
     fn begin(&self, stage: &str, levels: usize) {
-        let style = ProgressStyle::with_template("{prefix} [{bar:20}] {pos}/{len} {elapsed} {wide_msg}");
+        let style =
+            ProgressStyle::with_template("{prefix} [{bar:20}] {pos}/{len} {elapsed} {wide_msg}");
         if let (true, Ok(style)) = (self.shown, style) {
             self.bar.reset();
             self.bar.set_style(style.progress_chars("=> "));

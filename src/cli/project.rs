@@ -14,11 +14,21 @@ use super::flags::{Inputs, Judging};
 /// The nearest config in the working folder or above it, as a path from the working folder.
 pub(super) fn find_config() -> Option<PathBuf> {
     let here = std::env::current_dir().ok()?;
-    let steps_up = here.ancestors().position(|folder| folder.join(DEFAULT_NAME).exists())?;
-    Some(std::iter::repeat_n("..", steps_up).chain([DEFAULT_NAME]).collect())
+    let steps_up = here
+        .ancestors()
+        .position(|folder| folder.join(DEFAULT_NAME).exists())?;
+    Some(
+        std::iter::repeat_n("..", steps_up)
+            .chain([DEFAULT_NAME])
+            .collect(),
+    )
 }
 
-pub(super) fn read_config<'a>(path: &Path, settings: Settings, app: &'a App) -> Result<Config<'a>, Error> {
+pub(super) fn read_config<'a>(
+    path: &Path,
+    settings: Settings,
+    app: &'a App,
+) -> Result<Config<'a>, Error> {
     let host: &dyn Host = &app.disk;
     config::read(&host.read_source(path)?, &app.registry, settings)
 }
@@ -78,7 +88,10 @@ impl<'a> Project<'a> {
         };
         if !inputs.paths.is_empty() {
             let first = project.readers.into_iter().next().unwrap_or_default();
-            project.readers = vec![Parse { inputs: inputs.paths.clone(), ..first }];
+            project.readers = vec![Parse {
+                inputs: inputs.paths.clone(),
+                ..first
+            }];
             project.pipeline.settings.base = PathBuf::new();
         }
         for reader in &mut project.readers {
@@ -97,7 +110,12 @@ impl<'a> Project<'a> {
         for reader in &mut config.readers {
             reader.options = reader.options.over(&config.rules);
         }
-        Self { pipeline, baseline: config.baseline, jobs: config.jobs, readers: config.readers }
+        Self {
+            pipeline,
+            baseline: config.baseline,
+            jobs: config.jobs,
+            readers: config.readers,
+        }
     }
 
     /// Puts the severities and the baseline of the flags over those of the config.
@@ -109,7 +127,10 @@ impl<'a> Project<'a> {
                 Err(_) if self.pipeline.provides(Product::ForeignCodes) => code,
                 Err(message) => return Err(Error::usage(message)),
             };
-            self.pipeline.policy.severities.insert(name.to_owned(), *setting);
+            self.pipeline
+                .policy
+                .severities
+                .insert(name.to_owned(), *setting);
         }
         self.pipeline.policy.deny_warnings |= judging.deny.is_some();
         self.pipeline.settings.shard = judging.shard;

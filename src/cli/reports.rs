@@ -51,7 +51,10 @@ impl Reports {
 
     /// The text report on standard error, for a command whose standard output is taken.
     pub fn aside() -> Self {
-        Self { is_stdout_taken: true, ..Self::new(&Reporting::default(), Vec::new()) }
+        Self {
+            is_stdout_taken: true,
+            ..Self::new(&Reporting::default(), Vec::new())
+        }
     }
 
     fn add(&mut self, form: Form, path: Option<PathBuf>) {
@@ -75,8 +78,16 @@ impl Reports {
     }
 
     /// Adds those that go to files.
-    pub fn save<'a>(&'a self, report: &'a Report, transaction: &mut Transaction<'a>) -> Result<(), RunError> {
-        let style = Style { show: self.show, unfolded: self.is_unfolded, ..Style::default() };
+    pub fn save<'a>(
+        &'a self,
+        report: &'a Report,
+        transaction: &mut Transaction<'a>,
+    ) -> Result<(), RunError> {
+        let style = Style {
+            show: self.show,
+            unfolded: self.is_unfolded,
+            ..Style::default()
+        };
         for (form, path) in &self.saved {
             transaction.report(path, move |out| report.write(*form, style, out))?;
         }
@@ -90,7 +101,11 @@ impl Reports {
         let terminal = app.terminal;
         let style = Style {
             show: self.show,
-            colour: if self.is_stdout_taken { terminal.colour_err } else { terminal.colour_out },
+            colour: if self.is_stdout_taken {
+                terminal.colour_err
+            } else {
+                terminal.colour_out
+            },
             unfolded: self.is_unfolded,
             quiet: terminal.is_quiet,
             hides_failures: true,
@@ -98,12 +113,21 @@ impl Reports {
         if self.printed.is_empty() && !is_brief {
             terminal.remark(report.headline());
         }
-        let has_diagnostics = report.packs.iter().any(|pack| pack.findings().next().is_some());
+        let has_diagnostics = report
+            .packs
+            .iter()
+            .any(|pack| pack.findings().next().is_some());
         let has_text = !is_brief && (has_diagnostics || !self.is_stdout_taken);
-        for &form in self.printed.iter().filter(|&&form| form != Form::Text || has_text) {
+        for &form in self
+            .printed
+            .iter()
+            .filter(|&&form| form != Form::Text || has_text)
+        {
             if self.is_stdout_taken {
                 let mut err = io::BufWriter::new(Watched(io::stderr().lock()));
-                _ = report.write(form, style, &mut err).and_then(|()| err.flush());
+                _ = report
+                    .write(form, style, &mut err)
+                    .and_then(|()| err.flush());
             } else {
                 stdout::write(|out| report.write(form, style, out))?;
             }

@@ -34,7 +34,9 @@ impl Terminal {
             clap::ColorChoice::Auto => {}
         }
         if is_verbose {
-            let log = tracing_subscriber::fmt().with_writer(io::stderr).with_target(false);
+            let log = tracing_subscriber::fmt()
+                .with_writer(io::stderr)
+                .with_target(false);
             _ = log.with_span_events(FmtSpan::CLOSE).try_init();
         }
         Self {
@@ -53,7 +55,11 @@ impl Terminal {
     }
 
     fn labelled(self, label: &str, colour: AnsiColor, text: impl Display) {
-        let style = if self.colour_err { colour.on_default().bold() } else { anstyle::Style::new() };
+        let style = if self.colour_err {
+            colour.on_default().bold()
+        } else {
+            anstyle::Style::new()
+        };
         let text = text.to_string();
         let lines: Vec<_> = text.lines().map(printable).collect();
         say(format!("{style}{label}{style:#}: {}", lines.join("\n")));
@@ -79,7 +85,14 @@ impl Terminal {
 
     /// Says why a command could not run.
     pub fn complain(self, error: &Error) {
-        let Error::Config { path, message, location } = error else { return self.error(error) };
+        let Error::Config {
+            path,
+            message,
+            location,
+        } = error
+        else {
+            return self.error(error);
+        };
         let message = Message {
             severity: Severity::Error,
             code: None,

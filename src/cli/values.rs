@@ -25,21 +25,32 @@ fn choices_of<T: JsonSchema>() -> Vec<Choice> {
 /// Reads an enum as a config would, in any letter case.
 pub(super) fn as_in_config<T: DeserializeOwned + JsonSchema>(text: &str) -> Result<T, BadValue> {
     let read = serde_json::from_value(text.to_lowercase().into());
-    read.map_err(|_| BadValue::Unknown { given: text.to_owned(), known: choices_of::<T>() })
+    read.map_err(|_| BadValue::Unknown {
+        given: text.to_owned(),
+        known: choices_of::<T>(),
+    })
 }
 
 /// The same for a flag whose values the help and the shell's completions list.
 pub(super) fn listed<T: DeserializeOwned + JsonSchema + Clone + Send + Sync + 'static>()
 -> impl TypedValueParser<Value = T> {
-    let value = |choice: Choice| PossibleValue::new(choice.name).help(choice.about.unwrap_or_default());
-    PossibleValuesParser::new(choices_of::<T>().into_iter().map(value)).try_map(|text| as_in_config(&text))
+    let value =
+        |choice: Choice| PossibleValue::new(choice.name).help(choice.about.unwrap_or_default());
+    PossibleValuesParser::new(choices_of::<T>().into_iter().map(value))
+        .try_map(|text| as_in_config(&text))
 }
 
 pub(super) fn shard(text: &str) -> Result<Shard, BadValue> {
-    let numbers =
-        |(index, count): (&str, &str)| Some(Shard { index: index.parse().ok()?, count: count.parse().ok()? });
+    let numbers = |(index, count): (&str, &str)| {
+        Some(Shard {
+            index: index.parse().ok()?,
+            count: count.parse().ok()?,
+        })
+    };
     let shard = text.split_once('/').and_then(numbers);
-    shard.filter(|shard| (1..=shard.count).contains(&shard.index)).ok_or(BadValue::Shard(text.to_owned()))
+    shard
+        .filter(|shard| (1..=shard.count).contains(&shard.index))
+        .ok_or(BadValue::Shard(text.to_owned()))
 }
 
 pub(super) fn severity(text: &str) -> Result<(String, Setting), BadValue> {
@@ -68,8 +79,13 @@ mod tests {
 
     #[test]
     fn a_value_may_be_an_alias_and_a_wrong_one_gets_the_nearest() {
-        assert_eq!(as_in_config::<Encoding>("CP1252").unwrap(), Encoding::Windows1252);
-        let message = as_in_config::<Encoding>("windows-1251").unwrap_err().to_string();
+        assert_eq!(
+            as_in_config::<Encoding>("CP1252").unwrap(),
+            Encoding::Windows1252
+        );
+        let message = as_in_config::<Encoding>("windows-1251")
+            .unwrap_err()
+            .to_string();
         assert!(message.contains("did you mean `windows-1252`"), "{message}");
     }
 }

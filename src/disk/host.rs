@@ -35,7 +35,9 @@ fn read_at_most(path: &Path, most: u64) -> io::Result<Vec<u8>> {
 }
 
 fn cache_entry(cache: &Path, key: &str) -> PathBuf {
-    cache.join(key.get(..2).unwrap_or_default()).join(format!("{key}.json"))
+    cache
+        .join(key.get(..2).unwrap_or_default())
+        .join(format!("{key}.json"))
 }
 
 impl Disk {
@@ -81,16 +83,27 @@ impl Host for Disk {
     fn files_in(&self, folder: &Path, depth: usize) -> Vec<Result<PathBuf, RunError>> {
         let root = Path::new(".").join(folder);
         let below = |path: &Path| path.strip_prefix(&root).unwrap_or(path).to_owned();
-        let is_visible = |entry: &walkdir::DirEntry| !entry.file_name().as_encoded_bytes().starts_with(b".");
-        let walk = WalkDir::new(&root).follow_links(true).min_depth(1).max_depth(depth).sort_by_file_name();
+        let is_visible =
+            |entry: &walkdir::DirEntry| !entry.file_name().as_encoded_bytes().starts_with(b".");
+        let walk = WalkDir::new(&root)
+            .follow_links(true)
+            .min_depth(1)
+            .max_depth(depth)
+            .sort_by_file_name();
         let mut files = Vec::new();
-        for entry in walk.into_iter().filter_entry(is_visible).take_while(|_| !interrupted()) {
+        for entry in walk
+            .into_iter()
+            .filter_entry(is_visible)
+            .take_while(|_| !interrupted())
+        {
             match entry {
                 Ok(entry) if entry.file_type().is_file() => files.push(Ok(below(entry.path()))),
                 Ok(_) => {}
                 Err(error) => {
-                    let path: PathBuf =
-                        folder.join(below(error.path().unwrap_or(&root))).components().collect();
+                    let path: PathBuf = folder
+                        .join(below(error.path().unwrap_or(&root)))
+                        .components()
+                        .collect();
                     // A link back to a folder above has no such cause, and hides no file.
                     files.extend(error.into_io_error().map(RunError::reading(path)).map(Err));
                 }
@@ -101,9 +114,16 @@ impl Host for Disk {
 
     fn read(&self, path: &Path, most: u64) -> io::Result<Vec<u8>> {
         let read = read_at_most(path, most);
-        let whole = read.as_deref().ok().filter(|bytes| (bytes.len() as u64) < most);
+        let whole = read
+            .as_deref()
+            .ok()
+            .filter(|bytes| (bytes.len() as u64) < most);
         // The shell may have put a file on standard input.
-        let file = if path == "-" { Path::new("/dev/stdin") } else { path };
+        let file = if path == "-" {
+            Path::new("/dev/stdin")
+        } else {
+            path
+        };
         self.ledger.add(file, whole);
         read
     }
@@ -128,7 +148,9 @@ impl Host for Disk {
         let path = cache_entry(cache, key);
         let folder = path.parent().unwrap_or(cache);
         fs::create_dir_all(folder)?;
-        let mut file = tempfile::Builder::new().prefix(".").make_in(folder, |path| File::create_new(path))?;
+        let mut file = tempfile::Builder::new()
+            .prefix(".")
+            .make_in(folder, |path| File::create_new(path))?;
         file.write_all(value)?;
         file.persist(path)?;
         Ok(())

@@ -52,7 +52,10 @@ impl Ledger {
     /// Whether the file holds something else than when it was read, or has come or gone since.
     pub fn has_changed(&self, path: &Path) -> bool {
         let path = resolve(path);
-        let then = self.readings().get(&path).and_then(|reading| reading.digest);
+        let then = self
+            .readings()
+            .get(&path)
+            .and_then(|reading| reading.digest);
         let now = std::fs::read(&path).ok().map(|bytes| blake3::hash(&bytes));
         then != now
     }

@@ -24,7 +24,10 @@ impl FolderLocks {
     pub fn of<'a>(files: impl IntoIterator<Item = &'a Path>) -> Result<Self, RunError> {
         let folder_of = |file| Some(resolve(file).parent()?.to_owned());
         let folders: BTreeSet<PathBuf> = files.into_iter().filter_map(folder_of).collect();
-        let mut locks = Self { _held: Vec::new(), made: Vec::new() };
+        let mut locks = Self {
+            _held: Vec::new(),
+            made: Vec::new(),
+        };
         for folder in folders.into_iter().take(MOST_LOCKS) {
             let missing = folder.ancestors().take_while(|ancestor| !ancestor.exists());
             locks.made.splice(..0, missing.map(Path::to_owned));
@@ -37,7 +40,9 @@ impl FolderLocks {
 
 /// `None` on a system without such locks. A transaction still notices there if its file has changed.
 fn lock(folder: &Path) -> Result<Option<File>, RunError> {
-    let Ok(handle) = File::open(folder) else { return Ok(None) };
+    let Ok(handle) = File::open(folder) else {
+        return Ok(None);
+    };
     loop {
         match handle.try_lock() {
             Ok(()) => return Ok(Some(handle)),

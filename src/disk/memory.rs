@@ -4,10 +4,19 @@ use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
 /// The least of what the machine, the process's own control group and `ulimit` leave.
 pub(super) fn free() -> Option<u64> {
-    let Ok(mut system) = System::new() else { return of_resource_limits() };
+    let Ok(mut system) = System::new() else {
+        return of_resource_limits();
+    };
     system.refresh_memory();
     let of_machine = Some(system.available_memory()).filter(|&bytes| bytes > 0);
-    [of_machine, of_control_group(&mut system), of_resource_limits()].into_iter().flatten().min()
+    [
+        of_machine,
+        of_control_group(&mut system),
+        of_resource_limits(),
+    ]
+    .into_iter()
+    .flatten()
+    .min()
 }
 
 fn of_control_group(system: &mut System) -> Option<u64> {
@@ -22,8 +31,9 @@ fn of_control_group(system: &mut System) -> Option<u64> {
 #[cfg(unix)]
 fn of_resource_limits() -> Option<u64> {
     use rustix::process::{Resource, getrlimit};
-    let limits =
-        [Resource::As, Resource::Data].into_iter().filter_map(|resource| getrlimit(resource).current);
+    let limits = [Resource::As, Resource::Data]
+        .into_iter()
+        .filter_map(|resource| getrlimit(resource).current);
     // These count address space, of which stacks and growing lists reserve far more than they use.
     limits.min().map(|bytes| bytes / 3 * 2)
 }

@@ -12,7 +12,8 @@ const MOST_LINKS: u32 = 40;
 pub(super) fn resolve(path: &Path) -> PathBuf {
     let mut links_left = MOST_LINKS;
     path.canonicalize().unwrap_or_else(|_| {
-        let absolute = path::absolute(Path::new(".").join(path)).unwrap_or_else(|_| path.to_owned());
+        let absolute =
+            path::absolute(Path::new(".").join(path)).unwrap_or_else(|_| path.to_owned());
         follow(PathBuf::new(), &absolute, &mut links_left)
     })
 }
@@ -54,7 +55,9 @@ fn check_access(_: &Path) -> io::Result<()> {
 
 /// Whether files can be made in `folder`, which need not exist yet.
 fn may_hold_files(folder: &Path) -> io::Result<()> {
-    let Some(nearest) = folder.ancestors().find(|ancestor| ancestor.exists()) else { return Ok(()) };
+    let Some(nearest) = folder.ancestors().find(|ancestor| ancestor.exists()) else {
+        return Ok(());
+    };
     if !nearest.is_dir() {
         return Err(io::ErrorKind::NotADirectory.into());
     }
@@ -67,7 +70,10 @@ fn may_be_written(path: &Path) -> io::Result<()> {
         Ok(found) if !found.is_file() => return Ok(()),
         // A rename would replace it all the same, so the system has to be asked.
         Ok(found) if found.permissions().readonly() => {
-            return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
+            return Err(io::Error::new(
+                io::ErrorKind::PermissionDenied,
+                "the file is read-only",
+            ));
         }
         Ok(_) => check_access(path)?,
         Err(error) if error.kind() == io::ErrorKind::NotFound => {}

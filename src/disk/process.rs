@@ -53,7 +53,10 @@ fn listen(mut pipe: impl Read + Send + 'static) -> Chunks {
 }
 
 fn start(program: &Program) -> io::Result<Running> {
-    let (name, arguments) = program.command.split_first().ok_or(io::ErrorKind::InvalidInput)?;
+    let (name, arguments) = program
+        .command
+        .split_first()
+        .ok_or(io::ErrorKind::InvalidInput)?;
     let folder = std::path::absolute(Path::new(".").join(program.folder))?;
     // A bare name is looked for on the search path, and a relative path starts from the folder.
     let mut command = if Path::new(name).components().count() > 1 {
@@ -62,7 +65,10 @@ fn start(program: &Program) -> io::Result<Running> {
         Command::new(name)
     };
     command.args(arguments).current_dir(folder);
-    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(&mut command, 0);
     command.spawn().map(Running)
@@ -82,13 +88,18 @@ struct Heard {
 impl Heard {
     fn keep_stderr(&mut self, chunk: io::Result<Vec<u8>>) {
         self.stderr_tail.extend(chunk.unwrap_or_default());
-        self.stderr_tail.drain(..self.stderr_tail.len().saturating_sub(STDERR_BYTES));
+        self.stderr_tail
+            .drain(..self.stderr_tail.len().saturating_sub(STDERR_BYTES));
     }
 
     /// Takes what has come, or waits a moment.
     fn poll(&mut self) -> io::Result<()> {
         let complaints: Vec<_> = self.stderr.try_iter().take(64).collect();
-        let wait = if complaints.is_empty() { POLL } else { Duration::ZERO };
+        let wait = if complaints.is_empty() {
+            POLL
+        } else {
+            Duration::ZERO
+        };
         for chunk in complaints {
             self.keep_stderr(chunk);
         }
@@ -112,16 +123,21 @@ impl Heard {
             self.keep_stderr(chunk);
         }
         let stderr = String::from_utf8_lossy(&self.stderr_tail).into_owned();
-        ProgramError::Failed { status: status.to_string(), stderr }
+        ProgramError::Failed {
+            status: status.to_string(),
+            stderr,
+        }
     }
 }
 
 /// Feeds the program its input and gives its output. All three pipes are pumped at once.
 pub(super) fn run(mut program: Program) -> Result<Vec<u8>, ProgramError> {
     let mut child = start(&program).map_err(ProgramError::Start)?;
-    let (Some(mut stdin), Some(stdout), Some(stderr)) =
-        (child.0.stdin.take(), child.0.stdout.take(), child.0.stderr.take())
-    else {
+    let (Some(mut stdin), Some(stdout), Some(stderr)) = (
+        child.0.stdin.take(),
+        child.0.stdout.take(),
+        child.0.stderr.take(),
+    ) else {
         return Err(ProgramError::Start(io::ErrorKind::BrokenPipe.into()));
     };
     let input = std::mem::take(&mut program.input);

@@ -37,7 +37,12 @@ pub(crate) struct Transaction<'a> {
 
 impl<'a> Transaction<'a> {
     pub fn new(disk: &'a Disk) -> Self {
-        Self { disk, jobs: Vec::new(), printed: Vec::new(), has_only_reports: true }
+        Self {
+            disk,
+            jobs: Vec::new(),
+            printed: Vec::new(),
+            has_only_reports: true,
+        }
     }
 
     /// Adds a file that must not take the place of one that the run has read. `-` is standard output.
@@ -77,23 +82,42 @@ impl<'a> Transaction<'a> {
     ) -> Result<(), RunError> {
         self.disk.check_no_input(path, "a report")?;
         check_writable(path)?;
-        self.jobs.push(Job { path, content: Box::new(content), is_update: false });
+        self.jobs.push(Job {
+            path,
+            content: Box::new(content),
+            is_update: false,
+        });
         Ok(())
     }
 
-    fn add_bytes(&mut self, path: &'a Path, bytes: &'a [u8], is_update: bool) -> Result<(), RunError> {
+    fn add_bytes(
+        &mut self,
+        path: &'a Path,
+        bytes: &'a [u8],
+        is_update: bool,
+    ) -> Result<(), RunError> {
         check_writable(path)?;
         self.has_only_reports = false;
-        self.jobs.push(Job { path, content: Box::new(|out| out.write_all(bytes)), is_update });
+        self.jobs.push(Job {
+            path,
+            content: Box::new(|out| out.write_all(bytes)),
+            is_update,
+        });
         Ok(())
     }
 
     /// Writes everything. After an error, every file is as it was.
     pub fn commit(self) -> Result<(), RunError> {
-        let check_wanted =
-            || if interrupted() && !self.has_only_reports { Err(RunError::Interrupted) } else { Ok(()) };
+        let check_wanted = || {
+            if interrupted() && !self.has_only_reports {
+                Err(RunError::Interrupted)
+            } else {
+                Ok(())
+            }
+        };
         let _cleaner = Cleaner::start();
-        let (streams, files): (Vec<_>, Vec<_>) = self.jobs.into_iter().partition(|job| is_stream(job.path));
+        let (streams, files): (Vec<_>, Vec<_>) =
+            self.jobs.into_iter().partition(|job| is_stream(job.path));
         let mut staged = Vec::new();
         let mut updated = Vec::new();
         for job in files {
@@ -105,7 +129,10 @@ impl<'a> Transaction<'a> {
         for job in streams {
             check_wanted()?;
             let _phase = Phase::waiting();
-            let sent = File::options().write(true).open(job.path).and_then(|file| fill(&file, job.content));
+            let sent = File::options()
+                .write(true)
+                .open(job.path)
+                .and_then(|file| fill(&file, job.content));
             sent.map_err(RunError::writing(job.path))?;
         }
         for bytes in self.printed {
@@ -124,7 +151,9 @@ impl<'a> Transaction<'a> {
         }
         check_wanted()?;
         put_in_place(&staged)?;
-        self.disk.has_written.fetch_or(!self.has_only_reports, Relaxed);
+        self.disk
+            .has_written
+            .fetch_or(!self.has_only_reports, Relaxed);
         Ok(())
     }
 }
@@ -157,7 +186,9 @@ struct Cleaner {
 impl Cleaner {
     fn start() -> Self {
         static TURN: Mutex<()> = Mutex::new(());
-        Self { _turn: TURN.lock().unwrap_or_else(PoisonError::into_inner) }
+        Self {
+            _turn: TURN.lock().unwrap_or_else(PoisonError::into_inner),
+        }
     }
 }
 
@@ -181,10 +212,16 @@ fn beside<T>(
     make: impl FnMut(&Path) -> io::Result<T>,
 ) -> io::Result<(T, PathBuf)> {
     let folder = target.parent().unwrap_or(target);
-    let missing: Vec<_> = folder.ancestors().take_while(|ancestor| !ancestor.exists()).collect();
+    let missing: Vec<_> = folder
+        .ancestors()
+        .take_while(|ancestor| !ancestor.exists())
+        .collect();
     litter.extend(missing.into_iter().rev().map(Path::to_owned));
     fs::create_dir_all(folder)?;
-    let (made, path) = tempfile::Builder::new().prefix(".puzzlepipe-").make_in(folder, make)?.keep()?;
+    let (made, path) = tempfile::Builder::new()
+        .prefix(".puzzlepipe-")
+        .make_in(folder, make)?
+        .keep()?;
     litter.push(path.clone());
     Ok((made, path))
 }
@@ -213,7 +250,11 @@ impl Staged {
         let keep = |copy: &Path| {
             fs::hard_link(&self.target, copy).or_else(|_| fs::copy(&self.target, copy).map(drop))
         };
-        let old = if self.target.exists() { Some(beside(&self.target, litter, keep)?.1) } else { None };
+        let old = if self.target.exists() {
+            Some(beside(&self.target, litter, keep)?.1)
+        } else {
+            None
+        };
         fs::rename(&self.hidden, &self.target)?;
         Ok(old)
     }
@@ -244,8 +285,9 @@ mod tests {
 
     fn names(folder: &Path) -> Vec<String> {
         let entries = fs::read_dir(folder).unwrap();
-        let mut names: Vec<_> =
-            entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        let mut names: Vec<_> = entries
+            .map(|entry| entry.unwrap().file_name().into_string().unwrap())
+            .collect();
         names.sort();
         names
     }
@@ -260,7 +302,9 @@ mod tests {
         transaction.create(&old, b"after").unwrap();
         transaction.create(&new, b"after").unwrap();
         // A folder turns up in the last file's place while that is being written.
-        transaction.report(&late, |_| fs::create_dir(&late)).unwrap();
+        transaction
+            .report(&late, |_| fs::create_dir(&late))
+            .unwrap();
         assert!(transaction.commit().is_err());
         assert_eq!(fs::read_to_string(&old).unwrap(), "before");
         assert_eq!(names(folder.path()), ["late", "old"]);

@@ -10,25 +10,32 @@ use axum::response::{IntoResponse, Response};
 
 use super::refusal::Refusal;
 
-const POLICY: &str =
-    "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+const POLICY: &str = "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
 /// Another site can point a name of its own at this machine, but not `localhost` or an address.
 fn is_own_host(host: &str) -> bool {
     let is_own = |name: &str| {
-        name.eq_ignore_ascii_case("localhost") || name.trim_matches(['[', ']']).parse::<IpAddr>().is_ok()
+        name.eq_ignore_ascii_case("localhost")
+            || name.trim_matches(['[', ']']).parse::<IpAddr>().is_ok()
     };
-    host.parse::<Authority>().is_ok_and(|authority| is_own(authority.host()))
+    host.parse::<Authority>()
+        .is_ok_and(|authority| is_own(authority.host()))
 }
 
 fn check(request: &Request) -> Result<(), Refusal> {
-    let get = |name: &str| request.headers().get(name).map(|value| value.to_str().unwrap_or_default());
+    let get = |name: &str| {
+        request
+            .headers()
+            .get(name)
+            .map(|value| value.to_str().unwrap_or_default())
+    };
     let host = get("host").unwrap_or("localhost");
     if !is_own_host(host) {
         return Err(Refusal::OtherHost);
     }
     let follows_link = request.method() == Method::GET && get("sec-fetch-mode") == Some("navigate");
-    let is_foreign = get("origin").is_some_and(|origin| origin.strip_prefix("http://") != Some(host))
+    let is_foreign = get("origin")
+        .is_some_and(|origin| origin.strip_prefix("http://") != Some(host))
         || get("sec-fetch-site").is_some_and(|site| !["same-origin", "none"].contains(&site))
             && !follows_link;
     if is_foreign {
@@ -47,6 +54,8 @@ pub(super) async fn guard(request: Request, next: Next) -> Response {
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
         (header::CACHE_CONTROL, "no-store"),
     ];
-    response.headers_mut().extend(headers.map(|(name, value)| (name, HeaderValue::from_static(value))));
+    response
+        .headers_mut()
+        .extend(headers.map(|(name, value)| (name, HeaderValue::from_static(value))));
     response
 }

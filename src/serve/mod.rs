@@ -46,24 +46,45 @@ async fn accept_all(mut listener: TcpListener, router: Router) -> ! {
     loop {
         let (stream, _) = axum::serve::Listener::accept(&mut listener).await;
         let mut connection = http1::Builder::new();
-        connection.timer(TokioTimer::new()).header_read_timeout(TIME_TO_SEND);
-        tokio::spawn(
-            connection.serve_connection(TokioIo::new(stream), TowerToHyperService::new(router.clone())),
-        );
+        connection
+            .timer(TokioTimer::new())
+            .header_read_timeout(TIME_TO_SEND);
+        tokio::spawn(connection.serve_connection(
+            TokioIo::new(stream),
+            TowerToHyperService::new(router.clone()),
+        ));
     }
 }
 
-pub(crate) fn run(args: Args, jobs: Option<NonZeroUsize>, registry: Arc<Registry>) -> Result<Exit, Error> {
+pub(crate) fn run(
+    args: Args,
+    jobs: Option<NonZeroUsize>,
+    registry: Arc<Registry>,
+) -> Result<Exit, Error> {
     let address = SocketAddr::new(args.host, args.port);
-    let failed = |error: std::io::Error| RunError::Usage(format!("can't serve on {address}: {error}"));
+    let failed =
+        |error: std::io::Error| RunError::Usage(format!("can't serve on {address}: {error}"));
     let most_searches = if args.host.is_loopback() { 64 } else { 8 };
-    let searches = jobs.or(std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
+    let searches = jobs
+        .or(std::thread::available_parallelism().ok())
+        .map_or(1, NonZeroUsize::get);
     let time_limit = args.time_limit.0.min(Duration::from_secs(86_400));
-    let queue = Queue::new(registry.clone(), time_limit, args.memory.0, searches.min(most_searches));
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(failed)?;
+    let queue = Queue::new(
+        registry.clone(),
+        time_limit,
+        args.memory.0,
+        searches.min(most_searches),
+    );
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_all()
+        .build()
+        .map_err(failed)?;
     runtime.block_on(async {
         let listener = TcpListener::bind(address).await.map_err(failed)?;
-        stdout::print(&format!("http://{}\n", listener.local_addr().map_err(failed)?))?;
+        stdout::print(&format!(
+            "http://{}\n",
+            listener.local_addr().map_err(failed)?
+        ))?;
         accept_all(listener, routes::router(&registry, queue)).await
     })
 }

@@ -62,7 +62,12 @@ pub(super) struct Queue {
 }
 
 impl Queue {
-    pub fn new(registry: Arc<Registry>, time_limit: Duration, memory: u64, searches: usize) -> Self {
+    pub fn new(
+        registry: Arc<Registry>,
+        time_limit: Duration,
+        memory: u64,
+        searches: usize,
+    ) -> Self {
         Self {
             registry,
             time_limit,
@@ -77,13 +82,18 @@ impl Queue {
     async fn receive(&self, mut body: Body) -> Result<(Vec<u8>, SemaphorePermit<'_>), Refusal> {
         let mut bytes = Vec::new();
         let mut room = self.bytes.try_acquire_many(0).map_err(|_| Refusal::Busy)?;
-        while let Some(frame) = std::future::poll_fn(|context| Pin::new(&mut body).poll_frame(context)).await
+        while let Some(frame) =
+            std::future::poll_fn(|context| Pin::new(&mut body).poll_frame(context)).await
         {
             let data = frame.map_err(Refusal::bad)?.into_data().unwrap_or_default();
             if bytes.len() + data.len() > MOST_BODY_BYTES {
                 return Err(Refusal::TooLarge(MOST_BODY_BYTES));
             }
-            room.merge(self.bytes.try_acquire_many(data.len() as u32).map_err(|_| Refusal::Busy)?);
+            room.merge(
+                self.bytes
+                    .try_acquire_many(data.len() as u32)
+                    .map_err(|_| Refusal::Busy)?,
+            );
             bytes.extend(data);
         }
         Ok((bytes, room))
@@ -95,25 +105,37 @@ impl Queue {
         body: Body,
         handler: impl FnOnce(&[u8], &Job) -> Result<String, Refusal> + Send + 'static,
     ) -> Result<String, Refusal> {
-        let (body, _room) =
-            timeout(TIME_TO_SEND, self.receive(body)).await.map_err(|_| Refusal::TooSlow)??;
+        let (body, _room) = timeout(TIME_TO_SEND, self.receive(body))
+            .await
+            .map_err(|_| Refusal::TooSlow)??;
         let waiting = self.waiting.try_acquire().map_err(|_| Refusal::Busy)?;
-        let turn =
-            timeout(TIME_TO_QUEUE, self.searches.clone().acquire_owned()).await.map_err(|_| Refusal::Busy)?;
+        let turn = timeout(TIME_TO_QUEUE, self.searches.clone().acquire_owned())
+            .await
+            .map_err(|_| Refusal::Busy)?;
         drop(waiting);
         let job = Arc::new(Job {
             registry: self.registry.clone(),
             time_limit: self.time_limit,
             memory: self.memory,
-            thread: rayon::ThreadPoolBuilder::new().num_threads(1).build().map_err(|_| Refusal::Failed)?,
+            thread: rayon::ThreadPoolBuilder::new()
+                .num_threads(1)
+                .build()
+                .map_err(|_| Refusal::Failed)?,
             has_client_left: AtomicBool::new(false),
         });
         let _client = Client(job.clone());
         let work = move || {
             // The turn goes with the work, so that it is free only once the search has really stopped.
             let _turn = turn;
-            job.thread.install(|| handler(body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&body), &job))
+            job.thread.install(|| {
+                handler(
+                    body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&body),
+                    &job,
+                )
+            })
         };
-        tokio::task::spawn_blocking(work).await.map_err(|_| Refusal::Failed)?
+        tokio::task::spawn_blocking(work)
+            .await
+            .map_err(|_| Refusal::Failed)?
     }
 }

@@ -51,6 +51,9 @@ pub(super) fn json(status: StatusCode, body: String) -> Response {
 
 impl IntoResponse for Refusal {
     fn into_response(self) -> Response {
-        json(self.status(), serde_json::json!({"error": self.to_string()}).to_string())
+        json(
+            self.status(),
+            serde_json::json!({"error": self.to_string()}).to_string(),
+        )
     }
 }

@@ -37,7 +37,10 @@ fn search(
     handler: impl Fn(&[u8], &Job) -> Result<String, Refusal> + Copy + Send + Sync + 'static,
 ) -> MethodRouter<Arc<Queue>> {
     post(async move |State(queue): State<Arc<Queue>>, body: Body| {
-        queue.answer(body, handler).await.map(|answer| refusal::json(StatusCode::OK, answer))
+        queue
+            .answer(body, handler)
+            .await
+            .map(|answer| refusal::json(StatusCode::OK, answer))
     })
 }
 
@@ -49,7 +52,11 @@ fn of_game(route: Route) -> Option<(&'static str, MethodRouter<Arc<Queue>>)> {
         Route::Search { path, answer } => {
             let within_limits = move |body: &[u8], job: &Job| {
                 let memory = MemoryCap::new(Some(job.memory), job).for_searches(&[]);
-                let budget = Budget { states: None, time: Some(job.time_limit), memory };
+                let budget = Budget {
+                    states: None,
+                    time: Some(job.time_limit),
+                    memory,
+                };
                 answer(body, &mut Meter::on(job, &budget)).map_err(Refusal::bad)
             };
             Some((path, search(within_limits)))
@@ -60,19 +67,32 @@ fn of_game(route: Route) -> Option<(&'static str, MethodRouter<Arc<Queue>>)> {
 
 pub(super) fn router(registry: &Registry, queue: Queue) -> Router {
     let infos = registry.formats().map(|format| format.info());
-    let formats: Vec<_> = infos.map(|info| json!({"name": info.name, "about": info.about})).collect();
+    let formats: Vec<_> = infos
+        .map(|info| json!({"name": info.name, "about": info.about}))
+        .collect();
     let formats = json!({"formats": formats}).to_string();
     let mut routes = BTreeMap::new();
     routes.extend(ASSETS.map(|(path, kind, text)| (path.to_owned(), asset(kind, text))));
     routes.extend(html::MODULES.map(|(name, text)| (format!("/{name}"), asset(SCRIPT, text))));
-    routes.insert("/api/formats".to_owned(), get(async move || refusal::json(StatusCode::OK, formats)));
+    routes.insert(
+        "/api/formats".to_owned(),
+        get(async move || refusal::json(StatusCode::OK, formats)),
+    );
     routes.insert("/api/run".to_owned(), search(run::answer));
-    for (path, route) in registry.games().iter().flat_map(|game| game.routes).copied().filter_map(of_game) {
+    for (path, route) in registry
+        .games()
+        .iter()
+        .flat_map(|game| game.routes)
+        .copied()
+        .filter_map(of_game)
+    {
         routes.entry(path.to_owned()).or_insert(route);
     }
     routes
         .into_iter()
-        .fold(Router::new(), |router, (path, route)| router.route(&path, route))
+        .fold(Router::new(), |router, (path, route)| {
+            router.route(&path, route)
+        })
         .fallback(async || Refusal::NotFound)
         .method_not_allowed_fallback(async || Refusal::OtherMethod)
         .layer(axum::middleware::from_fn(guard::guard))

@@ -7,7 +7,8 @@ use std::time::Instant;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use puzzlepipe_api::{
-    Context, OptionValue, Options, Registry, Run, RunError, Scope, Settings, Source, Stage, StageInfo,
+    Context, OptionValue, Options, Registry, Run, RunError, Scope, Settings, Source, Stage,
+    StageInfo,
 };
 use puzzlepipe_engine::report::view::View;
 use puzzlepipe_engine::report::{Report, json};
@@ -22,7 +23,12 @@ use super::refusal::Refusal;
 const MOST_LEVELS: usize = 5000;
 
 /// A request may give any option of a game or a format.
-const SCOPES: [Scope; 4] = [Scope::Reading, Scope::Playing, Scope::Solving, Scope::Writing];
+const SCOPES: [Scope; 4] = [
+    Scope::Reading,
+    Scope::Playing,
+    Scope::Solving,
+    Scope::Writing,
+];
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -57,7 +63,11 @@ impl Question {
 
     fn options(&self, registry: &Registry) -> Result<Options, Refusal> {
         let mut options = Options::new();
-        for option in registry.options(&SCOPES).iter().filter(|option| option.first.is_on_when_served) {
+        for option in registry
+            .options(&SCOPES)
+            .iter()
+            .filter(|option| option.first.is_on_when_served)
+        {
             options = options.with(option.first.name, true);
         }
         for (key, value) in &self.others {
@@ -65,7 +75,9 @@ impl Question {
                 options = options.with(&key.replace('_', "-"), value.clone());
             }
         }
-        registry.check_options(&options, &SCOPES).map_err(Refusal::bad)?;
+        registry
+            .check_options(&options, &SCOPES)
+            .map_err(Refusal::bad)?;
         Ok(options)
     }
 }
@@ -92,11 +104,17 @@ struct File<'a> {
 struct CountLevels;
 
 impl Stage for CountLevels {
-    const INFO: &'static StageInfo =
-        &StageInfo::new("count-levels", "Refuse a pack that is too long for a request");
+    const INFO: &'static StageInfo = &StageInfo::new(
+        "count-levels",
+        "Refuse a pack that is too long for a request",
+    );
 
     fn run(&self, run: &mut Run, _: Context) -> Result<(), RunError> {
-        if run.packs.iter().all(|pack| pack.levels.len() <= MOST_LEVELS) {
+        if run
+            .packs
+            .iter()
+            .all(|pack| pack.levels.len() <= MOST_LEVELS)
+        {
             return Ok(());
         }
         Err(RunError::Usage(format!(
@@ -122,7 +140,11 @@ fn run(question: &Question, source: Source, options: Options, job: &Job) -> Resu
     let pipeline = Pipeline::new(&job.registry, settings);
     if question.solve {
         let keeps_stored = emit.wants_second_solution(pipeline.context(job, &()));
-        emit.solutions = if keeps_stored { Solutions::Missing } else { Solutions::Found };
+        emit.solutions = if keeps_stored {
+            Solutions::Missing
+        } else {
+            Solutions::Found
+        };
     }
     let pipeline = pipeline
         .reading(Parse {
@@ -133,7 +155,13 @@ fn run(question: &Question, source: Source, options: Options, job: &Job) -> Resu
         .then(CountLevels)?
         .then(Validate::default())?
         .then(PruneCheck::default())?
-        .then_if(question.solve, Solve { time_limit: question.time_limit, ..Solve::default() })?
+        .then_if(
+            question.solve,
+            Solve {
+                time_limit: question.time_limit,
+                ..Solve::default()
+            },
+        )?
         .then(Verify::default())?
         .then_if(question.to.is_some(), emit)?;
     Ok(pipeline.run_stages(pipeline.context(job, &()))?)
@@ -148,7 +176,9 @@ pub(super) fn answer(body: &[u8], job: &Job) -> Result<String, Refusal> {
     let output = run.files.first().map(|file| File {
         name: file.path.to_string_lossy().into_owned(),
         base64: BASE64_STANDARD.encode(&file.bytes),
-        text: str::from_utf8(&file.bytes).ok().filter(|text| !text.contains('\0')),
+        text: str::from_utf8(&file.bytes)
+            .ok()
+            .filter(|text| !text.contains('\0')),
     });
     serde_json::to_string(&Answer {
         report: json::value(&report),

@@ -12,10 +12,16 @@ fn a_file_is_read_no_further_after_ten_thousand_syntax_errors() {
         ("voltorb", "03111-20130-11111-11100-10121\n", "1\n\n"),
     ] {
         let folder = Folder::new();
-        let ran = folder.write("in", format!("{good}{}", bad.repeat(30_000))).run("check in");
+        let ran = folder
+            .write("in", format!("{good}{}", bad.repeat(30_000)))
+            .run("check in");
         ran.says(1, "was not read any further");
         ran.says(1, "10001 levels");
-        folder.run(&format!("convert in --to {format} --skip-bad-levels -o new")).ends(1);
+        folder
+            .run(&format!(
+                "convert in --to {format} --skip-bad-levels -o new"
+            ))
+            .ends(1);
         assert!(!folder.path("new").exists());
     }
 }
@@ -34,9 +40,14 @@ fn one_level_may_have_only_so_many_keys() {
     let keys = |line: fn(u32) -> String| (0..=100_000).map(line).collect::<String>();
     for text in [
         format!("[Level]\nboard=a~a\n{}", keys(|key| format!("k{key}=1\n"))),
-        format!("{{\"tubes\": [[1], [1]]{}}}", keys(|key| format!(",\"k{key}\":1"))),
+        format!(
+            "{{\"tubes\": [[1], [1]]{}}}",
+            keys(|key| format!(",\"k{key}\":1"))
+        ),
     ] {
-        Folder::new().pipe("check -", text).says(1, "than the limit of 100,000");
+        Folder::new()
+            .pipe("check -", text)
+            .says(1, "than the limit of 100,000");
     }
 }
 
@@ -45,7 +56,10 @@ fn a_baseline_excuses_as_many_equal_diagnostics_as_it_has_wherever_they_move() {
     let folder = Folder::new();
     let dead = |count| "Dead;a.b;1\n".repeat(count);
     let flags = "--baseline known.json --severity duplicate-level=off";
-    folder.write("old.txt", dead(300)).run(&format!("check old.txt {flags} --update-baseline")).ends(0);
+    folder
+        .write("old.txt", dead(300))
+        .run(&format!("check old.txt {flags} --update-baseline"))
+        .ends(0);
     let ran = folder
         .write("old.txt", dead(100))
         .write("new.txt", dead(201))

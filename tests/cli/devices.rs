@@ -13,13 +13,22 @@ fn the_palm_target_refuses_what_the_games_tools_refuse() {
     let plain = level(BOARD, "A");
     for (text, words) in [
         (level(&BOARD.replace("a4", "a"), "A"), "every row whole"),
-        (level(&format!("{BOARD}/"), "A"), "no `/` after the last row"),
+        (
+            level(&format!("{BOARD}/"), "A"),
+            "no `/` after the last row",
+        ),
         (level(&BOARD.replace("3a", "03a"), "A"), "one plain number"),
         (level(&format!("{BOARD} ; easy"), "A"), "around the board"),
         (plain.replace("dF", "\"dF\""), "around the solution"),
-        (plain.replace("[Level]", "[level]"), "only in that letter case"),
+        (
+            plain.replace("[Level]", "[level]"),
+            "only in that letter case",
+        ),
         (plain.replace("[Level]", "[ Level ]"), "no spaces inside"),
-        (plain.replace("board=", "Board="), "only in that letter case"),
+        (
+            plain.replace("board=", "Board="),
+            "only in that letter case",
+        ),
         (plain.replace("title=", "title: "), "needs `=`"),
         (format!("\u{feff}{plain}"), "byte-order mark"),
         (level(BOARD, "Café"), "as garbage"),
@@ -38,13 +47,23 @@ fn the_palm_target_refuses_what_the_games_tools_refuse() {
 fn the_palm_target_passes_what_the_game_loads() {
     let folder = Folder::new();
     let full = format!("; Café\r\n{}", level(BOARD, &"x".repeat(59)).repeat(60));
-    folder.write("full.ini", full).run("check full.ini --target palm").ends(0);
+    folder
+        .write("full.ini", full)
+        .run("check full.ini --target palm")
+        .ends(0);
     folder
         .write("in.ini", level(BOARD, "Café"))
         .run("convert in.ini --to palm")
         .says(0, "warning[target-rejects]");
-    for (name, flags) in [("latin.ini", "palm --encoding windows-1252"), ("in.pdb", "pdb")] {
-        folder.run(&format!("convert in.ini -o {name} --deny warnings --to {flags}")).ends(0);
+    for (name, flags) in [
+        ("latin.ini", "palm --encoding windows-1252"),
+        ("in.pdb", "pdb"),
+    ] {
+        folder
+            .run(&format!(
+                "convert in.ini -o {name} --deny warnings --to {flags}"
+            ))
+            .ends(0);
         folder.run(&format!("check {name} --target palm")).ends(0);
     }
 }
@@ -52,25 +71,48 @@ fn the_palm_target_passes_what_the_game_loads() {
 #[test]
 fn a_database_is_checked_as_it_is_spelled() {
     let folder = Folder::new();
-    folder.write("in.ini", level(BOARD, "A")).run("convert in.ini --to pdb -o in.pdb").ends(0);
+    folder
+        .write("in.ini", level(BOARD, "A"))
+        .run("convert in.ini --to pdb -o in.pdb")
+        .ends(0);
     let mut bytes = folder.bytes("in.pdb");
     let key = bytes.windows(5).position(|word| word == b"board").unwrap();
     bytes[key] = b'B';
-    folder.write("in.pdb", bytes).run("check in.pdb --target palm").says(1, "not as `Board`");
+    folder
+        .write("in.pdb", bytes)
+        .run("check in.pdb --target palm")
+        .says(1, "not as `Board`");
 }
 
 #[test]
 fn the_flipper_target_needs_whole_rows() {
-    for (board, exit) in [(BOARD.to_owned(), 0), (BOARD.replace("a4", "a"), 1), (format!("{BOARD}/"), 1)] {
-        Folder::new().pipe("check - --target flipper", format!("0;A;{board};dF\n")).ends(exit);
+    for (board, exit) in [
+        (BOARD.to_owned(), 0),
+        (BOARD.replace("a4", "a"), 1),
+        (format!("{BOARD}/"), 1),
+    ] {
+        Folder::new()
+            .pipe("check - --target flipper", format!("0;A;{board};dF\n"))
+            .ends(exit);
     }
 }
 
 #[test]
 fn the_vxl_writer_keeps_a_board_off_the_edges_that_flipper_misplays() {
     let convert = |board: &str| {
-        Folder::new().pipe("convert - --to vxl --solve --deny warnings", format!("A;{board}\n")).ends(0)
+        Folder::new()
+            .pipe(
+                "convert - --to vxl --solve --deny warnings",
+                format!("A;{board}\n"),
+            )
+            .ends(0)
     };
-    assert_eq!(convert(".a......./.XXXXXXXX/aXXXXXXXX"), "0;A;10/10/1~a~~~~~~~/1~8/1a8/10/10/10;Cc\n");
-    assert_eq!(convert("a./X./X./X./X./Xa/XX"), "0;A;10/4a~4/5~4/5~4/5~4/5~4/5a4/10;eB\n");
+    assert_eq!(
+        convert(".a......./.XXXXXXXX/aXXXXXXXX"),
+        "0;A;10/10/1~a~~~~~~~/1~8/1a8/10/10/10;Cc\n"
+    );
+    assert_eq!(
+        convert("a./X./X./X./X./Xa/XX"),
+        "0;A;10/4a~4/5~4/5~4/5~4/5~4/5a4/10;eB\n"
+    );
 }

@@ -22,12 +22,17 @@ fn every_code_has_a_fixture_that_triggers_it() {
                 folder.write("out/deleted.ini", "");
                 "run".to_owned()
             }
-            "data-dropped" | "unwritable" | "not-written" => format!("convert bad/{file} --to android"),
+            "data-dropped" | "unwritable" | "not-written" => {
+                format!("convert bad/{file} --to android")
+            }
             "target-rejects" | "target-misplays" => format!("check bad/{file} --target flipper"),
             "rule-kept" => format!("check bad/{file} --rule water"),
             _ => format!("check bad/{file} --solve --max-states 100"),
         });
-        assert!(ran.to_string().contains(&format!("[{code}]")), "{code}: {ran}");
+        assert!(
+            ran.to_string().contains(&format!("[{code}]")),
+            "{code}: {ran}"
+        );
         insta::assert_snapshot!(code, ran);
         folder.run(&format!("explain {code}")).says(0, code);
     }

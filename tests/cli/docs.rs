@@ -14,20 +14,33 @@ fn project() -> Folder {
 #[test]
 fn commands_run_and_print_what_is_shown() {
     let mut count = 0;
-    for Block { page, tag, text } in
-        doc_blocks().into_iter().filter(|block| ["sh", "console"].contains(&&*block.tag))
+    for Block { page, tag, text } in doc_blocks()
+        .into_iter()
+        .filter(|block| ["sh", "console"].contains(&&*block.tag))
     {
         let folder = project();
         if tag == "console" {
-            for (line, shown) in
-                text.split("$ puzzlepipe ").skip(1).map(|part| part.split_once('\n').unwrap())
+            for (line, shown) in text
+                .split("$ puzzlepipe ")
+                .skip(1)
+                .map(|part| part.split_once('\n').unwrap())
             {
-                assert_eq!(folder.run(line).out.trim_end(), shown.trim_end(), "{page}: {line}");
+                assert_eq!(
+                    folder.run(line).out.trim_end(),
+                    shown.trim_end(),
+                    "{page}: {line}"
+                );
             }
         }
         // Those that wait for input, or need what only the reader has, are left out.
-        let commands = text.lines().filter_map(|line| line.strip_prefix("puzzlepipe "));
-        for line in commands.filter(|line| !["init", "serve", "$"].iter().any(|word| line.contains(word))) {
+        let commands = text
+            .lines()
+            .filter_map(|line| line.strip_prefix("puzzlepipe "));
+        for line in commands.filter(|line| {
+            !["init", "serve", "$"]
+                .iter()
+                .any(|word| line.contains(word))
+        }) {
             let ran = folder.run(
                 line.split([' '])
                     .take_while(|word| !["#", ">"].contains(word))
@@ -59,7 +72,10 @@ fn configs_build_and_sample_files_are_clean() {
             }
         } else if registry.format(&page).is_ok() && !["sh", "ebnf"].contains(&&*tag) {
             let ran = project().pipe("check - --solve --deny warnings --report json", &text);
-            assert!(ran.exit == 0 && ran.json()["packs"][0]["format"] == *page, "{page}: {ran}");
+            assert!(
+                ran.exit == 0 && ran.json()["packs"][0]["format"] == *page,
+                "{page}: {ran}"
+            );
             formats.push(page);
         }
     }
@@ -94,11 +110,22 @@ fn every_code_is_documented() {
 fn every_stage_option_is_documented() {
     let page = fs::read_to_string(repository("docs/config.md")).unwrap();
     let schema = Folder::new().run("schema config").json();
-    for table in schema["properties"]["stage"]["items"]["oneOf"].as_array().unwrap().iter().chain([&schema]) {
-        for (key, _) in
-            table["properties"].as_object().unwrap().iter().filter(|(_, key)| key.get("x-alias-of").is_none())
+    for table in schema["properties"]["stage"]["items"]["oneOf"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .chain([&schema])
+    {
+        for (key, _) in table["properties"]
+            .as_object()
+            .unwrap()
+            .iter()
+            .filter(|(_, key)| key.get("x-alias-of").is_none())
         {
-            assert!(page.contains(&format!("`{key}`")) || page.contains(&format!("[{key}]")), "{key}");
+            assert!(
+                page.contains(&format!("`{key}`")) || page.contains(&format!("[{key}]")),
+                "{key}"
+            );
         }
     }
 }

@@ -6,7 +6,10 @@ fn run(folder: &Folder, script: &str, options: &str, flags: &str) -> Ran {
     let stages = format!(
         "{{ type = 'exec', command = ['sh', 'plugin.sh'], {options} }}, {{ type = 'emit', output = 'out/{{stem}}.txt' }}"
     );
-    folder.write("plugin.sh", script).config("'in.txt'", &stages, "").run(&format!("run {flags}"))
+    folder
+        .write("plugin.sh", script)
+        .config("'in.txt'", &stages, "")
+        .run(&format!("run {flags}"))
 }
 
 #[test]
@@ -18,12 +21,21 @@ fn a_plugin_reports_and_changes_a_pack() {
         "diagnostics": [{"code": "dull", "severity": "warning", "message": "too dull", "level": 2, "field": "par"}],
         "pack": {"version": 1, "game": "vexed", "levels": [{"title": "Deux", "puzzle": "b.b", "par": 1}, {"puzzle": "c..c", "par": 2}]},
     });
-    let ran = run(&folder, &format!("cat > question.json; echo '{answer}'"), "options = { Mood = 3 }", "");
+    let ran = run(
+        &folder,
+        &format!("cat > question.json; echo '{answer}'"),
+        "options = { Mood = 3 }",
+        "",
+    );
     ran.says(0, "warning[dull]: too dull\n --> in.txt:2:9");
     assert_eq!(folder.read("out/in.txt"), "Deux;b.b;1\n;c..c;2\n");
     let question: serde_json::Value = serde_json::from_str(&folder.read("question.json")).unwrap();
     assert_eq!(
-        (&question["protocol"], &question["options"], &question["pack"]["levels"][1]["puzzle"]),
+        (
+            &question["protocol"],
+            &question["options"],
+            &question["pack"]["levels"][1]["puzzle"]
+        ),
         (&json!(1), &json!({"Mood": 3}), &json!("b.b"))
     );
 }
@@ -39,7 +51,10 @@ fn a_plugin_that_misbehaves_is_named_and_nothing_is_written() {
         ("yes", "more than `max-output`"),
         ("echo hello", "no valid answer"),
         ("echo '{\"protocol\": 2, \"new\": 1}'", "speaks protocol 2"),
-        ("echo '{\"protocol\": 1, \"pack\": {\"version\": 1}}'", "can't be read"),
+        (
+            "echo '{\"protocol\": 1, \"pack\": {\"version\": 1}}'",
+            "can't be read",
+        ),
         (
             "echo '{\"protocol\": 1, \"diagnostics\": [{\"code\": \"a\", \"severity\": \"note\", \"message\": \"\", \"level\": 0}]}'",
             "named level 0",
@@ -48,7 +63,11 @@ fn a_plugin_that_misbehaves_is_named_and_nothing_is_written() {
         let ran = run(
             &folder,
             script,
-            if script.contains("sleep") { "timeout = '200ms'" } else { "max-output = '1MB'" },
+            if script.contains("sleep") {
+                "timeout = '200ms'"
+            } else {
+                "max-output = '1MB'"
+            },
             "",
         );
         ran.says(2, words);
@@ -68,20 +87,28 @@ fn both_pipes_are_pumped_at_once() {
 }
 
 fn answer(levels: serde_json::Value) -> String {
-    format!("echo '{}'", json!({"protocol": 1, "pack": {"version": 1, "game": "vexed", "levels": levels}}))
+    format!(
+        "echo '{}'",
+        json!({"protocol": 1, "pack": {"version": 1, "game": "vexed", "levels": levels}})
+    )
 }
 
 #[test]
 fn a_wrong_solution_from_a_program_is_not_written_or_underlined_in_the_file() {
     let folder = Folder::new();
-    folder.write("in.txt", "One;a.a;1\nTwo;b.b;1\n").write("out/in.txt", "old");
+    folder
+        .write("in.txt", "One;a.a;1\nTwo;b.b;1\n")
+        .write("out/in.txt", "old");
     let script = answer(
         json!([{"title": "One", "puzzle": "a.a", "par": 1}, {"title": "Two", "puzzle": "b..b", "solution": "aA"}]),
     );
     let ran = run(&folder, &script, "timeout = 60", "--report json");
     assert_eq!((ran.exit, folder.read("out/in.txt").as_str()), (1, "old"));
     assert_eq!(ran.column("/index"), json!([1, 2]));
-    assert_eq!(ran.column("/diagnostics/0/code"), json!([null, "solution-incomplete"]));
+    assert_eq!(
+        ran.column("/diagnostics/0/code"),
+        json!([null, "solution-incomplete"])
+    );
     assert_eq!(ran.column("/diagnostics/0/line"), json!([null, null]));
 }
 
@@ -89,7 +116,13 @@ fn a_wrong_solution_from_a_program_is_not_written_or_underlined_in_the_file() {
 fn a_program_is_done_when_it_exits_whatever_its_children_do() {
     let folder = Folder::new();
     folder.write("in.txt", "One;a.a;1\n");
-    run(&folder, "sleep 600 & echo '{\"protocol\": 1}'", "timeout = 300", "").ends(0);
+    run(
+        &folder,
+        "sleep 600 & echo '{\"protocol\": 1}'",
+        "timeout = 300",
+        "",
+    )
+    .ends(0);
 }
 
 #[test]

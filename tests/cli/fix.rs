@@ -6,7 +6,10 @@ use crate::harness::Folder;
 fn assert_mends(flags: &str, before: &str, after: &str) {
     for encoding in [Encoding::Utf8, Encoding::Utf16Le, Encoding::Windows1252] {
         let folder = Folder::new();
-        folder.write("pack", encoding.encode(before).unwrap()).run(&format!("fix pack {flags}")).ends(0);
+        folder
+            .write("pack", encoding.encode(before).unwrap())
+            .run(&format!("fix pack {flags}"))
+            .ends(0);
         assert_eq!(
             String::from_utf8_lossy(&folder.bytes("pack")),
             String::from_utf8_lossy(&encoding.encode(after).unwrap())
@@ -71,8 +74,14 @@ fn diff_only_shows() {
 #[test]
 fn a_database_is_mended_and_a_dead_level_is_still_an_error() {
     let folder = Folder::new();
-    folder.run("convert bad/solution-illegal-move.ini --to pdb -o pack.pdb").ends(0);
-    folder.run("fix pack.pdb").says(0, "Mended 1 level in 1 file");
+    folder
+        .run("convert bad/solution-illegal-move.ini --to pdb -o pack.pdb")
+        .ends(0);
+    folder
+        .run("fix pack.pdb")
+        .says(0, "Mended 1 level in 1 file");
     folder.run("check pack.pdb").ends(0);
-    folder.run("fix bad/unsolvable.txt").says(1, "Mended 0 levels");
+    folder
+        .run("fix bad/unsolvable.txt")
+        .says(1, "Mended 0 levels");
 }

@@ -9,15 +9,26 @@ const CLUES: &str = "6/1 6/2 5/0 3/2 5/1 5/1 5/2 5/0 7/1 3/2";
 #[test]
 fn solutions_are_drawn_in_playing_order() {
     let folder = Folder::new();
-    insta::assert_snapshot!("vexed steps", folder.pipe("solve - --steps", "Drop;a../X../X.X/XaX;1"));
+    insta::assert_snapshot!(
+        "vexed steps",
+        folder.pipe("solve - --steps", "Drop;a../X../X.X/XaX;1")
+    );
     insta::assert_snapshot!(
         "tube steps",
-        folder.pipe("solve - --steps --rule water", r#"[["red", "🔵", "🔵"], ["🔵", "red", "red"], []]"#)
+        folder.pipe(
+            "solve - --steps --rule water",
+            r#"[["red", "🔵", "🔵"], ["🔵", "red", "red"], []]"#
+        )
     );
     insta::assert_snapshot!("odds", folder.pipe("solve -", format!("{CLUES} 1")));
-    insta::assert_snapshot!("hint", folder.run("solve packs/vexed.ini --level 'long drop' --hint"));
+    insta::assert_snapshot!(
+        "hint",
+        folder.run("solve packs/vexed.ini --level 'long drop' --hint")
+    );
     assert_eq!(
-        folder.run("solve packs/vexed.ini --level 4 --hint --report json").column("/outcome/hint"),
+        folder
+            .run("solve packs/vexed.ini --level 4 --hint --report json")
+            .column("/outcome/hint"),
         json!(["cE"])
     );
 }
@@ -26,10 +37,17 @@ fn solutions_are_drawn_in_playing_order() {
 fn each_budget_gives_unknown_or_bounds() {
     let folder = Folder::new();
     let outcome = |flags: &str, text: &str| {
-        folder.pipe(&format!("solve - --report json {flags}"), text).column("/outcome")[0].clone()
+        folder
+            .pipe(&format!("solve - --report json {flags}"), text)
+            .column("/outcome")[0]
+            .clone()
     };
-    let (vexed, tubes) =
-        (format!("Hard;{HARD};"), folder.run("generate ballsort --colours 30 --height 4 --empty 3").ends(0));
+    let (vexed, tubes) = (
+        format!("Hard;{HARD};"),
+        folder
+            .run("generate ballsort --colours 30 --height 4 --empty 3")
+            .ends(0),
+    );
     for text in [&vexed, &tubes, CLUES] {
         assert_eq!(outcome("--max-states 3", text)["status"], "unknown");
         assert_eq!(outcome("--time-limit 0s", text)["stopped_by"], "time");
@@ -38,17 +56,25 @@ fn each_budget_gives_unknown_or_bounds() {
         assert_eq!(outcome("--memory 8MiB", text)["stopped_by"], "memory");
     }
     assert_eq!(
-        folder.run("solve packs/vexed.ini --max-states 1 --level 2 --report json").column("/outcome/length"),
+        folder
+            .run("solve packs/vexed.ini --max-states 1 --level 2 --report json")
+            .column("/outcome/length"),
         json!([7])
     );
 }
 
 #[test]
 fn the_water_rule_reaches_verify_and_pars() {
-    let (folder, level) =
-        (Folder::new(), r#"{"tubes": ["abb", "baa", ""], "solution": "1>3 2>1 2>3", "par": 3}"#);
-    folder.pipe("check - --solve --rule water", level).says(0, "1 optimal; no errors");
-    folder.pipe("check - --solve", level).says(1, "par-unreachable");
+    let (folder, level) = (
+        Folder::new(),
+        r#"{"tubes": ["abb", "baa", ""], "solution": "1>3 2>1 2>3", "par": 3}"#,
+    );
+    folder
+        .pipe("check - --solve --rule water", level)
+        .says(0, "1 optimal; no errors");
+    folder
+        .pipe("check - --solve", level)
+        .says(1, "par-unreachable");
     folder
         .pipe("solve - --extra-tubes", r#"["abab", "baba"]"#)
         .says(1, "1 more empty tube would give it one");
@@ -66,22 +92,37 @@ fn a_seed_always_gives_the_same_pack() {
     ];
     let mut all = String::new();
     for command in commands {
-        let generate =
-            |jobs: u32| folder.run(&format!("generate {command} --count 2 --seed 7 --jobs {jobs}")).ends(0);
+        let generate = |jobs: u32| {
+            folder
+                .run(&format!(
+                    "generate {command} --count 2 --seed 7 --jobs {jobs}"
+                ))
+                .ends(0)
+        };
         assert_eq!(generate(1), generate(3));
-        folder.pipe("check - --solve --deny warnings", generate(2)).ends(0);
+        folder
+            .pipe("check - --solve --deny warnings", generate(2))
+            .ends(0);
         all += &generate(2);
     }
     insta::assert_snapshot!(all);
-    folder.run("generate vexed --width 2 --height 1").says(2, "gave up");
+    folder
+        .run("generate vexed --width 2 --height 1")
+        .says(2, "gave up");
 }
 
 #[test]
 fn simulated_play_agrees_with_the_prediction() {
     let folder = Folder::new();
-    for (objective, figure) in [("win", "win_rate"), ("eight", "reached"), ("coins", "coins")] {
+    for (objective, figure) in [
+        ("win", "win_rate"),
+        ("eight", "reached"),
+        ("coins", "coins"),
+    ] {
         let tally = &folder
-            .run(&format!("simulate --level 1 --count 400 --seed 1 --objective {objective} --report json"))
+            .run(&format!(
+                "simulate --level 1 --count 400 --seed 1 --objective {objective} --report json"
+            ))
             .json()["levels"][0];
         let number = |value: &serde_json::Value| value.as_f64().unwrap();
         assert!(
@@ -90,9 +131,14 @@ fn simulated_play_agrees_with_the_prediction() {
             "{tally}"
         );
     }
-    folder.run("generate voltorb --level 2 --count 20 --seed 5 -o deals").ends(0);
+    folder
+        .run("generate voltorb --level 2 --count 20 --seed 5 -o deals")
+        .ends(0);
     let table = folder.run("simulate deals").ends(0);
-    assert_eq!(table, folder.run("simulate --level 2 --count 20 --seed 5").out);
+    assert_eq!(
+        table,
+        folder.run("simulate --level 2 --count 20 --seed 5").out
+    );
     insta::assert_snapshot!(table);
 }
 
@@ -105,10 +151,26 @@ fn assist_follows_a_round_to_its_win_and_on() {
 #[test]
 fn assist_goes_on_after_a_voltorb_and_takes_a_pasted_grid() {
     let folder = Folder::new();
-    let said = folder.pipe(&format!("assist --level 1 {CLUES}"), "1 1 v\ncontinue\n").ends(0);
-    assert!(said.split_once("the round is lost").unwrap().1.contains("Advice: flip"));
+    let said = folder
+        .pipe(&format!("assist --level 1 {CLUES}"), "1 1 v\ncontinue\n")
+        .ends(0);
+    assert!(
+        said.split_once("the round is lost")
+            .unwrap()
+            .1
+            .contains("Advice: flip")
+    );
     folder
-        .pipe("assist", folder.read("packs/rounds.voltorb").split_once("\n\n").unwrap().1)
+        .pipe(
+            "assist",
+            folder
+                .read("packs/rounds.voltorb")
+                .split_once("\n\n")
+                .unwrap()
+                .1,
+        )
         .says(0, "flip row 1, column 1 (10.0% Voltorb)");
-    folder.pipe("assist packs/rounds.voltorb", "3 1 2\n1 2 v\nnext\n").says(0, "Level 1. Type the clues");
+    folder
+        .pipe("assist packs/rounds.voltorb", "3 1 2\n1 2 v\nnext\n")
+        .says(0, "Level 1. Type the clues");
 }

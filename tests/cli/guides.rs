@@ -11,7 +11,11 @@ fn follow(name: &str) {
         if let Some((_, file)) = tag.split_once(" file=") {
             folder.write(file, &text);
         }
-        for step in format!("\n{text}").split("\n$ ").skip(1).filter(|_| tag == "console") {
+        for step in format!("\n{text}")
+            .split("\n$ ")
+            .skip(1)
+            .filter(|_| tag == "console")
+        {
             let (line, shown) = step.split_once('\n').unwrap_or((step, ""));
             let printed = match line.split_once(' ').unwrap() {
                 ("puzzlepipe", arguments) => {
@@ -23,8 +27,13 @@ fn follow(name: &str) {
                 ("echo", "$?") => exit.unwrap().to_string(),
                 _ => panic!("{line}"),
             };
-            let trimmed =
-                |text: &str| text.trim_end().lines().map(str::trim_end).collect::<Vec<_>>().join("\n");
+            let trimmed = |text: &str| {
+                text.trim_end()
+                    .lines()
+                    .map(str::trim_end)
+                    .collect::<Vec<_>>()
+                    .join("\n")
+            };
             assert_eq!(trimmed(&printed), trimmed(shown), "{name}: {line}");
         }
     }

@@ -23,8 +23,11 @@ pub struct Block {
 
 pub fn doc_blocks() -> Vec<Block> {
     let folders = ["docs", "docs/formats"].map(|folder| fs::read_dir(repository(folder)).unwrap());
-    let pages =
-        folders.into_iter().flatten().map(|entry| entry.unwrap().path()).chain([repository("README.md")]);
+    let pages = folders
+        .into_iter()
+        .flatten()
+        .map(|entry| entry.unwrap().path())
+        .chain([repository("README.md")]);
     pages
         .filter(|page| page.extension().is_some_and(|extension| extension == "md"))
         .flat_map(|page| blocks_of(&page))
@@ -40,7 +43,13 @@ pub fn blocks_of(page: &Path) -> Vec<Block> {
             text: format!("{text}\n"),
         }
     };
-    fs::read_to_string(page).unwrap().split("\n```").skip(1).step_by(2).map(block).collect()
+    fs::read_to_string(page)
+        .unwrap()
+        .split("\n```")
+        .skip(1)
+        .step_by(2)
+        .map(block)
+        .collect()
 }
 
 pub struct Ran {
@@ -59,15 +68,21 @@ impl Ran {
 
     #[track_caller]
     pub fn json(&self) -> Value {
-        serde_json::from_str(&self.out).unwrap_or_else(|error| panic!("{error}: {}{}", self.out, self.err))
+        serde_json::from_str(&self.out)
+            .unwrap_or_else(|error| panic!("{error}: {}{}", self.out, self.err))
     }
 
     /// One value from each level of a JSON report, by its JSON pointer.
     pub fn column(&self, pointer: &str) -> Value {
         let report = self.json();
-        let levels =
-            report["packs"].as_array().unwrap().iter().flat_map(|pack| pack["levels"].as_array().unwrap());
-        levels.map(|level| level.pointer(pointer).cloned().unwrap_or_default()).collect()
+        let levels = report["packs"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .flat_map(|pack| pack["levels"].as_array().unwrap());
+        levels
+            .map(|level| level.pointer(pointer).cloned().unwrap_or_default())
+            .collect()
     }
 
     #[track_caller]
@@ -82,7 +97,11 @@ impl Ran {
 impl std::fmt::Display for Ran {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         write!(f, "exit {}\n{}", self.exit, self.out)?;
-        if self.err.is_empty() { Ok(()) } else { write!(f, "--- stderr\n{}", self.err) }
+        if self.err.is_empty() {
+            Ok(())
+        } else {
+            write!(f, "--- stderr\n{}", self.err)
+        }
     }
 }
 
@@ -101,8 +120,10 @@ impl Folder {
     }
 
     pub fn copy(&self, from: &Path, to: &str) {
-        for entry in
-            fs::read_dir(from).unwrap().map(Result::unwrap).filter(|entry| entry.file_name() != "out")
+        for entry in fs::read_dir(from)
+            .unwrap()
+            .map(Result::unwrap)
+            .filter(|entry| entry.file_name() != "out")
         {
             let to = format!("{to}{}", entry.file_name().display());
             if entry.path().is_dir() {
@@ -145,7 +166,9 @@ impl Folder {
     pub fn config(&self, inputs: &str, stages: &str, rest: &str) -> &Self {
         self.write(
             "puzzlepipe.toml",
-            format!("version = 1\nstage = [{{ type = 'parse', inputs = [{inputs}] }}, {stages}]\n{rest}"),
+            format!(
+                "version = 1\nstage = [{{ type = 'parse', inputs = [{inputs}] }}, {stages}]\n{rest}"
+            ),
         )
     }
 
@@ -156,7 +179,10 @@ impl Folder {
             .current_dir(&self.0)
             .env_remove("CLICOLOR_FORCE")
             .env("COLUMNS", "100");
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
         command
     }
 
@@ -165,7 +191,11 @@ impl Folder {
         _ = child.stdin.take().unwrap().write_all(input.as_ref());
         let output = child.wait_with_output().unwrap();
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-        Ran { exit: output.status.code().unwrap(), out: text(&output.stdout), err: text(&output.stderr) }
+        Ran {
+            exit: output.status.code().unwrap(),
+            out: text(&output.stdout),
+            err: text(&output.stderr),
+        }
     }
 
     pub fn run(&self, line: &str) -> Ran {

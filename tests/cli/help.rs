@@ -4,8 +4,11 @@ use crate::harness::Folder;
 
 /// The names in the `Commands:` list of a help text.
 fn subcommands(help: &str) -> Vec<String> {
-    let listed =
-        help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
+    let listed = help
+        .lines()
+        .skip_while(|line| *line != "Commands:")
+        .skip(1)
+        .take_while(|line| !line.is_empty());
     listed
         .filter_map(|line| line.split_whitespace().next())
         .filter(|name| *name != "help")
@@ -20,7 +23,10 @@ fn all_helps(folder: &Folder) -> Vec<(String, String)> {
     while let Some((parent, help)) = helps.get(next).cloned() {
         for name in subcommands(&help) {
             let command = format!("{parent} {name}").trim().to_owned();
-            helps.push((command.clone(), folder.run(&format!("{command} --help")).ends(0)));
+            helps.push((
+                command.clone(),
+                folder.run(&format!("{command} --help")).ends(0),
+            ));
         }
         next += 1;
     }
@@ -32,7 +38,10 @@ fn all_helps(folder: &Folder) -> Vec<(String, String)> {
 fn each_command_has_its_help() {
     for (command, help) in all_helps(&Folder::new()) {
         let lines: Vec<_> = help.lines().map(str::trim_end).collect();
-        insta::assert_snapshot!(format!("puzzlepipe {command}").trim().replace(' ', "-"), lines.join("\n"));
+        insta::assert_snapshot!(
+            format!("puzzlepipe {command}").trim().replace(' ', "-"),
+            lines.join("\n")
+        );
     }
 }
 
@@ -40,7 +49,10 @@ fn each_command_has_its_help() {
 fn each_command_has_examples_that_run() {
     let folder = Folder::new();
     for (command, help) in all_helps(&folder).into_iter().skip(1) {
-        let examples: Vec<_> = help.lines().filter_map(|line| line.strip_prefix("  puzzlepipe ")).collect();
+        let examples: Vec<_> = help
+            .lines()
+            .filter_map(|line| line.strip_prefix("  puzzlepipe "))
+            .collect();
         assert!((2..=3).contains(&examples.len()), "{command}");
         let project = Folder::new();
         if command != "init" {
@@ -48,7 +60,9 @@ fn each_command_has_examples_that_run() {
         }
         for shard in (1..=2).filter(|_| command == "merge") {
             project
-                .run(&format!("check packs --shard {shard}/2 --report json -o shard-{shard}.json"))
+                .run(&format!(
+                    "check packs --shard {shard}/2 --report json -o shard-{shard}.json"
+                ))
                 .ends(0);
         }
         // The server would not end by itself.
@@ -68,6 +82,9 @@ fn list_names_what_is_registered() {
 #[test]
 fn the_schemas_are_as_published() {
     for of in ["config", "pack", "report"] {
-        insta::assert_snapshot!(format!("schema-{of}"), Folder::new().run(&format!("schema {of}")).ends(0));
+        insta::assert_snapshot!(
+            format!("schema-{of}"),
+            Folder::new().run(&format!("schema {of}")).ends(0)
+        );
     }
 }

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use puzzlepipe::api::{
-    Budget, Meter, Outcome, Output, Pack, Puzzle, ReadOptions, Request, Source, Status, Verdict, Zero,
+    Budget, Meter, Outcome, Output, Pack, Puzzle, ReadOptions, Request, Source, Status, Verdict,
+    Zero,
 };
 use puzzlepipe::{Files, Pipeline, Report, ReportForm};
 
@@ -19,30 +20,51 @@ fn read(format: &str, text: &str, options: &ReadOptions) -> Pack {
     let registry = puzzlepipe::builtin();
     let source = Arc::new(Source::new("pack", text));
     let mut pack = Pack::new(source.clone());
-    registry.format(format).unwrap().read(&source, options, &registry, &mut pack);
+    registry
+        .format(format)
+        .unwrap()
+        .read(&source, options, &registry, &mut pack);
     pack
 }
 
 fn puzzle(format: &str, text: &str) -> Puzzle {
-    read(format, text, &ReadOptions::default()).levels[0].puzzle.clone().unwrap()
+    read(format, text, &ReadOptions::default()).levels[0]
+        .puzzle
+        .clone()
+        .unwrap()
 }
 
 #[test]
 fn a_run_in_memory_gives_the_files_that_a_run_on_disk_writes() {
-    let inputs =
-        [("in/good.txt", "A;a.a;1\n"), ("in/dead.txt", "B;a.b;1\n"), ("out/levelsets.txt", "dead;7;;;\n")];
+    let inputs = [
+        ("in/good.txt", "A;a.a;1\n"),
+        ("in/dead.txt", "B;a.b;1\n"),
+        ("out/levelsets.txt", "dead;7;;;\n"),
+    ];
     let registry = puzzlepipe::builtin();
-    let files = inputs.iter().fold(Files::new(), |files, (path, text)| files.with(path, *text));
-    let run = Pipeline::from_toml(CONFIG, "", &registry).unwrap().run_on(&files).unwrap();
+    let files = inputs
+        .iter()
+        .fold(Files::new(), |files, (path, text)| files.with(path, *text));
+    let run = Pipeline::from_toml(CONFIG, "", &registry)
+        .unwrap()
+        .run_on(&files)
+        .unwrap();
     let report = Report::new(&run, &registry);
     assert!(!report.passes());
-    assert!(report.render(ReportForm::Github).starts_with("::error file=in/dead.txt"));
+    assert!(
+        report
+            .render(ReportForm::Github)
+            .starts_with("::error file=in/dead.txt")
+    );
 
     let folder = Folder::empty();
     for (path, text) in inputs {
         folder.write(path, text);
     }
-    Pipeline::from_toml(CONFIG, folder.path(""), &registry).unwrap().run().unwrap();
+    Pipeline::from_toml(CONFIG, folder.path(""), &registry)
+        .unwrap()
+        .run()
+        .unwrap();
     assert_eq!(folder.list("out"), ["good.txt", "levelsets.txt"]);
     assert_eq!(folder.read("out/levelsets.txt"), "dead;7;;;\ngood;1;;;\n");
     assert_eq!(run.files.len(), 2);
@@ -64,22 +86,29 @@ fn the_released_option_fields_still_steer_the_built_in_plugins() {
 
     let mut out = Output::default();
     out.options.kvexed = true;
-    puzzlepipe::builtin().format("vxl").unwrap().write(&read("vxl", "0;A;a~a;aA;Ca", &options), &mut out);
+    puzzlepipe::builtin()
+        .format("vxl")
+        .unwrap()
+        .write(&read("vxl", "0;A;a~a;aA;Ca", &options), &mut out);
     assert_eq!(out.text.matches(';').count(), 4);
 
     let mut request = Request::default();
     request.remedy = true;
-    let outcome =
-        puzzle("ballsort", r#"["ab", "ba"]"#).solve(&request, &mut Meter::new(&Budget::states(1000)));
+    let outcome = puzzle("ballsort", r#"["ab", "ba"]"#)
+        .solve(&request, &mut Meter::new(&Budget::states(1000)));
     assert_eq!(outcome.details["extra_tubes"], 1);
 }
 
 #[test]
 fn advice_is_the_same_value_before_and_after_it_is_stored() {
     let round = puzzle("voltorb", "03111-20130-11111-11100-10121");
-    let fresh = round.solve(&Request::default(), &mut Meter::new(&Budget::states(1_000_000)));
+    let fresh = round.solve(
+        &Request::default(),
+        &mut Meter::new(&Budget::states(1_000_000)),
+    );
     let stored: Outcome = serde_json::from_str(&serde_json::to_string(&fresh).unwrap()).unwrap();
-    let [fresh_advice, stored_advice] = [&fresh, &stored].map(Outcome::advice::<puzzlepipe_voltorb::Advice>);
+    let [fresh_advice, stored_advice] =
+        [&fresh, &stored].map(Outcome::advice::<puzzlepipe_voltorb::Advice>);
     assert_eq!(fresh.status, Status::Advice);
     assert!(matches!(fresh_advice, Some(std::borrow::Cow::Borrowed(_))));
     assert_eq!(fresh_advice, stored_advice);
@@ -92,7 +121,10 @@ fn legal_moves_are_spelled_as_solutions_are() {
         (puzzle("ballsort", r#"["a", "a"]"#), ["1>2", "2>1"]),
     ] {
         let successors = start.successors();
-        assert_eq!(successors.iter().map(|(step, _)| step).collect::<Vec<_>>(), moves);
+        assert_eq!(
+            successors.iter().map(|(step, _)| step).collect::<Vec<_>>(),
+            moves
+        );
         for (step, next) in successors {
             assert!(next.is_won() && matches!(start.replay(&step), Verdict::Wins(1)));
         }

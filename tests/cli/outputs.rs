@@ -11,15 +11,22 @@ fn project(emit_keys: &str, rest: &str) -> Folder {
     let stages = format!(
         "{CHECKS}, {{ type = 'emit', format = 'android', output = 'out/{{stem}}.txt', {emit_keys} }}"
     );
-    folder.write("in/a.txt", "A;a.a;1\n").write("in/b.txt", "B;b.b;1\n").config("'in'", &stages, rest);
-    folder.run("run --update-baseline --baseline known.json").ends(0);
+    folder
+        .write("in/a.txt", "A;a.a;1\n")
+        .write("in/b.txt", "B;b.b;1\n")
+        .config("'in'", &stages, rest);
+    folder
+        .run("run --update-baseline --baseline known.json")
+        .ends(0);
     folder
 }
 
 #[test]
 fn a_pack_with_an_error_keeps_its_old_output_and_its_line_in_the_index() {
     let folder = project("", "");
-    folder.write("in/a.txt", "A;a.a;1\nDead;a.b;1\n").write("in/b.txt", "B;b.b;1\nC;c..c;2\n");
+    folder
+        .write("in/a.txt", "A;a.a;1\nDead;a.b;1\n")
+        .write("in/b.txt", "B;b.b;1\nC;c..c;2\n");
     folder.run("run").says(1, "out/a.txt was not written");
     assert_eq!(folder.read("out/a.txt"), "A;a.a;1\n");
     assert_eq!(folder.read("out/levelsets.txt"), "a;1;;;\nb;2;;;\n");
@@ -33,7 +40,10 @@ fn an_error_that_is_excused_lowered_or_allowed_holds_nothing_back() {
         ("allow-errors = true", "", 1),
     ] {
         let folder = project(keys, "");
-        folder.write("in/a.txt", "Dead;a.b;1\n").run(&format!("run {flags}")).ends(exit);
+        folder
+            .write("in/a.txt", "Dead;a.b;1\n")
+            .run(&format!("run {flags}"))
+            .ends(exit);
         assert_eq!(folder.read("out/a.txt"), "Dead;a.b;1\n", "{keys}{flags}");
     }
 }
@@ -41,10 +51,17 @@ fn an_error_that_is_excused_lowered_or_allowed_holds_nothing_back() {
 #[test]
 fn a_broken_solution_holds_back_only_the_output_that_keeps_it() {
     let folder = Folder::new();
-    let emit = |kind: &str| format!("{{ type = 'emit', output = '{kind}.ini', solutions = '{kind}' }}");
-    let stages =
-        format!("{{ type = 'solve' }}, {{ type = 'verify' }}, {}, {}", emit("found"), emit("stored"));
-    folder.config("'bad/solution-illegal-move.ini'", &stages, "").run("run").ends(1);
+    let emit =
+        |kind: &str| format!("{{ type = 'emit', output = '{kind}.ini', solutions = '{kind}' }}");
+    let stages = format!(
+        "{{ type = 'solve' }}, {{ type = 'verify' }}, {}, {}",
+        emit("found"),
+        emit("stored")
+    );
+    folder
+        .config("'bad/solution-illegal-move.ini'", &stages, "")
+        .run("run")
+        .ends(1);
     folder.run("check found.ini").ends(0);
     assert!(!folder.path("stored.ini").exists());
 }
@@ -53,7 +70,9 @@ fn a_broken_solution_holds_back_only_the_output_that_keeps_it() {
 fn a_report_that_cannot_be_written_leaves_the_old_outputs() {
     let folder = project("", "");
     folder.write("in/a.txt", "New;a.a;1\n");
-    folder.run("run -o in/b.txt/report.txt").says(2, "can't write in/b.txt/report.txt");
+    folder
+        .run("run -o in/b.txt/report.txt")
+        .says(2, "can't write in/b.txt/report.txt");
     if cfg!(target_os = "linux") {
         folder.run("run -o /dev/full").says(2, "No space left");
     }
@@ -77,11 +96,15 @@ fn a_report_replaces_no_file_that_the_run_reads() {
         ("run", "puzzlepipe.toml"),
     ] {
         let before = folder.read(file);
-        folder.run(&format!("{line} -o {file}")).says(2, "a report would replace it");
+        folder
+            .run(&format!("{line} -o {file}"))
+            .says(2, "a report would replace it");
         assert_eq!(folder.read(file), before);
     }
     for _ in 0..2 {
-        folder.run("check in --report gitlab -o in/report.json").ends(0);
+        folder
+            .run("check in --report gitlab -o in/report.json")
+            .ends(0);
     }
 }
 
@@ -90,13 +113,33 @@ fn a_conversion_in_place_must_lose_nothing_unless_forced() {
     let two_levels = format!("{WITH_SOLUTION}[Level]\nboard=b~b\n");
     for (text, flags, loss) in [
         (WITH_SOLUTION, "--to android", "can't hold stored solutions"),
-        (&two_levels, "--to palm --level 1", "1 level would be left out"),
-        ("A;a.a;1\nBad;?;1\n", "--to android --skip-bad-levels", "1 level would be left out"),
-        ("A;a.a;1\n# by Ann\n", "--to android", "comments would be lost, the first of them in line 2"),
+        (
+            &two_levels,
+            "--to palm --level 1",
+            "1 level would be left out",
+        ),
+        (
+            "A;a.a;1\nBad;?;1\n",
+            "--to android --skip-bad-levels",
+            "1 level would be left out",
+        ),
+        (
+            "A;a.a;1\n# by Ann\n",
+            "--to android",
+            "comments would be lost, the first of them in line 2",
+        ),
         ("A;a.a;1 // easy\n", "--to android", "comments"),
         ("[Level]\nboard=a~a ; easy\n", "--to palm", "comments"),
-        ("{\"tubes\": [[1], [1]]} // easy\n", "--to ballsort", "comments"),
-        ("03111-20130-11111-11100-10121 # easy\n", "--to voltorb", "comments"),
+        (
+            "{\"tubes\": [[1], [1]]} // easy\n",
+            "--to ballsort",
+            "comments",
+        ),
+        (
+            "03111-20130-11111-11100-10121 # easy\n",
+            "--to voltorb",
+            "comments",
+        ),
     ] {
         let folder = Folder::new();
         let line = format!("convert pack {flags} -o ./pack");
@@ -106,7 +149,10 @@ fn a_conversion_in_place_must_lose_nothing_unless_forced() {
         assert_ne!(folder.read("pack"), text);
     }
     let folder = Folder::new();
-    folder.write("pack", WITH_SOLUTION).run("convert pack --to vxl -o pack").ends(0);
+    folder
+        .write("pack", WITH_SOLUTION)
+        .run("convert pack --to vxl -o pack")
+        .ends(0);
     assert_eq!(folder.read("pack"), "0;;10/10/10/10/10/3a~a4/10/10;dF\n");
 }
 
@@ -115,7 +161,10 @@ fn conversions_at_the_same_time_all_get_their_line_in_the_index() {
     let folder = Folder::new();
     let start = |number| {
         folder.write(&format!("p{number}.txt"), "A;a.a;1\n");
-        folder.command(&format!("convert p{number}.txt --to android -o out/")).spawn().unwrap()
+        folder
+            .command(&format!("convert p{number}.txt --to android -o out/"))
+            .spawn()
+            .unwrap()
     };
     let children: Vec<_> = (0..8).map(start).collect();
     for mut child in children {
@@ -135,11 +184,15 @@ fn a_read_only_file_is_refused_and_a_link_to_nothing_is_followed() {
     )
     .unwrap();
     folder.run("fix low.txt").says(2, "read-only");
-    folder.run("convert packs/vexed.ini --to palm -o low.txt").says(2, "read-only");
+    folder
+        .run("convert packs/vexed.ini --to palm -o low.txt")
+        .says(2, "read-only");
     assert_eq!(folder.read("low.txt"), "A;a..a;1\n");
 
     symlink("later.txt", folder.path("link.txt")).unwrap();
-    folder.run("convert low.txt --to android -o link.txt").ends(0);
+    folder
+        .run("convert low.txt --to android -o link.txt")
+        .ends(0);
     assert!(folder.path("link.txt").is_symlink());
     assert_eq!(folder.read("later.txt"), "A;a..a;1\n");
 }
@@ -164,19 +217,34 @@ fn the_output_of_a_deleted_pack_is_named_and_kept() {
     ran.says(0, "warning[stale-output]: out/b.txt fits");
     ran.says(0, "1 level in 1 pack: no errors, 1 warning");
     folder.run("run --deny warnings").ends(1);
-    assert!(!folder.run("run --severity stale-output=off --report json").ends(0).contains("b.txt"));
+    assert!(
+        !folder
+            .run("run --severity stale-output=off --report json")
+            .ends(0)
+            .contains("b.txt")
+    );
     assert_eq!(folder.read("out/b.txt"), "B;b.b;1\n");
 }
 
 #[test]
 fn convert_takes_placeholders_joins_and_picks() {
     let folder = Folder::new();
-    folder.write("in/a.txt", "A;a.a;1\nB;b.b;1\nC;c.c;1\n").write("in/d.txt", "D;d.d;1\n");
-    folder.run("convert in --to json -o all.json").says(2, "pass `--join`");
+    folder
+        .write("in/a.txt", "A;a.a;1\nB;b.b;1\nC;c.c;1\n")
+        .write("in/d.txt", "D;d.d;1\n");
+    folder
+        .run("convert in --to json -o all.json")
+        .says(2, "pass `--join`");
     assert!(!folder.path("all.json").exists());
-    folder.run("convert in --to android -o all.txt --join --level 1,3").ends(0);
+    folder
+        .run("convert in --to android -o all.txt --join --level 1,3")
+        .ends(0);
     assert_eq!(folder.read("all.txt"), "A;a.a;1\nC;c.c;1\nD;d.d;1\n");
-    folder.run("convert in/a.txt --to json -o 'x.{ext}'").ends(0);
+    folder
+        .run("convert in/a.txt --to json -o 'x.{ext}'")
+        .ends(0);
     folder.run("check x.json").says(0, "3 levels");
-    folder.run("convert in/a.txt --to json -o 'out/{stem}.{exd}'").says(2, "did you mean `ext`");
+    folder
+        .run("convert in/a.txt --to json -o 'out/{stem}.{exd}'")
+        .says(2, "did you mean `ext`");
 }

@@ -14,11 +14,14 @@ fn read(bytes: Vec<u8>) -> Pack {
 
 fn written(pack: &Pack, format: &str) -> Option<Vec<u8>> {
     let mut out = Output::default();
-    puzzlepipe::builtin().format(format).unwrap().write(pack, &mut out);
+    puzzlepipe::builtin()
+        .format(format)
+        .unwrap()
+        .write(pack, &mut out);
     out.bytes().filter(|_| {
-        !out.findings
-            .iter()
-            .any(|(_, diagnostic)| diagnostic.is(&codes::UNWRITABLE) || diagnostic.is(&codes::DATA_DROPPED))
+        !out.findings.iter().any(|(_, diagnostic)| {
+            diagnostic.is(&codes::UNWRITABLE) || diagnostic.is(&codes::DATA_DROPPED)
+        })
     })
 }
 
@@ -31,7 +34,12 @@ fn can_hold(format: &str, title: &str) -> bool {
         "json" | "ballsort" => true,
         "palm" | "pdb" => is_trimmed,
         "vxl" => is_field,
-        "android" => is_field && !["# ", "#\t", "//", "```"].iter().any(|mark| title.starts_with(mark)),
+        "android" => {
+            is_field
+                && !["# ", "#\t", "//", "```"]
+                    .iter()
+                    .any(|mark| title.starts_with(mark))
+        }
         _ => {
             let has_lone_mark = title.split([' ', '\t']).skip(1).any(|word| word == "#");
             let padding = title.len() - title.trim_end_matches([',', ';', ' ', '\t']).len();
@@ -41,16 +49,27 @@ fn can_hold(format: &str, title: &str) -> bool {
 }
 
 fn puzzle(format: &str, rng: &mut Rng) -> Puzzle {
-    let recipe = puzzlepipe_vexed::Recipe { width: 7, height: 4, colours: 2 };
+    let recipe = puzzlepipe_vexed::Recipe {
+        width: 7,
+        height: 4,
+        colours: 2,
+    };
     match format {
         "ballsort" => Puzzle::new(puzzlepipe_ballsort::Tubes::shuffled(3, 3, 1, rng).unwrap()),
         "voltorb" => Puzzle::new(puzzlepipe_voltorb::deal(3, rng).unwrap().round(Some(3))),
-        _ => Puzzle::new(std::iter::repeat_with(|| recipe.sample(rng)).flatten().next().unwrap()),
+        _ => Puzzle::new(
+            std::iter::repeat_with(|| recipe.sample(rng))
+                .flatten()
+                .next()
+                .unwrap(),
+        ),
     }
 }
 
 fn packs() -> impl Strategy<Value = (Pack, &'static str)> {
-    let formats = prop::sample::select(vec!["palm", "android", "vxl", "pdb", "json", "ballsort", "voltorb"]);
+    let formats = prop::sample::select(vec![
+        "palm", "android", "vxl", "pdb", "json", "ballsort", "voltorb",
+    ]);
     let titles = prop::collection::vec("[a-c1 #;,\t\"'=:/\\[\\]{}é’.~X`-]{1,7}", 1..4);
     (formats, titles, any::<u64>()).prop_map(|(format, titles, seed)| {
         let mut pack = Pack::new(Arc::new(Source::new("pack", "")));
@@ -73,7 +92,10 @@ fn essence(pack: &Pack) -> Vec<impl PartialEq + std::fmt::Debug + use<>> {
             (
                 level.title.clone(),
                 level.par,
-                level.puzzle.as_ref().map(|puzzle| puzzle.normalized().to_json()),
+                level
+                    .puzzle
+                    .as_ref()
+                    .map(|puzzle| puzzle.normalized().to_json()),
             )
         })
         .collect()

@@ -19,10 +19,21 @@ impl Server {
 
     fn with(flags: &str) -> Self {
         let folder = Folder::new();
-        let mut child = folder.command(&format!("serve --port 0 {flags}")).spawn().unwrap();
-        let line = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        let mut child = folder
+            .command(&format!("serve --port 0 {flags}"))
+            .spawn()
+            .unwrap();
+        let line = BufReader::new(child.stdout.take().unwrap())
+            .lines()
+            .next()
+            .unwrap()
+            .unwrap();
         assert!(line.starts_with("http://127.0.0.1:"));
-        Self { child, address: line["http://".len()..].to_owned(), _folder: folder }
+        Self {
+            child,
+            address: line["http://".len()..].to_owned(),
+            _folder: folder,
+        }
     }
 
     /// Sends the start of a request, and keeps the connection open.
@@ -34,8 +45,11 @@ impl Server {
 
     fn send(&self, start: &str, headers: &str, body: &str) -> (u16, String) {
         let mut stream = TcpStream::connect(&self.address).unwrap();
-        let host =
-            if headers.contains("Host:") { String::new() } else { format!("Host: {}\r\n", self.address) };
+        let host = if headers.contains("Host:") {
+            String::new()
+        } else {
+            format!("Host: {}\r\n", self.address)
+        };
         _ = write!(
             stream,
             "{start} HTTP/1.1\r\n{host}{headers}Connection: close\r\nContent-Length: {}\r\n\r\n{body}",
@@ -44,13 +58,19 @@ impl Server {
         let mut reply = Vec::new();
         _ = stream.read_to_end(&mut reply);
         let reply = String::from_utf8(reply).unwrap();
-        (reply[9..12].parse().unwrap(), reply.split_once("\r\n\r\n").unwrap().1.to_owned())
+        (
+            reply[9..12].parse().unwrap(),
+            reply.split_once("\r\n\r\n").unwrap().1.to_owned(),
+        )
     }
 
     #[track_caller]
     fn post(&self, route: &str, question: Value) -> Value {
-        let (status, body) =
-            self.send(&format!("POST {route}"), "Content-Type: text/plain\r\n", &question.to_string());
+        let (status, body) = self.send(
+            &format!("POST {route}"),
+            "Content-Type: text/plain\r\n",
+            &question.to_string(),
+        );
         assert_eq!(status, 200, "{body}");
         serde_json::from_str(&body).unwrap()
     }
@@ -83,7 +103,11 @@ fn the_voltorbflip_route_narrows_the_tiles() {
     let open = ask(tiles);
     assert_eq!(
         (&open["IsPossible"], &open["IsWon"], &open["Tiles"][2][0]),
-        (&json!(true), &json!(false), &json!([false, true, false, false]))
+        (
+            &json!(true),
+            &json!(false),
+            &json!([false, true, false, false])
+        )
     );
     assert_eq!(open["SafestPosition"], json!({"X": 3, "Y": 0}));
     assert!((open["Safety"].as_f64().unwrap() - 6.0 / 7.0).abs() < 1e-12);
@@ -98,9 +122,14 @@ fn the_voltorbflip_route_narrows_the_tiles() {
 #[test]
 fn the_run_route_solves_and_converts_within_one_deadline() {
     let server = Server::start();
-    let reply = server
-        .post("/api/run", json!({"text": "A;a..a;9", "name": "../mine.txt", "solve": true, "to": "android"}));
-    assert_eq!(reply["report"]["packs"][0]["levels"][0]["diagnostics"][0]["code"], "par-beatable");
+    let reply = server.post(
+        "/api/run",
+        json!({"text": "A;a..a;9", "name": "../mine.txt", "solve": true, "to": "android"}),
+    );
+    assert_eq!(
+        reply["report"]["packs"][0]["levels"][0]["diagnostics"][0]["code"],
+        "par-beatable"
+    );
     assert_eq!(
         (&reply["output"]["name"], &reply["output"]["text"]),
         (&json!("mine.txt"), &json!("A;a..a;2\n"))
@@ -109,26 +138,45 @@ fn the_run_route_solves_and_converts_within_one_deadline() {
         "/api/run",
         json!({"text": format!("Hard;{HARD};30\n").repeat(500), "solve": true, "time_limit": "1h"}),
     );
-    assert_eq!(reply["report"]["packs"][0]["levels"][499]["outcome"]["stopped_by"], "time");
-    let reply = server.post("/api/run", json!({"text": "packs/vexed.ini", "name": "packs/vexed.ini"}));
+    assert_eq!(
+        reply["report"]["packs"][0]["levels"][499]["outcome"]["stopped_by"],
+        "time"
+    );
+    let reply = server.post(
+        "/api/run",
+        json!({"text": "packs/vexed.ini", "name": "packs/vexed.ini"}),
+    );
     assert_eq!(reply["report"]["summary"]["levels"], 0);
 }
 
 #[test]
 fn bad_and_foreign_requests_are_refused() {
     let server = Server::start();
-    let (good, own) = (r#"{"text": "A;a.a;1"}"#, format!("Origin: http://{}\r\n", server.address));
+    let (good, own) = (
+        r#"{"text": "A;a.a;1"}"#,
+        format!("Origin: http://{}\r\n", server.address),
+    );
     let too_many = json!({"text": "A;a.a;1\n".repeat(5001)}).to_string();
     for (start, headers, body, status) in [
         ("POST /api/run", own.as_str(), good, 200),
         ("GET /voltorb", "", "", 200),
-        ("POST /api/run", "Origin: http://elsewhere.example\r\n", good, 403),
+        (
+            "POST /api/run",
+            "Origin: http://elsewhere.example\r\n",
+            good,
+            403,
+        ),
         ("POST /api/run", "Origin: null\r\n", good, 403),
         ("POST /api/run", "Sec-Fetch-Site: cross-site\r\n", good, 403),
         ("GET /", "Host: elsewhere.example\r\n", "", 403),
         ("POST /api/run", "", "{", 400),
         ("POST /api/run", "", r#"{"path": "packs/vexed.ini"}"#, 400),
-        ("POST /api/run", "", r#"{"text": "A;a.a;1", "to": "voltorb"}"#, 400),
+        (
+            "POST /api/run",
+            "",
+            r#"{"text": "A;a.a;1", "to": "voltorb"}"#,
+            400,
+        ),
         ("POST /api/run", "", &too_many, 400),
         ("POST /api/solve", "", "{}", 400),
         ("POST /api/run", "", &" ".repeat((2 << 20) + 1), 413),
@@ -148,8 +196,10 @@ fn totals_out_of_range_are_impossible_and_no_error() {
     let server = Server::start();
     for points in [16, 300, -1] {
         let totals = vec![json!({"Points": points, "Voltorbs": 0}); 5];
-        let reply =
-            server.post("/api/solve", json!({"BoardTotals": {"RowTotals": totals, "ColumnTotals": totals}}));
+        let reply = server.post(
+            "/api/solve",
+            json!({"BoardTotals": {"RowTotals": totals, "ColumnTotals": totals}}),
+        );
         assert_eq!(reply["IsPossible"], false);
     }
 }
@@ -161,7 +211,9 @@ fn stalled_requests_turn_nobody_away_and_are_closed() {
     let head = "POST /api/run HTTP/1.1\r\nHost: localhost\r\nContent-Length: 99\r\n\r\n{";
     let _half_bodies: Vec<_> = (0..40).map(|_| server.begin(head)).collect();
     server.post("/api/run", json!({"text": "A;a.a;1"}));
-    half_head.set_read_timeout(Some(std::time::Duration::from_secs(120))).unwrap();
+    half_head
+        .set_read_timeout(Some(std::time::Duration::from_secs(120)))
+        .unwrap();
     half_head.read_to_end(&mut Vec::new()).unwrap();
 }
 

@@ -9,11 +9,18 @@ use super::mistake::Mistake;
 /// `text` as TOML allows it, with every byte at its offset: old Mac line ends, hard spaces around keys and code
 /// fences are what editors and web pages leave in a config.
 pub(super) fn as_toml(text: &str) -> String {
-    let line = |line: &str| match line.split_once(['"', '\'']).map_or(line, |(before, _)| before) {
+    let line = |line: &str| match line
+        .split_once(['"', '\''])
+        .map_or(line, |(before, _)| before)
+    {
         _ if line.starts_with("```") => line.replacen('`', "#", 1),
         before_strings => before_strings.replace('\u{a0}', "  ") + &line[before_strings.len()..],
     };
-    text.replace("\r\n", " \n").replace('\r', "\n").split_inclusive('\n').map(line).collect()
+    text.replace("\r\n", " \n")
+        .replace('\r', "\n")
+        .split_inclusive('\n')
+        .map(line)
+        .collect()
 }
 
 /// Puts the keys of `table` in lower case, and those of the tables in it. A plugin's own options stay as they are.
@@ -31,7 +38,10 @@ pub(super) fn fold_keys(table: &mut DeTable) -> Result<(), Mistake> {
             }
             _ => {}
         }
-        match (table.get_mut(&folded).map(Spanned::get_mut), value.get_ref()) {
+        match (
+            table.get_mut(&folded).map(Spanned::get_mut),
+            value.get_ref(),
+        ) {
             (None, _) => _ = table.insert(folded, value),
             // `[[Stage]]` and `[[stage]]` are one list.
             (Some(DeValue::Array(items)), DeValue::Array(more))
@@ -40,7 +50,12 @@ pub(super) fn fold_keys(table: &mut DeTable) -> Result<(), Mistake> {
                 more.iter().for_each(|item| items.push(item.clone()));
                 items.sort_by_key(|item| item.span().start);
             }
-            _ => return Err(Mistake::new(format!("duplicate key {}", quoted(key.get_ref())), key.span())),
+            _ => {
+                return Err(Mistake::new(
+                    format!("duplicate key {}", quoted(key.get_ref())),
+                    key.span(),
+                ));
+            }
         }
     }
     Ok(())

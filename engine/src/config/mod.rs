@@ -9,7 +9,8 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use puzzlepipe_api::{
-    AnyStage, OptionValue, Options, Product, Registry, Scope, Settings, Source, Span, Stage, StageEntry,
+    AnyStage, OptionValue, Options, Product, Registry, Scope, Settings, Source, Span, Stage,
+    StageEntry,
 };
 use puzzlepipe_stages::{Parse, Solve};
 use schemars::SchemaGenerator;
@@ -65,19 +66,31 @@ fn describe(options: &Spanned<DeValue>) -> String {
 impl Config<'_> {
     fn add_stage(&mut self, stage: &Spanned<DeValue>) -> Result<(), Mistake> {
         let header = stage.span();
-        let table =
-            stage.get_ref().as_table().ok_or(Mistake::new("a stage must be a table", header.clone()))?;
+        let table = stage
+            .get_ref()
+            .as_table()
+            .ok_or(Mistake::new("a stage must be a table", header.clone()))?;
         let mut options = table.clone();
-        let kind = options.remove("type").ok_or(Mistake::new("the stage has no `type`", header.clone()))?;
-        let name =
-            kind.get_ref().as_str().ok_or(Mistake::new("`type` must be the name of a stage", kind.span()))?;
-        let entry =
-            self.pipeline.registry.stage(name).map_err(|message| Mistake::new(message, kind.span()))?;
+        let kind = options
+            .remove("type")
+            .ok_or(Mistake::new("the stage has no `type`", header.clone()))?;
+        let name = kind.get_ref().as_str().ok_or(Mistake::new(
+            "`type` must be the name of a stage",
+            kind.span(),
+        ))?;
+        let entry = self
+            .pipeline
+            .registry
+            .stage(name)
+            .map_err(|message| Mistake::new(message, kind.span()))?;
         let options = Spanned::new(header.clone(), DeValue::Table(options));
         let built = self.build_stage(entry, &options)?;
         let pushed = self.pipeline.push(built, describe(&options));
         pushed.map_err(|error| {
-            Mistake::new(error.message, table.get(error.key).map_or(header, Spanned::span))
+            Mistake::new(
+                error.message,
+                table.get(error.key).map_or(header, Spanned::span),
+            )
         })?;
         self.note_shared_options(entry, &options);
         Ok(())
@@ -97,14 +110,16 @@ impl Config<'_> {
         {
             return Err(mistake);
         }
-        (entry.from_toml)(deserializer(options)).map_err(|error| Mistake::explain(&error, options, &schema))
+        (entry.from_toml)(deserializer(options))
+            .map_err(|error| Mistake::explain(&error, options, &schema))
     }
 
     /// Keeps what other commands take from a stage.
     fn note_shared_options(&mut self, entry: &StageEntry, options: &Spanned<DeValue>) {
         let name = entry.info.name;
         if name == Parse::INFO.name {
-            self.readers.extend(Parse::deserialize(deserializer(options)));
+            self.readers
+                .extend(Parse::deserialize(deserializer(options)));
             return;
         }
         for rule in self
@@ -115,15 +130,21 @@ impl Config<'_> {
             .filter(|option| option.first.scope == Scope::Playing)
         {
             let given = options.get_ref().get(rule.first.name);
-            if let Some(value) = given.and_then(|value| OptionValue::deserialize(deserializer(value)).ok()) {
-                self.rules = self.rules.over(&Options::new().with(rule.first.name, value));
+            if let Some(value) =
+                given.and_then(|value| OptionValue::deserialize(deserializer(value)).ok())
+            {
+                self.rules = self
+                    .rules
+                    .over(&Options::new().with(rule.first.name, value));
             }
         }
         if name == Solve::INFO.name
             && let Ok(solve) = Solve::deserialize(deserializer(options))
         {
             let pipeline = &mut self.pipeline;
-            pipeline.stage_memory = pipeline.stage_memory.max(solve.memory.map(|memory| memory.0));
+            pipeline.stage_memory = pipeline
+                .stage_memory
+                .max(solve.memory.map(|memory| memory.0));
             let cache = solve.cache.map(|cache| pipeline.settings.base.join(cache));
             self.stage_cache = self.stage_cache.take().or(cache);
         }
@@ -134,7 +155,9 @@ impl Config<'_> {
         if self.pipeline.provides(Product::ForeignCodes) {
             return Ok(());
         }
-        let severities = root.get("severity").and_then(|codes| codes.get_ref().as_table());
+        let severities = root
+            .get("severity")
+            .and_then(|codes| codes.get_ref().as_table());
         for code in severities.into_iter().flat_map(DeTable::keys) {
             self.pipeline
                 .registry
@@ -165,7 +188,9 @@ fn build<'a>(
     registry: &'a Registry,
     mut settings: Settings,
 ) -> Result<Config<'a>, Mistake> {
-    let mut root = DeTable::parse(text).map_err(|error| Mistake::from_toml(&error, 0..0))?.into_inner();
+    let mut root = DeTable::parse(text)
+        .map_err(|error| Mistake::from_toml(&error, 0..0))?
+        .into_inner();
     lenient::fold_keys(&mut root)?;
     let file = read_file(&root)?;
     let in_base = |path: PathBuf| if path == *"-" { path } else { base.join(path) };
@@ -175,7 +200,10 @@ fn build<'a>(
     let mut pipeline = Pipeline::new(registry, settings);
     pipeline.policy.severities = file.severity;
     pipeline.policy.deny_warnings = file.deny.is_some();
-    let report_in_base = |report: ReportTarget| ReportTarget { output: report.output.map(in_base), ..report };
+    let report_in_base = |report: ReportTarget| ReportTarget {
+        output: report.output.map(in_base),
+        ..report
+    };
     let mut config = Config {
         pipeline,
         reports: file.report.into_iter().map(report_in_base).collect(),
@@ -185,8 +213,10 @@ fn build<'a>(
         rules: Options::new(),
         stage_cache: None,
     };
-    let stages =
-        root.get("stage").and_then(|stages| stages.get_ref().as_array()).filter(|stages| !stages.is_empty());
+    let stages = root
+        .get("stage")
+        .and_then(|stages| stages.get_ref().as_array())
+        .filter(|stages| !stages.is_empty());
     for stage in stages.ok_or(Mistake::new("there is no `[[stage]]`", 0..0))? {
         config.add_stage(stage)?;
     }
@@ -195,7 +225,11 @@ fn build<'a>(
 }
 
 /// Builds and checks every stage. `settings` from the command line override the config's.
-pub fn read<'a>(source: &Source, registry: &'a Registry, settings: Settings) -> Result<Config<'a>, Error> {
+pub fn read<'a>(
+    source: &Source,
+    registry: &'a Registry,
+    settings: Settings,
+) -> Result<Config<'a>, Error> {
     let base = source.path().parent().unwrap_or(Path::new(""));
     let built = match source.binary() {
         Some(_) => Err(Mistake::new("the config is not a text file", 0..0)),

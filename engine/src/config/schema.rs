@@ -8,9 +8,16 @@ use super::file::File;
 use crate::policy::Setting;
 
 /// The schema of a stage's table without its `type`: its own keys, and the options of games and formats that it takes.
-pub(super) fn of_stage(stage: &StageEntry, registry: &Registry, generator: &mut SchemaGenerator) -> Value {
+pub(super) fn of_stage(
+    stage: &StageEntry,
+    registry: &Registry,
+    generator: &mut SchemaGenerator,
+) -> Value {
     let mut schema = (stage.schema)(generator);
-    let keys = schema.ensure_object().entry("properties").or_insert(json!({}));
+    let keys = schema
+        .ensure_object()
+        .entry("properties")
+        .or_insert(json!({}));
     for option in registry.options(stage.takes) {
         if keys.get(option.first.name).is_none() {
             keys[option.first.name] = option.schema();
@@ -25,7 +32,10 @@ pub fn schema(registry: &Registry) -> Value {
     let mut stages = Vec::new();
     for stage in registry.stages() {
         let mut table = of_stage(stage, registry, &mut generator);
-        let names: Vec<_> = [&stage.info.name].into_iter().chain(stage.info.aliases).collect();
+        let names: Vec<_> = [&stage.info.name]
+            .into_iter()
+            .chain(stage.info.aliases)
+            .collect();
         let mut required = table["required"].as_array().cloned().unwrap_or_default();
         required.push("type".into());
         table["required"] = required.into();

@@ -10,10 +10,18 @@ use puzzlepipe_api::{Host, Pack, PathKind, PendingFile, Run, RunError};
 
 /// Refuses two outputs with one path. `others` are reports and baselines. Letter case is ignored, as it is on many
 /// disks.
-pub fn check_distinct(files: &[PendingFile], others: &[&Path], host: &dyn Host) -> Result<(), RunError> {
+pub fn check_distinct(
+    files: &[PendingFile],
+    others: &[&Path],
+    host: &dyn Host,
+) -> Result<(), RunError> {
     let emitted = files.iter().map(|file| (&*file.path, file.from.path()));
     let mut owners = HashMap::new();
-    for (path, owner) in emitted.chain(others.iter().map(|&path| (path, Path::new("a report or baseline")))) {
+    for (path, owner) in emitted.chain(
+        others
+            .iter()
+            .map(|&path| (path, Path::new("a report or baseline"))),
+    ) {
         let (key, name) = if path == "-" {
             ("-".to_owned(), Path::new("standard output"))
         } else {
@@ -45,10 +53,18 @@ enum Loss<'a> {
 }
 
 fn loss<'a>(input: &Pack, origin: &'a Origin) -> Option<Loss<'a>> {
-    let Some(part) = origin.parts.iter().find(|part| Arc::ptr_eq(&part.source, &input.source)) else {
+    let Some(part) = origin
+        .parts
+        .iter()
+        .find(|part| Arc::ptr_eq(&part.source, &input.source))
+    else {
         return Some(Loss::OtherPack);
     };
-    let kept = part.levels.iter().filter(|level| level.index <= input.levels_read()).count();
+    let kept = part
+        .levels
+        .iter()
+        .filter(|level| level.index <= input.levels_read())
+        .count();
     let missing = (input.levels_read() as usize).saturating_sub(kept);
     if missing > 0 {
         return Some(Loss::Levels(missing));
@@ -70,8 +86,11 @@ pub fn updates(run: &Run, host: &dyn Host) -> Result<HashSet<PathBuf>, RunError>
     if run.files.is_empty() {
         return Ok(updates);
     }
-    let inputs: HashMap<_, _> =
-        run.packs.iter().map(|pack| (host.resolve(pack.source.path()), pack)).collect();
+    let inputs: HashMap<_, _> = run
+        .packs
+        .iter()
+        .map(|pack| (host.resolve(pack.source.path()), pack))
+        .collect();
     for file in run.files.iter().filter(|file| file.path != *"-") {
         let origin = run.origins.get(&file.path);
         let is_file = || matches!(host.kind(&file.path), Ok(PathKind::File(_)));

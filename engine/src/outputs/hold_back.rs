@@ -24,7 +24,11 @@ impl<'a> Errors<'a> {
                 continue;
             }
             match level {
-                Some(level) => errors.of_levels.entry(level.index).or_default().push(diagnostic),
+                Some(level) => errors
+                    .of_levels
+                    .entry(level.index)
+                    .or_default()
+                    .push(diagnostic),
                 None => errors.of_pack.push(diagnostic),
             }
         }
@@ -41,7 +45,8 @@ impl<'a> Errors<'a> {
             origin.skips_unreadable && error.is_any(&[&codes::SYNTAX, &codes::LIMIT_EXCEEDED])
         };
         let is_bad = |level: &WrittenLevel| {
-            let is_mended = |error: &Diagnostic| level.has_found_solution && error.is_about_answer();
+            let is_mended =
+                |error: &Diagnostic| level.has_found_solution && error.is_about_answer();
             self.of_levels
                 .get(&level.index)
                 .is_some_and(|errors| errors.iter().any(|error| !is_mended(error)))
@@ -55,8 +60,11 @@ pub fn hold_back(run: &mut Run) -> Vec<PendingFile> {
     if run.files.is_empty() {
         return Vec::new();
     }
-    let errors: HashMap<*const Source, Errors> =
-        run.packs.iter().map(|pack| (Arc::as_ptr(&pack.source), Errors::of(pack))).collect();
+    let errors: HashMap<*const Source, Errors> = run
+        .packs
+        .iter()
+        .map(|pack| (Arc::as_ptr(&pack.source), Errors::of(pack)))
+        .collect();
     let errors_of = |source: &Arc<Source>| errors.get(&Arc::as_ptr(source));
     let has_errors = |file: &mut PendingFile| match run.origins.get(&file.path) {
         Some(origin) if origin.allow_errors => false,
@@ -72,13 +80,20 @@ pub fn hold_back(run: &mut Run) -> Vec<PendingFile> {
 
 /// Says in each pack which of its files were held back.
 pub fn report_held_back(files: &[PendingFile], packs: &mut [Pack]) {
-    let mut by_source: HashMap<_, _> =
-        packs.iter_mut().map(|pack| (Arc::as_ptr(&pack.source), pack)).collect();
+    let mut by_source: HashMap<_, _> = packs
+        .iter_mut()
+        .map(|pack| (Arc::as_ptr(&pack.source), pack))
+        .collect();
     let mut reported = HashSet::new();
     for file in files.iter().filter(|file| reported.insert(&file.path)) {
-        let name = if file.path == *"-" { "the output".into() } else { file.path.to_string_lossy() };
+        let name = if file.path == *"-" {
+            "the output".into()
+        } else {
+            file.path.to_string_lossy()
+        };
         if let Some(pack) = by_source.get_mut(&Arc::as_ptr(&file.from)) {
-            let message = format!("{name} was not written, because of the errors in what it is made from");
+            let message =
+                format!("{name} was not written, because of the errors in what it is made from");
             pack.diagnostics.push(codes::NOT_WRITTEN.says(message));
         }
     }

@@ -18,33 +18,61 @@ fn differ_only_in_line_endings(one: Vec<u8>, other: Vec<u8>) -> bool {
 }
 
 /// What is wrong with the copy of `file` on the host, if anything.
-fn difference(file: &PendingFile, exact_line_endings: bool, host: &dyn Host) -> Option<&'static str> {
+fn difference(
+    file: &PendingFile,
+    exact_line_endings: bool,
+    host: &dyn Host,
+) -> Option<&'static str> {
     // A copy that is longer than this differs in more than its line endings.
-    let Ok(copy) = host.read(&file.path, 2 * file.bytes.len() as u64 + 1) else { return Some("missing") };
-    let is_same =
-        copy == file.bytes || !exact_line_endings && differ_only_in_line_endings(copy, file.bytes.clone());
+    let Ok(copy) = host.read(&file.path, 2 * file.bytes.len() as u64 + 1) else {
+        return Some("missing");
+    };
+    let is_same = copy == file.bytes
+        || !exact_line_endings && differ_only_in_line_endings(copy, file.bytes.clone());
     (!is_same).then_some("out of date")
 }
 
 /// Reports each emitted file that differs from the one that is there.
 pub fn report_out_of_date(run: &mut Run, host: &dyn Host) {
-    let mut packs: HashMap<_, _> =
-        run.packs.iter_mut().map(|pack| (Arc::as_ptr(&pack.source), pack)).collect();
+    let mut packs: HashMap<_, _> = run
+        .packs
+        .iter_mut()
+        .map(|pack| (Arc::as_ptr(&pack.source), pack))
+        .collect();
     for file in run.files.iter().filter(|file| file.path != *"-") {
-        let exact_line_endings = run.origins.get(&file.path).is_some_and(|origin| origin.exact_line_endings);
+        let exact_line_endings = run
+            .origins
+            .get(&file.path)
+            .is_some_and(|origin| origin.exact_line_endings);
         if let Some(state) = difference(file, exact_line_endings, host)
             && let Some(pack) = packs.get_mut(&Arc::as_ptr(&file.from))
         {
-            pack.diagnostics.push(codes::OUT_OF_DATE.says(format!("{} is {state}", file.path.display())));
+            pack.diagnostics
+                .push(codes::OUT_OF_DATE.says(format!("{} is {state}", file.path.display())));
         }
     }
 }
 
 fn files_that_fit(destination: &Destination, host: &dyn Host) -> Vec<PathBuf> {
-    let Destination::Pattern { folder, depth, regex } = destination else { return Vec::new() };
-    let Ok(regex) = Regex::new(regex) else { return Vec::new() };
-    let fits = |file: &PathBuf| regex.is_match(&file.to_string_lossy().replace(MAIN_SEPARATOR, "/"));
-    host.files_in(folder, *depth).into_iter().flatten().filter(fits).map(|file| folder.join(file)).collect()
+    let Destination::Pattern {
+        folder,
+        depth,
+        regex,
+    } = destination
+    else {
+        return Vec::new();
+    };
+    let Ok(regex) = Regex::new(regex) else {
+        return Vec::new();
+    };
+    let fits =
+        |file: &PathBuf| regex.is_match(&file.to_string_lossy().replace(MAIN_SEPARATOR, "/"));
+    host.files_in(folder, *depth)
+        .into_iter()
+        .flatten()
+        .filter(fits)
+        .map(|file| folder.join(file))
+        .collect()
 }
 
 /// The files that fit a destination but come from no input, each as an empty pack with a `stale-output` warning.
@@ -60,7 +88,10 @@ pub fn stale_files(
         return Vec::new();
     }
     let host = context.host;
-    let emitted = run.origins.keys().chain(run.files.iter().map(|file| &file.path));
+    let emitted = run
+        .origins
+        .keys()
+        .chain(run.files.iter().map(|file| &file.path));
     let mut known: HashSet<PathBuf> = emitted.map(|path| host.resolve(path)).collect();
     let is_index = |path: &Path| {
         let name = path.file_name().unwrap_or_default();
@@ -71,10 +102,15 @@ pub fn stale_files(
             .any(|index| name.eq_ignore_ascii_case(index.file_name()))
     };
     let mut stale = Vec::new();
-    for path in destinations.iter().flat_map(|destination| files_that_fit(destination, host)) {
+    for path in destinations
+        .iter()
+        .flat_map(|destination| files_that_fit(destination, host))
+    {
         if known.insert(host.resolve(&path)) && !is_index(&path) && !is_accounted_for(&path) {
-            let message =
-                format!("{} fits the output of an `emit` stage, but comes from no input", path.display());
+            let message = format!(
+                "{} fits the output of an `emit` stage, but comes from no input",
+                path.display()
+            );
             let mut entry = Pack::new(Arc::new(Source::new(path, "")));
             entry.diagnostics.push(codes::STALE_OUTPUT.says(message));
             stale.push(entry);
@@ -85,5 +121,7 @@ pub fn stale_files(
 
 /// Whether `pack` is no pack, but one of [`stale_files`].
 pub fn is_stale_entry(pack: &Pack) -> bool {
-    pack.diagnostics.first().is_some_and(|first| first.is(&codes::STALE_OUTPUT))
+    pack.diagnostics
+        .first()
+        .is_some_and(|first| first.is(&codes::STALE_OUTPUT))
 }

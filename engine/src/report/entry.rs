@@ -13,14 +13,26 @@ pub(super) fn levels(pack: &Pack) -> impl Iterator<Item = &Level> + Clone {
 }
 
 pub(super) fn entries(pack: &Pack) -> impl Iterator<Item = Entry<'_>> {
-    let own = pack.findings().filter(|(level, _)| level.is_none_or(|level| !level.elsewhere));
-    own.map(move |(level, diagnostic)| Entry { pack, level, diagnostic })
+    let own = pack
+        .findings()
+        .filter(|(level, _)| level.is_none_or(|level| !level.elsewhere));
+    own.map(move |(level, diagnostic)| Entry {
+        pack,
+        level,
+        diagnostic,
+    })
 }
 
 /// `12 Kahlua`.
 pub(super) fn level_name(level: &Level) -> String {
     let title = level.title.as_deref().unwrap_or_default();
-    format!("{} {}", level.index, printable(&title[..title.floor_char_boundary(200)])).trim_end().to_owned()
+    format!(
+        "{} {}",
+        level.index,
+        printable(&title[..title.floor_char_boundary(200)])
+    )
+    .trim_end()
+    .to_owned()
 }
 
 /// `58 optimal, 2 solved`; empty if no level has an outcome.
@@ -29,7 +41,11 @@ pub(super) fn outcome_counts(pack: &Pack) -> String {
     for outcome in levels(pack).filter_map(|level| level.outcome.as_ref()) {
         *counts.entry(outcome.status).or_insert(0) += 1;
     }
-    counts.iter().map(|(status, count)| format!("{count} {status}")).collect::<Vec<_>>().join(", ")
+    counts
+        .iter()
+        .map(|(status, count)| format!("{count} {status}"))
+        .collect::<Vec<_>>()
+        .join(", ")
 }
 
 /// A diagnostic with what it belongs to.
@@ -50,7 +66,9 @@ impl<'a> Entry<'a> {
     where
         'a: 'b,
     {
-        location.and_then(|location| location.file.as_deref()).map_or(self.pack.source.path(), Path::new)
+        location
+            .and_then(|location| location.file.as_deref())
+            .map_or(self.pack.source.path(), Path::new)
     }
 
     /// The position that the diagnostic is about.
@@ -67,17 +85,26 @@ impl<'a> Entry<'a> {
 
     /// The lines below the message, as plain text.
     pub fn detail(&self) -> Option<Cow<'a, str>> {
-        self.diagnostic.detail().map(Cow::from).or_else(|| Some(self.picture()?.to_string().into()))
+        self.diagnostic
+            .detail()
+            .map(Cow::from)
+            .or_else(|| Some(self.picture()?.to_string().into()))
     }
 
     /// The message with its level in front.
     pub fn sentence(&self) -> String {
         let message = printable(&self.diagnostic.message);
-        self.level.map_or(message.to_string(), |level| format!("level {}: {message}", level_name(level)))
+        self.level.map_or(message.to_string(), |level| {
+            format!("level {}: {message}", level_name(level))
+        })
     }
 
     /// The sentence, and the detail below it.
     pub fn paragraph(&self) -> String {
-        self.sentence() + &self.detail().map(|detail| format!("\n{detail}")).unwrap_or_default()
+        self.sentence()
+            + &self
+                .detail()
+                .map(|detail| format!("\n{detail}"))
+                .unwrap_or_default()
     }
 }

@@ -10,7 +10,10 @@ use super::identity::Identities;
 use super::{Failure, Report};
 
 fn message(text: &str) -> String {
-    text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A").replace(is_control, "\u{fffd}")
+    text.replace('%', "%25")
+        .replace('\r', "%0D")
+        .replace('\n', "%0A")
+        .replace(is_control, "\u{fffd}")
 }
 
 fn property(text: &str) -> String {
@@ -20,7 +23,12 @@ fn property(text: &str) -> String {
 pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let mut identities = Identities::new(report.host);
     for failure in &report.failures {
-        writeln!(out, "::error title={}::{}", Failure::CODE, message(&failure.message))?;
+        writeln!(
+            out,
+            "::error title={}::{}",
+            Failure::CODE,
+            message(&failure.message)
+        )?;
     }
     for entry in report.worst_first() {
         let diagnostic = entry.diagnostic;
@@ -31,10 +39,20 @@ pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
             Severity::Note => "notice",
         };
         let file = property(identities.path(entry.path(location.as_ref())));
-        let place =
-            location.map(|at| format!(",line={},col={},endColumn={}", at.line, at.column, at.end_column));
-        let level = entry.level.map(|level| format!("level {}: ", level_name(level))).unwrap_or_default();
-        let detail = entry.detail().map(|detail| format!("\n{detail}")).unwrap_or_default();
+        let place = location.map(|at| {
+            format!(
+                ",line={},col={},endColumn={}",
+                at.line, at.column, at.end_column
+            )
+        });
+        let level = entry
+            .level
+            .map(|level| format!("level {}: ", level_name(level)))
+            .unwrap_or_default();
+        let detail = entry
+            .detail()
+            .map(|detail| format!("\n{detail}"))
+            .unwrap_or_default();
         let text = message(&format!("{level}{}{detail}", diagnostic.message));
         writeln!(
             out,

@@ -41,9 +41,15 @@ fn issue(entry: Entry, identities: &mut Identities) -> Value {
 pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let identities = RefCell::new(Identities::new(report.host));
     let issues = || {
-        let failures =
-            report.failures.iter().map(|failure| failure_issue(failure, &mut identities.borrow_mut()));
-        failures.chain(report.worst_first().map(|entry| issue(entry, &mut identities.borrow_mut())))
+        let failures = report
+            .failures
+            .iter()
+            .map(|failure| failure_issue(failure, &mut identities.borrow_mut()));
+        failures.chain(
+            report
+                .worst_first()
+                .map(|entry| issue(entry, &mut identities.borrow_mut())),
+        )
     };
     write_value(&Streamed(issues), out)
 }

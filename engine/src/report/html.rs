@@ -22,7 +22,11 @@ pub const MODULES: [(&str, &str); 4] = [
 struct InScript;
 
 impl serde_json::ser::Formatter for InScript {
-    fn write_string_fragment<W: ?Sized + Write>(&mut self, out: &mut W, text: &str) -> io::Result<()> {
+    fn write_string_fragment<W: ?Sized + Write>(
+        &mut self,
+        out: &mut W,
+        text: &str,
+    ) -> io::Result<()> {
         out.write_all(text.replace('<', "\\u003c").as_bytes())
     }
 }
@@ -31,7 +35,9 @@ pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let modules = MODULES.iter().map(|(_, text)| *text).chain([MAIN]);
     let lines = modules.flat_map(|module| module.split_inclusive('\n'));
     let script: String = lines.filter(|line| !line.starts_with("import ")).collect();
-    let page = PAGE.replace("/* style */", STYLE).replace("/* script */", &script);
+    let page = PAGE
+        .replace("/* style */", STYLE)
+        .replace("/* script */", &script);
     let (before, after) = page.split_once("\"data\": null").unwrap_or((&page, ""));
     write!(out, "{before}\"data\": ")?;
     let mut serializer = serde_json::Serializer::with_formatter(&mut *out, InScript);

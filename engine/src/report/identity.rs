@@ -19,22 +19,36 @@ pub(super) struct Identities<'a> {
 
 impl<'a> Identities<'a> {
     pub fn new(host: &'a dyn Host) -> Self {
-        Self { host, paths: FxHashMap::default(), given: FxHashMap::default() }
+        Self {
+            host,
+            paths: FxHashMap::default(),
+            given: FxHashMap::default(),
+        }
     }
 
     /// `path` as seen from the working folder.
     pub fn path(&mut self, path: &Path) -> &str {
-        self.paths.entry(path.to_owned()).or_insert_with(|| relative(path, Path::new("."), self.host))
+        self.paths
+            .entry(path.to_owned())
+            .or_insert_with(|| relative(path, Path::new("."), self.host))
     }
 
     /// Scanners want a file for everything, so a failure that has none is put at the working folder.
     pub fn path_of_failure(&mut self, failure: &Failure) -> String {
-        failure.path.as_ref().map_or(".", |path| self.path(Path::new(path))).to_owned()
+        failure
+            .path
+            .as_ref()
+            .map_or(".", |path| self.path(Path::new(path)))
+            .to_owned()
     }
 
     /// A hash that stays when lines move. Equal diagnostics in one file are told apart by their order.
     pub fn fingerprint(&mut self, entry: Entry) -> String {
-        let Entry { pack, level, diagnostic } = entry;
+        let Entry {
+            pack,
+            level,
+            diagnostic,
+        } = entry;
         // A merged report has no source text by which to know an unreadable level.
         let readable = level.filter(|level| level.puzzle.is_some());
         let subject = fingerprint(&pack.source, readable, diagnostic, Subject::of(diagnostic));

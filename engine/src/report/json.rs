@@ -116,7 +116,11 @@ impl<F: Fn() -> I, I: Iterator<Item: Serialize>> Serialize for Streamed<F> {
 
 fn items(pack: &Pack, level: Option<&Level>) -> Vec<Item> {
     let item = |diagnostic| {
-        let entry = Entry { pack, level, diagnostic };
+        let entry = Entry {
+            pack,
+            level,
+            diagnostic,
+        };
         let location = entry.location();
         let number = |get: fn(&puzzlepipe_api::Location) -> u32| location.as_ref().map(get);
         Item {
@@ -132,12 +136,23 @@ fn items(pack: &Pack, level: Option<&Level>) -> Vec<Item> {
             detail: entry.detail().map(Cow::into_owned),
         }
     };
-    level.map_or(&pack.diagnostics, |level| &level.diagnostics).iter().map(item).collect()
+    level
+        .map_or(&pack.diagnostics, |level| &level.diagnostics)
+        .iter()
+        .map(item)
+        .collect()
 }
 
 fn pack_entry<'a>(pack: &'a Pack, sharded: bool) -> impl Serialize {
     let level_entry = move |(position, level): (usize, &'a Level)| {
-        let Level { index, title, outcome, puzzle, solution, .. } = level;
+        let Level {
+            index,
+            title,
+            outcome,
+            puzzle,
+            solution,
+            ..
+        } = level;
         LevelEntry {
             index: *index,
             title: title.as_deref().map(Cow::from),
@@ -157,7 +172,11 @@ fn pack_entry<'a>(pack: &'a Pack, sharded: bool) -> impl Serialize {
         game: pack.game.map(|game| game.name.to_owned()),
         diagnostics: items(pack, None),
         levels: Streamed(move || {
-            pack.levels.iter().enumerate().filter(|(_, level)| !level.elsewhere).map(level_entry)
+            pack.levels
+                .iter()
+                .enumerate()
+                .filter(|(_, level)| !level.elsewhere)
+                .map(level_entry)
         }),
     }
 }
@@ -174,7 +193,12 @@ fn hash_inputs(packs: &[Pack]) -> String {
 pub fn value(report: &Report) -> impl Serialize {
     Whole {
         version: VERSION,
-        packs: Streamed(|| report.packs.iter().map(|pack| pack_entry(pack, report.shard.is_some()))),
+        packs: Streamed(|| {
+            report
+                .packs
+                .iter()
+                .map(|pack| pack_entry(pack, report.shard.is_some()))
+        }),
         summary: report.summary,
         failures: report.failures.clone(),
         shard: report.shard.clone().map(|(shard, recipe)| ShardOfRun {
@@ -189,11 +213,17 @@ pub fn value(report: &Report) -> impl Serialize {
 struct Harmless;
 
 impl serde_json::ser::Formatter for Harmless {
-    fn write_string_fragment<W: ?Sized + Write>(&mut self, out: &mut W, text: &str) -> io::Result<()> {
+    fn write_string_fragment<W: ?Sized + Write>(
+        &mut self,
+        out: &mut W,
+        text: &str,
+    ) -> io::Result<()> {
         let mut done = 0;
         for (at, control) in text.match_indices(puzzlepipe_api::text::is_control) {
             out.write_all(&text.as_bytes()[done..at])?;
-            control.encode_utf16().try_for_each(|unit| write!(out, "\\u{unit:04x}"))?;
+            control
+                .encode_utf16()
+                .try_for_each(|unit| write!(out, "\\u{unit:04x}"))?;
             done = at + control.len();
         }
         out.write_all(&text.as_bytes()[done..])
@@ -202,7 +232,9 @@ impl serde_json::ser::Formatter for Harmless {
 
 pub(super) fn write_value(value: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
     let mut out = io::BufWriter::with_capacity(1 << 16, out);
-    value.serialize(&mut serde_json::Serializer::with_formatter(&mut out, Harmless))?;
+    value.serialize(&mut serde_json::Serializer::with_formatter(
+        &mut out, Harmless,
+    ))?;
     writeln!(out)?;
     out.flush()
 }

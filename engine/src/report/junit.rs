@@ -44,7 +44,10 @@ struct Case<'a> {
 /// The pack as a whole is a case only if it has failed.
 fn cases(pack: &Pack) -> impl Iterator<Item = Case<'_>> {
     let whole = Some(Case { pack, level: None }).filter(Case::has_failed);
-    whole.into_iter().chain(levels(pack).map(move |level| Case { pack, level: Some(level) }))
+    whole.into_iter().chain(levels(pack).map(move |level| Case {
+        pack,
+        level: Some(level),
+    }))
 }
 
 fn is_error(diagnostic: &Diagnostic) -> bool {
@@ -53,7 +56,9 @@ fn is_error(diagnostic: &Diagnostic) -> bool {
 
 impl<'a> Case<'a> {
     fn diagnostics(&self) -> std::slice::Iter<'a, Diagnostic> {
-        self.level.map_or(&self.pack.diagnostics, |level| &level.diagnostics).iter()
+        self.level
+            .map_or(&self.pack.diagnostics, |level| &level.diagnostics)
+            .iter()
     }
 
     fn has_failed(&self) -> bool {
@@ -63,19 +68,35 @@ impl<'a> Case<'a> {
     /// Its errors or else its other diagnostics, each with its place.
     fn explain(&self, errors: bool) -> String {
         let paragraph = |diagnostic: &Diagnostic| {
-            let entry = Entry { pack: self.pack, level: self.level, diagnostic };
+            let entry = Entry {
+                pack: self.pack,
+                level: self.level,
+                diagnostic,
+            };
             let location = entry.location();
-            let place = location.as_ref().map(|at| format!(":{}:{}", at.line, at.column)).unwrap_or_default();
+            let place = location
+                .as_ref()
+                .map(|at| format!(":{}:{}", at.line, at.column))
+                .unwrap_or_default();
             let path = entry.path(location.as_ref()).display();
-            format!("{path}{place}: {}[{}]: {}", diagnostic.severity, diagnostic.code, entry.paragraph())
+            format!(
+                "{path}{place}: {}[{}]: {}",
+                diagnostic.severity,
+                diagnostic.code,
+                entry.paragraph()
+            )
         };
-        let chosen = self.diagnostics().filter(|diagnostic| is_error(diagnostic) == errors);
+        let chosen = self
+            .diagnostics()
+            .filter(|diagnostic| is_error(diagnostic) == errors);
         chosen.map(paragraph).collect::<Vec<_>>().join("\n")
     }
 
     fn write(&self, class: &str, file: &str, is_unfinished: bool, xml: &mut Xml) -> io::Result<()> {
         // GitLab drops cases with equal names, hence the level's number in it.
-        let name = self.level.map_or("the pack as a whole".to_owned(), level_name);
+        let name = self
+            .level
+            .map_or("the pack as a whole".to_owned(), level_name);
         let element = xml.create_element("testcase").with_attributes([
             ("name", &*name),
             ("classname", class),
@@ -86,7 +107,10 @@ impl<'a> Case<'a> {
         }
         let inside = |xml: &mut Xml| {
             if let Some(first) = self.diagnostics().find(|diagnostic| is_error(diagnostic)) {
-                let attributes = [("message", &*printable(&first.message)), ("type", first.code)];
+                let attributes = [
+                    ("message", &*printable(&first.message)),
+                    ("type", first.code),
+                ];
                 write_text("failure", &attributes, &self.explain(true), xml)?;
             } else if is_unfinished {
                 xml.create_element("skipped")
@@ -100,7 +124,12 @@ impl<'a> Case<'a> {
 }
 
 /// An element that holds `text`, unless there is none.
-fn write_text(name: &str, attributes: &[(&str, &str)], text: &str, xml: &mut Xml) -> io::Result<()> {
+fn write_text(
+    name: &str,
+    attributes: &[(&str, &str)],
+    text: &str,
+    xml: &mut Xml,
+) -> io::Result<()> {
     let text = text.replace(|c| c != '\n' && is_control(c), "\u{fffd}");
     if !text.is_empty() {
         xml.create_element(name)
@@ -118,9 +147,18 @@ fn write_group(
     inside: impl FnOnce(&mut Xml) -> io::Result<()>,
 ) -> io::Result<()> {
     let mut element = xml.create_element(element).with_attribute(("name", name));
-    let Tally { tests, skipped, failures, errors } = tally;
-    for (key, number) in [("tests", tests), ("skipped", skipped), ("failures", failures), ("errors", errors)]
-    {
+    let Tally {
+        tests,
+        skipped,
+        failures,
+        errors,
+    } = tally;
+    for (key, number) in [
+        ("tests", tests),
+        ("skipped", skipped),
+        ("failures", failures),
+        ("errors", errors),
+    ] {
         element = element.with_attribute((key, &*number.to_string()));
     }
     element.write_inner_content(inside).map(drop)
@@ -130,28 +168,55 @@ fn write_pack(pack: &Pack, file: &str, is_unfinished: bool, xml: &mut Xml) -> io
     let name = printable(&pack.source.path().to_string_lossy()).into_owned();
     // Viewers take what comes before the last dot for a package, and would call every class `ini`.
     let class = name.replace('.', "_");
-    write_group("testsuite", &name, Tally::of([pack], is_unfinished), xml, |xml| {
-        for case in cases(pack) {
-            case.write(&class, &printable(file), is_unfinished, xml)?;
-        }
-        let whole = Case { pack, level: None };
-        if whole.has_failed() { Ok(()) } else { write_text("system-out", &[], &whole.explain(false), xml) }
-    })
+    write_group(
+        "testsuite",
+        &name,
+        Tally::of([pack], is_unfinished),
+        xml,
+        |xml| {
+            for case in cases(pack) {
+                case.write(&class, &printable(file), is_unfinished, xml)?;
+            }
+            let whole = Case { pack, level: None };
+            if whole.has_failed() {
+                Ok(())
+            } else {
+                write_text("system-out", &[], &whole.explain(false), xml)
+            }
+        },
+    )
 }
 
 fn write_failures(failures: &[Failure], xml: &mut Xml) -> io::Result<()> {
-    let tally = Tally { tests: failures.len(), errors: failures.len(), ..Tally::default() };
+    let tally = Tally {
+        tests: failures.len(),
+        errors: failures.len(),
+        ..Tally::default()
+    };
     write_group("testsuite", "the run", tally, xml, |xml| {
         for (failure, number) in failures.iter().zip(1..) {
             let path = printable(failure.path.as_deref().unwrap_or_default());
-            let name = format!("{number} {}", if path.is_empty() { "the run as a whole" } else { &path });
-            let mut case =
-                xml.create_element("testcase").with_attributes([("name", &*name), ("classname", "the run")]);
+            let name = format!(
+                "{number} {}",
+                if path.is_empty() {
+                    "the run as a whole"
+                } else {
+                    &path
+                }
+            );
+            let mut case = xml
+                .create_element("testcase")
+                .with_attributes([("name", &*name), ("classname", "the run")]);
             if !path.is_empty() {
                 case = case.with_attribute(("file", &*path));
             }
-            let attributes = [("message", &*printable(&failure.message)), ("type", Failure::CODE)];
-            case.write_inner_content(|xml| write_text("error", &attributes, &failure.message, xml))?;
+            let attributes = [
+                ("message", &*printable(&failure.message)),
+                ("type", Failure::CODE),
+            ];
+            case.write_inner_content(|xml| {
+                write_text("error", &attributes, &failure.message, xml)
+            })?;
         }
         Ok(())
     })
@@ -170,7 +235,12 @@ pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
             write_failures(&report.failures, xml)?;
         }
         for pack in report.packs {
-            write_pack(pack, identities.path(pack.source.path()), is_unfinished, xml)?;
+            write_pack(
+                pack,
+                identities.path(pack.source.path()),
+                is_unfinished,
+                xml,
+            )?;
         }
         Ok(())
     })?;

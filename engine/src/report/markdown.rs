@@ -21,8 +21,13 @@ fn text(text: &str) -> String {
         _ if "\\`*_[]|~#$!".contains(c) => format!("\\{c}"),
         _ => c.to_string(),
     };
-    let escaped: String = printable(&text[..text.floor_char_boundary(1000)]).chars().map(escape).collect();
-    escaped.replace("://", ":&#8203;//").replace("www.", "www&#8203;.")
+    let escaped: String = printable(&text[..text.floor_char_boundary(1000)])
+        .chars()
+        .map(escape)
+        .collect();
+    escaped
+        .replace("://", ":&#8203;//")
+        .replace("www.", "www&#8203;.")
 }
 
 fn table(
@@ -34,7 +39,11 @@ fn table(
     writeln!(out, "\n{head}")?;
     while let Some(row) = rows.next().map(|row| row()) {
         let Some(left) = room.checked_sub(row.len() + 1) else {
-            return writeln!(out, "\n… and {} more, which the other report forms list.", 1 + rows.count());
+            return writeln!(
+                out,
+                "\n… and {} more, which the other report forms list.",
+                1 + rows.count()
+            );
         };
         room = left;
         writeln!(out, "{row}")?;
@@ -50,8 +59,16 @@ pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let packs = report.inputs().map(|pack| {
         move || {
             let path = text(&pack.source.path().to_string_lossy());
-            let Summary { levels, errors, warnings, .. } = Summary::of([pack]);
-            format!("| {path} | {levels} | {errors} | {warnings} | {} |", outcome_counts(pack))
+            let Summary {
+                levels,
+                errors,
+                warnings,
+                ..
+            } = Summary::of([pack]);
+            format!(
+                "| {path} | {levels} | {errors} | {warnings} | {} |",
+                outcome_counts(pack)
+            )
         }
     });
     table(
@@ -67,7 +84,10 @@ pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         move || {
             let diagnostic = entry.diagnostic;
             let location = entry.location();
-            let line = location.as_ref().map(|at| format!(":{}", at.line)).unwrap_or_default();
+            let line = location
+                .as_ref()
+                .map(|at| format!(":{}", at.line))
+                .unwrap_or_default();
             let place = text(&entry.path(location.as_ref()).to_string_lossy()) + &line;
             let level = text(&entry.level.map(level_name).unwrap_or_default());
             format!(

@@ -26,9 +26,18 @@ enum Mismatch<'a> {
     #[error("there is no report to merge")]
     Nothing,
     #[error("{} and {} are not shards of the same run: {difference}", one.display(), other.display())]
-    OtherRun { one: &'a Path, other: &'a Path, difference: String },
+    OtherRun {
+        one: &'a Path,
+        other: &'a Path,
+        difference: String,
+    },
     #[error("shard {index}/{count} is repeated, in {} and {}", one.display(), other.display())]
-    Repeated { index: u32, count: u32, one: &'a Path, other: &'a Path },
+    Repeated {
+        index: u32,
+        count: u32,
+        one: &'a Path,
+        other: &'a Path,
+    },
     #[error("missing shard: {}", list(.0, 10))]
     Missing(Vec<String>),
 }
@@ -54,26 +63,52 @@ fn parse(text: &str) -> Result<Stored, Unusable> {
 
 impl<'a> Part<'a> {
     fn read(path: &'a Path, host: &dyn Host) -> Result<Self, RunError> {
-        let source = Source::new(path, host.read(path, u64::MAX).map_err(RunError::reading(path))?);
+        let source = Source::new(
+            path,
+            host.read(path, u64::MAX).map_err(RunError::reading(path))?,
+        );
         let unusable = |cause| {
-            RunError::Usage(format!("{} is not a JSON report that can be merged: {cause}", path.display()))
+            RunError::Usage(format!(
+                "{} is not a JSON report that can be merged: {cause}",
+                path.display()
+            ))
         };
         let report = parse(source.text()).map_err(unusable)?;
-        let (index, count) = report.shard.as_ref().map_or((1, 1), |of| (of.shard.index, of.shard.count));
-        Ok(Self { path, index, count, report })
+        let (index, count) = report
+            .shard
+            .as_ref()
+            .map_or((1, 1), |of| (of.shard.index, of.shard.count));
+        Ok(Self {
+            path,
+            index,
+            count,
+            report,
+        })
     }
 
     /// Whether its levels were searched, as far as they show it.
     fn was_searched(&self) -> Option<bool> {
         let levels = || self.report.packs.iter().flat_map(|pack| &pack.levels);
-        if levels().filter_map(|level| level.outcome.as_ref()).any(|outcome| !outcome.is_dead()) {
+        if levels()
+            .filter_map(|level| level.outcome.as_ref())
+            .any(|outcome| !outcome.is_dead())
+        {
             return Some(true);
         }
         let is_playable = |level: &LevelEntry| {
-            let has_puzzle = level.for_merge.as_ref().is_some_and(|more| more.puzzle.is_some());
-            has_puzzle && level.diagnostics.iter().all(|item| item.code != codes::INVALID_PUZZLE.name)
+            let has_puzzle = level
+                .for_merge
+                .as_ref()
+                .is_some_and(|more| more.puzzle.is_some());
+            has_puzzle
+                && level
+                    .diagnostics
+                    .iter()
+                    .all(|item| item.code != codes::INVALID_PUZZLE.name)
         };
-        levels().any(|level| level.outcome.is_none() && is_playable(level)).then_some(false)
+        levels()
+            .any(|level| level.outcome.is_none() && is_playable(level))
+            .then_some(false)
     }
 
     /// What shows that the two are of different runs.
@@ -82,20 +117,23 @@ impl<'a> Part<'a> {
         let [own_inputs, other_inputs] =
             [own_shard, other_shard].map(|shard| shard.map(|shard| &shard.inputs));
         if self.count != other.count {
-            return Some(format!("one is of {} shards, and the other of {}", self.count, other.count));
+            return Some(format!(
+                "one is of {} shards, and the other of {}",
+                self.count, other.count
+            ));
         }
         if own_inputs != other_inputs || self.report.packs.len() != other.report.packs.len() {
             return Some("their inputs differ".to_owned());
         }
-        match [own_shard, other_shard].map(|shard| shard.and_then(|shard| shard.pipeline.as_ref())) {
+        match [own_shard, other_shard].map(|shard| shard.and_then(|shard| shard.pipeline.as_ref()))
+        {
             [Some(own), Some(other)] if own.stages != other.stages => Some(format!(
                 "one ran {}, and the other {}",
                 own.stages.join(" > "),
                 other.stages.join(" > ")
             )),
-            [Some(own), Some(other)] => {
-                (own != other).then(|| "their options, budgets, severities or baselines differ".to_owned())
-            }
+            [Some(own), Some(other)] => (own != other)
+                .then(|| "their options, budgets, severities or baselines differ".to_owned()),
             _ => (self.was_searched()? != other.was_searched()?)
                 .then(|| "only one of them solved its levels".to_owned()),
         }
@@ -107,23 +145,53 @@ fn check_complete<'a>(parts: &[Part<'a>]) -> Result<(), Mismatch<'a>> {
     let first = parts.first().ok_or(Mismatch::Nothing)?;
     let count = first.count;
     // A shard may show nothing of its pipeline, so the others are also held against one that does.
-    let telling = parts.iter().find(|part| part.was_searched().is_some()).unwrap_or(first);
-    let described =
-        parts.iter().find(|part| part.report.shard.as_ref().is_some_and(|of| of.pipeline.is_some()));
+    let telling = parts
+        .iter()
+        .find(|part| part.was_searched().is_some())
+        .unwrap_or(first);
+    let described = parts.iter().find(|part| {
+        part.report
+            .shard
+            .as_ref()
+            .is_some_and(|of| of.pipeline.is_some())
+    });
     for one in [telling, described.unwrap_or(first)] {
         for other in parts {
             if let Some(difference) = one.difference(other) {
-                return Err(Mismatch::OtherRun { one: one.path, other: other.path, difference });
+                return Err(Mismatch::OtherRun {
+                    one: one.path,
+                    other: other.path,
+                    difference,
+                });
             }
         }
     }
-    if let Some([one, other]) = parts.array_windows().find(|[one, other]| one.index == other.index) {
-        return Err(Mismatch::Repeated { index: one.index, count, one: one.path, other: other.path });
+    if let Some([one, other]) = parts
+        .array_windows()
+        .find(|[one, other]| one.index == other.index)
+    {
+        return Err(Mismatch::Repeated {
+            index: one.index,
+            count,
+            one: one.path,
+            other: other.path,
+        });
     }
-    let is_missing = |index: &u32| parts.binary_search_by_key(index, |part| part.index).is_err();
-    let missing: Vec<_> =
-        (1..=count).filter(is_missing).take(100).map(|index| format!("{index}/{count}")).collect();
-    if missing.is_empty() { Ok(()) } else { Err(Mismatch::Missing(missing)) }
+    let is_missing = |index: &u32| {
+        parts
+            .binary_search_by_key(index, |part| part.index)
+            .is_err()
+    };
+    let missing: Vec<_> = (1..=count)
+        .filter(is_missing)
+        .take(100)
+        .map(|index| format!("{index}/{count}"))
+        .collect();
+    if missing.is_empty() {
+        Ok(())
+    } else {
+        Err(Mismatch::Missing(missing))
+    }
 }
 
 fn diagnostic(item: Item) -> Diagnostic {
@@ -141,16 +209,24 @@ fn diagnostic(item: Item) -> Diagnostic {
             file: item.file,
         });
     }
-    item.detail.into_iter().fold(diagnostic, Diagnostic::with_detail)
+    item.detail
+        .into_iter()
+        .fold(diagnostic, Diagnostic::with_detail)
 }
 
 fn pack(mut entry: PackEntry<Vec<LevelEntry>>, registry: &Registry) -> Result<Pack, RunError> {
-    let game = entry.game.map(|name| registry.game(&name)).transpose().map_err(RunError::Usage)?;
+    let game = entry
+        .game
+        .map(|name| registry.game(&name))
+        .transpose()
+        .map_err(RunError::Usage)?;
     let mut pack = Pack::new(Arc::new(Source::new(entry.path, "")));
     pack.format = entry.format;
     pack.game = game.map(|game| game.info);
     pack.diagnostics = entry.diagnostics.into_iter().map(diagnostic).collect();
-    entry.levels.sort_by_key(|level| level.for_merge.as_ref().map(|more| more.position));
+    entry
+        .levels
+        .sort_by_key(|level| level.for_merge.as_ref().map(|more| more.position));
     for entry in entry.levels {
         let mut level = Level::default();
         level.index = entry.index;
@@ -159,8 +235,10 @@ fn pack(mut entry: PackEntry<Vec<LevelEntry>>, registry: &Registry) -> Result<Pa
         level.outcome = entry.outcome.map(|outcome| Box::new(outcome.into_owned()));
         level.diagnostics = entry.diagnostics.into_iter().map(diagnostic).collect();
         if let Some(more) = entry.for_merge {
-            level.puzzle =
-                more.puzzle.zip(game).and_then(|(json, game)| (game.from_json)(&json.to_string()).ok());
+            level.puzzle = more
+                .puzzle
+                .zip(game)
+                .and_then(|(json, game)| (game.from_json)(&json.to_string()).ok());
             level.solution = more.solution;
         }
         pack.levels.push(level);
@@ -180,7 +258,10 @@ pub struct Merged {
 
 /// Joins the reports at `paths`, which must be all the shards of one run.
 pub fn merge(paths: &[PathBuf], registry: &Registry, host: &dyn Host) -> Result<Merged, RunError> {
-    let mut parts = paths.iter().map(|path| Part::read(path, host)).collect::<Result<Vec<_>, _>>()?;
+    let mut parts = paths
+        .iter()
+        .map(|path| Part::read(path, host))
+        .collect::<Result<Vec<_>, _>>()?;
     parts.sort_by_key(|part| part.index);
     check_complete(&parts).map_err(|mismatch| RunError::Usage(mismatch.to_string()))?;
     let mut of_run = Summary::default();
@@ -190,14 +271,17 @@ pub fn merge(paths: &[PathBuf], registry: &Registry, host: &dyn Host) -> Result<
         of_run.baselined = of_run.baselined.saturating_add(report.summary.baselined);
         of_run.unread = of_run.unread.max(report.summary.unread);
         of_run.unfinished |= report.summary.unfinished;
-        report.failures.retain(|failure| !failures.contains(failure));
+        report
+            .failures
+            .retain(|failure| !failures.contains(failure));
         failures.extend(report.failures);
         if entries.is_empty() {
             entries = report.packs;
             continue;
         }
         for (whole, mut part) in entries.iter_mut().zip(report.packs) {
-            part.diagnostics.retain(|item| !whole.diagnostics.contains(item));
+            part.diagnostics
+                .retain(|item| !whole.diagnostics.contains(item));
             whole.diagnostics.extend(part.diagnostics);
             whole.levels.extend(part.levels);
         }
@@ -205,7 +289,24 @@ pub fn merge(paths: &[PathBuf], registry: &Registry, host: &dyn Host) -> Result<
     if failures.is_empty() && !of_run.is_complete() {
         failures.push(Failure::new("a shard could not read all of its inputs"));
     }
-    let packs = entries.into_iter().map(|entry| pack(entry, registry)).collect::<Result<Vec<_>, _>>()?;
-    let Summary { levels, errors, warnings, .. } = Summary::of(&packs);
-    Ok(Merged { packs, summary: Summary { levels, errors, warnings, ..of_run }, failures })
+    let packs = entries
+        .into_iter()
+        .map(|entry| pack(entry, registry))
+        .collect::<Result<Vec<_>, _>>()?;
+    let Summary {
+        levels,
+        errors,
+        warnings,
+        ..
+    } = Summary::of(&packs);
+    Ok(Merged {
+        packs,
+        summary: Summary {
+            levels,
+            errors,
+            warnings,
+            ..of_run
+        },
+        failures,
+    })
 }

@@ -69,7 +69,14 @@ pub struct Report<'a> {
 impl<'a> Report<'a> {
     /// The report of a complete run.
     pub fn new(packs: &'a [Pack], registry: &'a Registry, host: &'a dyn Host) -> Self {
-        Self { packs, registry, host, summary: Summary::of(packs), failures: Vec::new(), shard: None }
+        Self {
+            packs,
+            registry,
+            host,
+            summary: Summary::of(packs),
+            failures: Vec::new(),
+            shard: None,
+        }
     }
 
     /// Records that a signal has stopped the run.
@@ -96,9 +103,14 @@ impl<'a> Report<'a> {
     fn worst_first(&self) -> impl Iterator<Item = Entry<'a>> + use<'a> {
         let packs = self.packs;
         let of = move |severity| {
-            packs.iter().flat_map(entries).filter(move |entry| entry.diagnostic.severity == severity)
+            packs
+                .iter()
+                .flat_map(entries)
+                .filter(move |entry| entry.diagnostic.severity == severity)
         };
-        [Severity::Error, Severity::Warning, Severity::Note].into_iter().flat_map(of)
+        [Severity::Error, Severity::Warning, Severity::Note]
+            .into_iter()
+            .flat_map(of)
     }
 
     /// The packs that were read, without the files that are only reported as stale.
@@ -107,12 +119,19 @@ impl<'a> Report<'a> {
     }
 
     fn summary_of(&self, pack: &Pack) -> Summary {
-        Summary { unfinished: self.summary.unfinished, ..Summary::of([pack]) }
+        Summary {
+            unfinished: self.summary.unfinished,
+            ..Summary::of([pack])
+        }
     }
 
     /// `120 levels in 2 packs`.
     fn extent(&self) -> String {
-        format!("{} in {}", count(self.summary.levels, "level"), count(self.inputs().count(), "pack"))
+        format!(
+            "{} in {}",
+            count(self.summary.levels, "level"),
+            count(self.inputs().count(), "pack")
+        )
     }
 
     /// `120 levels in 2 packs: 1 error`.

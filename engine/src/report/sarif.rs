@@ -17,8 +17,12 @@ use super::{Failure, Report};
 /// GitHub refuses a file with more.
 const MOST_RESULTS: usize = 25_000;
 
-const NOT_IN_URI: &AsciiSet =
-    &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
+const NOT_IN_URI: &AsciiSet = &NON_ALPHANUMERIC
+    .remove(b'/')
+    .remove(b'.')
+    .remove(b'-')
+    .remove(b'_')
+    .remove(b'~');
 
 #[derive(Serialize)]
 struct Log {
@@ -62,7 +66,11 @@ fn failure_rule() -> Value {
 
 /// In a SARIF message, brackets make a link and braces a placeholder.
 fn message(text: &str) -> Value {
-    let escaped = text.replace('[', "\\[").replace(']', "\\]").replace('{', "{{").replace('}', "}}");
+    let escaped = text
+        .replace('[', "\\[")
+        .replace(']', "\\]")
+        .replace('{', "{{")
+        .replace('}', "}}");
     json!({"text": escaped})
 }
 
@@ -101,8 +109,10 @@ fn failure_result(failure: &Failure, rule_index: usize, identities: &mut Identit
 
 fn invocation(failures: &[Failure], left_out: usize) -> Value {
     let notification = |level, text: &str| json!({"level": level, "message": message(text)});
-    let mut notifications: Vec<_> =
-        failures.iter().map(|failure| notification("error", &failure.message)).collect();
+    let mut notifications: Vec<_> = failures
+        .iter()
+        .map(|failure| notification("error", &failure.message))
+        .collect();
     if left_out > 0 {
         let text = format!(
             "{left_out} more results were left out, since code scanning takes {MOST_RESULTS} at most"
@@ -116,18 +126,32 @@ pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let failures = &report.failures[..report.failures.len().min(MOST_RESULTS)];
     let mut all = report.worst_first();
     let entries: Vec<Entry> = all.by_ref().take(MOST_RESULTS - failures.len()).collect();
-    let examples: BTreeMap<_, _> =
-        entries.iter().rev().map(|entry| (entry.diagnostic.code, entry.diagnostic)).collect();
-    let mut rules: Vec<_> = examples.values().map(|example| rule(example, report.registry)).collect();
+    let examples: BTreeMap<_, _> = entries
+        .iter()
+        .rev()
+        .map(|entry| (entry.diagnostic.code, entry.diagnostic))
+        .collect();
+    let mut rules: Vec<_> = examples
+        .values()
+        .map(|example| rule(example, report.registry))
+        .collect();
     rules.extend(failures.first().map(|_| failure_rule()));
 
     let mut identities = Identities::new(report.host);
     let mut results = Vec::new();
     for failure in failures {
-        results.push(to_raw_value(&failure_result(failure, examples.len(), &mut identities))?);
+        results.push(to_raw_value(&failure_result(
+            failure,
+            examples.len(),
+            &mut identities,
+        ))?);
     }
     for entry in entries {
-        let result = result(entry, examples.range(..entry.diagnostic.code).count(), &mut identities);
+        let result = result(
+            entry,
+            examples.range(..entry.diagnostic.code).count(),
+            &mut identities,
+        );
         results.push(to_raw_value(&result)?);
     }
     let run = Run {
@@ -137,7 +161,11 @@ pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         results,
     };
     write_value(
-        &Log { schema: "https://json.schemastore.org/sarif-2.1.0.json", version: "2.1.0", runs: [run] },
+        &Log {
+            schema: "https://json.schemastore.org/sarif-2.1.0.json",
+            version: "2.1.0",
+            runs: [run],
+        },
         out,
     )
 }

@@ -29,20 +29,30 @@ impl Message<'_> {
             Severity::Note => Level::NOTE,
         };
         let title = level.primary_title(printable(self.text));
-        let group =
-            Group::with_title(self.code.into_iter().fold(title, |title, code| title.id(printable(code))));
+        let group = Group::with_title(
+            self.code
+                .into_iter()
+                .fold(title, |title, code| title.id(printable(code))),
+        );
         let path = printable(self.path);
         let group = match self.location {
             Some(location) => {
-                let excerpt = location.excerpt.replace(|c| c != '\t' && is_control(c), "\u{fffd}");
+                let excerpt = location
+                    .excerpt
+                    .replace(|c| c != '\t' && is_control(c), "\u{fffd}");
                 let offset = |column: u32| {
                     let before = column.saturating_sub(location.excerpt_column) as usize;
-                    excerpt.char_indices().nth(before).map_or(excerpt.len(), |(at, _)| at)
+                    excerpt
+                        .char_indices()
+                        .nth(before)
+                        .map_or(excerpt.len(), |(at, _)| at)
                 };
-                let span = offset(location.column)..offset(location.end_column.max(location.column));
+                let span =
+                    offset(location.column)..offset(location.end_column.max(location.column));
                 let annotation = AnnotationKind::Primary.span(span).label(self.label);
-                let snippet =
-                    Snippet::source(excerpt).line_start(location.line as usize).annotation(annotation);
+                let snippet = Snippet::source(excerpt)
+                    .line_start(location.line as usize)
+                    .annotation(annotation);
                 // A snippet counts columns from its own start, which in a long line is not the line's.
                 match location.excerpt_column {
                     1 => group.element(snippet.path(path)),
@@ -56,9 +66,15 @@ impl Message<'_> {
                 }
             }
             None => group.element(Origin::path(
-                self.label.map_or(path.to_string(), |label| format!("{path}, {label}")),
+                self.label
+                    .map_or(path.to_string(), |label| format!("{path}, {label}")),
             )),
         };
-        if colour { Renderer::styled() } else { Renderer::plain() }.render(&[group])
+        if colour {
+            Renderer::styled()
+        } else {
+            Renderer::plain()
+        }
+        .render(&[group])
     }
 }

@@ -87,16 +87,24 @@ impl Failure {
 
     /// One that is about no file.
     pub fn new(message: impl Into<String>) -> Self {
-        Self { path: None, message: message.into() }
+        Self {
+            path: None,
+            message: message.into(),
+        }
     }
 }
 
 impl From<&RunError> for Failure {
     fn from(error: &RunError) -> Self {
         let path = match error {
-            RunError::Io { path, .. } | RunError::Memory { path, .. } => Some(path.display().to_string()),
+            RunError::Io { path, .. } | RunError::Memory { path, .. } => {
+                Some(path.display().to_string())
+            }
             _ => None,
         };
-        Self { path, message: error.to_string() }
+        Self {
+            path,
+            message: error.to_string(),
+        }
     }
 }

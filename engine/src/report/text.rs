@@ -45,7 +45,11 @@ const DIM: anstyle::Style = anstyle::Style::new().dimmed();
 
 impl Style {
     fn paint(self, style: anstyle::Style, text: impl std::fmt::Display) -> String {
-        if self.colour { format!("{style}{text}{style:#}") } else { text.to_string() }
+        if self.colour {
+            format!("{style}{text}{style:#}")
+        } else {
+            text.to_string()
+        }
     }
 
     fn verdict(self, summary: &Summary) -> String {
@@ -63,7 +67,8 @@ impl Style {
     pub fn picture(self, picture: &Picture) -> String {
         let filled = |colour: Rgb| {
             let step = |part: u8| part.saturating_sub(35) / 40;
-            let paper = Ansi256Color(16 + 36 * step(colour.0) + 6 * step(colour.1) + step(colour.2));
+            let paper =
+                Ansi256Color(16 + 36 * step(colour.0) + 6 * step(colour.1) + step(colour.2));
             Ansi256Color(if colour.is_light() { 16 } else { 231 }).on(paper)
         };
         let drawn = picture.render(|cell, text, drawn| {
@@ -75,16 +80,30 @@ impl Style {
                 Look::Risk(_) => AnsiColor::Red.on_default(),
                 _ => DIM,
             };
-            *drawn += &self.paint(if cell.marked { style.bold().underline() } else { style }, text);
+            *drawn += &self.paint(
+                if cell.marked {
+                    style.bold().underline()
+                } else {
+                    style
+                },
+                text,
+            );
         });
         drawn.lines().map(|line| format!("    {line}\n")).collect()
     }
 }
 
-fn write_entry(entry: Entry, help: Option<&str>, style: Style, out: &mut dyn Write) -> io::Result<()> {
+fn write_entry(
+    entry: Entry,
+    help: Option<&str>,
+    style: Style,
+    out: &mut dyn Write,
+) -> io::Result<()> {
     let diagnostic = entry.diagnostic;
     let location = entry.location();
-    let label = entry.level.map(|level| format!("level {}", level_name(level)));
+    let label = entry
+        .level
+        .map(|level| format!("level {}", level_name(level)));
     let message = Message {
         severity: diagnostic.severity,
         code: Some(diagnostic.code),
@@ -109,17 +128,29 @@ fn write_entry(entry: Entry, help: Option<&str>, style: Style, out: &mut dyn Wri
 
 /// What to do about an error.
 fn help<'a>(entry: Entry, report: &'a Report) -> Option<&'a str> {
-    let is_dead =
-        entry.level.and_then(|level| level.outcome.as_ref()).is_some_and(|outcome| outcome.is_dead());
+    let is_dead = entry
+        .level
+        .and_then(|level| level.outcome.as_ref())
+        .is_some_and(|outcome| outcome.is_dead());
     // The help of such a code is `fix`, which can do nothing for a level without a solution.
-    if entry.diagnostic.severity != Severity::Error || is_dead && entry.diagnostic.is_about_answer() {
+    if entry.diagnostic.severity != Severity::Error || is_dead && entry.diagnostic.is_about_answer()
+    {
         return None;
     }
-    report.registry.code(entry.diagnostic.code).ok().map(|code| code.help)
+    report
+        .registry
+        .code(entry.diagnostic.code)
+        .ok()
+        .map(|code| code.help)
 }
 
 /// Writes the diagnostics of a pack, and folds those of a code that repeats.
-fn write_entries(report: &Report, pack: &Pack, style: Style, out: &mut dyn Write) -> io::Result<()> {
+fn write_entries(
+    report: &Report,
+    pack: &Pack,
+    style: Style,
+    out: &mut dyn Write,
+) -> io::Result<()> {
     let kind_of = |entry: &Entry| (entry.diagnostic.severity, entry.diagnostic.code);
     let mut totals = FxHashMap::default();
     for entry in entries(pack) {
@@ -141,20 +172,40 @@ fn write_entries(report: &Report, pack: &Pack, style: Style, out: &mut dyn Write
             write_entry(entry, help, style, out)?;
         }
         if place == shown && total > shown {
-            let rest = entries(pack).filter(|other| kind_of(other) == kind).skip(shown);
+            let rest = entries(pack)
+                .filter(|other| kind_of(other) == kind)
+                .skip(shown);
             let numbers = list(rest.filter_map(|other| Some(other.level?.index)), 20);
-            let numbers = if numbers.is_empty() { numbers } else { format!(", in levels {numbers}") };
-            let folded =
-                format!("… and {} more [{}]{numbers} (`--all` shows them)", total - shown, printable(code));
+            let numbers = if numbers.is_empty() {
+                numbers
+            } else {
+                format!(", in levels {numbers}")
+            };
+            let folded = format!(
+                "… and {} more [{}]{numbers} (`--all` shows them)",
+                total - shown,
+                printable(code)
+            );
             writeln!(out, "{}\n", style.paint(DIM, folded))?;
         }
     }
     Ok(())
 }
 
-fn write_steps(puzzle: &Puzzle, solution: &str, style: Style, out: &mut dyn Write) -> io::Result<()> {
-    for (frame, number) in
-        puzzle.frames(solution, 0).zip(1..).take(if style.show == Show::Hint { 1 } else { usize::MAX })
+fn write_steps(
+    puzzle: &Puzzle,
+    solution: &str,
+    style: Style,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    for (frame, number) in puzzle
+        .frames(solution, 0)
+        .zip(1..)
+        .take(if style.show == Show::Hint {
+            1
+        } else {
+            usize::MAX
+        })
     {
         let heading = match (frame.next, style.show) {
             (Some(step), Show::Hint) => format!("Next, {}", printable(&step)),
@@ -166,21 +217,33 @@ fn write_steps(puzzle: &Puzzle, solution: &str, style: Style, out: &mut dyn Writ
     writeln!(out)
 }
 
-fn write_outcome(level: &Level, outcome: &Outcome, style: Style, out: &mut dyn Write) -> io::Result<()> {
-    let par = level.effective_par().map(|par| format!(" (par {par})")).unwrap_or_default();
+fn write_outcome(
+    level: &Level,
+    outcome: &Outcome,
+    style: Style,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let par = level
+        .effective_par()
+        .map(|par| format!(" (par {par})"))
+        .unwrap_or_default();
     writeln!(
         out,
         "{}: {}{par}",
         style.paint(BOLD, format!("level {}", level_name(level))),
         printable(&outcome.to_string())
     )?;
-    if let Some(solution) =
-        outcome.solution.as_ref().filter(|solution| style.show != Show::Hint && !solution.is_empty())
+    if let Some(solution) = outcome
+        .solution
+        .as_ref()
+        .filter(|solution| style.show != Show::Hint && !solution.is_empty())
     {
         writeln!(out, "  {}", printable(solution))?;
     }
     match (&level.puzzle, &outcome.solution, style.show) {
-        (Some(puzzle), Some(solution), Show::Steps | Show::Hint) => write_steps(puzzle, solution, style, out),
+        (Some(puzzle), Some(solution), Show::Steps | Show::Hint) => {
+            write_steps(puzzle, solution, style, out)
+        }
         (Some(puzzle), None, _) if outcome.status == puzzlepipe_api::Status::Advice => {
             writeln!(out, "{}", style.picture(&puzzle.draw(Some(outcome))))
         }
@@ -191,8 +254,9 @@ fn write_outcome(level: &Level, outcome: &Outcome, style: Style, out: &mut dyn W
 pub(super) fn write(report: &Report, style: Style, out: &mut dyn Write) -> io::Result<()> {
     let path = |pack: &Pack| style.paint(BOLD, printable(&pack.source.path().to_string_lossy()));
     for pack in report.packs {
-        let mut outcomes =
-            levels(pack).filter_map(|level| Some((level, level.outcome.as_deref()?))).peekable();
+        let mut outcomes = levels(pack)
+            .filter_map(|level| Some((level, level.outcome.as_deref()?)))
+            .peekable();
         if style.show != Show::Diagnostics && outcomes.peek().is_some() {
             if report.packs.len() > 1 {
                 writeln!(out, "{}", path(pack))?;
@@ -203,15 +267,23 @@ pub(super) fn write(report: &Report, style: Style, out: &mut dyn Write) -> io::R
         write_entries(report, pack, style, out)?;
     }
     for failure in report.failures.iter().filter(|_| !style.hides_failures) {
-        writeln!(out, "{}: {}\n", style.paint(BOLD, "error"), printable(&failure.message))?;
+        writeln!(
+            out,
+            "{}: {}\n",
+            style.paint(BOLD, "error"),
+            printable(&failure.message)
+        )?;
     }
     if style.quiet {
         return Ok(());
     }
     for pack in report.inputs() {
         let summary = report.summary_of(pack);
-        let format =
-            pack.format.as_ref().map(|format| format!(" ({})", printable(format))).unwrap_or_default();
+        let format = pack
+            .format
+            .as_ref()
+            .map(|format| format!(" ({})", printable(format)))
+            .unwrap_or_default();
         let outcomes = Some(outcome_counts(pack))
             .filter(|counts| !counts.is_empty())
             .map(|counts| format!(", {counts}"));
@@ -224,5 +296,10 @@ pub(super) fn write(report: &Report, style: Style, out: &mut dyn Write) -> io::R
             style.verdict(&summary)
         )?;
     }
-    writeln!(out, "{}: {}", report.extent(), style.verdict(&report.summary))
+    writeln!(
+        out,
+        "{}: {}",
+        report.extent(),
+        style.verdict(&report.summary)
+    )
 }

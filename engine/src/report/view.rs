@@ -99,12 +99,23 @@ struct Drawings {
 }
 
 impl Drawings {
-    fn add(&mut self, replay: &mut Replay, shown: &mut Vec<usize>, picture: Picture, caption: String) {
-        replay.columns = picture.rows.iter().map(Vec::len).fold(replay.columns, usize::max);
-        let padded = picture
+    fn add(
+        &mut self,
+        replay: &mut Replay,
+        shown: &mut Vec<usize>,
+        picture: Picture,
+        caption: String,
+    ) {
+        replay.columns = picture
             .rows
-            .into_iter()
-            .flat_map(|row| row.into_iter().chain(std::iter::repeat(Cell::label(""))).take(replay.columns));
+            .iter()
+            .map(Vec::len)
+            .fold(replay.columns, usize::max);
+        let padded = picture.rows.into_iter().flat_map(|row| {
+            row.into_iter()
+                .chain(std::iter::repeat(Cell::label("")))
+                .take(replay.columns)
+        });
         let cells: Vec<usize> = padded.map(|cell| self.cells.number(cell)).collect();
         self.drawn += cells.len();
         if replay.frames.is_empty() {
@@ -116,7 +127,12 @@ impl Drawings {
             .enumerate()
             .filter(|(_, (new, old))| new != old)
             .flat_map(|(place, (&new, _))| [place, new]);
-        replay.frames.push([self.captions.number(caption)].into_iter().chain(changes).collect());
+        replay.frames.push(
+            [self.captions.number(caption)]
+                .into_iter()
+                .chain(changes)
+                .collect(),
+        );
         *shown = cells;
     }
 
@@ -126,13 +142,28 @@ impl Drawings {
         replay
     }
 
-    fn replay<'a>(&mut self, puzzle: Option<&Puzzle>, solution: Option<&'a str>) -> Option<Replay<'a>> {
+    fn replay<'a>(
+        &mut self,
+        puzzle: Option<&Puzzle>,
+        solution: Option<&'a str>,
+    ) -> Option<Replay<'a>> {
         let notation = solution?;
         let puzzle = puzzle.filter(|puzzle| puzzle.fault().is_none() && self.drawn < MOST_CELLS)?;
-        let mut replay = Replay { notation, ..Replay::default() };
+        let mut replay = Replay {
+            notation,
+            ..Replay::default()
+        };
         let mut shown = Vec::new();
-        for Frame { picture, next, fault, .. } in puzzle.frames(notation, 0).take(MOST_STEPS + 1) {
-            let cut = next.as_ref().map(|_| format!("is not shown: only {MOST_STEPS} moves are played here"));
+        for Frame {
+            picture,
+            next,
+            fault,
+            ..
+        } in puzzle.frames(notation, 0).take(MOST_STEPS + 1)
+        {
+            let cut = next
+                .as_ref()
+                .map(|_| format!("is not shown: only {MOST_STEPS} moves are played here"));
             replay.fault = fault.or(cut).map(|fault| {
                 if next.is_some() {
                     format!("This move {fault}.")
@@ -149,7 +180,10 @@ impl Drawings {
         let outcome = level.outcome.as_deref();
         let puzzle = level.puzzle.as_ref();
         let stored = self.replay(puzzle, level.solution.as_deref());
-        let found = self.replay(puzzle, outcome.and_then(|outcome| outcome.solution.as_deref()));
+        let found = self.replay(
+            puzzle,
+            outcome.and_then(|outcome| outcome.solution.as_deref()),
+        );
         let needs_still = stored.is_none() && found.is_none()
             || outcome.is_some_and(|outcome| outcome.status == Status::Advice);
         LevelView {
@@ -160,7 +194,9 @@ impl Drawings {
             status: outcome.map(|outcome| outcome.status),
             outcome: outcome.map(ToString::to_string),
             diagnostics: diagnostic_views(pack, Some(level)),
-            board: puzzle.filter(|_| needs_still).map(|puzzle| self.still(puzzle.draw(outcome))),
+            board: puzzle
+                .filter(|_| needs_still)
+                .map(|puzzle| self.still(puzzle.draw(outcome))),
             stored,
             found,
         }
@@ -169,7 +205,13 @@ impl Drawings {
 
 fn diagnostic_views<'a>(pack: &'a Pack, level: Option<&'a Level>) -> Vec<DiagnosticView<'a>> {
     let view = |diagnostic| {
-        let line = Entry { pack, level, diagnostic }.location().map(|at| at.line);
+        let line = Entry {
+            pack,
+            level,
+            diagnostic,
+        }
+        .location()
+        .map(|at| at.line);
         DiagnosticView {
             code: diagnostic.code,
             severity: diagnostic.severity,
@@ -177,7 +219,11 @@ fn diagnostic_views<'a>(pack: &'a Pack, level: Option<&'a Level>) -> Vec<Diagnos
             line,
         }
     };
-    level.map_or(&pack.diagnostics, |level| &level.diagnostics).iter().map(view).collect()
+    level
+        .map_or(&pack.diagnostics, |level| &level.diagnostics)
+        .iter()
+        .map(view)
+        .collect()
 }
 
 fn cell_view(cell: Cell) -> CellView {
@@ -224,8 +270,13 @@ impl<'a> Serialize for View<'a> {
         }
         map.serialize_entry("packs", &Streamed(|| report.packs.iter().map(pack_view)))?;
         // Cells and captions repeat, so each is given once and named by its place.
-        let Drawings { cells, captions, .. } = drawings.into_inner();
-        map.serialize_entry("cells", &cells.into_list().map(cell_view).collect::<Vec<_>>())?;
+        let Drawings {
+            cells, captions, ..
+        } = drawings.into_inner();
+        map.serialize_entry(
+            "cells",
+            &cells.into_list().map(cell_view).collect::<Vec<_>>(),
+        )?;
         map.serialize_entry("captions", &captions.into_list().collect::<Vec<_>>())?;
         map.end()
     }

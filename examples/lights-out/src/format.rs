@@ -3,7 +3,8 @@
 use std::fmt::Write;
 
 use puzzlepipe::api::{
-    Field, Format, FormatInfo, Level, Output, Pack, Puzzle, ReadOptions, Registry, Source, codes, text,
+    Field, Format, FormatInfo, Level, Output, Pack, Puzzle, ReadOptions, Registry, Source, codes,
+    text,
 };
 
 use crate::game::Lights;
@@ -11,8 +12,15 @@ use crate::game::Lights;
 pub struct Lines;
 
 fn lights(grid: &str) -> Option<Lights> {
-    let lights = grid.chars().filter(|&c| c != '/').map(|c| ".*".find(c).map(|at| at == 1));
-    lights.collect::<Option<Vec<_>>>()?.try_into().ok().map(Lights)
+    let lights = grid
+        .chars()
+        .filter(|&c| c != '/')
+        .map(|c| ".*".find(c).map(|at| at == 1));
+    lights
+        .collect::<Option<Vec<_>>>()?
+        .try_into()
+        .ok()
+        .map(Lights)
 }
 
 impl Format for Lines {
@@ -27,7 +35,11 @@ impl Format for Lines {
     }
 
     fn sniff(&self, source: &Source) -> u8 {
-        if source.text().starts_with("lights ") { 100 } else { 0 }
+        if source.text().starts_with("lights ") {
+            100
+        } else {
+            0
+        }
     }
 
     fn read(&self, source: &Source, _: &ReadOptions, _: &Registry, pack: &mut Pack) {
@@ -50,13 +62,26 @@ impl Format for Lines {
 
     fn write(&self, pack: &Pack, out: &mut Output) {
         for level in &pack.levels {
-            let Some(Lights(lights)) = level.puzzle.as_ref().and_then(Puzzle::get) else { continue };
+            let Some(Lights(lights)) = level.puzzle.as_ref().and_then(Puzzle::get) else {
+                continue;
+            };
             let row = |lights: &[bool]| {
-                lights.iter().map(|&is_on| if is_on { '*' } else { '.' }).collect::<String>()
+                lights
+                    .iter()
+                    .map(|&is_on| if is_on { '*' } else { '.' })
+                    .collect::<String>()
             };
             let grid = lights.chunks(3).map(row).collect::<Vec<_>>().join("/");
-            let title = out.field(Some(level), "title", level.title.as_deref().unwrap_or_default(), &[]);
-            let line = format!("lights {grid} {} {title}", level.solution.as_deref().unwrap_or("-"));
+            let title = out.field(
+                Some(level),
+                "title",
+                level.title.as_deref().unwrap_or_default(),
+                &[],
+            );
+            let line = format!(
+                "lights {grid} {} {title}",
+                level.solution.as_deref().unwrap_or("-")
+            );
             _ = writeln!(out.text, "{}", line.trim_end());
         }
     }

@@ -1,8 +1,9 @@
 //! The game: its rules, its option, its sample and its generator.
 
 use puzzlepipe::api::{
-    Cell, Diagnostic, Game, GameInfo, Generator, Keep, Level, Look, Meter, OptionError, OptionValues,
-    Options, Outcome, Picture, PluginOption, Puzzle, Request, Rgb, Sample, Span, Supply, codes,
+    Cell, Diagnostic, Game, GameInfo, Generator, Keep, Level, Look, Meter, OptionError,
+    OptionValues, Options, Outcome, Picture, PluginOption, Puzzle, Request, Rgb, Sample, Span,
+    Supply, codes,
 };
 use puzzlepipe::search::{Bounds, Rng};
 use schemars::JsonSchema;
@@ -28,9 +29,13 @@ impl Game for Lights {
 
     const OPTIONS: &'static [PluginOption] = &[BACKWARDS];
 
-    const SAMPLE: Option<Sample> = Some(Sample::new("sample.lights", include_str!("../sample.lights")));
+    const SAMPLE: Option<Sample> = Some(Sample::new(
+        "sample.lights",
+        include_str!("../sample.lights"),
+    ));
 
-    const GENERATOR: Option<Generator> = Some(Generator::new("Lights Out levels", &[PRESSES], supplies));
+    const GENERATOR: Option<Generator> =
+        Some(Generator::new("Lights Out levels", &[PRESSES], supplies));
 
     fn legal_moves(&self) -> Vec<usize> {
         (0..9).collect()
@@ -75,7 +80,11 @@ impl Game for Lights {
             };
             cell.marked(next == Some(&light))
         };
-        Picture { rows: (0..3).map(|row| (3 * row..3 * row + 3).map(cell).collect()).collect() }
+        Picture {
+            rows: (0..3)
+                .map(|row| (3 * row..3 * row + 3).map(cell).collect())
+                .collect(),
+        }
     }
 
     fn solve(&self, request: &Request, meter: &mut Meter) -> Outcome {

@@ -16,11 +16,15 @@ pub static UNTITLED: Code = Code {
 pub struct NeedTitles {}
 
 impl Stage for NeedTitles {
-    const INFO: &'static StageInfo = &StageInfo::new("need-titles", "Report levels without a title");
+    const INFO: &'static StageInfo =
+        &StageInfo::new("need-titles", "Report levels without a title");
 
     fn run(&self, run: &mut Run, _: Context) -> Result<(), RunError> {
-        for level in
-            run.packs.iter_mut().flat_map(|pack| &mut pack.levels).filter(|level| level.title.is_none())
+        for level in run
+            .packs
+            .iter_mut()
+            .flat_map(|pack| &mut pack.levels)
+            .filter(|level| level.title.is_none())
         {
             level.report(UNTITLED.says("the level has no title"));
         }

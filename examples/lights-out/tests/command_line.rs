@@ -24,7 +24,11 @@ impl Folder {
     #[track_caller]
     fn run(&self, line: &str, exit: i32) -> String {
         let mut command = Command::new(env!("CARGO_BIN_EXE_puzzlepipe-lights-out"));
-        let output = command.args(line.split(' ')).current_dir(&self.0).output().unwrap();
+        let output = command
+            .args(line.split(' '))
+            .current_dir(&self.0)
+            .output()
+            .unwrap();
         let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
         assert_eq!(output.status.code(), Some(exit), "{line}: {text}");
         text
@@ -34,16 +38,33 @@ impl Folder {
 #[test]
 fn the_fourth_game_is_checked_solved_mended_and_converted() {
     let folder = Folder::new();
-    folder.write("pack.lights", "lights .*./***/.*. 1 Cross\nlights **./*.*/.** -\n");
-    assert!(folder.run("check pack.lights", 1).contains("solution-incomplete"));
-    let report: Value = serde_json::from_str(&folder.run("solve pack.lights --report json", 0)).unwrap();
+    folder.write(
+        "pack.lights",
+        "lights .*./***/.*. 1 Cross\nlights **./*.*/.** -\n",
+    );
+    assert!(
+        folder
+            .run("check pack.lights", 1)
+            .contains("solution-incomplete")
+    );
+    let report: Value =
+        serde_json::from_str(&folder.run("solve pack.lights --report json", 0)).unwrap();
     let outcome = &report["packs"][0]["levels"][1]["outcome"];
-    assert_eq!((&outcome["status"], &outcome["length"]), (&"optimal".into(), &2.into()));
+    assert_eq!(
+        (&outcome["status"], &outcome["length"]),
+        (&"optimal".into(), &2.into())
+    );
 
     folder.run("fix pack.lights", 0);
-    assert_eq!(folder.read("pack.lights"), "lights .*./***/.*. 5 Cross\nlights **./*.*/.** -\n");
+    assert_eq!(
+        folder.read("pack.lights"),
+        "lights .*./***/.*. 5 Cross\nlights **./*.*/.** -\n"
+    );
     folder.run("convert pack.lights --to json -o pack.json", 0);
-    assert_eq!(folder.run("convert pack.json --to lights", 0), folder.read("pack.lights"));
+    assert_eq!(
+        folder.run("convert pack.json --to lights", 0),
+        folder.read("pack.lights")
+    );
 }
 
 #[test]
@@ -51,9 +72,16 @@ fn its_stage_and_its_code_work_in_a_config() {
     let folder = Folder::new();
     folder.write("pack.lights", "lights **./*.*/.** -\n");
     let stages = "stage = [{ type = 'parse', inputs = 'pack.lights' }, { type = 'need-titles' }]";
-    folder.write("puzzlepipe.toml", &format!("{stages}\n[severity]\nuntitled = 'error'\n"));
+    folder.write(
+        "puzzlepipe.toml",
+        &format!("{stages}\n[severity]\nuntitled = 'error'\n"),
+    );
     assert!(folder.run("run", 1).contains("error[untitled]"));
-    assert!(folder.run("explain untitled", 0).contains("Give it a title."));
+    assert!(
+        folder
+            .run("explain untitled", 0)
+            .contains("Give it a title.")
+    );
     assert!(folder.run("schema config", 0).contains("need-titles"));
 }
 
@@ -61,12 +89,23 @@ fn its_stage_and_its_code_work_in_a_config() {
 fn its_option_is_a_flag_a_key_and_a_part_of_the_cache_key() {
     let folder = Folder::new();
     folder.write("pack.lights", "lights **./*.*/.** -\n");
-    assert!(folder.run("solve pack.lights --cache kept", 0).contains("\n  19\n"));
-    assert!(folder.run("solve pack.lights --cache kept --backwards", 0).contains("\n  91\n"));
+    assert!(
+        folder
+            .run("solve pack.lights --cache kept", 0)
+            .contains("\n  19\n")
+    );
+    assert!(
+        folder
+            .run("solve pack.lights --cache kept --backwards", 0)
+            .contains("\n  91\n")
+    );
     let stages = "stage = [{ type = 'parse', inputs = 'pack.lights' }, { type = 'solve', backwards = true }]";
     folder.write("puzzlepipe.toml", stages);
     let report = folder.run("run --cache kept --report json", 0);
-    assert!(report.contains(r#""solution":"91""#) && report.contains("1 reused"), "{report}");
+    assert!(
+        report.contains(r#""solution":"91""#) && report.contains("1 reused"),
+        "{report}"
+    );
 
     folder.run("man manual", 0);
     for text in [
@@ -83,18 +122,31 @@ fn its_option_is_a_flag_a_key_and_a_part_of_the_cache_key() {
 fn it_has_a_sample_and_a_generator() {
     let folder = Folder::new();
     assert!(folder.run("init", 0).contains("packs/sample.lights"));
-    folder.run("generate lights-out --presses 4 --count 5 -o packs/new.lights", 0);
+    folder.run(
+        "generate lights-out --presses 4 --count 5 -o packs/new.lights",
+        0,
+    );
     let solutions = folder.read("packs/new.lights");
-    let lengths: Vec<_> = solutions.lines().map(|line| line.split(' ').nth(2).unwrap().len()).collect();
+    let lengths: Vec<_> = solutions
+        .lines()
+        .map(|line| line.split(' ').nth(2).unwrap().len())
+        .collect();
     assert_eq!(lengths, [4; 5]);
-    assert!(folder.run("run", 0).contains("packs/new.lights (lights): 5 levels, 5 optimal; no errors"));
+    assert!(
+        folder
+            .run("run", 0)
+            .contains("packs/new.lights (lights): 5 levels, 5 optimal; no errors")
+    );
 }
 
 #[test]
 fn the_walk_through_shows_this_code_and_its_commands_run() {
     let without_layout = |code: &str| code.replace(|c: char| c.is_whitespace() || c == ',', "");
-    let code =
-        [include_str!("../src/main.rs"), include_str!("../src/game.rs"), include_str!("../src/stage.rs")];
+    let code = [
+        include_str!("../src/main.rs"),
+        include_str!("../src/game.rs"),
+        include_str!("../src/stage.rs"),
+    ];
     let code = without_layout(&code.concat());
     let folder = Folder::new();
     let page = include_str!("../../../docs/guides/plugin.md");
@@ -105,7 +157,10 @@ fn the_walk_through_shows_this_code_and_its_commands_run() {
                 assert!(code.contains(&without_layout(part)), "{part}");
             }
         }
-        for line in block.lines().filter_map(|line| line.strip_prefix("puzzlepipe-lights-out ")) {
+        for line in block
+            .lines()
+            .filter_map(|line| line.strip_prefix("puzzlepipe-lights-out "))
+        {
             folder.run(line, 0);
             commands += 1;
         }

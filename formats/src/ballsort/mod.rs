@@ -6,8 +6,8 @@ use std::fmt::Write;
 
 use puzzlepipe_api::text::{self, quoted, unknown};
 use puzzlepipe_api::{
-    Diagnostic, Edit, Extra, Field, Format, FormatInfo, Game, Level, Mend, Output, Pack, PluginOption,
-    Puzzle, ReadOptions, Registry, Source, Span,
+    Diagnostic, Edit, Extra, Field, Format, FormatInfo, Game, Level, Mend, Output, Pack,
+    PluginOption, Puzzle, ReadOptions, Registry, Source, Span,
 };
 use puzzlepipe_ballsort::{Rule, Tubes};
 use serde_json::json;
@@ -19,10 +19,14 @@ use crate::plain::{duplicate_key, non_empty};
 /// The `ballsort` format.
 pub struct BallSort;
 
-const KEYS: [&str; 7] = ["tubes", "bottles", "title", "rule", "capacity", "par", "solution"];
+const KEYS: [&str; 7] = [
+    "tubes", "bottles", "title", "rule", "capacity", "par", "solution",
+];
 
 fn known_key(key: &str) -> Option<&'static str> {
-    let known = KEYS.into_iter().find(|known| known.eq_ignore_ascii_case(key.trim()))?;
+    let known = KEYS
+        .into_iter()
+        .find(|known| known.eq_ignore_ascii_case(key.trim()))?;
     Some(if known == "bottles" { "tubes" } else { known })
 }
 
@@ -30,7 +34,11 @@ fn read_level(node: Node, options: &ReadOptions, level: &mut Level) -> Result<()
     let mut stated = Stated::default();
     let mut list = node.is_array().then_some(node);
     let mut seen = Vec::new();
-    for (key, value) in if node.is_array() { Vec::new() } else { node.members("a puzzle")? } {
+    for (key, value) in if node.is_array() {
+        Vec::new()
+    } else {
+        node.members("a puzzle")?
+    } {
         let span = Some(value.inner_span());
         let known = known_key(&key);
         if known.is_some_and(|known| seen.contains(&known)) {
@@ -54,7 +62,8 @@ fn read_level(node: Node, options: &ReadOptions, level: &mut Level) -> Result<()
             }
             Some(_) => {
                 let named = |name: String| {
-                    Rule::named(&name).ok_or_else(|| value.error(unknown("rule", &name, ["ball", "water"])))
+                    Rule::named(&name)
+                        .ok_or_else(|| value.error(unknown("rule", &name, ["ball", "water"])))
                 };
                 stated.rule = value.string("a rule")?.map(named).transpose()?;
             }
@@ -74,7 +83,10 @@ fn read_level(node: Node, options: &ReadOptions, level: &mut Level) -> Result<()
     };
     if !counts_from(0) && !counts_from(1) {
         let value = serde_json::value::to_raw_value(&stated.tube_keys).unwrap_or_default();
-        level.extra.push(Extra { key: "tube_keys".to_owned(), value });
+        level.extra.push(Extra {
+            key: "tube_keys".to_owned(),
+            value,
+        });
     }
     Ok(())
 }
@@ -90,20 +102,30 @@ fn push_level(node: Node, options: &ReadOptions, pack: &mut Pack) {
 
 /// Whether an array holds puzzles, and not the tubes of one.
 fn is_pack(array: Node) -> bool {
-    let first = |array: Node| array.elements(1).ok().and_then(|elements| Some(elements.first()?.is_array()));
+    let first = |array: Node| {
+        array
+            .elements(1)
+            .ok()
+            .and_then(|elements| Some(elements.first()?.is_array()))
+    };
     let is_puzzle = |node: &Node| match node.members("") {
-        Ok(members) => !members.iter().any(|(key, _)| key.eq_ignore_ascii_case("balls")),
+        Ok(members) => !members
+            .iter()
+            .any(|(key, _)| key.eq_ignore_ascii_case("balls")),
         Err(_) => node.is_object() || node.is_array() && first(*node) == Some(true),
     };
-    array.elements(4).is_ok_and(|elements| elements.is_empty() || elements.iter().any(is_puzzle))
+    array
+        .elements(4)
+        .is_ok_and(|elements| elements.is_empty() || elements.iter().any(is_puzzle))
 }
 
 /// The puzzles of an object such as `{"name": …, "levels": […]}`, whose other keys go to the pack.
 fn unwrap<'a>(object: Node<'a>, pack: &mut Pack) -> Option<Node<'a>> {
-    let members = object
-        .members("")
-        .ok()
-        .filter(|members| members.iter().all(|(key, _)| known_key(key) != Some("tubes")))?;
+    let members = object.members("").ok().filter(|members| {
+        members
+            .iter()
+            .all(|(key, _)| known_key(key) != Some("tubes"))
+    })?;
     let holds_puzzles = |node: &Node| node.is_array() && node.json.len() > 2 && is_pack(*node);
     let place = members.iter().position(|(_, value)| holds_puzzles(value))?;
     let levels = members[place].1;
@@ -123,7 +145,8 @@ fn read(source: &Source, options: &ReadOptions, pack: &mut Pack) -> Result<(), D
     while !rest.is_empty() && pack.cutoff().is_none() && !puzzlepipe_api::interrupted() {
         let end = match Node::parse(rest, file) {
             Ok(node) => {
-                let is_alone = pack.levels.is_empty() && file[node.span().range().end..].trim().is_empty();
+                let is_alone =
+                    pack.levels.is_empty() && file[node.span().range().end..].trim().is_empty();
                 let puzzles = if node.is_array() {
                     is_pack(node).then_some(node)
                 } else {
@@ -146,13 +169,24 @@ fn read(source: &Source, options: &ReadOptions, pack: &mut Pack) -> Result<(), D
 }
 
 /// Gives up the one line at the start of `rest` if the file has a puzzle a line, and returns where it ends.
-fn recover(rest: &str, file: &str, error: Diagnostic, pack: &mut Pack) -> Result<usize, Diagnostic> {
-    let mut lines = text::lines(rest).map(str::trim).filter(|line| !line.is_empty());
+fn recover(
+    rest: &str,
+    file: &str,
+    error: Diagnostic,
+    pack: &mut Pack,
+) -> Result<usize, Diagnostic> {
+    let mut lines = text::lines(rest)
+        .map(str::trim)
+        .filter(|line| !line.is_empty());
     let line = lines.next().unwrap_or(rest);
     let is_whole = |line: &str| {
-        line.starts_with('{') && line.ends_with('}') && KEYS[..2].iter().any(|key| line.contains(key))
+        line.starts_with('{')
+            && line.ends_with('}')
+            && KEYS[..2].iter().any(|key| line.contains(key))
     };
-    if pack.levels.is_empty() && (line.len() < 3 || line.starts_with('[') || !lines.take(20).any(is_whole)) {
+    if pack.levels.is_empty()
+        && (line.len() < 3 || line.starts_with('[') || !lines.take(20).any(is_whole))
+    {
         return Err(error);
     }
     let mut level = Level::default();
@@ -164,11 +198,18 @@ fn recover(rest: &str, file: &str, error: Diagnostic, pack: &mut Pack) -> Result
 
 fn write_level(level: &Level, tubes: &Tubes, out: &mut Output) {
     let named = tubes.named();
-    if let Some(name) =
-        named.iter().flatten().find(|name| name.trim().is_empty() || name.eq_ignore_ascii_case("empty"))
+    if let Some(name) = named
+        .iter()
+        .flatten()
+        .find(|name| name.trim().is_empty() || name.eq_ignore_ascii_case("empty"))
     {
-        return out
-            .refuse(level, format!("the colour {} would be read back as padding; rename it", quoted(name)));
+        return out.refuse(
+            level,
+            format!(
+                "the colour {} would be read back as padding; rename it",
+                quoted(name)
+            ),
+        );
     }
     let members = [
         ("title", json!(level.title)),
@@ -213,11 +254,17 @@ impl Format for BallSort {
     }
 
     fn sniff(&self, source: &Source) -> u8 {
-        let Some((text, _)) = first_value(source) else { return 0 };
+        let Some((text, _)) = first_value(source) else {
+            return 0;
+        };
         let start = text[..text.floor_char_boundary(1 << 16)].to_lowercase();
-        let is_bare =
-            start.strip_prefix('[').is_some_and(|rest| rest.trim_start().starts_with(['[', '"', ']', '/']));
-        if ["\"tubes\"", "\"bottles\"", "\"balls\""].iter().any(|key| start.contains(key)) {
+        let is_bare = start
+            .strip_prefix('[')
+            .is_some_and(|rest| rest.trim_start().starts_with(['[', '"', ']', '/']));
+        if ["\"tubes\"", "\"bottles\"", "\"balls\""]
+            .iter()
+            .any(|key| start.contains(key))
+        {
             80
         } else if is_bare {
             45
@@ -234,7 +281,11 @@ impl Format for BallSort {
 
     /// One level is one object, which other tools can load; more are an array with one a line.
     fn write(&self, pack: &Pack, out: &mut Output) {
-        let (open, close) = if pack.levels.len() == 1 { ("", "\n") } else { ("[\n", "\n]\n") };
+        let (open, close) = if pack.levels.len() == 1 {
+            ("", "\n")
+        } else {
+            ("[\n", "\n]\n")
+        };
         out.text += open;
         for (place, level) in pack.levels.iter().enumerate() {
             out.text += if place == 0 { "" } else { ",\n" };

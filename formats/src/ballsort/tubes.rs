@@ -31,21 +31,32 @@ pub(super) struct Stated {
 }
 
 fn place(ball: Node<'_>) -> Result<Option<Cow<'_, str>>, Diagnostic> {
-    Ok(ball.text("a ball")?.filter(|name| !name.trim().is_empty() && !name.eq_ignore_ascii_case("empty")))
+    Ok(ball
+        .text("a ball")?
+        .filter(|name| !name.trim().is_empty() && !name.eq_ignore_ascii_case("empty")))
 }
 
 fn places<'a>(tube: Node<'a>) -> Result<Places<'a>, Diagnostic> {
     if tube.is_array() {
-        return tube.elements(MAX_HEIGHT + 1)?.into_iter().map(place).collect();
+        return tube
+            .elements(MAX_HEIGHT + 1)?
+            .into_iter()
+            .map(place)
+            .collect();
     }
     if !tube.is_string() && !tube.is_null() {
-        return Err(
-            tube.error("a tube must be a list of balls, a string of letters, or an object with `balls`")
-        );
+        return Err(tube.error(
+            "a tube must be a list of balls, a string of letters, or an object with `balls`",
+        ));
     }
     let letters = place(tube)?.unwrap_or_default();
-    let letters = letters.chars().filter(|letter| !letter.is_whitespace()).take(MAX_HEIGHT + 1);
-    Ok(letters.map(|letter| Some(letter.to_string().into())).collect())
+    let letters = letters
+        .chars()
+        .filter(|letter| !letter.is_whitespace())
+        .take(MAX_HEIGHT + 1);
+    Ok(letters
+        .map(|letter| Some(letter.to_string().into()))
+        .collect())
 }
 
 fn tube<'a>(node: Node<'a>, stated: &mut Stated) -> Result<Places<'a>, Diagnostic> {
@@ -79,11 +90,20 @@ fn tube<'a>(node: Node<'a>, stated: &mut Stated) -> Result<Places<'a>, Diagnosti
 }
 
 /// The puzzle with these places as padding. All padding must lie above the balls.
-fn build(tubes: &[Places], stated: &Stated, is_padding: impl Fn(&str) -> bool) -> Result<Tubes, Diagnostic> {
+fn build(
+    tubes: &[Places],
+    stated: &Stated,
+    is_padding: impl Fn(&str) -> bool,
+) -> Result<Tubes, Diagnostic> {
     let balls = |(places, number): (&Places, usize)| {
-        let is_ball = |place: &&Option<Cow<str>>| place.as_deref().is_some_and(|name| !is_padding(name));
-        let balls: Vec<String> =
-            places.iter().take_while(is_ball).flatten().map(|name| name.to_string()).collect();
+        let is_ball =
+            |place: &&Option<Cow<str>>| place.as_deref().is_some_and(|name| !is_padding(name));
+        let balls: Vec<String> = places
+            .iter()
+            .take_while(is_ball)
+            .flatten()
+            .map(|name| name.to_string())
+            .collect();
         if places[balls.len()..].iter().any(|place| is_ball(&place)) {
             let message = format!(
                 "tube {number} has a ball above an empty place; if the tubes are listed from the top, pass `--top-first`"
@@ -92,11 +112,23 @@ fn build(tubes: &[Places], stated: &Stated, is_padding: impl Fn(&str) -> bool) -
         }
         Ok(balls)
     };
-    let tubes = tubes.iter().zip(1..).map(balls).collect::<Result<Vec<_>, _>>()?;
-    Tubes::new(&tubes, stated.capacity.map(|capacity| capacity as usize), stated.rule)
+    let tubes = tubes
+        .iter()
+        .zip(1..)
+        .map(balls)
+        .collect::<Result<Vec<_>, _>>()?;
+    Tubes::new(
+        &tubes,
+        stated.capacity.map(|capacity| capacity as usize),
+        stated.rule,
+    )
 }
 
-pub(super) fn read(list: Node, stated: &mut Stated, options: &ReadOptions) -> Result<Tubes, Diagnostic> {
+pub(super) fn read(
+    list: Node,
+    stated: &mut Stated,
+    options: &ReadOptions,
+) -> Result<Tubes, Diagnostic> {
     if !list.is_array() {
         return Err(list.error("the tubes must be a list"));
     }
@@ -110,23 +142,27 @@ pub(super) fn read(list: Node, stated: &mut Stated, options: &ReadOptions) -> Re
     }
     let as_colour = || build(&tubes, stated, |_| false);
     let as_padding = || build(&tubes, stated, |name| name == "0");
-    let zeros = tubes.iter().flatten().filter(|place| place.as_deref() == Some("0")).count();
+    let zeros = tubes
+        .iter()
+        .flatten()
+        .filter(|place| place.as_deref() == Some("0"))
+        .count();
     // A file pads in one way, and pads every tube.
-    let may_pad =
-        tubes.iter().flatten().all(Option::is_some) && tubes.iter().all(|tube| tube.len() == tubes[0].len());
+    let may_pad = tubes.iter().flatten().all(Option::is_some)
+        && tubes.iter().all(|tube| tube.len() == tubes[0].len());
     match options.choice(&ZERO) {
         Some("padding") => return as_padding(),
         None if zeros > 0 => {}
         _ => return as_colour(),
     }
-    let fits =
-        |reading: &Result<Tubes, Diagnostic>| reading.as_ref().is_ok_and(|tubes| tubes.fault().is_none());
+    let fits = |reading: &Result<Tubes, Diagnostic>| {
+        reading.as_ref().is_ok_and(|tubes| tubes.fault().is_none())
+    };
     let colour = as_colour();
     let padding = as_padding();
     match (fits(&colour), fits(&padding)) {
         (true, true) if may_pad => {
-            let message =
-                "`0` fits both as padding and as a colour; pass `--zero padding` or `--zero colour`";
+            let message = "`0` fits both as padding and as a colour; pass `--zero padding` or `--zero colour`";
             Err(codes::AMBIGUOUS.says(message))
         }
         (true, _) => colour,

@@ -25,7 +25,9 @@ pub(crate) fn first_value(source: &Source) -> Option<(&str, Vec<&str>)> {
             return Some((rest, headings));
         }
         headings.extend(
-            (start > comment_end || comment_end == 0).then_some(line).filter(|line| !is_comment(line)),
+            (start > comment_end || comment_end == 0)
+                .then_some(line)
+                .filter(|line| !is_comment(line)),
         );
     }
     None
@@ -76,14 +78,19 @@ impl<'a> Cleaned<'a> {
         let mut copy: Option<Vec<u8>> = None;
         let mut blank = |range: Range<usize>| {
             let part = &mut copy.get_or_insert_with(|| bytes.to_vec())[range];
-            part.iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
+            part.iter_mut()
+                .filter(|byte| **byte != b'\n')
+                .for_each(|byte| *byte = b' ');
         };
         let mut depth = 0_usize;
         let mut comma = None;
         let mut first_comment = None;
         while let Some(&byte) = bytes.get(at) {
             let line_end = || {
-                bytes[at..].iter().position(|byte| b"\r\n".contains(byte)).map_or(bytes.len(), |end| at + end)
+                bytes[at..]
+                    .iter()
+                    .position(|byte| b"\r\n".contains(byte))
+                    .map_or(bytes.len(), |end| at + end)
             };
             let mut end = at + 1;
             let mut is_noise = true;
@@ -94,7 +101,9 @@ impl<'a> Cleaned<'a> {
                 }
                 (b'#', _) | (b'/', Some(b'/')) | (b'`', Some(b'`')) => end = line_end(),
                 (b'/', Some(b'*')) => {
-                    end = text[at + 2..].find("*/").map_or(text.len(), |close| at + close + 4)
+                    end = text[at + 2..]
+                        .find("*/")
+                        .map_or(text.len(), |close| at + close + 4)
                 }
                 (0xc2, Some(0xa0)) => end = at + 2,
                 (0xef, _) if bytes[at..].starts_with("\u{feff}".as_bytes()) => end = at + 3,
@@ -134,14 +143,23 @@ impl<'a> Cleaned<'a> {
             comma = (byte == b',').then_some(at);
             at = end;
         }
-        let text = copy.and_then(|copy| String::from_utf8(copy).ok()).map_or(text.into(), Cow::Owned);
-        Ok(Self { text, first_comment })
+        let text = copy
+            .and_then(|copy| String::from_utf8(copy).ok())
+            .map_or(text.into(), Cow::Owned);
+        Ok(Self {
+            text,
+            first_comment,
+        })
     }
 
     /// Cleans a file from its first value on, and gives where that starts. `pack` is told of headings and comments.
     pub fn of_file(source: &'a Source, pack: &mut Pack) -> Result<(Self, usize), Diagnostic> {
         let (value, headings) = first_value(source).unwrap_or((source.text(), Vec::new()));
-        pack.diagnostics.extend(headings.into_iter().map(|line| skipped_header(line, source)));
+        pack.diagnostics.extend(
+            headings
+                .into_iter()
+                .map(|line| skipped_header(line, source)),
+        );
         let start = source.span(value).range().start;
         let cleaned = Self::from(source.text(), start)?;
         let above = content_lines(source)
@@ -160,6 +178,8 @@ impl<'a> Cleaned<'a> {
 }
 
 fn starts_level(text: &str) -> bool {
-    let line = puzzlepipe_api::text::lines(&text[..text.floor_char_boundary(200)]).next().unwrap_or_default();
+    let line = puzzlepipe_api::text::lines(&text[..text.floor_char_boundary(200)])
+        .next()
+        .unwrap_or_default();
     line.contains("\"tubes\"") || line.contains("\"bottles\"")
 }

@@ -6,7 +6,9 @@ pub(crate) mod model;
 use std::borrow::Cow;
 use std::fmt;
 
-use puzzlepipe_api::{Diagnostic, Edit, Encoding, Extra, Field, Level, Mend, Output, Source, Span, codes};
+use puzzlepipe_api::{
+    Diagnostic, Edit, Encoding, Extra, Field, Level, Mend, Output, Source, Span, codes,
+};
 use rustc_hash::FxHashSet;
 use serde::Deserialize;
 use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
@@ -42,7 +44,10 @@ impl<'a, F: FnMut(Option<String>, &'a RawValue) -> bool> Visitor<'a> for Each<F>
     }
 
     fn visit_map<A: MapAccess<'a>>(mut self, mut members: A) -> Result<(), A::Error> {
-        while members.next_entry()?.is_some_and(|(key, value)| self.0(Some(key), value)) {}
+        while members
+            .next_entry()?
+            .is_some_and(|(key, value)| self.0(Some(key), value))
+        {}
         Ok(())
     }
 }
@@ -61,15 +66,25 @@ impl<'a> Node<'a> {
     /// Reads the value at the start of `text`, a slice of `file`.
     pub fn parse(text: &'a str, file: &'a str) -> Result<Self, Diagnostic> {
         match <&RawValue>::deserialize(&mut serde_json::Deserializer::from_str(text)) {
-            Ok(raw) => Ok(Self { json: raw.get(), file }),
+            Ok(raw) => Ok(Self {
+                json: raw.get(),
+                file,
+            }),
             Err(error) => {
-                let line_start: usize =
-                    text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
+                let line_start: usize = text
+                    .split_inclusive('\n')
+                    .take(error.line().saturating_sub(1))
+                    .map(str::len)
+                    .sum();
                 let at = text.floor_char_boundary(
-                    (line_start + error.column()).saturating_sub(1).min(text.trim_end().len()),
+                    (line_start + error.column())
+                        .saturating_sub(1)
+                        .min(text.trim_end().len()),
                 );
                 let span = Span::of(&text[at..text.ceil_char_boundary(at + 1)], file);
-                Err(codes::SYNTAX.says(format!("invalid JSON: {}", cause(&error))).at(span))
+                Err(codes::SYNTAX
+                    .says(format!("invalid JSON: {}", cause(&error)))
+                    .at(span))
             }
         }
     }
@@ -80,7 +95,14 @@ impl<'a> Node<'a> {
 
     /// The span of a string without its quotes, or of any other value whole.
     pub fn inner_span(&self) -> Span {
-        Span::of(if self.is_string() { &self.json[1..self.json.len() - 1] } else { self.json }, self.file)
+        Span::of(
+            if self.is_string() {
+                &self.json[1..self.json.len() - 1]
+            } else {
+                self.json
+            },
+            self.file,
+        )
     }
 
     pub fn is_string(&self) -> bool {
@@ -104,10 +126,19 @@ impl<'a> Node<'a> {
     }
 
     /// Visits the elements of an array or the members of an object while `visit` returns true.
-    pub fn each(&self, mut visit: impl FnMut(Option<String>, Self) -> bool) -> Result<(), Diagnostic> {
+    pub fn each(
+        &self,
+        mut visit: impl FnMut(Option<String>, Self) -> bool,
+    ) -> Result<(), Diagnostic> {
         let mut stopped = false;
         let each = Each(|key, raw: &'a RawValue| {
-            stopped = !visit(key, Self { json: raw.get(), file: self.file }) || puzzlepipe_api::interrupted();
+            stopped = !visit(
+                key,
+                Self {
+                    json: raw.get(),
+                    file: self.file,
+                },
+            ) || puzzlepipe_api::interrupted();
             !stopped
         });
         match serde_json::Deserializer::from_str(self.json).deserialize_any(each) {
@@ -149,7 +180,9 @@ impl<'a> Node<'a> {
     /// A string, or a number as it is written. `None` for `null`.
     pub fn text(&self, what: &str) -> Result<Option<Cow<'a, str>>, Diagnostic> {
         match self.json.as_bytes().first() {
-            Some(b'"') if !self.json.contains('\\') => Ok(Some(self.json[1..self.json.len() - 1].into())),
+            Some(b'"') if !self.json.contains('\\') => {
+                Ok(Some(self.json[1..self.json.len() - 1].into()))
+            }
             Some(b'"') => serde_json::from_str(self.json)
                 .map(|text: String| Some(text.into()))
                 .map_err(|error| self.error(cause(&error))),
@@ -165,13 +198,20 @@ impl<'a> Node<'a> {
 
     /// A whole number, also in quotes. `None` for `null` or `""`.
     pub fn number(&self, what: &str) -> Result<Option<u32>, Diagnostic> {
-        let text = self.text(what).unwrap_or(Some(self.json.into())).filter(|text| !text.trim().is_empty());
-        text.map(|text| whole_number(what, text.trim()).map_err(|error| error.at(self.span()))).transpose()
+        let text = self
+            .text(what)
+            .unwrap_or(Some(self.json.into()))
+            .filter(|text| !text.trim().is_empty());
+        text.map(|text| whole_number(what, text.trim()).map_err(|error| error.at(self.span())))
+            .transpose()
     }
 
     /// The value under `key`, kept whole but for white space.
     pub fn to_extra(self, key: String) -> Extra {
-        Extra { key, value: RawValue::from_string(clean::minified(self.json)).unwrap_or_default() }
+        Extra {
+            key,
+            value: RawValue::from_string(clean::minified(self.json)).unwrap_or_default(),
+        }
     }
 }
 
@@ -179,18 +219,26 @@ impl<'a> Node<'a> {
 pub(crate) fn edit(source: &Source, level: &Level, mend: &Mend) -> Option<Vec<Edit>> {
     let whole = level.spans.level?.range();
     let cleaned = Cleaned::new(&source.text()[whole.clone()]).ok()?;
-    let last = Node::parse(cleaned.text(), cleaned.text()).ok()?.members("").ok()?.pop()?;
+    let last = Node::parse(cleaned.text(), cleaned.text())
+        .ok()?
+        .members("")
+        .ok()?
+        .pop()?;
     let end = whole.start + last.1.span().range().end;
     let mut edits = mend.edits(level, |field, value| {
         let text = match field {
             Field::Par => format!(", \"par\": {value}"),
             _ => format!(", \"solution\": \"{value}\""),
         };
-        Some(Edit { span: Span::new(end..end), text })
+        Some(Edit {
+            span: Span::new(end..end),
+            text,
+        })
     })?;
     // A `null` has no quotes to write between.
     for edit in &mut edits {
-        if Some(edit.span) == level.spans.solution && !source.text()[..edit.span.range().start].ends_with('"')
+        if Some(edit.span) == level.spans.solution
+            && !source.text()[..edit.span.range().start].ends_with('"')
         {
             edit.text = format!("\"{}\"", edit.text);
         }
@@ -201,11 +249,25 @@ pub(crate) fn edit(source: &Source, level: &Level, mend: &Mend) -> Option<Vec<Ed
 /// Writes as escapes the characters that could steer a terminal, and all but ASCII if the encoding is narrow.
 pub(crate) fn escape_for_encoding(out: &mut Output) {
     let is_narrow = out.options.encoding == Encoding::Windows1252;
-    let needs_escape = |c: char| c >= '\u{7f}' && (is_narrow || puzzlepipe_api::text::is_control(c));
+    let needs_escape =
+        |c: char| c >= '\u{7f}' && (is_narrow || puzzlepipe_api::text::is_control(c));
     if out.text.contains(needs_escape) {
-        let escape =
-            |c: char| c.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")).collect();
-        out.text =
-            out.text.chars().map(|c| if needs_escape(c) { escape(c) } else { c.to_string() }).collect();
+        let escape = |c: char| {
+            c.encode_utf16(&mut [0; 2])
+                .iter()
+                .map(|unit| format!("\\u{unit:04x}"))
+                .collect()
+        };
+        out.text = out
+            .text
+            .chars()
+            .map(|c| {
+                if needs_escape(c) {
+                    escape(c)
+                } else {
+                    c.to_string()
+                }
+            })
+            .collect();
     }
 }

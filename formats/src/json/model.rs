@@ -5,8 +5,8 @@ use std::fmt::Write;
 
 use puzzlepipe_api::text::unknown;
 use puzzlepipe_api::{
-    Diagnostic, Edit, Extra, Field, Format, FormatInfo, GameEntry, Level, Mend, Output, Pack, PuzzleError,
-    ReadOptions, Registry, Source, codes,
+    Diagnostic, Edit, Extra, Field, Format, FormatInfo, GameEntry, Level, Mend, Output, Pack,
+    PuzzleError, ReadOptions, Registry, Source, codes,
 };
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::Serialize;
@@ -88,14 +88,20 @@ struct Entry<'a> {
 
 /// The JSON Schema of a pack, with the puzzles of every game in `registry`.
 pub fn model_schema(registry: &Registry) -> Schema {
-    let mut generator = schemars::generate::SchemaSettings::draft2020_12().for_serialize().into_generator();
+    let mut generator = schemars::generate::SchemaSettings::draft2020_12()
+        .for_serialize()
+        .into_generator();
     let puzzle = |game: &GameEntry, generator: &mut SchemaGenerator| {
         json_schema!({
             "if": {"properties": {"game": {"const": game.info.name}}},
             "then": {"properties": {"levels": {"items": {"properties": {"puzzle": (game.schema)(generator)}}}}},
         })
     };
-    let puzzles: Vec<Schema> = registry.games().iter().map(|game| puzzle(game, &mut generator)).collect();
+    let puzzles: Vec<Schema> = registry
+        .games()
+        .iter()
+        .map(|game| puzzle(game, &mut generator))
+        .collect();
     let level = generator.subschema_for::<Entry>();
     let mut schema = generator.into_root_schema_for::<Head>().to_value();
     schema["properties"]["levels"] = serde_json::json!({"type": "array", "items": level});
@@ -105,12 +111,24 @@ pub fn model_schema(registry: &Registry) -> Schema {
 }
 
 fn extras(object: Node) -> Result<Vec<Extra>, Diagnostic> {
-    let members = if object.is_null() { Vec::new() } else { object.members("`extra`")? };
-    Ok(members.into_iter().map(|(key, value)| value.to_extra(key)).collect())
+    let members = if object.is_null() {
+        Vec::new()
+    } else {
+        object.members("`extra`")?
+    };
+    Ok(members
+        .into_iter()
+        .map(|(key, value)| value.to_extra(key))
+        .collect())
 }
 
 /// Keeps a key that the model does not know among the others, unless it looks like a typo of one that it does.
-fn keep_unknown(extra: &mut Vec<Extra>, key: String, value: Node, known: &[&str]) -> Result<(), Diagnostic> {
+fn keep_unknown(
+    extra: &mut Vec<Extra>,
+    key: String,
+    value: Node,
+    known: &[&str],
+) -> Result<(), Diagnostic> {
     if extra.iter().take(1000).any(|extra| extra.key == key)
         || known.iter().any(|known| known.eq_ignore_ascii_case(&key))
     {
@@ -178,7 +196,8 @@ fn read(source: &Source, registry: &Registry, pack: &mut Pack) -> Result<(), Dia
     let (cleaned, start) = Cleaned::of_file(source, pack)?;
     let file = cleaned.text();
     let root = Node::parse(&file[start..], file)?;
-    let after = file[root.span().range().end..].trim_matches(|c: char| c.is_whitespace() || c == ',');
+    let after =
+        file[root.span().range().end..].trim_matches(|c: char| c.is_whitespace() || c == ',');
     if !after.is_empty() {
         return Err(codes::SYNTAX
             .says("there is more text after the pack")
@@ -186,7 +205,10 @@ fn read(source: &Source, registry: &Registry, pack: &mut Pack) -> Result<(), Dia
     }
     let members = root.members("a pack")?;
     let get = |name: &str| {
-        let found = members.iter().find(|member| member.0 == name).map(|member| member.1);
+        let found = members
+            .iter()
+            .find(|member| member.0 == name)
+            .map(|member| member.1);
         found.ok_or_else(|| root.error(format!("the pack has no `{name}`")))
     };
     let version = get("version")?;
@@ -197,8 +219,9 @@ fn read(source: &Source, registry: &Registry, pack: &mut Pack) -> Result<(), Dia
             "this puzzlepipe reads version {VERSION} of the model; a later one needs a later puzzlepipe"
         )));
     }
-    let game =
-        registry.game(&game.string("`game`")?.unwrap_or_default()).map_err(|message| game.error(message))?;
+    let game = registry
+        .game(&game.string("`game`")?.unwrap_or_default())
+        .map_err(|message| game.error(message))?;
     pack.game = Some(game.info);
     let metadata = &mut pack.metadata;
     for (key, value) in members.iter().cloned() {
@@ -241,20 +264,36 @@ impl Format for Model {
             about: "Any game: the common model, lossless and versioned",
             extensions: &["json"],
             game: None,
-            holds: &[Name, Author, Url, Description, PackExtra, Title, Solution, Shorter, Par, LevelExtra],
+            holds: &[
+                Name,
+                Author,
+                Url,
+                Description,
+                PackExtra,
+                Title,
+                Solution,
+                Shorter,
+                Par,
+                LevelExtra,
+            ],
         }
     }
 
     fn sniff(&self, source: &Source) -> u8 {
         let has = |text: &str, key: &str| {
-            text.match_indices(key).any(|(at, _)| text[at + key.len()..].trim_start().starts_with(':'))
+            text.match_indices(key)
+                .any(|(at, _)| text[at + key.len()..].trim_start().starts_with(':'))
         };
         let is_ours = |text: &str| {
             text.starts_with('{')
                 && has(text, "\"game\"")
                 && (has(text, "\"puzzle\"") || has(text, "\"version\"") && !has(text, "\"tubes\""))
         };
-        if first_value(source).is_some_and(|(text, _)| is_ours(text)) { 85 } else { 0 }
+        if first_value(source).is_some_and(|(text, _)| is_ours(text)) {
+            85
+        } else {
+            0
+        }
     }
 
     fn read(&self, source: &Source, _: &ReadOptions, registry: &Registry, pack: &mut Pack) {
@@ -278,18 +317,30 @@ impl Format for Model {
             private: Extras(&metadata.private),
         };
         let head = serde_json::to_string_pretty(&head).unwrap_or_default();
-        _ = write!(out.text, "{},\n  \"levels\": [", head.strip_suffix("\n}").unwrap_or(&head));
+        _ = write!(
+            out.text,
+            "{},\n  \"levels\": [",
+            head.strip_suffix("\n}").unwrap_or(&head)
+        );
         for (place, level) in pack.levels.iter().enumerate() {
             let entry = Entry {
                 title: level.title.as_deref(),
-                puzzle: level.puzzle.as_ref().map(|puzzle| puzzle.to_json()).unwrap_or_default(),
+                puzzle: level
+                    .puzzle
+                    .as_ref()
+                    .map(|puzzle| puzzle.to_json())
+                    .unwrap_or_default(),
                 solution: level.solution.as_deref(),
                 shorter: level.shorter.as_deref(),
                 par: level.par,
                 extra: Extras(&level.extra),
             };
             let line = serde_json::to_string(&entry).unwrap_or_default();
-            _ = write!(out.text, "{}\n    {line}", if place == 0 { "" } else { "," });
+            _ = write!(
+                out.text,
+                "{}\n    {line}",
+                if place == 0 { "" } else { "," }
+            );
         }
         out.text += "\n  ]\n}\n";
         super::escape_for_encoding(out);

@@ -45,7 +45,11 @@ impl<'a> Inner<'a> {
     pub fn of(level: &'a Level) -> Result<Self, Misfit> {
         let given = board(level).ok_or(Misfit::NoBoard)?;
         if given.width() <= WIDTH && given.height() <= HEIGHT {
-            return Ok(Self { level, board: given.clone(), from: (0, 0) });
+            return Ok(Self {
+                level,
+                board: given.clone(),
+                from: (0, 0),
+            });
         }
         Self::cropped(level)
     }
@@ -69,10 +73,15 @@ impl<'a> Inner<'a> {
         let right = left as isize - self.from.0 as isize;
         let down = top as isize - self.from.1 as isize;
         let shift = |solution: &str| {
-            let moves = parse_moves(solution).map_err(|error| Misfit::UnreadableSolution(error.message))?;
-            let shifted: Option<Vec<Move>> =
-                moves.iter().map(|(step, _)| step.shifted(right, down)).collect();
-            shifted.map(|moves| write_moves(&moves)).ok_or(Misfit::FarMove)
+            let moves =
+                parse_moves(solution).map_err(|error| Misfit::UnreadableSolution(error.message))?;
+            let shifted: Option<Vec<Move>> = moves
+                .iter()
+                .map(|(step, _)| step.shifted(right, down))
+                .collect();
+            shifted
+                .map(|moves| write_moves(&moves))
+                .ok_or(Misfit::FarMove)
         };
         Ok(Framed {
             board: self.board.placed(WIDTH, HEIGHT, left, top),

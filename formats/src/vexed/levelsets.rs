@@ -11,11 +11,16 @@ pub(super) struct Levelsets;
 
 fn entries(index: &Source) -> impl Iterator<Item = (&str, Vec<Field<'_>>)> {
     let has_count = |separator: Separator, line| {
-        separator.field_at(1, line).is_some_and(|count| whole_number("", count.raw).is_ok())
+        separator
+            .field_at(1, line)
+            .is_some_and(|count| whole_number("", count.raw).is_ok())
     };
     let first_lines = content_lines(index).take(SNIFFED_LINES);
     let separator = Separator::with_most(|separator| {
-        first_lines.clone().filter(|line| has_count(separator, line)).count()
+        first_lines
+            .clone()
+            .filter(|line| has_count(separator, line))
+            .count()
     });
     content_lines(index).filter_map(move |line| Some((line, separator.record(line).ok()?.1)))
 }
@@ -23,9 +28,10 @@ fn entries(index: &Source) -> impl Iterator<Item = (&str, Vec<Field<'_>>)> {
 fn mismatch(message: String, part: &str, index: &Source) -> Diagnostic {
     let warning = codes::INDEX_MISMATCH.says(message);
     match index.locate(index.span(part)) {
-        Some(location) => {
-            warning.located(Location { file: Some(index.path().display().to_string()), ..location })
-        }
+        Some(location) => warning.located(Location {
+            file: Some(index.path().display().to_string()),
+            ..location
+        }),
         None => warning,
     }
 }
@@ -37,22 +43,41 @@ impl FolderIndex for Levelsets {
 
     /// `Children's Pack` is in `childrens_pack.txt`.
     fn stem(&self, name: &str) -> String {
-        let kept = name.trim().chars().filter(|c| !matches!(c, '\'' | '’')).flat_map(char::to_lowercase);
-        kept.map(|c| if c.is_alphanumeric() || c == '-' { c } else { '_' }).collect()
+        let kept = name
+            .trim()
+            .chars()
+            .filter(|c| !matches!(c, '\'' | '’'))
+            .flat_map(char::to_lowercase);
+        kept.map(|c| {
+            if c.is_alphanumeric() || c == '-' {
+                c
+            } else {
+                '_'
+            }
+        })
+        .collect()
     }
 
     fn read(&self, index: &Source, packs: &mut [&mut Pack]) {
-        let by_stem: FxHashMap<_, _> =
-            packs.iter().zip(0..).map(|(pack, at)| (self.stem(&pack.source.stem()), at)).collect();
-        for (place, (line, fields)) in entries(index).filter(|(line, _)| !is_comment(line)).enumerate() {
-            let Some(&at) = by_stem.get(&self.stem(&fields[0].text())) else { continue };
+        let by_stem: FxHashMap<_, _> = packs
+            .iter()
+            .zip(0..)
+            .map(|(pack, at)| (self.stem(&pack.source.stem()), at))
+            .collect();
+        for (place, (line, fields)) in entries(index)
+            .filter(|(line, _)| !is_comment(line))
+            .enumerate()
+        {
+            let Some(&at) = by_stem.get(&self.stem(&fields[0].text())) else {
+                continue;
+            };
             let pack: &mut Pack = packs[at];
             let text = |at: usize| fields.get(at).and_then(|field| non_empty(&field.text()));
             if pack.listed_at.is_some() || (5..fields.len()).any(|at| text(at).is_some()) {
-                let message =
-                    "the pack's line in the index is repeated or has more than five fields, and was not used";
+                let message = "the pack's line in the index is repeated or has more than five fields, and was not used";
                 if pack.diagnostics.len() < 20 {
-                    pack.diagnostics.push(mismatch(message.to_owned(), line, index));
+                    pack.diagnostics
+                        .push(mismatch(message.to_owned(), line, index));
                 }
                 continue;
             }
@@ -87,10 +112,16 @@ impl FolderIndex for Levelsets {
             name = stem.into();
         }
         let metadata = &pack.metadata;
-        let [author, description, url] =
-            [("author", &metadata.author), ("description", &metadata.description), ("URL", &metadata.url)]
-                .map(|(what, text)| write_field(None, what, text.as_deref().unwrap_or_default(), out));
-        format!("{};{levels};{author};{description};{url}", write_field(None, "pack name", &name, out))
+        let [author, description, url] = [
+            ("author", &metadata.author),
+            ("description", &metadata.description),
+            ("URL", &metadata.url),
+        ]
+        .map(|(what, text)| write_field(None, what, text.as_deref().unwrap_or_default(), out));
+        format!(
+            "{};{levels};{author};{description};{url}",
+            write_field(None, "pack name", &name, out)
+        )
     }
 
     fn write(&self, new: &[String], existing: Option<&Source>) -> String {
@@ -103,7 +134,11 @@ impl FolderIndex for Levelsets {
             lines.push(by_stem.get(&stem).copied().unwrap_or(line));
             replaced.insert(stem);
         }
-        lines.extend(new.iter().map(String::as_str).filter(|line| !replaced.contains(&stem(line))));
+        lines.extend(
+            new.iter()
+                .map(String::as_str)
+                .filter(|line| !replaced.contains(&stem(line))),
+        );
         lines.iter().flat_map(|line| [line, "\n"]).collect()
     }
 }

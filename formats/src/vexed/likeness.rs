@@ -7,7 +7,13 @@ use crate::record::Separator;
 /// Whether a field is meant as a board: it has a board's shape, and four in five of its characters fit one.
 pub(super) fn resembles_board(text: &str, notation: Notation) -> bool {
     let free = if notation == Notation::Palm { '~' } else { '.' };
-    let is_wall = |c: char| if notation == Notation::Palm { c.is_ascii_digit() } else { c == 'X' };
+    let is_wall = |c: char| {
+        if notation == Notation::Palm {
+            c.is_ascii_digit()
+        } else {
+            c == 'X'
+        }
+    };
     let mut has_shape = false;
     let mut has_structure = false;
     let mut fitting = 0;
@@ -27,10 +33,14 @@ pub(super) fn resembles_board(text: &str, notation: Notation) -> bool {
 /// Whether a line that is no level may be what is left of one: it has rows of a board, or a quote that is not closed.
 pub(super) fn resembles_level(line: &str) -> bool {
     let is_rows = |part: &str| {
-        part.contains('/') && part.contains(['~', 'X']) || part.contains("./") || part.contains("/.")
+        part.contains('/') && part.contains(['~', 'X'])
+            || part.contains("./")
+            || part.contains("/.")
     };
-    let has_rows =
-        line.split(Separator::ALL.map(|separator| separator.0)).any(is_rows) && !line.contains("://");
+    let has_rows = line
+        .split(Separator::ALL.map(|separator| separator.0))
+        .any(is_rows)
+        && !line.contains("://");
     let has_line_break_in_quotes = line.starts_with('"') && line.matches('"').count() == 1;
     has_rows || has_line_break_in_quotes
 }

@@ -51,8 +51,15 @@ struct Original {
 }
 
 fn string(input: &[u8]) -> IResult<&[u8], String> {
-    let decode = |bytes| WINDOWS_1252.decode_without_bom_handling(bytes).0.into_owned();
-    terminated(take_until(&b"\0"[..]), take(1_usize)).map(decode).parse(input)
+    let decode = |bytes| {
+        WINDOWS_1252
+            .decode_without_bom_handling(bytes)
+            .0
+            .into_owned()
+    };
+    terminated(take_until(&b"\0"[..]), take(1_usize))
+        .map(decode)
+        .parse(input)
 }
 
 /// The name, the dates and the offset of each record.
@@ -61,7 +68,8 @@ type Header<'a> = (&'a [u8], [u32; 3], Vec<u32>);
 fn header(input: &[u8]) -> IResult<&[u8], Header<'_>> {
     let (input, (name, _, created, changed, saved)) =
         (take(NAME_BYTES), be_u32, be_u32, be_u32, be_u32).parse(input)?;
-    let (input, (_, _, _, records)) = (take(12_usize), tag(MAGIC), take(8_usize), be_u16).parse(input)?;
+    let (input, (_, _, _, records)) =
+        (take(12_usize), tag(MAGIC), take(8_usize), be_u16).parse(input)?;
     let (input, offsets) = count(terminated(be_u32, be_u32), records.into()).parse(input)?;
     Ok((input, (name, [created, changed, saved], offsets)))
 }
@@ -69,7 +77,12 @@ fn header(input: &[u8]) -> IResult<&[u8], Header<'_>> {
 /// A section's name and then its keys and values by turns; and whether it is the record's last.
 fn section(input: &[u8]) -> IResult<&[u8], (Vec<String>, bool)> {
     let (_, length) = be_u16(input)?;
-    let (rest, body) = take(if length == 0 { input.len() } else { length.into() }).parse(input)?;
+    let (rest, body) = take(if length == 0 {
+        input.len()
+    } else {
+        length.into()
+    })
+    .parse(input)?;
     let (body, (_, pairs)) = (be_u16, be_u16).parse(body)?;
     let (_, strings) = count(string, 1 + 2 * usize::from(pairs)).parse(body)?;
     Ok((rest, (strings, length == 0)))
@@ -86,14 +99,19 @@ enum Damage {
 }
 
 /// Hands each section to `take` until that says to stop.
-fn each_section(bytes: &[u8], offsets: &[u32], mut take: impl FnMut(Section) -> bool) -> Result<(), Damage> {
+fn each_section(
+    bytes: &[u8],
+    offsets: &[u32],
+    mut take: impl FnMut(Section) -> bool,
+) -> Result<(), Damage> {
     let starts = offsets.iter().map(|&offset| offset as usize);
     let ends = starts.clone().skip(1).chain([bytes.len()]);
     for ((start, end), record) in starts.zip(ends).zip(1..) {
         let mut rest = bytes.get(start..end).ok_or(Damage::Record(record))?;
         loop {
             let at = end - rest.len();
-            let (after, (strings, is_last)) = section(rest).map_err(|_| Damage::Section { at, record })?;
+            let (after, (strings, is_last)) =
+                section(rest).map_err(|_| Damage::Section { at, record })?;
             let mut section = Section::new(trim(&strings[0]), None);
             for pair in strings[1..].chunks_exact(2) {
                 section.add(trim(&pair[0]), trim(&pair[1]));
@@ -138,7 +156,10 @@ fn encode(text: &str) -> Vec<u8> {
 
 fn section_bytes(name: &str, pairs: &Pairs) -> Vec<u8> {
     let mut bytes = vec![0; 4];
-    for text in [name].into_iter().chain(pairs.iter().flat_map(|(key, value)| [key, value.as_str()])) {
+    for text in [name]
+        .into_iter()
+        .chain(pairs.iter().flat_map(|(key, value)| [key, value.as_str()]))
+    {
         bytes.extend(encode(text));
         bytes.push(0);
     }
@@ -151,7 +172,10 @@ fn write(pack: &Pack, dates: [u32; 3], out: &mut Output) -> Vec<u8> {
     out.options.encoding = Encoding::Windows1252;
     let mut name = encode(&out.field(None, "pack name", &pack.name(), &[]));
     if name.len() >= NAME_BYTES {
-        out.dropped(format!("the pack's name was cut to {} bytes", NAME_BYTES - 1));
+        out.dropped(format!(
+            "the pack's name was cut to {} bytes",
+            NAME_BYTES - 1
+        ));
         name.truncate(NAME_BYTES - 1);
     }
     name.resize(NAME_BYTES, 0);
@@ -164,7 +188,9 @@ fn write(pack: &Pack, dates: [u32; 3], out: &mut Output) -> Vec<u8> {
         if bytes.len() >= RECORD_LIMIT {
             return out.report(
                 level,
-                codes::UNWRITABLE.says(format!("the `{section}` section is too long for a record of 32 KiB")),
+                codes::UNWRITABLE.says(format!(
+                    "the `{section}` section is too long for a record of 32 KiB"
+                )),
             );
         }
         // A length is filled in when the next section comes, so each record's last keeps 0.
@@ -180,19 +206,30 @@ fn write(pack: &Pack, dates: [u32; 3], out: &mut Output) -> Vec<u8> {
     let records = u16::try_from(starts.len()).unwrap_or_else(|_| {
         out.report(
             None,
-            codes::UNWRITABLE.says("the pack needs more than the 65,535 records of a Palm database"),
+            codes::UNWRITABLE
+                .says("the pack needs more than the 65,535 records of a Palm database"),
         );
         0
     });
 
     let mut bytes = name;
-    bytes.extend([1, dates[0], dates[1], dates[2], 1, 0, 0].into_iter().flat_map(u32::to_be_bytes));
+    bytes.extend(
+        [1, dates[0], dates[1], dates[2], 1, 0, 0]
+            .into_iter()
+            .flat_map(u32::to_be_bytes),
+    );
     bytes.extend(MAGIC);
-    bytes.extend([u32::from(records) + 1, 0].into_iter().flat_map(u32::to_be_bytes));
+    bytes.extend(
+        [u32::from(records) + 1, 0]
+            .into_iter()
+            .flat_map(u32::to_be_bytes),
+    );
     bytes.extend(records.to_be_bytes());
     for (start, id) in starts.iter().zip(1_u32..) {
         bytes.extend(
-            [(HEADER_BYTES + 8 * starts.len() + start) as u32, id].into_iter().flat_map(u32::to_be_bytes),
+            [(HEADER_BYTES + 8 * starts.len() + start) as u32, id]
+                .into_iter()
+                .flat_map(u32::to_be_bytes),
         );
     }
     bytes.extend(data);
@@ -215,7 +252,10 @@ impl Format for Pdb {
     }
 
     fn sniff(&self, source: &Source) -> u8 {
-        if source.binary().and_then(|bytes| bytes.get(MAGIC_AT..)).is_some_and(|rest| rest.starts_with(MAGIC))
+        if source
+            .binary()
+            .and_then(|bytes| bytes.get(MAGIC_AT..))
+            .is_some_and(|rest| rest.starts_with(MAGIC))
         {
             100
         } else {
@@ -234,27 +274,45 @@ impl Format for Pdb {
         // A file with errors must not come back in place of the pack without them.
         let is_whole = !pack.damaged
             && pack.levels.iter().all(|level| !level.damaged)
-            && trial.findings.iter().all(|(_, found)| !found.is(&codes::UNWRITABLE));
+            && trial
+                .findings
+                .iter()
+                .all(|(_, found)| !found.is(&codes::UNWRITABLE));
         let original = (is_whole && again != bytes).then(|| Original {
             instead_of: blake3::hash(&again).to_string(),
             base64: BASE64_STANDARD.encode(bytes),
         });
         if original.is_some() || dates != [DEFAULT_DATE; 3] {
-            let value = serde_json::value::to_raw_value(&Private { dates, original }).unwrap_or_default();
-            pack.metadata.private.push(Extra { key: self.info().name.to_owned(), value });
+            let value =
+                serde_json::value::to_raw_value(&Private { dates, original }).unwrap_or_default();
+            pack.metadata.private.push(Extra {
+                key: self.info().name.to_owned(),
+                value,
+            });
         }
     }
 
     fn write(&self, pack: &Pack, out: &mut Output) {
-        let private = pack.metadata.private.iter().find(|private| private.key == self.info().name);
+        let private = pack
+            .metadata
+            .private
+            .iter()
+            .find(|private| private.key == self.info().name);
         let private: Option<Private> =
             private.and_then(|private| serde_json::from_str(private.value.get()).ok());
-        let bytes = write(pack, private.as_ref().map_or([DEFAULT_DATE; 3], |private| private.dates), out);
+        let bytes = write(
+            pack,
+            private
+                .as_ref()
+                .map_or([DEFAULT_DATE; 3], |private| private.dates),
+            out,
+        );
         let original = private
             .and_then(|private| private.original)
             .filter(|original| original.instead_of == blake3::hash(&bytes).to_string());
-        out.binary =
-            original.and_then(|original| BASE64_STANDARD.decode(original.base64).ok()).or(Some(bytes));
+        out.binary = original
+            .and_then(|original| BASE64_STANDARD.decode(original.base64).ok())
+            .or(Some(bytes));
         devices::as_warnings(out, |out| devices::palm::check_written(pack, out));
     }
 }

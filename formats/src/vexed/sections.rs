@@ -13,13 +13,23 @@ use super::frame::centred;
 use super::values::{read_board, read_par, read_solution};
 use crate::grammar::{before_comment, parse, unpadded_value};
 use crate::plain::{
-    MOST_KEYS, duplicate_key, named_metadata, non_empty, note_comment_after, set_metadata, too_many_keys,
+    MOST_KEYS, duplicate_key, named_metadata, non_empty, note_comment_after, set_metadata,
+    too_many_keys,
 };
 
 /// What sections can hold, besides a name.
 pub(super) const HOLDS: [Field; 8] = {
     use Field::*;
-    [Author, Url, Description, PackExtra, Title, Solution, Par, LevelExtra]
+    [
+        Author,
+        Url,
+        Description,
+        PackExtra,
+        Title,
+        Solution,
+        Par,
+        LevelExtra,
+    ]
 };
 
 const LEVEL_KEYS: [&str; 4] = ["board", "solution", "title", "par"];
@@ -46,7 +56,12 @@ pub(super) struct Section<'a> {
 
 impl<'a> Section<'a> {
     pub fn new(name: &'a str, span: Option<Span>) -> Self {
-        Self { name, span, pairs: Vec::new(), error: None }
+        Self {
+            name,
+            span,
+            pairs: Vec::new(),
+            error: None,
+        }
     }
 
     pub fn fail(&mut self, error: Diagnostic) {
@@ -63,11 +78,15 @@ impl<'a> Section<'a> {
 
     /// Makes its span reach to the end of `line`.
     pub fn extend_to(&mut self, line: Span) {
-        self.span = self.span.map(|start| Span::new(start.range().start..line.range().end));
+        self.span = self
+            .span
+            .map(|start| Span::new(start.range().start..line.range().end));
     }
 
     fn has(&self, key: &str) -> bool {
-        self.pairs.iter().any(|pair| pair.0.eq_ignore_ascii_case(key))
+        self.pairs
+            .iter()
+            .any(|pair| pair.0.eq_ignore_ascii_case(key))
     }
 
     fn is_named(&self, name: &str) -> bool {
@@ -82,19 +101,31 @@ impl<'a> Section<'a> {
     /// Whether `pack` has this section already, or for `[General]` one of its keys.
     fn repeats(&self, pack: &Pack) -> bool {
         let is_known = |key: &str| {
-            pack.metadata.extra.iter().take(MOST_COMPARED).any(|extra| extra.key.eq_ignore_ascii_case(key))
+            pack.metadata
+                .extra
+                .iter()
+                .take(MOST_COMPARED)
+                .any(|extra| extra.key.eq_ignore_ascii_case(key))
         };
         if !self.is_named("general") {
             return is_known(&format!("[{}]", self.name));
         }
         named_metadata(&pack.metadata).any(|known| self.has(known.0))
-            || self.pairs.iter().take(MOST_COMPARED).any(|pair| is_known(pair.0))
+            || self
+                .pairs
+                .iter()
+                .take(MOST_COMPARED)
+                .any(|pair| is_known(pair.0))
     }
 
     /// Adds what the section holds to `pack`. `source` is given if the section's text is a part of it.
     pub fn read(mut self, pack: &mut Pack, source: Option<&Source>) {
         let mut keys = FxHashSet::default();
-        if let Some(&(key, _)) = self.pairs.iter().find(|pair| !keys.insert(pair.0.to_lowercase())) {
+        if let Some(&(key, _)) = self
+            .pairs
+            .iter()
+            .find(|pair| !keys.insert(pair.0.to_lowercase()))
+        {
             self.fail(duplicate_key(key).at(span_in(source, key)));
         }
         if self.is_level() {
@@ -104,7 +135,11 @@ impl<'a> Section<'a> {
         if pack.metadata.extra.len() >= MOST_KEYS {
             self.fail(too_many_keys().at(self.span));
         } else if self.repeats(pack) {
-            self.fail(codes::SYNTAX.says(format!("duplicate section {}", quoted(&key))).at(self.span));
+            self.fail(
+                codes::SYNTAX
+                    .says(format!("duplicate section {}", quoted(&key)))
+                    .at(self.span),
+            );
         }
         if let Some(error) = self.error {
             pack.reject(error);
@@ -113,8 +148,11 @@ impl<'a> Section<'a> {
                 set_metadata(&mut pack.metadata, key, value);
             }
         } else {
-            let pairs: Map<_, _> =
-                self.pairs.iter().map(|&(key, value)| (key.to_owned(), Value::from(value))).collect();
+            let pairs: Map<_, _> = self
+                .pairs
+                .iter()
+                .map(|&(key, value)| (key.to_owned(), Value::from(value)))
+                .collect();
             let value = serde_json::value::to_raw_value(&pairs).unwrap_or_default();
             pack.metadata.extra.push(Extra { key, value });
         }
@@ -124,11 +162,18 @@ impl<'a> Section<'a> {
         let mut level = Level::default();
         level.spans.level = self.span;
         for &(key, text) in &self.pairs {
-            let Some(known) = LEVEL_KEYS.into_iter().find(|known| known.eq_ignore_ascii_case(key)) else {
+            let Some(known) = LEVEL_KEYS
+                .into_iter()
+                .find(|known| known.eq_ignore_ascii_case(key))
+            else {
                 level.extra.push(Extra::text(key, text));
                 continue;
             };
-            let value = if known == "title" { text } else { bare_value(text) };
+            let value = if known == "title" {
+                text
+            } else {
+                bare_value(text)
+            };
             let span = span_in(source, value);
             match known {
                 "board" if level.spans.puzzle.is_some() => {}
@@ -145,7 +190,10 @@ impl<'a> Section<'a> {
             }
         }
         if !self.is_named("level") {
-            let message = format!("the section {} has a board; did you mean `[Level]`?", quoted(self.name));
+            let message = format!(
+                "the section {} has a board; did you mean `[Level]`?",
+                quoted(self.name)
+            );
             self.fail(codes::SYNTAX.says(message));
         } else if !self.has("board") {
             self.fail(codes::SYNTAX.says("the level has no `board`"));
@@ -194,10 +242,20 @@ pub(super) fn write(
     };
     let as_pair = |extra: &Extra| (extra.key.clone(), extra.to_text());
     let metadata = &pack.metadata;
-    let mut general: Pairs =
-        named_metadata(metadata).map(|(key, value)| (key.into(), out.field(None, key, value, &[]))).collect();
-    let others = metadata.extra.iter().filter(|extra| as_section(extra).is_none()).map(as_pair);
-    general.extend(extra_pairs(None, others, &["author", "url", "description", "board"], out));
+    let mut general: Pairs = named_metadata(metadata)
+        .map(|(key, value)| (key.into(), out.field(None, key, value, &[])))
+        .collect();
+    let others = metadata
+        .extra
+        .iter()
+        .filter(|extra| as_section(extra).is_none())
+        .map(as_pair);
+    general.extend(extra_pairs(
+        None,
+        others,
+        &["author", "url", "description", "board"],
+        out,
+    ));
     write("General", &general, None, out);
     for (name, pairs) in metadata.extra.iter().filter_map(as_section) {
         let pairs = pairs
@@ -215,16 +273,32 @@ pub(super) fn write(
                 continue;
             }
         };
-        let title = level.title.as_ref().map(|title| out.field(Some(level), "title", title, &[]));
-        let par = level.par.filter(|_| level.par != level.solution_length()).map(|par| par.to_string());
-        let values = [Some(Notation::Palm.write(&framed.board)), framed.solution, title, par];
+        let title = level
+            .title
+            .as_ref()
+            .map(|title| out.field(Some(level), "title", title, &[]));
+        let par = level
+            .par
+            .filter(|_| level.par != level.solution_length())
+            .map(|par| par.to_string());
+        let values = [
+            Some(Notation::Palm.write(&framed.board)),
+            framed.solution,
+            title,
+            par,
+        ];
         let mut pairs: Pairs = LEVEL_KEYS
             .into_iter()
             .zip(values)
             .filter_map(|(key, value)| Some((key.into(), value?)))
             .collect();
         if !level.extra.is_empty() {
-            pairs.extend(extra_pairs(Some(level), level.extra.iter().map(as_pair), &LEVEL_KEYS, out));
+            pairs.extend(extra_pairs(
+                Some(level),
+                level.extra.iter().map(as_pair),
+                &LEVEL_KEYS,
+                out,
+            ));
         }
         write("Level", &pairs, Some(level), out);
     }

@@ -35,7 +35,10 @@ pub(super) fn read_solution(level: &mut Level, text: &str, span: Option<Span>) {
 
 pub(super) fn read_par(level: &mut Level, text: &str, span: Option<Span>) {
     level.spans.par = span;
-    match (!text.is_empty()).then(|| whole_number("par", text)).transpose() {
+    match (!text.is_empty())
+        .then(|| whole_number("par", text))
+        .transpose()
+    {
         Ok(par) => level.par = par,
         Err(error) => level.reject(error.at(span)),
     }
@@ -43,6 +46,13 @@ pub(super) fn read_par(level: &mut Level, text: &str, span: Option<Span>) {
 
 /// The error for a line that has `fields` fields in place of the `expected` ones.
 pub(super) fn miscounted(expected: &str, fields: usize) -> Diagnostic {
-    let hint = if fields > 3 { "; a title can't hold the separator unless it is in quotes" } else { "" };
-    codes::SYNTAX.says(format!("expected `{expected}`, but the line has {}{hint}", count(fields, "field")))
+    let hint = if fields > 3 {
+        "; a title can't hold the separator unless it is in quotes"
+    } else {
+        ""
+    };
+    codes::SYNTAX.says(format!(
+        "expected `{expected}`, but the line has {}{hint}",
+        count(fields, "field")
+    ))
 }

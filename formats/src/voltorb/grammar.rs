@@ -9,7 +9,9 @@ use nom::multi::{count, many_m_n, many0_count};
 use nom::sequence::{delimited, preceded, terminated};
 use puzzlepipe_voltorb::{Clue, Deal, Round};
 
-use crate::grammar::{Parsed, blank_line, comment, in_quotes, key_value, parse, trim, unpadded_value};
+use crate::grammar::{
+    Parsed, blank_line, comment, in_quotes, key_value, parse, trim, unpadded_value,
+};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Line<'a> {
@@ -52,7 +54,9 @@ fn end(input: &str) -> Parsed<'_, &str> {
 }
 
 fn clue(input: &str) -> Parsed<'_, Clue> {
-    (number, number).map(|(points, voltorbs)| Clue { points, voltorbs }).parse(input)
+    (number, number)
+        .map(|(points, voltorbs)| Clue { points, voltorbs })
+        .parse(input)
 }
 
 fn clues<const N: usize>(input: &str) -> Parsed<'_, [Clue; N]> {
@@ -62,12 +66,19 @@ fn clues<const N: usize>(input: &str) -> Parsed<'_, [Clue; N]> {
 /// A card's value, if it is flipped.
 fn card(input: &str) -> Parsed<'_, Option<u8>> {
     let value = one_of("0123").map(|digit| Some(digit as u8 - b'0'));
-    alt((one_of(".?").map(|_| None), one_of("Vv").map(|_| Some(0)), value)).parse(input)
+    alt((
+        one_of(".?").map(|_| None),
+        one_of("Vv").map(|_| Some(0)),
+        value,
+    ))
+    .parse(input)
 }
 
 fn row(input: &str) -> Parsed<'_, Line<'_>> {
     let cards = count(preceded(gap, card), 5).map_res(<[Option<u8>; 5]>::try_from);
-    (cards, take_while1(is_gap), clue, end).map(|(cards, _, clue, _)| Line::Row(cards, clue)).parse(input)
+    (cards, take_while1(is_gap), clue, end)
+        .map(|(cards, _, clue, _)| Line::Row(cards, clue))
+        .parse(input)
 }
 
 fn column_clues(input: &str) -> Parsed<'_, Line<'_>> {
@@ -81,7 +92,12 @@ fn level(input: &str) -> Parsed<'_, Option<u8>> {
 
 /// The 25 cards in five groups or in one.
 fn deal_line(input: &str) -> Parsed<'_, Line<'_>> {
-    let deal = |groups| (count(word, groups).map_res(|groups| groups.join("-").parse::<Deal>()), level);
+    let deal = |groups| {
+        (
+            count(word, groups).map_res(|groups| groups.join("-").parse::<Deal>()),
+            level,
+        )
+    };
     preceded(gap, alt((deal(5), deal(1))))
         .map(|(deal, level)| Line::Board(deal.round(level), Some(deal)))
         .parse(input)
@@ -89,7 +105,9 @@ fn deal_line(input: &str) -> Parsed<'_, Line<'_>> {
 
 /// The rows' clues and then the columns'.
 fn clue_line(input: &str) -> Parsed<'_, Line<'_>> {
-    (gap, clues, level).map(|(_, clues, level)| Line::Board(Round::new(clues, level), None)).parse(input)
+    (gap, clues, level)
+        .map(|(_, clues, level)| Line::Board(Round::new(clues, level), None))
+        .parse(input)
 }
 
 fn key_line(input: &str) -> Parsed<'_, Line<'_>> {
@@ -111,28 +129,43 @@ pub(super) fn plain_value(input: &str) -> Parsed<'_, &str> {
 
 /// Free text. Only a `#` that stands alone starts a comment in it, so that `Round #2` is a title.
 pub(super) fn free_text(input: &str) -> Parsed<'_, &str> {
-    let lone_mark = (one_of(" \t"), char('#'), not(satisfy(|c| !c.is_whitespace())));
-    recognize(many0_count((not(lone_mark), anychar))).map(str::trim_end).parse(input)
+    let lone_mark = (
+        one_of(" \t"),
+        char('#'),
+        not(satisfy(|c| !c.is_whitespace())),
+    );
+    recognize(many0_count((not(lone_mark), anychar)))
+        .map(str::trim_end)
+        .parse(input)
 }
 
 fn remnant(input: &str) -> Parsed<'_, &str> {
     let is_mostly_numbers = |text: &str| {
         let sample = || text.chars().filter(|&c| !is_gap(c)).take(100);
-        2 * sample().filter(|c| c.is_ascii_digit() || matches!(c, '.' | '?')).count() > sample().count()
+        2 * sample()
+            .filter(|c| c.is_ascii_digit() || matches!(c, '.' | '?'))
+            .count()
+            > sample().count()
     };
     verify(uncommented, is_mostly_numbers).parse(input)
 }
 
 /// How many numbers a line has, if it has nothing else.
 pub(super) fn numbers(input: &str) -> Parsed<'_, usize> {
-    delimited(gap, many_m_n(0, 26, number), peek(end)).map(|numbers| numbers.len()).parse(input)
+    delimited(gap, many_m_n(0, 26, number), peek(end))
+        .map(|numbers| numbers.len())
+        .parse(input)
 }
 
 /// A line without the spaces, quotes and empty fields that a spreadsheet adds. One separator at its end is its own.
 pub(super) fn unpadded(line: &str) -> &str {
     let line = trim(line);
     let bare = line.trim_end_matches([',', ';', '\t', ' ']);
-    let line = if line.len() - bare.len() > 1 || bare.starts_with('"') { bare } else { line };
+    let line = if line.len() - bare.len() > 1 || bare.starts_with('"') {
+        bare
+    } else {
+        line
+    };
     parse(alt((in_quotes, rest)), line).unwrap_or(line)
 }
 
@@ -155,13 +188,19 @@ pub(super) fn line(text: &str) -> Line<'_> {
 mod tests {
     use super::*;
 
-    const FIVE: Clue = Clue { points: 5, voltorbs: 0 };
+    const FIVE: Clue = Clue {
+        points: 5,
+        voltorbs: 0,
+    };
 
     #[test]
     fn words_are_parted_by_any_gap_and_end_at_a_comment() {
         assert_eq!(word("ab, |c"), Ok(("c", "ab")));
         assert_eq!(number("12#x"), Ok(("#x", 12)));
-        assert_eq!(["", "#x", "x"].map(|text| end(text).is_ok()), [true, true, false]);
+        assert_eq!(
+            ["", "#x", "x"].map(|text| end(text).is_ok()),
+            [true, true, false]
+        );
     }
 
     #[test]
@@ -190,13 +229,19 @@ mod tests {
 
     #[test]
     fn column_clues_are_five_and_a_clue_line_ten() {
-        assert_eq!(parse(column_clues, &"5/0 ".repeat(5)), Some(Line::Columns([FIVE; 5])));
+        assert_eq!(
+            parse(column_clues, &"5/0 ".repeat(5)),
+            Some(Line::Columns([FIVE; 5]))
+        );
         assert_eq!(parse(column_clues, &"5/0 ".repeat(6)), None);
         assert_eq!(
             parse(clue_line, &("5/0 ".repeat(10) + "3")),
             Some(Line::Board(Round::new([FIVE; 10], Some(3)), None))
         );
-        assert_eq!(["", "3", "3 4"].map(|text| parse(level, text)), [Some(None), Some(Some(3)), None]);
+        assert_eq!(
+            ["", "3", "3 4"].map(|text| parse(level, text)),
+            [Some(None), Some(Some(3)), None]
+        );
     }
 
     #[test]
@@ -222,8 +267,14 @@ mod tests {
 
     #[test]
     fn a_bad_line_of_numbers_is_no_heading() {
-        assert_eq!(["5/0 6/1 x", "Round 1"].map(line), [Line::Remnant, Line::Prose]);
-        assert_eq!(["5/0 6/1", "5/0 x"].map(|text| parse(numbers, text)), [Some(4), None]);
+        assert_eq!(
+            ["5/0 6/1 x", "Round 1"].map(line),
+            [Line::Remnant, Line::Prose]
+        );
+        assert_eq!(
+            ["5/0 6/1", "5/0 x"].map(|text| parse(numbers, text)),
+            [Some(4), None]
+        );
     }
 
     #[test]

@@ -4,7 +4,9 @@ mod grammar;
 mod read;
 mod write;
 
-use puzzlepipe_api::{Field, Format, FormatInfo, Game, Output, Pack, ReadOptions, Registry, Source};
+use puzzlepipe_api::{
+    Field, Format, FormatInfo, Game, Output, Pack, ReadOptions, Registry, Source,
+};
 use puzzlepipe_voltorb::Round;
 
 use self::grammar::Line;
@@ -27,8 +29,11 @@ impl Format for Voltorb {
     }
 
     fn sniff(&self, source: &Source) -> u8 {
-        let mut first = read::lines(source).filter(|(_, line)| *line != Line::Blank).take(SNIFFED_LINES);
-        if first.any(|(_, line)| matches!(line, Line::Row(..) | Line::Columns(_) | Line::Board(..))) {
+        let mut first = read::lines(source)
+            .filter(|(_, line)| *line != Line::Blank)
+            .take(SNIFFED_LINES);
+        if first.any(|(_, line)| matches!(line, Line::Row(..) | Line::Columns(_) | Line::Board(..)))
+        {
             55
         } else {
             0

@@ -8,8 +8,8 @@ use rustc_hash::FxHashSet;
 use super::grammar::{self, Line, free_text, plain_value, uncommented, unpadded};
 use crate::grammar::parse;
 use crate::plain::{
-    MOST_HEADINGS, MOST_KEYS, duplicate_key, non_empty, note_comment_after, skipped_header, too_many_keys,
-    whole_number,
+    MOST_HEADINGS, MOST_KEYS, duplicate_key, non_empty, note_comment_after, skipped_header,
+    too_many_keys, whole_number,
 };
 
 pub(super) const KEYS: [&str; 3] = ["title", "level", "solution"];
@@ -19,7 +19,9 @@ const WHOLE_GRID: usize = 6;
 
 /// Each line without its padding, and what it is.
 pub(super) fn lines(source: &Source) -> impl Iterator<Item = (&str, Line<'_>)> + Clone {
-    text::lines(source.text()).map(unpadded).map(|text| (text, grammar::line(text)))
+    text::lines(source.text())
+        .map(unpadded)
+        .map(|text| (text, grammar::line(text)))
 }
 
 /// A board being read.
@@ -34,7 +36,8 @@ struct Draft {
 }
 
 fn unreadable(text: &str) -> Diagnostic {
-    let found = parse(grammar::numbers, text).map(|numbers| format!(", but the line has {numbers} numbers"));
+    let found = parse(grammar::numbers, text)
+        .map(|numbers| format!(", but the line has {numbers} numbers"));
     codes::SYNTAX.says(format!(
         "expected a row such as `. . 1 . . 5/0`, five column clues, a deal of five groups of five, or 20 clue numbers{}",
         found.unwrap_or_default()
@@ -42,7 +45,9 @@ fn unreadable(text: &str) -> Diagnostic {
 }
 
 fn extended(whole: Option<Span>, line: Span) -> Option<Span> {
-    Some(Span::new(whole.unwrap_or(line).range().start..line.range().end))
+    Some(Span::new(
+        whole.unwrap_or(line).range().start..line.range().end,
+    ))
 }
 
 impl Draft {
@@ -54,7 +59,12 @@ impl Draft {
 
     /// Whether `line` belongs to the next board. Keys may stand above a grid or below it; `solution` aside,
     /// those between two boards go with the second unless a blank line says otherwise.
-    fn ends_before(&self, line: &Line, is_after_blank: bool, blank_follows: impl Fn() -> bool) -> bool {
+    fn ends_before(
+        &self,
+        line: &Line,
+        is_after_blank: bool,
+        blank_follows: impl Fn() -> bool,
+    ) -> bool {
         match line {
             _ if self.lines == 0 => false,
             Line::Key(key, _) if self.lines >= WHOLE_GRID => {
@@ -105,7 +115,11 @@ impl Draft {
         if round.level.is_some() && self.round.level.is_some()
             || deal.is_some() && self.level.solution.is_some()
         {
-            self.fail(codes::SYNTAX.says("the board's level or solution is given twice").at(span));
+            self.fail(
+                codes::SYNTAX
+                    .says("the board's level or solution is given twice")
+                    .at(span),
+            );
         }
         if round.level.is_some() {
             self.keys.insert("level".to_owned());
@@ -114,7 +128,10 @@ impl Draft {
             self.keys.insert("solution".to_owned());
             self.level.solution = Some(deal.to_string());
         }
-        self.round = Round { level: round.level.or(self.round.level), ..round };
+        self.round = Round {
+            level: round.level.or(self.round.level),
+            ..round
+        };
     }
 
     /// Adds a line, and gives the part of it that comes before any comment.
@@ -132,7 +149,9 @@ impl Draft {
             }
             Line::Row(..) => {
                 self.fail(
-                    codes::SYNTAX.says("the grid has five rows already; expected the column clues").at(span),
+                    codes::SYNTAX
+                        .says("the grid has five rows already; expected the column clues")
+                        .at(span),
                 );
                 5
             }
@@ -140,7 +159,10 @@ impl Draft {
                 if rows != 5 {
                     self.fail(
                         codes::SYNTAX
-                            .says(format!("the column clues follow {}, not 5", count(rows, "row")))
+                            .says(format!(
+                                "the column clues follow {}, not 5",
+                                count(rows, "row")
+                            ))
                             .at(span),
                     );
                 }
@@ -153,7 +175,8 @@ impl Draft {
             }
             _ => {
                 self.fail(unreadable(text).at(span));
-                let is_whole_board = rows == 0 && text.chars().filter(char::is_ascii_digit).nth(15).is_some();
+                let is_whole_board =
+                    rows == 0 && text.chars().filter(char::is_ascii_digit).nth(15).is_some();
                 if is_whole_board { WHOLE_GRID } else { rows + 1 }
             }
         };
@@ -177,7 +200,12 @@ pub(super) fn read(source: &Source, pack: &mut Pack) {
     let mut draft: Option<Draft> = None;
     let mut is_after_blank = false;
     while let Some((text, line)) = lines.next().filter(|_| pack.cutoff().is_none()) {
-        let following = || lines.clone().map(|(_, line)| line).filter(|line| *line != Line::Comment);
+        let following = || {
+            lines
+                .clone()
+                .map(|(_, line)| line)
+                .filter(|line| *line != Line::Comment)
+        };
         let may_be_heading = draft.is_none() && pack.diagnostics.len() < MOST_HEADINGS;
         let is_heading = may_be_heading
             && match line {

@@ -11,21 +11,32 @@ use super::read::KEYS;
 use crate::grammar::parse;
 
 fn clues(clues: &[Clue]) -> String {
-    clues.iter().map(Clue::to_string).collect::<Vec<_>>().join(" ")
+    clues
+        .iter()
+        .map(Clue::to_string)
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 fn write_key(key: &str, what: &str, text: &str, level: &Level, out: &mut Output) {
     let text_alone = text.trim();
     let line = format!("{key}: {text_alone}");
-    let is_read_back = parse(free_text, text_alone) == Some(text_alone) && unpadded(&line) == line.trim_end();
-    let reserved: &[_] = if is_read_back { &[] } else { &[('#', '_'), (',', '_'), (';', '_')] };
+    let is_read_back =
+        parse(free_text, text_alone) == Some(text_alone) && unpadded(&line) == line.trim_end();
+    let reserved: &[_] = if is_read_back {
+        &[]
+    } else {
+        &[('#', '_'), (',', '_'), (';', '_')]
+    };
     let text = out.field(Some(level), what, text, reserved);
     _ = writeln!(out.text, "{key}: {text}");
 }
 
 fn is_plain_key(key: &str) -> bool {
     key.starts_with(char::is_alphabetic)
-        && key.chars().all(|c| c.is_alphanumeric() || " _-".contains(c))
+        && key
+            .chars()
+            .all(|c| c.is_alphanumeric() || " _-".contains(c))
         && !KEYS.contains(&key.trim_end().to_lowercase().as_str())
 }
 
@@ -56,7 +67,8 @@ fn write_grid(level: &Level, round: &Round, out: &mut Output) {
         }
     }
     for (cards, clue) in round.flipped.chunks(5).zip(round.clues) {
-        out.text.extend(cards.iter().flat_map(|&card| [face(card), ' ']));
+        out.text
+            .extend(cards.iter().flat_map(|&card| [face(card), ' ']));
         _ = writeln!(out.text, " {clue}");
     }
     _ = writeln!(out.text, "{}", clues(&round.clues[5..]));
@@ -68,20 +80,36 @@ fn write_grid(level: &Level, round: &Round, out: &mut Output) {
 /// The board on one line, if that holds all of it.
 fn one_line(level: &Level, round: &Round) -> Option<String> {
     let board = match &level.solution {
-        Some(solution) => {
-            solution.parse::<Deal>().ok().filter(|deal| deal.round(round.level) == *round)?.to_string()
-        }
+        Some(solution) => solution
+            .parse::<Deal>()
+            .ok()
+            .filter(|deal| deal.round(round.level) == *round)?
+            .to_string(),
         None => clues(&round.clues),
     };
     let is_bare = level.title.is_none() && level.extra.is_empty() && round.flipped == [None; 25];
-    is_bare.then(|| format!("{board}{}\n", round.level.map(|level| format!(" {level}")).unwrap_or_default()))
+    is_bare.then(|| {
+        format!(
+            "{board}{}\n",
+            round
+                .level
+                .map(|level| format!(" {level}"))
+                .unwrap_or_default()
+        )
+    })
 }
 
 /// One board a line if every board allows it, else grids.
 pub(super) fn write(pack: &Pack, out: &mut Output) {
-    let rounds =
-        || pack.levels.iter().filter_map(|level| Some((level, level.puzzle.as_ref()?.get::<Round>()?)));
-    if let Some(lines) = rounds().map(|(level, round)| one_line(level, round)).collect() {
+    let rounds = || {
+        pack.levels
+            .iter()
+            .filter_map(|level| Some((level, level.puzzle.as_ref()?.get::<Round>()?)))
+    };
+    if let Some(lines) = rounds()
+        .map(|(level, round)| one_line(level, round))
+        .collect()
+    {
         out.text = lines;
         return;
     }

@@ -10,7 +10,11 @@ pub fn aliases(pairs: &'static [(&str, &str)]) -> impl FnMut(&mut Schema) {
     move |schema| {
         for &(alias, name) in pairs {
             if let Some(Value::Object(keys)) = schema.get_mut("properties") {
-                let mut same = keys.get(name).filter(|key| key.is_object()).cloned().unwrap_or_default();
+                let mut same = keys
+                    .get(name)
+                    .filter(|key| key.is_object())
+                    .cloned()
+                    .unwrap_or_default();
                 same["x-alias-of"] = name.into();
                 keys.insert(alias.to_owned(), same);
             } else if let Some(Value::Array(values)) = schema.get_mut("oneOf") {

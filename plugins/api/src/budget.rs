@@ -22,7 +22,9 @@ pub fn interrupted() -> bool {
 }
 
 /// Why a search ended before its proof.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, thiserror::Error)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, thiserror::Error,
+)]
 #[serde(rename_all = "kebab-case")]
 pub enum Stop {
     /// It used its count of states.
@@ -51,7 +53,10 @@ impl MemoryPool {
 
     /// An empty claim on the pool.
     pub fn lease(&self) -> Lease {
-        Lease { pool: self.clone(), bytes: 0 }
+        Lease {
+            pool: self.clone(),
+            bytes: 0,
+        }
     }
 
     /// The bytes that nobody has claimed.
@@ -61,7 +66,9 @@ impl MemoryPool {
 
     /// Claims `bytes` for the rest of the run, or nothing if the pool has too little.
     pub fn take(&self, bytes: usize) -> Result<(), Stop> {
-        let taken = self.0.fetch_update(Relaxed, Relaxed, |free| free.checked_sub(bytes));
+        let taken = self
+            .0
+            .fetch_update(Relaxed, Relaxed, |free| free.checked_sub(bytes));
         taken.map(drop).map_err(|_| Stop::Memory)
     }
 
@@ -90,7 +97,10 @@ impl Lease {
     pub fn resize(&mut self, bytes: usize) -> Result<(), Stop> {
         let held = self.bytes;
         let take = |free: usize| (free + held).checked_sub(bytes);
-        self.pool.0.fetch_update(Relaxed, Relaxed, take).map_err(|_| Stop::Memory)?;
+        self.pool
+            .0
+            .fetch_update(Relaxed, Relaxed, take)
+            .map_err(|_| Stop::Memory)?;
         self.bytes = bytes;
         Ok(())
     }
@@ -116,7 +126,11 @@ pub struct Budget {
 impl Budget {
     /// A budget that counts states only.
     pub fn states(states: u64) -> Self {
-        Self { states: Some(states), time: None, memory: MemoryPool::default() }
+        Self {
+            states: Some(states),
+            time: None,
+            memory: MemoryPool::default(),
+        }
     }
 }
 
@@ -157,14 +171,21 @@ impl<'a> Meter<'a> {
 
     /// Passes what [`Meter::report`] hears to `watcher`.
     pub fn watched_by(self, watcher: Watcher<'a>) -> Self {
-        Self { watcher: Some(watcher), ..self }
+        Self {
+            watcher: Some(watcher),
+            ..self
+        }
     }
 
     /// Counts visited states, and fails once any limit is reached.
     #[inline]
     pub fn spend(&mut self, states: u64) -> Result<(), Stop> {
         self.spent += states;
-        if self.spent < self.next_check { Ok(()) } else { self.check_all() }
+        if self.spent < self.next_check {
+            Ok(())
+        } else {
+            self.check_all()
+        }
     }
 
     #[cold]
@@ -181,7 +202,10 @@ impl<'a> Meter<'a> {
     pub fn check_clock(&self) -> Result<(), Stop> {
         if interrupted() || self.host.is_cancelled() {
             Err(Stop::Interrupted)
-        } else if self.deadline.is_some_and(|deadline| self.host.now() >= deadline) {
+        } else if self
+            .deadline
+            .is_some_and(|deadline| self.host.now() >= deadline)
+        {
             Err(Stop::Time)
         } else {
             Ok(())
@@ -219,7 +243,10 @@ mod tests {
     #[test]
     fn exactly_the_budgeted_states_may_be_spent() {
         let mut meter = Meter::new(&Budget::states(1000));
-        assert_eq!((0..2000).take_while(|_| meter.spend(1).is_ok()).count(), 1000);
+        assert_eq!(
+            (0..2000).take_while(|_| meter.spend(1).is_ok()).count(),
+            1000
+        );
     }
 
     #[test]

@@ -126,7 +126,11 @@ codes! {
 }
 
 /// The codes of a stored solution that does not win.
-pub static ABOUT_SOLUTION: [&Code; 3] = [&SOLUTION_ILLEGAL_MOVE, &SOLUTION_INCOMPLETE, &SOLUTION_MISMATCH];
+pub static ABOUT_SOLUTION: [&Code; 3] = [
+    &SOLUTION_ILLEGAL_MOVE,
+    &SOLUTION_INCOMPLETE,
+    &SOLUTION_MISMATCH,
+];
 
 /// The codes of a par that is not the shortest length.
 pub static ABOUT_PAR: [&Code; 2] = [&PAR_UNREACHABLE, &PAR_BEATABLE];

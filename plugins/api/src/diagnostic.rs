@@ -10,7 +10,9 @@ use serde::{Deserialize, Serialize};
 use crate::{Location, Source, Span};
 
 /// How much a diagnostic matters. Only errors fail a run.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
     /// Fails the run.
@@ -78,14 +80,24 @@ struct Rare {
 
 impl Diagnostic {
     fn new(code: &'static str, severity: Severity, message: Box<str>) -> Self {
-        Self { code, severity, message, span: None, shows_move: None, rare: None }
+        Self {
+            code,
+            severity,
+            message,
+            span: None,
+            shows_move: None,
+            rare: None,
+        }
     }
 
     /// A diagnostic whose code is known only at run time, such as one from an external program.
     pub fn foreign(code: &str, severity: Severity, message: impl Into<Box<str>>) -> Self {
         static NAMES: Mutex<BTreeSet<&str>> = Mutex::new(BTreeSet::new());
         let mut names = NAMES.lock().unwrap_or_else(PoisonError::into_inner);
-        let name = names.get(code).copied().unwrap_or_else(|| String::from(code).leak());
+        let name = names
+            .get(code)
+            .copied()
+            .unwrap_or_else(|| String::from(code).leak());
         names.insert(name);
         Self::new(name, severity, message.into())
     }

@@ -16,7 +16,10 @@ pub struct OptionError {
 impl OptionError {
     /// An error at `key`.
     pub fn new(key: &'static str, message: impl Into<String>) -> Self {
-        Self { key, message: message.into() }
+        Self {
+            key,
+            message: message.into(),
+        }
     }
 }
 
@@ -61,11 +64,19 @@ pub enum RunError {
 impl RunError {
     /// Turns an error from reading `path` into this type.
     pub fn reading(path: impl Into<PathBuf>) -> impl FnOnce(io::Error) -> Self {
-        |source| Self::Io { action: "read", path: path.into(), source }
+        |source| Self::Io {
+            action: "read",
+            path: path.into(),
+            source,
+        }
     }
 
     /// Turns an error from writing `path` into this type.
     pub fn writing(path: impl Into<PathBuf>) -> impl FnOnce(io::Error) -> Self {
-        |source| Self::Io { action: "write", path: path.into(), source }
+        |source| Self::Io {
+            action: "write",
+            path: path.into(),
+            source,
+        }
     }
 }

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use crate::{
-    Budget, Context, Level, MemoryPool, Meter, OptionError, Options, Pack, Picture, PluginOption, RunError,
-    Source,
+    Budget, Context, Level, MemoryPool, Meter, OptionError, Options, Pack, Picture, PluginOption,
+    RunError, Source,
 };
 
 /// A small pack that `init` writes, for trying things on.
@@ -57,7 +57,11 @@ impl Supply {
         keep: Keep,
         candidate: impl Fn(u64, u64) -> Option<Level> + Sync + 'static,
     ) -> Self {
-        Self { format, keep, candidate: Box::new(candidate) }
+        Self {
+            format,
+            keep,
+            candidate: Box::new(candidate),
+        }
     }
 }
 
@@ -80,8 +84,17 @@ pub struct Generator {
 
 impl Generator {
     /// A generator with no examples.
-    pub const fn new(about: &'static str, options: &'static [PluginOption], supplies: Supplies) -> Self {
-        Self { about, options, supplies, examples: &[] }
+    pub const fn new(
+        about: &'static str,
+        options: &'static [PluginOption],
+        supplies: Supplies,
+    ) -> Self {
+        Self {
+            about,
+            options,
+            supplies,
+            examples: &[],
+        }
     }
 
     /// Adds examples to its help.
@@ -132,14 +145,28 @@ impl<'a> Call<'a> {
         console: &'a dyn Console,
         memory: MemoryPool,
     ) -> Self {
-        Self { operands, options, context, console, memory }
+        Self {
+            operands,
+            options,
+            context,
+            console,
+            memory,
+        }
     }
 
     /// The budget for one search: that of the flags, or else this many states.
     pub fn budget(&self, default_states: u64) -> Budget {
         let time = self.context.settings.time_limit;
-        let states = self.context.settings.max_states.or(time.is_none().then_some(default_states));
-        Budget { states, time, memory: self.memory.clone() }
+        let states = self
+            .context
+            .settings
+            .max_states
+            .or(time.is_none().then_some(default_states));
+        Budget {
+            states,
+            time,
+            memory: self.memory.clone(),
+        }
     }
 }
 
@@ -169,12 +196,22 @@ impl Command {
         options: &'static [PluginOption],
         run: fn(&Call) -> Result<(), RunError>,
     ) -> Self {
-        Self { name, about, options, operands: None, examples: &[], run }
+        Self {
+            name,
+            about,
+            options,
+            operands: None,
+            examples: &[],
+            run,
+        }
     }
 
     /// Lets it take any number of operands.
     pub const fn with_operands(self, name: &'static str, help: &'static str) -> Self {
-        Self { operands: Some((name, help)), ..self }
+        Self {
+            operands: Some((name, help)),
+            ..self
+        }
     }
 
     /// Adds examples to its help.

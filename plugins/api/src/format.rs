@@ -6,7 +6,9 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::text::{is_control, quoted};
-use crate::{Diagnostic, Encoding, Level, Options, Pack, PluginOption, Registry, Source, Span, Zero, codes};
+use crate::{
+    Diagnostic, Encoding, Level, Options, Pack, PluginOption, Registry, Source, Span, Zero, codes,
+};
 
 /// A part of the model that a format may be unable to hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -126,12 +128,16 @@ pub struct Output {
 impl Output {
     /// An empty output.
     pub fn new(options: WriteOptions) -> Self {
-        Self { options, ..Self::default() }
+        Self {
+            options,
+            ..Self::default()
+        }
     }
 
     /// Records a diagnostic about a level, or about the pack.
     pub fn report(&mut self, level: Option<&Level>, diagnostic: Diagnostic) {
-        self.findings.push((level.map(|level| level.index), diagnostic));
+        self.findings
+            .push((level.map(|level| level.index), diagnostic));
     }
 
     /// Records that a level can't be written.
@@ -163,7 +169,10 @@ impl Output {
             Some(pair) => Some(pair.1),
             None if is_control(c) && c != '\t' => Some(' '),
             None if c.is_ascii() || encoding != Encoding::Windows1252 => None,
-            None => encoding.encode(c.encode_utf8(&mut [0; 4])).is_none().then_some('?'),
+            None => encoding
+                .encode(c.encode_utf8(&mut [0; 4]))
+                .is_none()
+                .then_some('?'),
         };
         if text.trim() != text {
             self.dropped(format!("spaces around a {what} were dropped"));
@@ -172,7 +181,9 @@ impl Output {
             return text.trim().to_owned();
         };
         if self.options.substitute {
-            self.dropped(format!("characters that the output can't hold in a {what} were replaced"));
+            self.dropped(format!(
+                "characters that the output can't hold in a {what} were replaced"
+            ));
         } else {
             let message = format!(
                 "the {what} {} has {}, which the output can't hold; change it, or pass `--substitute` to replace it",
@@ -182,7 +193,11 @@ impl Output {
             let span = level.and_then(|level| level.spans.title.filter(|_| what == "title"));
             self.report(level, codes::UNWRITABLE.says(message).at(span));
         }
-        text.chars().map(|c| stand_in(c).unwrap_or(c)).collect::<String>().trim().to_owned()
+        text.chars()
+            .map(|c| stand_in(c).unwrap_or(c))
+            .collect::<String>()
+            .trim()
+            .to_owned()
     }
 
     /// The bytes of the file, or `None` if the encoding lacks a character.
@@ -190,7 +205,12 @@ impl Output {
         if let Some(bytes) = &self.binary {
             return Some(bytes.clone());
         }
-        let encode = |text: &str| self.options.encoding.encode(text).map(|bytes| bytes.into_owned());
+        let encode = |text: &str| {
+            self.options
+                .encoding
+                .encode(text)
+                .map(|bytes| bytes.into_owned())
+        };
         match self.options.line_ending {
             LineEnding::Lf => encode(&self.text),
             LineEnding::Crlf => encode(&self.text.replace('\n', "\r\n")),
@@ -285,13 +305,23 @@ pub trait Format: Send + Sync + 'static {
 
 impl Mend {
     /// Replaces each value that stands in the file, and asks `insert` to add each that doesn't.
-    pub fn edits(&self, level: &Level, insert: impl Fn(Field, &str) -> Option<Edit>) -> Option<Vec<Edit>> {
+    pub fn edits(
+        &self,
+        level: &Level,
+        insert: impl Fn(Field, &str) -> Option<Edit>,
+    ) -> Option<Vec<Edit>> {
         let values = [
             (Field::Solution, level.spans.solution, self.solution.clone()),
             (Field::Shorter, level.spans.shorter, self.shorter.clone()),
-            (Field::Par, level.spans.par, self.par.map(|par| par.to_string())),
+            (
+                Field::Par,
+                level.spans.par,
+                self.par.map(|par| par.to_string()),
+            ),
         ];
-        let changed = values.into_iter().filter_map(|(field, span, text)| Some((field, span, text?)));
+        let changed = values
+            .into_iter()
+            .filter_map(|(field, span, text)| Some((field, span, text?)));
         let edit = |(field, span, text): (Field, Option<Span>, String)| match span {
             Some(span) => Some(Edit { span, text }),
             None => insert(field, &text),

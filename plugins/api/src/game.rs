@@ -8,8 +8,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::{
-    Command, Diagnostic, Generator, Meter, Options, Outcome, Picture, PluginOption, Route, Sample, Span,
-    released,
+    Command, Diagnostic, Generator, Meter, Options, Outcome, Picture, PluginOption, Route, Sample,
+    Span, released,
 };
 
 /// What a game says about itself.

@@ -38,7 +38,13 @@ pub struct Program<'a> {
 impl<'a> Program<'a> {
     /// A program that may take a minute, and print as much as a file may hold.
     pub fn new(command: &'a [String], folder: &'a Path, input: Vec<u8>) -> Self {
-        Self { command, folder, input, timeout: Duration::from_secs(60), max_output: MAX_FILE_BYTES }
+        Self {
+            command,
+            folder,
+            input,
+            timeout: Duration::from_secs(60),
+            max_output: MAX_FILE_BYTES,
+        }
     }
 }
 
@@ -72,7 +78,9 @@ pub enum ProgramError {
 }
 
 fn indented(text: &str) -> String {
-    text.lines().map(|line| format!("\n  {}", crate::text::printable(line))).collect()
+    text.lines()
+        .map(|line| format!("\n  {}", crate::text::printable(line)))
+        .collect()
 }
 
 /// The one way from a stage to files, other programs, the clock and threads.
@@ -102,7 +110,9 @@ pub trait Host: Send + Sync {
 
     /// One spelling for all ways to name a file, which need not exist.
     fn resolve(&self, path: &Path) -> PathBuf {
-        path.components().filter(|part| *part != std::path::Component::CurDir).collect()
+        path.components()
+            .filter(|part| *part != std::path::Component::CurDir)
+            .collect()
     }
 
     /// What was last stored under `key` in a cache.
@@ -149,7 +159,9 @@ impl Host for () {}
 impl dyn Host + '_ {
     /// A whole file as a [`Source`]. One of more than [`MAX_FILE_BYTES`] is an error.
     pub fn read_source(&self, path: &Path) -> Result<Source, RunError> {
-        let bytes = self.read(path, MAX_FILE_BYTES + 1).map_err(RunError::reading(path))?;
+        let bytes = self
+            .read(path, MAX_FILE_BYTES + 1)
+            .map_err(RunError::reading(path))?;
         if bytes.len() as u64 > MAX_FILE_BYTES {
             return Err(RunError::reading(path)(io::ErrorKind::FileTooLarge.into()));
         }
@@ -159,7 +171,9 @@ impl dyn Host + '_ {
     /// The file called `name`, in any letter case, in `folder`.
     pub fn find_in(&self, folder: &Path, name: &str) -> Option<PathBuf> {
         let files = self.files_in(folder, 1).into_iter().flatten();
-        let found = files.filter(|file| file.as_os_str().eq_ignore_ascii_case(name)).max()?;
+        let found = files
+            .filter(|file| file.as_os_str().eq_ignore_ascii_case(name))
+            .max()?;
         Some(folder.join(found))
     }
 }

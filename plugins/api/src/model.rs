@@ -7,7 +7,9 @@ use std::sync::Arc;
 use serde_json::value::RawValue;
 
 use crate::allowance::Allowance;
-use crate::{Cutoff, Diagnostic, GameInfo, MemoryPool, Outcome, Puzzle, Source, Span, Status, codes};
+use crate::{
+    Cutoff, Diagnostic, GameInfo, MemoryPool, Outcome, Puzzle, Source, Span, Status, codes,
+};
 
 /// A key that the model has no field for. Its value is kept as JSON text, so that no digit is lost.
 #[derive(Clone, Debug)]
@@ -21,7 +23,10 @@ pub struct Extra {
 impl Extra {
     /// A key whose value is text.
     pub fn text(key: impl Into<String>, value: &str) -> Self {
-        Self { key: key.into(), value: serde_json::value::to_raw_value(value).unwrap_or_default() }
+        Self {
+            key: key.into(),
+            value: serde_json::value::to_raw_value(value).unwrap_or_default(),
+        }
     }
 
     /// The value if it is a string, else its JSON.
@@ -141,14 +146,22 @@ impl Pack {
 
     /// Its stated name, or else the stem of its file.
     pub fn name(&self) -> Cow<'_, str> {
-        self.metadata.name.as_deref().map_or_else(|| self.source.stem(), Cow::from)
+        self.metadata
+            .name
+            .as_deref()
+            .map_or_else(|| self.source.stem(), Cow::from)
     }
 
     /// Every diagnostic, with its level if it has one.
     pub fn findings(&self) -> impl Iterator<Item = (Option<&Level>, &Diagnostic)> {
-        let in_levels =
-            self.levels.iter().flat_map(|level| level.diagnostics.iter().map(move |d| (Some(level), d)));
-        self.diagnostics.iter().map(|diagnostic| (None, diagnostic)).chain(in_levels)
+        let in_levels = self
+            .levels
+            .iter()
+            .flat_map(|level| level.diagnostics.iter().map(move |d| (Some(level), d)));
+        self.diagnostics
+            .iter()
+            .map(|diagnostic| (None, diagnostic))
+            .chain(in_levels)
     }
 }
 
@@ -205,13 +218,17 @@ pub struct Level {
 impl Level {
     /// A level with this start and nothing else.
     pub fn new(puzzle: Puzzle) -> Self {
-        Self { puzzle: Some(puzzle), ..Self::default() }
+        Self {
+            puzzle: Some(puzzle),
+            ..Self::default()
+        }
     }
 
     /// Records a diagnostic. One without a place is put at the puzzle.
     pub fn report(&mut self, diagnostic: Diagnostic) {
         self.diagnostics.reserve_exact(1);
-        self.diagnostics.push(diagnostic.at(self.spans.puzzle.or(self.spans.level)));
+        self.diagnostics
+            .push(diagnostic.at(self.spans.puzzle.or(self.spans.level)));
     }
 
     /// Records a diagnostic whose span counts from the start of the value at `value`.
@@ -228,8 +245,14 @@ impl Level {
 
     /// The puzzle, if it keeps the rules of its game. If not, that is reported, once.
     pub fn playable(&mut self) -> Option<Puzzle> {
-        let Some(error) = self.puzzle.as_ref()?.fault() else { return self.puzzle.clone() };
-        if !self.diagnostics.iter().any(|seen| seen.code == error.code && seen.message == error.message) {
+        let Some(error) = self.puzzle.as_ref()?.fault() else {
+            return self.puzzle.clone();
+        };
+        if !self
+            .diagnostics
+            .iter()
+            .any(|seen| seen.code == error.code && seen.message == error.message)
+        {
             self.reject(error);
         }
         None
@@ -242,22 +265,37 @@ impl Level {
 
     /// The number of moves in the stored solution, for a game that counts them.
     pub fn solution_length(&self) -> Option<u32> {
-        let puzzle = self.puzzle.as_ref().filter(|puzzle| puzzle.game().has_par)?;
+        let puzzle = self
+            .puzzle
+            .as_ref()
+            .filter(|puzzle| puzzle.game().has_par)?;
         puzzle.count_moves(self.solution.as_ref()?).ok()
     }
 
     /// Sets the outcome, and reports it if it is a disproof or was cut short.
     pub fn conclude(&mut self, mut outcome: Outcome) {
-        self.diagnostics
-            .retain(|earlier| !earlier.is(&codes::BUDGET_EXHAUSTED) && !earlier.is(&codes::UNSOLVABLE));
+        self.diagnostics.retain(|earlier| {
+            !earlier.is(&codes::BUDGET_EXHAUSTED) && !earlier.is(&codes::UNSOLVABLE)
+        });
         if outcome.is_dead() {
             self.report(
-                codes::UNSOLVABLE.says(outcome.explanation.as_deref().unwrap_or("there is no solution")),
+                codes::UNSOLVABLE.says(
+                    outcome
+                        .explanation
+                        .as_deref()
+                        .unwrap_or("there is no solution"),
+                ),
             );
             // A million dead levels can't afford the reason twice.
-            outcome.explanation.take_if(|_| outcome.status == Status::Unsolvable);
+            outcome
+                .explanation
+                .take_if(|_| outcome.status == Status::Unsolvable);
         } else if let Some(stop) = outcome.stopped_by {
-            let known = if outcome.lower_bound.is_some() { format!(": {outcome}") } else { String::new() };
+            let known = if outcome.lower_bound.is_some() {
+                format!(": {outcome}")
+            } else {
+                String::new()
+            };
             self.report(codes::BUDGET_EXHAUSTED.says(format!("{stop} before a proof{known}")));
         }
         self.outcome = Some(Box::new(outcome));

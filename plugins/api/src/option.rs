@@ -87,7 +87,11 @@ impl PluginOption {
     }
 
     /// An option that is one of `choices`. Plugins may share its name: each then sees only its own choices.
-    pub const fn choice(name: &'static str, choices: &'static [&'static str], help: &'static str) -> Self {
+    pub const fn choice(
+        name: &'static str,
+        choices: &'static [&'static str],
+        help: &'static str,
+    ) -> Self {
         Self::new(name, OptionKind::Choice(choices), help)
     }
 
@@ -108,17 +112,26 @@ impl PluginOption {
 
     /// Sets the default of a number.
     pub const fn or(self, default: u64) -> Self {
-        Self { default: Some(default), ..self }
+        Self {
+            default: Some(default),
+            ..self
+        }
     }
 
     /// Makes a generator or a command refuse to run without it.
     pub const fn required(self) -> Self {
-        Self { is_required: true, ..self }
+        Self {
+            is_required: true,
+            ..self
+        }
     }
 
     /// Turns a switch on for the server, whose pages show all that there is to know.
     pub const fn on_when_served(self) -> Self {
-        Self { is_on_when_served: true, ..self }
+        Self {
+            is_on_when_served: true,
+            ..self
+        }
     }
 
     /// Gives the flag other names.
@@ -133,12 +146,24 @@ impl PluginOption {
 
     /// Its choices; none if it is of another kind.
     pub fn choices(&self) -> &'static [&'static str] {
-        if let OptionKind::Choice(choices) = self.kind { choices } else { &[] }
+        if let OptionKind::Choice(choices) = self.kind {
+            choices
+        } else {
+            &[]
+        }
     }
 
     fn choice_for(&self, text: &str) -> Option<&'static str> {
-        let spelled = self.spellings.iter().find(|(other, _)| *other == text).map(|(_, choice)| *choice);
-        spelled.or(self.choices().iter().copied().find(|choice| *choice == text))
+        let spelled = self
+            .spellings
+            .iter()
+            .find(|(other, _)| *other == text)
+            .map(|(_, choice)| *choice);
+        spelled.or(self
+            .choices()
+            .iter()
+            .copied()
+            .find(|choice| *choice == text))
     }
 
     /// Whether it takes `value`.
@@ -160,7 +185,10 @@ impl PluginOption {
 
 /// What the user gave for an option.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(untagged, expecting = "expected `true`, `false`, a name, or one or more whole numbers")]
+#[serde(
+    untagged,
+    expecting = "expected `true`, `false`, a name, or one or more whole numbers"
+)]
 #[non_exhaustive]
 pub enum OptionValue {
     /// Of a switch.
@@ -220,7 +248,9 @@ impl Options {
                 .iter()
                 .any(|option| option.scope == scope && option.name == name && option.accepts(value))
         };
-        self.iter().filter(|&(name, value)| is_taken(name, value)).collect()
+        self.iter()
+            .filter(|&(name, value)| is_taken(name, value))
+            .collect()
     }
 
     /// Each name and its value.
@@ -231,7 +261,12 @@ impl Options {
 
 impl<'a> FromIterator<(&'a str, &'a OptionValue)> for Options {
     fn from_iter<I: IntoIterator<Item = (&'a str, &'a OptionValue)>>(values: I) -> Self {
-        Self(values.into_iter().map(|(name, value)| (name.to_owned(), value.clone())).collect())
+        Self(
+            values
+                .into_iter()
+                .map(|(name, value)| (name.to_owned(), value.clone()))
+                .collect(),
+        )
     }
 }
 
@@ -247,7 +282,9 @@ pub trait OptionValues {
 
     /// The choice that was made.
     fn choice(&self, option: &PluginOption) -> Option<&'static str> {
-        let OptionValue::Text(text) = self.given(option.name)? else { return None };
+        let OptionValue::Text(text) = self.given(option.name)? else {
+            return None;
+        };
         option.choice_for(&text)
     }
 
@@ -258,7 +295,10 @@ pub trait OptionValues {
 
     /// The numbers that were given, or else the default.
     fn numbers(&self, option: &PluginOption) -> Vec<u64> {
-        match self.given(option.name).filter(|value| option.accepts(value)) {
+        match self
+            .given(option.name)
+            .filter(|value| option.accepts(value))
+        {
             Some(OptionValue::Number(number)) => vec![number],
             Some(OptionValue::Numbers(numbers)) => numbers,
             _ => Vec::from_iter(option.default),
@@ -278,20 +318,34 @@ mod tests {
 
     const SHADE: PluginOption =
         PluginOption::choice("shade", &["grey"], "").also_spelled(&[("gray", "grey")]);
-    const SIZE: PluginOption = PluginOption::number("size", 1, 9, "").or(4).of(Scope::Reading);
+    const SIZE: PluginOption = PluginOption::number("size", 1, 9, "")
+        .or(4)
+        .of(Scope::Reading);
 
     #[test]
     fn a_plugin_sees_only_the_values_that_it_takes() {
-        assert_eq!(Options::new().with("shade", "gray").choice(&SHADE), Some("grey"));
+        assert_eq!(
+            Options::new().with("shade", "gray").choice(&SHADE),
+            Some("grey")
+        );
         assert_eq!(Options::new().with("shade", "blue").choice(&SHADE), None);
         assert_eq!(Options::new().with("size", 10).number(&SIZE), Some(4));
-        let given = Options::new().with("shade", "grey").with("size", 2).with("other", true);
-        assert_eq!(given.taken_by(&[SHADE, SIZE], Scope::Reading), Options::new().with("size", 2));
+        let given = Options::new()
+            .with("shade", "grey")
+            .with("size", 2)
+            .with("other", true);
+        assert_eq!(
+            given.taken_by(&[SHADE, SIZE], Scope::Reading),
+            Options::new().with("size", 2)
+        );
     }
 
     #[test]
     fn the_upper_values_win() {
         let lower = Options::new().with("a", 1).with("b", 1);
-        assert_eq!(Options::new().with("a", 2).over(&lower), Options::new().with("a", 2).with("b", 1));
+        assert_eq!(
+            Options::new().with("a", 2).over(&lower),
+            Options::new().with("a", 2).with("b", 1)
+        );
     }
 }

@@ -14,7 +14,9 @@ use crate::Stop;
 use crate::text::count;
 
 /// The kind of an [`Outcome`]. Proofs never share a status with guesses.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Status {
@@ -103,9 +105,18 @@ impl Outcome {
 
     /// A solution of `length` moves. It is optimal if `lower_bound` meets it.
     pub fn solved(solution: String, length: u32, lower_bound: u32) -> Self {
-        let status = if lower_bound >= length { Status::Optimal } else { Status::Solved };
+        let status = if lower_bound >= length {
+            Status::Optimal
+        } else {
+            Status::Solved
+        };
         let lower_bound = Some(lower_bound.min(length));
-        Self { solution: Some(solution), length: Some(length), lower_bound, ..Self::new(status) }
+        Self {
+            solution: Some(solution),
+            length: Some(length),
+            lower_bound,
+            ..Self::new(status)
+        }
     }
 
     /// A proof that there is no solution.
@@ -115,12 +126,19 @@ impl Outcome {
 
     /// No answer, but perhaps a bound.
     pub fn unknown(lower_bound: Option<u32>, stop: Stop) -> Self {
-        Self { lower_bound, stopped_by: Some(stop), ..Self::new(Status::Unknown) }
+        Self {
+            lower_bound,
+            stopped_by: Some(stop),
+            ..Self::new(Status::Unknown)
+        }
     }
 
     /// Adds the explanation.
     pub fn explained(self, explanation: impl Into<String>) -> Self {
-        Self { explanation: Some(explanation.into()), ..self }
+        Self {
+            explanation: Some(explanation.into()),
+            ..self
+        }
     }
 
     /// Advice in a game's own type. Its fields go into the details, and it is the explanation.
@@ -152,8 +170,15 @@ impl Outcome {
 
 impl fmt::Display for Outcome {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match (self.status, self.length, self.lower_bound, &self.explanation) {
-            (Status::Optimal, Some(length), ..) => write!(f, "optimal in {}", count(length, "move")),
+        match (
+            self.status,
+            self.length,
+            self.lower_bound,
+            &self.explanation,
+        ) {
+            (Status::Optimal, Some(length), ..) => {
+                write!(f, "optimal in {}", count(length, "move"))
+            }
             (_, Some(length), Some(lower), _) => write!(f, "solved in {length}, at least {lower}"),
             (_, None, Some(lower), _) => write!(f, "unknown, at least {}", count(lower, "move")),
             (Status::Advice, .., Some(advice)) => f.write_str(advice),

@@ -15,8 +15,8 @@ impl Rgb {
     /// The `index`th of a cycle of colours that are far apart.
     pub fn nth(index: usize) -> Self {
         const CYCLE: [u32; 16] = [
-            0xe69f00, 0x56b4e9, 0x009e73, 0xf0e442, 0x0066aa, 0xc84a00, 0xcc79a7, 0x6a4bc4, 0x9bd65a,
-            0x8a5a2b, 0x7fe0d4, 0xb01850, 0xffc2a8, 0x4d6b1f, 0xc9b8ff, 0x607080,
+            0xe69f00, 0x56b4e9, 0x009e73, 0xf0e442, 0x0066aa, 0xc84a00, 0xcc79a7, 0x6a4bc4,
+            0x9bd65a, 0x8a5a2b, 0x7fe0d4, 0xb01850, 0xffc2a8, 0x4d6b1f, 0xc9b8ff, 0x607080,
         ];
         Self::from(CYCLE[index % CYCLE.len()])
     }
@@ -65,7 +65,11 @@ pub struct Cell {
 impl Cell {
     /// An unmarked cell.
     pub fn new(text: impl Into<Cow<'static, str>>, look: Look) -> Self {
-        Self { text: text.into(), look, marked: false }
+        Self {
+            text: text.into(),
+            look,
+            marked: false,
+        }
     }
 
     /// A coordinate or clue.
@@ -95,7 +99,10 @@ impl Picture {
         };
         let mut widths = vec![0; self.rows.iter().map(Vec::len).max().unwrap_or(0)];
         for row in &self.rows {
-            widths.iter_mut().zip(row).for_each(|(width, cell)| *width = width_of(cell).max(*width));
+            widths
+                .iter_mut()
+                .zip(row)
+                .for_each(|(width, cell)| *width = width_of(cell).max(*width));
         }
         let mut text = String::new();
         let mut padded = String::new();

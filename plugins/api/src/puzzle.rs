@@ -6,8 +6,8 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use crate::{
-    Diagnostic, Frame, Game, GameInfo, Meter, Options, Outcome, Picture, PluginOption, Request, Verdict,
-    replay,
+    Diagnostic, Frame, Game, GameInfo, Meter, Options, Outcome, Picture, PluginOption, Request,
+    Verdict, replay,
 };
 
 /// A 128-bit hash that stands for a puzzle within one run.

@@ -6,8 +6,8 @@ use toml::de::ValueDeserializer;
 use crate::text::unknown;
 use crate::{
     AnyStage, Code, Command, Format, Game, GameInfo, Generator, Host, OptionError, Options, Owner,
-    PluginOption, Product, Puzzle, PuzzleError, Route, Sample, Scope, SharedOption, Stage, StageInfo, codes,
-    released,
+    PluginOption, Product, Puzzle, PuzzleError, Route, Sample, Scope, SharedOption, Stage,
+    StageInfo, codes, released,
 };
 
 /// A registered game.
@@ -81,7 +81,8 @@ impl Default for Registry {
 impl Registry {
     /// Adds a format.
     pub fn with_format(mut self, format: impl Format) -> Self {
-        self.formats.retain(|old| old.info().name != format.info().name);
+        self.formats
+            .retain(|old| old.info().name != format.info().name);
         self.formats.push(Box::new(format));
         self
     }
@@ -157,14 +158,28 @@ impl Registry {
     /// The options of all games and formats that have one of `scopes`.
     #[doc(hidden)]
     pub fn options(&self, scopes: &[Scope]) -> Vec<SharedOption> {
-        let of_formats = self.formats().map(|format| (Owner::Format(format.info().name), format.options()));
-        let of_games = self.games.iter().map(|game| (Owner::Game(game.info.name), &*game.options));
+        let of_formats = self
+            .formats()
+            .map(|format| (Owner::Format(format.info().name), format.options()));
+        let of_games = self
+            .games
+            .iter()
+            .map(|game| (Owner::Game(game.info.name), &*game.options));
         let mut all: Vec<SharedOption> = Vec::new();
         for (owner, options) in of_formats.chain(of_games) {
-            for &option in options.iter().filter(|option| scopes.contains(&option.scope)) {
-                match all.iter_mut().find(|shared| shared.first.name == option.name) {
+            for &option in options
+                .iter()
+                .filter(|option| scopes.contains(&option.scope))
+            {
+                match all
+                    .iter_mut()
+                    .find(|shared| shared.first.name == option.name)
+                {
                     Some(shared) => shared.declarations.push((owner, option)),
-                    None => all.push(SharedOption { first: option, declarations: vec![(owner, option)] }),
+                    None => all.push(SharedOption {
+                        first: option,
+                        declarations: vec![(owner, option)],
+                    }),
                 }
             }
         }
@@ -198,8 +213,14 @@ impl Registry {
 
     /// The stage of this name or alias, or a message with the nearest.
     pub fn stage(&self, name: &str) -> Result<&StageEntry, String> {
-        let aliased = self.stages.iter().find(|stage| stage.info.aliases.contains(&name));
-        aliased.map_or_else(|| find("stage", name, self.stages.iter(), |stage| stage.info.name), Ok)
+        let aliased = self
+            .stages
+            .iter()
+            .find(|stage| stage.info.aliases.contains(&name));
+        aliased.map_or_else(
+            || find("stage", name, self.stages.iter(), |stage| stage.info.name),
+            Ok,
+        )
     }
 
     /// The code of this name, or a message with the nearest.
@@ -214,6 +235,8 @@ fn find<T>(
     entries: impl Iterator<Item = T> + Clone,
     name_of: impl Fn(&T) -> &'static str,
 ) -> Result<T, String> {
-    let found = entries.clone().find(|entry| name_of(entry).eq_ignore_ascii_case(name));
+    let found = entries
+        .clone()
+        .find(|entry| name_of(entry).eq_ignore_ascii_case(name));
     found.ok_or_else(|| unknown(kind, name, entries.map(|entry| name_of(&entry))))
 }

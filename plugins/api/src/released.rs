@@ -8,8 +8,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::{
-    Game, GameInfo, OptionValue, OptionValues, Options, PluginOption, Product, ReadOptions, Request, Scope,
-    Settings, WriteOptions,
+    Game, GameInfo, OptionValue, OptionValues, Options, PluginOption, Product, ReadOptions,
+    Request, Scope, Settings, WriteOptions,
 };
 
 const TOP_FIRST: &str = "top-first";
@@ -46,7 +46,11 @@ impl ReadOptions {
     /// The options for reading with these values.
     pub fn new(values: Options) -> Self {
         let zero = text(&values, ZERO).and_then(|name| serde_json::from_value(name.into()).ok());
-        Self { top_first: is_on(&values, TOP_FIRST), zero, values }
+        Self {
+            top_first: is_on(&values, TOP_FIRST),
+            zero,
+            values,
+        }
     }
 }
 
@@ -64,13 +68,21 @@ impl OptionValues for ReadOptions {
 impl WriteOptions {
     /// The options for writing with these values, in UTF-8 with LF.
     pub fn new(values: Options) -> Self {
-        Self { kvexed: is_on(&values, KVEXED), values, ..Self::default() }
+        Self {
+            kvexed: is_on(&values, KVEXED),
+            values,
+            ..Self::default()
+        }
     }
 }
 
 impl OptionValues for WriteOptions {
     fn given(&self, name: &str) -> Option<OptionValue> {
-        if name == KVEXED { Some(self.kvexed.into()) } else { self.values.given(name) }
+        if name == KVEXED {
+            Some(self.kvexed.into())
+        } else {
+            self.values.given(name)
+        }
     }
 }
 
@@ -102,9 +114,17 @@ impl OptionValues for Request<'_> {
 impl Settings {
     /// The values for the options of games and formats.
     pub fn options(&self) -> Options {
-        let fields = [(RULE, &self.rule), (STRATEGY, &self.strategy), (OBJECTIVE, &self.objective)];
-        let set = fields.into_iter().filter_map(|(name, value)| Some((name, value.as_deref()?)));
-        set.fold(self.values.clone(), |values, (name, value)| values.with(name, value))
+        let fields = [
+            (RULE, &self.rule),
+            (STRATEGY, &self.strategy),
+            (OBJECTIVE, &self.objective),
+        ];
+        let set = fields
+            .into_iter()
+            .filter_map(|(name, value)| Some((name, value.as_deref()?)));
+        set.fold(self.values.clone(), |values, (name, value)| {
+            values.with(name, value)
+        })
     }
 
     /// Sets them.
@@ -118,7 +138,12 @@ impl Settings {
 
 /// The options of a game, with those that it lists in its [`GameInfo`] without declaring them.
 pub(crate) fn options_of<G: Game>() -> Vec<PluginOption> {
-    let GameInfo { rules, strategies, objectives, .. } = *G::INFO;
+    let GameInfo {
+        rules,
+        strategies,
+        objectives,
+        ..
+    } = *G::INFO;
     let listed = [
         PluginOption::choice(RULE, rules, "The rule for levels that name none").of(Scope::Playing),
         PluginOption::choice(STRATEGY, strategies, "How to search"),
@@ -127,13 +152,25 @@ pub(crate) fn options_of<G: Game>() -> Vec<PluginOption> {
     let is_needed = |listed: &PluginOption| {
         !listed.choices().is_empty() && G::OPTIONS.iter().all(|own| own.name != listed.name)
     };
-    G::OPTIONS.iter().copied().chain(listed.into_iter().filter(is_needed)).collect()
+    G::OPTIONS
+        .iter()
+        .copied()
+        .chain(listed.into_iter().filter(is_needed))
+        .collect()
 }
 
 /// The values of a request to a game. One that declares no option may still read `remedy`.
-pub(crate) fn solving_values(given: &Options, declared: &[PluginOption], declares_any: bool) -> Options {
+pub(crate) fn solving_values(
+    given: &Options,
+    declared: &[PluginOption],
+    declares_any: bool,
+) -> Options {
     let values = given.taken_by(declared, Scope::Solving);
-    if !declares_any && is_on(given, REMEDY) { values.with(REMEDY, true) } else { values }
+    if !declares_any && is_on(given, REMEDY) {
+        values.with(REMEDY, true)
+    } else {
+        values
+    }
 }
 
 /// [`Game::under`] for a game that only has [`Game::under_rule`].
@@ -162,17 +199,29 @@ mod tests {
 
     #[test]
     fn a_value_shows_in_its_released_field() {
-        let values = Options::new().with("top-first", true).with("zero", "color").with("strategy", "bfs");
+        let values = Options::new()
+            .with("top-first", true)
+            .with("zero", "color")
+            .with("strategy", "bfs");
         let reading = ReadOptions::new(values.clone());
-        assert_eq!((reading.top_first, reading.zero), (true, Some(Zero::Colour)));
+        assert_eq!(
+            (reading.top_first, reading.zero),
+            (true, Some(Zero::Colour))
+        );
         assert_eq!(Request::new(&values).strategy, Some("bfs"));
     }
 
     #[test]
     fn a_released_field_shows_as_its_option() {
-        let writing = WriteOptions { kvexed: true, ..WriteOptions::default() };
+        let writing = WriteOptions {
+            kvexed: true,
+            ..WriteOptions::default()
+        };
         assert_eq!(writing.given("kvexed"), Some(true.into()));
-        let settings = Settings { rule: Some("water".to_owned()), ..Settings::default() };
+        let settings = Settings {
+            rule: Some("water".to_owned()),
+            ..Settings::default()
+        };
         assert_eq!(settings.options(), Options::new().with("rule", "water"));
     }
 }

@@ -35,18 +35,29 @@ pub struct Frame {
 
 const NOT_WON: &str = "the level is not won";
 
-pub(crate) fn moves<G: Game>(start: &G, solution: &str) -> Result<Vec<(G::Move, Span)>, Diagnostic> {
-    let too_long = || codes::LIMIT_EXCEEDED.says("the solution is longer than the limit of 100,000 moves");
+pub(crate) fn moves<G: Game>(
+    start: &G,
+    solution: &str,
+) -> Result<Vec<(G::Move, Span)>, Diagnostic> {
+    let too_long =
+        || codes::LIMIT_EXCEEDED.says("the solution is longer than the limit of 100,000 moves");
     // No notation needs more bytes a move, so a longer text is refused unread.
     if solution.len() > 16 * MAX_MOVES {
         return Err(too_long());
     }
     let moves = start.parse_moves(solution)?;
-    if moves.len() > MAX_MOVES { Err(too_long()) } else { Ok(moves) }
+    if moves.len() > MAX_MOVES {
+        Err(too_long())
+    } else {
+        Ok(moves)
+    }
 }
 
 pub(crate) fn verdict<G: Game>(start: &G, solution: &str) -> Verdict {
-    let fails = |fault| Verdict::Fails { fault, repaired: None };
+    let fails = |fault| Verdict::Fails {
+        fault,
+        repaired: None,
+    };
     let moves = match moves(start, solution) {
         Ok(moves) => moves,
         Err(fault) => return fails(fault),
@@ -67,7 +78,10 @@ pub(crate) fn verdict<G: Game>(start: &G, solution: &str) -> Verdict {
         if position.is_won() {
             return Verdict::Wins(moves.len() as u32);
         }
-        let message = format!("{NOT_WON} after the solution's {}", count(moves.len(), "move"));
+        let message = format!(
+            "{NOT_WON} after the solution's {}",
+            count(moves.len(), "move")
+        );
         let mut fault = codes::SOLUTION_INCOMPLETE.says(message);
         fault.shows_move = Some(moves.len() as u32);
         return fails(fault);
@@ -81,7 +95,10 @@ pub(crate) fn verdict<G: Game>(start: &G, solution: &str) -> Verdict {
     let message = format!("move {} ({notation}) {reason}; {rest}", index + 1);
     let mut fault = codes::SOLUTION_ILLEGAL_MOVE.says(message).at(span);
     fault.shows_move = Some(index as u32);
-    Verdict::Fails { fault, repaired: position.is_won().then(|| without(solution, &skipped)) }
+    Verdict::Fails {
+        fault,
+        repaired: position.is_won().then(|| without(solution, &skipped)),
+    }
 }
 
 fn without(text: &str, spans: &[Span]) -> String {
@@ -101,9 +118,15 @@ pub(crate) fn frames<G: Game>(
     solution: &str,
     from: usize,
 ) -> impl Iterator<Item = Frame> + use<G> {
-    let mut moves = moves(start, solution).unwrap_or_default().into_iter().map(|(step, _)| step);
+    let mut moves = moves(start, solution)
+        .unwrap_or_default()
+        .into_iter()
+        .map(|(step, _)| step);
     let mut position = start.clone();
-    let mut going = moves.by_ref().take(from).all(|step| position.play(&step).is_ok());
+    let mut going = moves
+        .by_ref()
+        .take(from)
+        .all(|step| position.play(&step).is_ok());
     std::iter::from_fn(move || {
         going.then(|| {
             let step = moves.next();
@@ -114,7 +137,11 @@ pub(crate) fn frames<G: Game>(
                 None => (!position.is_won()).then(|| NOT_WON.to_owned()),
             };
             going = step.is_some() && fault.is_none();
-            Frame { picture, next, fault }
+            Frame {
+                picture,
+                next,
+                fault,
+            }
         })
     })
 }

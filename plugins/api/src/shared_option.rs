@@ -32,11 +32,16 @@ pub struct SharedOption {
 impl SharedOption {
     /// An option of a generator or a command, which nobody shares.
     pub fn alone(option: PluginOption) -> Self {
-        Self { first: option, declarations: Vec::new() }
+        Self {
+            first: option,
+            declarations: Vec::new(),
+        }
     }
 
     fn options(&self) -> impl Iterator<Item = &PluginOption> {
-        [&self.first].into_iter().chain(self.declarations.iter().map(|(_, option)| option))
+        [&self.first]
+            .into_iter()
+            .chain(self.declarations.iter().map(|(_, option)| option))
     }
 
     /// The choices of all its plugins, each once.
@@ -74,7 +79,9 @@ impl SharedOption {
         let name = self.first.name;
         let message = match (self.first.kind, value) {
             (OptionKind::Choice(_), OptionValue::Text(text)) => unknown(name, text, self.choices()),
-            (OptionKind::Choice(_), _) => format!("`{name}` must be one of {}", self.choices().join(", ")),
+            (OptionKind::Choice(_), _) => {
+                format!("`{name}` must be one of {}", self.choices().join(", "))
+            }
             (OptionKind::Switch, _) => format!("`{name}` must be `true` or `false`"),
             (OptionKind::Number(least, most) | OptionKind::Numbers(least, most), _) => {
                 format!("`{name}` takes whole numbers from {least} to {most}")
@@ -85,7 +92,8 @@ impl SharedOption {
 
     /// The JSON Schema of its value in a config.
     pub fn schema(&self) -> Value {
-        let number = |least: u64, most: u64| json!({"type": "integer", "minimum": least, "maximum": most});
+        let number =
+            |least: u64, most: u64| json!({"type": "integer", "minimum": least, "maximum": most});
         let mut schema = match self.first.kind {
             OptionKind::Switch => json!({"type": "boolean"}),
             OptionKind::Number(least, most) => number(least, most),
@@ -98,8 +106,9 @@ impl SharedOption {
                 let spellings = spellings
                     .into_iter()
                     .map(|(other, choice)| json!({"const": other, "x-alias-of": choice}));
-                let variants: Vec<_> =
-                    std::iter::once(json!({"enum": self.choices()})).chain(spellings).collect();
+                let variants: Vec<_> = std::iter::once(json!({"enum": self.choices()}))
+                    .chain(spellings)
+                    .collect();
                 json!({"oneOf": variants})
             }
         };

@@ -24,12 +24,19 @@ pub struct Span {
 impl Span {
     /// The span of these bytes.
     pub fn new(range: Range<usize>) -> Self {
-        Self { start: range.start as u32, end_plus_one: NonZeroU32::MIN.saturating_add(range.end as u32) }
+        Self {
+            start: range.start as u32,
+            end_plus_one: NonZeroU32::MIN.saturating_add(range.end as u32),
+        }
     }
 
     /// The span of `part`, which must be a slice of `whole`.
     pub fn of(part: &str, whole: &str) -> Self {
-        let start = part.as_ptr().addr().wrapping_sub(whole.as_ptr().addr()).min(whole.len());
+        let start = part
+            .as_ptr()
+            .addr()
+            .wrapping_sub(whole.as_ptr().addr())
+            .min(whole.len());
         Self::new(start..(start + part.len()).min(whole.len()))
     }
 
@@ -41,7 +48,9 @@ impl Span {
     /// The part of it that `inner`, counted from its start, covers; all of it if there is no `inner`.
     pub fn narrow(self, inner: Option<Span>) -> Self {
         let shift = |offset: usize| (self.range().start + offset).min(self.range().end);
-        inner.map_or(self, |inner| Self::new(shift(inner.range().start)..shift(inner.range().end)))
+        inner.map_or(self, |inner| {
+            Self::new(shift(inner.range().start)..shift(inner.range().end))
+        })
     }
 }
 
@@ -137,10 +146,15 @@ fn count_chars(bytes: &[u8]) -> u32 {
 
 fn decode(bytes: Vec<u8>) -> Content {
     if let Some((marked, length)) = encoding_rs::Encoding::for_bom(&bytes) {
-        let known =
-            [(UTF_8, Encoding::Utf8Bom), (UTF_16LE, Encoding::Utf16Le), (UTF_16BE, Encoding::Utf16Be)];
-        let encoding =
-            known.iter().find(|known| known.0 == marked).map_or(Encoding::Utf8Bom, |known| known.1);
+        let known = [
+            (UTF_8, Encoding::Utf8Bom),
+            (UTF_16LE, Encoding::Utf16Le),
+            (UTF_16BE, Encoding::Utf16Be),
+        ];
+        let encoding = known
+            .iter()
+            .find(|known| known.0 == marked)
+            .map_or(Encoding::Utf8Bom, |known| known.1);
         return match marked.decode_without_bom_handling_and_without_replacement(&bytes[length..]) {
             Some(text) => Content::Text(text.into_owned(), encoding),
             None => Content::Binary(bytes),
@@ -162,7 +176,11 @@ fn decode(bytes: Vec<u8>) -> Content {
 impl Source {
     /// Decodes `bytes` by their byte-order mark, else as UTF-8, else as Windows-1252.
     pub fn new(path: impl Into<PathBuf>, bytes: impl Into<Vec<u8>>) -> Self {
-        Self { path: path.into(), content: decode(bytes.into()), index: OnceLock::new() }
+        Self {
+            path: path.into(),
+            content: decode(bytes.into()),
+            index: OnceLock::new(),
+        }
     }
 
     /// The path as the user gave it; `-` for standard input.
@@ -183,7 +201,9 @@ impl Source {
         match &self.content {
             Content::Text(text, _) => {
                 let tail = text.trim_end_matches(['\u{1a}', '\r', '\n']).len();
-                &text[..text[tail..].find('\u{1a}').map_or(text.len(), |mark| tail + mark)]
+                &text[..text[tail..]
+                    .find('\u{1a}')
+                    .map_or(text.len(), |mark| tail + mark)]
             }
             Content::Binary(_) => "",
         }
@@ -207,7 +227,9 @@ impl Source {
 
     /// The file's bytes with some spans replaced and every other byte as it was.
     pub fn edited(&self, mut edits: Vec<crate::Edit>) -> Option<Vec<u8>> {
-        let Content::Text(text, encoding) = &self.content else { return None };
+        let Content::Text(text, encoding) = &self.content else {
+            return None;
+        };
         edits.sort_by_key(|edit| edit.span.start);
         let mut changed = String::with_capacity(text.len());
         let mut done = 0;
@@ -234,16 +256,31 @@ impl Source {
         }
         let index = self.index.get_or_init(|| Index::new(text.as_bytes()));
         let start = text.floor_char_boundary(span.start as usize);
-        let line = index.line_starts.partition_point(|&at| at as usize <= start);
+        let line = index
+            .line_starts
+            .partition_point(|&at| at as usize <= start);
         let line_start = index.line_starts[line - 1] as usize;
-        let next_line = index.line_starts.get(line).map_or(text.len(), |&at| at as usize);
-        let line_end =
-            (line_start + text[line_start..next_line].trim_end_matches(['\r', '\n']).len()).max(start);
-        let end = text.floor_char_boundary(span.range().end).clamp(start, line_end);
-        let from = text.floor_char_boundary(start.saturating_sub(CONTEXT)).max(line_start);
-        let to = text.floor_char_boundary(end.min(start + CONTEXT) + CONTEXT).min(line_end);
+        let next_line = index
+            .line_starts
+            .get(line)
+            .map_or(text.len(), |&at| at as usize);
+        let line_end = (line_start
+            + text[line_start..next_line]
+                .trim_end_matches(['\r', '\n'])
+                .len())
+        .max(start);
+        let end = text
+            .floor_char_boundary(span.range().end)
+            .clamp(start, line_end);
+        let from = text
+            .floor_char_boundary(start.saturating_sub(CONTEXT))
+            .max(line_start);
+        let to = text
+            .floor_char_boundary(end.min(start + CONTEXT) + CONTEXT)
+            .min(line_end);
         let chars_before = |at: usize| {
-            index.chars_before_block[at / BLOCK] + count_chars(&text.as_bytes()[at - at % BLOCK..at])
+            index.chars_before_block[at / BLOCK]
+                + count_chars(&text.as_bytes()[at - at % BLOCK..at])
         };
         let before_line = chars_before(line_start);
         let column = |at: usize| chars_before(at) - before_line + 1;
@@ -260,9 +297,12 @@ impl Source {
 
 impl Index {
     fn new(bytes: &[u8]) -> Self {
-        let ends_line =
-            |at: usize| bytes[at] == b'\n' || bytes[at] == b'\r' && bytes.get(at + 1) != Some(&b'\n');
-        let starts = (0..bytes.len()).filter(|&at| ends_line(at)).map(|at| at as u32 + 1);
+        let ends_line = |at: usize| {
+            bytes[at] == b'\n' || bytes[at] == b'\r' && bytes.get(at + 1) != Some(&b'\n')
+        };
+        let starts = (0..bytes.len())
+            .filter(|&at| ends_line(at))
+            .map(|at| at as u32 + 1);
         let totals = bytes.chunks(BLOCK).scan(0, |total, block| {
             *total += count_chars(block);
             Some(*total)
@@ -282,7 +322,10 @@ mod tests {
     fn columns_count_characters_under_every_line_ending() {
         let source = Source::new("f", "one\r\ntwo\rthré x\n");
         let place = source.locate(source.span(&source.text()[15..16])).unwrap();
-        assert_eq!((place.line, place.column, place.excerpt.as_str()), (3, 6, "thré x"));
+        assert_eq!(
+            (place.line, place.column, place.excerpt.as_str()),
+            (3, 6, "thré x")
+        );
     }
 
     #[test]

@@ -11,7 +11,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::emitted::{Destination, Origin};
 use crate::{
-    Host, MemoryPool, Need, OptionError, Options, Pack, Product, Registry, RunError, Scope, Source, released,
+    Host, MemoryPool, Need, OptionError, Options, Pack, Product, Registry, RunError, Scope, Source,
+    released,
 };
 
 /// What a stage says about itself.
@@ -28,7 +29,11 @@ pub struct StageInfo {
 impl StageInfo {
     /// A stage with one name.
     pub const fn new(name: &'static str, about: &'static str) -> Self {
-        Self { name, aliases: &[], about }
+        Self {
+            name,
+            aliases: &[],
+            about,
+        }
     }
 }
 
@@ -102,13 +107,23 @@ pub struct Context<'a> {
 impl<'a> Context<'a> {
     /// Bundles the three, with the registry's own host.
     pub fn new(registry: &'a Registry, settings: &'a Settings, progress: &'a dyn Progress) -> Self {
-        Self { registry, settings, progress, host: registry.host() }
+        Self {
+            registry,
+            settings,
+            progress,
+            host: registry.host(),
+        }
     }
 
     /// Does `work` with the host's threads.
-    pub fn with_threads(self, work: impl FnOnce() -> Result<(), RunError> + Send) -> Result<(), RunError> {
+    pub fn with_threads(
+        self,
+        work: impl FnOnce() -> Result<(), RunError> + Send,
+    ) -> Result<(), RunError> {
         let mut work = Some(work);
-        let mut result = Err(RunError::Usage("the threads could not be started".to_owned()));
+        let mut result = Err(RunError::Usage(
+            "the threads could not be started".to_owned(),
+        ));
         self.host.with_threads(&mut || {
             if let Some(work) = work.take() {
                 result = work();

@@ -8,18 +8,31 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     if !text.contains(is_control) {
         return text.into();
     }
-    text.chars().map(|c| if is_control(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
+    text.chars()
+        .map(|c| {
+            if is_control(c) {
+                c.escape_default().to_string()
+            } else {
+                c.to_string()
+            }
+        })
+        .collect()
 }
 
 /// Whether `c` acts on a display instead of showing in it.
 pub fn is_control(c: char) -> bool {
-    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+    c.is_control()
+        || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
 }
 
 /// A user's text in backquotes, cut if it is long.
 pub fn quoted(text: &str) -> String {
     let kept = text.floor_char_boundary(60);
-    format!("`{}{}`", printable(&text[..kept]), if kept < text.len() { "…" } else { "" })
+    format!(
+        "`{}{}`",
+        printable(&text[..kept]),
+        if kept < text.len() { "…" } else { "" }
+    )
 }
 
 /// `1 move`, `2 moves`.
@@ -31,7 +44,12 @@ pub fn count(number: impl TryInto<u64>, noun: &str) -> String {
 /// The items parted by commas, the first `most` of them by name.
 pub fn list<T: Display>(items: impl IntoIterator<Item = T>, most: usize) -> String {
     let mut items = items.into_iter();
-    let named = items.by_ref().take(most).map(|item| item.to_string()).collect::<Vec<_>>().join(", ");
+    let named = items
+        .by_ref()
+        .take(most)
+        .map(|item| item.to_string())
+        .collect::<Vec<_>>()
+        .join(", ");
     match items.count() {
         0 => named,
         more => format!("{named} and {more} more"),
@@ -42,11 +60,16 @@ pub fn list<T: Display>(items: impl IntoIterator<Item = T>, most: usize) -> Stri
 pub fn unknown<'a>(kind: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let known: Vec<&str> = known.into_iter().collect();
     let lower = name[..name.floor_char_boundary(64)].to_lowercase();
-    let scored = known.iter().map(|known| (strsim::jaro_winkler(&lower, known), known));
+    let scored = known
+        .iter()
+        .map(|known| (strsim::jaro_winkler(&lower, known), known));
     let choices = list(&known, 30);
     match scored.max_by(|a, b| a.0.total_cmp(&b.0)) {
         Some((score, nearest)) if score > 0.7 => {
-            format!("unknown {kind} {}; did you mean `{nearest}`? (valid: {choices})", quoted(name))
+            format!(
+                "unknown {kind} {}; did you mean `{nearest}`? (valid: {choices})",
+                quoted(name)
+            )
         }
         Some(_) => format!("unknown {kind} {} (valid: {choices})", quoted(name)),
         None => format!("unknown {kind} {} (there are none here)", quoted(name)),
@@ -56,8 +79,12 @@ pub fn unknown<'a>(kind: &str, name: &str, known: impl IntoIterator<Item = &'a s
 /// The one of `known` that `name` could be a slip of the fingers for.
 pub fn misspelling_of<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let name = name[..name.floor_char_boundary(64)].to_lowercase();
-    let slips = known.into_iter().map(|known| (strsim::damerau_levenshtein(&name, known), known));
-    let (_, nearest) = slips.filter(|(slips, known)| *slips <= (known.len() / 4).max(1)).min()?;
+    let slips = known
+        .into_iter()
+        .map(|known| (strsim::damerau_levenshtein(&name, known), known));
+    let (_, nearest) = slips
+        .filter(|(slips, known)| *slips <= (known.len() / 4).max(1))
+        .min()?;
     Some(nearest)
 }
 
@@ -68,9 +95,15 @@ pub fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
         if rest.is_empty() || crate::interrupted() {
             return None;
         }
-        let end = rest.bytes().position(|byte| matches!(byte, b'\r' | b'\n')).unwrap_or(rest.len());
+        let end = rest
+            .bytes()
+            .position(|byte| matches!(byte, b'\r' | b'\n'))
+            .unwrap_or(rest.len());
         let (line, after) = rest.split_at(end);
-        rest = after.strip_prefix("\r\n").or(after.get(1..)).unwrap_or(after);
+        rest = after
+            .strip_prefix("\r\n")
+            .or(after.get(1..))
+            .unwrap_or(after);
         Some(line)
     })
 }

@@ -14,28 +14,51 @@ pub(crate) fn likely_height(counts: &[usize], longest: usize) -> usize {
         return *first;
     }
     let support = |height: usize| {
-        2 * counts.iter().filter(|&&count| count == height).count() + 3 * usize::from(height == longest)
+        2 * counts.iter().filter(|&&count| count == height).count()
+            + 3 * usize::from(height == longest)
     };
-    let candidates = counts.iter().copied().filter(|&count| count > longest).chain([longest]);
-    candidates.max_by_key(|&height| support(height)).unwrap_or(longest)
+    let candidates = counts
+        .iter()
+        .copied()
+        .filter(|&count| count > longest)
+        .chain([longest]);
+    candidates
+        .max_by_key(|&height| support(height))
+        .unwrap_or(longest)
 }
 
 pub(crate) fn fault(position: &Tubes) -> Option<Diagnostic> {
     let height = position.height();
     let mut counts = vec![0; position.colours()];
-    position.tubes().flatten().for_each(|&colour| counts[usize::from(colour)] += 1);
-    let wrong: Vec<(u8, usize)> = (0..).zip(counts).filter(|&(_, count)| count != height).collect();
+    position
+        .tubes()
+        .flatten()
+        .for_each(|&colour| counts[usize::from(colour)] += 1);
+    let wrong: Vec<(u8, usize)> = (0..)
+        .zip(counts)
+        .filter(|&(_, count)| count != height)
+        .collect();
     let message = if wrong.is_empty() {
-        let (tube, number) = position.tubes().zip(1..).find(|(tube, _)| tube.len() > height)?;
+        let (tube, number) = position
+            .tubes()
+            .zip(1..)
+            .find(|(tube, _)| tube.len() > height)?;
         format!(
             "tube {number} has {}, but holds {height}, as many as each colour has",
             count(tube.len(), "ball")
         )
     } else {
-        let named =
-            wrong.iter().map(|&(colour, count)| format!("{} has {count}", quoted(position.name(colour))));
-        let hint = likely_typo(position, &wrong).map(|hint| format!("; {hint}")).unwrap_or_default();
-        format!("each colour needs {}, but {}{hint}", count(height, "ball"), list(named, 8))
+        let named = wrong
+            .iter()
+            .map(|&(colour, count)| format!("{} has {count}", quoted(position.name(colour))));
+        let hint = likely_typo(position, &wrong)
+            .map(|hint| format!("; {hint}"))
+            .unwrap_or_default();
+        format!(
+            "each colour needs {}, but {}{hint}",
+            count(height, "ball"),
+            list(named, 8)
+        )
     };
     Some(codes::INVALID_PUZZLE.says(message))
 }
@@ -53,7 +76,10 @@ fn likely_typo(position: &Tubes, wrong: &[(u8, usize)]) -> Option<String> {
             [typed, meant].map(|colour| position.name(colour).chars().take(32).collect::<String>());
         strsim::jaro(&typed.to_lowercase(), &meant.to_lowercase())
     };
-    let pairs = wrong.iter().flat_map(|typed| wrong.iter().map(move |meant| (typed, meant))).filter(mends);
+    let pairs = wrong
+        .iter()
+        .flat_map(|typed| wrong.iter().map(move |meant| (typed, meant)))
+        .filter(mends);
     let scored = pairs.map(|(typed, meant)| (likeness(typed.0, meant.0), typed.0, meant.0));
     let (_, typed, meant) = scored.max_by(|a, b| a.0.total_cmp(&b.0))?;
     let holders: Vec<_> = position
@@ -62,8 +88,15 @@ fn likely_typo(position: &Tubes, wrong: &[(u8, usize)]) -> Option<String> {
         .filter(|(tube, _)| tube.contains(&typed))
         .map(|(_, number)| number)
         .collect();
-    let place = if holders.len() == 1 { "tube" } else { "one of tubes" };
+    let place = if holders.len() == 1 {
+        "tube"
+    } else {
+        "one of tubes"
+    };
     let typed = quoted(position.name(typed));
     let meant = quoted(position.name(meant));
-    Some(format!("{typed} in {place} {} is likely a typo for {meant}", list(holders, 8)))
+    Some(format!(
+        "{typed} in {place} {} is likely a typo for {meant}",
+        list(holders, 8)
+    ))
 }

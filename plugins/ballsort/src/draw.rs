@@ -32,7 +32,10 @@ fn paint(name: &str, number: u8) -> Rgb {
     let word = name.to_lowercase().replace([' ', '_', '-'], "");
     let find = |word: &str| {
         let is_emoji = |emoji: &str| !word.is_empty() && emoji.contains(word);
-        NAMED.iter().find(|named| named.0 == word || is_emoji(named.1)).map(|named| Rgb::from(named.2))
+        NAMED
+            .iter()
+            .find(|named| named.0 == word || is_emoji(named.1))
+            .map(|named| Rgb::from(named.2))
     };
     let shaded = |prefix: &str, shade: fn(u8) -> u8| {
         find(word.strip_prefix(prefix)?)
@@ -50,23 +53,34 @@ pub(crate) fn draw(position: &Tubes, marked: Option<usize>) -> Picture {
     let balls: Vec<Cell> = colours
         .map(|colour| {
             let name = position.name(colour);
-            Cell::new(name.chars().take(24).collect::<String>(), Look::Piece(paint(name, colour)))
+            Cell::new(
+                name.chars().take(24).collect::<String>(),
+                Look::Piece(paint(name, colour)),
+            )
         })
         .collect();
-    let tallest = position.tubes().map(<[u8]>::len).fold(position.height(), usize::max);
+    let tallest = position
+        .tubes()
+        .map(<[u8]>::len)
+        .fold(position.height(), usize::max);
     let row = |level: usize| {
         let cell = |(tube, number): (&[u8], usize)| match tube.get(level) {
-            Some(&colour) => {
-                balls[usize::from(colour)].clone().marked(marked == Some(number) && level + 1 == tube.len())
-            }
+            Some(&colour) => balls[usize::from(colour)]
+                .clone()
+                .marked(marked == Some(number) && level + 1 == tube.len()),
             None => Cell::new(".", Look::Free),
         };
         position.tubes().zip(1..).map(cell).collect()
     };
     // Wide numbers keep each tube in its place from one step to the next.
-    let width = balls.iter().map(|ball| ball.text.chars().count()).fold(2, usize::max);
+    let width = balls
+        .iter()
+        .map(|ball| ball.text.chars().count())
+        .fold(2, usize::max);
     let numbers = (1..=position.tubes().len())
         .map(|number| Cell::label(format!("{:^width$}", format!("{number:>2}"))))
         .collect();
-    Picture { rows: (0..tallest).rev().map(row).chain([numbers]).collect() }
+    Picture {
+        rows: (0..tallest).rev().map(row).chain([numbers]).collect(),
+    }
 }

@@ -5,8 +5,8 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
 use puzzlepipe_api::text::quoted;
 use puzzlepipe_api::{
-    Diagnostic, Game, GameInfo, Generator, Meter, OptionValues, Outcome, Picture, PluginOption, PuzzleError,
-    Request, Sample, Span,
+    Diagnostic, Game, GameInfo, Generator, Meter, OptionValues, Outcome, Picture, PluginOption,
+    PuzzleError, Request, Sample, Span,
 };
 
 use crate::options::{EXTRA_TUBES, RULE, STRATEGY};
@@ -19,12 +19,17 @@ impl Game for Tubes {
     const INFO: &'static GameInfo = &GameInfo {
         strategies: &["dfs"],
         rules: &["ball", "water"],
-        ..GameInfo::new("ballsort", "Ball Sort and Water Sort: give each colour a tube of its own")
+        ..GameInfo::new(
+            "ballsort",
+            "Ball Sort and Water Sort: give each colour a tube of its own",
+        )
     };
 
     const OPTIONS: &'static [PluginOption] = &[RULE, STRATEGY, EXTRA_TUBES];
-    const SAMPLE: Option<Sample> =
-        Some(Sample::new("ballsort.json", include_str!("../sample/ballsort.json")));
+    const SAMPLE: Option<Sample> = Some(Sample::new(
+        "ballsort.json",
+        include_str!("../sample/ballsort.json"),
+    ));
     const GENERATOR: Option<Generator> = Some(generate::GENERATOR);
 
     fn from_json(json: &str) -> Result<Self, PuzzleError> {
@@ -36,8 +41,7 @@ impl Game for Tubes {
     }
 
     fn prune(&self) -> Option<Outcome> {
-        let reason =
-            "no useful move: however the top balls are moved about, none below them is ever uncovered";
+        let reason = "no useful move: however the top balls are moved about, none below them is ever uncovered";
         search::is_stuck(self).then(|| Outcome::unsolvable(reason))
     }
 
@@ -72,10 +76,19 @@ impl Game for Tubes {
     }
 
     fn describe(&self, step: &Move) -> String {
-        let verb = if self.rule == Some(Rule::Water) { "pour" } else { "move" };
+        let verb = if self.rule == Some(Rule::Water) {
+            "pour"
+        } else {
+            "move"
+        };
         let top = self.tube(step.from.wrapping_sub(1)).and_then(<[u8]>::last);
-        let what = top.map(|&colour| quoted(self.name(colour)) + " ").unwrap_or_default();
-        format!("{step}: {verb} {what}from tube {} to tube {}", step.from, step.to)
+        let what = top
+            .map(|&colour| quoted(self.name(colour)) + " ")
+            .unwrap_or_default();
+        format!(
+            "{step}: {verb} {what}from tube {} to tube {}",
+            step.from, step.to
+        )
     }
 
     fn draw(&self, next: Option<&Move>) -> Picture {
@@ -98,21 +111,35 @@ impl Game for Tubes {
         let mut looks = self.refined(vec![0; self.colours()]);
         for round in 0..self.colours() {
             let is_shared = |look: &u64| looks.iter().filter(|other| *other == look).count() > 1;
-            let Some(shared) = looks.iter().copied().filter(is_shared).min() else { break };
+            let Some(shared) = looks.iter().copied().filter(is_shared).min() else {
+                break;
+            };
             let singled_out = |colour: usize| {
                 let mut looks = looks.clone();
                 looks[colour] = hash((shared, round));
                 self.refined(looks)
             };
-            let tries = (0..looks.len()).filter(|&colour| looks[colour] == shared).take(8).map(singled_out);
+            let tries = (0..looks.len())
+                .filter(|&colour| looks[colour] == shared)
+                .take(8)
+                .map(singled_out);
             looks = tries
                 .min_by_key(|looks| looks.iter().copied().fold(0, u64::wrapping_add))
                 .unwrap_or_default();
         }
         let name = |&colour: &u8| {
-            short_name(looks.iter().filter(|&&look| look < looks[usize::from(colour)]).count())
+            short_name(
+                looks
+                    .iter()
+                    .filter(|&&look| look < looks[usize::from(colour)])
+                    .count(),
+            )
         };
-        self.rebuilt(self.tubes().map(|tube| tube.iter().map(name).collect()).collect())
+        self.rebuilt(
+            self.tubes()
+                .map(|tube| tube.iter().map(name).collect())
+                .collect(),
+        )
     }
 }
 
@@ -128,7 +155,10 @@ impl Tubes {
             let mut refined: Vec<u64> = looks.iter().map(hash).collect();
             for tube in self.tubes() {
                 let ball = |colour: &u8| {
-                    (looks[usize::from(*colour)], tube.iter().position(|other| other == colour))
+                    (
+                        looks[usize::from(*colour)],
+                        tube.iter().position(|other| other == colour),
+                    )
                 };
                 let whole = hash(tube.iter().map(ball).collect::<Vec<_>>());
                 for (level, &colour) in tube.iter().enumerate() {
@@ -146,7 +176,11 @@ impl Tubes {
     /// These tubes in sorted order, with the capacity and rule spelled out.
     fn rebuilt<S: AsRef<str> + Ord>(&self, mut tubes: Vec<Vec<S>>) -> Self {
         tubes.sort();
-        Self::new(&tubes, Some(self.height()), Some(self.rule.unwrap_or_default()))
-            .unwrap_or_else(|_| self.clone())
+        Self::new(
+            &tubes,
+            Some(self.height()),
+            Some(self.rule.unwrap_or_default()),
+        )
+        .unwrap_or_else(|_| self.clone())
     }
 }

@@ -8,8 +8,9 @@ use puzzlepipe_search::Rng;
 use crate::options::RULE;
 use crate::{MAX_COLOURS, MAX_HEIGHT, MAX_TUBES, Tubes};
 
-const COLOURS: PluginOption =
-    PluginOption::number("colours", 1, MAX_COLOURS as u64, "Colours").required().also_named(&["colors"]);
+const COLOURS: PluginOption = PluginOption::number("colours", 1, MAX_COLOURS as u64, "Colours")
+    .required()
+    .also_named(&["colors"]);
 const HEIGHT: PluginOption =
     PluginOption::number("height", 1, MAX_HEIGHT as u64, "Balls of each colour").required();
 const EMPTY: PluginOption = PluginOption::number("empty", 0, MAX_TUBES as u64, "Empty tubes").or(2);
@@ -23,19 +24,30 @@ pub(crate) const GENERATOR: Generator = Generator::new(
     &[COLOURS, HEIGHT, EMPTY, SOLVABLE, RULE],
     supplies,
 )
-.with_examples(&["--colours 7 --height 4 --count 3", "--colours 5 --height 4 --rule water --min-length 15"]);
+.with_examples(&[
+    "--colours 7 --height 4 --count 3",
+    "--colours 5 --height 4 --rule water --min-length 15",
+]);
 
 fn supplies(options: &Options) -> Result<Vec<Supply>, OptionError> {
     let [colours, height, empty] =
         [COLOURS, HEIGHT, EMPTY].map(|option| options.number(&option).unwrap_or_default() as usize);
-    let shuffle = move |seed, stream| Tubes::shuffled(colours, height, empty, &mut Rng::new(seed, stream));
+    let shuffle =
+        move |seed, stream| Tubes::shuffled(colours, height, empty, &mut Rng::new(seed, stream));
     // Every shuffle has as many tubes, so one shows whether they are too many.
     shuffle(0, 0).map_err(|error| OptionError::new(EMPTY.name, error.message))?;
     let rule = options.choice(&RULE);
     let candidate = move |seed, stream| {
         let tubes = shuffle(seed, stream).ok()?;
-        Some(Level::new(Puzzle::new(rule.and_then(|rule| tubes.under_rule(rule)).unwrap_or(tubes))))
+        Some(Level::new(Puzzle::new(
+            rule.and_then(|rule| tubes.under_rule(rule))
+                .unwrap_or(tubes),
+        )))
     };
-    let keep = if options.is_on(&SOLVABLE) { Keep::Solvable } else { Keep::All };
+    let keep = if options.is_on(&SOLVABLE) {
+        Keep::Solvable
+    } else {
+        Keep::All
+    };
     Ok(vec![Supply::new("ballsort", keep, candidate)])
 }

@@ -2,11 +2,18 @@
 
 use puzzlepipe_api::{PluginOption, Scope};
 
-pub(crate) const RULE: PluginOption =
-    PluginOption::choice("rule", &["ball", "water"], "The rule for levels that name none").of(Scope::Playing);
+pub(crate) const RULE: PluginOption = PluginOption::choice(
+    "rule",
+    &["ball", "water"],
+    "The rule for levels that name none",
+)
+.of(Scope::Playing);
 
-pub(crate) const STRATEGY: PluginOption =
-    PluginOption::choice("strategy", &["default", "dfs"], "dfs gives the first solution that it finds");
+pub(crate) const STRATEGY: PluginOption = PluginOption::choice(
+    "strategy",
+    &["default", "dfs"],
+    "dfs gives the first solution that it finds",
+);
 
 pub(crate) const EXTRA_TUBES: PluginOption = PluginOption::switch(
     "extra-tubes",

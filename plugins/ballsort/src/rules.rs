@@ -27,7 +27,10 @@ impl fmt::Display for Move {
 fn one_move(input: &str) -> IResult<&str, Move> {
     let arrow = delimited(space0, tag(">").or(tag("->")), space0);
     separated_pair(number, arrow, number)
-        .map(|(from, to)| Move { from: from as usize, to: to as usize })
+        .map(|(from, to)| Move {
+            from: from as usize,
+            to: to as usize,
+        })
         .parse(input)
 }
 
@@ -41,8 +44,11 @@ pub(crate) fn parse_moves(text: &str) -> Result<Vec<(Move, Span)>, Diagnostic> {
     let mut rest = skip_gap(text);
     while let Some(word) = rest.split_whitespace().next() {
         let (after, step) = one_move(rest).map_err(|_| {
-            let message =
-                format!("move {} of the solution ({}) is not like `1>3`", moves.len() + 1, quoted(word));
+            let message = format!(
+                "move {} of the solution ({}) is not like `1>3`",
+                moves.len() + 1,
+                quoted(word)
+            );
             codes::SYNTAX.says(message).at(Span::of(word, text))
         })?;
         moves.push((step, Span::of(&rest[..rest.len() - after.len()], text)));
@@ -63,14 +69,21 @@ pub(crate) enum IllegalMove {
     #[error("adds to tube {0}, which is full")]
     Full(usize),
     #[error("puts {} on {} in tube {tube}", quoted(ball), quoted(top))]
-    OtherColour { ball: String, top: String, tube: usize },
+    OtherColour {
+        ball: String,
+        top: String,
+        tube: usize,
+    },
 }
 
 impl Tubes {
     pub(crate) fn check(&self, step: Move) -> Result<(), IllegalMove> {
         let tube = |number: usize| {
             self.tube(number.wrapping_sub(1))
-                .ok_or(IllegalMove::NoSuchTube { number, tubes: self.tubes().len() })
+                .ok_or(IllegalMove::NoSuchTube {
+                    number,
+                    tubes: self.tubes().len(),
+                })
         };
         let source = tube(step.from)?;
         let target = tube(step.to)?;
@@ -98,7 +111,8 @@ impl Tubes {
 
     pub(crate) fn is_sorted(&self) -> bool {
         self.tubes().all(|tube| {
-            tube.is_empty() || tube.len() == self.height() && tube.iter().all(|&ball| ball == tube[0])
+            tube.is_empty()
+                || tube.len() == self.height() && tube.iter().all(|&ball| ball == tube[0])
         })
     }
 }

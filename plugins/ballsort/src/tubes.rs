@@ -28,7 +28,9 @@ pub enum Rule {
 impl Rule {
     /// The rule of this name, in any letter case.
     pub fn named(name: &str) -> Option<Self> {
-        [Self::Ball, Self::Water].into_iter().find(|rule| rule.name().eq_ignore_ascii_case(name.trim()))
+        [Self::Ball, Self::Water]
+            .into_iter()
+            .find(|rule| rule.name().eq_ignore_ascii_case(name.trim()))
     }
 
     /// `ball` or `water`.
@@ -55,7 +57,9 @@ pub struct Tubes {
 const NO_BALL: u8 = u8::MAX;
 
 fn over(limit: usize, what: &str) -> Diagnostic {
-    codes::LIMIT_EXCEEDED.says(format!("the puzzle has more {what} than the limit of {limit}"))
+    codes::LIMIT_EXCEEDED.says(format!(
+        "the puzzle has more {what} than the limit of {limit}"
+    ))
 }
 
 impl Tubes {
@@ -65,30 +69,46 @@ impl Tubes {
         capacity: Option<usize>,
         rule: Option<Rule>,
     ) -> Result<Self, Diagnostic> {
-        let longest =
-            tubes.iter().map(Vec::len).max().ok_or_else(|| codes::SYNTAX.says("the puzzle has no tubes"))?;
+        let longest = tubes
+            .iter()
+            .map(Vec::len)
+            .max()
+            .ok_or_else(|| codes::SYNTAX.says("the puzzle has no tubes"))?;
         if tubes.len() > MAX_TUBES {
             return Err(over(MAX_TUBES, "tubes"));
         }
         let mut names: Vec<&str> = Vec::new();
         let mut counts = [0; MAX_COLOURS];
         let mut colours = Vec::new();
-        for name in tubes.iter().flat_map(|tube| tube.iter().take(MAX_HEIGHT)).map(AsRef::as_ref) {
-            let colour = names.iter().position(|&known| known == name).unwrap_or(names.len());
-            *counts.get_mut(colour).ok_or_else(|| over(MAX_COLOURS, "colours"))? += 1;
+        for name in tubes
+            .iter()
+            .flat_map(|tube| tube.iter().take(MAX_HEIGHT))
+            .map(AsRef::as_ref)
+        {
+            let colour = names
+                .iter()
+                .position(|&known| known == name)
+                .unwrap_or(names.len());
+            *counts
+                .get_mut(colour)
+                .ok_or_else(|| over(MAX_COLOURS, "colours"))? += 1;
             names.extend((colour == names.len()).then_some(name));
             colours.push(colour as u8);
         }
-        let height =
-            capacity.unwrap_or_else(|| crate::counts::likely_height(&counts[..names.len()], longest));
+        let height = capacity
+            .unwrap_or_else(|| crate::counts::likely_height(&counts[..names.len()], longest));
         let stride = height.max(longest).max(1);
         if stride > MAX_HEIGHT {
             return Err(over(MAX_HEIGHT, "balls to a tube"));
         }
         let mut cells = vec![NO_BALL; tubes.len() * stride];
-        let places =
-            tubes.iter().zip(cells.chunks_mut(stride)).flat_map(|(tube, cells)| &mut cells[..tube.len()]);
-        places.zip(colours).for_each(|(place, colour)| *place = colour);
+        let places = tubes
+            .iter()
+            .zip(cells.chunks_mut(stride))
+            .flat_map(|(tube, cells)| &mut cells[..tube.len()]);
+        places
+            .zip(colours)
+            .for_each(|(place, colour)| *place = colour);
         let ends = names.iter().scan(0, |end, name| {
             *end += name.len() as u32;
             Some(*end)
@@ -105,9 +125,17 @@ impl Tubes {
     }
 
     /// A uniformly shuffled puzzle with full tubes and `empty` empty ones. It may have no solution.
-    pub fn shuffled(colours: usize, height: usize, empty: usize, rng: &mut Rng) -> Result<Self, Diagnostic> {
-        let [colours, height, empty] = [colours, height, empty].map(|number| number.min(MAX_TUBES + 1));
-        let mut balls: Vec<String> = (0..colours * height).map(|ball| short_name(ball / height)).collect();
+    pub fn shuffled(
+        colours: usize,
+        height: usize,
+        empty: usize,
+        rng: &mut Rng,
+    ) -> Result<Self, Diagnostic> {
+        let [colours, height, empty] =
+            [colours, height, empty].map(|number| number.min(MAX_TUBES + 1));
+        let mut balls: Vec<String> = (0..colours * height)
+            .map(|ball| short_name(ball / height))
+            .collect();
         rng.shuffle(&mut balls);
         let mut tubes: Vec<_> = balls.chunks(height.max(1)).map(<[_]>::to_vec).collect();
         tubes.resize(colours + empty, Vec::new());
@@ -131,7 +159,9 @@ impl Tubes {
 
     /// The names of the balls in each tube, from the bottom.
     pub fn named(&self) -> Vec<Vec<&str>> {
-        self.tubes().map(|tube| tube.iter().map(|&colour| self.name(colour)).collect()).collect()
+        self.tubes()
+            .map(|tube| tube.iter().map(|&colour| self.name(colour)).collect())
+            .collect()
     }
 
     pub(crate) fn colours(&self) -> usize {
@@ -139,7 +169,9 @@ impl Tubes {
     }
 
     pub(crate) fn name(&self, colour: u8) -> &str {
-        let start = colour.checked_sub(1).map_or(0, |previous| self.name_ends[usize::from(previous)]);
+        let start = colour
+            .checked_sub(1)
+            .map_or(0, |previous| self.name_ends[usize::from(previous)]);
         &self.names[start as usize..self.name_ends[usize::from(colour)] as usize]
     }
 
@@ -150,7 +182,11 @@ impl Tubes {
     }
 
     pub(crate) fn tube(&self, index: usize) -> Option<&[u8]> {
-        self.cells.chunks(self.stride.into()).nth(index)?.split(|&cell| cell == NO_BALL).next()
+        self.cells
+            .chunks(self.stride.into())
+            .nth(index)?
+            .split(|&cell| cell == NO_BALL)
+            .next()
     }
 
     /// Moves the top ball of tube `from`, which must have one, to tube `to`, which must have room.
@@ -165,9 +201,19 @@ impl Tubes {
 
 /// `a` to `z`, `A` to `Z`, then `aa`, `ab` and so on.
 pub(crate) fn short_name(colour: usize) -> String {
-    let letter =
-        |index: usize| char::from(if index < 26 { b'a' + index as u8 } else { b'A' + (index - 26) as u8 });
-    (colour / 52).checked_sub(1).map(letter).into_iter().chain([letter(colour % 52)]).collect()
+    let letter = |index: usize| {
+        char::from(if index < 26 {
+            b'a' + index as u8
+        } else {
+            b'A' + (index - 26) as u8
+        })
+    };
+    (colour / 52)
+        .checked_sub(1)
+        .map(letter)
+        .into_iter()
+        .chain([letter(colour % 52)])
+        .collect()
 }
 
 /// A Ball Sort position.
@@ -192,9 +238,16 @@ impl Written {
 
 impl From<Tubes> for Written {
     fn from(position: Tubes) -> Self {
-        let tubes =
-            position.named().into_iter().map(|tube| tube.into_iter().map(String::from).collect()).collect();
-        Self { tubes, capacity: position.capacity(), rule: position.rule }
+        let tubes = position
+            .named()
+            .into_iter()
+            .map(|tube| tube.into_iter().map(String::from).collect())
+            .collect();
+        Self {
+            tubes,
+            capacity: position.capacity(),
+            rule: position.rule,
+        }
     }
 }
 

@@ -23,14 +23,31 @@ impl<S: Space> AStar<S> {
     /// A search from `root`, whose cost is that of the moves already made.
     pub fn new(root: Successor<S::State>, meter: &Meter) -> Result<Self, Stop> {
         let estimate = usize::from(root.cost) + usize::from(root.bound);
-        let mut search = Self { expanded: Table::new(meter), open: Vec::new(), estimate, exhausted: false };
-        search.push(root.state, Visit { parent: 0, cost: root.cost, bound: root.bound }, meter)?;
+        let mut search = Self {
+            expanded: Table::new(meter),
+            open: Vec::new(),
+            estimate,
+            exhausted: false,
+        };
+        search.push(
+            root.state,
+            Visit {
+                parent: 0,
+                cost: root.cost,
+                bound: root.bound,
+            },
+            meter,
+        )?;
         Ok(search)
     }
 
     /// No solution is shorter than this, among those shorter than every `upper` given to [`AStar::run`].
     pub fn lower_bound(&self) -> u32 {
-        if self.exhausted { Bounds::INFINITE } else { self.estimate as u32 }
+        if self.exhausted {
+            Bounds::INFINITE
+        } else {
+            self.estimate as u32
+        }
     }
 
     /// Searches on, for about `quota` more states, for a shortest path that costs less than `upper`.
@@ -52,7 +69,11 @@ impl<S: Space> AStar<S> {
                 break;
             }
             let waiting = std::iter::from_fn(|| self.open[self.estimate].pop());
-            batch.extend(waiting.take(BATCH).map(|(state, visit)| (S::hash(&state), state, visit)));
+            batch.extend(
+                waiting
+                    .take(BATCH)
+                    .map(|(state, visit)| (S::hash(&state), state, visit)),
+            );
             if batch.is_empty() {
                 self.open[self.estimate] = LeasedVec::new(meter);
                 self.estimate += 1;
@@ -60,9 +81,14 @@ impl<S: Space> AStar<S> {
                     // The deepest first: in the last layer they are the nearest to a goal.
                     layer.sort_unstable_by_key(|(_, visit)| visit.cost);
                 }
-                meter.report(self.estimate as u32, (upper < Bounds::INFINITE).then_some(upper));
+                meter.report(
+                    self.estimate as u32,
+                    (upper < Bounds::INFINITE).then_some(upper),
+                );
             }
-            batch.iter().for_each(|&(hash, ..)| self.expanded.touch(hash));
+            batch
+                .iter()
+                .for_each(|&(hash, ..)| self.expanded.touch(hash));
             while let Some((hash, state, visit)) = batch.pop() {
                 let (id, new) = self.expanded.insert(hash, state, visit)?;
                 if !new && self.expanded[id].1.cost <= visit.cost {
@@ -76,13 +102,25 @@ impl<S: Space> AStar<S> {
                 successors.clear();
                 let parent = (id != 0).then(|| &self.expanded[visit.parent].0);
                 let room = upper.saturating_sub(visit.cost.into());
-                space.expand(&state, Origin { parent, bound: visit.bound, room }, &mut successors);
+                space.expand(
+                    &state,
+                    Origin {
+                        parent,
+                        bound: visit.bound,
+                        room,
+                    },
+                    &mut successors,
+                );
                 for next in &successors {
                     let cost = u32::from(visit.cost) + u32::from(next.cost);
                     if cost + u32::from(next.bound) < upper {
                         self.push(
                             next.state,
-                            Visit { parent: id, cost: cost as u16, bound: next.bound },
+                            Visit {
+                                parent: id,
+                                cost: cost as u16,
+                                bound: next.bound,
+                            },
                             meter,
                         )?;
                     }
@@ -95,9 +133,12 @@ impl<S: Space> AStar<S> {
     #[inline(always)]
     fn push(&mut self, state: S::State, visit: Visit, meter: &Meter) -> Result<(), Stop> {
         // The parent's estimate holds for every path through it.
-        let estimate = self.estimate.max(usize::from(visit.cost) + usize::from(visit.bound));
+        let estimate = self
+            .estimate
+            .max(usize::from(visit.cost) + usize::from(visit.bound));
         if estimate >= self.open.len() {
-            self.open.resize_with(estimate + 1, || LeasedVec::new(meter));
+            self.open
+                .resize_with(estimate + 1, || LeasedVec::new(meter));
         }
         self.open[estimate].push((state, visit))
     }

@@ -18,7 +18,15 @@ pub fn beam<S: Space>(
     let mut ranking = LeasedVec::new(meter);
     let mut successors = Vec::new();
     let mut best = None;
-    kept.insert(S::hash(&root.state), root.state, Visit { parent: 0, cost: root.cost, bound: root.bound })?;
+    kept.insert(
+        S::hash(&root.state),
+        root.state,
+        Visit {
+            parent: 0,
+            cost: root.cost,
+            bound: root.bound,
+        },
+    )?;
     let mut layer = vec![0];
     while !layer.is_empty() {
         candidates.clear();
@@ -30,14 +38,29 @@ pub fn beam<S: Space>(
             successors.clear();
             space.expand(
                 &state,
-                Origin { parent: None, bound, room: upper.saturating_sub(cost.into()) },
+                Origin {
+                    parent: None,
+                    bound,
+                    room: upper.saturating_sub(cost.into()),
+                },
                 &mut successors,
             );
-            successors.retain(|next| u32::from(cost) + u32::from(next.cost) + u32::from(next.bound) < upper);
+            successors.retain(|next| {
+                u32::from(cost) + u32::from(next.cost) + u32::from(next.bound) < upper
+            });
             for next in &successors {
-                let (hash, visit) =
-                    (S::hash(&next.state), Visit { parent, cost: cost + next.cost, bound: next.bound });
-                if kept.find(hash, &next.state).is_none_or(|id| visit.cost < kept[id].1.cost) {
+                let (hash, visit) = (
+                    S::hash(&next.state),
+                    Visit {
+                        parent,
+                        cost: cost + next.cost,
+                        bound: next.bound,
+                    },
+                );
+                if kept
+                    .find(hash, &next.state)
+                    .is_none_or(|id| visit.cost < kept[id].1.cost)
+                {
                     let (id, _) = candidates.insert(hash, next.state, visit)?;
                     if visit.cost < candidates[id].1.cost {
                         candidates[id].1 = visit;

@@ -16,7 +16,10 @@ impl Bounds {
     /// Starts from the solution that came with the request, if any.
     pub fn new(request: &Request) -> Self {
         let known = request.known.filter(|known| known.1 < Self::INFINITE);
-        Self { lower: 0, best: known.map(|(solution, length)| (solution.to_owned(), length)) }
+        Self {
+            lower: 0,
+            best: known.map(|(solution, length)| (solution.to_owned(), length)),
+        }
     }
 
     /// No solution is shorter than this.
@@ -61,7 +64,9 @@ impl Bounds {
         let closed = self.are_closed();
         let Some((solution, length)) = self.best else {
             if closed {
-                return Outcome::unsolvable("there is no solution: the search tried every position");
+                return Outcome::unsolvable(
+                    "there is no solution: the search tried every position",
+                );
             }
             return Outcome::unknown(Some(self.lower), ended.err().unwrap_or(Stop::States));
         };

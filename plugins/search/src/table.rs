@@ -20,7 +20,10 @@ pub struct LeasedVec<T> {
 impl<T> LeasedVec<T> {
     /// An empty one.
     pub fn new(meter: &Meter) -> Self {
-        Self { items: Vec::new(), lease: meter.lease() }
+        Self {
+            items: Vec::new(),
+            lease: meter.lease(),
+        }
     }
 
     /// Appends an item.
@@ -44,7 +47,8 @@ impl<T> LeasedVec<T> {
                 0x1_0000..0x80_0000 => length,
                 _ => length / 4,
             };
-            self.lease_room(more.max(ample).max(16)).or_else(|_| self.lease_room(more.max(length / 4)))?;
+            self.lease_room(more.max(ample).max(16))
+                .or_else(|_| self.lease_room(more.max(length / 4)))?;
         }
         Ok(())
     }
@@ -52,7 +56,8 @@ impl<T> LeasedVec<T> {
     fn lease_room(&mut self, more: usize) -> Result<(), Stop> {
         // Entries are numbered in 32 bits.
         u32::try_from(self.items.len() + more).map_err(|_| Stop::Memory)?;
-        self.lease.resize((self.items.len() + more) * size_of::<T>())?;
+        self.lease
+            .resize((self.items.len() + more) * size_of::<T>())?;
         self.items.try_reserve_exact(more).map_err(|_| Stop::Memory)
     }
 
@@ -118,8 +123,15 @@ fn place(half: u32, bits: u32) -> (usize, u32) {
 impl<K: Eq, V> Table<K, V> {
     /// An empty table.
     pub fn new(meter: &Meter) -> Self {
-        let (entries, halves, lease) = (LeasedVec::new(meter), LeasedVec::new(meter), meter.lease());
-        Self { entries, halves, slots: vec![0; 1 << FIRST_BITS], bits: FIRST_BITS, lease }
+        let (entries, halves, lease) =
+            (LeasedVec::new(meter), LeasedVec::new(meter), meter.lease());
+        Self {
+            entries,
+            halves,
+            slots: vec![0; 1 << FIRST_BITS],
+            bits: FIRST_BITS,
+            lease,
+        }
     }
 
     /// Empties it, and makes it small again so that it stays in the cache.
@@ -197,7 +209,8 @@ impl<K: Eq, V> Table<K, V> {
     #[cold]
     fn grow(&mut self) -> Result<(), Stop> {
         self.entries.reserve(1)?;
-        self.halves.reserve(self.entries.items.capacity() - self.halves.len())?;
+        self.halves
+            .reserve(self.entries.items.capacity() - self.halves.len())?;
         if 2 * self.entries.len() < self.slots.len() {
             return Ok(());
         }
@@ -205,8 +218,11 @@ impl<K: Eq, V> Table<K, V> {
         if bits > MOST_BITS {
             return Err(Stop::Memory);
         }
-        self.lease.resize(size_of::<u32>() * self.slots.capacity().max(1 << bits))?;
-        self.slots.try_reserve_exact((1 << bits) - self.slots.len()).map_err(|_| Stop::Memory)?;
+        self.lease
+            .resize(size_of::<u32>() * self.slots.capacity().max(1 << bits))?;
+        self.slots
+            .try_reserve_exact((1 << bits) - self.slots.len())
+            .map_err(|_| Stop::Memory)?;
         self.slots.clear();
         self.slots.resize(1 << bits, 0);
         self.bits = bits;
@@ -244,16 +260,24 @@ mod tests {
     fn keys_with_one_hash_stay_apart_through_growth() {
         let mut table = Table::new(&Meter::new(&Budget::states(1)));
         for key in 0..1000_u32 {
-            assert_eq!(table.insert(mix(u64::from(key % 7), 0), key, ()), Ok((key, true)));
+            assert_eq!(
+                table.insert(mix(u64::from(key % 7), 0), key, ()),
+                Ok((key, true))
+            );
         }
         assert_eq!(table.insert(mix(3, 0), 703, ()), Ok((703, false)));
     }
 
     #[test]
     fn growth_stops_at_the_cap() {
-        let budget = Budget { memory: MemoryPool::new(1 << 16), ..Budget::states(1) };
+        let budget = Budget {
+            memory: MemoryPool::new(1 << 16),
+            ..Budget::states(1)
+        };
         let mut table = Table::new(&Meter::new(&budget));
-        let stored = (0..1_u64 << 16).take_while(|&key| table.insert(mix(key, 0), key, ()).is_ok()).count();
+        let stored = (0..1_u64 << 16)
+            .take_while(|&key| table.insert(mix(key, 0), key, ()).is_ok())
+            .count();
         assert!((500..4096).contains(&stored), "{stored}");
     }
 }

@@ -1,32 +1,43 @@
 //! Doing something to every level.
 
 use puzzlepipe_api::{
-    Context, Level, OptionValue, OptionValues, Options, Pack, PluginOption, Puzzle, Scope, codes, interrupted,
+    Context, Level, OptionValue, OptionValues, Options, Pack, PluginOption, Puzzle, Scope, codes,
+    interrupted,
 };
 use rayon::prelude::*;
 
 /// Runs quick `work` on each playable level of this shard, in parallel.
 pub(crate) fn for_each_playable(packs: &mut [Pack], work: impl Fn(&mut Level, &Puzzle) + Sync) {
-    packs.par_iter_mut().flat_map(|pack| &mut pack.levels).for_each(|level| {
-        if let Some(puzzle) = (!level.elsewhere && !interrupted()).then(|| level.playable()).flatten() {
-            work(level, &puzzle);
-        }
-    });
+    packs
+        .par_iter_mut()
+        .flat_map(|pack| &mut pack.levels)
+        .for_each(|level| {
+            if let Some(puzzle) = (!level.elsewhere && !interrupted())
+                .then(|| level.playable())
+                .flatten()
+            {
+                work(level, &puzzle);
+            }
+        });
 }
 
 fn apply_option(level: &mut Level, option: &PluginOption, values: &Options) {
     let Some(puzzle) = &level.puzzle else { return };
     if let Some(changed) = puzzle.under(option, values) {
         level.puzzle = Some(changed);
-    } else if !level.diagnostics.iter().any(|diagnostic| diagnostic.is(&codes::RULE_KEPT)) {
+    } else if !level
+        .diagnostics
+        .iter()
+        .any(|diagnostic| diagnostic.is(&codes::RULE_KEPT))
+    {
         let asked = match values.given(option.name) {
             Some(OptionValue::Text(choice)) => format!("`{choice}`"),
             _ => "the one asked for".to_owned(),
         };
-        level.report(
-            codes::RULE_KEPT
-                .says(format!("the level has another {} than {asked}, and keeps it", option.name)),
-        );
+        level.report(codes::RULE_KEPT.says(format!(
+            "the level has another {} than {asked}, and keeps it",
+            option.name
+        )));
     }
 }
 
@@ -34,9 +45,18 @@ fn apply_option(level: &mut Level, option: &PluginOption, values: &Options) {
 pub(crate) fn apply_rules(packs: &mut [Pack], of_stage: &Options, context: Context) {
     let given = context.settings.options().over(of_stage);
     for pack in packs {
-        let Some(game) = pack.game.and_then(|game| context.registry.game(game.name).ok()) else { continue };
+        let Some(game) = pack
+            .game
+            .and_then(|game| context.registry.game(game.name).ok())
+        else {
+            continue;
+        };
         let values = given.taken_by(&game.options, Scope::Playing);
-        for option in game.options.iter().filter(|option| values.given(option.name).is_some()) {
+        for option in game
+            .options
+            .iter()
+            .filter(|option| values.given(option.name).is_some())
+        {
             for level in &mut pack.levels {
                 apply_option(level, option, &values);
             }

@@ -20,7 +20,11 @@ impl FromStr for Numbers {
     fn from_str(text: &str) -> Result<Self, NotNumbers> {
         let (first, last) = text.split_once(['-', '–']).unwrap_or((text, text));
         let first = first.trim().parse();
-        let last = if last.trim().is_empty() { Ok(u32::MAX) } else { last.trim().parse() };
+        let last = if last.trim().is_empty() {
+            Ok(u32::MAX)
+        } else {
+            last.trim().parse()
+        };
         match (first, last) {
             (Ok(first), Ok(last)) if first <= last => Ok(Self(first..=last)),
             _ => Err(NotNumbers(text.to_owned())),

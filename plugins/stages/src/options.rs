@@ -44,7 +44,10 @@ impl FromStr for Seconds {
     type Err = BadAmount;
 
     fn from_str(text: &str) -> Result<Self, BadAmount> {
-        let bare = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+        let bare = text
+            .parse()
+            .ok()
+            .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
         let time = bare.or_else(|| humantime::parse_duration(text).ok());
         time.map(Self).ok_or(BadAmount::Time(text.to_owned()))
     }
@@ -68,7 +71,8 @@ impl FromStr for Bytes {
 
     fn from_str(text: &str) -> Result<Self, BadAmount> {
         let size = text.parse::<bytesize::ByteSize>();
-        size.map(|size| Self(size.0)).map_err(|_| BadAmount::Size(text.to_owned()))
+        size.map(|size| Self(size.0))
+            .map_err(|_| BadAmount::Size(text.to_owned()))
     }
 }
 
@@ -82,7 +86,10 @@ impl TryFrom<Amount> for Bytes {
 
 /// A list, or its one item.
 #[derive(Deserialize, JsonSchema)]
-#[serde(untagged, expecting = "invalid type: expected a string or a list of strings")]
+#[serde(
+    untagged,
+    expecting = "invalid type: expected a string or a list of strings"
+)]
 #[schemars(inline)]
 pub(crate) enum OneOrMany<T> {
     Many(Vec<T>),
@@ -112,7 +119,8 @@ mod tests {
 
     #[test]
     fn a_bare_size_is_bytes() {
-        let sizes = ["100", "2KiB", "1MB", "much"].map(|text| text.parse::<Bytes>().ok().map(|size| size.0));
+        let sizes = ["100", "2KiB", "1MB", "much"]
+            .map(|text| text.parse::<Bytes>().ok().map(|size| size.0));
         assert_eq!(sizes, [Some(100), Some(2048), Some(1_000_000), None]);
     }
 }

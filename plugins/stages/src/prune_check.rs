@@ -12,8 +12,10 @@ use crate::levels::for_each_playable;
 pub struct PruneCheck {}
 
 impl Stage for PruneCheck {
-    const INFO: &'static StageInfo =
-        &StageInfo::new("prune-check", "Prove levels dead without search, and name the reason");
+    const INFO: &'static StageInfo = &StageInfo::new(
+        "prune-check",
+        "Prove levels dead without search, and name the reason",
+    );
     const PROVIDES: &'static [Product] = &[Product::Outcomes];
     const IS_QUICK: bool = true;
 

@@ -2,7 +2,8 @@
 
 use puzzlepipe_api::text::{quoted, unknown};
 use puzzlepipe_api::{
-    Context, Format, OptionError, Output, Pack, Registry, Run, RunError, Stage, StageInfo, codes, interrupted,
+    Context, Format, OptionError, Output, Pack, Registry, Run, RunError, Stage, StageInfo, codes,
+    interrupted,
 };
 use rayon::prelude::*;
 use schemars::JsonSchema;
@@ -21,7 +22,9 @@ pub struct Validate {
 impl Validate {
     fn device<'a>(&self, registry: &'a Registry) -> Result<Option<&'a dyn Format>, OptionError> {
         let find = |name: &String| {
-            let found = registry.formats().find(|format| format.device() == Some(name));
+            let found = registry
+                .formats()
+                .find(|format| format.device() == Some(name));
             let devices = registry.formats().filter_map(Format::device);
             found.ok_or_else(|| OptionError::new("target", unknown("target", name, devices)))
         };
@@ -30,14 +33,25 @@ impl Validate {
 }
 
 fn report_duplicates(pack: &mut Pack) {
-    let levels = pack.levels.par_iter().enumerate().filter(|_| !interrupted());
+    let levels = pack
+        .levels
+        .par_iter()
+        .enumerate()
+        .filter(|_| !interrupted());
     let mut prints: Vec<_> = levels
         .filter_map(|(at, level)| Some((level.puzzle.as_ref()?.normalized().fingerprint(), at)))
         .collect();
     prints.par_sort_unstable();
-    for twins in prints.chunk_by(|a, b| a.0 == b.0).filter(|twins| twins.len() > 1) {
+    for twins in prints
+        .chunk_by(|a, b| a.0 == b.0)
+        .filter(|twins| twins.len() > 1)
+    {
         let first = &pack.levels[twins[0].1];
-        let title = first.title.as_deref().map(|title| format!(" ({})", quoted(title))).unwrap_or_default();
+        let title = first
+            .title
+            .as_deref()
+            .map(|title| format!(" ({})", quoted(title)))
+            .unwrap_or_default();
         let message = format!("the same puzzle as level {}{title}", first.index);
         for &(_, at) in &twins[1..] {
             pack.levels[at].report(codes::DUPLICATE_LEVEL.says(message.as_str()));
@@ -51,8 +65,12 @@ fn check_device(pack: &mut Pack, format: &dyn Format) {
     }
     let mut found = Output::default();
     format.check_device(pack, &mut found);
-    let places: rustc_hash::FxHashMap<_, _> =
-        pack.levels.iter().zip(0..).map(|(level, at)| (level.index, at)).collect();
+    let places: rustc_hash::FxHashMap<_, _> = pack
+        .levels
+        .iter()
+        .zip(0..)
+        .map(|(level, at)| (level.index, at))
+        .collect();
     for (index, diagnostic) in found.findings {
         match index.and_then(|index| pack.levels.get_mut::<usize>(*places.get(&index)?)) {
             Some(level) => level.report(diagnostic),
@@ -62,8 +80,10 @@ fn check_device(pack: &mut Pack, format: &dyn Format) {
 }
 
 impl Stage for Validate {
-    const INFO: &'static StageInfo =
-        &StageInfo::new("validate", "Check shapes, counts and ranges; find unsettled starts and duplicates");
+    const INFO: &'static StageInfo = &StageInfo::new(
+        "validate",
+        "Check shapes, counts and ranges; find unsettled starts and duplicates",
+    );
     const IS_QUICK: bool = true;
 
     fn check(&self, _: &[&str], context: Context) -> Result<(), OptionError> {
@@ -79,7 +99,9 @@ impl Stage for Validate {
                 level.report(codes::ALREADY_SOLVED.says("the level is won before any move"));
             }
         });
-        let device = self.device(context.registry).map_err(|error| RunError::Usage(error.message))?;
+        let device = self
+            .device(context.registry)
+            .map_err(|error| RunError::Usage(error.message))?;
         run.packs.par_iter_mut().for_each(|pack| {
             report_duplicates(pack);
             if let Some(format) = device {

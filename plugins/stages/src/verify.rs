@@ -2,8 +2,8 @@
 
 use puzzlepipe_api::text::count;
 use puzzlepipe_api::{
-    Context, Level, OptionError, Options, Puzzle, Run, RunError, Scope, Stage, StageInfo, Status, Verdict,
-    codes,
+    Context, Level, OptionError, Options, Puzzle, Run, RunError, Scope, Stage, StageInfo, Status,
+    Verdict, codes,
 };
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -22,19 +22,34 @@ pub struct Verify {
 
 /// Replays the stored solution or the second one, and gives its length if it wins.
 fn replay(level: &mut Level, puzzle: &Puzzle, second: bool) -> Option<u32> {
-    let solution = if second { level.shorter.as_deref()? } else { level.solution.as_deref()? };
+    let solution = if second {
+        level.shorter.as_deref()?
+    } else {
+        level.solution.as_deref()?
+    };
     match puzzle.replay(solution) {
         Verdict::Wins(length) => return Some(length),
-        Verdict::Fails { fault: mut error, .. } if error.is_about_answer() => {
+        Verdict::Fails {
+            fault: mut error, ..
+        } if error.is_about_answer() => {
             if second {
                 error.message = format!("in the second solution, {}", error.message).into();
-                if let Some(frame) =
-                    error.shows_move.take().and_then(|from| puzzle.frames(solution, from as usize).next())
+                if let Some(frame) = error
+                    .shows_move
+                    .take()
+                    .and_then(|from| puzzle.frames(solution, from as usize).next())
                 {
                     error = error.with_detail(frame.picture.to_string());
                 }
             }
-            level.report_within(if second { level.spans.shorter } else { level.spans.solution }, error);
+            level.report_within(
+                if second {
+                    level.spans.shorter
+                } else {
+                    level.spans.solution
+                },
+                error,
+            );
         }
         // One that can't be read was reported by `parse`.
         _ => {}
@@ -43,23 +58,44 @@ fn replay(level: &mut Level, puzzle: &Puzzle, second: bool) -> Option<u32> {
 }
 
 pub(crate) fn verify(level: &mut Level, puzzle: &Puzzle) {
-    level.diagnostics.retain(|earlier| !earlier.is_about_answer());
+    level
+        .diagnostics
+        .retain(|earlier| !earlier.is_about_answer());
     let stored = replay(level, puzzle, false);
     replay(level, puzzle, true);
     // The length of a broken solution is no claim about the level.
-    let Some(par) = level.par.or(stored).filter(|_| puzzle.game().has_par) else { return };
+    let Some(par) = level.par.or(stored).filter(|_| puzzle.game().has_par) else {
+        return;
+    };
     let outcome = level.outcome.as_deref();
     let is_optimal = outcome.is_some_and(|outcome| outcome.status == Status::Optimal);
-    let shortest = outcome.and_then(|outcome| outcome.length).into_iter().chain(stored).min();
+    let shortest = outcome
+        .and_then(|outcome| outcome.length)
+        .into_iter()
+        .chain(stored)
+        .min();
     let diagnostic = match (outcome.and_then(|outcome| outcome.lower_bound), shortest) {
         (Some(lower), _) if lower > par => {
-            let needs = if is_optimal { "the shortest solution has" } else { "every solution has at least" };
-            codes::PAR_UNREACHABLE.says(format!("the par is {par}, but {needs} {}", count(lower, "move")))
+            let needs = if is_optimal {
+                "the shortest solution has"
+            } else {
+                "every solution has at least"
+            };
+            codes::PAR_UNREACHABLE.says(format!(
+                "the par is {par}, but {needs} {}",
+                count(lower, "move")
+            ))
         }
         (_, Some(length)) if length < par => {
-            let which = if is_optimal { "the shortest solution" } else { "a solution" };
-            let diagnostic = codes::PAR_BEATABLE
-                .says(format!("the par is {par}, but {which} has {}", count(length, "move")));
+            let which = if is_optimal {
+                "the shortest solution"
+            } else {
+                "a solution"
+            };
+            let diagnostic = codes::PAR_BEATABLE.says(format!(
+                "the par is {par}, but {which} has {}",
+                count(length, "move")
+            ));
             match outcome.and_then(|outcome| outcome.solution.as_deref()) {
                 Some(solution) => diagnostic.with_detail(solution),
                 None => diagnostic,
@@ -67,14 +103,21 @@ pub(crate) fn verify(level: &mut Level, puzzle: &Puzzle) {
         }
         _ => return,
     };
-    let span = if level.par.is_some() { level.spans.par } else { level.spans.solution };
+    let span = if level.par.is_some() {
+        level.spans.par
+    } else {
+        level.spans.solution
+    };
     level.report(diagnostic.at(span));
 }
 
 impl Stage for Verify {
     const INFO: &'static StageInfo = &StageInfo {
         aliases: &["verify-against-stored-solution"],
-        ..StageInfo::new("verify", "Replay stored solutions, and hold pars against what was proved")
+        ..StageInfo::new(
+            "verify",
+            "Replay stored solutions, and hold pars against what was proved",
+        )
     };
     const TAKES: &'static [Scope] = &[Scope::Playing];
     const IS_QUICK: bool = true;

@@ -37,8 +37,17 @@ pub struct Board {
 }
 
 impl Board {
-    pub(crate) fn from_fn(width: usize, height: usize, mut tile: impl FnMut(usize, usize) -> Tile) -> Self {
-        Self { width, tiles: (0..width * height).map(|at| tile(at % width, at / width)).collect() }
+    pub(crate) fn from_fn(
+        width: usize,
+        height: usize,
+        mut tile: impl FnMut(usize, usize) -> Tile,
+    ) -> Self {
+        Self {
+            width,
+            tiles: (0..width * height)
+                .map(|at| tile(at % width, at / width))
+                .collect(),
+        }
     }
 
     /// The number of columns.
@@ -54,7 +63,10 @@ impl Board {
     /// What a cell holds.
     pub fn at(&self, x: usize, y: usize) -> Tile {
         let inside = x < self.width && y < MAX_SIDE;
-        inside.then(|| self.tiles.get(y * self.width + x).copied()).flatten().unwrap_or(Tile::WALL)
+        inside
+            .then(|| self.tiles.get(y * self.width + x).copied())
+            .flatten()
+            .unwrap_or(Tile::WALL)
     }
 
     pub(crate) fn set(&mut self, x: usize, y: usize, tile: Tile) {
@@ -79,31 +91,45 @@ impl Board {
 
     /// The board without outer rows and columns that are all wall, and the column and row where it began.
     pub fn cropped(&self) -> (Self, (usize, usize)) {
-        let open = self.cells().filter(|cell| cell.2 != Tile::WALL).map(|(x, y, _)| (x, y, x, y));
+        let open = self
+            .cells()
+            .filter(|cell| cell.2 != Tile::WALL)
+            .map(|(x, y, _)| (x, y, x, y));
         let hull = open.reduce(|a, b| (a.0.min(b.0), a.1.min(b.1), a.2.max(b.2), a.3.max(b.3)));
         let (left, top, right, bottom) = hull.unwrap_or_default();
-        (Self::from_fn(right - left + 1, bottom - top + 1, |x, y| self.at(left + x, top + y)), (left, top))
+        (
+            Self::from_fn(right - left + 1, bottom - top + 1, |x, y| {
+                self.at(left + x, top + y)
+            }),
+            (left, top),
+        )
     }
 
     /// The board in walls of this size, beginning at this column and row.
     pub fn placed(&self, width: usize, height: usize, left: usize, top: usize) -> Self {
-        Self::from_fn(width, height, |x, y| self.at(x.wrapping_sub(left), y.wrapping_sub(top)))
+        Self::from_fn(width, height, |x, y| {
+            self.at(x.wrapping_sub(left), y.wrapping_sub(top))
+        })
     }
 
     pub(crate) fn mirrored(&self) -> Self {
-        Self::from_fn(self.width, self.height(), |x, y| self.at(self.width - 1 - x, y))
+        Self::from_fn(self.width, self.height(), |x, y| {
+            self.at(self.width - 1 - x, y)
+        })
     }
 
     /// The board with its colours renamed `a`, `b`, … in reading order.
     pub(crate) fn recoloured(&self) -> Self {
         let mut names = [None; 26];
         let mut used = 0;
-        Self::from_fn(self.width, self.height(), |x, y| match self.at(x, y).colour() {
-            Some(colour) => *names[usize::from(colour)].get_or_insert_with(|| {
-                used += 1;
-                Tile::block(used - 1)
-            }),
-            None => self.at(x, y),
+        Self::from_fn(self.width, self.height(), |x, y| {
+            match self.at(x, y).colour() {
+                Some(colour) => *names[usize::from(colour)].get_or_insert_with(|| {
+                    used += 1;
+                    Tile::block(used - 1)
+                }),
+                None => self.at(x, y),
+            }
         })
     }
 }

@@ -1,8 +1,8 @@
 //! Vexed as a plugin.
 
 use puzzlepipe_api::{
-    Cell, Diagnostic, Game, GameInfo, Generator, Look, Meter, Outcome, Picture, PluginOption, PuzzleError,
-    Request, Rgb, Sample, Span, codes,
+    Cell, Diagnostic, Game, GameInfo, Generator, Look, Meter, Outcome, Picture, PluginOption,
+    PuzzleError, Request, Rgb, Sample, Span, codes,
 };
 
 use crate::{Board, Direction, Move, Notation, Tile, generate, options, prune, search};
@@ -14,11 +14,17 @@ impl Game for Board {
         strategies: &["bfs"],
         solver_version: 2,
         default_states: 20_000_000,
-        ..GameInfo::new("vexed", "Vexed: slide blocks until each has touched one of its colour")
+        ..GameInfo::new(
+            "vexed",
+            "Vexed: slide blocks until each has touched one of its colour",
+        )
     };
 
     const OPTIONS: &'static [PluginOption] = &[options::STRATEGY];
-    const SAMPLE: Option<Sample> = Some(Sample::new("vexed.ini", include_str!("../sample/vexed.ini")));
+    const SAMPLE: Option<Sample> = Some(Sample::new(
+        "vexed.ini",
+        include_str!("../sample/vexed.ini"),
+    ));
     const GENERATOR: Option<Generator> = Some(generate::GENERATOR);
 
     fn from_json(json: &str) -> Result<Self, PuzzleError> {
@@ -27,13 +33,18 @@ impl Game for Board {
 
     fn validate(&self) -> Vec<Diagnostic> {
         let floating = self.first_floating().map(|at| (at, "floats"));
-        let odd = floating.or_else(|| self.touching().next().map(|at| (at, "touches one of its colour")));
+        let odd = floating.or_else(|| {
+            self.touching()
+                .next()
+                .map(|at| (at, "touches one of its colour"))
+        });
         Vec::from_iter(odd.map(|((x, y), state)| {
             let letter = self.at(x, y).letter();
             let row = y + 1;
             let column = x + 1;
-            codes::UNSETTLED_START
-                .says(format!("the `{letter}` at row {row}, column {column} {state} at the start"))
+            codes::UNSETTLED_START.says(format!(
+                "the `{letter}` at row {row}, column {column} {state} at the start"
+            ))
         }))
     }
 
@@ -47,9 +58,16 @@ impl Game for Board {
 
     fn legal_moves(&self) -> Vec<Move> {
         let both_ways = |(x, y, _)| {
-            [Direction::Left, Direction::Right].map(|direction| Move { x: x as u8, y: y as u8, direction })
+            [Direction::Left, Direction::Right].map(|direction| Move {
+                x: x as u8,
+                y: y as u8,
+                direction,
+            })
         };
-        self.blocks().flat_map(both_ways).filter(|&step| self.destination(step).is_ok()).collect()
+        self.blocks()
+            .flat_map(both_ways)
+            .filter(|&step| self.destination(step).is_ok())
+            .collect()
     }
 
     fn write_move(&self, step: &Move) -> String {
@@ -61,7 +79,8 @@ impl Game for Board {
     }
 
     fn play(&mut self, step: &Move) -> Result<(), String> {
-        self.slide(*step, |_| {}).map_err(|illegal| illegal.to_string())
+        self.slide(*step, |_| {})
+            .map_err(|illegal| illegal.to_string())
     }
 
     fn is_won(&self) -> bool {
@@ -70,8 +89,17 @@ impl Game for Board {
 
     fn describe(&self, step: &Move) -> String {
         let tile = self.at(step.x.into(), step.y.into());
-        let what = if tile.colour().is_some() { format!("`{}`", tile.letter()) } else { "cell".to_owned() };
-        format!("{step}: the {what} at row {}, column {} goes {}", step.y + 1, step.x + 1, step.direction)
+        let what = if tile.colour().is_some() {
+            format!("`{}`", tile.letter())
+        } else {
+            "cell".to_owned()
+        };
+        format!(
+            "{step}: the {what} at row {}, column {} goes {}",
+            step.y + 1,
+            step.x + 1,
+            step.direction
+        )
     }
 
     fn draw(&self, next: Option<&Move>) -> Picture {
@@ -79,17 +107,28 @@ impl Game for Board {
         let cell = |x: usize, y: usize| {
             let tile = self.at(x, y);
             let cell = match tile.colour() {
-                Some(colour) => Cell::new(tile.letter().to_string(), Look::Piece(Rgb::nth(colour.into()))),
+                Some(colour) => Cell::new(
+                    tile.letter().to_string(),
+                    Look::Piece(Rgb::nth(colour.into())),
+                ),
                 None if tile == Tile::WALL => Cell::new("#", Look::Wall),
                 None => Cell::new(".", Look::Free),
             };
             cell.marked(marked == Some((x, y)))
         };
-        let header = std::iter::once(Cell::label("")).chain((1..=self.width()).map(Cell::label)).collect();
+        let header = std::iter::once(Cell::label(""))
+            .chain((1..=self.width()).map(Cell::label))
+            .collect();
         let row = |y: usize| {
-            std::iter::once(Cell::label(y + 1)).chain((0..self.width()).map(|x| cell(x, y))).collect()
+            std::iter::once(Cell::label(y + 1))
+                .chain((0..self.width()).map(|x| cell(x, y)))
+                .collect()
         };
-        Picture { rows: std::iter::once(header).chain((0..self.height()).map(row)).collect() }
+        Picture {
+            rows: std::iter::once(header)
+                .chain((0..self.height()).map(row))
+                .collect(),
+        }
     }
 
     fn normalized(&self) -> Self {

@@ -16,7 +16,8 @@ impl Serialize for Board {
 impl<'de> Deserialize<'de> for Board {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let read = Notation::Android.read(&String::deserialize(deserializer)?);
-        read.map(|(board, _)| board).map_err(|error| serde::de::Error::custom(error.message))
+        read.map(|(board, _)| board)
+            .map_err(|error| serde::de::Error::custom(error.message))
     }
 }
 

@@ -21,7 +21,11 @@ pub enum Notation {
 }
 
 fn too_large(what: &str, span: Span) -> Diagnostic {
-    codes::LIMIT_EXCEEDED.says(format!("the board has more {what} than the limit of {MAX_SIDE}")).at(span)
+    codes::LIMIT_EXCEEDED
+        .says(format!(
+            "the board has more {what} than the limit of {MAX_SIDE}"
+        ))
+        .at(span)
 }
 
 impl Notation {
@@ -30,13 +34,15 @@ impl Notation {
         let block = satisfy(|c| c.is_ascii_lowercase()).map(|c| (Tile::block(c as u8 - b'a'), 1));
         match self {
             Self::Palm => {
-                let walls = digit1.map(|digits: &str| (Tile::WALL, digits.parse().unwrap_or(usize::MAX)));
+                let walls =
+                    digit1.map(|digits: &str| (Tile::WALL, digits.parse().unwrap_or(usize::MAX)));
                 alt((block, value((Tile::FREE, 1), char('~')), walls)).parse(input)
             }
-            Self::Android => {
-                alt((block, one_of(".X").map(|c| (if c == '.' { Tile::FREE } else { Tile::WALL }, 1))))
-                    .parse(input)
-            }
+            Self::Android => alt((
+                block,
+                one_of(".X").map(|c| (if c == '.' { Tile::FREE } else { Tile::WALL }, 1)),
+            ))
+            .parse(input),
         }
     }
 
@@ -47,7 +53,10 @@ impl Notation {
             Self::Android => "`.`, `X` and `a` to `z`",
         };
         codes::SYNTAX
-            .says(format!("{} can't stand in a board, which has {allowed}", quoted(bad)))
+            .says(format!(
+                "{} can't stand in a board, which has {allowed}",
+                quoted(bad)
+            ))
             .at(Span::of(bad, text))
     }
 
@@ -55,15 +64,24 @@ impl Notation {
     pub fn read(self, text: &str) -> Result<(Board, Option<Diagnostic>), Diagnostic> {
         let mut grid = [[Tile::WALL; MAX_SIDE]; MAX_SIDE];
         let mut rows = Vec::with_capacity(MAX_SIDE);
-        for (y, row) in text.strip_suffix('/').unwrap_or(text).split('/').enumerate() {
+        for (y, row) in text
+            .strip_suffix('/')
+            .unwrap_or(text)
+            .split('/')
+            .enumerate()
+        {
             let span = Span::of(row, text);
             let tiles = grid.get_mut(y).ok_or_else(|| too_large("rows", span))?;
             let mut rest = row;
             let mut width = 0_usize;
             while !rest.is_empty() {
-                let (after, (tile, times)) = self.run(rest).map_err(|_| self.bad_character(rest, text))?;
+                let (after, (tile, times)) =
+                    self.run(rest).map_err(|_| self.bad_character(rest, text))?;
                 let end = width.saturating_add(times);
-                tiles.get_mut(width..end).ok_or_else(|| too_large("columns", span))?.fill(tile);
+                tiles
+                    .get_mut(width..end)
+                    .ok_or_else(|| too_large("columns", span))?
+                    .fill(tile);
                 rest = after;
                 width = end;
             }
@@ -73,11 +91,17 @@ impl Notation {
         if width == 0 {
             return Err(codes::SYNTAX.says("the board is empty"));
         }
-        let ragged = rows.iter().zip(1..).find(|(row, _)| row.0 < width).map(|(&(short, span), number)| {
-            let message =
-                format!("row {number} has {}, not {width}; the rest is read as wall", count(short, "cell"));
-            codes::RAGGED_ROW.says(message).at(span)
-        });
+        let ragged =
+            rows.iter()
+                .zip(1..)
+                .find(|(row, _)| row.0 < width)
+                .map(|(&(short, span), number)| {
+                    let message = format!(
+                        "row {number} has {}, not {width}; the rest is read as wall",
+                        count(short, "cell")
+                    );
+                    codes::RAGGED_ROW.says(message).at(span)
+                });
         Ok((Board::from_fn(width, rows.len(), |x, y| grid[y][x]), ragged))
     }
 
@@ -125,15 +149,32 @@ pub struct Move {
 impl Move {
     /// The same move on a board that was shifted; `None` if no letter names its cell there.
     pub fn shifted(self, right: isize, down: isize) -> Option<Self> {
-        let shift = |at: u8, by: isize| u8::try_from(isize::from(at) + by).ok().filter(|&at| at < 26);
-        Some(Self { x: shift(self.x, right)?, y: shift(self.y, down)?, ..self })
+        let shift = |at: u8, by: isize| {
+            u8::try_from(isize::from(at) + by)
+                .ok()
+                .filter(|&at| at < 26)
+        };
+        Some(Self {
+            x: shift(self.x, right)?,
+            y: shift(self.y, down)?,
+            ..self
+        })
     }
 }
 
 impl fmt::Display for Move {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (column, row) = if self.direction == Direction::Left { (b'A', b'a') } else { (b'a', b'A') };
-        write!(f, "{}{}", char::from(column + self.x), char::from(row + self.y))
+        let (column, row) = if self.direction == Direction::Left {
+            (b'A', b'a')
+        } else {
+            (b'a', b'A')
+        };
+        write!(
+            f,
+            "{}{}",
+            char::from(column + self.x),
+            char::from(row + self.y)
+        )
     }
 }
 
@@ -155,7 +196,11 @@ pub fn parse_moves(text: &str) -> Result<Vec<(Move, Span)>, Diagnostic> {
         let span = Span::of(pair, text);
         let fault = |cause: &str| {
             codes::SYNTAX
-                .says(format!("move {} of the solution ({}) {cause}", moves.len() + 1, quoted(pair)))
+                .says(format!(
+                    "move {} of the solution ({}) {cause}",
+                    moves.len() + 1,
+                    quoted(pair)
+                ))
                 .at(span)
         };
         let Ok((after, (column, row))) = (letter, letter).parse(rest) else {
@@ -169,10 +214,21 @@ pub fn parse_moves(text: &str) -> Result<Vec<(Move, Span)>, Diagnostic> {
         let direction = match (column.is_ascii_uppercase(), row.is_ascii_uppercase()) {
             (true, false) => Direction::Left,
             (false, true) => Direction::Right,
-            _ => return Err(fault("needs one capital: the column to go left, or the row to go right")),
+            _ => {
+                return Err(fault(
+                    "needs one capital: the column to go left, or the row to go right",
+                ));
+            }
         };
         let index = |letter: char| letter.to_ascii_lowercase() as u8 - b'a';
-        moves.push((Move { x: index(column), y: index(row), direction }, span));
+        moves.push((
+            Move {
+                x: index(column),
+                y: index(row),
+                direction,
+            },
+            span,
+        ));
         rest = after.trim_start();
     }
     Ok(moves)

@@ -2,5 +2,8 @@
 
 use puzzlepipe_api::PluginOption;
 
-pub(crate) const STRATEGY: PluginOption =
-    PluginOption::choice("strategy", &["default", "bfs"], "bfs is plain breadth-first search");
+pub(crate) const STRATEGY: PluginOption = PluginOption::choice(
+    "strategy",
+    &["default", "bfs"],
+    "bfs is plain breadth-first search",
+);

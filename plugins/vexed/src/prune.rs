@@ -6,7 +6,9 @@ use crate::{Board, Tile};
 pub(crate) fn reason(board: &Board) -> Option<String> {
     let mut counts = [0_usize; 26];
     let slot = |block: Tile| usize::from(block.colour().unwrap_or_default());
-    board.blocks().for_each(|(_, _, block)| counts[slot(block)] += 1);
+    board
+        .blocks()
+        .for_each(|(_, _, block)| counts[slot(block)] += 1);
 
     // A block vanishes only with another of its colour.
     if let Some((x, y, block)) = board.blocks().find(|cell| counts[slot(cell.2)] == 1) {
@@ -20,24 +22,41 @@ pub(crate) fn reason(board: &Board) -> Option<String> {
 
     // Blocks on the lowest floor stay on it, in their order. If a colour has no block above the floor, each
     // of its blocks must meet a neighbour of its colour there, which needs all between them to go first.
-    let floor = board.rows().rfind(|row| row.iter().any(|&tile| tile != Tile::WALL))?;
-    let grounded = |tile: Tile| floor.iter().filter(|&&other| other == tile).count() == counts[slot(tile)];
-    let mut stuck: Vec<bool> =
-        floor.iter().map(|&tile| tile == Tile::WALL || tile != Tile::FREE && grounded(tile)).collect();
+    let floor = board
+        .rows()
+        .rfind(|row| row.iter().any(|&tile| tile != Tile::WALL))?;
+    let grounded =
+        |tile: Tile| floor.iter().filter(|&&other| other == tile).count() == counts[slot(tile)];
+    let mut stuck: Vec<bool> = floor
+        .iter()
+        .map(|&tile| tile == Tile::WALL || tile != Tile::FREE && grounded(tile))
+        .collect();
     let is_stuck_block = |stuck: &[bool], x: usize| stuck[x] && floor[x] != Tile::WALL;
     let can_meet = |stuck: &[bool], x: usize| {
         let partners = (0..floor.len()).filter(|&other| other != x && floor[other] == floor[x]);
-        partners.map(|other| x.min(other) + 1..x.max(other)).any(|between| !stuck[between].contains(&true))
+        partners
+            .map(|other| x.min(other) + 1..x.max(other))
+            .any(|between| !stuck[between].contains(&true))
     };
-    while let Some(x) = (0..floor.len()).find(|&x| is_stuck_block(&stuck, x) && can_meet(&stuck, x)) {
+    while let Some(x) = (0..floor.len()).find(|&x| is_stuck_block(&stuck, x) && can_meet(&stuck, x))
+    {
         stuck[x] = false;
     }
     let walled_off = |x: usize| {
-        let stretch = floor[..x].iter().rev().take_while(|&&tile| tile != Tile::WALL);
-        let mut stretch = stretch.chain(floor[x + 1..].iter().take_while(|&&tile| tile != Tile::WALL));
+        let stretch = floor[..x]
+            .iter()
+            .rev()
+            .take_while(|&&tile| tile != Tile::WALL);
+        let mut stretch = stretch.chain(
+            floor[x + 1..]
+                .iter()
+                .take_while(|&&tile| tile != Tile::WALL),
+        );
         !stretch.any(|&tile| tile == floor[x])
     };
-    let x = (0..floor.len()).filter(|&x| is_stuck_block(&stuck, x)).min_by_key(|&x| !walled_off(x))?;
+    let x = (0..floor.len())
+        .filter(|&x| is_stuck_block(&stuck, x))
+        .min_by_key(|&x| !walled_off(x))?;
     let (name, obstacle) = if walled_off(x) {
         ("walled apart", "a wall")
     } else {

@@ -40,7 +40,11 @@ impl Board {
     pub(crate) fn destination(&self, step: Move) -> Result<usize, IllegalMove> {
         let x = usize::from(step.x);
         let y = usize::from(step.y);
-        let to = if step.direction == Direction::Left { x.wrapping_sub(1) } else { x + 1 };
+        let to = if step.direction == Direction::Left {
+            x.wrapping_sub(1)
+        } else {
+            x + 1
+        };
         match (self.at(x, y), self.at(to, y)) {
             _ if x >= self.width() || y >= self.height() => Err(IllegalMove::OffTheBoard(step)),
             (Tile::FREE, _) => Err(IllegalMove::Empty(step)),
@@ -78,14 +82,24 @@ impl Board {
 
     /// A block with a free cell below it.
     pub(crate) fn first_floating(&self) -> Option<(usize, usize)> {
-        self.blocks().map(|(x, y, _)| (x, y)).find(|&(x, y)| self.at(x, y + 1) == Tile::FREE)
+        self.blocks()
+            .map(|(x, y, _)| (x, y))
+            .find(|&(x, y)| self.at(x, y + 1) == Tile::FREE)
     }
 
     /// The blocks that touch one of their colour.
     pub(crate) fn touching(&self) -> impl Iterator<Item = (usize, usize)> + '_ {
         self.blocks().filter_map(|(x, y, block)| {
-            let around = [(x.wrapping_sub(1), y), (x + 1, y), (x, y.wrapping_sub(1)), (x, y + 1)];
-            around.iter().any(|&(x, y)| self.at(x, y) == block).then_some((x, y))
+            let around = [
+                (x.wrapping_sub(1), y),
+                (x + 1, y),
+                (x, y.wrapping_sub(1)),
+                (x, y + 1),
+            ];
+            around
+                .iter()
+                .any(|&(x, y)| self.at(x, y) == block)
+                .then_some((x, y))
         })
     }
 }

@@ -27,7 +27,11 @@ impl Objective {
     /// The objective of this name; for any other name the default, which depends on whether a level is given.
     pub fn choose(name: Option<&str>, level: Option<u8>) -> Self {
         let named = name.and_then(|name| serde_json::from_value(name.into()).ok());
-        named.unwrap_or(if level.is_some() { Self::Win } else { Self::Safest })
+        named.unwrap_or(if level.is_some() {
+            Self::Win
+        } else {
+            Self::Safest
+        })
     }
 }
 
@@ -43,7 +47,10 @@ pub struct Place {
 impl Place {
     /// The card with this number, 0 to 24 in reading order.
     pub fn of(card: usize) -> Self {
-        Self { row: (card / 5) as u8 + 1, column: (card % 5) as u8 + 1 }
+        Self {
+            row: (card / 5) as u8 + 1,
+            column: (card % 5) as u8 + 1,
+        }
     }
 
     /// Its number, if it is on the board.
@@ -92,7 +99,11 @@ impl Advice {
     /// The value in words, such as `chance to win 73.2%`; `None` for `safest`, which looks only one flip ahead.
     pub fn prospect(&self) -> Option<String> {
         let figure = |value: f64| {
-            if self.objective == Objective::Coins { format!("{value:.1}") } else { percent(value, 1) }
+            if self.objective == Objective::Coins {
+                format!("{value:.1}")
+            } else {
+                percent(value, 1)
+            }
         };
         let aim = match self.objective {
             Objective::Safest => return None,
@@ -104,7 +115,11 @@ impl Advice {
         Some(if self.exact {
             format!("{aim} {}", figure(self.value))
         } else {
-            format!("{aim} between {} and {}", figure(self.value), figure(self.value_at_most))
+            format!(
+                "{aim} between {} and {}",
+                figure(self.value),
+                figure(self.value_at_most)
+            )
         })
     }
 
@@ -132,9 +147,20 @@ pub(crate) fn percent(chance: f64, decimals: usize) -> String {
 impl fmt::Display for Advice {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let risk = self.flip.card().map_or(0.0, |card| self.cards[card][0]);
-        let risk = if risk > 0.0 { format!("{} Voltorb", percent(risk, 1)) } else { "safe".to_owned() };
-        write!(f, "{}flip {} ({risk})", if self.quit { "quit now, or else " } else { "" }, self.flip)?;
-        self.prospect().iter().try_for_each(|prospect| write!(f, "; {prospect}"))?;
+        let risk = if risk > 0.0 {
+            format!("{} Voltorb", percent(risk, 1))
+        } else {
+            "safe".to_owned()
+        };
+        write!(
+            f,
+            "{}flip {} ({risk})",
+            if self.quit { "quit now, or else " } else { "" },
+            self.flip
+        )?;
+        self.prospect()
+            .iter()
+            .try_for_each(|prospect| write!(f, "; {prospect}"))?;
         write!(f, "; {} left", count(self.boards, "board"))
     }
 }

@@ -45,14 +45,27 @@ type Needs = u128;
 const GUARDS: Needs = 0x0080_8080_8080_8080_8080_8080_8080_8080;
 
 fn needs(column: usize, voltorbs: u8, cards: u8, points: u8) -> Option<Needs> {
-    let counters = [voltorbs, points.checked_sub(cards)?, (3 * cards).checked_sub(points)?, 0];
+    let counters = [
+        voltorbs,
+        points.checked_sub(cards)?,
+        (3 * cards).checked_sub(points)?,
+        0,
+    ];
     Some(Needs::from(u32::from_le_bytes(counters)) << (24 * column))
 }
 
 /// The ways to fill two sets of rows together that overdraw no column.
-fn join(upper: &[(Needs, Planes)], lower: &[(Needs, Planes)], budget: Needs) -> Vec<(Needs, Planes)> {
-    let pairs = upper.iter().flat_map(|a| lower.iter().map(move |b| (a.0 + b.0, union(a.1, b.1))));
-    pairs.filter(|(used, _)| ((budget | GUARDS) - used) & GUARDS == GUARDS).collect()
+fn join(
+    upper: &[(Needs, Planes)],
+    lower: &[(Needs, Planes)],
+    budget: Needs,
+) -> Vec<(Needs, Planes)> {
+    let pairs = upper
+        .iter()
+        .flat_map(|a| lower.iter().map(move |b| (a.0 + b.0, union(a.1, b.1))));
+    pairs
+        .filter(|(used, _)| ((budget | GUARDS) - used) & GUARDS == GUARDS)
+        .collect()
 }
 
 /// Visits each board that fits the clues: three rows are joined to the other two by what the columns still need.
@@ -62,14 +75,20 @@ fn for_each<B>(
     mut visit: impl FnMut(Planes) -> ControlFlow<B>,
 ) -> Option<B> {
     let possible = round.deduce(possible).ok()?;
-    let column =
-        |(column, clue): (usize, &Clue)| needs(column, clue.voltorbs, 5 - clue.voltorbs, clue.points);
-    let budget: Needs = round.clues[5..].iter().enumerate().map(column).sum::<Option<_>>()?;
+    let column = |(column, clue): (usize, &Clue)| {
+        needs(column, clue.voltorbs, 5 - clue.voltorbs, clue.points)
+    };
+    let budget: Needs = round.clues[5..]
+        .iter()
+        .enumerate()
+        .map(column)
+        .sum::<Option<_>>()?;
     let mut rows = [0, 1, 2, 3, 4].map(|row| {
         let filled = fillings(row, round.clues[row], &possible).map(|values| {
             let (mut used, mut planes) = (0, [0; 4]);
             for (column, value) in values.into_iter().enumerate() {
-                used += needs(column, u8::from(value == 0), u8::from(value > 0), value).unwrap_or(0);
+                used +=
+                    needs(column, u8::from(value == 0), u8::from(value > 0), value).unwrap_or(0);
                 planes[usize::from(value)] |= 1 << (5 * row + column);
             }
             (used, planes)
@@ -99,17 +118,34 @@ fn weight(planes: Planes, level: Option<u8>) -> f64 {
 
 pub(crate) fn some_board_fits(round: &Round) -> bool {
     let dealt = |planes| {
-        if weight(planes, round.level) > 0.0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        if weight(planes, round.level) > 0.0 {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        }
     };
     for_each(round, round.as_seen(), dealt).is_some()
 }
 
 /// The boards that fit and can be dealt. Each counts as a state.
-pub(crate) fn list(round: &Round, possible: Possible, meter: &mut Meter) -> Result<LeasedVec<Board>, Stop> {
+pub(crate) fn list(
+    round: &Round,
+    possible: Possible,
+    meter: &mut Meter,
+) -> Result<LeasedVec<Board>, Stop> {
     let mut boards = LeasedVec::new(meter);
     let stop = for_each(round, possible, |planes| {
-        let board = Board { planes, worth: weight(planes, round.level) };
-        let kept = meter.spend(1).and_then(|()| if board.worth > 0.0 { boards.push(board) } else { Ok(()) });
+        let board = Board {
+            planes,
+            worth: weight(planes, round.level),
+        };
+        let kept = meter.spend(1).and_then(|()| {
+            if board.worth > 0.0 {
+                boards.push(board)
+            } else {
+                Ok(())
+            }
+        });
         kept.map_or_else(ControlFlow::Break, ControlFlow::Continue)
     });
     stop.map_or(Ok(boards), Err)

@@ -38,7 +38,8 @@ pub(crate) fn fillings(
 impl Round {
     /// What each card may be, by the face-up cards alone.
     pub(crate) fn as_seen(&self) -> Possible {
-        self.flipped.map(|card| card.map_or(0b1111, |value| 1_u8.unbounded_shl(value.into())))
+        self.flipped
+            .map(|card| card.map_or(0b1111, |value| 1_u8.unbounded_shl(value.into())))
     }
 
     /// Narrows `possible` line by line until nothing changes, or gives the line that can't be met.
@@ -53,7 +54,10 @@ impl Round {
                 if used[0] == 0 {
                     return Err(line);
                 }
-                line_cards(line).into_iter().zip(used).for_each(|(card, values)| possible[card] = values);
+                line_cards(line)
+                    .into_iter()
+                    .zip(used)
+                    .for_each(|(card, values)| possible[card] = values);
             }
             if possible == before {
                 return Ok(possible);

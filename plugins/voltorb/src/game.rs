@@ -1,8 +1,8 @@
 //! Voltorb Flip as a plugin. A stored solution is the deal, and its moves are the flips of its 2s and 3s.
 
 use puzzlepipe_api::{
-    Command, Diagnostic, Game, GameInfo, Generator, Meter, OptionValues, Outcome, Picture, PluginOption,
-    Request, Route, Sample, Span, Status, codes,
+    Command, Diagnostic, Game, GameInfo, Generator, Meter, OptionValues, Outcome, Picture,
+    PluginOption, Request, Route, Sample, Span, Status, codes,
 };
 
 use crate::levels::Profile;
@@ -18,33 +18,54 @@ impl Game for Round {
         objectives: OBJECTIVES,
         has_par: false,
         default_states: DEFAULT_STATES,
-        ..GameInfo::new("voltorb", "Voltorb Flip: flip every 2 and 3, and no Voltorb")
+        ..GameInfo::new(
+            "voltorb",
+            "Voltorb Flip: flip every 2 and 3, and no Voltorb",
+        )
     };
 
     const OPTIONS: &'static [PluginOption] = &[OBJECTIVE];
-    const SAMPLE: Option<Sample> =
-        Some(Sample::new("rounds.voltorb", include_str!("../sample/rounds.voltorb")));
+    const SAMPLE: Option<Sample> = Some(Sample::new(
+        "rounds.voltorb",
+        include_str!("../sample/rounds.voltorb"),
+    ));
     const GENERATOR: Option<Generator> = Some(generate::GENERATOR);
     const COMMANDS: &'static [Command] = &[commands::ASSIST, commands::SIMULATE];
     const ROUTES: &'static [Route] = &[
-        Route::Page { path: "/voltorb", text: include_str!("../assets/voltorb.html") },
-        Route::Script { path: "/voltorb.js", text: include_str!("../assets/voltorb.js") },
-        Route::Search { path: "/api/solve", answer: tiles::answer },
+        Route::Page {
+            path: "/voltorb",
+            text: include_str!("../assets/voltorb.html"),
+        },
+        Route::Script {
+            path: "/voltorb.js",
+            text: include_str!("../assets/voltorb.js"),
+        },
+        Route::Search {
+            path: "/api/solve",
+            answer: tiles::answer,
+        },
     ];
 
     fn fault(&self) -> Option<Diagnostic> {
-        let clue = self.clues.iter().position(|clue| clue.points > 15 || clue.voltorbs > 5).map(|line| {
-            format!(
-                "{} has {}, but five cards have at most 15 points and 5 Voltorbs",
-                line_name(line),
-                self.clues[line]
-            )
-        });
+        let clue = self
+            .clues
+            .iter()
+            .position(|clue| clue.points > 15 || clue.voltorbs > 5)
+            .map(|line| {
+                format!(
+                    "{} has {}, but five cards have at most 15 points and 5 Voltorbs",
+                    line_name(line),
+                    self.clues[line]
+                )
+            });
         let level = self.level.filter(|level| !(1..=8).contains(level));
-        let level = level.map(|level| format!("the level is {level}, but the game's levels are 1 to 8"));
+        let level =
+            level.map(|level| format!("the level is {level}, but the game's levels are 1 to 8"));
         let card = self.flipped.iter().position(|&card| card > Some(3));
         let card = card.map(|card| format!("the card at {} is not 0 to 3", Place::of(card)));
-        clue.or(level).or(card).map(|message| codes::INVALID_PUZZLE.says(message))
+        clue.or(level)
+            .or(card)
+            .map(|message| codes::INVALID_PUZZLE.says(message))
     }
 
     fn prune(&self) -> Option<Outcome> {
@@ -53,35 +74,51 @@ impl Game for Round {
 
     fn solve(&self, request: &Request, meter: &mut Meter) -> Outcome {
         if self.is_lost() {
-            return self.prune().unwrap_or(Outcome::new(Status::Lost).explained("a Voltorb was flipped"));
+            return self
+                .prune()
+                .unwrap_or(Outcome::new(Status::Lost).explained("a Voltorb was flipped"));
         }
-        self.advise(Objective::choose(request.choice(&OBJECTIVE), self.level), meter)
+        self.advise(
+            Objective::choose(request.choice(&OBJECTIVE), self.level),
+            meter,
+        )
     }
 
     /// A flip of each face-down card, with each value that it might show.
     fn legal_moves(&self) -> Vec<Self::Move> {
         let face_down = (0..25).filter(|&card| self.flipped[card].is_none());
-        face_down.flat_map(|card| (0..=3).map(move |value| (card, value))).collect()
+        face_down
+            .flat_map(|card| (0..=3).map(move |value| (card, value)))
+            .collect()
     }
 
     fn parse_moves(&self, text: &str) -> Result<Vec<(Self::Move, Span)>, Diagnostic> {
-        let deal = text.parse::<Deal>().map_err(|error| codes::SYNTAX.says(error.to_string()))?;
-        let to_flip =
-            deal.0.into_iter().enumerate().filter(|&(card, value)| value > 1 && self.flipped[card].is_none());
-        Ok(to_flip.map(|flip| (flip, Span::new(0..text.len()))).collect())
+        let deal = text
+            .parse::<Deal>()
+            .map_err(|error| codes::SYNTAX.says(error.to_string()))?;
+        let to_flip = deal
+            .0
+            .into_iter()
+            .enumerate()
+            .filter(|&(card, value)| value > 1 && self.flipped[card].is_none());
+        Ok(to_flip
+            .map(|flip| (flip, Span::new(0..text.len())))
+            .collect())
     }
 
     fn mismatch(&self, solution: &str) -> Option<String> {
         let deal: Deal = solution.parse().ok()?;
         let dealt = deal.round(None).clues;
-        let clue = (0..10).find(|&line| dealt[line] != self.clues[line]).map(|line| {
-            format!(
-                "the solution's {} has {}, but its clue is {}",
-                line_name(line),
-                dealt[line],
-                self.clues[line]
-            )
-        });
+        let clue = (0..10)
+            .find(|&line| dealt[line] != self.clues[line])
+            .map(|line| {
+                format!(
+                    "the solution's {} has {}, but its clue is {}",
+                    line_name(line),
+                    dealt[line],
+                    self.clues[line]
+                )
+            });
         let card = (0..25).find_map(|card| {
             let shown = self.flipped[card].filter(|&shown| shown != deal.0[card])?;
             Some(format!(
@@ -90,8 +127,11 @@ impl Game for Round {
                 Place::of(card)
             ))
         });
-        let level = self.level.filter(|&level| Profile::of(&deal).weight(level) == 0.0);
-        clue.or(card).or(level.map(|level| format!("the game never deals this solution at level {level}")))
+        let level = self
+            .level
+            .filter(|&level| Profile::of(&deal).weight(level) == 0.0);
+        clue.or(card)
+            .or(level.map(|level| format!("the game never deals this solution at level {level}")))
     }
 
     fn play(&mut self, &(card, value): &Self::Move) -> Result<(), String> {
@@ -122,7 +162,12 @@ impl Game for Round {
         let mut mirrored = *self;
         mirrored.clues[5..].reverse();
         mirrored.flipped.chunks_mut(5).for_each(<[_]>::reverse);
-        let order = |round: &Self| (round.clues.map(|clue| (clue.points, clue.voltorbs)), round.flipped);
+        let order = |round: &Self| {
+            (
+                round.clues.map(|clue| (clue.points, clue.voltorbs)),
+                round.flipped,
+            )
+        };
         std::cmp::min_by_key(*self, mirrored, order)
     }
 }

@@ -10,13 +10,18 @@ use crate::{Clue, Place, Round};
 /// A number in a clue: its name, its largest value, and the way to it.
 type Number = (&'static str, i32, fn(&mut Clue) -> &mut u8);
 
-const NUMBERS: [Number; 2] =
-    [("points", 15, |clue| &mut clue.points), ("Voltorbs", 5, |clue| &mut clue.voltorbs)];
+const NUMBERS: [Number; 2] = [
+    ("points", 15, |clue| &mut clue.points),
+    ("Voltorbs", 5, |clue| &mut clue.voltorbs),
+];
 
 /// The sums of one number over the rows and over the columns.
 fn totals(round: &Round, (_, _, pick): Number) -> [i32; 2] {
     [0, 5].map(|first| {
-        round.clues[first..first + 5].iter().map(|&(mut clue)| i32::from(*pick(&mut clue))).sum()
+        round.clues[first..first + 5]
+            .iter()
+            .map(|&(mut clue)| i32::from(*pick(&mut clue)))
+            .sum()
     })
 }
 
@@ -26,13 +31,20 @@ pub(crate) fn by_deduction(round: &Round) -> Option<Outcome> {
         let cards = 5 - clue.voltorbs.min(5);
         (!(cards..=3 * cards).contains(&clue.points)).then(|| {
             let (name, voltorbs) = (line_name(line), count(clue.voltorbs, "Voltorb"));
-            format!("{name} can't have {clue}: with {voltorbs} its points are {cards} to {}", 3 * cards)
+            format!(
+                "{name} can't have {clue}: with {voltorbs} its points are {cards} to {}",
+                3 * cards
+            )
         })
     });
     let unequal = || {
-        let mut sums = NUMBERS.into_iter().map(|number| (number.0, totals(round, number)));
+        let mut sums = NUMBERS
+            .into_iter()
+            .map(|number| (number.0, totals(round, number)));
         let (name, [rows, columns]) = sums.find(|(_, [rows, columns])| rows != columns)?;
-        Some(format!("the total of {name} is {rows} over the rows but {columns} over the columns"))
+        Some(format!(
+            "the total of {name} is {rows} over the rows but {columns} over the columns"
+        ))
     };
     let unmet = || {
         let line = round.deduce(round.as_seen()).err()?;
@@ -42,13 +54,23 @@ pub(crate) fn by_deduction(round: &Round) -> Option<Outcome> {
             round.clues[line]
         ))
     };
-    out_of_range.or_else(unequal).or_else(unmet).map(|fault| outcome(round, fault))
+    out_of_range
+        .or_else(unequal)
+        .or_else(unmet)
+        .map(|fault| outcome(round, fault))
 }
 
 /// The fault of a round for which listing found no board.
 pub(crate) fn by_listing(round: &Round) -> Outcome {
-    let fault = match round.level.filter(|_| some_board_fits(&Round { level: None, ..*round })) {
-        Some(level) => format!("boards fit the clues, but the game deals none of them at level {level}"),
+    let fault = match round.level.filter(|_| {
+        some_board_fits(&Round {
+            level: None,
+            ..*round
+        })
+    }) {
+        Some(level) => {
+            format!("boards fit the clues, but the game deals none of them at level {level}")
+        }
         None => "each line can be met, but no board meets them all".to_owned(),
     };
     outcome(round, fault)
@@ -56,8 +78,17 @@ pub(crate) fn by_listing(round: &Round) -> Outcome {
 
 fn outcome(round: &Round, fault: String) -> Outcome {
     let mut changes = mending_changes(round);
-    if changes.is_empty() && round.level.is_some() && !some_board_fits(&Round { level: None, ..*round }) {
-        changes = mending_changes(&Round { level: None, ..*round });
+    if changes.is_empty()
+        && round.level.is_some()
+        && !some_board_fits(&Round {
+            level: None,
+            ..*round
+        })
+    {
+        changes = mending_changes(&Round {
+            level: None,
+            ..*round
+        });
     }
     let text = match changes.len() {
         0 => fault,
@@ -65,7 +96,9 @@ fn outcome(round: &Round, fault: String) -> Outcome {
         _ => format!("{fault}; it would fit with one of: {}", list(&changes, 10)),
     };
     let mut outcome = Outcome::new(Status::Impossible).explained(text);
-    outcome.details.insert("suggestions".to_owned(), changes.into());
+    outcome
+        .details
+        .insert("suggestions".to_owned(), changes.into());
     outcome
 }
 
@@ -78,10 +111,18 @@ fn mending_changes(round: &Round) -> Vec<String> {
         for line in (0..10).filter(|_| rows != columns) {
             let mut changed = *round;
             let value = pick(&mut changed.clues[line]);
-            let mended = i32::from(*value) + if line < 5 { columns - rows } else { rows - columns };
+            let mended = i32::from(*value)
+                + if line < 5 {
+                    columns - rows
+                } else {
+                    rows - columns
+                };
             if (0..=most).contains(&mended) {
                 *value = mended as u8;
-                tries.push((format!("{} as {}", line_name(line), changed.clues[line]), changed));
+                tries.push((
+                    format!("{} as {}", line_name(line), changed.clues[line]),
+                    changed,
+                ));
             }
         }
     }
@@ -94,6 +135,18 @@ fn mending_changes(round: &Round) -> Vec<String> {
         tries.push((format!("a {value} at {}", Place::of(card)), changed));
     }
     let levels = (1..=8).filter(|_| round.level.is_some());
-    tries.extend(levels.map(|level| (format!("level {level}"), Round { level: Some(level), ..*round })));
-    tries.into_iter().filter(|(_, changed)| some_board_fits(changed)).map(|(change, _)| change).collect()
+    tries.extend(levels.map(|level| {
+        (
+            format!("level {level}"),
+            Round {
+                level: Some(level),
+                ..*round
+            },
+        )
+    }));
+    tries
+        .into_iter()
+        .filter(|(_, changed)| some_board_fits(changed))
+        .map(|(change, _)| change)
+        .collect()
 }

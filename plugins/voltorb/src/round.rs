@@ -25,11 +25,21 @@ impl fmt::Display for Clue {
 
 /// The cards of line `line`: lines 0 to 4 are the rows, and 5 to 9 the columns.
 pub(crate) fn line_cards(line: usize) -> [usize; 5] {
-    std::array::from_fn(|along| if line < 5 { 5 * line + along } else { 5 * along + line - 5 })
+    std::array::from_fn(|along| {
+        if line < 5 {
+            5 * line + along
+        } else {
+            5 * along + line - 5
+        }
+    })
 }
 
 pub(crate) fn line_name(line: usize) -> String {
-    format!("{} {}", if line < 5 { "row" } else { "column" }, line % 5 + 1)
+    format!(
+        "{} {}",
+        if line < 5 { "row" } else { "column" },
+        line % 5 + 1
+    )
 }
 
 /// All 25 cards in reading order: 0 is a Voltorb. As text, `03111-20130-11111-11100-10121`.
@@ -60,10 +70,21 @@ impl FromStr for Deal {
 
     fn from_str(text: &str) -> Result<Self, NotADeal> {
         let value = |c: char| {
-            if c.eq_ignore_ascii_case(&'v') { Some(0) } else { c.to_digit(4).map(|value| value as u8) }
+            if c.eq_ignore_ascii_case(&'v') {
+                Some(0)
+            } else {
+                c.to_digit(4).map(|value| value as u8)
+            }
         };
-        let groups = text.split(['-', '/', ' ', '\t', ',', ';']).filter(|group| !group.is_empty());
-        let cards: Option<Vec<u8>> = groups.clone().flat_map(str::chars).take(26).map(value).collect();
+        let groups = text
+            .split(['-', '/', ' ', '\t', ',', ';'])
+            .filter(|group| !group.is_empty());
+        let cards: Option<Vec<u8>> = groups
+            .clone()
+            .flat_map(str::chars)
+            .take(26)
+            .map(value)
+            .collect();
         let cards = cards.filter(|_| groups.clone().all(|group| group.len() % 5 == 0));
         let deal = cards.and_then(|cards| cards.try_into().ok()).map(Self);
         deal.ok_or_else(|| NotADeal(text.to_owned()))
@@ -98,7 +119,11 @@ fn all_face_down(cards: &[Option<u8>; 25]) -> bool {
 impl Round {
     /// A round with every card face down.
     pub fn new(clues: [Clue; 10], level: Option<u8>) -> Self {
-        Self { clues, flipped: [None; 25], level }
+        Self {
+            clues,
+            flipped: [None; 25],
+            level,
+        }
     }
 
     /// Whether a Voltorb is face up.
@@ -108,9 +133,15 @@ impl Round {
 
     /// Whether every 2 and 3 is face up: they alone lift the points above one a card.
     pub fn is_cleared(&self) -> bool {
-        let to_find: i32 =
-            self.clues[..5].iter().map(|row| i32::from(row.points) + i32::from(row.voltorbs) - 5).sum();
-        to_find == self.safe_cards().map(|value| i32::from(value) - 1).sum::<i32>()
+        let to_find: i32 = self.clues[..5]
+            .iter()
+            .map(|row| i32::from(row.points) + i32::from(row.voltorbs) - 5)
+            .sum();
+        to_find
+            == self
+                .safe_cards()
+                .map(|value| i32::from(value) - 1)
+                .sum::<i32>()
     }
 
     /// The number of face-up cards that are no Voltorb.
@@ -120,10 +151,18 @@ impl Round {
 
     /// The product of the face-up cards; 0 before the first.
     pub fn coins(&self) -> u64 {
-        self.flipped.iter().flatten().map(|&value| u64::from(value)).reduce(u64::saturating_mul).unwrap_or(0)
+        self.flipped
+            .iter()
+            .flatten()
+            .map(|&value| u64::from(value))
+            .reduce(u64::saturating_mul)
+            .unwrap_or(0)
     }
 
     fn safe_cards(&self) -> impl Iterator<Item = u8> {
-        self.flipped.into_iter().flatten().filter(|&value| value > 0)
+        self.flipped
+            .into_iter()
+            .flatten()
+            .filter(|&value| value > 0)
     }
 }

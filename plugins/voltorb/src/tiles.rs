@@ -66,30 +66,61 @@ impl Answer {
     fn of(odds: &[[f64; 4]; 25]) -> Self {
         let open = || (0..25).filter(|&card| !odds[card].contains(&1.0));
         let is_useless = |card: usize| odds[card][2] + odds[card][3] == 0.0;
-        let safest =
-            open().min_by(|&a, &b| is_useless(a).cmp(&is_useless(b)).then(odds[a][0].total_cmp(&odds[b][0])));
+        let safest = open().min_by(|&a, &b| {
+            is_useless(a)
+                .cmp(&is_useless(b))
+                .then(odds[a][0].total_cmp(&odds[b][0]))
+        });
         Self {
             tiles: std::array::from_fn(|y| {
                 std::array::from_fn(|x| odds[5 * y + x].map(|chance| chance > 0.0))
             }),
             is_possible: true,
             is_won: open().all(is_useless),
-            safest_position: safest.map(|card| Position { x: card % 5, y: card / 5 }).unwrap_or_default(),
+            safest_position: safest
+                .map(|card| Position {
+                    x: card % 5,
+                    y: card / 5,
+                })
+                .unwrap_or_default(),
             safety: safest.map_or(1.0, |card| 1.0 - odds[card][0]),
         }
     }
 }
 
 pub(crate) fn answer(body: &[u8], meter: &mut Meter) -> Result<String, Box<dyn std::error::Error>> {
-    let Question { board_totals: Totals { row_totals, column_totals }, tiles } =
-        serde_json::from_slice(body)?;
-    let total = |line: usize| if line < 5 { row_totals[line] } else { column_totals[line - 5] };
+    let Question {
+        board_totals: Totals {
+            row_totals,
+            column_totals,
+        },
+        tiles,
+    } = serde_json::from_slice(body)?;
+    let total = |line: usize| {
+        if line < 5 {
+            row_totals[line]
+        } else {
+            column_totals[line - 5]
+        }
+    };
     let round = Round::new(std::array::from_fn(|line| total(line).clue()), None);
     let tiles = tiles.unwrap_or([[[true; 4]; 5]; 5]);
     let possible = std::array::from_fn(|card| {
-        (0..4).map(|value| u8::from(tiles[card / 5][card % 5][value]) << value).sum()
+        (0..4)
+            .map(|value| u8::from(tiles[card / 5][card % 5][value]) << value)
+            .sum()
     });
-    let odds = if round.fault().is_none() { round.odds(possible, meter)? } else { None };
-    let answer = odds.map_or(Answer { tiles, ..Answer::default() }, |odds| Answer::of(&odds));
+    let odds = if round.fault().is_none() {
+        round.odds(possible, meter)?
+    } else {
+        None
+    };
+    let answer = odds.map_or(
+        Answer {
+            tiles,
+            ..Answer::default()
+        },
+        |odds| Answer::of(&odds),
+    );
     Ok(serde_json::to_string(&answer)?)
 }

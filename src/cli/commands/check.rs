@@ -36,20 +36,33 @@ pub(in crate::cli) struct Args {
 pub(in crate::cli) fn run(args: Args, app: &App) -> Result<Exit, Error> {
     let mut notes = Notes::new(&args.searching, args.solve, app);
     if let Some(target) = &args.target
-        && let Some(format) = app.registry.formats().find(|format| format.device() == Some(target))
+        && let Some(format) = app
+            .registry
+            .formats()
+            .find(|format| format.device() == Some(target))
     {
-        notes.add(format!("--target {target}"), Vec::from_iter(format.info().game.map(Owner::Game)));
+        notes.add(
+            format!("--target {target}"),
+            Vec::from_iter(format.info().game.map(Owner::Game)),
+        );
     }
     let settings = args.searching.settings(&app.options);
     let mut project = Project::reading(&args.inputs, settings, WithoutPath::FindConfig, app)?;
     project.pipeline = project
         .pipeline
-        .then(Validate { target: args.target })?
+        .then(Validate {
+            target: args.target,
+        })?
         .then_if(args.pick.is_given(), args.pick.clone())?
         .then(PruneCheck::default())?
         .then_if(args.solve, Solve::default())?
         .then(Verify::default())?;
-    let mut plan = Plan::new(project, &args.judging, Reports::new(&args.reporting, Vec::new()), notes)?;
+    let mut plan = Plan::new(
+        project,
+        &args.judging,
+        Reports::new(&args.reporting, Vec::new()),
+        notes,
+    )?;
     plan.is_partial = args.pick.is_given();
     plan.carry_out(app)
 }

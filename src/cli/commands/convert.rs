@@ -85,16 +85,25 @@ enum Output<'a> {
 impl<'a> Output<'a> {
     /// `is_one_pack` if there can't be several outputs.
     fn read(text: &'a str, is_one_pack: bool, registry: &Registry) -> Self {
-        if PLACEHOLDERS.iter().any(|name| text.contains(&format!("{{{name}}}"))) {
+        if PLACEHOLDERS
+            .iter()
+            .any(|name| text.contains(&format!("{{{name}}}")))
+        {
             return Self::Pattern(text);
         }
         if text != "-" && (text.ends_with(is_separator) || Path::new(text).is_dir()) {
             return Self::Folder(text);
         }
         let extension = Path::new(text).extension().unwrap_or_default();
-        let mut extensions = registry.formats().flat_map(|format| format.info().extensions);
+        let mut extensions = registry
+            .formats()
+            .flat_map(|format| format.info().extensions);
         let is_named_like_a_pack = extensions.any(|known| extension.eq_ignore_ascii_case(known));
-        if is_one_pack || text == "-" || is_named_like_a_pack { Self::File(text) } else { Self::Folder(text) }
+        if is_one_pack || text == "-" || is_named_like_a_pack {
+            Self::File(text)
+        } else {
+            Self::Folder(text)
+        }
     }
 
     fn pattern(&self) -> String {
@@ -113,14 +122,19 @@ struct OnePack {
 }
 
 impl Stage for OnePack {
-    const INFO: &'static StageInfo = &StageInfo::new("one-pack", "Refuse several packs for one file");
+    const INFO: &'static StageInfo =
+        &StageInfo::new("one-pack", "Refuse several packs for one file");
 
     fn run(&self, run: &mut Run, _: Context) -> Result<(), RunError> {
         let packs = run.packs.iter().filter(|pack| pack.game.is_some()).count();
         if packs <= 1 {
             return Ok(());
         }
-        let output = if self.output == "-" { "standard output" } else { &self.output };
+        let output = if self.output == "-" {
+            "standard output"
+        } else {
+            &self.output
+        };
         Err(RunError::Usage(format!(
             "{packs} packs would all be written to {output}; pass `--join` to make one pack of them, \
              or give `-o` a folder that ends in `/`"
@@ -136,9 +150,9 @@ impl Args {
     fn solutions(&self, wants_second_solution: bool) -> Result<Solutions, Error> {
         match self.solutions {
             Some(Solutions::Stored) => Ok(Solutions::Stored),
-            Some(_) if !self.solve => {
-                Err(Error::usage("`--solutions` asks for found solutions; pass `--solve` too"))
-            }
+            Some(_) if !self.solve => Err(Error::usage(
+                "`--solutions` asks for found solutions; pass `--solve` too",
+            )),
             Some(named) => Ok(named),
             None if !self.solve => Ok(Solutions::Stored),
             None if wants_second_solution => Ok(Solutions::Missing),
@@ -153,11 +167,20 @@ pub(in crate::cli) fn run(args: Args, app: &App) -> Result<Exit, Error> {
     let mut given = args.output.clone().unwrap_or("-".to_owned());
     // The config's inputs start from its folder, but `-o` starts from the working folder.
     if given != "-" && project.pipeline.settings.base != *"" {
-        given = std::path::absolute(&given).map_err(RunError::writing(&given))?.display().to_string();
+        given = std::path::absolute(&given)
+            .map_err(RunError::writing(&given))?
+            .display()
+            .to_string();
     }
-    let output = Output::read(&given, args.join || is_one_file(&args.inputs.paths), &app.registry);
+    let output = Output::read(
+        &given,
+        args.join || is_one_file(&args.inputs.paths),
+        &app.registry,
+    );
     if args.join && matches!(output, Output::Folder(_)) {
-        return Err(Error::usage(format!("`--join` makes one file, and {given} is a folder; name the file")));
+        return Err(Error::usage(format!(
+            "`--join` makes one file, and {given} is a folder; name the file"
+        )));
     }
     let mut emit = Emit {
         format: Some(args.to.clone()),
@@ -172,19 +195,40 @@ pub(in crate::cli) fn run(args: Args, app: &App) -> Result<Exit, Error> {
         substitute: args.substitute,
         ..Emit::default()
     };
-    emit.solutions = args.solutions(emit.wants_second_solution(project.pipeline.context(&app.disk, &())))?;
+    emit.solutions =
+        args.solutions(emit.wants_second_solution(project.pipeline.context(&app.disk, &())))?;
     project.pipeline = project
         .pipeline
         .then_if(args.pick.is_given(), args.pick.clone())?
-        .then_if(matches!(output, Output::File(_)) && !args.join, OnePack { output: given.clone() })?
+        .then_if(
+            matches!(output, Output::File(_)) && !args.join,
+            OnePack {
+                output: given.clone(),
+            },
+        )?
         .then_if(args.solve, PruneCheck::default())?
         .then_if(args.solve, Solve::default())?
         .then(emit)?;
-    let mut reports = Reports::new(&Reporting { report: args.report, ..Reporting::default() }, Vec::new());
+    let mut reports = Reports::new(
+        &Reporting {
+            report: args.report,
+            ..Reporting::default()
+        },
+        Vec::new(),
+    );
     reports.is_stdout_taken = given == "-";
     let mut notes = Notes::new(&args.searching, args.solve, app);
     notes.add_for_output(&args.to, app);
-    Plan::new(project, &Judging { deny: args.deny, ..Judging::default() }, reports, notes)?.carry_out(app)
+    Plan::new(
+        project,
+        &Judging {
+            deny: args.deny,
+            ..Judging::default()
+        },
+        reports,
+        notes,
+    )?
+    .carry_out(app)
 }
 
 #[cfg(test)]

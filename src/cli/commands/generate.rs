@@ -76,34 +76,63 @@ fn command_for(game: &GameEntry) -> Option<clap::Command> {
         command = Lengths::augment_args(command);
     }
     let command = plugin_flags::add_own(command, generator.options).about(generator.about);
-    Some(with_examples(command, &format!("{NAME} {}", game.info.name), generator.examples))
+    Some(with_examples(
+        command,
+        &format!("{NAME} {}", game.info.name),
+        generator.examples,
+    ))
 }
 
 /// The command, with one below it for each game that has a generator.
 pub(in crate::cli) fn command(registry: &Registry) -> clap::Command {
-    let first_example =
-        |game: &GameEntry| Some(format!("{} {}", game.info.name, game.generator?.examples.first()?));
+    let first_example = |game: &GameEntry| {
+        Some(format!(
+            "{} {}",
+            game.info.name,
+            game.generator?.examples.first()?
+        ))
+    };
     let examples: Vec<String> = registry.games().iter().filter_map(first_example).collect();
     let command = clap::Command::new(NAME).about("Make a seeded pack of new levels");
-    let command = command.subcommand_required(true).arg_required_else_help(true);
-    with_examples(command.subcommands(registry.games().iter().filter_map(command_for)), NAME, &examples)
+    let command = command
+        .subcommand_required(true)
+        .arg_required_else_help(true);
+    with_examples(
+        command.subcommands(registry.games().iter().filter_map(command_for)),
+        NAME,
+        &examples,
+    )
 }
 
 pub(in crate::cli) fn run(matches: &ArgMatches, app: &App) -> Result<Exit, Error> {
     let (name, matches) = matches.subcommand().unwrap_or(("", matches));
     let game = app.registry.game(name).map_err(Error::usage)?;
-    let generator = game.generator.ok_or(Error::usage("the game has no generator"))?;
+    let generator = game
+        .generator
+        .ok_or(Error::usage("the game has no generator"))?;
     let usage = |error: clap::Error| Error::usage(error.to_string());
     let common = Common::from_arg_matches(matches).map_err(usage)?;
     let lengths = if game.info.has_par {
         Lengths::from_arg_matches(matches).map_err(usage)?
     } else {
-        Lengths { max_states: DEFAULT_STATES, ..Lengths::default() }
+        Lengths {
+            max_states: DEFAULT_STATES,
+            ..Lengths::default()
+        }
     };
-    let supplies =
-        (generator.supplies)(&plugin_flags::values(matches)).map_err(|error| Error::usage(error.message))?;
-    let format = common.to.as_deref().or(supplies.first().map(|supply| supply.format)).unwrap_or_default();
-    let format = app.registry.format(format).map_err(Error::usage)?.info().name;
+    let supplies = (generator.supplies)(&plugin_flags::values(matches))
+        .map_err(|error| Error::usage(error.message))?;
+    let format = common
+        .to
+        .as_deref()
+        .or(supplies.first().map(|supply| supply.format))
+        .unwrap_or_default();
+    let format = app
+        .registry
+        .format(format)
+        .map_err(Error::usage)?
+        .info()
+        .name;
     let output = common.output.as_deref().unwrap_or("-");
     if output != "-" {
         check_writable(Path::new(output))?;

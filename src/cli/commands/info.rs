@@ -41,7 +41,11 @@ pub(in crate::cli) fn list(registry: &Registry) -> Result<Exit, Error> {
     let mut text = "Formats\n".to_owned();
     for format in registry.formats() {
         let info = format.info();
-        add_row(info.name, format!("{} (.{})", info.about, info.extensions.join(", .")), &mut text);
+        add_row(
+            info.name,
+            format!("{} (.{})", info.about, info.extensions.join(", .")),
+            &mut text,
+        );
         add_options(format.options(), &mut text);
         if let Some(device) = format.device() {
             add_row("", format!("  --target {device}"), &mut text);
@@ -58,7 +62,11 @@ pub(in crate::cli) fn list(registry: &Registry) -> Result<Exit, Error> {
     }
     text += "\nDiagnostic codes\n";
     for code in registry.codes() {
-        add_row(code.name, format!("{:<8} {}", code.severity.to_string(), code.summary), &mut text);
+        add_row(
+            code.name,
+            format!("{:<8} {}", code.severity.to_string(), code.summary),
+            &mut text,
+        );
     }
     print(&text)
 }
@@ -95,7 +103,9 @@ fn add_pages(command: &clap::Command, pages: &mut Vec<(String, Vec<u8>)>) -> std
     let mut page = Vec::new();
     manual.render(&mut page)?;
     pages.push((manual.get_filename(), page));
-    command.get_subcommands().try_for_each(|below| add_pages(below, pages))
+    command
+        .get_subcommands()
+        .try_for_each(|below| add_pages(below, pages))
 }
 
 pub(in crate::cli) fn man(folder: &Path, command: clap::Command, app: &App) -> Result<Exit, Error> {
@@ -103,7 +113,10 @@ pub(in crate::cli) fn man(folder: &Path, command: clap::Command, app: &App) -> R
     command.build();
     let mut pages = Vec::new();
     add_pages(&command, &mut pages).map_err(RunError::writing(folder))?;
-    let pages: Vec<_> = pages.into_iter().map(|(name, page)| (folder.join(name), page)).collect();
+    let pages: Vec<_> = pages
+        .into_iter()
+        .map(|(name, page)| (folder.join(name), page))
+        .collect();
     let mut transaction = Transaction::new(&app.disk);
     for (path, page) in &pages {
         transaction.create(path, page)?;

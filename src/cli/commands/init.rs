@@ -15,11 +15,20 @@ const SCHEMA_NAME: &str = "puzzlepipe.schema.json";
 
 /// Writes a config, its schema, and sample packs unless there is a `packs` folder already. It replaces nothing.
 pub(in crate::cli) fn run(folder: &Path, app: &App) -> Result<Exit, Error> {
-    let place = |name: &str| if folder == "." { PathBuf::from(name) } else { folder.join(name) };
+    let place = |name: &str| {
+        if folder == "." {
+            PathBuf::from(name)
+        } else {
+            folder.join(name)
+        }
+    };
     let is_taken = |name: &str| place(name).symlink_metadata().is_ok();
     if is_taken(config::DEFAULT_NAME) {
         let path = place(config::DEFAULT_NAME);
-        return Err(Error::usage(format!("{} exists already, and was left as it is", path.display())));
+        return Err(Error::usage(format!(
+            "{} exists already, and was left as it is",
+            path.display()
+        )));
     }
     let schema = format!("{:#}\n", config::schema(&app.registry));
     let mut files = vec![(place(config::DEFAULT_NAME), STARTER)];
@@ -36,8 +45,15 @@ pub(in crate::cli) fn run(folder: &Path, app: &App) -> Result<Exit, Error> {
     }
     transaction.commit()?;
     if !app.terminal.is_quiet {
-        let written: String = files.iter().map(|(path, _)| format!("wrote {}\n", path.display())).collect();
-        let config = if folder == "." { String::new() } else { format!(" {}", files[0].0.display()) };
+        let written: String = files
+            .iter()
+            .map(|(path, _)| format!("wrote {}\n", path.display()))
+            .collect();
+        let config = if folder == "." {
+            String::new()
+        } else {
+            format!(" {}", files[0].0.display())
+        };
         stdout::print(&format!("{written}Next: puzzlepipe run{config}\n"))?;
     }
     Ok(Exit::Clean)

@@ -21,7 +21,15 @@ pub(in crate::cli) struct Args {
 }
 
 pub(in crate::cli) fn run(args: Args, app: &App) -> Result<Exit, Error> {
-    let Merged { packs, summary, failures } = merge(&args.reports, &app.registry, &app.disk)?;
-    let report = Report { summary, failures, ..Report::new(&packs, &app.registry, &app.disk) };
+    let Merged {
+        packs,
+        summary,
+        failures,
+    } = merge(&args.reports, &app.registry, &app.disk)?;
+    let report = Report {
+        summary,
+        failures,
+        ..Report::new(&packs, &app.registry, &app.disk)
+    };
     Ok(Reports::new(&args.reporting, Vec::new()).make(&report, app)?)
 }

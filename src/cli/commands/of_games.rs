@@ -27,12 +27,19 @@ const MOST_LINE_BYTES: u64 = 1 << 16;
 pub(in crate::cli) fn command(declared: &Command) -> clap::Command {
     let mut command = clap::Command::new(declared.name);
     if let Some((name, help)) = declared.operands {
-        let operands =
-            Arg::new(OPERANDS).value_name(name).help(help).num_args(1..).action(clap::ArgAction::Append);
+        let operands = Arg::new(OPERANDS)
+            .value_name(name)
+            .help(help)
+            .num_args(1..)
+            .action(clap::ArgAction::Append);
         command = command.arg(operands.value_parser(clap::value_parser!(PathBuf)));
     }
     let command = plugin_flags::add_own(Limits::augment_args(command), declared.options);
-    with_examples(command.about(declared.about), declared.name, declared.examples)
+    with_examples(
+        command.about(declared.about),
+        declared.name,
+        declared.examples,
+    )
 }
 
 struct Terminal<'a> {
@@ -60,7 +67,11 @@ impl Console for Terminal<'_> {
     }
 
     fn draw(&self, picture: &Picture) -> String {
-        Style { colour: self.app.terminal.colour_out, ..Style::default() }.picture(picture)
+        Style {
+            colour: self.app.terminal.colour_out,
+            ..Style::default()
+        }
+        .picture(picture)
     }
 
     fn read(&self, source: Source) -> Pack {
@@ -69,12 +80,18 @@ impl Console for Terminal<'_> {
 
     fn read_verified(&self, paths: Vec<PathBuf>) -> Result<Option<Vec<Pack>>, RunError> {
         let app = self.app;
-        let reading = Pipeline::new(&app.registry, Settings::default())
-            .reading(Parse { inputs: paths, ..Parse::default() });
+        let reading = Pipeline::new(&app.registry, Settings::default()).reading(Parse {
+            inputs: paths,
+            ..Parse::default()
+        });
         let pipeline = reading.and_then(|pipeline| pipeline.then(Verify::default()));
         let pipeline = pipeline.map_err(|error| RunError::Usage(error.to_string()))?;
         let mut run = pipeline.run_stages(pipeline.context(&app.disk, &()))?;
-        if let Some(failure) = run.failures.pop().or(interrupted().then_some(RunError::Interrupted)) {
+        if let Some(failure) = run
+            .failures
+            .pop()
+            .or(interrupted().then_some(RunError::Interrupted))
+        {
             return Err(failure);
         }
         let report = Report::new(&run.packs, &app.registry, &app.disk);
@@ -88,17 +105,35 @@ impl Console for Terminal<'_> {
 
 pub(in crate::cli) fn run(name: &str, matches: &ArgMatches, app: &App) -> Result<Exit, Error> {
     let mut commands = app.registry.games().iter().flat_map(|game| game.commands);
-    let command =
-        commands.find(|command| command.name == name).ok_or(Error::usage("there is no such command"))?;
-    let settings =
-        Limits::from_arg_matches(matches).map_err(|error| Error::usage(error.to_string()))?.settings();
+    let command = commands
+        .find(|command| command.name == name)
+        .ok_or(Error::usage("there is no such command"))?;
+    let settings = Limits::from_arg_matches(matches)
+        .map_err(|error| Error::usage(error.to_string()))?
+        .settings();
     let cap = MemoryCap::new(settings.memory, &app.disk);
     app.start_threads(None, cap)?;
     let progress = app.terminal.progress();
     let context = Context::new(&app.registry, &settings, &progress).on(&app.disk);
-    let operands = matches.try_get_many(OPERANDS).ok().flatten().into_iter().flatten().cloned().collect();
-    let console = Terminal { app, exit: OnceLock::new() };
-    let call = Call::new(operands, app.options.clone(), context, &console, cap.for_searches(&[]));
+    let operands = matches
+        .try_get_many(OPERANDS)
+        .ok()
+        .flatten()
+        .into_iter()
+        .flatten()
+        .cloned()
+        .collect();
+    let console = Terminal {
+        app,
+        exit: OnceLock::new(),
+    };
+    let call = Call::new(
+        operands,
+        app.options.clone(),
+        context,
+        &console,
+        cap.for_searches(&[]),
+    );
     context.with_threads(|| (command.run)(&call))?;
     Ok(console.exit.get().copied().unwrap_or(Exit::Clean))
 }

@@ -37,9 +37,14 @@ pub(in crate::cli) struct Args {
 }
 
 pub(in crate::cli) fn run(args: Args, app: &App) -> Result<Exit, Error> {
-    let missing =
-        format!("there is no {DEFAULT_NAME} here or in a folder above; `puzzlepipe init` writes one");
-    let path = args.path.or(args.config).or_else(find_config).ok_or(Error::usage(missing))?;
+    let missing = format!(
+        "there is no {DEFAULT_NAME} here or in a folder above; `puzzlepipe init` writes one"
+    );
+    let path = args
+        .path
+        .or(args.config)
+        .or_else(find_config)
+        .ok_or(Error::usage(missing))?;
     let mut settings = args.searching.settings(&app.options);
     settings.no_exec = args.no_exec;
     settings.shard = args.judging.shard;
@@ -48,7 +53,11 @@ pub(in crate::cli) fn run(args: Args, app: &App) -> Result<Exit, Error> {
     if args.check {
         configured.retain(|report| report.output.as_ref().is_none_or(|path| *path == *"-"));
     }
-    let notes = Notes::new(&args.searching, config.pipeline.provides(Product::Solutions), app);
+    let notes = Notes::new(
+        &args.searching,
+        config.pipeline.provides(Product::Solutions),
+        app,
+    );
     let mut plan = Plan::new(
         Project::of_config(config),
         &args.judging,

@@ -46,7 +46,10 @@ impl Stage for Hint {
     fn run(&self, run: &mut Run, _: Context) -> Result<(), RunError> {
         for level in run.packs.iter_mut().flat_map(|pack| &mut pack.levels) {
             if let (Some(puzzle), Some(outcome)) = (&level.puzzle, &mut level.outcome)
-                && let Some(hint) = outcome.solution.as_ref().and_then(|solution| puzzle.first_move(solution))
+                && let Some(hint) = outcome
+                    .solution
+                    .as_ref()
+                    .and_then(|solution| puzzle.first_move(solution))
             {
                 outcome.details.insert("hint".to_owned(), hint.into());
             }

@@ -11,7 +11,13 @@ use crate::cli::app::App;
 use crate::disk::Transaction;
 use crate::exit::Exit;
 
-fn report<'a>(plan: &Plan, run: &'a Run, ending: &Ending, verdict: &Verdict, app: &'a App) -> Report<'a> {
+fn report<'a>(
+    plan: &Plan,
+    run: &'a Run,
+    ending: &Ending,
+    verdict: &Verdict,
+    app: &'a App,
+) -> Report<'a> {
     let pipeline = &plan.project.pipeline;
     let mut report = Report::new(&run.packs, &app.registry, &app.disk);
     report.summary.baselined = verdict.excused;
@@ -26,11 +32,20 @@ fn report<'a>(plan: &Plan, run: &'a Run, ending: &Ending, verdict: &Verdict, app
     report
 }
 
-fn write_all(plan: &Plan, run: &Run, report: &Report, verdict: &Verdict, app: &App) -> Result<(), RunError> {
+fn write_all(
+    plan: &Plan,
+    run: &Run,
+    report: &Report,
+    verdict: &Verdict,
+    app: &App,
+) -> Result<(), RunError> {
     if interrupted() {
         return Err(RunError::Interrupted);
     }
-    let updated = verdict.baseline.as_ref().filter(|_| verdict.is_baseline_updated);
+    let updated = verdict
+        .baseline
+        .as_ref()
+        .filter(|_| verdict.is_baseline_updated);
     let baseline = updated.map(|baseline| (baseline.path(), baseline.bytes()));
     let mut transaction = Transaction::new(&app.disk);
     transaction.emit(run)?;

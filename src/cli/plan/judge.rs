@@ -43,10 +43,20 @@ fn update_baseline(
 }
 
 fn report_stale(plan: &Plan, run: &mut Run, context: Context, app: &App) {
-    let reports: Vec<_> = plan.reports.paths().into_iter().map(|path| app.disk.resolve(path)).collect();
-    let is_accounted_for = |path: &Path| app.disk.is_input(path) || reports.contains(&app.disk.resolve(path));
-    let mut stale =
-        outputs::stale_files(run, &plan.project.pipeline.destinations(), is_accounted_for, context);
+    let reports: Vec<_> = plan
+        .reports
+        .paths()
+        .into_iter()
+        .map(|path| app.disk.resolve(path))
+        .collect();
+    let is_accounted_for =
+        |path: &Path| app.disk.is_input(path) || reports.contains(&app.disk.resolve(path));
+    let mut stale = outputs::stale_files(
+        run,
+        &plan.project.pipeline.destinations(),
+        is_accounted_for,
+        context,
+    );
     plan.project.pipeline.policy.apply(&mut stale);
     stale.retain(outputs::is_stale_entry);
     run.packs.extend(stale);
@@ -64,18 +74,33 @@ pub(super) fn judge(
     let context = pipeline.context(&app.disk, &());
     let is_complete = matches!(ending, Ending::Finished) && run.failures.is_empty();
     if is_complete && pipeline.provides(Product::ForeignCodes) {
-        run.warnings.extend(pipeline.policy.misspellings(&run.packs, &app.registry));
+        run.warnings
+            .extend(pipeline.policy.misspellings(&run.packs, &app.registry));
     }
     pipeline.policy.apply(&mut run.packs);
 
-    let mut verdict = Verdict { baseline, ..Verdict::default() };
+    let mut verdict = Verdict {
+        baseline,
+        ..Verdict::default()
+    };
     if is_complete && plan.writes() {
-        let updated = plan.project.baseline.as_deref().filter(|_| plan.updates_baseline);
+        let updated = plan
+            .project
+            .baseline
+            .as_deref()
+            .filter(|_| plan.updates_baseline);
         let indexes = outputs::index_paths(run, context);
-        verdict._locks = Some(FolderLocks::of(indexes.iter().map(|path| &**path).chain(updated))?);
+        verdict._locks = Some(FolderLocks::of(
+            indexes.iter().map(|path| &**path).chain(updated),
+        )?);
         if let Some(path) = updated {
             let (baseline, excused) = update_baseline(path, plan, run, context)?;
-            verdict = Verdict { baseline: Some(baseline), is_baseline_updated: true, excused, ..verdict };
+            verdict = Verdict {
+                baseline: Some(baseline),
+                is_baseline_updated: true,
+                excused,
+                ..verdict
+            };
         }
     }
     if let Some(baseline) = &verdict.baseline {
@@ -97,7 +122,8 @@ pub(super) fn judge(
         outputs::add_indexes(run, context)?;
         outputs::check_distinct(&run.files, &others, &app.disk)?;
     } else if !run.files.is_empty() {
-        run.remarks.push("note: a shard has only some of the levels, so it emits no files".to_owned());
+        run.remarks
+            .push("note: a shard has only some of the levels, so it emits no files".to_owned());
     }
     if plan.only_compares {
         outputs::report_out_of_date(run, &app.disk);

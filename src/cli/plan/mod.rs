@@ -54,15 +54,24 @@ impl<'a> Plan<'a> {
     }
 
     fn read_baseline(&self, app: &App) -> Result<Option<Baseline>, Error> {
-        let Some(path) = &self.project.baseline else { return Ok(None) };
-        Ok(Some(Baseline::read(path, self.updates_baseline, &app.disk)?))
+        let Some(path) = &self.project.baseline else {
+            return Ok(None);
+        };
+        Ok(Some(Baseline::read(
+            path,
+            self.updates_baseline,
+            &app.disk,
+        )?))
     }
 
     pub fn carry_out(mut self, app: &App) -> Result<Exit, Error> {
         let baseline = self.read_baseline(app)?;
         let (mut run, ending) = stages::run(&self, app)?;
         let _phase = Phase::reporting();
-        let mut paths = run.origins.keys().chain(run.files.iter().map(|file| &file.path));
+        let mut paths = run
+            .origins
+            .keys()
+            .chain(run.files.iter().map(|file| &file.path));
         self.reports.is_stdout_taken |= paths.any(|path| *path == *"-");
         let verdict = judge::judge(&self, &mut run, &ending, baseline, app)?;
         let exit = commit::commit(&self, &run, &ending, verdict, app);

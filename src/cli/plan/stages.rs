@@ -24,10 +24,21 @@ pub(super) enum Ending {
 
 fn check_outputs(plan: &Plan, app: &App) -> Result<(), RunError> {
     plan.reports.check_paths(app)?;
-    if let Some(baseline) = plan.project.baseline.as_ref().filter(|_| plan.updates_baseline) {
+    if let Some(baseline) = plan
+        .project
+        .baseline
+        .as_ref()
+        .filter(|_| plan.updates_baseline)
+    {
         check_writable(baseline)?;
     }
-    for destination in plan.project.pipeline.destinations().into_iter().filter(|_| plan.writes()) {
+    for destination in plan
+        .project
+        .pipeline
+        .destinations()
+        .into_iter()
+        .filter(|_| plan.writes())
+    {
         match destination {
             Destination::File(path) => check_writable(&path)?,
             Destination::Pattern { folder, .. } => check_folder(&folder)?,
@@ -38,8 +49,12 @@ fn check_outputs(plan: &Plan, app: &App) -> Result<(), RunError> {
 
 /// A note for a path that is missing because it was meant as the number of a level.
 fn level_note(failure: &RunError) -> Option<String> {
-    let RunError::Io { path, source, .. } = failure else { return None };
-    let text = path.to_str().filter(|_| source.kind() == ErrorKind::NotFound)?;
+    let RunError::Io { path, source, .. } = failure else {
+        return None;
+    };
+    let text = path
+        .to_str()
+        .filter(|_| source.kind() == ErrorKind::NotFound)?;
     let is_numbers = text.split(',').all(|item| item.parse::<Numbers>().is_ok());
     is_numbers.then(|| format!("note: to choose levels by number, write `--level {text}`"))
 }
@@ -61,7 +76,8 @@ pub(super) fn run(plan: &Plan, app: &App) -> Result<(Run, Ending), Error> {
         return Ok((run, Ending::Failed(failure)));
     }
     run.remarks.extend(plan.notes.for_packs(&run.packs));
-    run.remarks.extend(run.failures.iter().filter_map(level_note));
+    run.remarks
+        .extend(run.failures.iter().filter_map(level_note));
 
     let has_finished = if run.failures.is_empty() {
         pipeline.process(&mut run, context).map(|()| true)

@@ -32,8 +32,15 @@ pub(super) enum Line<'a> {
 /// The fields of a line.
 #[derive(Debug, PartialEq)]
 pub(super) enum Row<'a> {
-    Fields { title: Field<'a>, board: &'a str, par: Option<&'a str> },
-    Miscounted { title: Option<Field<'a>>, fields: usize },
+    Fields {
+        title: Field<'a>,
+        board: &'a str,
+        par: Option<&'a str>,
+    },
+    Miscounted {
+        title: Option<Field<'a>>,
+        fields: usize,
+    },
 }
 
 fn is_board(text: &str) -> bool {
@@ -41,7 +48,10 @@ fn is_board(text: &str) -> bool {
 }
 
 fn is_cells(text: &str) -> bool {
-    !text.is_empty() && text.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'/' | b'.' | b'X'))
+    !text.is_empty()
+        && text
+            .bytes()
+            .all(|byte| matches!(byte, b'a'..=b'z' | b'/' | b'.' | b'X'))
 }
 
 fn is_par(text: &str) -> bool {
@@ -49,7 +59,11 @@ fn is_par(text: &str) -> bool {
 }
 
 fn marked_comment(input: &str) -> Parsed<'_, &str> {
-    let mark = alt((tag(COMMENT_MARKS[0]), tag(COMMENT_MARKS[1]), tag(COMMENT_MARKS[2])));
+    let mark = alt((
+        tag(COMMENT_MARKS[0]),
+        tag(COMMENT_MARKS[1]),
+        tag(COMMENT_MARKS[2]),
+    ));
     preceded(spaces, recognize((mark, rest))).parse(input)
 }
 
@@ -63,7 +77,12 @@ impl Grammar {
         let field = |input| self.0.field(input);
         let empty_field = verify(field, |field: &Field| field.raw.is_empty());
         let board = verify(field, |field: &Field| is_board(field.raw));
-        let step = (empty_field, char('\t'), not(board), peek((field, char('\t'))));
+        let step = (
+            empty_field,
+            char('\t'),
+            not(board),
+            peek((field, char('\t'))),
+        );
         cond(self.0 == Separator::TAB, many0_count(step)).parse(input)
     }
 
@@ -71,8 +90,19 @@ impl Grammar {
     fn level_fields(self, input: &str) -> Parsed<'_, Row<'_>> {
         let next_field = |input| self.0.next_field(input);
         let par = next_field.map(|par| par.raw).and_then(before_comment);
-        let fields = (|input| self.0.field(input), next_field, opt(par), |input| self.0.padding(input));
-        fields.map(|(title, board, par, _)| Row::Fields { title, board: board.raw, par }).parse(input)
+        let fields = (
+            |input| self.0.field(input),
+            next_field,
+            opt(par),
+            |input| self.0.padding(input),
+        );
+        fields
+            .map(|(title, board, par, _)| Row::Fields {
+                title,
+                board: board.raw,
+                par,
+            })
+            .parse(input)
     }
 
     fn row(self, input: &str) -> Parsed<'_, Row<'_>> {
@@ -85,9 +115,14 @@ impl Grammar {
 
     /// `;` in front of a level that has its title.
     fn commented_level(self, input: &str) -> Parsed<'_, bool> {
-        let two_fields = (|input| self.0.field(input), |input| self.0.next_field(input));
-        preceded((peek((spaces, char(';'))), two_fields), |input| self.0.any_next_field(is_board, input))
-            .parse(input)
+        let two_fields = (
+            |input| self.0.field(input),
+            |input| self.0.next_field(input),
+        );
+        preceded((peek((spaces, char(';'))), two_fields), |input| {
+            self.0.any_next_field(is_board, input)
+        })
+        .parse(input)
     }
 
     fn level_line(self, input: &str) -> Parsed<'_, Row<'_>> {
@@ -98,16 +133,26 @@ impl Grammar {
     /// A line with a board after its first field, or with cells and a par in their places.
     pub fn flawed_level(self, input: &str) -> Parsed<'_, Row<'_>> {
         let next = |test: fn(&str) -> bool| {
-            verify(move |input| self.0.next_field(input), move |field: &Field| test(field.raw))
+            verify(
+                move |input| self.0.next_field(input),
+                move |field: &Field| test(field.raw),
+            )
         };
         let has_board = recognize(|input| self.0.any_next_field(is_board, input));
-        let sign = (|input| self.0.field(input), alt((has_board, recognize((next(is_cells), next(is_par))))));
+        let sign = (
+            |input| self.0.field(input),
+            alt((has_board, recognize((next(is_cells), next(is_par))))),
+        );
         preceded(peek(sign), |input| self.row(input)).parse(input)
     }
 
     /// A line with rows of a board, or a number in the par's place.
     fn remnant(self, input: &str) -> Parsed<'_, Row<'_>> {
-        let has_par = |line| self.0.field_at(2, line).is_some_and(|par| par.raw.parse::<u32>().is_ok());
+        let has_par = |line| {
+            self.0
+                .field_at(2, line)
+                .is_some_and(|par| par.raw.parse::<u32>().is_ok())
+        };
         let sign = verify(rest, |line: &str| resembles_level(line) || has_par(input));
         preceded(peek(sign), |input| self.row(input)).parse(input)
     }
@@ -123,8 +168,12 @@ impl Grammar {
             (|input| self.remnant(input)).map(Line::Remnant),
             (|input| self.row(input)).map(Line::Prose),
         ));
-        parse(preceded(|input| self.indent(input), kinds), text)
-            .unwrap_or(Line::Remnant(Row::Miscounted { title: None, fields: 0 }))
+        parse(preceded(|input| self.indent(input), kinds), text).unwrap_or(Line::Remnant(
+            Row::Miscounted {
+                title: None,
+                fields: 0,
+            },
+        ))
     }
 }
 
@@ -151,16 +200,44 @@ mod tests {
     fn level_fields_are_two_or_three_and_padding() {
         assert!(matches!(
             PLAIN.level_fields("A;a.a;1 # easy;;"),
-            Ok(("", Row::Fields { board: "a.a", par: Some("1"), .. }))
+            Ok((
+                "",
+                Row::Fields {
+                    board: "a.a",
+                    par: Some("1"),
+                    ..
+                }
+            ))
         ));
-        assert!(matches!(PLAIN.level_fields("A;a.a"), Ok(("", Row::Fields { par: None, .. }))));
+        assert!(matches!(
+            PLAIN.level_fields("A;a.a"),
+            Ok(("", Row::Fields { par: None, .. }))
+        ));
         assert!(PLAIN.level_fields("A;B;a.a;1").is_err());
     }
 
     #[test]
     fn a_row_of_another_length_is_counted() {
-        assert!(matches!(PLAIN.row("A;B;a.a;1;;"), Ok((_, Row::Miscounted { title: Some(_), fields: 4 }))));
-        assert_eq!(PLAIN.row("A"), Ok(("", Row::Miscounted { title: None, fields: 1 })));
+        assert!(matches!(
+            PLAIN.row("A;B;a.a;1;;"),
+            Ok((
+                _,
+                Row::Miscounted {
+                    title: Some(_),
+                    fields: 4
+                }
+            ))
+        ));
+        assert_eq!(
+            PLAIN.row("A"),
+            Ok((
+                "",
+                Row::Miscounted {
+                    title: None,
+                    fields: 1
+                }
+            ))
+        );
     }
 
     #[test]

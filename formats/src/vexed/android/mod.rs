@@ -5,8 +5,8 @@ mod grammar;
 use std::fmt::Write;
 
 use puzzlepipe_api::{
-    Edit, Field, FolderIndex, Format, FormatInfo, Level, Mend, Output, Pack, ReadOptions, Registry, Source,
-    Span,
+    Edit, Field, FolderIndex, Format, FormatInfo, Level, Mend, Output, Pack, ReadOptions, Registry,
+    Source, Span,
 };
 use puzzlepipe_vexed::Notation;
 
@@ -25,7 +25,10 @@ pub struct Android;
 fn count_levels(source: &Source, separator: Separator) -> (usize, usize) {
     let mut all = 0;
     let mut whole = 0;
-    for text in filled_lines(source).take(SNIFFED_LINES).filter(|text| text.contains(separator.0)) {
+    for text in filled_lines(source)
+        .take(SNIFFED_LINES)
+        .filter(|text| text.contains(separator.0))
+    {
         let line = Grammar(separator).line(text);
         all += usize::from(matches!(line, Line::Level(_) | Line::FlawedLevel(_)));
         whole += usize::from(matches!(line, Line::Level(_)));
@@ -39,7 +42,9 @@ fn separator(source: &Source) -> Separator {
 
 /// Whether one of the first lines is at least a flawed level, even one that is commented out.
 fn has_level(source: &Source, separator: Separator) -> bool {
-    let mut lines = filled_lines(source).take(SNIFFED_LINES).filter(|text| text.contains(separator.0));
+    let mut lines = filled_lines(source)
+        .take(SNIFFED_LINES)
+        .filter(|text| text.contains(separator.0));
     lines.any(|text| Grammar(separator).flawed_level(text).is_ok())
 }
 
@@ -49,7 +54,12 @@ fn push_level(text: &str, row: Row, source: &Source, pack: &mut Pack) {
     match row {
         Row::Fields { title, board, par } => {
             read_title(&mut level, title, source);
-            read_board(&mut level, Notation::Android, board, Some(source.span(board)));
+            read_board(
+                &mut level,
+                Notation::Android,
+                board,
+                Some(source.span(board)),
+            );
             if let Some(par) = par {
                 read_par(&mut level, par, Some(source.span(par)));
                 note_comment_after(par, text, source, pack);
@@ -66,9 +76,23 @@ fn push_level(text: &str, row: Row, source: &Source, pack: &mut Pack) {
 }
 
 fn write_title(level: &Level, out: &mut Output) -> String {
-    let title = record::write_field(Some(level), "title", level.title.as_deref().unwrap_or_default(), out);
-    if COMMENT_MARKS.iter().chain(&["```"]).any(|mark| title.starts_with(mark)) {
-        return out.field(Some(level), "title", &title, &[('#', '_'), ('/', '_'), ('`', '_')]);
+    let title = record::write_field(
+        Some(level),
+        "title",
+        level.title.as_deref().unwrap_or_default(),
+        out,
+    );
+    if COMMENT_MARKS
+        .iter()
+        .chain(&["```"])
+        .any(|mark| title.starts_with(mark))
+    {
+        return out.field(
+            Some(level),
+            "title",
+            &title,
+            &[('#', '_'), ('/', '_'), ('`', '_')],
+        );
     }
     title
 }
@@ -85,7 +109,14 @@ impl Format for Android {
     }
 
     fn sniff(&self, source: &Source) -> u8 {
-        if Separator::ALL.into_iter().any(|separator| has_level(source, separator)) { 50 } else { 0 }
+        if Separator::ALL
+            .into_iter()
+            .any(|separator| has_level(source, separator))
+        {
+            50
+        } else {
+            0
+        }
     }
 
     fn read(&self, source: &Source, _: &ReadOptions, _: &Registry, pack: &mut Pack) {
@@ -98,7 +129,10 @@ impl Format for Android {
                 Line::Prose(_) if may_have_headings && pack.levels.is_empty() => {
                     pack.diagnostics.push(skipped_header(trim(text), source));
                 }
-                Line::Level(row) | Line::FlawedLevel(row) | Line::Remnant(row) | Line::Prose(row) => {
+                Line::Level(row)
+                | Line::FlawedLevel(row)
+                | Line::Remnant(row)
+                | Line::Prose(row) => {
                     push_level(trim(text), row, source, pack);
                 }
             }
@@ -111,9 +145,16 @@ impl Format for Android {
     fn write(&self, pack: &Pack, out: &mut Output) {
         // Other formats frame their boards in walls. An Android board's walls are there by choice.
         let crop = pack.origin.as_deref() != Some(self.info().name);
-        for (level, board) in pack.levels.iter().filter_map(|level| Some((level, frame::board(level)?))) {
+        for (level, board) in pack
+            .levels
+            .iter()
+            .filter_map(|level| Some((level, frame::board(level)?)))
+        {
             let Some(par) = level.effective_par() else {
-                out.refuse(level, "an Android line needs a par, and the level has none; `--solve` finds one");
+                out.refuse(
+                    level,
+                    "an Android line needs a par, and the level has none; `--solve` finds one",
+                );
                 continue;
             };
             let title = write_title(level, out);
@@ -130,8 +171,12 @@ impl Format for Android {
         let end = level.spans.level?.range().end;
         let board = level.spans.puzzle?.range().start;
         mend.edits(level, |_, par| {
-            let separator = Separator::before(source.text(), board).unwrap_or_else(|| separator(source));
-            Some(Edit { span: Span::new(end..end), text: format!("{}{par}", separator.0) })
+            let separator =
+                Separator::before(source.text(), board).unwrap_or_else(|| separator(source));
+            Some(Edit {
+                span: Span::new(end..end),
+                text: format!("{}{par}", separator.0),
+            })
         })
     }
 

@@ -24,11 +24,17 @@ fn bug(event: Event) -> Option<&'static str> {
 
 fn bug_in_solution(framed: &Framed) -> Option<(usize, &'static str)> {
     let mut board = framed.board.clone();
-    parse_moves(framed.solution.as_ref()?).ok()?.into_iter().zip(1..).find_map(|((step, _), number)| {
-        let mut found = None;
-        board.slide(step, |event| found = found.or(bug(event))).ok()?;
-        Some((number, found?))
-    })
+    parse_moves(framed.solution.as_ref()?)
+        .ok()?
+        .into_iter()
+        .zip(1..)
+        .find_map(|((step, _), number)| {
+            let mut found = None;
+            board
+                .slide(step, |event| found = found.or(bug(event)))
+                .ok()?;
+            Some((number, found?))
+        })
 }
 
 /// A bug at any cell that some block could slide or fall to.
@@ -98,7 +104,12 @@ fn check_play(level: &Level, framed: &Framed, out: &mut Output) {
         out.report(Some(level), codes::TARGET_MISPLAYS.says(message));
     } else if let Some(bug) = bug_in_reach(&framed.board) {
         let message = format!("Flipper {bug}, which a player may come to here");
-        out.report(Some(level), codes::TARGET_MISPLAYS.says(message).with_severity(Severity::Warning));
+        out.report(
+            Some(level),
+            codes::TARGET_MISPLAYS
+                .says(message)
+                .with_severity(Severity::Warning),
+        );
     }
 }
 
@@ -108,13 +119,27 @@ pub(in crate::vexed) fn check_levels(pack: &Pack, out: &mut Output) {
     for level in &pack.levels {
         check_board(level, pack, DEVICE, out);
         let Ok(framed) = framed(level) else { continue };
-        if level.title.as_ref().is_some_and(|title| !title.is_ascii() || title.contains(';')) {
-            reject(Some(level), level.spans.title, "Flipper needs a title in ASCII and without `;`", out);
+        if level
+            .title
+            .as_ref()
+            .is_some_and(|title| !title.is_ascii() || title.contains(';'))
+        {
+            reject(
+                Some(level),
+                level.spans.title,
+                "Flipper needs a title in ASCII and without `;`",
+                out,
+            );
         }
         let moves = level.solution_length().unwrap_or(0);
         if !(1..=255).contains(&moves) {
-            let has = if moves == 0 { "none; `--solve` finds one".to_owned() } else { count(moves, "move") };
-            let message = format!("Flipper needs a solution of 1 to 255 moves, and this level has {has}");
+            let has = if moves == 0 {
+                "none; `--solve` finds one".to_owned()
+            } else {
+                count(moves, "move")
+            };
+            let message =
+                format!("Flipper needs a solution of 1 to 255 moves, and this level has {has}");
             reject(Some(level), level.spans.solution, message, out);
         }
         check_play(level, &framed, out);
@@ -135,9 +160,15 @@ pub(in crate::vexed) fn check_options(has_fifth_field: bool, out: &mut Output) {
 }
 
 fn is_plain(line: &str) -> bool {
-    let is_numbered = line.split_once(';').is_some_and(|(number, _)| number.parse::<u32>().is_ok());
+    let is_numbered = line
+        .split_once(';')
+        .is_some_and(|(number, _)| number.parse::<u32>().is_ok());
     line.starts_with('#')
-        || is_numbered && line.split(';').skip(2).all(|field| !field.contains([' ', '\t', '"']))
+        || is_numbered
+            && line
+                .split(';')
+                .skip(2)
+                .all(|field| !field.contains([' ', '\t', '"']))
 }
 
 /// Checks how a VXL file was saved.
@@ -149,9 +180,17 @@ pub(in crate::vexed) fn check_file(pack: &Pack, out: &mut Output) {
         !after.starts_with('\n') && !after.starts_with("\r\n")
     };
     let bad_lines = [
-        (lines().next().filter(|_| source.encoding().is_some_and(has_mark)), NEEDS_PLAIN_TEXT),
+        (
+            lines()
+                .next()
+                .filter(|_| source.encoding().is_some_and(has_mark)),
+            NEEDS_PLAIN_TEXT,
+        ),
         (lines().find(is_unended), NEEDS_LINE_FEEDS),
-        (lines().find(|line| line.trim().is_empty()), "Flipper can't read a blank line"),
+        (
+            lines().find(|line| line.trim().is_empty()),
+            "Flipper can't read a blank line",
+        ),
         (
             lines().find(|line| !line.trim().is_empty() && !is_plain(line)),
             "Flipper needs plain `number;title;board;solution` lines",
@@ -163,18 +202,27 @@ pub(in crate::vexed) fn check_file(pack: &Pack, out: &mut Output) {
         }
     }
     for level in &pack.levels {
-        if let Some(needed) =
-            level.spans.puzzle.and_then(|span| board_quirk(source.text().get(span.range())?))
+        if let Some(needed) = level
+            .spans
+            .puzzle
+            .and_then(|span| board_quirk(source.text().get(span.range())?))
         {
             reject(Some(level), None, format!("Flipper needs {needed}"), out);
         }
         if level.spans.shorter.is_some() {
             reject(Some(level), level.spans.shorter, MISREADS_FIFTH_FIELD, out);
         }
-        if let Some(misnumbered) =
-            level.diagnostics.iter().find(|diagnostic| diagnostic.is(&codes::MISNUMBERED))
+        if let Some(misnumbered) = level
+            .diagnostics
+            .iter()
+            .find(|diagnostic| diagnostic.is(&codes::MISNUMBERED))
         {
-            reject(Some(level), misnumbered.span, "Flipper needs levels numbered from 0 without gaps", out);
+            reject(
+                Some(level),
+                misnumbered.span,
+                "Flipper needs levels numbered from 0 without gaps",
+                out,
+            );
         }
     }
 }

@@ -38,7 +38,10 @@ fn check_count(pack: &Pack, most: usize, device: &str, out: &mut Output) {
         reject(
             None,
             None,
-            format!("{device} takes at most {most} levels, and the pack has {}", pack.levels.len()),
+            format!(
+                "{device} takes at most {most} levels, and the pack has {}",
+                pack.levels.len()
+            ),
             out,
         );
     }
@@ -46,19 +49,28 @@ fn check_count(pack: &Pack, most: usize, device: &str, out: &mut Output) {
 
 /// Checks the size and the colours of a board.
 fn check_board(level: &Level, pack: &Pack, device: &str, out: &mut Output) {
-    let Some(board) = frame::board(level) else { return };
-    let is_loaded_as_it_is = pack.format.as_deref().is_some_and(|name| FRAMED_FORMATS.contains(&name));
+    let Some(board) = frame::board(level) else {
+        return;
+    };
+    let is_loaded_as_it_is = pack
+        .format
+        .as_deref()
+        .is_some_and(|name| FRAMED_FORMATS.contains(&name));
     let size @ (width, height) = (board.width(), board.height());
     if size != (WIDTH, HEIGHT) && (is_loaded_as_it_is || Inner::of(level).is_err()) {
-        let message =
-            format!("{device} takes only boards of {WIDTH} × {HEIGHT}, and this one is {width} × {height}");
+        let message = format!(
+            "{device} takes only boards of {WIDTH} × {HEIGHT}, and this one is {width} × {height}"
+        );
         reject(Some(level), None, message, out);
     }
     if let Some((_, _, tile)) = board.blocks().find(|(_, _, tile)| tile.colour() >= Some(8)) {
         reject(
             Some(level),
             None,
-            format!("{device} has only the colours `a` to `h`, not `{}`", tile.letter()),
+            format!(
+                "{device} has only the colours `a` to `h`, not `{}`",
+                tile.letter()
+            ),
             out,
         );
     }

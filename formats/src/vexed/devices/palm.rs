@@ -40,7 +40,12 @@ fn check_text(
     } else {
         return;
     };
-    reject(level, level.and_then(|level| level.spans.title), message, out);
+    reject(
+        level,
+        level.and_then(|level| level.spans.title),
+        message,
+        out,
+    );
 }
 
 /// Checks what a pack holds, whatever its format. `is_utf8` if its text reaches the game in another encoding than
@@ -49,16 +54,46 @@ pub(in crate::vexed) fn check_levels(pack: &Pack, is_utf8: bool, out: &mut Outpu
     let metadata = &pack.metadata;
     // The name comes from that of the file, not from its text.
     check_text("pack name", Some(&pack.name()), 31, false, None, out);
-    check_text("pack author", metadata.author.as_deref(), 127, is_utf8, None, out);
+    check_text(
+        "pack author",
+        metadata.author.as_deref(),
+        127,
+        is_utf8,
+        None,
+        out,
+    );
     check_text("pack URL", metadata.url.as_deref(), 127, is_utf8, None, out);
-    check_text("description", metadata.description.as_deref(), 511, is_utf8, None, out);
+    check_text(
+        "description",
+        metadata.description.as_deref(),
+        511,
+        is_utf8,
+        None,
+        out,
+    );
     check_count(pack, MOST_LEVELS, DEVICE, out);
     for level in &pack.levels {
         check_board(level, pack, DEVICE, out);
-        check_text("title", level.title.as_deref(), MOST_TITLE_BYTES, is_utf8, Some(level), out);
-        if let Some(par) = level.solution_length().or(level.par).filter(|&par| par > 127) {
+        check_text(
+            "title",
+            level.title.as_deref(),
+            MOST_TITLE_BYTES,
+            is_utf8,
+            Some(level),
+            out,
+        );
+        if let Some(par) = level
+            .solution_length()
+            .or(level.par)
+            .filter(|&par| par > 127)
+        {
             let message = format!("{DEVICE} takes a par of at most 127, and this one is {par}");
-            reject(Some(level), level.spans.solution.or(level.spans.par), message, out);
+            reject(
+                Some(level),
+                level.spans.solution.or(level.spans.par),
+                message,
+                out,
+            );
         }
     }
 }
@@ -66,13 +101,20 @@ pub(in crate::vexed) fn check_levels(pack: &Pack, is_utf8: bool, out: &mut Outpu
 fn taken_for_level(name: &str) -> Option<String> {
     let is_taken = name.starts_with("Level") && name != "Level";
     is_taken.then(|| {
-        format!("{DEVICE} takes the section {} for a level, since its name begins with `Level`", quoted(name))
+        format!(
+            "{DEVICE} takes the section {} for a level, since its name begins with `Level`",
+            quoted(name)
+        )
     })
 }
 
 /// Checks the sections that a writer would make of the pack's other keys.
 pub(in crate::vexed) fn check_other_sections(pack: &Pack, out: &mut Output) {
-    let names = pack.metadata.extra.iter().filter_map(|extra| extra.key.strip_prefix('[')?.strip_suffix(']'));
+    let names = pack
+        .metadata
+        .extra
+        .iter()
+        .filter_map(|extra| extra.key.strip_prefix('[')?.strip_suffix(']'));
     for message in names.filter_map(taken_for_level) {
         reject(None, None, message, out);
     }
@@ -92,13 +134,23 @@ pub(in crate::vexed) fn check_written(pack: &Pack, out: &mut Output) {
 pub(in crate::vexed) fn check_mark(source: &Source, out: &mut Output) {
     if source.encoding().is_some_and(has_mark) {
         let first_line = text::lines(source.text()).next();
-        reject(None, first_line.map(|line| source.span(line)), NEEDS_PLAIN_TEXT, out);
+        reject(
+            None,
+            first_line.map(|line| source.span(line)),
+            NEEDS_PLAIN_TEXT,
+            out,
+        );
     }
 }
 
 fn misspelt(what: &str, given: &str, known: &[&str]) -> Option<String> {
-    let exact = known.iter().find(|known| known.eq_ignore_ascii_case(given) && **known != given)?;
-    Some(format!("{DEVICE} knows the {what} `{exact}` only in that letter case, not as {}", quoted(given)))
+    let exact = known
+        .iter()
+        .find(|known| known.eq_ignore_ascii_case(given) && **known != given)?;
+    Some(format!(
+        "{DEVICE} knows the {what} `{exact}` only in that letter case, not as {}",
+        quoted(given)
+    ))
 }
 
 fn value_quirk(key: &str, text: &str) -> Option<String> {
@@ -113,7 +165,8 @@ fn value_quirk(key: &str, text: &str) -> Option<String> {
     let needed = if key == "board" {
         board_quirk(text)
     } else {
-        text.contains(char::is_whitespace).then_some("no spaces between moves")
+        text.contains(char::is_whitespace)
+            .then_some("no spaces between moves")
     };
     Some(format!("{DEVICE} needs {}", needed?))
 }
@@ -127,11 +180,18 @@ pub(in crate::vexed) struct SectionCheck<'a> {
 
 impl<'a> SectionCheck<'a> {
     pub fn new(source: &'a Source, out: &'a mut Output) -> Self {
-        Self { source, out, levels: 0 }
+        Self {
+            source,
+            out,
+            levels: 0,
+        }
     }
 
     fn span(&self, part: &str) -> Option<Span> {
-        self.source.binary().is_none().then(|| self.source.span(part))
+        self.source
+            .binary()
+            .is_none()
+            .then(|| self.source.span(part))
     }
 
     /// Checks the next section, and says whether to go on.
@@ -140,7 +200,9 @@ impl<'a> SectionCheck<'a> {
         let level = section.is_level().then_some(self.levels);
         let keys: &[&str] = match level {
             Some(_) => &["board", "solution", "title"],
-            None if section.name.eq_ignore_ascii_case("general") => &["Author", "URL", "Description"],
+            None if section.name.eq_ignore_ascii_case("general") => {
+                &["Author", "URL", "Description"]
+            }
             None => &[],
         };
         let of_name = misspelt("section", section.name, &["Level", "General"]);
@@ -153,9 +215,9 @@ impl<'a> SectionCheck<'a> {
             found.push((level.and_then(|_| value_quirk(key, text)), self.span(text)));
         }
         for (message, span) in found {
-            self.out
-                .findings
-                .extend(message.map(|message| (level, codes::TARGET_REJECTS.says(message).at(span))));
+            self.out.findings.extend(
+                message.map(|message| (level, codes::TARGET_REJECTS.says(message).at(span))),
+            );
         }
         self.out.findings.len() < MAX_SYNTAX_ERRORS as usize
     }

@@ -31,7 +31,9 @@ fn level_number(input: &str) -> Parsed<'_, &str> {
 fn section_header(input: &str) -> Parsed<'_, Line<'_>> {
     let name = delimited(char('['), take_till(|c| c == ']').map(trim), char(']'));
     let has_comment = alt((blank_line.map(|_| false), comment.map(|_| true)));
-    (name, has_comment).map(|(name, has_comment)| Line::Header { name, has_comment }).parse(input)
+    (name, has_comment)
+        .map(|(name, has_comment)| Line::Header { name, has_comment })
+        .parse(input)
 }
 
 fn unclosed_header(input: &str) -> Parsed<'_, &str> {
@@ -58,18 +60,27 @@ mod tests {
 
     #[test]
     fn a_level_number_is_a_comment_of_digits_only() {
-        assert_eq!(["; 12", ";12 easy"].map(|text| parse(level_number, text)), [Some("12"), None]);
+        assert_eq!(
+            ["; 12", ";12 easy"].map(|text| parse(level_number, text)),
+            [Some("12"), None]
+        );
     }
 
     #[test]
     fn a_header_may_be_followed_by_padding_or_a_comment() {
         assert_eq!(
             parse(section_header, "[ Level ],,"),
-            Some(Line::Header { name: "Level", has_comment: false })
+            Some(Line::Header {
+                name: "Level",
+                has_comment: false
+            })
         );
         assert_eq!(
             parse(section_header, "[Level] # 1"),
-            Some(Line::Header { name: "Level", has_comment: true })
+            Some(Line::Header {
+                name: "Level",
+                has_comment: true
+            })
         );
         assert_eq!(parse(section_header, "[Level] 1"), None);
     }
@@ -82,7 +93,10 @@ mod tests {
 
     #[test]
     fn a_line_may_stand_in_quotes() {
-        assert_eq!(line("\"title=A, B\""), ("title=A, B", Line::Pair("title", "A, B")));
+        assert_eq!(
+            line("\"title=A, B\""),
+            ("title=A, B", Line::Pair("title", "A, B"))
+        );
         assert_eq!(line("words"), ("words", Line::Other));
     }
 }

@@ -6,8 +6,8 @@ use std::fmt::Write;
 
 use puzzlepipe_api::text::quoted;
 use puzzlepipe_api::{
-    Edit, Encoding, Field, Format, FormatInfo, Level, Mend, Output, Pack, ReadOptions, Registry, Source,
-    Span, codes,
+    Edit, Encoding, Field, Format, FormatInfo, Level, Mend, Output, Pack, ReadOptions, Registry,
+    Source, Span, codes,
 };
 
 use self::grammar::Line;
@@ -34,14 +34,18 @@ fn each_part<'a>(source: &'a Source, mut take: impl FnMut(Part<'a>) -> bool) {
     for whole in content_lines(source) {
         let (text, line) = grammar::line(whole);
         let span = source.span(text);
-        if let Line::Comment | Line::Header { has_comment: true, .. } = line {
+        if let Line::Comment
+        | Line::Header {
+            has_comment: true, ..
+        } = line
+        {
             take(Part::Comment(text));
         }
         let done = match (line, &mut current) {
             (Line::LevelNumber | Line::Comment, _) => None,
-            (Line::Header { name, .. }, _) => {
-                current.replace(Section::new(name, Some(span))).map(Part::Section)
-            }
+            (Line::Header { name, .. }, _) => current
+                .replace(Section::new(name, Some(span)))
+                .map(Part::Section),
             (Line::UnclosedHeader, _) => {
                 let mut section = Section::new("Level", Some(span));
                 section.fail(codes::SYNTAX.says("the section name has no closing `]`"));
@@ -54,7 +58,8 @@ fn each_part<'a>(source: &'a Source, mut take: impl FnMut(Part<'a>) -> bool) {
             }
             (Line::Other, Some(section)) => {
                 if section.error.is_none() {
-                    let message = format!("{} is neither `key=value` nor `[Section]`", quoted(text));
+                    let message =
+                        format!("{} is neither `key=value` nor `[Section]`", quoted(text));
                     section.fail(codes::SYNTAX.says(message).at(span));
                 }
                 section.extend_to(span);
@@ -113,11 +118,17 @@ impl Format for Palm {
     }
 
     fn sniff(&self, source: &Source) -> u8 {
-        let is_ours = |name: &str| name.eq_ignore_ascii_case("level") || name.eq_ignore_ascii_case("general");
+        let is_ours =
+            |name: &str| name.eq_ignore_ascii_case("level") || name.eq_ignore_ascii_case("general");
         let lines = content_lines(source).map(|text| grammar::line(text).1);
-        let mut first =
-            lines.filter(|line| !matches!(line, Line::Comment | Line::LevelNumber)).take(SNIFFED_LINES);
-        if first.any(|line| matches!(line, Line::Header { name, .. } if is_ours(name))) { 90 } else { 0 }
+        let mut first = lines
+            .filter(|line| !matches!(line, Line::Comment | Line::LevelNumber))
+            .take(SNIFFED_LINES);
+        if first.any(|line| matches!(line, Line::Header { name, .. } if is_ours(name))) {
+            90
+        } else {
+            0
+        }
     }
 
     fn read(&self, source: &Source, _: &ReadOptions, _: &Registry, pack: &mut Pack) {
@@ -127,7 +138,9 @@ impl Format for Palm {
                 Part::Section(section) => section.read(pack, Some(source)),
                 Part::Stray(text, Line::Pair(key, _)) if key.eq_ignore_ascii_case("board") => {
                     pack.reject(
-                        codes::SYNTAX.says("this board has no `[Level]` line above it").at(source.span(text)),
+                        codes::SYNTAX
+                            .says("this board has no `[Level]` line above it")
+                            .at(source.span(text)),
                     );
                 }
                 Part::Stray(text, _) if pack.diagnostics.len() < MOST_HEADINGS => {
@@ -160,14 +173,25 @@ impl Format for Palm {
     fn edit(&self, source: &Source, level: &Level, mend: &Mend) -> Option<Vec<Edit>> {
         let text = source.text();
         let board = level.spans.puzzle?.range();
-        let line_start = text[..board.start].rfind(['\r', '\n']).map_or(0, |at| at + 1);
-        let line_end = text[board.end..].find(['\r', '\n']).map_or(text.len(), |at| board.end + at);
+        let line_start = text[..board.start]
+            .rfind(['\r', '\n'])
+            .map_or(0, |at| at + 1);
+        let line_end = text[board.end..]
+            .find(['\r', '\n'])
+            .map_or(text.len(), |at| board.end + at);
         let line = &text[line_start..line_end];
         let indent = &line[..line.len() - line.trim_start().len()];
         let ending = line_ending(text);
         mend.edits(level, |field, value| {
-            let key = if field == Field::Par { "par" } else { "solution" };
-            Some(Edit { span: Span::new(line_end..line_end), text: format!("{ending}{indent}{key}={value}") })
+            let key = if field == Field::Par {
+                "par"
+            } else {
+                "solution"
+            };
+            Some(Edit {
+                span: Span::new(line_end..line_end),
+                text: format!("{ending}{indent}{key}={value}"),
+            })
         })
     }
 
@@ -181,8 +205,8 @@ impl Format for Palm {
             Some(pdb::NAME) => pdb::check_file(&pack.source, out),
             _ => devices::palm::check_other_sections(pack, out),
         }
-        let is_utf8 =
-            pack.format.as_deref() == Some(NAME) && pack.source.encoding() != Some(Encoding::Windows1252);
+        let is_utf8 = pack.format.as_deref() == Some(NAME)
+            && pack.source.encoding() != Some(Encoding::Windows1252);
         devices::palm::check_levels(pack, is_utf8, out);
     }
 }

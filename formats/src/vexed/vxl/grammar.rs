@@ -43,7 +43,8 @@ pub(super) enum Row<'a> {
 
 /// `# Author: …` and the like.
 fn metadata(input: &str) -> Parsed<'_, (&str, &str)> {
-    let is_known = |(key, _): &(&str, &str)| KEYS.iter().any(|known| known.eq_ignore_ascii_case(key));
+    let is_known =
+        |(key, _): &(&str, &str)| KEYS.iter().any(|known| known.eq_ignore_ascii_case(key));
     preceded(take_while1(|c| c == '#'), verify(key_value, is_known)).parse(input)
 }
 
@@ -73,12 +74,21 @@ impl Grammar {
 
     /// A comment that a spreadsheet has split into fields, and whose first it has put in quotes.
     fn quoted_comment(self, input: &str) -> Parsed<'_, Line<'_>> {
-        let first = verify(|input| self.separator.field(input), |field: &Field| comment(field.raw).is_ok());
-        let (input, fields) = preceded(peek(first), |input| self.separator.record(input)).parse(input)?;
-        let texts: Vec<_> = fields.iter().map(Field::text).filter(|text| !text.is_empty()).collect();
+        let first = verify(
+            |input| self.separator.field(input),
+            |field: &Field| comment(field.raw).is_ok(),
+        );
+        let (input, fields) =
+            preceded(peek(first), |input| self.separator.record(input)).parse(input)?;
+        let texts: Vec<_> = fields
+            .iter()
+            .map(Field::text)
+            .filter(|text| !text.is_empty())
+            .collect();
         let whole = texts.join(&self.separator.0.to_string());
-        let owned =
-            |(key, value): (&str, &str)| Line::Metadata(key.to_owned().into(), value.to_owned().into());
+        let owned = |(key, value): (&str, &str)| {
+            Line::Metadata(key.to_owned().into(), value.to_owned().into())
+        };
         Ok((input, parse(metadata, &whole).map_or(Line::Comment, owned)))
     }
 
@@ -86,7 +96,10 @@ impl Grammar {
     fn solution(self, input: &str) -> Parsed<'_, &str> {
         let is_solution = |field: &Field| !field.raw.contains('/') || field.raw.contains("//");
         let field = verify(|input| self.separator.next_field(input), is_solution);
-        field.map(|field| field.raw).and_then(before_comment).parse(input)
+        field
+            .map(|field| field.raw)
+            .and_then(before_comment)
+            .parse(input)
     }
 
     /// `number;title;board`, and up to two solutions.
@@ -97,31 +110,52 @@ impl Grammar {
         let (input, solution) = opt(|input| self.solution(input)).parse(input)?;
         let (input, shorter) = opt(|input| self.solution(input)).parse(input)?;
         let (input, _) = self.separator.padding(input)?;
-        Ok((input, Row::Fields { number: number.raw, title, board: board.raw, solution, shorter }))
+        Ok((
+            input,
+            Row::Fields {
+                number: number.raw,
+                title,
+                board: board.raw,
+                solution,
+                shorter,
+            },
+        ))
     }
 
     fn row(self, input: &str) -> Parsed<'_, Row<'_>> {
-        let miscounted =
-            (|input| self.separator.record(input)).map(|fields| Row::Miscounted(record::used(&fields)));
+        let miscounted = (|input| self.separator.record(input))
+            .map(|fields| Row::Miscounted(record::used(&fields)));
         alt((|input| self.level_fields(input), miscounted)).parse(input)
     }
 
     /// A line with a number first, and a board after its second field.
     fn level_line(self, input: &str) -> Parsed<'_, Row<'_>> {
-        let number = (|input| self.separator.field(input)).map(|field| field.raw).and_then(whole_number);
-        let board =
-            |input| self.separator.any_next_field(|text| resembles_board(text, Notation::Palm), input);
-        preceded(peek((number, |input| self.separator.next_field(input), board)), |input| self.row(input))
-            .parse(input)
+        let number = (|input| self.separator.field(input))
+            .map(|field| field.raw)
+            .and_then(whole_number);
+        let board = |input| {
+            self.separator
+                .any_next_field(|text| resembles_board(text, Notation::Palm), input)
+        };
+        preceded(
+            peek((number, |input| self.separator.next_field(input), board)),
+            |input| self.row(input),
+        )
+        .parse(input)
     }
 
     /// A line with rows of a board, or with a number and more fields.
     fn remnant(self, input: &str) -> Parsed<'_, Row<'_>> {
-        let number =
-            verify(|input| self.separator.field(input), |field: &Field| field.raw.parse::<u32>().is_ok());
+        let number = verify(
+            |input| self.separator.field(input),
+            |field: &Field| field.raw.parse::<u32>().is_ok(),
+        );
         let numbered = (number, |input| self.separator.next_field(input)).map(drop);
-        preceded(peek(alt((numbered, verify(rest, resembles_level).map(drop)))), |input| self.row(input))
-            .parse(input)
+        preceded(
+            peek(alt((numbered, verify(rest, resembles_level).map(drop)))),
+            |input| self.row(input),
+        )
+        .parse(input)
     }
 
     /// Reads a trimmed line that is not blank.
@@ -141,8 +175,14 @@ impl Grammar {
 mod tests {
     use super::*;
 
-    const PLAIN: Grammar = Grammar { separator: Separator::SEMICOLON, is_padded: false };
-    const SHEET: Grammar = Grammar { separator: Separator(','), is_padded: true };
+    const PLAIN: Grammar = Grammar {
+        separator: Separator::SEMICOLON,
+        is_padded: false,
+    };
+    const SHEET: Grammar = Grammar {
+        separator: Separator(','),
+        is_padded: true,
+    };
 
     fn author(value: &str) -> Line<'_> {
         Line::Metadata("Author".into(), value.into())
@@ -156,13 +196,22 @@ mod tests {
 
     #[test]
     fn only_a_padded_file_loses_the_separators_after_a_comment() {
-        assert_eq!(PLAIN.plain_comment("# Author: Ann;;"), Ok(("", author("Ann;;"))));
-        assert_eq!(SHEET.plain_comment("# Author: Ann,,,"), Ok(("", author("Ann"))));
+        assert_eq!(
+            PLAIN.plain_comment("# Author: Ann;;"),
+            Ok(("", author("Ann;;")))
+        );
+        assert_eq!(
+            SHEET.plain_comment("# Author: Ann,,,"),
+            Ok(("", author("Ann")))
+        );
     }
 
     #[test]
     fn a_quoted_comment_is_joined_again() {
-        assert_eq!(SHEET.quoted_comment("\"# Author: Ann, Bo\",Cy,,"), Ok(("", author("Ann, Bo,Cy"))));
+        assert_eq!(
+            SHEET.quoted_comment("\"# Author: Ann, Bo\",Cy,,"),
+            Ok(("", author("Ann, Bo,Cy")))
+        );
     }
 
     #[test]
@@ -173,10 +222,19 @@ mod tests {
 
     #[test]
     fn level_fields_are_three_to_five() {
-        assert!(matches!(PLAIN.level_fields("0;A;a~a"), Ok(("", Row::Fields { solution: None, .. }))));
+        assert!(matches!(
+            PLAIN.level_fields("0;A;a~a"),
+            Ok(("", Row::Fields { solution: None, .. }))
+        ));
         assert!(matches!(
             PLAIN.level_fields("0;A;a~a;aA;Ca;"),
-            Ok(("", Row::Fields { shorter: Some("Ca"), .. }))
+            Ok((
+                "",
+                Row::Fields {
+                    shorter: Some("Ca"),
+                    ..
+                }
+            ))
         ));
         assert_eq!(PLAIN.row("0;A;B;3/a~a;aB"), Ok(("", Row::Miscounted(5))));
     }
@@ -187,11 +245,17 @@ mod tests {
             ["0;A;a~a", "x;A;3/a~a", "0;A"].map(|line| PLAIN.level_line(line).is_ok()),
             [true, false, false]
         );
-        assert_eq!(["x;A;3/a~a", "0;A", "2024"].map(|line| PLAIN.remnant(line).is_ok()), [true, true, false]);
+        assert_eq!(
+            ["x;A;3/a~a", "0;A", "2024"].map(|line| PLAIN.remnant(line).is_ok()),
+            [true, true, false]
+        );
     }
 
     #[test]
     fn a_column_header_is_prose() {
-        assert!(matches!(PLAIN.line("number;title;board;solution"), Line::Prose(_)));
+        assert!(matches!(
+            PLAIN.line("number;title;board;solution"),
+            Line::Prose(_)
+        ));
     }
 }

@@ -5,8 +5,8 @@ mod grammar;
 use std::fmt::Write;
 
 use puzzlepipe_api::{
-    Edit, Field, Format, FormatInfo, Level, Mend, OptionValues, Output, Pack, PluginOption, ReadOptions,
-    Registry, Scope, Source, Span, WriteOptions, codes,
+    Edit, Field, Format, FormatInfo, Level, Mend, OptionValues, Output, Pack, PluginOption,
+    ReadOptions, Registry, Scope, Source, Span, WriteOptions, codes,
 };
 use puzzlepipe_vexed::Notation;
 
@@ -15,8 +15,8 @@ use super::GAME;
 use super::devices::{self, flipper};
 use super::values::{miscounted, read_board, read_solution, read_title};
 use crate::plain::{
-    SNIFFED_LINES, content_lines, duplicate_key, named_metadata, non_empty, note_comment_after, set_metadata,
-    skipped_header, whole_number,
+    SNIFFED_LINES, content_lines, duplicate_key, named_metadata, non_empty, note_comment_after,
+    set_metadata, skipped_header, whole_number,
 };
 use crate::record::{self, Separator};
 
@@ -26,12 +26,18 @@ pub struct Vxl;
 const NAME: &str = "vxl";
 
 const KVEXED: PluginOption =
-    PluginOption::switch("kvexed", "Write kVexed's fifth field, a shorter solution").of(Scope::Writing);
+    PluginOption::switch("kvexed", "Write kVexed's fifth field, a shorter solution")
+        .of(Scope::Writing);
 
 /// Those of the first lines that are levels under `separator`.
 fn first_levels(source: &Source, separator: Separator) -> impl Iterator<Item = &str> {
-    let grammar = Grammar { separator, is_padded: false };
-    let lines = content_lines(source).take(SNIFFED_LINES).filter(move |text| text.contains(separator.0));
+    let grammar = Grammar {
+        separator,
+        is_padded: false,
+    };
+    let lines = content_lines(source)
+        .take(SNIFFED_LINES)
+        .filter(move |text| text.contains(separator.0));
     lines.filter(move |text| matches!(grammar.line(text), Line::Level(_)))
 }
 
@@ -43,7 +49,8 @@ fn check_number(number: &str, position: usize, level: &mut Level, source: &Sourc
     match whole_number("level number", number) {
         Ok(stated) if stated as usize == position => {}
         Ok(stated) => {
-            let message = format!("the level is numbered {stated}, but counting from 0 it is {position}");
+            let message =
+                format!("the level is numbered {stated}, but counting from 0 it is {position}");
             level.report(codes::MISNUMBERED.says(message).at(source.span(number)));
         }
         Err(error) => level.reject(error.at(source.span(number))),
@@ -54,7 +61,13 @@ fn push_level(text: &str, row: Row, source: &Source, pack: &mut Pack) {
     let mut level = Level::default();
     level.spans.level = Some(source.span(text));
     match row {
-        Row::Fields { number, title, board, solution, shorter } => {
+        Row::Fields {
+            number,
+            title,
+            board,
+            solution,
+            shorter,
+        } => {
             read_title(&mut level, title, source);
             read_board(&mut level, Notation::Palm, board, Some(source.span(board)));
             if let Some(solution) = solution {
@@ -75,9 +88,18 @@ fn write_level(number: usize, level: &Level, out: &mut Output) {
         Ok(framed) => framed,
         Err(misfit) => return out.refuse(level, misfit.to_string()),
     };
-    let title = record::write_field(Some(level), "title", level.title.as_deref().unwrap_or_default(), out);
+    let title = record::write_field(
+        Some(level),
+        "title",
+        level.title.as_deref().unwrap_or_default(),
+        out,
+    );
     let board = Notation::Palm.write(&framed.board);
-    _ = write!(out.text, "{number};{title};{board};{}", framed.solution.unwrap_or_default());
+    _ = write!(
+        out.text,
+        "{number};{title};{board};{}",
+        framed.solution.unwrap_or_default()
+    );
     match framed.shorter {
         Some(shorter) if out.options.is_on(&KVEXED) => _ = write!(out.text, ";{shorter}"),
         Some(_) => out.dropped(
@@ -115,7 +137,10 @@ impl Format for Vxl {
     }
 
     fn sniff(&self, source: &Source) -> u8 {
-        if Separator::ALL.into_iter().any(|separator| first_levels(source, separator).next().is_some()) {
+        if Separator::ALL
+            .into_iter()
+            .any(|separator| first_levels(source, separator).next().is_some())
+        {
             60
         } else {
             0
@@ -124,16 +149,25 @@ impl Format for Vxl {
 
     fn read(&self, source: &Source, _: &ReadOptions, _: &Registry, pack: &mut Pack) {
         let separator = separator(source);
-        let is_padded =
-            content_lines(source).take(SNIFFED_LINES).all(|text| separator.field_at(3, text).is_some());
+        let is_padded = content_lines(source)
+            .take(SNIFFED_LINES)
+            .all(|text| separator.field_at(3, text).is_some());
         // In a file with no level at all, the first line is an error and not a heading.
         let may_have_headings = first_levels(source, separator).next().is_some();
         for text in content_lines(source) {
-            match (Grammar { separator, is_padded }).line(text) {
+            match (Grammar {
+                separator,
+                is_padded,
+            })
+            .line(text)
+            {
                 Line::Metadata(key, _)
-                    if named_metadata(&pack.metadata).any(|known| known.0.eq_ignore_ascii_case(&key)) =>
+                    if named_metadata(&pack.metadata)
+                        .any(|known| known.0.eq_ignore_ascii_case(&key)) =>
                 {
-                    let place = text.find(&*key).map_or(text, |at| &text[at..at + key.len()]);
+                    let place = text
+                        .find(&*key)
+                        .map_or(text, |at| &text[at..at + key.len()]);
                     pack.reject(duplicate_key(&key).at(source.span(place)));
                 }
                 Line::Metadata(key, value) => set_metadata(&mut pack.metadata, &key, &value),
@@ -169,8 +203,12 @@ impl Format for Vxl {
         let end = level.spans.level?.range().end;
         let board = level.spans.puzzle?.range().start;
         mend.edits(level, |_, solution| {
-            let separator = Separator::before(source.text(), board).unwrap_or_else(|| separator(source));
-            Some(Edit { span: Span::new(end..end), text: format!("{}{solution}", separator.0) })
+            let separator =
+                Separator::before(source.text(), board).unwrap_or_else(|| separator(source));
+            Some(Edit {
+                span: Span::new(end..end),
+                text: format!("{}{solution}", separator.0),
+            })
         })
     }
 

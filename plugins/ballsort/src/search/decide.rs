@@ -48,7 +48,8 @@ impl<'a, const N: usize> Surface<'a, N> {
         };
         for (tube, runs) in layers.tubes.iter().enumerate() {
             for &run in runs.iter().skip(1) {
-                surface.relief[usize::from(run.colour)] += surface.room(run) - i16::from(run.length);
+                surface.relief[usize::from(run.colour)] +=
+                    surface.room(run) - i16::from(run.length);
             }
             surface.tops[tube] = runs.len().saturating_sub(1) as u8;
             match runs.last() {
@@ -80,7 +81,9 @@ impl<'a, const N: usize> Surface<'a, N> {
         self.add_excess(run.colour, change);
         self.relief[usize::from(run.colour)] += if mixed { change } else { 0 };
         self.spare += if mixed { 0 } else { sign.into() };
-        self.mixed = self.mixed.wrapping_add_signed(if mixed { sign.into() } else { 0 });
+        self.mixed = self
+            .mixed
+            .wrapping_add_signed(if mixed { sign.into() } else { 0 });
         self.hash ^= mix(tube as u64, mix(self.tops[tube].into(), 0));
     }
 
@@ -175,11 +178,15 @@ pub(super) fn decide<const N: usize>(
                 continue;
             }
         }
-        let Some((tube, beside, failed)) = trail.pop() else { return Ok(Decision::Unsolvable) };
+        let Some((tube, beside, failed)) = trail.pop() else {
+            return Ok(Decision::Unsolvable);
+        };
         surface.put_back(tube);
         (untried, hopeless) = (beside, failed);
     }
-    Ok(Decision::Lift(trail.into_iter().map(|(tube, ..)| tube).collect()))
+    Ok(Decision::Lift(
+        trail.into_iter().map(|(tube, ..)| tube).collect(),
+    ))
 }
 
 /// Tubes being sorted by a lifting order.
@@ -192,37 +199,64 @@ struct Sorting {
 
 impl Sorting {
     fn room(&self, tube: usize) -> u8 {
-        self.height - self.tubes[tube].last().map_or(0, |run| run.base + run.length)
+        self.height
+            - self.tubes[tube]
+                .last()
+                .map_or(0, |run| run.base + run.length)
     }
 
     /// The other tubes that show the colour of `from` and have room.
     fn takers(&self, from: usize) -> impl Iterator<Item = usize> {
         let colour = move |tube: usize| self.tubes[tube].last().map(|run| run.colour);
-        (0..self.tubes.len()).filter(move |&to| to != from && colour(to) == colour(from) && self.room(to) > 0)
+        (0..self.tubes.len())
+            .filter(move |&to| to != from && colour(to) == colour(from) && self.room(to) > 0)
     }
 
     /// Pours from `from` onto the best taker, an unmixed one if there is one, or else into `empty`.
     fn pour(&mut self, from: usize, empty: Option<usize>) -> Option<()> {
-        let to = self.takers(from).min_by_key(|&to| (self.tubes[to].len(), self.room(to))).or(empty)?;
+        let to = self
+            .takers(from)
+            .min_by_key(|&to| (self.tubes[to].len(), self.room(to)))
+            .or(empty)?;
         let run = self.tubes[from].pop()?;
         let balls = run.length.min(self.room(to));
-        self.tubes[from].extend((balls < run.length).then_some(Run { length: run.length - balls, ..run }));
+        self.tubes[from].extend((balls < run.length).then_some(Run {
+            length: run.length - balls,
+            ..run
+        }));
         match self.tubes[to].last_mut() {
             Some(top) => top.length += balls,
-            None => self.tubes[to].push(Run { base: 0, length: balls, ..run }),
+            None => self.tubes[to].push(Run {
+                base: 0,
+                length: balls,
+                ..run
+            }),
         }
-        let step = Move { from: from + 1, to: to + 1 };
-        self.moves.extend(std::iter::repeat_n(step, if self.water { 1 } else { balls.into() }));
+        let step = Move {
+            from: from + 1,
+            to: to + 1,
+        };
+        self.moves.extend(std::iter::repeat_n(
+            step,
+            if self.water { 1 } else { balls.into() },
+        ));
         Some(())
     }
 
     /// Empties the smallest one-colour tube that can be poured off.
     fn free_a_tube(&mut self) -> Option<()> {
         let fits = |&tube: &usize| match self.tubes[tube][..] {
-            [run] => self.takers(tube).map(|to| u32::from(self.room(to))).sum::<u32>() >= run.length.into(),
+            [run] => {
+                self.takers(tube)
+                    .map(|to| u32::from(self.room(to)))
+                    .sum::<u32>()
+                    >= run.length.into()
+            }
             _ => false,
         };
-        let tube = (0..self.tubes.len()).filter(fits).max_by_key(|&tube| self.room(tube))?;
+        let tube = (0..self.tubes.len())
+            .filter(fits)
+            .max_by_key(|&tube| self.room(tube))?;
         while !self.tubes[tube].is_empty() {
             self.pour(tube, None)?;
         }
@@ -242,7 +276,9 @@ pub(super) fn moves_for(layers: &Layers, order: &[usize]) -> Option<Vec<Move>> {
         let runs = sorting.tubes[tube].len();
         while sorting.tubes[tube].len() == runs {
             let empty = sorting.tubes.iter().position(Vec::is_empty);
-            sorting.pour(tube, empty).or_else(|| sorting.free_a_tube())?;
+            sorting
+                .pour(tube, empty)
+                .or_else(|| sorting.free_a_tube())?;
         }
     }
     while sorting.free_a_tube().is_some() {}

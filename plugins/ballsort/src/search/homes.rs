@@ -79,8 +79,9 @@ const SHARES_PER_TUBE: usize = 64 * 64;
 /// Unmixed tubes by their kind, then mixed ones by their top run; each with its count of balls.
 #[inline(always)]
 fn share_index(slot: Slot) -> usize {
-    usize::from(select_unpredictable(slot >= MIXED, 4 + (slot >> 6 & 31), slot >> 13) << 6 | slot & 63)
-        % SHARES_PER_TUBE
+    usize::from(
+        select_unpredictable(slot >= MIXED, 4 + (slot >> 6 & 31), slot >> 13) << 6 | slot & 63,
+    ) % SHARES_PER_TUBE
 }
 
 #[derive(Clone, Copy)]
@@ -114,8 +115,12 @@ impl<const N: usize> Homes<N> {
             let mut saving = if layers.water { 1 } else { bottom.length as i8 };
             for (number, run) in runs.iter().enumerate() {
                 let balls = run.base + run.length;
-                tops[tube][number] =
-                    Top { colour: run.colour, base: run.base, bottom: bottom.colour, saving };
+                tops[tube][number] = Top {
+                    colour: run.colour,
+                    base: run.base,
+                    bottom: bottom.colour,
+                    saving,
+                };
                 if number > 0 && run.colour == bottom.colour {
                     saving -= if layers.water { 0 } else { run.length as i8 };
                 }
@@ -143,7 +148,11 @@ impl<const N: usize> Homes<N> {
         let mut shares = vec![[Share::default(); SHARES_PER_TUBE]; layers.tubes.len()];
         for ((shares, tops), runs) in shares.iter_mut().zip(tops).zip(&layers.tubes) {
             let mut set = |slot: Slot, colour: u8, saving: i8, cost: u8| {
-                shares[share_index(slot)] = Share { colour, saving, cost }
+                shares[share_index(slot)] = Share {
+                    colour,
+                    saving,
+                    cost,
+                }
             };
             set(EMPTY, 0, NO_BOTTOM, 0);
             // A home outbids its colour's other tubes, and its cost cancels its saving.
@@ -152,10 +161,21 @@ impl<const N: usize> Homes<N> {
                 let cost = if layers.water { 1 } else { count };
                 set(slot(SPARE, 0, count), 0, NO_BOTTOM, cost);
                 set(slot(UNDECIDED, 0, count), 0, cost as i8, cost);
-                for (run, top) in (0..).zip(&tops[..runs.len()]).skip(1).filter(|(_, top)| count > top.base) {
-                    let own = if top.colour == top.bottom { count - top.base } else { 0 };
-                    let (saving, cost) =
-                        if layers.water { (1, run + 1) } else { ((top.saving - own as i8).max(0), count) };
+                for (run, top) in (0..)
+                    .zip(&tops[..runs.len()])
+                    .skip(1)
+                    .filter(|(_, top)| count > top.base)
+                {
+                    let own = if top.colour == top.bottom {
+                        count - top.base
+                    } else {
+                        0
+                    };
+                    let (saving, cost) = if layers.water {
+                        (1, run + 1)
+                    } else {
+                        ((top.saving - own as i8).max(0), count)
+                    };
                     set(slot(MIXED, run, count), top.bottom, saving, cost);
                 }
             }
@@ -164,7 +184,11 @@ impl<const N: usize> Homes<N> {
     }
 
     pub fn root(&self) -> Successor<State<N>> {
-        Successor { state: self.canonical(self.start), cost: 0, bound: self.bound(&self.start) }
+        Successor {
+            state: self.canonical(self.start),
+            cost: 0,
+            bound: self.bound(&self.start),
+        }
     }
 
     #[inline(always)]
@@ -176,7 +200,11 @@ impl<const N: usize> Homes<N> {
     #[inline(always)]
     fn showing(&self, tube: usize, slot: Slot) -> (u8, u8) {
         let top = self.top(tube, slot);
-        if slot >= MIXED { (top.colour, balls(slot) - top.base) } else { (middle(slot), balls(slot)) }
+        if slot >= MIXED {
+            (top.colour, balls(slot) - top.base)
+        } else {
+            (middle(slot), balls(slot))
+        }
     }
 
     /// Takes `count` balls of the top run.
@@ -225,7 +253,11 @@ impl<const N: usize> Homes<N> {
         match action {
             Action::Pour(from, to) => {
                 let (colour, run) = self.showing(from, state[from]);
-                let count = if self.water { run.min(self.height - balls(state[to])) } else { 1 };
+                let count = if self.water {
+                    run.min(self.height - balls(state[to]))
+                } else {
+                    1
+                };
                 state[to] = state[to].max(slot(SPARE, colour, 0)) + Slot::from(count);
                 moved(from, to, 1);
                 self.take(&mut state, from, count);
@@ -256,7 +288,11 @@ impl<const N: usize> Homes<N> {
                 EMPTY => empty = Some(tube),
                 HOME => homes[usize::from(middle(slot))] = tube as u8,
                 // The choice must not depend on the order of the tubes.
-                UNDECIDED => undecided = undecided.filter(|&other| state[other] < slot).or(Some(tube)),
+                UNDECIDED => {
+                    undecided = undecided
+                        .filter(|&other| state[other] < slot)
+                        .or(Some(tube))
+                }
                 kind => {
                     let colour = usize::from(self.showing(tube, slot).0 & 127);
                     earlier[tube] = std::mem::replace(&mut latest[colour], tube as u8);
@@ -270,9 +306,9 @@ impl<const N: usize> Homes<N> {
             actions.push(Action::Settle(tube, middle(state[tube])));
             return homes;
         }
-        for tube in (0..self.tubes)
-            .filter(|&tube| balls(state[tube]) > 0 && (empty.is_some() || earlier[tube] != HOMELESS))
-        {
+        for tube in (0..self.tubes).filter(|&tube| {
+            balls(state[tube]) > 0 && (empty.is_some() || earlier[tube] != HOMELESS)
+        }) {
             let mut other = usize::from(earlier[tube]);
             while other != usize::from(HOMELESS) {
                 for (from, to) in [(tube, other), (other, tube)] {
@@ -287,7 +323,8 @@ impl<const N: usize> Homes<N> {
                 let has_spare = has_spare[usize::from(colour)];
                 actions.extend((self.water || !has_spare).then_some(Action::Pour(tube, empty)));
                 actions.extend(
-                    (!has_spare && earlier[tube] == HOMELESS).then_some(Action::Settle(empty, colour)),
+                    (!has_spare && earlier[tube] == HOMELESS)
+                        .then_some(Action::Settle(empty, colour)),
                 );
             }
         }
@@ -305,28 +342,45 @@ impl<const N: usize> Homes<N> {
         let mut best = [NO_BOTTOM; 128];
         let (mut moves, mut spares, mut spare_count) = (0, [EMPTY; N], 0);
         for (shares, &slot) in self.shares.iter().zip(state) {
-            let Share { colour, saving, cost } = shares[share_index(slot)];
-            let best =
-                &mut best[usize::from(select_unpredictable(slot >= MIXED, colour, middle(slot)) & 127)];
+            let Share {
+                colour,
+                saving,
+                cost,
+            } = shares[share_index(slot)];
+            let best = &mut best
+                [usize::from(select_unpredictable(slot >= MIXED, colour, middle(slot)) & 127)];
             moves += i32::from(cost) - i32::from(saving.max(0) - saving.min(*best).max(0));
             *best = saving.max(*best);
             spares[spare_count] = slot;
             spare_count += usize::from(slot & KIND == SPARE);
         }
         for &slot in spares[..spare_count].iter().filter(|_| !self.water) {
-            moves +=
-                select_unpredictable(best[usize::from(middle(slot))] == NO_BOTTOM, balls(slot).into(), 0);
+            moves += select_unpredictable(
+                best[usize::from(middle(slot))] == NO_BOTTOM,
+                balls(slot).into(),
+                0,
+            );
         }
         moves as u16
     }
 
     /// The bound after a plain move, from the one before it, unless a saving has changed.
     #[inline(always)]
-    fn bound_after(&self, before: &State<N>, after: &State<N>, tubes: [usize; 2], bound: u16) -> Option<u16> {
+    fn bound_after(
+        &self,
+        before: &State<N>,
+        after: &State<N>,
+        tubes: [usize; 2],
+        bound: u16,
+    ) -> Option<u16> {
         tubes.into_iter().try_fold(bound, |bound, tube| {
-            let [old, new] = [before, after].map(|state| self.shares[tube][share_index(state[tube])]);
-            (old.saving == new.saving)
-                .then(|| bound.wrapping_add(new.cost.into()).wrapping_sub(old.cost.into()))
+            let [old, new] =
+                [before, after].map(|state| self.shares[tube][share_index(state[tube])]);
+            (old.saving == new.saving).then(|| {
+                bound
+                    .wrapping_add(new.cost.into())
+                    .wrapping_sub(old.cost.into())
+            })
         })
     }
 
@@ -354,11 +408,23 @@ impl<const N: usize> Homes<N> {
         let (mut state, mut moves, mut actions) = (self.start, Vec::new(), Vec::new());
         for next in path.iter().skip(1) {
             let homes = self.list(&state, &mut actions);
-            let leads_there =
-                |action: &&Action| self.canonical(self.apply(state, **action, &homes, |_, _, _| {})) == *next;
-            state = self.apply(state, *actions.iter().find(leads_there)?, &homes, |from, to, count| {
-                moves.extend(std::iter::repeat_n(Move { from: from + 1, to: to + 1 }, count.into()));
-            });
+            let leads_there = |action: &&Action| {
+                self.canonical(self.apply(state, **action, &homes, |_, _, _| {})) == *next
+            };
+            state = self.apply(
+                state,
+                *actions.iter().find(leads_there)?,
+                &homes,
+                |from, to, count| {
+                    moves.extend(std::iter::repeat_n(
+                        Move {
+                            from: from + 1,
+                            to: to + 1,
+                        },
+                        count.into(),
+                    ));
+                },
+            );
         }
         Some(moves)
     }
@@ -367,11 +433,14 @@ impl<const N: usize> Homes<N> {
 /// The tubes of the move from `parent` to `state`, if it was plain.
 #[inline(always)]
 fn plain_move_between<const N: usize>(parent: &State<N>, state: &State<N>) -> Option<[usize; 2]> {
-    let differ =
-        (0..N.min(64)).fold(0_u64, |differ, tube| differ | u64::from(parent[tube] != state[tube]) << tube);
+    let differ = (0..N.min(64)).fold(0_u64, |differ, tube| {
+        differ | u64::from(parent[tube] != state[tube]) << tube
+    });
     let pair = (N <= 64 && differ.count_ones() == 2)
         .then(|| [differ.trailing_zeros() as usize, differ.ilog2() as usize])?;
-    pair.iter().all(|&tube| state[tube] >= MIXED).then_some(pair)
+    pair.iter()
+        .all(|&tube| state[tube] >= MIXED)
+        .then_some(pair)
 }
 
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
@@ -383,10 +452,14 @@ fn expand<const N: usize>(
 ) {
     let mut actions = std::mem::take(&mut space.actions);
     let homes = space.list(state, &mut actions);
-    let arrival = origin.parent.and_then(|parent| plain_move_between(parent, state));
+    let arrival = origin
+        .parent
+        .and_then(|parent| plain_move_between(parent, state));
     for &action in &actions {
         let mut cost = 0;
-        let next = space.apply(*state, action, &homes, |_, _, count| cost += u16::from(count));
+        let next = space.apply(*state, action, &homes, |_, _, count| {
+            cost += u16::from(count)
+        });
         let plain = match action {
             Action::Pour(from, to) if next[from] >= MIXED && next[to] >= MIXED => {
                 Some([from.min(to), from.max(to)])
@@ -396,7 +469,9 @@ fn expand<const N: usize>(
         let is_outranked = |(pair, arrival): ([usize; 2], [usize; 2])| {
             pair < arrival && pair.iter().all(|tube| !arrival.contains(tube))
         };
-        if plain.zip(arrival).is_some_and(is_outranked) || plain == arrival && origin.parent == Some(&next) {
+        if plain.zip(arrival).is_some_and(is_outranked)
+            || plain == arrival && origin.parent == Some(&next)
+        {
             continue;
         }
         let bound = plain
@@ -404,7 +479,11 @@ fn expand<const N: usize>(
             .unwrap_or_else(|| space.bound(&next));
         if u32::from(cost + bound) < origin.room {
             out.push(Successor {
-                state: if plain.is_some() { next } else { space.canonical(next) },
+                state: if plain.is_some() {
+                    next
+                } else {
+                    space.canonical(next)
+                },
                 cost,
                 bound,
             });
@@ -418,15 +497,27 @@ impl<const N: usize> Space for Homes<N> {
 
     #[inline(always)]
     fn hash(state: &State<N>) -> u64 {
-        let word = |slots: &[Slot]| slots.iter().rev().fold(0, |word, &slot| word << 16 | u64::from(slot));
-        state.chunks_exact(8).fold(0, |hash, slots| mix(hash ^ word(&slots[..4]), word(&slots[4..])))
+        let word = |slots: &[Slot]| {
+            slots
+                .iter()
+                .rev()
+                .fold(0, |word, &slot| word << 16 | u64::from(slot))
+        };
+        state.chunks_exact(8).fold(0, |hash, slots| {
+            mix(hash ^ word(&slots[..4]), word(&slots[4..]))
+        })
     }
 
     fn is_goal(&self, state: &State<N>) -> bool {
         state.iter().fold(0, |any, &slot| any | balls(slot)) == 0
     }
 
-    fn expand(&mut self, state: &State<N>, origin: Origin<State<N>>, out: &mut Vec<Successor<State<N>>>) {
+    fn expand(
+        &mut self,
+        state: &State<N>,
+        origin: Origin<State<N>>,
+        out: &mut Vec<Successor<State<N>>>,
+    ) {
         expand(self, state, origin, out);
     }
 }

@@ -26,13 +26,21 @@ impl Layers {
     pub fn new(position: &Tubes) -> Self {
         let runs = |tube: &[u8]| {
             let runs = tube.chunk_by(|a, b| a == b).scan(0, |base, balls| {
-                let run = Run { colour: balls[0], base: *base, length: balls.len() as u8 };
+                let run = Run {
+                    colour: balls[0],
+                    base: *base,
+                    length: balls.len() as u8,
+                };
                 *base += run.length;
                 Some(run)
             });
             runs.collect()
         };
         let water = position.rule() == Some(Rule::Water);
-        Self { tubes: position.tubes().map(runs).collect(), height: position.height() as u8, water }
+        Self {
+            tubes: position.tubes().map(runs).collect(),
+            height: position.height() as u8,
+            water,
+        }
     }
 }

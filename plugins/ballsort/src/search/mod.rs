@@ -38,11 +38,17 @@ fn solve_sized<const N: usize>(layers: &Layers, request: &Request, meter: &mut M
         let by_beam = |states: usize, meter: &mut Meter| {
             let root = homes.root();
             let path = beam(&mut homes, root, states / 1024, Bounds::INFINITE, meter)?;
-            offer(&mut bounds, path.and_then(|path| homes.moves_along(&path)), meter);
+            offer(
+                &mut bounds,
+                path.and_then(|path| homes.moves_along(&path)),
+                meter,
+            );
             Ok(bounds.upper() < Bounds::INFINITE)
         };
         match decide::<N>(layers, 0, meter, by_beam) {
-            Ok(Decision::Lift(order)) => offer(&mut bounds, decide::moves_for(layers, &order), meter),
+            Ok(Decision::Lift(order)) => {
+                offer(&mut bounds, decide::moves_for(layers, &order), meter)
+            }
             Ok(Decision::SolvedOtherwise) => {}
             Ok(Decision::Unsolvable) => return unsolvable::<N>(layers, request, meter),
             Err(stop) => return bounds.into_outcome(Err(stop)),
@@ -64,7 +70,8 @@ fn offer(bounds: &mut Bounds, moves: Option<Vec<Move>>, meter: &Meter) {
 }
 
 fn unsolvable<const N: usize>(layers: &Layers, request: &Request, meter: &mut Meter) -> Outcome {
-    let outcome = Outcome::unsolvable("there is no solution: every order of uncovering the balls was tried");
+    let outcome =
+        Outcome::unsolvable("there is no solution: every order of uncovering the balls was tried");
     if !request.is_on(&EXTRA_TUBES) {
         return outcome;
     }
@@ -74,7 +81,8 @@ fn unsolvable<const N: usize>(layers: &Layers, request: &Request, meter: &mut Me
         let mut larger = layers.clone();
         larger.tubes.resize(layers.tubes.len() + extra, Vec::new());
         let by_beam = |states: usize, meter: &mut Meter| {
-            let Some(mut homes) = (larger.tubes.len() <= MAX_TUBES).then(|| Homes::<MAX_TUBES>::new(&larger))
+            let Some(mut homes) =
+                (larger.tubes.len() <= MAX_TUBES).then(|| Homes::<MAX_TUBES>::new(&larger))
             else {
                 return Ok(false);
             };
@@ -94,21 +102,33 @@ fn unsolvable<const N: usize>(layers: &Layers, request: &Request, meter: &mut Me
             }
         }
     }
-    let mut outcome = outcome
-        .explained(format!("there is no solution; {} would give it one", count(extra, "more empty tube")));
-    outcome.details.insert("extra_tubes".to_owned(), extra.into());
+    let mut outcome = outcome.explained(format!(
+        "there is no solution; {} would give it one",
+        count(extra, "more empty tube")
+    ));
+    outcome
+        .details
+        .insert("extra_tubes".to_owned(), extra.into());
     outcome
 }
 
 /// Takes turns between a beam, for shorter solutions, and A*, for the proof. Each turn is four times the last.
-fn shorten<const N: usize>(homes: &mut Homes<N>, bounds: &mut Bounds, meter: &mut Meter) -> Result<(), Stop> {
+fn shorten<const N: usize>(
+    homes: &mut Homes<N>,
+    bounds: &mut Bounds,
+    meter: &mut Meter,
+) -> Result<(), Stop> {
     let root = homes.root();
     let mut proof = Some(AStar::new(root, meter)?);
     let mut width = 4_usize;
     while !bounds.are_closed() {
         let before = meter.spent();
         match beam(homes, root, width, bounds.upper(), meter) {
-            Ok(path) => offer(bounds, path.and_then(|path| homes.moves_along(&path)), meter),
+            Ok(path) => offer(
+                bounds,
+                path.and_then(|path| homes.moves_along(&path)),
+                meter,
+            ),
             Err(Stop::Memory) if proof.take().is_some() => continue,
             Err(stop) => return Err(stop),
         }
@@ -121,7 +141,13 @@ fn shorten<const N: usize>(homes: &mut Homes<N>, bounds: &mut Bounds, meter: &mu
             continue;
         };
         let found = search.run(homes, bounds.upper(), 16 * (meter.spent() - before), meter);
-        let ended = found.map(|path| offer(bounds, path.and_then(|path| homes.moves_along(&path)), meter));
+        let ended = found.map(|path| {
+            offer(
+                bounds,
+                path.and_then(|path| homes.moves_along(&path)),
+                meter,
+            )
+        });
         bounds.raise(search.lower_bound(), meter);
         match ended {
             // The beam needs far less.

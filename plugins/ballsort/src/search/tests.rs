@@ -15,8 +15,10 @@ fn meter() -> Meter<'static> {
 }
 
 fn tubes(text: &str, rule: Rule) -> Tubes {
-    let tubes: Vec<Vec<String>> =
-        text.split('/').map(|tube| tube.chars().map(String::from).collect()).collect();
+    let tubes: Vec<Vec<String>> = text
+        .split('/')
+        .map(|tube| tube.chars().map(String::from).collect())
+        .collect();
     Tubes::new(&tubes, None, Some(rule)).unwrap()
 }
 
@@ -27,7 +29,10 @@ fn shortest(start: &Tubes) -> Option<u32> {
         tubes.sort();
         tubes
     };
-    let (mut seen, mut queue) = (HashSet::from([key(start)]), VecDeque::from([(start.clone(), 0)]));
+    let (mut seen, mut queue) = (
+        HashSet::from([key(start)]),
+        VecDeque::from([(start.clone(), 0)]),
+    );
     let numbers = || 1..=start.tubes().len();
     while let Some((position, moves)) = queue.pop_front() {
         if position.is_won() {
@@ -58,19 +63,35 @@ fn puzzles() -> impl Strategy<Value = Tubes> {
         (5, 2),
         (5, 3),
     ]);
-    (sizes, prop_oneof![1 => Just(0), 6 => Just(1), 3 => Just(2)], any::<(bool, bool, u64)>()).prop_map(
-        |((colours, height), spare, (fresh, water, seed)): ((usize, usize), usize, _)| {
-            let mut rng = Rng::new(seed, 0);
-            let mut places: Vec<_> =
-                (0..(colours + if fresh { 0 } else { spare }) * height).map(|place| place / height).collect();
-            let mut balls: Vec<_> = (0..colours * height).map(|ball| (ball / height).to_string()).collect();
-            rng.shuffle(&mut places);
-            rng.shuffle(&mut balls);
-            let mut tubes = vec![Vec::new(); colours + spare];
-            places.into_iter().zip(balls).for_each(|(tube, ball)| tubes[tube].push(ball));
-            Tubes::new(&tubes, Some(height), Some(if water { Rule::Water } else { Rule::Ball })).unwrap()
-        },
+    (
+        sizes,
+        prop_oneof![1 => Just(0), 6 => Just(1), 3 => Just(2)],
+        any::<(bool, bool, u64)>(),
     )
+        .prop_map(
+            |((colours, height), spare, (fresh, water, seed)): ((usize, usize), usize, _)| {
+                let mut rng = Rng::new(seed, 0);
+                let mut places: Vec<_> = (0..(colours + if fresh { 0 } else { spare }) * height)
+                    .map(|place| place / height)
+                    .collect();
+                let mut balls: Vec<_> = (0..colours * height)
+                    .map(|ball| (ball / height).to_string())
+                    .collect();
+                rng.shuffle(&mut places);
+                rng.shuffle(&mut balls);
+                let mut tubes = vec![Vec::new(); colours + spare];
+                places
+                    .into_iter()
+                    .zip(balls)
+                    .for_each(|(tube, ball)| tubes[tube].push(ball));
+                Tubes::new(
+                    &tubes,
+                    Some(height),
+                    Some(if water { Rule::Water } else { Rule::Ball }),
+                )
+                .unwrap()
+            },
+        )
 }
 
 fn assert_replays(outcome: &Outcome, start: &Tubes) {
@@ -130,8 +151,10 @@ fn deciding_agrees_with_the_other_search_on_larger_puzzles() {
             u64::MAX,
             &mut meter(),
         );
-        let is_dead =
-            matches!(decide::<16>(&layers, 0, &mut meter(), |_, _| Ok(false)), Ok(Decision::Unsolvable));
+        let is_dead = matches!(
+            decide::<16>(&layers, 0, &mut meter(), |_, _| Ok(false)),
+            Ok(Decision::Unsolvable)
+        );
         assert_eq!(is_dead, path.unwrap().is_none(), "{start:?}");
         verdicts.insert((colours, is_dead));
     }
@@ -143,8 +166,15 @@ fn it_counts_the_tubes_that_would_help() {
     let mut request = Request::default();
     request.remedy = true;
     let start = tubes("abc/bca/cab", Rule::Ball);
-    let extra = start.solve(&request, &mut meter()).details["extra_tubes"].as_u64().unwrap() as usize;
-    let with = |more: usize| shortest(&tubes(&format!("abc/bca/cab{}", "/".repeat(more)), Rule::Ball));
+    let extra = start.solve(&request, &mut meter()).details["extra_tubes"]
+        .as_u64()
+        .unwrap() as usize;
+    let with = |more: usize| {
+        shortest(&tubes(
+            &format!("abc/bca/cab{}", "/".repeat(more)),
+            Rule::Ball,
+        ))
+    };
     assert!(with(extra).is_some() && with(extra - 1).is_none());
 }
 
@@ -162,9 +192,15 @@ fn moves_that_uncover_nothing_are_not_useful() {
 fn the_largest_sizes_get_a_solution_on_a_small_budget() {
     for (colours, height, empty) in [(52, 4, 6), (10, 12, 3), (8, 16, 3), (6, 20, 2)] {
         let start = Tubes::shuffled(colours, height, empty, &mut Rng::new(1, 0)).unwrap();
-        let budget = Budget { memory: MemoryPool::new(64 << 20), ..Budget::states(100_000) };
+        let budget = Budget {
+            memory: MemoryPool::new(64 << 20),
+            ..Budget::states(100_000)
+        };
         let outcome = start.solve(&Request::default(), &mut Meter::new(&budget));
-        assert!(outcome.solution.is_some(), "{colours} of {height}: {outcome}");
+        assert!(
+            outcome.solution.is_some(),
+            "{colours} of {height}: {outcome}"
+        );
         assert_replays(&outcome, &start);
     }
 }
@@ -172,11 +208,15 @@ fn the_largest_sizes_get_a_solution_on_a_small_budget() {
 #[test]
 fn wrong_counts_point_at_the_typo() {
     let fault = |tubes: &[&[&str]]| {
-        Tubes::new(&tubes.iter().map(|tube| tube.to_vec()).collect::<Vec<_>>(), None, None)
-            .unwrap()
-            .fault()
-            .unwrap()
-            .message
+        Tubes::new(
+            &tubes.iter().map(|tube| tube.to_vec()).collect::<Vec<_>>(),
+            None,
+            None,
+        )
+        .unwrap()
+        .fault()
+        .unwrap()
+        .message
     };
     assert_eq!(
         &*fault(&[&["red", "green", "red"], &["gren", "red", "green"], &[]]),

@@ -67,8 +67,11 @@ impl<'a> Draft<'a> {
         if members.iter().all(|pack| pack.origin == first.origin) {
             view.origin = first.origin.clone();
         }
-        view.metadata =
-            if members.len() > 1 { view::shared_metadata(&members, out) } else { first.metadata.clone() };
+        view.metadata = if members.len() > 1 {
+            view::shared_metadata(&members, out)
+        } else {
+            first.metadata.clone()
+        };
         view.metadata.name = self.emit.name.clone().or(view.metadata.name);
         for (place, number) in self.kept() {
             let level = &packs[place.pack].levels[place.level];
@@ -88,21 +91,35 @@ impl<'a> Draft<'a> {
         let mut out = Output::new(self.options.clone());
         let view = self.view(packs, &mut out);
         format.write(&view, &mut out);
-        let stem = self.target.path.file_stem().unwrap_or_default().to_string_lossy();
+        let stem = self
+            .target
+            .path
+            .file_stem()
+            .unwrap_or_default()
+            .to_string_lossy();
         let index = format.index().filter(|_| self.is_indexed);
         let index_line = index.map(|index| index.entry(&view, &stem, view.levels.len(), &mut out));
         // A pack that is written over its own file still has its line in the index there.
         let stays_listed = format.index().is_some()
             && packs[self.target.packs[0]].listed_at.is_some()
             && view.source.path() == self.target.path;
-        view::report_dropped(&view, format, index_line.is_some() || stays_listed, &stem, &mut out);
+        view::report_dropped(
+            &view,
+            format,
+            index_line.is_some() || stays_listed,
+            &stem,
+            &mut out,
+        );
         Written { out, index_line }
     }
 
     /// Whether the levels that are left may be written without the others.
     fn may_write(&self, packs: &[Pack]) -> bool {
         let mut sources = self.target.packs.iter().map(|&at| &packs[at]);
-        if sources.clone().any(|pack| pack.cutoff() == Some(Cutoff::Errors)) {
+        if sources
+            .clone()
+            .any(|pack| pack.cutoff() == Some(Cutoff::Errors))
+        {
             return false;
         }
         let is_whole = self.left_out.is_empty() && sources.all(|pack| !pack.damaged);
@@ -122,7 +139,11 @@ impl<'a> Draft<'a> {
 
     fn name(&self) -> String {
         let path = &self.target.path;
-        if path.as_os_str() == "-" { "the output".to_owned() } else { path.display().to_string() }
+        if path.as_os_str() == "-" {
+            "the output".to_owned()
+        } else {
+            path.display().to_string()
+        }
     }
 
     fn not_written(&self, cause: &str, packs: &mut [Pack]) {
@@ -131,13 +152,25 @@ impl<'a> Draft<'a> {
     }
 
     fn parts(&self, packs: &[Pack]) -> Vec<Part> {
-        let empty = |&at: &usize| (at, Part { source: packs[at].source.clone(), levels: Vec::new() });
+        let empty = |&at: &usize| {
+            (
+                at,
+                Part {
+                    source: packs[at].source.clone(),
+                    levels: Vec::new(),
+                },
+            )
+        };
         let mut parts: BTreeMap<usize, Part> = self.target.packs.iter().map(empty).collect();
         for (place, _) in self.kept() {
             let level = &packs[place.pack].levels[place.level];
-            let has_found_solution = self.emit.solutions == Solutions::Found && view::found(level).is_some();
+            let has_found_solution =
+                self.emit.solutions == Solutions::Found && view::found(level).is_some();
             if let Some(part) = parts.get_mut(&place.pack) {
-                part.levels.push(WrittenLevel { index: level.index, has_found_solution });
+                part.levels.push(WrittenLevel {
+                    index: level.index,
+                    has_found_solution,
+                });
             }
         }
         parts.into_values().collect()
@@ -147,7 +180,8 @@ impl<'a> Draft<'a> {
     pub fn finish(mut self, packs: &mut [Pack]) -> Option<(Vec<u8>, Origin)> {
         let mut written = self.write(packs);
         let all = std::mem::take(&mut written.out.findings).into_iter();
-        let (refusals, remarks): (Vec<_>, Vec<_>) = all.partition(|(_, found)| found.is(&codes::UNWRITABLE));
+        let (refusals, remarks): (Vec<_>, Vec<_>) =
+            all.partition(|(_, found)| found.is(&codes::UNWRITABLE));
         let has_refusals = !refusals.is_empty();
         let is_refused_whole = refusals.iter().any(|(number, _)| number.is_none());
         for (number, refusal) in refusals {
@@ -159,7 +193,10 @@ impl<'a> Draft<'a> {
             if self.left_out.is_empty() {
                 self.not_written(", because of the errors in this pack", packs);
             } else {
-                self.not_written(&format!(": {bad_levels} could not be read or written"), packs);
+                self.not_written(
+                    &format!(": {bad_levels} could not be read or written"),
+                    packs,
+                );
             }
             return None;
         }
@@ -171,14 +208,18 @@ impl<'a> Draft<'a> {
             return None;
         };
 
-        let first_loss = remarks.iter().find(|(_, remark)| remark.is(&codes::DATA_DROPPED));
+        let first_loss = remarks
+            .iter()
+            .find(|(_, remark)| remark.is(&codes::DATA_DROPPED));
         let dropped = first_loss.map(|(_, loss)| loss.message.clone());
         for (number, remark) in remarks {
             self.report(number, remark, packs);
         }
         if !self.left_out.is_empty() {
-            let message =
-                format!("{} leaves out {bad_levels} that could not be read or written", self.name());
+            let message = format!(
+                "{} leaves out {bad_levels} that could not be read or written",
+                self.name()
+            );
             self.report(None, codes::DATA_DROPPED.says(message), packs);
         }
         let origin = Origin {

@@ -8,7 +8,8 @@ mod view;
 
 use puzzlepipe_api::emitted::Destination;
 use puzzlepipe_api::{
-    Context, Need, OptionError, PendingFile, Product, Run, RunError, Scope, Stage, StageInfo, interrupted,
+    Context, Need, OptionError, PendingFile, Product, Run, RunError, Scope, Stage, StageInfo,
+    interrupted,
 };
 
 use self::file::Draft;
@@ -28,22 +29,33 @@ impl Emit {
 }
 
 impl Stage for Emit {
-    const INFO: &'static StageInfo =
-        &StageInfo::new("emit", "Write packs in any format, each to a file or joined into one");
+    const INFO: &'static StageInfo = &StageInfo::new(
+        "emit",
+        "Write packs in any format, each to a file or joined into one",
+    );
 
     const TAKES: &'static [Scope] = &[Scope::Writing];
 
     fn needs(&self, _: Context) -> Vec<Need> {
         let writes_found = self.solutions != Solutions::Stored;
-        Vec::from_iter(writes_found.then_some(Need::After { key: "solutions", product: Product::Solutions }))
+        Vec::from_iter(writes_found.then_some(Need::After {
+            key: "solutions",
+            product: Product::Solutions,
+        }))
     }
 
     fn check(&self, _: &[&str], context: Context) -> Result<(), OptionError> {
         if let Some(name) = &self.format {
-            context.registry.format(name).map_err(|message| OptionError::new("format", message))?;
+            context
+                .registry
+                .format(name)
+                .map_err(|message| OptionError::new("format", message))?;
         }
         if let Some(name) = &self.game {
-            context.registry.game(name).map_err(|message| OptionError::new("game", message))?;
+            context
+                .registry
+                .game(name)
+                .map_err(|message| OptionError::new("game", message))?;
         }
         let pattern = self.pattern()?;
         if self.output.is_empty() {
@@ -56,20 +68,32 @@ impl Stage for Emit {
             ));
         }
         if self.name.is_some() && !self.join {
-            return Err(OptionError::new("name", "`name` is for a joined pack: set `join = true`"));
+            return Err(OptionError::new(
+                "name",
+                "`name` is for a joined pack: set `join = true`",
+            ));
         }
         context.registry.check_options(&self.options, Self::TAKES)
     }
 
     fn destination(&self, context: Context) -> Option<Destination> {
         let pattern = self.pattern().ok().filter(|_| self.output != "-")?;
-        let is_used = |name: &str| self.format.as_ref().is_none_or(|own| own.eq_ignore_ascii_case(name));
-        let formats = context.registry.formats().filter(|format| is_used(format.info().name));
+        let is_used = |name: &str| {
+            self.format
+                .as_ref()
+                .is_none_or(|own| own.eq_ignore_ascii_case(name))
+        };
+        let formats = context
+            .registry
+            .formats()
+            .filter(|format| is_used(format.info().name));
         Some(pattern.destination(&context.settings.base, formats))
     }
 
     fn run(&self, run: &mut Run, context: Context) -> Result<(), RunError> {
-        let pattern = self.pattern().map_err(|error| RunError::Usage(error.message))?;
+        let pattern = self
+            .pattern()
+            .map_err(|error| RunError::Usage(error.message))?;
         // Marks the levels that break their game's rules, if no stage has yet.
         for_each_playable(&mut run.packs, |_, _| {});
         let is_indexed = self.index.unwrap_or(pattern.fills_a_folder()) && self.output != "-";
@@ -77,19 +101,30 @@ impl Stage for Emit {
             if interrupted() {
                 break;
             }
-            let out_of_memory = |_| RunError::Memory { action: "write", path: target.path.clone() };
+            let out_of_memory = |_| RunError::Memory {
+                action: "write",
+                path: target.path.clone(),
+            };
             let mut room = run.memory.lease();
-            room.resize(BYTES_FOR_A_COPY * target.levels.len()).map_err(out_of_memory)?;
-            let made = Draft::new(self, &target, &run.packs, is_indexed, context).finish(&mut run.packs);
+            room.resize(BYTES_FOR_A_COPY * target.levels.len())
+                .map_err(out_of_memory)?;
+            let made =
+                Draft::new(self, &target, &run.packs, is_indexed, context).finish(&mut run.packs);
             drop(room);
             let Some((bytes, origin)) = made else {
                 run.origins.entry(target.path).or_default();
                 continue;
             };
-            run.memory.take(bytes.len() + BYTES_FOR_A_COPY).map_err(out_of_memory)?;
+            run.memory
+                .take(bytes.len() + BYTES_FOR_A_COPY)
+                .map_err(out_of_memory)?;
             run.origins.insert(target.path.clone(), origin);
             let from = run.packs[target.packs[0]].source.clone();
-            run.files.push(PendingFile { path: target.path, bytes, from });
+            run.files.push(PendingFile {
+                path: target.path,
+                bytes,
+                from,
+            });
         }
         Ok(())
     }

@@ -63,6 +63,9 @@ impl Emit {
     /// Whether a format's option asks for a shorter solution beside the stored one.
     pub fn wants_second_solution(&self, context: Context) -> bool {
         let options = self.write_options(context);
-        context.registry.formats().any(|format| format.wants_second_solution(&options))
+        context
+            .registry
+            .formats()
+            .any(|format| format.wants_second_solution(&options))
     }
 }

@@ -30,7 +30,9 @@ fn file_name(text: &str) -> String {
     let name = text[..text.floor_char_boundary(150)].replace(is_unsafe, "_");
     match name.trim().trim_end_matches('.') {
         "" => "_".to_owned(),
-        name => name.strip_prefix('.').map_or(name.to_owned(), |rest| format!("_{rest}")),
+        name => name
+            .strip_prefix('.')
+            .map_or(name.to_owned(), |rest| format!("_{rest}")),
     }
 }
 
@@ -46,8 +48,12 @@ impl<'a> Pattern<'a> {
             parts.push(Part::Text(before));
             let (part, rest) = match (after.strip_prefix('{'), after.split_once('}')) {
                 (Some(rest), _) => (Part::Text("{"), rest),
-                (_, Some((name, rest))) if PLACEHOLDERS.contains(&name) => (Part::Placeholder(name), rest),
-                (_, Some((name, _))) => return Err(PatternError::UnknownPlaceholder(name.to_owned())),
+                (_, Some((name, rest))) if PLACEHOLDERS.contains(&name) => {
+                    (Part::Placeholder(name), rest)
+                }
+                (_, Some((name, _))) => {
+                    return Err(PatternError::UnknownPlaceholder(name.to_owned()));
+                }
                 (_, None) => return Err(PatternError::Unclosed),
             };
             parts.push(part);
@@ -58,7 +64,9 @@ impl<'a> Pattern<'a> {
     }
 
     fn has(&self, names: &[&str]) -> bool {
-        self.0.iter().any(|part| matches!(part, Part::Placeholder(name) if names.contains(name)))
+        self.0
+            .iter()
+            .any(|part| matches!(part, Part::Placeholder(name) if names.contains(name)))
     }
 
     /// Whether it names a file for each level.
@@ -72,7 +80,11 @@ impl<'a> Pattern<'a> {
     }
 
     /// The paths that it can give with these formats.
-    pub fn destination<'f>(&self, base: &Path, formats: impl Iterator<Item = &'f dyn Format>) -> Destination {
+    pub fn destination<'f>(
+        &self,
+        base: &Path,
+        formats: impl Iterator<Item = &'f dyn Format>,
+    ) -> Destination {
         let mut fixed = String::new();
         let mut rest = &self.0[..];
         while let [Part::Text(text), after @ ..] = rest {
@@ -80,10 +92,14 @@ impl<'a> Pattern<'a> {
             rest = after;
         }
         if rest.is_empty() {
-            return Destination::File(base.join(Path::new(&fixed).components().collect::<PathBuf>()));
+            return Destination::File(
+                base.join(Path::new(&fixed).components().collect::<PathBuf>()),
+            );
         }
         let (folder, start) = fixed.split_at(fixed.rfind(is_separator).map_or(0, |at| at + 1));
-        let extensions: Vec<_> = formats.map(|format| regex_syntax::escape(extension(format))).collect();
+        let extensions: Vec<_> = formats
+            .map(|format| regex_syntax::escape(extension(format)))
+            .collect();
         let mut regex = regex_syntax::escape(start);
         let mut depth = 1_usize;
         for part in rest {
@@ -113,13 +129,18 @@ impl<'a> Pattern<'a> {
     pub fn path(&self, pack: &Pack, level: Option<&Level>, format: &dyn Format) -> PathBuf {
         let fill = |part: &Part| match *part {
             Part::Text(text) => text.to_owned(),
-            Part::Placeholder("dir") => {
-                pack.subfolder.to_str().filter(|folder| !folder.is_empty()).unwrap_or(".").to_owned()
-            }
+            Part::Placeholder("dir") => pack
+                .subfolder
+                .to_str()
+                .filter(|folder| !folder.is_empty())
+                .unwrap_or(".")
+                .to_owned(),
             Part::Placeholder(name) => file_name(&match (name, format.index()) {
                 ("ext", _) => extension(format).to_owned(),
                 ("level", _) => level.map_or(0, |level| level.index).to_string(),
-                ("title", _) => level.and_then(|level| level.title.clone()).unwrap_or_default(),
+                ("title", _) => level
+                    .and_then(|level| level.title.clone())
+                    .unwrap_or_default(),
                 ("pack", Some(index)) => index.stem(&pack.name()),
                 ("pack", None) if format.info().holds.contains(&Field::Name) => {
                     pack.source.stem().into_owned()
@@ -128,7 +149,9 @@ impl<'a> Pattern<'a> {
                 _ => pack.source.stem().into_owned(),
             }),
         };
-        PathBuf::from(self.0.iter().map(fill).collect::<String>()).components().collect()
+        PathBuf::from(self.0.iter().map(fill).collect::<String>())
+            .components()
+            .collect()
     }
 }
 
@@ -137,12 +160,17 @@ mod tests {
     use super::*;
 
     fn destination(pattern: &str) -> Destination {
-        Pattern::parse(pattern).unwrap().destination(Path::new("base"), std::iter::empty())
+        Pattern::parse(pattern)
+            .unwrap()
+            .destination(Path::new("base"), std::iter::empty())
     }
 
     #[test]
     fn a_path_without_placeholders_is_one_file() {
-        assert_eq!(destination("out/{{all}.json"), Destination::File("base/out/{all}.json".into()));
+        assert_eq!(
+            destination("out/{{all}.json"),
+            Destination::File("base/out/{all}.json".into())
+        );
     }
 
     #[test]
@@ -152,8 +180,14 @@ mod tests {
             depth,
             regex: regex.to_owned(),
         };
-        assert_eq!(destination("out/v{stem}/{level}.txt"), wanted(2, r"^v[^/]+/[0-9]+\.txt$"));
-        assert_eq!(destination("out/{dir}/{pack}"), wanted(usize::MAX, "^(?:.*/)?[^/]+$"));
+        assert_eq!(
+            destination("out/v{stem}/{level}.txt"),
+            wanted(2, r"^v[^/]+/[0-9]+\.txt$")
+        );
+        assert_eq!(
+            destination("out/{dir}/{pack}"),
+            wanted(usize::MAX, "^(?:.*/)?[^/]+$")
+        );
     }
 
     #[test]

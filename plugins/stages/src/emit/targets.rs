@@ -28,10 +28,20 @@ fn game_name(pack: &Pack) -> Option<&'static str> {
     pack.game.map(|game| game.name)
 }
 
-fn format_for<'a>(pack: &Pack, emit: &Emit, registry: &'a Registry) -> Result<&'a dyn Format, RunError> {
-    let name = emit.format.as_deref().or(pack.format.as_deref()).unwrap_or_default();
+fn format_for<'a>(
+    pack: &Pack,
+    emit: &Emit,
+    registry: &'a Registry,
+) -> Result<&'a dyn Format, RunError> {
+    let name = emit
+        .format
+        .as_deref()
+        .or(pack.format.as_deref())
+        .unwrap_or_default();
     let format = registry.format(name).map_err(RunError::Usage)?;
-    let fits = |format: &&dyn Format| format.info().game.is_none() || format.info().game == game_name(pack);
+    let fits = |format: &&dyn Format| {
+        format.info().game.is_none() || format.info().game == game_name(pack)
+    };
     if fits(&format) {
         return Ok(format);
     }
@@ -41,14 +51,22 @@ fn format_for<'a>(pack: &Pack, emit: &Emit, registry: &'a Registry) -> Result<&'
         game_name(pack).unwrap_or_default(),
         format.info().name,
         format.info().game.unwrap_or_default(),
-        list(registry.formats().filter(fits).map(|format| format.info().name), 20),
+        list(
+            registry
+                .formats()
+                .filter(fits)
+                .map(|format| format.info().name),
+            20
+        ),
     )))
 }
 
 /// All targets as one.
 fn join<'a>(targets: Vec<Target<'a>>, packs: &[Pack]) -> Result<Option<Target<'a>>, RunError> {
     let mut targets = targets.into_iter();
-    let Some(mut joined) = targets.next() else { return Ok(None) };
+    let Some(mut joined) = targets.next() else {
+        return Ok(None);
+    };
     let first = &packs[joined.packs[0]];
     for target in targets {
         let other = &packs[target.packs[0]];
@@ -63,8 +81,12 @@ fn join<'a>(targets: Vec<Target<'a>>, packs: &[Pack]) -> Result<Option<Target<'a
         joined.levels.extend(target.levels);
     }
     // A file that could not be read at all may have been meant for the joined pack.
-    joined.packs.extend((0..packs.len()).filter(|&at| packs[at].game.is_none()));
-    joined.levels.sort_by_key(|place| packs[place.pack].levels[place.level].rank);
+    joined
+        .packs
+        .extend((0..packs.len()).filter(|&at| packs[at].game.is_none()));
+    joined
+        .levels
+        .sort_by_key(|place| packs[place.pack].levels[place.level].rank);
     Ok(Some(joined))
 }
 
@@ -75,7 +97,11 @@ pub(super) fn plan<'a>(
     pattern: &Pattern,
     context: Context<'a>,
 ) -> Result<Vec<Target<'a>>, RunError> {
-    let is_wanted = |game: &str| emit.game.as_ref().is_none_or(|name| name.eq_ignore_ascii_case(game));
+    let is_wanted = |game: &str| {
+        emit.game
+            .as_ref()
+            .is_none_or(|name| name.eq_ignore_ascii_case(game))
+    };
     let mut targets = Vec::new();
     for (at, pack) in packs.iter().enumerate() {
         if !game_name(pack).is_some_and(is_wanted) {
@@ -84,8 +110,17 @@ pub(super) fn plan<'a>(
         let format = format_for(pack, emit, context.registry)?;
         let target = |only: Option<Place>, levels| {
             let path = pattern.path(pack, only.map(|place| &pack.levels[place.level]), format);
-            let path = if path.as_os_str() == "-" { path } else { context.settings.base.join(path) };
-            Target { path, format, packs: vec![at], levels }
+            let path = if path.as_os_str() == "-" {
+                path
+            } else {
+                context.settings.base.join(path)
+            };
+            Target {
+                path,
+                format,
+                packs: vec![at],
+                levels,
+            }
         };
         let own_levels = (0..pack.levels.len()).filter(|&level| !pack.levels[level].elsewhere);
         let places = own_levels.map(|level| Place { pack: at, level });

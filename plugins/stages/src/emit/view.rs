@@ -40,7 +40,9 @@ pub(super) fn level(
     view.shorter = level.shorter.clone();
     view.par = level.par;
     view.extra = level.extra.clone();
-    let Some((found, length)) = found(level) else { return view };
+    let Some((found, length)) = found(level) else {
+        return view;
+    };
     let found = found.to_owned();
     // A format without solutions takes the length as its par, and nothing of the input is lost by that.
     let holds = |field| format.info().holds.contains(&field);
@@ -74,7 +76,9 @@ pub(super) fn shared_metadata(packs: &[&Pack], out: &mut Output) -> Metadata {
     let mut agreed = |field: Field, get: fn(&Metadata) -> &Option<String>| {
         let first = get(&packs.first()?.metadata);
         if packs.iter().any(|pack| get(&pack.metadata) != first) {
-            out.dropped(format!("{field} differs between the joined packs, and was left out"));
+            out.dropped(format!(
+                "{field} differs between the joined packs, and was left out"
+            ));
             return None;
         }
         first.clone()
@@ -83,33 +87,58 @@ pub(super) fn shared_metadata(packs: &[&Pack], out: &mut Output) -> Metadata {
     shared.url = agreed(Field::Url, |metadata| &metadata.url);
     shared.description = agreed(Field::Description, |metadata| &metadata.description);
     shared.name = agreed(Field::Name, |metadata| &metadata.name);
-    if packs.iter().any(|pack| !pack.metadata.extra.is_empty() || !pack.metadata.private.is_empty()) {
+    if packs
+        .iter()
+        .any(|pack| !pack.metadata.extra.is_empty() || !pack.metadata.private.is_empty())
+    {
         out.dropped("the other keys of the joined packs were left out");
     }
     shared
 }
 
 /// Reports the fields of `pack` that neither the format, nor its index if one is written, nor the file's name holds.
-pub(super) fn report_dropped(pack: &Pack, format: &dyn Format, indexed: bool, stem: &str, out: &mut Output) {
+pub(super) fn report_dropped(
+    pack: &Pack,
+    format: &dyn Format,
+    indexed: bool,
+    stem: &str,
+    out: &mut Output,
+) {
     let info = format.info();
     let metadata = &pack.metadata;
     let any = |has: fn(&Level) -> bool| pack.levels.iter().any(has);
     let present = [
-        (Field::Name, !indexed && metadata.name.as_ref().is_some_and(|name| name != stem)),
+        (
+            Field::Name,
+            !indexed && metadata.name.as_ref().is_some_and(|name| name != stem),
+        ),
         (Field::Author, !indexed && metadata.author.is_some()),
         (Field::Url, !indexed && metadata.url.is_some()),
-        (Field::Description, !indexed && metadata.description.is_some()),
+        (
+            Field::Description,
+            !indexed && metadata.description.is_some(),
+        ),
         (Field::PackExtra, !metadata.extra.is_empty()),
         (Field::Title, any(|level| level.title.is_some())),
         (Field::Solution, any(|level| level.solution.is_some())),
         (Field::Shorter, any(|level| level.shorter.is_some())),
-        (Field::Par, any(|level| level.par.is_some() && level.par != level.solution_length())),
+        (
+            Field::Par,
+            any(|level| level.par.is_some() && level.par != level.solution_length()),
+        ),
         (Field::LevelExtra, any(|level| !level.extra.is_empty())),
     ];
-    for (field, _) in present.into_iter().filter(|(field, present)| *present && !info.holds.contains(field)) {
+    for (field, _) in present
+        .into_iter()
+        .filter(|(field, present)| *present && !info.holds.contains(field))
+    {
         out.dropped(format!("`{}` can't hold {field}", info.name));
     }
-    for private in metadata.private.iter().filter(|private| private.key != info.name && info.game.is_some()) {
+    for private in metadata
+        .private
+        .iter()
+        .filter(|private| private.key != info.name && info.game.is_some())
+    {
         out.dropped(format!(
             "`{}` can't hold the header of the `{}` file, such as its dates",
             info.name, private.key

@@ -23,21 +23,37 @@ struct Pairing {
 impl Pairing {
     /// Levels are paired by puzzle, then by title, then by their place after a level that is paired.
     fn of(old: &[&Level], new: &[Level]) -> Vec<Option<usize>> {
-        let mut pairing = Self { originals: vec![None; new.len()], is_taken: vec![false; old.len()] };
+        let mut pairing = Self {
+            originals: vec![None; new.len()],
+            is_taken: vec![false; old.len()],
+        };
         pairing.pair_by(old, new, |level| Some(level.puzzle.as_ref()?.fingerprint()));
         pairing.pair_by(old, new, |level| level.title.clone());
         pairing.pair_by_place();
         pairing.originals
     }
 
-    fn pair_by<K: Eq + Hash>(&mut self, old: &[&Level], new: &[Level], key: impl Fn(&Level) -> Option<K>) {
+    fn pair_by<K: Eq + Hash>(
+        &mut self,
+        old: &[&Level],
+        new: &[Level],
+        key: impl Fn(&Level) -> Option<K>,
+    ) {
         let mut waiting: FxHashMap<K, VecDeque<usize>> = FxHashMap::default();
-        for (place, level) in old.iter().enumerate().filter(|(place, _)| !self.is_taken[*place]) {
+        for (place, level) in old
+            .iter()
+            .enumerate()
+            .filter(|(place, _)| !self.is_taken[*place])
+        {
             if let Some(key) = key(level) {
                 waiting.entry(key).or_default().push_back(place);
             }
         }
-        for (original, level) in self.originals.iter_mut().zip(new).filter(|(original, _)| original.is_none())
+        for (original, level) in self
+            .originals
+            .iter_mut()
+            .zip(new)
+            .filter(|(original, _)| original.is_none())
         {
             *original = key(level).and_then(|key| waiting.get_mut(&key)?.pop_front());
             if let Some(place) = *original {
@@ -62,7 +78,9 @@ impl Pairing {
 
 /// Checks a level that no earlier stage has seen as it is now.
 fn check(level: &mut Level) {
-    let Some(puzzle) = level.playable() else { return };
+    let Some(puzzle) = level.playable() else {
+        return;
+    };
     if level.outcome.is_none()
         && let Some(outcome) = puzzle.prune()
     {
@@ -75,7 +93,8 @@ fn check(level: &mut Level) {
 fn continued(mut old: Level, new: Level) -> Level {
     let fingerprint = |level: &Level| level.puzzle.as_ref().map(|puzzle| puzzle.fingerprint());
     let has_new_puzzle = fingerprint(&old) != fingerprint(&new);
-    let has_new_answer = old.solution != new.solution || old.shorter != new.shorter || old.par != new.par;
+    let has_new_answer =
+        old.solution != new.solution || old.shorter != new.shorter || old.par != new.par;
     let spans = &mut old.spans;
     spans.title.take_if(|_| old.title != new.title);
     spans.solution.take_if(|_| old.solution != new.solution);

@@ -7,8 +7,8 @@ use std::sync::Arc;
 
 use puzzlepipe_api::text::quoted;
 use puzzlepipe_api::{
-    Context, Format, Level, OptionError, Output, Pack, Product, Program, Run, RunError, Severity, Source,
-    Stage, StageInfo, interrupted,
+    Context, Format, Level, OptionError, Output, Pack, Product, Program, Run, RunError, Severity,
+    Source, Stage, StageInfo, interrupted,
 };
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -40,12 +40,18 @@ pub struct Exec {
 
 /// Reads the pack that a program gave in place of `sent`.
 fn read_pack(json: &RawValue, sent: &Pack, context: Context) -> Result<Pack, Problem> {
-    let reader = Reader { format: Some(MODEL), ..Reader::new(context.registry) };
+    let reader = Reader {
+        format: Some(MODEL),
+        ..Reader::new(context.registry)
+    };
     let pack = reader.read(Arc::new(Source::new("-", json.get())));
-    if let Some((level, error)) =
-        pack.findings().find(|(_, diagnostic)| diagnostic.severity == Severity::Error)
+    if let Some((level, error)) = pack
+        .findings()
+        .find(|(_, diagnostic)| diagnostic.severity == Severity::Error)
     {
-        let place = level.map(|level| format!("level {}: ", level.index)).unwrap_or_default();
+        let place = level
+            .map(|level| format!("level {}: ", level.index))
+            .unwrap_or_default();
         return Err(Problem::Unreadable(format!("{place}{}", error.message)));
     }
     if pack.game.map(|game| game.name) != sent.game.map(|game| game.name) {
@@ -55,8 +61,16 @@ fn read_pack(json: &RawValue, sent: &Pack, context: Context) -> Result<Pack, Pro
 }
 
 /// Gives `pack` the diagnostics and the levels of an answer.
-fn take_answer(answer: Answer, pack: &mut Pack, last_index: u32, context: Context) -> Result<(), Problem> {
-    let changed = answer.pack.map(|json| read_pack(json, pack, context)).transpose()?;
+fn take_answer(
+    answer: Answer,
+    pack: &mut Pack,
+    last_index: u32,
+    context: Context,
+) -> Result<(), Problem> {
+    let changed = answer
+        .pack
+        .map(|json| read_pack(json, pack, context))
+        .transpose()?;
     let mut given = vec![Vec::new(); pack.levels.len()];
     for item in answer.diagnostics {
         let Some(number) = item.level else {
@@ -73,7 +87,11 @@ fn take_answer(answer: Answer, pack: &mut Pack, last_index: u32, context: Contex
         }
         return Ok(());
     };
-    let sent = pack.levels.drain(..).zip(given).map(|(level, diagnostics)| Sent { level, diagnostics });
+    let sent = pack
+        .levels
+        .drain(..)
+        .zip(given)
+        .map(|(level, diagnostics)| Sent { level, diagnostics });
     // Every shard runs the program, and only the first answers for the levels that it adds.
     let added_elsewhere = context.settings.shard.is_some_and(|shard| shard.index != 1);
     pack.levels = changes::apply(sent.collect(), changed.levels, last_index, added_elsewhere);
@@ -96,9 +114,17 @@ impl Exec {
             path: &pack.source.path().to_string_lossy(),
             options: &self.options,
             pack: serde_json::from_str(&written.text)?,
-            outcomes: pack.levels.iter().map(|level| level.outcome.as_deref()).collect(),
+            outcomes: pack
+                .levels
+                .iter()
+                .map(|level| level.outcome.as_deref())
+                .collect(),
         };
-        let mut program = Program::new(&self.command, &context.settings.base, serde_json::to_vec(&question)?);
+        let mut program = Program::new(
+            &self.command,
+            &context.settings.base,
+            serde_json::to_vec(&question)?,
+        );
         program.timeout = self.timeout.map_or(program.timeout, |timeout| timeout.0);
         program.max_output = self.max_output.map_or(program.max_output, |most| most.0);
         let output = context.host.run_program(program)?;
@@ -107,8 +133,10 @@ impl Exec {
 }
 
 impl Stage for Exec {
-    const INFO: &'static StageInfo =
-        &StageInfo::new("exec", "Run a program that checks or changes each pack as JSON");
+    const INFO: &'static StageInfo = &StageInfo::new(
+        "exec",
+        "Run a program that checks or changes each pack as JSON",
+    );
 
     const PROVIDES: &'static [Product] = &[Product::ForeignCodes];
 
@@ -117,7 +145,10 @@ impl Stage for Exec {
             None => Err(OptionError::new("command", "`command` names no program")),
             Some(program) if context.settings.no_exec => Err(OptionError::new(
                 "command",
-                format!("this stage would run {}, which `--no-exec` forbids", quoted(program)),
+                format!(
+                    "this stage would run {}, which `--no-exec` forbids",
+                    quoted(program)
+                ),
             )),
             Some(_) => Ok(()),
         }
@@ -128,13 +159,20 @@ impl Stage for Exec {
         for pack in run.packs.iter_mut().filter(|pack| pack.game.is_some()) {
             // The question, the answer and the levels read from it are all there at once.
             let mut room = run.memory.lease();
-            if room.resize(pack.levels.iter().map(Level::footprint).sum::<usize>() * 2).is_err() {
+            if room
+                .resize(pack.levels.iter().map(Level::footprint).sum::<usize>() * 2)
+                .is_err()
+            {
                 return Err(RunError::Memory {
                     action: "run a program on",
                     path: pack.source.path().to_owned(),
                 });
             }
-            let last_index = pack.levels.iter().map(|level| level.index).fold(pack.levels_read(), u32::max);
+            let last_index = pack
+                .levels
+                .iter()
+                .map(|level| level.index)
+                .fold(pack.levels_read(), u32::max);
             // The model has no form for an unreadable level, so the program is not shown one.
             let unreadable: Vec<_> = pack.levels.extract_if(.., |level| level.damaged).collect();
             let asked = self.ask(pack, model, last_index, context);
@@ -148,7 +186,10 @@ impl Stage for Exec {
                 Ok(()) => {}
                 Err(problem) => {
                     let problem = format!("on {} {problem}", pack.source.path().display());
-                    return Err(RunError::Plugin { name: self.command.join(" "), problem });
+                    return Err(RunError::Plugin {
+                        name: self.command.join(" "),
+                        problem,
+                    });
                 }
             }
         }

@@ -15,7 +15,10 @@ pub(super) enum Problem {
     #[error("could not be sent the pack: {0}")]
     Question(#[from] serde_json::Error),
     #[error("printed no valid answer ({error}): {}", quoted(start))]
-    Nonsense { error: serde_json::Error, start: String },
+    Nonsense {
+        error: serde_json::Error,
+        start: String,
+    },
     #[error("speaks protocol {0}, and this puzzlepipe speaks {VERSION}")]
     Version(u32),
     #[error("gave the code {}, which is not a short name such as `long-title`", quoted(.0))]

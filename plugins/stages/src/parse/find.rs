@@ -7,8 +7,8 @@ use puzzlepipe_api::{Host, PathKind, RunError};
 
 /// Files of these kinds in a folder are never packs, even if they quote one.
 const OTHER_EXTENSIONS: [&str; 20] = [
-    "bak", "css", "gif", "gz", "htm", "html", "jpg", "js", "lock", "log", "md", "orig", "png", "py", "rs",
-    "sarif", "sh", "toml", "xml", "yml",
+    "bak", "css", "gif", "gz", "htm", "html", "jpg", "js", "lock", "log", "md", "orig", "png",
+    "py", "rs", "sarif", "sh", "toml", "xml", "yml",
 ];
 
 /// A file to read.
@@ -21,16 +21,24 @@ pub(super) struct Found {
 }
 
 pub(super) fn extension(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+    path.extension()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .to_lowercase()
 }
 
 fn is_pattern(part: &Component) -> bool {
-    part.as_os_str().to_string_lossy().contains(['*', '?', '[', '{'])
+    part.as_os_str()
+        .to_string_lossy()
+        .contains(['*', '?', '[', '{'])
 }
 
 fn matcher(pattern: &Path) -> Option<GlobMatcher> {
     let pattern = pattern.to_string_lossy();
-    let glob = GlobBuilder::new(&pattern).literal_separator(true).case_insensitive(true).build();
+    let glob = GlobBuilder::new(&pattern)
+        .literal_separator(true)
+        .case_insensitive(true)
+        .build();
     Some(glob.ok()?.compile_matcher())
 }
 
@@ -46,16 +54,32 @@ impl Search {
     fn of(base: &Path, input: &Path, host: &dyn Host) -> Option<Self> {
         let path = base.join(input);
         match host.kind(&path) {
-            Ok(PathKind::Folder) => return Some(Self { folder: path, depth: usize::MAX, glob: None }),
+            Ok(PathKind::Folder) => {
+                return Some(Self {
+                    folder: path,
+                    depth: usize::MAX,
+                    glob: None,
+                });
+            }
             Ok(_) => return None,
             Err(_) => {}
         }
-        let plain: PathBuf = input.components().take_while(|part| !is_pattern(part)).collect();
-        let pattern = input.strip_prefix(&plain).ok().filter(|pattern| *pattern != "")?;
+        let plain: PathBuf = input
+            .components()
+            .take_while(|part| !is_pattern(part))
+            .collect();
+        let pattern = input
+            .strip_prefix(&plain)
+            .ok()
+            .filter(|pattern| *pattern != "")?;
         let is_recursive = pattern.to_string_lossy().contains("**");
         Some(Self {
             folder: base.join(&plain),
-            depth: if is_recursive { usize::MAX } else { pattern.components().count() },
+            depth: if is_recursive {
+                usize::MAX
+            } else {
+                pattern.components().count()
+            },
             glob: Some(matcher(pattern)?),
         })
     }
@@ -63,7 +87,9 @@ impl Search {
     fn wants(&self, file: &Path) -> bool {
         let extension_of_file = extension(file);
         let may_be_pack = !OTHER_EXTENSIONS.contains(&extension_of_file.as_str());
-        let Some(glob) = &self.glob else { return may_be_pack };
+        let Some(glob) = &self.glob else {
+            return may_be_pack;
+        };
         let is_asked_for = extension_of_file == extension(Path::new(glob.glob().glob()));
         glob.is_match(file) && (may_be_pack || is_asked_for)
     }
@@ -71,11 +97,19 @@ impl Search {
 
 /// The files that `input` stands for, and the paths below it that can't be read.
 pub(super) fn files(base: &Path, input: &Path, host: &dyn Host) -> Vec<Result<Found, RunError>> {
-    let named = |path| vec![Ok(Found { path, subfolder: PathBuf::new(), named: true })];
+    let named = |path| {
+        vec![Ok(Found {
+            path,
+            subfolder: PathBuf::new(),
+            named: true,
+        })]
+    };
     if input == "-" {
         return named(input.to_owned());
     }
-    let Some(search) = Search::of(base, input, host) else { return named(base.join(input)) };
+    let Some(search) = Search::of(base, input, host) else {
+        return named(base.join(input));
+    };
     let found = |file: PathBuf| Found {
         path: search.folder.join(&file),
         subfolder: file.parent().unwrap_or(&file).to_owned(),

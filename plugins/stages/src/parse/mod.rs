@@ -11,8 +11,8 @@ use std::sync::Arc;
 
 use puzzlepipe_api::text::list;
 use puzzlepipe_api::{
-    Context, OptionError, Options, PathKind, Product, ReadOptions, Run, RunError, Scope, Source, Stage,
-    StageInfo, interrupted,
+    Context, OptionError, Options, PathKind, Product, ReadOptions, Run, RunError, Scope, Source,
+    Stage, StageInfo, interrupted,
 };
 use rayon::prelude::*;
 use schemars::JsonSchema;
@@ -49,7 +49,11 @@ impl Parse {
     /// A reader with this stage's format and options.
     pub fn reader<'a>(&'a self, context: Context<'a>) -> Reader<'a> {
         let options = ReadOptions::new(context.settings.options().over(&self.options));
-        Reader { format: self.format.as_deref(), options, ..Reader::new(context.registry) }
+        Reader {
+            format: self.format.as_deref(),
+            options,
+            ..Reader::new(context.registry)
+        }
     }
 
     /// Every file that the inputs stand for, each once.
@@ -58,7 +62,10 @@ impl Parse {
         for input in &self.inputs {
             let found = find::files(&context.settings.base, input, context.host);
             if found.is_empty() {
-                failures.push(RunError::Usage(format!("no input matched {}", input.display())));
+                failures.push(RunError::Usage(format!(
+                    "no input matched {}",
+                    input.display()
+                )));
             }
             for file in found {
                 match file {
@@ -81,8 +88,10 @@ impl Parse {
 }
 
 impl Stage for Parse {
-    const INFO: &'static StageInfo =
-        &StageInfo::new("parse", "Read packs from files, folders, globs or standard input");
+    const INFO: &'static StageInfo = &StageInfo::new(
+        "parse",
+        "Read packs from files, folders, globs or standard input",
+    );
 
     const PROVIDES: &'static [Product] = &[Product::Levels];
     const TAKES: &'static [Scope] = &[Scope::Reading, Scope::Playing];
@@ -91,7 +100,11 @@ impl Stage for Parse {
         if self.inputs.is_empty() && self.sources.is_empty() {
             return Err(OptionError::new("inputs", "`inputs` names no file"));
         }
-        if let Some(Err(message)) = self.format.as_ref().map(|name| context.registry.format(name)) {
+        if let Some(Err(message)) = self
+            .format
+            .as_ref()
+            .map(|name| context.registry.format(name))
+        {
             return Err(OptionError::new("format", message));
         }
         context.registry.check_options(&self.options, Self::TAKES)
@@ -99,14 +112,24 @@ impl Stage for Parse {
 
     fn run(&self, run: &mut Run, context: Context) -> Result<(), RunError> {
         let first = run.packs.len();
-        let reader = Reader { memory: run.memory.clone(), ..self.reader(context) };
+        let reader = Reader {
+            memory: run.memory.clone(),
+            ..self.reader(context)
+        };
         let files = self.find(&mut run.failures, context);
-        let open = |file| if interrupted() { Ok(None) } else { open::open(file, &reader, context.host) };
+        let open = |file| {
+            if interrupted() {
+                Ok(None)
+            } else {
+                open::open(file, &reader, context.host)
+            }
+        };
         let opened: Vec<_> = files.par_iter().map(open).collect();
         for (file, mut pack) in files.iter().zip(opened) {
             // It may have found the memory taken by another file, which was then refused.
-            let can_be_reread =
-                || files.len() > 1 && matches!(context.host.kind(&file.path), Ok(PathKind::File(_)));
+            let can_be_reread = || {
+                files.len() > 1 && matches!(context.host.kind(&file.path), Ok(PathKind::File(_)))
+            };
             if matches!(pack, Err(RunError::Memory { .. })) && can_be_reread() {
                 pack = open(file);
             }
@@ -115,12 +138,19 @@ impl Stage for Parse {
                 Err(failure) => run.failures.push(failure),
             }
         }
-        run.failures.extend(indexes::read(&mut run.packs[first..], context));
+        run.failures
+            .extend(indexes::read(&mut run.packs[first..], context));
         let reader = self.reader(context);
-        run.packs.extend(self.sources.iter().map(|source| reader.read(source.clone())));
+        run.packs.extend(
+            self.sources
+                .iter()
+                .map(|source| reader.read(source.clone())),
+        );
         if run.packs.len() == first && run.failures.is_empty() && !interrupted() {
             let inputs = list(self.inputs.iter().map(|input| input.display()), 5);
-            return Err(RunError::Usage(format!("no input matched: there is no level pack in {inputs}")));
+            return Err(RunError::Usage(format!(
+                "no input matched: there is no level pack in {inputs}"
+            )));
         }
         apply_rules(&mut run.packs[first..], &self.options, context);
         if let Some(shard) = context.settings.shard {

@@ -3,7 +3,9 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use puzzlepipe_api::{Cutoff, Host, MAX_FILE_BYTES, Pack, PathKind, Registry, RunError, Source, codes};
+use puzzlepipe_api::{
+    Cutoff, Host, MAX_FILE_BYTES, Pack, PathKind, Registry, RunError, Source, codes,
+};
 
 use super::find::Found;
 use super::reader::{Reader, by_content, by_extension};
@@ -39,13 +41,22 @@ const BYTES_FOR_A_BYTE: usize = 3;
 const SNIFFED_BYTES: u64 = 1 << 16;
 
 fn is_own_record(source: &Source) -> bool {
-    let start: String = source.text().chars().take(200).filter(|c| !c.is_whitespace()).collect();
+    let start: String = source
+        .text()
+        .chars()
+        .take(200)
+        .filter(|c| !c.is_whitespace())
+        .collect();
     // The last is a Code Quality report with nothing in it.
     OWN_RECORDS.iter().any(|opening| start.starts_with(opening)) || start == "[]"
 }
 
 fn is_named_like_a_pack(path: &Path, registry: &Registry) -> bool {
-    let stem = path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+    let stem = path
+        .file_stem()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .to_lowercase();
     by_extension(path, registry).is_some() && !OTHER_STEMS.contains(&stem.as_str())
 }
 
@@ -58,7 +69,11 @@ fn is_pack(found: &Found, source: &Source, registry: &Registry) -> bool {
 }
 
 /// The pack in a file; `None` for a file that was only come across and is no pack.
-pub(super) fn open(found: &Found, reader: &Reader, host: &dyn Host) -> Result<Option<Pack>, RunError> {
+pub(super) fn open(
+    found: &Found,
+    reader: &Reader,
+    host: &dyn Host,
+) -> Result<Option<Pack>, RunError> {
     let _span = tracing::info_span!("file", path = %found.path.display()).entered();
     let path = &found.path;
     let most = MAX_FILE_BYTES.min((reader.memory.free() / BYTES_FOR_A_BYTE) as u64);
@@ -66,7 +81,11 @@ pub(super) fn open(found: &Found, reader: &Reader, host: &dyn Host) -> Result<Op
         Ok(PathKind::File(size)) => size,
         _ => 0,
     };
-    let wanted = if stated_size > most { SNIFFED_BYTES } else { most + 1 };
+    let wanted = if stated_size > most {
+        SNIFFED_BYTES
+    } else {
+        most + 1
+    };
     let bytes = host.read(path, wanted).map_err(RunError::reading(path))?;
     let size = stated_size.max(bytes.len() as u64);
     let source = Arc::new(Source::new(path, bytes));
@@ -79,8 +98,16 @@ pub(super) fn open(found: &Found, reader: &Reader, host: &dyn Host) -> Result<Op
         pack.reject(codes::LIMIT_EXCEEDED.says("the file is larger than the limit of 256 MiB"));
         return Ok(Some(pack));
     }
-    let out_of_memory = || RunError::Memory { action: "read", path: path.clone() };
-    if size > most || reader.memory.take(BYTES_FOR_A_BYTE * size as usize).is_err() {
+    let out_of_memory = || RunError::Memory {
+        action: "read",
+        path: path.clone(),
+    };
+    if size > most
+        || reader
+            .memory
+            .take(BYTES_FOR_A_BYTE * size as usize)
+            .is_err()
+    {
         return Err(out_of_memory());
     }
     let mut pack = reader.read(source);

@@ -34,8 +34,18 @@ fn hash(value: impl Serialize) -> String {
 impl<'a> Slot<'a> {
     pub fn new(host: &'a dyn Host, folder: &'a Path, puzzle: &Puzzle, request: &Request) -> Self {
         let game = puzzle.game();
-        let question = hash((VERSION, game.name, game.solver_version, puzzle.to_json(), request));
-        Self { host, folder, question }
+        let question = hash((
+            VERSION,
+            game.name,
+            game.solver_version,
+            puzzle.to_json(),
+            request,
+        ));
+        Self {
+            host,
+            folder,
+            question,
+        }
     }
 
     /// The key for a search that ran out of `budget`.
@@ -64,7 +74,12 @@ impl<'a> Slot<'a> {
             Some(Stop::States) => self.cut_short(budget),
             Some(_) => return Ok(()),
         };
-        let entry = Entry { checksum: hash((&key, states, outcome)), states, outcome: outcome.clone() };
-        self.host.store(self.folder, &key, &serde_json::to_vec(&entry)?)
+        let entry = Entry {
+            checksum: hash((&key, states, outcome)),
+            states,
+            outcome: outcome.clone(),
+        };
+        self.host
+            .store(self.folder, &key, &serde_json::to_vec(&entry)?)
     }
 }

@@ -8,8 +8,8 @@ use std::time::{Duration, Instant};
 
 use puzzlepipe_api::text::printable;
 use puzzlepipe_api::{
-    Budget, Context, Level, MemoryPool, Meter, Options, Outcome, Puzzle, Request, RunError, Verdict,
-    interrupted,
+    Budget, Context, Level, MemoryPool, Meter, Options, Outcome, Puzzle, Request, RunError,
+    Verdict, interrupted,
 };
 
 use super::cache::Slot;
@@ -40,7 +40,9 @@ pub(super) struct Tally {
 
 /// Whether the solution in `outcome`, if any, wins by the plain rules in as many moves as is claimed.
 fn replays(outcome: &Outcome, puzzle: &Puzzle) -> bool {
-    let Some(solution) = &outcome.solution else { return true };
+    let Some(solution) = &outcome.solution else {
+        return true;
+    };
     matches!(puzzle.replay(solution), Verdict::Wins(length) if Some(length) == outcome.length)
 }
 
@@ -48,34 +50,61 @@ fn replays(outcome: &Outcome, puzzle: &Puzzle) -> bool {
 fn known_solution(level: &Level, puzzle: &Puzzle) -> Option<(String, u32)> {
     let checked = |solution: &str| match puzzle.replay(solution) {
         Verdict::Wins(length) => Some((solution.to_owned(), length)),
-        Verdict::Fails { repaired: Some(repaired), .. } => {
-            puzzle.count_moves(&repaired).ok().map(|length| (repaired, length))
-        }
+        Verdict::Fails {
+            repaired: Some(repaired),
+            ..
+        } => puzzle
+            .count_moves(&repaired)
+            .ok()
+            .map(|length| (repaired, length)),
         _ => None,
     };
-    let stored = [level.solution.as_deref(), level.shorter.as_deref()].into_iter().flatten();
-    stored.filter(|_| puzzle.game().has_par).filter_map(checked).min_by_key(|known| known.1)
+    let stored = [level.solution.as_deref(), level.shorter.as_deref()]
+        .into_iter()
+        .flatten();
+    stored
+        .filter(|_| puzzle.game().has_par)
+        .filter_map(checked)
+        .min_by_key(|known| known.1)
 }
 
 fn count_values(value: &serde_json::Value) -> usize {
     match value {
         serde_json::Value::Array(items) => 1 + items.iter().map(count_values).sum::<usize>(),
-        serde_json::Value::Object(members) => 1 + 2 * members.values().map(count_values).sum::<usize>(),
+        serde_json::Value::Object(members) => {
+            1 + 2 * members.values().map(count_values).sum::<usize>()
+        }
         _ => 1,
     }
 }
 
 fn label(level: &Level) -> String {
-    format!("{} {}", level.index, printable(level.title.as_deref().unwrap_or_default())).trim_end().to_owned()
+    format!(
+        "{} {}",
+        level.index,
+        printable(level.title.as_deref().unwrap_or_default())
+    )
+    .trim_end()
+    .to_owned()
 }
 
 impl Job<'_> {
     fn budget(&self, puzzle: &Puzzle) -> Budget {
-        let by_default = self.time_limit.is_none().then_some(puzzle.game().default_states);
-        let left =
-            self.context.settings.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
+        let by_default = self
+            .time_limit
+            .is_none()
+            .then_some(puzzle.game().default_states);
+        let left = self
+            .context
+            .settings
+            .deadline
+            .map(|deadline| deadline.saturating_duration_since(Instant::now()));
         let time = self.time_limit.into_iter().chain(left).min();
-        Budget { states: self.max_states.or(by_default), time, memory: self.memory.clone() }
+        Budget {
+            states: self.max_states.or(by_default),
+            time,
+            memory: self.memory.clone(),
+        }
     }
 
     /// Gives the outcome, and the states that it took.
@@ -92,17 +121,29 @@ impl Job<'_> {
         tracing::info!(states = meter.spent(), %outcome, "searched");
         self.tally.searched.fetch_add(1, Relaxed);
         if !replays(&outcome, puzzle) {
-            let problem =
-                format!("found a solution to level {label} that its own rules refuse; please report this");
-            return Err(RunError::Plugin { name: puzzle.game().name.to_owned(), problem });
+            let problem = format!(
+                "found a solution to level {label} that its own rules refuse; please report this"
+            );
+            return Err(RunError::Plugin {
+                name: puzzle.game().name.to_owned(),
+                problem,
+            });
         }
         Ok((outcome, meter.spent()))
     }
 
     /// The outcome from the cache, or else from a search.
-    fn outcome(&self, puzzle: &Puzzle, request: &Request, label: &str) -> Result<Outcome, RunError> {
+    fn outcome(
+        &self,
+        puzzle: &Puzzle,
+        request: &Request,
+        label: &str,
+    ) -> Result<Outcome, RunError> {
         let budget = self.budget(puzzle);
-        let slot = self.cache.as_ref().map(|folder| Slot::new(self.context.host, folder, puzzle, request));
+        let slot = self
+            .cache
+            .as_ref()
+            .map(|folder| Slot::new(self.context.host, folder, puzzle, request));
         if let Some(outcome) = slot.as_ref().and_then(|slot| slot.load(&budget))
             && replays(&outcome, puzzle)
         {
@@ -119,14 +160,25 @@ impl Job<'_> {
     }
 
     pub fn solve(&self, level: &mut Level) -> Result<(), RunError> {
-        let Some(puzzle) = level.playable() else { return Ok(()) };
-        let mut request = self.values.get(puzzle.game().name).map(Request::new).unwrap_or_default();
-        let is_pruned = level.outcome.as_ref().is_some_and(|outcome| outcome.is_dead());
+        let Some(puzzle) = level.playable() else {
+            return Ok(());
+        };
+        let mut request = self
+            .values
+            .get(puzzle.game().name)
+            .map(Request::new)
+            .unwrap_or_default();
+        let is_pruned = level
+            .outcome
+            .as_ref()
+            .is_some_and(|outcome| outcome.is_dead());
         if is_pruned && !puzzle.searches_dead(&request) {
             return Ok(());
         }
         let known = known_solution(level, &puzzle);
-        request.known = known.as_ref().map(|(solution, length)| (solution.as_str(), *length));
+        request.known = known
+            .as_ref()
+            .map(|(solution, length)| (solution.as_str(), *length));
         request.par = level.par;
         let label = label(level);
         let outcome = self.outcome(&puzzle, &request, &label)?;
@@ -136,7 +188,9 @@ impl Job<'_> {
         }
         let details: usize = outcome.details.values().map(count_values).sum();
         level.conclude(outcome);
-        let kept = self.kept_memory.take(size_of::<Outcome>() + details * size_of::<serde_json::Value>());
+        let kept = self
+            .kept_memory
+            .take(size_of::<Outcome>() + details * size_of::<serde_json::Value>());
         kept.map_err(|_| RunError::Memory {
             action: "keep the outcome of",
             path: format!("level {label}").into(),
@@ -145,15 +199,23 @@ impl Job<'_> {
 
     /// Each thread takes levels from one queue. A thread that finds it empty is free to help with the levels that
     /// are still running; one that waits for such help never starts another level meanwhile.
-    pub fn solve_all<'a>(&self, levels: impl Iterator<Item = &'a mut Level> + Send) -> Result<(), RunError> {
+    pub fn solve_all<'a>(
+        &self,
+        levels: impl Iterator<Item = &'a mut Level> + Send,
+    ) -> Result<(), RunError> {
         let queue = Mutex::new(levels);
         let stage = tracing::Span::current();
         let is_wanted = || !interrupted() && !self.context.host.is_cancelled();
-        let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next().filter(|_| is_wanted());
+        let next = || {
+            queue
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .next()
+                .filter(|_| is_wanted())
+        };
         let work = |_: rayon::BroadcastContext| {
             while let Some(level) = next() {
-                let span =
-                    tracing::info_span!(parent: &stage, "level", index = level.index, title = level.title);
+                let span = tracing::info_span!(parent: &stage, "level", index = level.index, title = level.title);
                 span.in_scope(|| self.solve(level))?;
                 self.context.progress.advance(&label(level));
             }

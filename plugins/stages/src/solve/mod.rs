@@ -6,8 +6,8 @@ mod job;
 use std::path::PathBuf;
 
 use puzzlepipe_api::{
-    Context, Level, OptionError, Options, Pack, Product, Run, RunError, Scope, Stage, StageInfo, Stop,
-    interrupted,
+    Context, Level, OptionError, Options, Pack, Product, Run, RunError, Scope, Stage, StageInfo,
+    Stop, interrupted,
 };
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -37,8 +37,10 @@ pub struct Solve {
 }
 
 impl Stage for Solve {
-    const INFO: &'static StageInfo =
-        &StageInfo::new("solve", "Search for a shortest solution, a disproof, or the best flip");
+    const INFO: &'static StageInfo = &StageInfo::new(
+        "solve",
+        "Search for a shortest solution, a disproof, or the best flip",
+    );
     const PROVIDES: &'static [Product] = &[Product::Outcomes, Product::Solutions];
     const TAKES: &'static [Scope] = &[Scope::Playing, Scope::Solving];
 
@@ -58,7 +60,11 @@ fn retry_alone(levels: Vec<&mut Level>, job: &Job) -> Result<(), RunError> {
         return Ok(());
     }
     for level in levels.into_iter().take_while(|_| !interrupted()) {
-        if level.outcome.as_ref().is_some_and(|outcome| outcome.stopped_by == Some(Stop::Memory)) {
+        if level
+            .outcome
+            .as_ref()
+            .is_some_and(|outcome| outcome.stopped_by == Some(Stop::Memory))
+        {
             job.solve(level)?;
         }
     }
@@ -68,7 +74,10 @@ fn retry_alone(levels: Vec<&mut Level>, job: &Job) -> Result<(), RunError> {
 impl Solve {
     fn job<'a>(&self, run: &Run, context: Context<'a>) -> Job<'a> {
         let settings = context.settings;
-        let cap = MemoryCap::new(settings.memory.or(self.memory.map(|memory| memory.0)), context.host);
+        let cap = MemoryCap::new(
+            settings.memory.or(self.memory.map(|memory| memory.0)),
+            context.host,
+        );
         let given = settings.options().over(&self.options);
         Job {
             context,
@@ -82,7 +91,10 @@ impl Solve {
                 .collect(),
             memory: cap.for_searches(&run.packs),
             kept_memory: run.memory.clone(),
-            cache: settings.cache.clone().or(self.cache.as_ref().map(|folder| settings.base.join(folder))),
+            cache: settings
+                .cache
+                .clone()
+                .or(self.cache.as_ref().map(|folder| settings.base.join(folder))),
             tally: Tally::default(),
         }
     }
@@ -98,8 +110,16 @@ impl Solve {
         let job = self.job(run, context);
         let mut levels = Vec::new();
         for pack in &mut run.packs {
-            let choices: Vec<bool> = pack.levels.iter().map(|level| wanted(pack, level)).collect();
-            let chosen = pack.levels.iter_mut().zip(choices).filter(|(_, is_chosen)| *is_chosen);
+            let choices: Vec<bool> = pack
+                .levels
+                .iter()
+                .map(|level| wanted(pack, level))
+                .collect();
+            let chosen = pack
+                .levels
+                .iter_mut()
+                .zip(choices)
+                .filter(|(_, is_chosen)| *is_chosen);
             levels.extend(chosen.map(|(level, _)| level));
         }
         context.progress.begin(Self::INFO.name, levels.len());
@@ -107,7 +127,11 @@ impl Solve {
         let result = result.and_then(|()| retry_alone(levels, &job));
         context.progress.end();
         if let Some(folder) = &job.cache {
-            let Tally { reused, searched, cache_error } = job.tally;
+            let Tally {
+                reused,
+                searched,
+                cache_error,
+            } = job.tally;
             if let Some(error) = cache_error.get() {
                 run.warnings.push(format!(
                     "can't write the cache {}, so results were not kept: {error}",

@@ -48,7 +48,12 @@ impl<B: Bits, const P: usize> Audit<B, P> {
             batch: Batch::new(),
             due: Vec::new(),
         };
-        let visit = Visit { arrivals: B::NONE, from: 0, cost: 0, bound: root.bound };
+        let visit = Visit {
+            arrivals: B::NONE,
+            from: 0,
+            cost: 0,
+            bound: root.bound,
+        };
         audit.batch.lowered.push((root.state, visit));
         audit.store(meter)?;
         Ok(audit)
@@ -65,9 +70,13 @@ impl<B: Bits, const P: usize> Audit<B, P> {
     pub fn forecast(&self, gap: u32) -> u64 {
         const SLOWING: f64 = 0.85;
         let [earlier, _, latest] = self.sizes.map(|size| size as f64);
-        let growths =
-            std::iter::successors(Some((latest / earlier).sqrt() - 1.0), |growth| Some(growth * SLOWING));
-        let size = growths.skip(1).take(gap as usize).fold(latest, |size, growth| size * (1.0 + growth));
+        let growths = std::iter::successors(Some((latest / earlier).sqrt() - 1.0), |growth| {
+            Some(growth * SLOWING)
+        });
+        let size = growths
+            .skip(1)
+            .take(gap as usize)
+            .fold(latest, |size, growth| size * (1.0 + growth));
         (size as u64).max(self.seen.nodes().len() as u64)
     }
 
@@ -89,12 +98,23 @@ impl<B: Bits, const P: usize> Audit<B, P> {
                 continue;
             }
             let nodes = self.seen.nodes();
-            if let Some(&goal) = self.due.iter().find(|&&id| !nodes[id as usize].0.blocks().any()) {
+            if let Some(&goal) = self
+                .due
+                .iter()
+                .find(|&&id| !nodes[id as usize].0.blocks().any())
+            {
                 return Ok(Some(self.path_to(goal)));
             }
             meter.spend(self.due.len() as u64)?;
-            let due =
-                self.due.iter().map(|&id| (nodes[id as usize].0, Visit { from: id, ..nodes[id as usize].1 }));
+            let due = self.due.iter().map(|&id| {
+                (
+                    nodes[id as usize].0,
+                    Visit {
+                        from: id,
+                        ..nodes[id as usize].1
+                    },
+                )
+            });
             self.batch.expand(due, guide, self.limit.min(upper));
             self.store(meter)?;
         }
@@ -103,14 +123,24 @@ impl<B: Bits, const P: usize> Audit<B, P> {
 
     /// Takes the newest tickets of this estimate, if there are any. They are the nearest to a goal.
     fn serve(&mut self) -> bool {
-        let Some(layer) = self.open.get_mut(self.estimate).filter(|layer| !layer.is_empty()) else {
+        let Some(layer) = self
+            .open
+            .get_mut(self.estimate)
+            .filter(|layer| !layer.is_empty())
+        else {
             return false;
         };
         let nodes = self.seen.nodes();
         // On the way to a goal, all of a batch but one position is wasted.
-        let count = if self.limit == Bounds::INFINITE { (nodes.len() / 256).clamp(4, BATCH) } else { BATCH };
+        let count = if self.limit == Bounds::INFINITE {
+            (nodes.len() / 256).clamp(4, BATCH)
+        } else {
+            BATCH
+        };
         let first = layer.len().saturating_sub(count);
-        let valid = layer[first..].iter().filter(|ticket| nodes[ticket.id as usize].1.cost == ticket.cost);
+        let valid = layer[first..]
+            .iter()
+            .filter(|ticket| nodes[ticket.id as usize].1.cost == ticket.cost);
         self.due.clear();
         self.due.extend(valid.map(|ticket| ticket.id));
         layer.truncate(first);
@@ -122,7 +152,10 @@ impl<B: Bits, const P: usize> Audit<B, P> {
             *layer = LeasedVec::new(meter);
             self.estimate += 1;
             self.sizes = [self.sizes[1], self.sizes[2], self.seen.nodes().len()];
-            meter.report(self.lower_bound(), (upper < Bounds::INFINITE).then_some(upper));
+            meter.report(
+                self.lower_bound(),
+                (upper < Bounds::INFINITE).then_some(upper),
+            );
         } else {
             self.estimate = self.limit as usize;
         }
@@ -131,12 +164,20 @@ impl<B: Bits, const P: usize> Audit<B, P> {
     /// Gives every position a new ticket, in order of cost.
     fn lift_the_limit(&mut self, meter: &Meter) -> Result<(), Stop> {
         let nodes = self.seen.nodes();
-        self.open.resize_with(self.estimate + 1, || LeasedVec::new(meter));
+        self.open
+            .resize_with(self.estimate + 1, || LeasedVec::new(meter));
         let layer = &mut self.open[self.estimate];
         layer.resize(nodes.len(), Ticket::default())?;
-        group(nodes.iter().map(|(_, visit)| visit.cost.into()), self.estimate + 1, |id, place| {
-            layer[place] = Ticket { id: id as u32, cost: nodes[id].1.cost };
-        });
+        group(
+            nodes.iter().map(|(_, visit)| visit.cost.into()),
+            self.estimate + 1,
+            |id, place| {
+                layer[place] = Ticket {
+                    id: id as u32,
+                    cost: nodes[id].1.cost,
+                };
+            },
+        );
         self.limit = Bounds::INFINITE;
         self.batch.forget();
         Ok(())
@@ -148,9 +189,13 @@ impl<B: Bits, const P: usize> Audit<B, P> {
                 // The parent's estimate holds for every path through it.
                 let estimate = self.estimate.max(visit.estimate() as usize);
                 if estimate >= self.open.len() {
-                    self.open.resize_with(estimate + 1, || LeasedVec::new(meter));
+                    self.open
+                        .resize_with(estimate + 1, || LeasedVec::new(meter));
                 }
-                self.open[estimate].push(Ticket { id, cost: visit.cost })
+                self.open[estimate].push(Ticket {
+                    id,
+                    cost: visit.cost,
+                })
             })?;
         }
         Ok(())
@@ -158,7 +203,9 @@ impl<B: Bits, const P: usize> Audit<B, P> {
 
     fn path_to(&self, last: u32) -> Vec<State<B, P>> {
         let nodes = self.seen.nodes();
-        let ids = std::iter::successors(Some(last), |&id| (id != 0).then(|| nodes[id as usize].1.from));
+        let ids = std::iter::successors(Some(last), |&id| {
+            (id != 0).then(|| nodes[id as usize].1.from)
+        });
         let mut path: Vec<_> = ids.map(|id| nodes[id as usize].0).collect();
         path.reverse();
         path

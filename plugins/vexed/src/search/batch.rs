@@ -76,7 +76,12 @@ impl<B: Bits, const P: usize> Batch<B, P> {
         Box::new(Self {
             count: 0,
             states: [State::CLEARED; _],
-            visits: [Visit { arrivals: B::NONE, from: 0, cost: 0, bound: 0 }; _],
+            visits: [Visit {
+                arrivals: B::NONE,
+                from: 0,
+                cost: 0,
+                bound: 0,
+            }; _],
             quiet: [B::NONE; _],
             loud: [B::NONE; _],
             touching: [B::NONE; _],
@@ -97,7 +102,12 @@ impl<B: Bits, const P: usize> Batch<B, P> {
     /// Expands up to [`BATCH`] positions. It leaves out the successors that are dead, have an estimate of `limit` or
     /// more, are left to another order of the same moves, or were just given at no higher cost.
     #[inline(always)]
-    pub fn expand(&mut self, nodes: impl Iterator<Item = Node<B, P>>, guide: &mut Guide<B, P>, limit: u32) {
+    pub fn expand(
+        &mut self,
+        nodes: impl Iterator<Item = Node<B, P>>,
+        guide: &mut Guide<B, P>,
+        limit: u32,
+    ) {
         let engine = &guide.layout.engine;
         self.count = 0;
         for (place, node) in (0..BATCH).zip(nodes) {
@@ -118,10 +128,14 @@ impl<B: Bits, const P: usize> Batch<B, P> {
 
     /// The passes know only settled positions.
     fn play_start_apart(&mut self, engine: &Engine<B, P>) {
-        if let Some(place) = self.states[..self.count].iter().position(|state| *state == engine.start) {
+        if let Some(place) = self.states[..self.count]
+            .iter()
+            .position(|state| *state == engine.start)
+        {
             (self.quiet[place], self.loud[place]) = (B::NONE, B::NONE);
             let edges = engine.moves(&engine.start).loud.cells();
-            self.outcomes.extend(edges.map(|edge| (engine.play(&engine.start, edge).state, place as u8)));
+            self.outcomes
+                .extend(edges.map(|edge| (engine.play(&engine.start, edge).state, place as u8)));
         }
     }
 }
@@ -129,13 +143,21 @@ impl<B: Bits, const P: usize> Batch<B, P> {
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 fn list_moves<B: Bits, const P: usize>(batch: &mut Batch<B, P>, engine: &Engine<B, P>) {
     for place in 0..batch.count.min(BATCH).next_multiple_of(VECTOR).min(BATCH) {
-        let Moves { quiet, loud, touching } = engine.settled_moves(&batch.states[place]);
+        let Moves {
+            quiet,
+            loud,
+            touching,
+        } = engine.settled_moves(&batch.states[place]);
         (batch.quiet[place], batch.loud[place], batch.touching[place]) = (quiet, loud, touching);
     }
 }
 
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
-fn keep_hopeful_moves<B: Bits, const P: usize>(batch: &mut Batch<B, P>, guide: &mut Guide<B, P>, limit: u32) {
+fn keep_hopeful_moves<B: Bits, const P: usize>(
+    batch: &mut Batch<B, P>,
+    guide: &mut Guide<B, P>,
+    limit: u32,
+) {
     let (order, mut tight) = (&guide.layout.order, Shortlist::new());
     for place in 0..batch.count.min(BATCH) {
         let visit = &batch.visits[place];
@@ -145,7 +167,8 @@ fn keep_hopeful_moves<B: Bits, const P: usize>(batch: &mut Batch<B, P>, guide: &
     for place in tight.iter().map(|place| place % BATCH) {
         let has_slack = batch.visits[place].estimate() + 1 < limit;
         let hopeful = batch.touching[place] | guide.affordable(&batch.states[place], has_slack);
-        (batch.quiet[place], batch.loud[place]) = (batch.quiet[place] & hopeful, batch.loud[place] & hopeful);
+        (batch.quiet[place], batch.loud[place]) =
+            (batch.quiet[place] & hopeful, batch.loud[place] & hopeful);
     }
 }
 
@@ -177,13 +200,26 @@ fn slide<B: Bits, const P: usize>(batch: &mut Batch<B, P>, guide: &mut Guide<B, 
     let order = &guide.layout.order;
     for pick in flatten(&batch.quiet[..batch.count], &mut batch.picks) {
         let (place, edge) = (pick.place(), pick.edge());
-        let (state, Visit { arrivals, from, cost, bound }) = (&batch.states[place], batch.visits[place]);
+        let (
+            state,
+            Visit {
+                arrivals,
+                from,
+                cost,
+                bound,
+            },
+        ) = (&batch.states[place], batch.visits[place]);
         let bound = guide.bound_after(state, bound, edge);
         if bound < DEAD && u32::from(cost) + 1 + bound < limit {
             let arrivals = order.arrivals_after(arrivals, edge);
             batch.slid.push((
                 state.slid(B::cell(edge)),
-                Visit { arrivals, from, cost: cost + 1, bound: bound as u16 },
+                Visit {
+                    arrivals,
+                    from,
+                    cost: cost + 1,
+                    bound: bound as u16,
+                },
             ));
         }
     }
@@ -194,7 +230,12 @@ fn play<B: Bits, const P: usize>(batch: &mut Batch<B, P>, engine: &Engine<B, P>)
     for picks in flatten(&batch.loud[..batch.count], &mut batch.picks).chunks(LANES) {
         let moves = picks.iter().map(|pick| {
             let place = pick.place();
-            (batch.states[place], batch.visits[place].arrivals, place as u8, pick.edge())
+            (
+                batch.states[place],
+                batch.visits[place].arrivals,
+                place as u8,
+                pick.edge(),
+            )
         });
         batch.lanes.play(engine, moves, &mut batch.outcomes);
     }
@@ -212,20 +253,33 @@ fn judge<B: Bits, const P: usize>(batch: &mut Batch<B, P>, guide: &mut Guide<B, 
             *hash = state.hash() as u16;
         }
         for (at, ((state, _), &hash)) in outcomes.iter().zip(&hashes).enumerate() {
-            fresh.add_if(at, !batch.recent.repeats(hash.into(), state, batch.visits[place_of(at)].cost + 1));
+            fresh.add_if(
+                at,
+                !batch
+                    .recent
+                    .repeats(hash.into(), state, batch.visits[place_of(at)].cost + 1),
+            );
         }
         for at in fresh.iter() {
             bounds[at] = guide.bound(&outcomes[at].0).min(DEAD) as u16;
         }
         for at in fresh.iter() {
-            let (cost, bound) = (u32::from(batch.visits[place_of(at)].cost) + 1, u32::from(bounds[at]));
+            let (cost, bound) = (
+                u32::from(batch.visits[place_of(at)].cost) + 1,
+                u32::from(bounds[at]),
+            );
             within.add_if(at, (bound < DEAD) & (cost + bound < limit));
         }
         for at in within.iter() {
             let (state, place) = (&outcomes[at].0, place_of(at));
             if !traps.catch(&batch.states[place], state) {
                 let Visit { from, cost, .. } = batch.visits[place];
-                let visit = Visit { arrivals: B::NONE, from, cost: cost + 1, bound: bounds[at] };
+                let visit = Visit {
+                    arrivals: B::NONE,
+                    from,
+                    cost: cost + 1,
+                    bound: bounds[at],
+                };
                 batch.lowered.push((*state, visit));
             }
         }

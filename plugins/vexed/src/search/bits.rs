@@ -174,15 +174,27 @@ impl Bits for U256 {
     }
 
     fn first(self) -> u32 {
-        if self.0 == 0 { 128 + self.1.first() } else { self.0.first() }
+        if self.0 == 0 {
+            128 + self.1.first()
+        } else {
+            self.0.first()
+        }
     }
 
     fn last(self) -> u32 {
-        if self.1 == 0 { self.0.last() } else { 128 + self.1.last() }
+        if self.1 == 0 {
+            self.0.last()
+        } else {
+            128 + self.1.last()
+        }
     }
 
     fn without_first(self) -> Self {
-        if self.0 == 0 { Self(0, self.1.without_first()) } else { Self(self.0.without_first(), self.1) }
+        if self.0 == 0 {
+            Self(0, self.1.without_first())
+        } else {
+            Self(self.0.without_first(), self.1)
+        }
     }
 
     fn fold(self) -> u64 {

@@ -73,7 +73,13 @@ pub(super) struct Searcher<'a, B: Bits, const P: usize> {
 
 impl<'a, B: Bits, const P: usize> Searcher<'a, B, P> {
     pub fn new(guide: Guide<'a, B, P>, meter: &Meter) -> Self {
-        Self { guide, batch: Batch::new(), seen: Seen::new(meter), admitted: Vec::new(), marks: Vec::new() }
+        Self {
+            guide,
+            batch: Batch::new(),
+            seen: Seen::new(meter),
+            admitted: Vec::new(),
+            marks: Vec::new(),
+        }
     }
 
     /// Searches the classes of `entries`, which are sorted by cost, and collects the ways out of them.
@@ -91,7 +97,9 @@ impl<'a, B: Bits, const P: usize> Searcher<'a, B, P> {
         let (mut harvest, mut admitted, mut next, mut next_check) = (Harvest::new(meter), 0, 0, 0);
         loop {
             let queued = self.seen.nodes().get(next).map(|(_, visit)| visit.cost);
-            let Some(cost) = queued.or(entries.get(admitted).map(|entry| entry.cost)) else { break };
+            let Some(cost) = queued.or(entries.get(admitted).map(|entry| entry.cost)) else {
+                break;
+            };
             admitted += self.admit(entries, admitted, cost)?;
             let layer_end = self.seen.nodes().len();
             while next < layer_end {
@@ -104,7 +112,8 @@ impl<'a, B: Bits, const P: usize> Searcher<'a, B, P> {
                 }
                 let nodes = &self.seen.nodes()[next..layer_end.min(next + BATCH)];
                 next += nodes.len();
-                self.batch.expand(nodes.iter().copied(), &mut self.guide, limits.estimate);
+                self.batch
+                    .expand(nodes.iter().copied(), &mut self.guide, limits.estimate);
                 if self.seen.nodes().len() < most_positions {
                     self.seen.add(&self.batch.slid, |_, _| Ok(()))?;
                 } else {
@@ -114,31 +123,61 @@ impl<'a, B: Bits, const P: usize> Searcher<'a, B, P> {
                 self.collect_exits(entries, &mut harvest)?;
             }
         }
-        Ok(Harvest { states: next as u64, ..harvest })
+        Ok(Harvest {
+            states: next as u64,
+            ..harvest
+        })
     }
 
     /// Queues the entries from `first` on that have this cost, and counts them.
     fn admit(&mut self, entries: &[Entry<B, P>], first: usize, cost: u16) -> Result<usize, Stop> {
-        let due = entries[first..].iter().take_while(|entry| entry.cost == cost).zip(first as u32..);
+        let due = entries[first..]
+            .iter()
+            .take_while(|entry| entry.cost == cost)
+            .zip(first as u32..);
         self.admitted.clear();
-        self.admitted.extend(
-            due.map(|(entry, from)| {
-                (entry.state, Visit { arrivals: B::NONE, from, cost, bound: entry.bound })
-            }),
-        );
+        self.admitted.extend(due.map(|(entry, from)| {
+            (
+                entry.state,
+                Visit {
+                    arrivals: B::NONE,
+                    from,
+                    cost,
+                    bound: entry.bound,
+                },
+            )
+        }));
         self.seen.add(&self.admitted, |_, _| Ok(()))?;
         Ok(self.admitted.len())
     }
 
-    fn collect_exits(&mut self, entries: &[Entry<B, P>], harvest: &mut Harvest<B, P>) -> Result<(), Stop> {
-        for &(state, Visit { from, cost, bound, .. }) in &self.batch.lowered {
+    fn collect_exits(
+        &mut self,
+        entries: &[Entry<B, P>],
+        harvest: &mut Harvest<B, P>,
+    ) -> Result<(), Stop> {
+        for &(
+            state,
+            Visit {
+                from, cost, bound, ..
+            },
+        ) in &self.batch.lowered
+        {
             let mark = &mut self.marks[from as usize];
             if mark.is_none() {
                 let entry = &entries[from as usize];
-                harvest.marks.push(Mark { from: entry.from, hash: entry.state.hash() as u32 })?;
+                harvest.marks.push(Mark {
+                    from: entry.from,
+                    hash: entry.state.hash() as u32,
+                })?;
             }
             let from = *mark.get_or_insert(harvest.marks.len() as u32 - 1);
-            harvest.exits.push(Entry { state, from, cost, bound })?;
+            harvest.exits.push(Entry {
+                state,
+                from,
+                cost,
+                bound,
+            })?;
         }
         Ok(())
     }

@@ -15,7 +15,11 @@ impl<B: Bits, const P: usize> PartialEq for State<B, P> {
     /// Has no branch and no call to `memcmp`.
     #[inline(always)]
     fn eq(&self, other: &Self) -> bool {
-        !(0..P).fold(B::NONE, |differ, plane| differ | self.0[plane] ^ other.0[plane]).any()
+        !(0..P)
+            .fold(B::NONE, |differ, plane| {
+                differ | self.0[plane] ^ other.0[plane]
+            })
+            .any()
     }
 }
 
@@ -31,12 +35,17 @@ impl<B: Bits, const P: usize> State<B, P> {
     #[inline(always)]
     pub fn eight_colours(&self, group: u32) -> [B; 8] {
         let all = (4..P).fold(self.0[0], |set, plane| {
-            set & if group >> (plane - 4) & 1 == 1 { self.0[plane] } else { !self.0[plane] }
+            set & if group >> (plane - 4) & 1 == 1 {
+                self.0[plane]
+            } else {
+                !self.0[plane]
+            }
         });
         let split = |set: B, plane: usize| (set & !self.0[plane], set & self.0[plane]);
         let (low, high) = split(all, 3);
         let ((ab, cd), (ef, gh)) = (split(low, 2), split(high, 2));
-        let ((a, b), (c, d), (e, f), (g, h)) = (split(ab, 1), split(cd, 1), split(ef, 1), split(gh, 1));
+        let ((a, b), (c, d), (e, f), (g, h)) =
+            (split(ab, 1), split(cd, 1), split(ef, 1), split(gh, 1));
         [a, b, c, d, e, f, g, h]
     }
 
@@ -44,7 +53,12 @@ impl<B: Bits, const P: usize> State<B, P> {
     #[inline(always)]
     pub fn alike(&self, cell: u32) -> B {
         (1..P).fold(self.0[0], |set, plane| {
-            set & (self.0[plane] ^ if self.0[plane].has(cell) { B::NONE } else { !B::NONE })
+            set & (self.0[plane]
+                ^ if self.0[plane].has(cell) {
+                    B::NONE
+                } else {
+                    !B::NONE
+                })
         })
     }
 
@@ -69,7 +83,9 @@ impl<B: Bits, const P: usize> State<B, P> {
     #[inline(always)]
     pub fn hash(&self) -> u64 {
         let pair = |at: usize| mix(self.0[at].fold(), self.0[at + 1].fold().rotate_left(23));
-        (2..P).step_by(2).fold(pair(0), |hash, at| mix(hash, pair(at)))
+        (2..P)
+            .step_by(2)
+            .fold(pair(0), |hash, at| mix(hash, pair(at)))
     }
 }
 
@@ -94,7 +110,10 @@ pub(super) struct Shafts<B> {
 }
 
 impl<B: Bits> Shafts<B> {
-    pub const NONE: Self = Self { above: B::NONE, below: B::NONE };
+    pub const NONE: Self = Self {
+        above: B::NONE,
+        below: B::NONE,
+    };
 }
 
 /// A move that is being played out.
@@ -137,7 +156,11 @@ impl<B: Bits, const P: usize> Engine<B, P> {
             if let Some(colour) = tile.colour().map(u32::from) {
                 colours = colours.max(colour + 1);
                 for (bit, plane) in planes.iter_mut().enumerate() {
-                    *plane = if (colour << 1 | 1) >> bit & 1 == 1 { *plane | cell } else { *plane };
+                    *plane = if (colour << 1 | 1) >> bit & 1 == 1 {
+                        *plane | cell
+                    } else {
+                        *plane
+                    };
                 }
             }
         }
@@ -150,8 +173,17 @@ impl<B: Bits, const P: usize> Engine<B, P> {
             }
         };
         let shafts = (0..width * height).map(shafts).collect();
-        let mut engine =
-            Self { width, height, colours, open, edges, start, starts_unsettled: false, shafts, origin };
+        let mut engine = Self {
+            width,
+            height,
+            colours,
+            open,
+            edges,
+            start,
+            starts_unsettled: false,
+            shafts,
+            origin,
+        };
         engine.starts_unsettled = engine.falling(&start).any() || engine.matched(&start).any();
         engine
     }
@@ -171,7 +203,15 @@ impl<B: Bits, const P: usize> Engine<B, P> {
     pub fn moves(&self, state: &State<B, P>) -> Moves<B> {
         let moves = self.settled_moves(state);
         let all = moves.quiet | moves.loud;
-        if self.is_unsettled(state) { Moves { quiet: B::NONE, loud: all, touching: all } } else { moves }
+        if self.is_unsettled(state) {
+            Moves {
+                quiet: B::NONE,
+                loud: all,
+                touching: all,
+            }
+        } else {
+            moves
+        }
     }
 
     /// The same for a position that is known to be settled. It has no branch.
@@ -188,19 +228,33 @@ impl<B: Bits, const P: usize> Engine<B, P> {
         let match_leftwards = two_apart << 1 | state.paired(width - 1) >> 1;
         let touching = all & (blocks & match_rightwards | free & match_leftwards);
         let loud = all & (falls | falls >> 1) | touching;
-        Moves { quiet: all & !loud, loud, touching }
+        Moves {
+            quiet: all & !loud,
+            loud,
+            touching,
+        }
     }
 
     /// Slides a block of a settled position, and lets it and the stack on it land.
     #[inline(always)]
     pub fn begin(&self, mut state: State<B, P>, shafts: Shafts<B>) -> Turn<B, P> {
-        let (stack, drop) = (shafts.above & state.blocks(), shafts.below & !state.blocks());
+        let (stack, drop) = (
+            shafts.above & state.blocks(),
+            shafts.below & !state.blocks(),
+        );
         let (load, landing) = (stack & stack >> self.width, drop & !(drop >> self.width));
         for plane in &mut state.0 {
-            let mover = if (*plane & (stack ^ load)).any() { landing } else { B::NONE };
+            let mover = if (*plane & (stack ^ load)).any() {
+                landing
+            } else {
+                B::NONE
+            };
             *plane = *plane & !stack | (*plane & load) << self.width | mover;
         }
-        Turn { state, footprint: self.around(stack | drop, load << self.width | landing) }
+        Turn {
+            state,
+            footprint: self.around(stack | drop, load << self.width | landing),
+        }
     }
 
     /// The footprint of cells that have `changed`, in some of which a block has `rested`.
@@ -231,7 +285,14 @@ impl<B: Bits, const P: usize> Engine<B, P> {
     ///
     /// It has no loop or branch, so that the compiler can do it for several moves at once.
     #[inline(always)]
-    pub fn proceed(&self, Turn { mut state, footprint }: Turn<B, P>, gone: B) -> (Turn<B, P>, B, B) {
+    pub fn proceed(
+        &self,
+        Turn {
+            mut state,
+            footprint,
+        }: Turn<B, P>,
+        gone: B,
+    ) -> (Turn<B, P>, B, B) {
         let width = self.width;
         state.0 = state.0.map(|plane| plane & !gone);
         let mut changed = gone;
@@ -242,11 +303,17 @@ impl<B: Bits, const P: usize> Engine<B, P> {
                 falling = falling | blocks & falling >> width;
             }
             changed = changed | falling | falling << width;
-            state.0 = state.0.map(|plane| plane & !falling | (plane & falling) << width);
+            state.0 = state
+                .0
+                .map(|plane| plane & !falling | (plane & falling) << width);
         }
         let (falling, matched) = (self.falling(&state), self.matched(&state));
         let footprint = footprint | self.around(changed, changed & state.blocks());
-        (Turn { state, footprint }, if falling.any() { B::NONE } else { matched }, falling | matched)
+        (
+            Turn { state, footprint },
+            if falling.any() { B::NONE } else { matched },
+            falling | matched,
+        )
     }
 
     /// Plays out a legal move.
@@ -254,8 +321,14 @@ impl<B: Bits, const P: usize> Engine<B, P> {
     pub fn play(&self, state: &State<B, P>, edge: u32) -> Turn<B, P> {
         let (mut turn, mut gone, mut restless);
         if self.is_unsettled(state) {
-            (turn, gone, restless) =
-                (Turn { state: state.slid(B::cell(edge)), footprint: !B::NONE }, B::NONE, !B::NONE);
+            (turn, gone, restless) = (
+                Turn {
+                    state: state.slid(B::cell(edge)),
+                    footprint: !B::NONE,
+                },
+                B::NONE,
+                !B::NONE,
+            );
         } else {
             turn = self.begin(*state, self.shafts[edge as usize]);
             gone = self.matched(&turn.state);
@@ -273,8 +346,13 @@ impl<B: Bits, const P: usize> Engine<B, P> {
         let differ = parent.blocks() ^ state.blocks();
         let edge = differ & differ >> 1 & self.edges;
         // Any fall or match lowers the blocks, so it can't pass for a swap within one row.
-        let swap = differ == edge | edge << 1 && edge.count() == 1 && (differ & state.blocks()).any();
-        if swap && !self.is_unsettled(parent) { edge } else { B::NONE }
+        let swap =
+            differ == edge | edge << 1 && edge.count() == 1 && (differ & state.blocks()).any();
+        if swap && !self.is_unsettled(parent) {
+            edge
+        } else {
+            B::NONE
+        }
     }
 
     /// The moves along a path of positions, in the coordinates of the user's board.
@@ -289,9 +367,15 @@ impl<B: Bits, const P: usize> Engine<B, P> {
             } else {
                 (edge + 1, Direction::Left)
             };
-            let (x, y) =
-                ((cell % self.width) as usize + self.origin.0, (cell / self.width) as usize + self.origin.1);
-            Some(Move { x: x as u8, y: y as u8, direction })
+            let (x, y) = (
+                (cell % self.width) as usize + self.origin.0,
+                (cell / self.width) as usize + self.origin.1,
+            );
+            Some(Move {
+                x: x as u8,
+                y: y as u8,
+                direction,
+            })
         };
         path.windows(2).filter_map(step).collect()
     }

@@ -72,7 +72,10 @@ impl<B: Bits, const P: usize> Lanes<B, P> {
             over.add_if(lane, !(self.restless[lane] | self.arrivals[lane]).any());
             going.add_if(lane, self.restless[lane].any());
         }
-        outcomes.extend(over.iter().map(|lane| (self.states[lane], self.places[lane])));
+        outcomes.extend(
+            over.iter()
+                .map(|lane| (self.states[lane], self.places[lane])),
+        );
         self.busy = going.iter().len();
         for (to, from) in (0..LANES).zip(going.iter()) {
             (self.states[to], self.gone[to]) = (self.states[from], self.gone[from]);
@@ -94,7 +97,10 @@ fn begin<B: Bits, const P: usize>(lanes: &mut Lanes<B, P>, engine: &Engine<B, P>
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 fn proceed<B: Bits, const P: usize>(lanes: &mut Lanes<B, P>, engine: &Engine<B, P>) {
     for lane in 0..lanes.busy.min(LANES).next_multiple_of(VECTOR).min(LANES) {
-        let turn = Turn { state: lanes.states[lane], footprint: B::NONE };
+        let turn = Turn {
+            state: lanes.states[lane],
+            footprint: B::NONE,
+        };
         let (Turn { state, footprint }, gone, restless) = engine.proceed(turn, lanes.gone[lane]);
         (lanes.states[lane], lanes.gone[lane], lanes.restless[lane]) = (state, gone, restless);
         lanes.arrivals[lane] = left_undisturbed(lanes.arrivals[lane], footprint);
@@ -110,7 +116,10 @@ pub(super) struct Shortlist {
 impl Shortlist {
     #[inline(always)]
     pub fn new() -> Self {
-        Self { numbers: [0; _], count: 0 }
+        Self {
+            numbers: [0; _],
+            count: 0,
+        }
     }
 
     #[inline(always)]
@@ -121,6 +130,8 @@ impl Shortlist {
 
     #[inline(always)]
     pub fn iter(&self) -> impl ExactSizeIterator<Item = usize> {
-        self.numbers[..self.count].iter().map(|&number| number.into())
+        self.numbers[..self.count]
+            .iter()
+            .map(|&number| number.into())
     }
 }

@@ -80,7 +80,14 @@ fn for_each_seating<B: Bits, const LEAVES: usize>(
         let (one, other) = (leaves[first], leaves[first + 1]);
         lesser::<B>(add::<B>(one[a], &other[b]), &add::<B>(one[b], &other[a]))
     };
-    for [a, b, c, d] in [[0, 1, 2, 3], [0, 2, 1, 3], [0, 3, 1, 2], [1, 2, 0, 3], [1, 3, 0, 2], [2, 3, 0, 1]] {
+    for [a, b, c, d] in [
+        [0, 1, 2, 3],
+        [0, 2, 1, 3],
+        [0, 3, 1, 2],
+        [1, 2, 0, 3],
+        [1, 3, 0, 2],
+        [2, 3, 0, 1],
+    ] {
         let (sides, slides) = (1 << a | 1 << b, two(0, a, b));
         match LEAVES {
             2 => take(sides, slides),
@@ -124,15 +131,23 @@ impl<B: Bits> Distances<B> {
                     front = front | down(front) & !seen;
                 }
                 let mark = |bytes: &mut B::Bytes, centres: B| {
-                    centres.cells().for_each(|cell| bytes.as_mut()[cell as usize] = slides)
+                    centres
+                        .cells()
+                        .for_each(|cell| bytes.as_mut()[cell as usize] = slides)
                 };
                 mark(&mut reach.centre, front);
                 mark(&mut reach.falling_centre, down(front));
                 for side in [LEFT, RIGHT, BELOW] {
-                    mark(&mut reach.leaf[side], sides[side](front, open, edges, width));
+                    mark(
+                        &mut reach.leaf[side],
+                        sides[side](front, open, edges, width),
+                    );
                 }
                 for side in [LEFT, RIGHT] {
-                    mark(&mut reach.falling_leaf[side], sides[side](down(front), open, edges, width));
+                    mark(
+                        &mut reach.falling_leaf[side],
+                        sides[side](down(front), open, edges, width),
+                    );
                 }
                 mark(&mut reach.falling_leaf[ABOVE], down(down(front)));
                 mark(&mut reach.leaf[ABOVE], down(down(down(front))));
@@ -141,10 +156,16 @@ impl<B: Bits> Distances<B> {
                 slides = (slides + 1).min(FAR);
             }
             let around = [reach.leaf[RIGHT], reach.leaf[BELOW], reach.falling_centre];
-            reach.partner = around.iter().fold(reach.leaf[LEFT], |best, side| lesser::<B>(best, side));
+            reach.partner = around
+                .iter()
+                .fold(reach.leaf[LEFT], |best, side| lesser::<B>(best, side));
             reach
         };
-        Self { reach: (0..width * engine.height).map(reach).collect(), width, edges }
+        Self {
+            reach: (0..width * engine.height).map(reach).collect(),
+            width,
+            edges,
+        }
     }
 
     /// The cost of a star of three to five blocks.
@@ -158,7 +179,8 @@ impl<B: Bits> Distances<B> {
     fn star<const LEAVES: usize>(&self, blocks: B) -> u32 {
         let mut best = B::ALL_255;
         for cell in blocks.cells() {
-            let (centre, mut others) = (&self.reach[cell as usize], (blocks ^ B::cell(cell)).cells());
+            let (centre, mut others) =
+                (&self.reach[cell as usize], (blocks ^ B::cell(cell)).cells());
             let leaves: [_; LEAVES] =
                 std::array::from_fn(|_| &self.reach[others.next().unwrap_or(cell) as usize]);
             for_each_seating::<B, LEAVES>(
@@ -188,18 +210,30 @@ impl<B: Bits> Distances<B> {
     }
 
     fn pair(&self, a: u32, b: u32) -> u32 {
-        least::<B>(add::<B>(self.reach[a as usize].centre, &self.reach[b as usize].partner))
+        least::<B>(add::<B>(
+            self.reach[a as usize].centre,
+            &self.reach[b as usize].partner,
+        ))
     }
 
     /// A weaker figure for many blocks: each needs some partner, and a group spans no empty column.
     fn crowd(&self, blocks: B) -> u32 {
-        let nearest =
-            |a: u32| blocks.cells().filter(|&b| b != a).map(|b| self.pair(a, b)).min().unwrap_or(DEAD);
+        let nearest = |a: u32| {
+            blocks
+                .cells()
+                .filter(|&b| b != a)
+                .map(|b| self.pair(a, b))
+                .min()
+                .unwrap_or(DEAD)
+        };
         let mut columns: Vec<u32> = blocks.cells().map(|cell| cell % self.width).collect();
         columns.sort_unstable();
         // Gaps may stay open only between groups, so never two in a row, nor the first or the last.
         let (mut last_closed, mut last_open) = (DEAD, 0);
-        for gap in columns.windows(2).map(|pair| (pair[1] - pair[0]).saturating_sub(1)) {
+        for gap in columns
+            .windows(2)
+            .map(|pair| (pair[1] - pair[0]).saturating_sub(1))
+        {
             (last_closed, last_open) = (last_closed.min(last_open) + gap, last_closed);
         }
         blocks.cells().map(nearest).fold(last_closed, u32::max)
@@ -225,11 +259,17 @@ pub(super) struct Slides<B> {
 }
 
 impl<B: Bits> Slides<B> {
-    const NONE: Self = Self { closer: B::NONE, farther: B::NONE };
+    const NONE: Self = Self {
+        closer: B::NONE,
+        farther: B::NONE,
+    };
 
     #[inline(always)]
     fn union(self, other: Self) -> Self {
-        Self { closer: self.closer | other.closer, farther: self.farther | other.farther }
+        Self {
+            closer: self.closer | other.closer,
+            farther: self.farther | other.farther,
+        }
     }
 }
 
@@ -242,25 +282,35 @@ pub(super) struct Meetings<'a, B: Bits> {
 
 impl<'a, B: Bits> Meetings<'a, B> {
     pub fn new(distances: &'a Distances<B>, meter: &Meter) -> Self {
-        Self { distances, costs: Memo::new(0, meter), slides: Memo::new(Slides::NONE, meter) }
+        Self {
+            distances,
+            costs: Memo::new(0, meter),
+            slides: Memo::new(Slides::NONE, meter),
+        }
     }
 
     /// The bound for the blocks of one colour, or [`DEAD`].
     #[inline(always)]
     pub fn cost(&mut self, blocks: B) -> u32 {
-        self.costs.get(blocks).unwrap_or_else(|| self.work_out_cost(blocks))
+        self.costs
+            .get(blocks)
+            .unwrap_or_else(|| self.work_out_cost(blocks))
     }
 
     /// The sum of [`Meetings::cost`] over several colours.
     #[inline(always)]
     pub fn total_cost(&mut self, colours: [B; 8]) -> u32 {
-        self.costs.fold(colours, |sum, cost| sum + cost).unwrap_or_else(|| self.work_out_total_cost(colours))
+        self.costs
+            .fold(colours, |sum, cost| sum + cost)
+            .unwrap_or_else(|| self.work_out_total_cost(colours))
     }
 
     /// What each slide does to the bound, before anything falls. It says nothing of a slide that makes a match.
     #[inline(always)]
     pub fn slides(&mut self, colours: [B; 8]) -> Slides<B> {
-        self.slides.fold(colours, Slides::union).unwrap_or_else(|| self.work_out_all_slides(colours))
+        self.slides
+            .fold(colours, Slides::union)
+            .unwrap_or_else(|| self.work_out_all_slides(colours))
     }
 
     #[cold]
@@ -270,14 +320,24 @@ impl<'a, B: Bits> Meetings<'a, B> {
 
     #[cold]
     fn work_out_all_slides(&mut self, colours: [B; 8]) -> Slides<B> {
-        let slides = |blocks| self.slides.get(blocks).unwrap_or_else(|| self.work_out_slides(blocks));
-        colours.into_iter().map(slides).fold(Slides::NONE, Slides::union)
+        let slides = |blocks| {
+            self.slides
+                .get(blocks)
+                .unwrap_or_else(|| self.work_out_slides(blocks))
+        };
+        colours
+            .into_iter()
+            .map(slides)
+            .fold(Slides::NONE, Slides::union)
     }
 
     #[cold]
     fn work_out_slides(&mut self, blocks: B) -> Slides<B> {
         let (before, mut slides) = (self.cost(blocks), Slides::NONE);
-        for edge in ((blocks ^ blocks >> 1) & self.distances.edges).cells().map(B::cell) {
+        for edge in ((blocks ^ blocks >> 1) & self.distances.edges)
+            .cells()
+            .map(B::cell)
+        {
             match self.cost(blocks ^ edge ^ edge << 1).cmp(&before) {
                 Ordering::Less => slides.closer = slides.closer | edge,
                 Ordering::Greater => slides.farther = slides.farther | edge,
@@ -292,7 +352,9 @@ impl<'a, B: Bits> Meetings<'a, B> {
         let cost = match blocks.count() {
             0 => 0,
             1 => DEAD,
-            2 => self.distances.pair(blocks.first(), blocks.without_first().first()),
+            2 => self
+                .distances
+                .pair(blocks.first(), blocks.without_first().first()),
             3 => star(self.distances, blocks),
             4..=MOST_TO_SPLIT => self.cheapest_split(blocks),
             _ => self.distances.crowd(blocks),
@@ -305,14 +367,19 @@ impl<'a, B: Bits> Meetings<'a, B> {
         let mut best = DEAD;
         for choice in (1..(1_u32 << others.count()) - 1).filter(|choice| choice.count_ones() <= 4) {
             if choice.count_ones() + 1 < others.count() {
-                let chosen = others.cells().enumerate().filter(|(place, _)| choice >> place & 1 == 1);
+                let chosen = others
+                    .cells()
+                    .enumerate()
+                    .filter(|(place, _)| choice >> place & 1 == 1);
                 let group = chosen.fold(first, |group, (_, cell)| group | B::cell(cell));
                 best = best.min(self.cost(group) + self.cost(blocks ^ group));
             }
         }
         // A star without one of its leaves is still a star, and costs no more.
         let may_beat = |meetings: &mut Self, best| {
-            let cheap = blocks.cells().filter(|&cell| meetings.cost(blocks ^ B::cell(cell)) < best);
+            let cheap = blocks
+                .cells()
+                .filter(|&cell| meetings.cost(blocks ^ B::cell(cell)) < best);
             cheap.count() as u32 >= blocks.count() - 1
         };
         if blocks.count() <= 5 && may_beat(self, best) {

@@ -18,13 +18,21 @@ impl<B: Bits, V: Copy> Memo<B, V> {
 
     /// `empty` is the value for no blocks.
     pub fn new(empty: V, meter: &Meter) -> Self {
-        Self { entries: vec![(B::NONE, empty); 1 << Self::FIRST_BITS], misses: 0, lease: meter.lease() }
+        Self {
+            entries: vec![(B::NONE, empty); 1 << Self::FIRST_BITS],
+            misses: 0,
+            lease: meter.lease(),
+        }
     }
 
     #[inline(always)]
     fn slot(&self, blocks: B) -> usize {
         // The high bytes of the product are the well-mixed ones, and a mask spares the check of the index.
-        blocks.fold().wrapping_mul(0x9e37_79b9_7f4a_7c15).swap_bytes() as usize & (self.entries.len() - 1)
+        blocks
+            .fold()
+            .wrapping_mul(0x9e37_79b9_7f4a_7c15)
+            .swap_bytes() as usize
+            & (self.entries.len() - 1)
     }
 
     #[inline(always)]

@@ -45,7 +45,9 @@ pub(crate) fn solve(board: &Board, request: &Request, meter: &mut Meter) -> Outc
     let board = cropped.recoloured();
     let few_colours = board.blocks().all(|cell| cell.2.colour() < Some(8));
     match board.width() * board.height() {
-        ..=64 if few_colours => Solver::<u64, 4>::solve(Engine::new(&board, origin), request, meter),
+        ..=64 if few_colours => {
+            Solver::<u64, 4>::solve(Engine::new(&board, origin), request, meter)
+        }
         ..=128 => Solver::<u128, 6>::solve(Engine::new(&board, origin), request, meter),
         _ => Solver::<U256, 6>::solve(Engine::new(&board, origin), request, meter),
     }
@@ -63,9 +65,16 @@ impl<B: Bits, const P: usize> Solver<'_, B, P> {
         let layout = Layout::new(engine);
         let mut guide = layout.guide(meter);
         let Some(root) = guide.root() else {
-            return Outcome::unsolvable("there is no solution: the blocks of one colour can't all meet");
+            return Outcome::unsolvable(
+                "there is no solution: the blocks of one colour can't all meet",
+            );
         };
-        let mut solver = Solver { layout: &layout, root, bounds: Bounds::new(request), par: request.par };
+        let mut solver = Solver {
+            layout: &layout,
+            root,
+            bounds: Bounds::new(request),
+            par: request.par,
+        };
         let ended = match request.choice(&STRATEGY) {
             Some("bfs") => solver.breadth_first(meter),
             _ => solver.narrow_the_bounds(guide, meter),
@@ -76,7 +85,8 @@ impl<B: Bits, const P: usize> Solver<'_, B, P> {
     fn offer(&mut self, path: Option<Vec<State<B, P>>>, meter: &Meter) {
         if let Some(path) = path {
             let moves = self.layout.engine.moves_along(&path);
-            self.bounds.offer(write_moves(&moves), moves.len() as u32, meter);
+            self.bounds
+                .offer(write_moves(&moves), moves.len() as u32, meter);
         }
     }
 
@@ -93,13 +103,29 @@ impl<B: Bits, const P: usize> Solver<'_, B, P> {
     }
 
     fn breadth_first(&mut self, meter: &mut Meter) -> Result<(), Stop> {
-        let mut search = AStar::new(Successor { bound: 0, ..self.root }, meter)?;
-        let ended = search.run(&mut Unguided(self.layout.guide(meter)), self.bounds.upper(), u64::MAX, meter);
+        let mut search = AStar::new(
+            Successor {
+                bound: 0,
+                ..self.root
+            },
+            meter,
+        )?;
+        let ended = search.run(
+            &mut Unguided(self.layout.guide(meter)),
+            self.bounds.upper(),
+            u64::MAX,
+            meter,
+        );
         self.record(ended, search.lower_bound(), meter)
     }
 
     /// Looks for a first solution, if there is none yet. On a large open board nothing else finds one soon.
-    fn find_any(&mut self, guide: &mut Guide<B, P>, width: usize, meter: &mut Meter) -> Result<(), Stop> {
+    fn find_any(
+        &mut self,
+        guide: &mut Guide<B, P>,
+        width: usize,
+        meter: &mut Meter,
+    ) -> Result<(), Stop> {
         if self.bounds.upper() == Bounds::INFINITE && !self.bounds.are_closed() {
             let path = beam(guide, self.root, width, Bounds::INFINITE, meter)?;
             self.offer(path, meter);
@@ -108,7 +134,12 @@ impl<B: Bits, const P: usize> Solver<'_, B, P> {
     }
 
     /// A* on a board that comes with a length, for as long as it looks like finishing.
-    fn audit(&mut self, guide: &mut Guide<B, P>, length: u32, meter: &mut Meter) -> Result<(), Stop> {
+    fn audit(
+        &mut self,
+        guide: &mut Guide<B, P>,
+        length: u32,
+        meter: &mut Meter,
+    ) -> Result<(), Stop> {
         let mut search = Audit::new(self.root, length, meter)?;
         for turn in 1.. {
             let ended = search.run(guide, self.bounds.upper(), A_STAR_TURN, meter);
@@ -147,7 +178,10 @@ impl<B: Bits, const P: usize> Solver<'_, B, P> {
     fn gap(&self) -> u32 {
         let (lower, upper) = (self.bounds.lower(), self.bounds.upper());
         let likely = self.par.filter(|par| (lower..=upper).contains(par));
-        likely.map_or(2, |par| par - lower).min(upper.saturating_sub(lower)).min(20)
+        likely
+            .map_or(2, |par| par - lower)
+            .min(upper.saturating_sub(lower))
+            .min(20)
     }
 
     /// Whether to stop widening step by step after a sweep of `width`, and go for the proof. That saves about half
@@ -161,7 +195,11 @@ impl<B: Bits, const P: usize> Solver<'_, B, P> {
 
     fn narrow_the_bounds(&mut self, mut guide: Guide<B, P>, meter: &mut Meter) -> Result<(), Stop> {
         self.bounds.raise(self.root.bound.into(), meter);
-        let ended = match self.bounds.upper().min(self.par.unwrap_or(Bounds::INFINITE)) {
+        let ended = match self
+            .bounds
+            .upper()
+            .min(self.par.unwrap_or(Bounds::INFINITE))
+        {
             Bounds::INFINITE => self.best_first(&mut guide, meter),
             length => self.audit(&mut guide, length, meter),
         };
@@ -174,11 +212,13 @@ impl<B: Bits, const P: usize> Solver<'_, B, P> {
         let (mut done, mut width, mut too_wide) = (FIRST_WIDTH / 8, FIRST_WIDTH, usize::MAX);
         while !self.bounds.are_closed() {
             let before = self.bounds.upper();
-            let swept = sweeper.run(self.root, self.bounds.upper(), width, meter).and_then(|swept| {
-                self.offer(swept.path, meter);
-                self.bounds.raise(swept.lower_bound, meter);
-                self.find_any(&mut guide, width / 8, meter)
-            });
+            let swept = sweeper
+                .run(self.root, self.bounds.upper(), width, meter)
+                .and_then(|swept| {
+                    self.offer(swept.path, meter);
+                    self.bounds.raise(swept.lower_bound, meter);
+                    self.find_any(&mut guide, width / 8, meter)
+                });
             tracing::info!(
                 width,
                 lower = self.bounds.lower(),

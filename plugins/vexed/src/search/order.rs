@@ -28,7 +28,9 @@ impl<B: Bits> Order<B> {
                 | cells >> engine.width;
             around | around >> 1
         };
-        Self { near: (0..engine.width * engine.height).map(near).collect() }
+        Self {
+            near: (0..engine.width * engine.height).map(near).collect(),
+        }
     }
 
     /// Quiet moves to skip. Only the two highest arrivals are asked, which needs no loop and misses little.

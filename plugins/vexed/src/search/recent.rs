@@ -17,7 +17,10 @@ pub(super) struct Recent<B, const P: usize> {
 
 impl<B: Bits, const P: usize> Recent<B, P> {
     pub fn new() -> Self {
-        Self { states: [State::CLEARED; _], costs: [u16::MAX; _] }
+        Self {
+            states: [State::CLEARED; _],
+            costs: [u16::MAX; _],
+        }
     }
 
     pub fn clear(&mut self) {

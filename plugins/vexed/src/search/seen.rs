@@ -14,7 +14,10 @@ pub(super) struct Seen<B, const P: usize> {
 
 impl<B: Bits, const P: usize> Seen<B, P> {
     pub fn new(meter: &Meter) -> Self {
-        Self { table: Table::new(meter), hashes: Vec::new() }
+        Self {
+            table: Table::new(meter),
+            hashes: Vec::new(),
+        }
     }
 
     pub fn clear(&mut self) {
@@ -35,15 +38,20 @@ impl<B: Bits, const P: usize> Seen<B, P> {
         mut improved: impl FnMut(u32, &Visit<B>) -> Result<(), Stop>,
     ) -> Result<(), Stop> {
         self.hashes.clear();
-        self.hashes.extend(nodes.iter().map(|(state, _)| state.hash()));
+        self.hashes
+            .extend(nodes.iter().map(|(state, _)| state.hash()));
         self.hashes.iter().for_each(|&hash| self.table.touch(hash));
         for ((state, visit), &hash) in nodes.iter().zip(&self.hashes) {
             let (id, new) = self.table.insert(hash, *state, *visit)?;
             if !new {
                 let known = &mut self.table[id].1;
                 if known.cost <= visit.cost {
-                    known.arrivals =
-                        known.arrivals | if known.cost == visit.cost { visit.arrivals } else { B::NONE };
+                    known.arrivals = known.arrivals
+                        | if known.cost == visit.cost {
+                            visit.arrivals
+                        } else {
+                            B::NONE
+                        };
                     continue;
                 }
                 *known = *visit;

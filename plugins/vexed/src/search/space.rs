@@ -31,7 +31,10 @@ impl<B: Bits, const P: usize> Layout<B, P> {
     }
 
     pub fn guide(&self, meter: &Meter) -> Guide<'_, B, P> {
-        Guide { layout: self, meetings: Meetings::new(&self.distances, meter) }
+        Guide {
+            layout: self,
+            meetings: Meetings::new(&self.distances, meter),
+        }
     }
 }
 
@@ -44,9 +47,21 @@ pub(super) struct Guide<'a, B: Bits, const P: usize> {
 impl<B: Bits, const P: usize> Guide<'_, B, P> {
     /// The start, or `None` if its bound shows it dead. The bound knows only settled boards.
     pub fn root(&mut self) -> Option<Successor<State<B, P>>> {
-        let Engine { start, starts_unsettled, .. } = self.layout.engine;
-        let bound = if starts_unsettled { 1 } else { self.bound(&start) };
-        (bound < DEAD).then_some(Successor { state: start, cost: 0, bound: bound as u16 })
+        let Engine {
+            start,
+            starts_unsettled,
+            ..
+        } = self.layout.engine;
+        let bound = if starts_unsettled {
+            1
+        } else {
+            self.bound(&start)
+        };
+        (bound < DEAD).then_some(Successor {
+            state: start,
+            cost: 0,
+            bound: bound as u16,
+        })
     }
 
     /// The slides that lower the bound or, with a move of slack, those that don't raise it.
@@ -78,7 +93,9 @@ impl<B: Bits, const P: usize> Guide<'_, B, P> {
     pub fn bound_after(&mut self, state: &State<B, P>, bound: u16, edge: u32) -> u32 {
         let alike = state.alike(edge + u32::from(!state.blocks().has(edge)));
         u32::from(bound) - self.meetings.cost(alike)
-            + self.meetings.cost(alike ^ B::cell(edge) ^ B::cell(edge + 1))
+            + self
+                .meetings
+                .cost(alike ^ B::cell(edge) ^ B::cell(edge + 1))
     }
 }
 
@@ -89,7 +106,19 @@ fn expand<B: Bits, const P: usize>(
     origin: Origin<State<B, P>>,
     out: &mut Vec<Successor<State<B, P>>>,
 ) {
-    let (Layout { engine, traps, order, .. }, Origin { parent, bound, room }) = (guide.layout, origin);
+    let (
+        Layout {
+            engine,
+            traps,
+            order,
+            ..
+        },
+        Origin {
+            parent,
+            bound,
+            room,
+        },
+    ) = (guide.layout, origin);
     let moves = engine.moves(state);
     let arrival = parent.map_or(B::NONE, |parent| engine.quiet_move_between(parent, state));
     let hopeful = match room.saturating_sub(u32::from(bound) + 1) {
@@ -99,17 +128,28 @@ fn expand<B: Bits, const P: usize>(
     for edge in (moves.quiet & hopeful & !order.quiet_to_skip(arrival)).cells() {
         let bound = guide.bound_after(state, bound, edge);
         if bound < DEAD {
-            out.push(Successor { state: state.slid(B::cell(edge)), cost: 1, bound: bound as u16 });
+            out.push(Successor {
+                state: state.slid(B::cell(edge)),
+                cost: 1,
+                bound: bound as u16,
+            });
         }
     }
     for edge in (moves.loud & hopeful).cells() {
-        let Turn { state: after, footprint } = engine.play(state, edge);
+        let Turn {
+            state: after,
+            footprint,
+        } = engine.play(state, edge);
         if left_undisturbed(arrival, footprint).any() {
             continue;
         }
         let bound = guide.bound(&after);
         if bound < DEAD && !traps.catch(state, &after) {
-            out.push(Successor { state: after, cost: 1, bound: bound as u16 });
+            out.push(Successor {
+                state: after,
+                cost: 1,
+                bound: bound as u16,
+            });
         }
     }
 }
@@ -150,9 +190,22 @@ impl<B: Bits, const P: usize> Space for Unguided<'_, B, P> {
         self.0.is_goal(state)
     }
 
-    fn expand(&mut self, state: &Self::State, _: Origin<Self::State>, out: &mut Vec<Successor<Self::State>>) {
+    fn expand(
+        &mut self,
+        state: &Self::State,
+        _: Origin<Self::State>,
+        out: &mut Vec<Successor<Self::State>>,
+    ) {
         let bound = self.0.bound(state).min(DEAD);
-        self.0.expand(state, Origin { parent: None, bound: bound as u16, room: Bounds::INFINITE }, out);
+        self.0.expand(
+            state,
+            Origin {
+                parent: None,
+                bound: bound as u16,
+                room: Bounds::INFINITE,
+            },
+            out,
+        );
         out.iter_mut().for_each(|next| next.bound = 0);
     }
 }

@@ -43,17 +43,30 @@ pub(super) struct Sweeper<'a, B: Bits, const P: usize> {
 
 impl<'a, B: Bits, const P: usize> Sweeper<'a, B, P> {
     pub fn new(layout: &'a Layout<B, P>) -> Self {
-        let Engine { open, width, height, .. } = layout.engine;
+        let Engine {
+            open,
+            width,
+            height,
+            ..
+        } = layout.engine;
         let mask = |bit: usize| {
-            let cells = open.cells().filter(|cell| (height - cell / width) >> bit & 1 == 1);
+            let cells = open
+                .cells()
+                .filter(|cell| (height - cell / width) >> bit & 1 == 1);
             cells.fold(B::NONE, |mask, cell| mask | B::cell(cell))
         };
-        Self { layout, heights: std::array::from_fn(mask), idle: Mutex::default() }
+        Self {
+            layout,
+            heights: std::array::from_fn(mask),
+            idle: Mutex::default(),
+        }
     }
 
     #[inline(always)]
     fn altitude(&self, state: &State<B, P>) -> usize {
-        (0..5).map(|bit| ((state.blocks() & self.heights[bit]).count() as usize) << bit).sum()
+        (0..5)
+            .map(|bit| ((state.blocks() & self.heights[bit]).count() as usize) << bit)
+            .sum()
     }
 
     /// Equal for the positions of a class. Two classes with one hash are searched as one, which does no harm.
@@ -62,10 +75,15 @@ impl<'a, B: Bits, const P: usize> Sweeper<'a, B, P> {
         let [low, middle, high, ..] = self.heights;
         let counts = |set: B| {
             let rows = [set, set & low, set & middle, set & high];
-            rows.iter().fold(0, |word, part| word << 8 | u64::from(part.count()))
+            rows.iter()
+                .fold(0, |word, part| word << 8 | u64::from(part.count()))
         };
         (1..P).fold(counts(state.0[0]), |hash, plane| {
-            mix(hash, counts(state.0[plane]) << 32 | counts(state.0[plane] & state.0[plane % (P - 1) + 1]))
+            mix(
+                hash,
+                counts(state.0[plane]) << 32
+                    | counts(state.0[plane] & state.0[plane % (P - 1) + 1]),
+            )
         })
     }
 
@@ -79,16 +97,24 @@ impl<'a, B: Bits, const P: usize> Sweeper<'a, B, P> {
         meter: &mut Meter,
     ) -> Result<Swept<State<B, P>>, Stop> {
         // One above its altitude, since an unsettled start can keep that through a loud move.
-        let mut waiting: Vec<_> =
-            (0..self.altitude(&root.state) + 2).map(|_| LeasedVec::new(meter)).collect();
+        let mut waiting: Vec<_> = (0..self.altitude(&root.state) + 2)
+            .map(|_| LeasedVec::new(meter))
+            .collect();
         if let Some(top) = waiting.last_mut() {
-            top.push(Entry { state: root.state, from: NO_MARK, cost: 0, bound: root.bound })?;
+            top.push(Entry {
+                state: root.state,
+                from: NO_MARK,
+                cost: 0,
+                bound: root.bound,
+            })?;
         }
         let mut marks = LeasedVec::<Mark>::new(meter);
         let (mut lower_bound, mut goal) = (Bounds::INFINITE, None);
         while let Some(cleared) = waiting.first_mut() {
-            if let Some(best) =
-                cleared.iter().min_by_key(|exit| exit.cost).filter(|exit| u32::from(exit.cost) < upper)
+            if let Some(best) = cleared
+                .iter()
+                .min_by_key(|exit| exit.cost)
+                .filter(|exit| u32::from(exit.cost) < upper)
             {
                 (goal, upper) = (Some(best.from), best.cost.into());
             }
@@ -96,24 +122,44 @@ impl<'a, B: Bits, const P: usize> Sweeper<'a, B, P> {
             let mut entries = waiting.swap_remove(waiting.len() - 1);
             let cut = trim(&mut entries, width).unwrap_or(Bounds::INFINITE);
             lower_bound = lower_bound.min(cut);
-            let positions_per_entry = POSITIONS_PER_ENTRY.saturating_mul(width) / entries.len().max(1);
-            let limits = Limits { estimate: upper.min(cut + SLACK), positions_per_entry };
+            let positions_per_entry =
+                POSITIONS_PER_ENTRY.saturating_mul(width) / entries.len().max(1);
+            let limits = Limits {
+                estimate: upper.min(cut + SLACK),
+                positions_per_entry,
+            };
             let file = |harvest: Harvest<B, P>| {
                 lower_bound = lower_bound.min(harvest.passed_over);
                 hand_down(self, &harvest, &mut marks, &mut waiting)
             };
             self.search_altitude(&entries, limits, file, meter)?;
         }
-        let Some(last) = goal else { return Ok(Swept { path: None, lower_bound }) };
+        let Some(last) = goal else {
+            return Ok(Swept {
+                path: None,
+                lower_bound,
+            });
+        };
         let mark = |id: u32| marks.get(id as usize);
-        let mut hashes: Vec<u32> =
-            std::iter::successors(mark(last), |at| mark(at.from)).map(|at| at.hash).collect();
+        let mut hashes: Vec<u32> = std::iter::successors(mark(last), |at| mark(at.from))
+            .map(|at| at.hash)
+            .collect();
         hashes.reverse();
-        let root = Successor { state: (root.state, 1), cost: 0, bound: root.bound };
-        let mut retrace = Retrace { guide: self.layout.guide(meter), hashes };
+        let root = Successor {
+            state: (root.state, 1),
+            cost: 0,
+            bound: root.bound,
+        };
+        let mut retrace = Retrace {
+            guide: self.layout.guide(meter),
+            hashes,
+        };
         let path = AStar::new(root, meter)?.run(&mut retrace, upper + 1, u64::MAX, meter)?;
         let path = path.map(|path| path.into_iter().map(|(state, _)| state).collect());
-        Ok(Swept { path, lower_bound: lower_bound.min(upper) })
+        Ok(Swept {
+            path,
+            lower_bound: lower_bound.min(upper),
+        })
     }
 
     /// Searches every class of `entries`, and gives the harvests to `file` in an order that the data alone decides.
@@ -126,11 +172,18 @@ impl<'a, B: Bits, const P: usize> Sweeper<'a, B, P> {
     ) -> Result<(), Stop> {
         let (order, ends) = self.deal(entries, meter)?;
         let starts = std::iter::once(&0).chain(&ends);
-        let pieces: Vec<_> = starts.zip(&ends).map(|(&start, &end)| &order[start..end]).collect();
+        let pieces: Vec<_> = starts
+            .zip(&ends)
+            .map(|(&start, &end)| &order[start..end])
+            .collect();
         let mut harvests = Vec::new();
         for round in pieces.chunks(PIECES_AT_ONCE) {
-            let search =
-                || round.par_iter().map(|piece| self.search(piece, entries, limits, meter)).collect();
+            let search = || {
+                round
+                    .par_iter()
+                    .map(|piece| self.search(piece, entries, limits, meter))
+                    .collect()
+            };
             // One thread files the last round while the others search on.
             let (filed, searched): (_, Vec<_>) =
                 rayon::join(|| harvests.drain(..).try_for_each(&mut file), search);
@@ -145,18 +198,27 @@ impl<'a, B: Bits, const P: usize> Sweeper<'a, B, P> {
     }
 
     /// Deals the entries into pieces of whole classes. Gives their places, piece after piece, and where each ends.
-    fn deal(&self, entries: &[Entry<B, P>], meter: &Meter) -> Result<(LeasedVec<u32>, Vec<usize>), Stop> {
+    fn deal(
+        &self,
+        entries: &[Entry<B, P>],
+        meter: &Meter,
+    ) -> Result<(LeasedVec<u32>, Vec<usize>), Stop> {
         let pieces = entries.len().div_ceil(ENTRIES_IN_PIECE);
         let (mut piece_of, mut order) = (LeasedVec::new(meter), LeasedVec::new(meter));
         piece_of.resize(entries.len(), 0)?;
         order.resize(entries.len(), 0)?;
-        let chunks = piece_of.par_chunks_mut(1 << 14).zip(entries.par_chunks(1 << 14));
+        let chunks = piece_of
+            .par_chunks_mut(1 << 14)
+            .zip(entries.par_chunks(1 << 14));
         chunks.try_for_each(|(piece_of, entries)| {
             choose_pieces(self, entries, pieces as u64, piece_of);
             meter.check_clock()
         })?;
-        let ends =
-            group(piece_of.iter().map(|&piece| piece as usize), pieces, |from, to| order[to] = from as u32);
+        let ends = group(
+            piece_of.iter().map(|&piece| piece as usize),
+            pieces,
+            |from, to| order[to] = from as u32,
+        );
         Ok((order, ends))
     }
 
@@ -168,12 +230,16 @@ impl<'a, B: Bits, const P: usize> Sweeper<'a, B, P> {
         meter: &Meter,
     ) -> Result<Harvest<B, P>, Stop> {
         let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut searcher = idle().pop().unwrap_or_else(|| Searcher::new(self.layout.guide(meter), meter));
+        let mut searcher = idle()
+            .pop()
+            .unwrap_or_else(|| Searcher::new(self.layout.guide(meter), meter));
         // A loop that does nothing else, so that the cache misses overlap.
         let gathered: Vec<_> = piece.iter().map(|&place| entries[place as usize]).collect();
         let mut sorted = gathered.clone();
         let costs = gathered.iter().map(|entry| usize::from(entry.cost));
-        group(costs.clone(), costs.max().unwrap_or(0) + 1, |from, to| sorted[to] = gathered[from]);
+        group(costs.clone(), costs.max().unwrap_or(0) + 1, |from, to| {
+            sorted[to] = gathered[from]
+        });
         let harvest = searcher.search(&sorted, limits, meter)?;
         idle().push(searcher);
         Ok(harvest)
@@ -201,20 +267,33 @@ fn hand_down<B: Bits, const P: usize>(
     waiting: &mut [LeasedVec<Entry<B, P>>],
 ) -> Result<(), Stop> {
     let first_mark = marks.len() as u32;
-    harvest.marks.iter().try_for_each(|&mark| marks.push(mark))?;
+    harvest
+        .marks
+        .iter()
+        .try_for_each(|&mark| marks.push(mark))?;
     for exit in harvest.exits.iter() {
-        waiting[sweeper.altitude(&exit.state)].push(Entry { from: first_mark + exit.from, ..*exit })?;
+        waiting[sweeper.altitude(&exit.state)].push(Entry {
+            from: first_mark + exit.from,
+            ..*exit
+        })?;
     }
     Ok(())
 }
 
 /// Keeps the `width` entries with the lowest estimates, and gives the lowest estimate of the rest.
-fn trim<B: Bits, const P: usize>(entries: &mut LeasedVec<Entry<B, P>>, width: usize) -> Option<u32> {
+fn trim<B: Bits, const P: usize>(
+    entries: &mut LeasedVec<Entry<B, P>>,
+    width: usize,
+) -> Option<u32> {
     let estimate = |entry: &Entry<B, P>| u32::from(entry.cost) + u32::from(entry.bound);
     // Blocks get in each other's way, which the bound knows nothing of.
     let work_left = |entry: &Entry<B, P>| u32::from(entry.bound) + 2 * entry.state.blocks().count();
     let cut = (entries.len() > width).then(|| {
-        estimate(entries.select_nth_unstable_by_key(width, |entry| (estimate(entry), work_left(entry))).1)
+        estimate(
+            entries
+                .select_nth_unstable_by_key(width, |entry| (estimate(entry), work_left(entry)))
+                .1,
+        )
     });
     entries.truncate(width);
     cut
@@ -246,15 +325,32 @@ impl<B: Bits, const P: usize> Space for Retrace<'_, B, P> {
         let mut successors = Vec::new();
         self.guide.expand(
             &state,
-            Origin { parent: None, bound: origin.bound, room: origin.room },
+            Origin {
+                parent: None,
+                bound: origin.bound,
+                room: origin.room,
+            },
             &mut successors,
         );
         let quiet = self.guide.layout.engine.moves(&state).quiet;
-        for Successor { state: next, cost, bound } in successors {
+        for Successor {
+            state: next,
+            cost,
+            bound,
+        } in successors
+        {
             if self.hashes.get(passed) == Some(&(next.hash() as u32)) || self.guide.is_goal(&next) {
-                out.push(Successor { state: (next, passed + 1), cost, bound });
+                out.push(Successor {
+                    state: (next, passed + 1),
+                    cost,
+                    bound,
+                });
             } else if quiet.cells().any(|edge| state.slid(B::cell(edge)) == next) {
-                out.push(Successor { state: (next, passed), cost, bound });
+                out.push(Successor {
+                    state: (next, passed),
+                    cost,
+                    bound,
+                });
             }
         }
     }

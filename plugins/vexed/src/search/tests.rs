@@ -28,7 +28,11 @@ fn with_par(par: Option<u32>) -> Request<'static> {
 
 fn successors(board: &Board) -> Vec<Board> {
     let moves = board.blocks().flat_map(|(x, y, _)| {
-        [Direction::Left, Direction::Right].map(|direction| Move { x: x as u8, y: y as u8, direction })
+        [Direction::Left, Direction::Right].map(|direction| Move {
+            x: x as u8,
+            y: y as u8,
+            direction,
+        })
     });
     let after = |step| {
         let mut next = board.clone();
@@ -52,13 +56,18 @@ fn distances(start: &Board) -> Option<HashMap<Board, Option<u32>>> {
             return None;
         }
     }
-    let mut distances: HashMap<_, _> =
-        parents.keys().map(|position| (position.clone(), position.is_won().then_some(0))).collect();
+    let mut distances: HashMap<_, _> = parents
+        .keys()
+        .map(|position| (position.clone(), position.is_won().then_some(0)))
+        .collect();
     queue.extend(parents.keys().filter(|position| position.is_won()).cloned());
     while let Some(position) = queue.pop_front() {
         for parent in &parents[&position] {
             if distances[parent].is_none() {
-                distances.insert(parent.clone(), distances[&position].map(|length| length + 1));
+                distances.insert(
+                    parent.clone(),
+                    distances[&position].map(|length| length + 1),
+                );
                 queue.push_back(parent.clone());
             }
         }
@@ -68,17 +77,27 @@ fn distances(start: &Board) -> Option<HashMap<Board, Option<u32>>> {
 
 /// Small boards with two to five blocks of a colour, or now and then nine. A third start unsettled.
 fn boards() -> impl Strategy<Value = Board> {
-    let counts =
-        prop::collection::vec(prop_oneof![20 => 2..=3_usize, 10 => 4..=5_usize, 1 => Just(9_usize)], 1..=3);
-    (3..=6_usize, 2..=5_usize, counts, 0..30_usize, 0..3, any::<u64>()).prop_map(
-        |(width, height, counts, walls, settled, seed)| {
+    let counts = prop::collection::vec(
+        prop_oneof![20 => 2..=3_usize, 10 => 4..=5_usize, 1 => Just(9_usize)],
+        1..=3,
+    );
+    (
+        3..=6_usize,
+        2..=5_usize,
+        counts,
+        0..30_usize,
+        0..3,
+        any::<u64>(),
+    )
+        .prop_map(|(width, height, counts, walls, settled, seed)| {
             let mut rng = Rng::new(seed, 0);
-            let mut board =
-                Board::from_fn(
-                    width,
-                    height,
-                    |_, _| if rng.below(100) < walls { Tile::WALL } else { Tile::FREE },
-                );
+            let mut board = Board::from_fn(width, height, |_, _| {
+                if rng.below(100) < walls {
+                    Tile::WALL
+                } else {
+                    Tile::FREE
+                }
+            });
             let mut blocks: Vec<_> = counts
                 .iter()
                 .zip(0..)
@@ -101,12 +120,14 @@ fn boards() -> impl Strategy<Value = Board> {
                 }
             }
             board
-        },
-    )
+        })
 }
 
 fn length_of(outcome: &Outcome, board: &Board) -> Option<u32> {
-    assert!(matches!(outcome.status, Status::Optimal | Status::Unsolvable), "{outcome:?}");
+    assert!(
+        matches!(outcome.status, Status::Optimal | Status::Unsolvable),
+        "{outcome:?}"
+    );
     let solution = outcome.solution.as_ref()?;
     assert!(
         matches!(Puzzle::new(board.clone()).replay(solution), Verdict::Wins(length) if Some(length) == outcome.length)
@@ -117,13 +138,21 @@ fn length_of(outcome: &Outcome, board: &Board) -> Option<u32> {
 /// The solution and the lower bound of one sweep.
 fn sweep(board: &Board, upper: u32, width: usize) -> (Option<u32>, u32) {
     let layout = Layout::new(Engine::<u64, 4>::new(board, (0, 0)));
-    let Some(root) = layout.guide(&meter()).root() else { return (None, Bounds::INFINITE) };
-    let swept = Sweeper::new(&layout).run(root, upper, width, &mut meter()).unwrap();
-    let solution = swept.path.map(|path| write_moves(&layout.engine.moves_along(&path)));
-    let length = solution.map(|solution| match Puzzle::new(board.clone()).replay(&solution) {
-        Verdict::Wins(length) => length,
-        verdict => panic!("{verdict:?}"),
-    });
+    let Some(root) = layout.guide(&meter()).root() else {
+        return (None, Bounds::INFINITE);
+    };
+    let swept = Sweeper::new(&layout)
+        .run(root, upper, width, &mut meter())
+        .unwrap();
+    let solution = swept
+        .path
+        .map(|path| write_moves(&layout.engine.moves_along(&path)));
+    let length = solution.map(
+        |solution| match Puzzle::new(board.clone()).replay(&solution) {
+            Verdict::Wins(length) => length,
+            verdict => panic!("{verdict:?}"),
+        },
+    );
     (length, swept.lower_bound)
 }
 
@@ -134,20 +163,26 @@ fn assert_same_moves<B: Bits, const P: usize>(start: &Board, rng: &mut Rng) {
     for _ in 0..12 {
         let (state, plain) = (pack(&position), successors(&position));
         let moves = engine.moves(&state);
-        let fast: Vec<_> =
-            (moves.quiet | moves.loud).cells().map(|edge| engine.play(&state, edge).state).collect();
+        let fast: Vec<_> = (moves.quiet | moves.loud)
+            .cells()
+            .map(|edge| engine.play(&state, edge).state)
+            .collect();
         assert_eq!(
             fast,
             plain.iter().map(pack).collect::<Vec<_>>(),
             "{}",
             Notation::Android.write(&position)
         );
-        for (edge, after) in
-            (moves.quiet | moves.loud).cells().zip(fast).filter(|_| !engine.is_unsettled(&state))
+        for (edge, after) in (moves.quiet | moves.loud)
+            .cells()
+            .zip(fast)
+            .filter(|_| !engine.is_unsettled(&state))
         {
             assert_eq!(moves.quiet.has(edge), after == state.slid(B::cell(edge)));
         }
-        let Some(next) = plain.get(rng.below(plain.len())) else { break };
+        let Some(next) = plain.get(rng.below(plain.len())) else {
+            break;
+        };
         position = next.clone();
     }
 }
@@ -158,30 +193,55 @@ fn assert_same_successors<B: Bits, const P: usize>(start: &Board, slack: u32, rn
     let (engine, mut guide) = (&layout.engine, layout.guide(&meter()));
     let Some(root) = guide.root() else { return };
     let limit = u32::from(root.bound) + 1 + slack;
-    let mut nodes = vec![(root.state, Visit { arrivals: B::NONE, from: 0, cost: 0, bound: root.bound })];
+    let mut nodes = vec![(
+        root.state,
+        Visit {
+            arrivals: B::NONE,
+            from: 0,
+            cost: 0,
+            bound: root.bound,
+        },
+    )];
     let (mut expected, count) = (Vec::new(), 1 + rng.below(BATCH));
     for at in 0..count {
-        let Some(&(state, visit)) = nodes.get(at) else { break };
+        let Some(&(state, visit)) = nodes.get(at) else {
+            break;
+        };
         let moves = engine.moves(&state);
         for edge in (moves.quiet | moves.loud).cells() {
             let (after, cost) = (engine.play(&state, edge).state, visit.cost + 1);
             let bound = guide.bound(&after);
             if u32::from(cost) + bound < limit && !layout.traps.catch(&state, &after) {
                 expected.push((after.hash(), cost, bound as u16));
-                nodes.push((after, Visit { cost, bound: bound as u16, ..visit }));
+                nodes.push((
+                    after,
+                    Visit {
+                        cost,
+                        bound: bound as u16,
+                        ..visit
+                    },
+                ));
             }
         }
     }
     let mut batch = Batch::new();
     batch.expand(nodes.into_iter().take(count), &mut guide, limit);
-    let found =
-        batch.slid.iter().chain(&batch.lowered).map(|(state, visit)| (state.hash(), visit.cost, visit.bound));
+    let found = batch
+        .slid
+        .iter()
+        .chain(&batch.lowered)
+        .map(|(state, visit)| (state.hash(), visit.cost, visit.bound));
     let cheapest = |mut successors: Vec<(u64, u16, u16)>| {
         successors.sort_unstable();
         successors.dedup_by_key(|successor| successor.0);
         successors
     };
-    assert_eq!(cheapest(found.collect()), cheapest(expected), "{}", Notation::Android.write(start));
+    assert_eq!(
+        cheapest(found.collect()),
+        cheapest(expected),
+        "{}",
+        Notation::Android.write(start)
+    );
 }
 
 proptest! {
@@ -289,7 +349,12 @@ proptest! {
 
 #[test]
 fn the_three_prunes_name_their_reason() {
-    let reason = |text| board(text).prune().and_then(|outcome| outcome.explanation).unwrap_or_default();
+    let reason = |text| {
+        board(text)
+            .prune()
+            .and_then(|outcome| outcome.explanation)
+            .unwrap_or_default()
+    };
     assert!(reason("a.b.a").starts_with("lone block: the `b` at row 1, column 3"));
     assert!(reason("...../a.X.a").starts_with("walled apart"));
     assert!(reason("....../ab.ab.").starts_with("interlocked"));
@@ -307,7 +372,13 @@ fn dead_ends_are_seen_where_they_are_meant_to_be() {
 #[test]
 fn nothing_matches_in_mid_fall() {
     let mut position = board("a../X.a/X.X/X.X");
-    position.play(&Move { x: 0, y: 0, direction: Direction::Right }).unwrap();
+    position
+        .play(&Move {
+            x: 0,
+            y: 0,
+            direction: Direction::Right,
+        })
+        .unwrap();
     assert_eq!(position, board(".../X.a/X.X/XaX"));
 }
 
@@ -353,17 +424,31 @@ const HARD: &str = ".a.X..gc/.b.cd.XX/.e.ab.ad/.f.XaeXg/ebfeXgXf/gXdcfbcd";
 #[test]
 fn a_long_search_is_the_same_on_any_number_of_threads() {
     let on = |threads| {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        pool.install(|| board(HARD).solve(&Request::default(), &mut Meter::new(&Budget::states(1_200_000))))
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .build()
+            .unwrap();
+        pool.install(|| {
+            board(HARD).solve(
+                &Request::default(),
+                &mut Meter::new(&Budget::states(1_200_000)),
+            )
+        })
     };
     let alone = on(1);
-    assert_eq!((alone.status, alone.stopped_by), (Status::Solved, Some(Stop::States)));
+    assert_eq!(
+        (alone.status, alone.stopped_by),
+        (Status::Solved, Some(Stop::States))
+    );
     assert_eq!(alone, on(3));
 }
 
 #[test]
 fn at_the_memory_cap_it_stops_with_its_bounds() {
-    let budget = Budget { memory: MemoryPool::new(2 << 20), ..Budget::states(u64::MAX) };
+    let budget = Budget {
+        memory: MemoryPool::new(2 << 20),
+        ..Budget::states(u64::MAX)
+    };
     let outcome = board(HARD).solve(&Request::default(), &mut Meter::new(&budget));
     assert_eq!(outcome.stopped_by, Some(Stop::Memory));
     assert!(outcome.lower_bound > Some(10));

@@ -49,7 +49,12 @@ impl<B: Bits> Traps<B> {
     /// Whether the settled position `after`, one loud move from `before`, is newly dead.
     #[inline(always)]
     pub fn catch<const P: usize>(&self, before: &State<B, P>, after: &State<B, P>) -> bool {
-        let tally = |state: &State<B, P>| (state.blocks().count(), (state.blocks() & self.troughs).count());
+        let tally = |state: &State<B, P>| {
+            (
+                state.blocks().count(),
+                (state.blocks() & self.troughs).count(),
+            )
+        };
         if tally(before) == tally(after) {
             return false;
         }
@@ -66,7 +71,11 @@ impl<B: Bits> Traps<B> {
                 count = MOST_PAIRS.min(count + pairs);
             }
         }
-        let pairing = || Pairing { needed: &needed[..count], chosen: [B::NONE; _], tries: 0 };
+        let pairing = || Pairing {
+            needed: &needed[..count],
+            chosen: [B::NONE; _],
+            tries: 0,
+        };
         count > 1 && !self.can_pair(&mut pairing(), 0, B::NONE)
     }
 

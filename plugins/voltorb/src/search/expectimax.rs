@@ -75,7 +75,8 @@ pub(super) struct Search<'a, 'b> {
 }
 
 fn coins(planes: Planes, cards: u32) -> f64 {
-    2_f64.powi((planes[2] & cards).count_ones() as i32) * 3_f64.powi((planes[3] & cards).count_ones() as i32)
+    2_f64.powi((planes[2] & cards).count_ones() as i32)
+        * 3_f64.powi((planes[3] & cards).count_ones() as i32)
 }
 
 impl<'a, 'b> Search<'a, 'b> {
@@ -87,9 +88,17 @@ impl<'a, 'b> Search<'a, 'b> {
         face_up: u32,
         meter: &'a mut Meter<'b>,
     ) -> (Self, Set) {
-        let mut all = Set { count: boards.len(), sample: boards[0].planes, ..Set::default() };
+        let mut all = Set {
+            count: boards.len(),
+            sample: boards[0].planes,
+            ..Set::default()
+        };
         for board in boards.iter_mut() {
-            board.worth *= if objective == Objective::Coins { coins(board.planes, ALL_CARDS) } else { 1.0 };
+            board.worth *= if objective == Objective::Coins {
+                coins(board.planes, ALL_CARDS)
+            } else {
+                1.0
+            };
             (all.seen, all.worth) = (union(all.seen, board.planes), all.worth + board.worth);
         }
         all.held = objective == Objective::Eight && all.known() & all.multipliers() & !face_up != 0;
@@ -128,7 +137,12 @@ impl<'a, 'b> Search<'a, 'b> {
     /// The cards worth a risk. One that is never a 2 or 3 tells nothing but that the round goes on.
     #[inline(always)]
     pub fn candidates(&self, set: &Set) -> u32 {
-        set.open() & if self.target == u32::MAX { set.multipliers() } else { ALL_CARDS }
+        set.open()
+            & if self.target == u32::MAX {
+                set.multipliers()
+            } else {
+                ALL_CARDS
+            }
     }
 
     /// Whether a safe flip never hurts in `set`.
@@ -136,7 +150,9 @@ impl<'a, 'b> Search<'a, 'b> {
     pub fn allows_shortcuts(&self, set: &Set) -> bool {
         let open = |value: usize| (set.sample[value] & set.open()).count_ones();
         let fewest_multipliers = || (open(2) + 2 * open(3)).div_ceil(2);
-        self.objective != Objective::Eight || set.held || set.known().count_ones() + fewest_multipliers() >= 8
+        self.objective != Objective::Eight
+            || set.held
+            || set.known().count_ones() + fewest_multipliers() >= 8
     }
 
     /// The value of quitting.
@@ -144,7 +160,10 @@ impl<'a, 'b> Search<'a, 'b> {
         if self.objective != Objective::Coins {
             return 0.0;
         }
-        self.boards(set).iter().map(|board| board.worth / coins(board.planes, set.open())).sum()
+        self.boards(set)
+            .iter()
+            .map(|board| board.worth / coins(board.planes, set.open()))
+            .sum()
     }
 
     #[inline(always)]
@@ -181,12 +200,18 @@ impl<'a, 'b> Search<'a, 'b> {
         if set.count < FEWEST_TO_REMEMBER || self.weighted && open & self.free != 0 {
             return None;
         }
-        let mut context =
-            if self.target == u32::MAX { 0 } else { set.known().count_ones() << 1 | u32::from(set.held) };
+        let mut context = if self.target == u32::MAX {
+            0
+        } else {
+            set.known().count_ones() << 1 | u32::from(set.held)
+        };
         if self.weighted {
             let free = (set.sample[2] | set.sample[3]) & self.free;
-            let most_in_a_line =
-                if free.count_ones() < 2 { 0 } else { Profile::new(set.sample).most_free_in_a_line };
+            let most_in_a_line = if free.count_ones() < 2 {
+                0
+            } else {
+                Profile::new(set.sample).most_free_in_a_line
+            };
             context = [
                 (set.sample[3] & !open).count_ones(),
                 (set.sample[2] & !open).count_ones(),
@@ -250,9 +275,18 @@ impl<'a, 'b> Search<'a, 'b> {
 
     #[inline(always)]
     fn recall(&self, set: &Set, key: Option<Key>) -> Estimate {
-        match key.and_then(|key| self.memo.find(mix(key[0], key[1]), &key)).map(|id| self.memo[id].1) {
-            Some(share) => Estimate { at_most: share.abs() * set.worth, exact: share.is_sign_positive() },
-            None => Estimate { at_most: set.worth, exact: set.worth == 0.0 || self.is_reached(set) },
+        match key
+            .and_then(|key| self.memo.find(mix(key[0], key[1]), &key))
+            .map(|id| self.memo[id].1)
+        {
+            Some(share) => Estimate {
+                at_most: share.abs() * set.worth,
+                exact: share.is_sign_positive(),
+            },
+            None => Estimate {
+                at_most: set.worth,
+                exact: set.worth == 0.0 || self.is_reached(set),
+            },
         }
     }
 
@@ -262,7 +296,9 @@ impl<'a, 'b> Search<'a, 'b> {
     pub fn flip(&mut self, set: &Set, card: usize, bar: f64) -> (f64, u32) {
         let (parts, dominated) = self.split(set, card);
         let mut keys = [None; 4];
-        for value in (1..4).filter(|&value| parts[value].worth > 0.0 && !self.is_reached(&parts[value])) {
+        for value in
+            (1..4).filter(|&value| parts[value].worth > 0.0 && !self.is_reached(&parts[value]))
+        {
             keys[value] = self.key(&parts[value]);
             if let Some(key) = keys[value] {
                 self.memo.touch(mix(key[0], key[1]));
@@ -272,9 +308,16 @@ impl<'a, 'b> Search<'a, 'b> {
         loop {
             let sum: f64 = estimates.iter().map(|estimate| estimate.at_most).sum();
             let inexact = (0..3).filter(|&index| !estimates[index].exact);
-            let largest =
-                inexact.reduce(|a, b| if estimates[b].at_most > estimates[a].at_most { b } else { a });
-            let Some(index) = largest.filter(|_| sum > bar) else { return (sum, dominated) };
+            let largest = inexact.reduce(|a, b| {
+                if estimates[b].at_most > estimates[a].at_most {
+                    b
+                } else {
+                    a
+                }
+            });
+            let Some(index) = largest.filter(|_| sum > bar) else {
+                return (sum, dominated);
+            };
             let (value, Estimate { at_most, .. }) = (index + 1, estimates[index]);
             let others = sum - at_most;
             let found = self.within(set, (card, value), parts[value], |search, part| {
@@ -284,13 +327,20 @@ impl<'a, 'b> Search<'a, 'b> {
             if found <= bar - others {
                 return (bar.min(others + found), dominated);
             }
-            estimates[index] = Estimate { at_most: found, exact: true };
+            estimates[index] = Estimate {
+                at_most: found,
+                exact: true,
+            };
         }
     }
 
     /// The value of `set`.
     pub fn value(&mut self, set: &Set) -> f64 {
-        if self.is_reached(set) { set.worth } else { best(self, set, None, -1.0) }
+        if self.is_reached(set) {
+            set.worth
+        } else {
+            best(self, set, None, -1.0)
+        }
     }
 
     /// A value that play is sure to reach: flip `card`, or else the safest, and then go on in the same way, or as
@@ -307,7 +357,9 @@ impl<'a, 'b> Search<'a, 'b> {
         let parts = self.split(set, card).0;
         let outcomes = (1..4).filter(|&value| parts[value].worth > 0.0);
         let values = outcomes.filter_map(|value| {
-            self.within(set, (card, value), parts[value], |search, part| search.greedy(part, None))
+            self.within(set, (card, value), parts[value], |search, part| {
+                search.greedy(part, None)
+            })
         });
         values.sum::<f64>().max(floor)
     }
@@ -316,7 +368,10 @@ impl<'a, 'b> Search<'a, 'b> {
 #[inline(always)]
 pub(super) fn safest(risks: &[f64; 28], cards: u32) -> Option<usize> {
     // Non-negative floats order as their bits do. The lowest bits give way to the card's number.
-    each(cards).map(|card| risks[card].to_bits() & !31 | card as u64).min().map(|least| least as usize & 31)
+    each(cards)
+        .map(|card| risks[card].to_bits() & !31 | card as u64)
+        .min()
+        .map(|least| least as usize & 31)
 }
 
 /// The value of `set`, which is not yet reached, if that is above `bar`; else an upper bound no higher than `bar`.

@@ -12,7 +12,17 @@ pub(super) type Key = [u64; 2];
 
 #[inline(always)]
 fn sorted(mut items: [u32; 5]) -> [u32; 5] {
-    for (a, b) in [(0, 3), (1, 4), (0, 2), (1, 3), (0, 1), (2, 4), (1, 2), (3, 4), (2, 3)] {
+    for (a, b) in [
+        (0, 3),
+        (1, 4),
+        (0, 2),
+        (1, 3),
+        (0, 1),
+        (2, 4),
+        (1, 2),
+        (3, 4),
+        (2, 3),
+    ] {
         (items[a], items[b]) = (items[a].min(items[b]), items[a].max(items[b]));
     }
     items
@@ -38,22 +48,34 @@ pub(super) fn key(open: u32, board: Planes, context: u32) -> Key {
         (need(line), cards, look ^ look >> 15)
     };
     let mut rows: [_; 5] = std::array::from_fn(|row| line(row, open >> (5 * row) & 31));
-    let mut columns: [_; 5] = std::array::from_fn(|column| line(5 + column, column_bits(open, column)));
-    let look = |lines: &[(u32, u32, u32); 5]| lines.iter().fold(0_u32, |sum, line| sum.wrapping_add(line.2));
+    let mut columns: [_; 5] =
+        std::array::from_fn(|column| line(5 + column, column_bits(open, column)));
+    let look = |lines: &[(u32, u32, u32); 5]| {
+        lines
+            .iter()
+            .fold(0_u32, |sum, line| sum.wrapping_add(line.2))
+    };
     if look(&rows) < look(&columns) {
         std::mem::swap(&mut rows, &mut columns);
     }
     // Rows with one need are told apart by the columns that they are open in.
     let rows = sorted(rows.map(|(need, cards, _)| {
-        let crossing =
-            (0..5).fold(0_u32, |sum, column| sum.wrapping_add(columns[column].2 * (cards >> column & 1)));
+        let crossing = (0..5).fold(0_u32, |sum, column| {
+            sum.wrapping_add(columns[column].2 * (cards >> column & 1))
+        });
         need << 25 | crossing >> 12 << 5 | cards
     }));
     let matrix = rows.iter().fold(0, |matrix, row| matrix << 5 | row & 31);
-    let columns = sorted(std::array::from_fn(|column| columns[column].0 << 5 | column_bits(matrix, column)));
+    let columns = sorted(std::array::from_fn(|column| {
+        columns[column].0 << 5 | column_bits(matrix, column)
+    }));
     [
-        rows.iter().fold(u64::from(context), |word, row| word << 7 | u64::from(row >> 25)),
-        columns.iter().fold(0, |word, &column| word << 12 | u64::from(column)),
+        rows.iter().fold(u64::from(context), |word, row| {
+            word << 7 | u64::from(row >> 25)
+        }),
+        columns
+            .iter()
+            .fold(0, |word, &column| word << 12 | u64::from(column)),
     ]
 }
 
@@ -64,8 +86,9 @@ mod tests {
     #[test]
     fn columns_are_gathered_exactly() {
         for bits in 0..32 {
-            let matrix =
-                (0..5).fold(!line_mask(7), |matrix, row| matrix | (bits >> row & 1) << (5 * row + 2));
+            let matrix = (0..5).fold(!line_mask(7), |matrix, row| {
+                matrix | (bits >> row & 1) << (5 * row + 2)
+            });
             assert_eq!(column_bits(matrix, 2), bits);
         }
     }

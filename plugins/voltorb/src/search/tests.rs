@@ -19,9 +19,15 @@ fn meter() -> Meter<'static> {
 fn plain_boards(round: &Round) -> Vec<(Deal, f64)> {
     fn fill(round: &Round, deal: &mut Deal, card: usize, found: &mut Vec<(Deal, f64)>) {
         if card == 25 {
-            return found.push((*deal, round.level.map_or(1.0, |level| Profile::of(deal).weight(level))));
+            return found.push((
+                *deal,
+                round
+                    .level
+                    .map_or(1.0, |level| Profile::of(deal).weight(level)),
+            ));
         }
-        for value in (0..4).filter(|&value| round.flipped[card].is_none_or(|shown| shown == value)) {
+        for value in (0..4).filter(|&value| round.flipped[card].is_none_or(|shown| shown == value))
+        {
             deal.0[card] = value;
             let may_fit = |line: usize| {
                 let filled: Vec<u8> = crate::round::line_cards(line)
@@ -31,7 +37,8 @@ fn plain_boards(round: &Round) -> Vec<(Deal, f64)> {
                     .collect();
                 let voltorbs = i32::from(round.clues[line].voltorbs)
                     - filled.iter().filter(|&&value| value == 0).count() as i32;
-                let points = i32::from(round.clues[line].points) - i32::from(filled.iter().sum::<u8>());
+                let points =
+                    i32::from(round.clues[line].points) - i32::from(filled.iter().sum::<u8>());
                 let others = 5 - filled.len() as i32 - voltorbs;
                 voltorbs >= 0 && others >= 0 && (others..=3 * others).contains(&points)
             };
@@ -54,10 +61,20 @@ struct Plain {
 impl Plain {
     fn flip(&mut self, round: Round, boards: &[(Deal, f64)], card: usize) -> f64 {
         let outcome = |value| {
-            let (mut next, left) =
-                (round, boards.iter().filter(|board| board.0.0[card] == value).copied().collect::<Vec<_>>());
+            let (mut next, left) = (
+                round,
+                boards
+                    .iter()
+                    .filter(|board| board.0.0[card] == value)
+                    .copied()
+                    .collect::<Vec<_>>(),
+            );
             next.flipped[card] = Some(value);
-            if left.is_empty() { 0.0 } else { self.value(next, &left) }
+            if left.is_empty() {
+                0.0
+            } else {
+                self.value(next, &left)
+            }
         };
         (1..4).map(outcome).sum()
     }
@@ -68,7 +85,10 @@ impl Plain {
             Objective::Coins => round.coins() as f64,
             Objective::Eight => f64::from(round.safe_flips() >= 8),
             Objective::KeepLevel => f64::from(
-                round.is_cleared() || round.level.is_some_and(|level| round.safe_flips() >= level.into()),
+                round.is_cleared()
+                    || round
+                        .level
+                        .is_some_and(|level| round.safe_flips() >= level.into()),
             ),
             _ => f64::from(round.is_cleared()),
         };
@@ -88,14 +108,22 @@ impl Plain {
 }
 
 /// A dealt round with some safe cards face up, ones before multipliers if `ones_first`.
-fn position(level: u8, weighted: bool, flips: impl Fn(usize) -> usize, ones_first: bool, seed: u64) -> Round {
+fn position(
+    level: u8,
+    weighted: bool,
+    flips: impl Fn(usize) -> usize,
+    ones_first: bool,
+    seed: u64,
+) -> Round {
     let mut rng = Rng::new(seed, 0);
     let dealt = deal(level, &mut rng).unwrap();
     let mut safe: Vec<_> = (0..25).filter(|&card| dealt.0[card] > 0).collect();
     rng.shuffle(&mut safe);
     safe.sort_by_key(|&card| ones_first && dealt.0[card] > 1);
     let mut round = dealt.round(weighted.then_some(level));
-    safe.iter().take(flips(safe.len())).for_each(|&card| round.flipped[card] = Some(dealt.0[card]));
+    safe.iter()
+        .take(flips(safe.len()))
+        .for_each(|&card| round.flipped[card] = Some(dealt.0[card]));
     round
 }
 
@@ -117,24 +145,40 @@ fn assert_agrees(round: Round, objective: Objective, most_boards: usize) {
             / weight;
         assert!(is_close(advice.cards[card][value], share));
     }
-    let mut plain = Plain { objective, memo: HashMap::new() };
+    let mut plain = Plain {
+        objective,
+        memo: HashMap::new(),
+    };
     let best = plain.value(round, &boards) / weight;
-    assert!(is_close(advice.value, best), "{objective:?}: {} for {best} in {round:?}", advice.value);
+    assert!(
+        is_close(advice.value, best),
+        "{objective:?}: {} for {best} in {round:?}",
+        advice.value
+    );
     let advised = advice.flip.card().unwrap();
     let mut is_best = |card| is_close(plain.flip(round, &boards, card) / weight, best);
-    assert!(advice.quit || is_best(advised), "{objective:?}: {advice} in {round:?}");
+    assert!(
+        advice.quit || is_best(advised),
+        "{objective:?}: {advice} in {round:?}"
+    );
     if objective == Objective::Win && advice.cards[advised][0] > 0.0 {
         let is_useful = |card: usize| {
             round.flipped[card].is_none() && advice.cards[card][2] + advice.cards[card][3] > 0.0
         };
-        assert!(!(0..advised).any(|card| is_useful(card) && is_best(card)), "a tie goes to the first card");
+        assert!(
+            !(0..advised).any(|card| is_useful(card) && is_best(card)),
+            "a tie goes to the first card"
+        );
     }
     // Cut short, its bounds must still hold.
-    let hurried =
-        Advice::of(&round.advise(objective, &mut Meter::new(&Budget::states(advice.boards * 4 / 3 + 1))));
-    assert!(hurried.is_none_or(
-        |hurried| hurried.value <= best * (1.0 + 1e-9) && best <= hurried.value_at_most * (1.0 + 1e-9)
+    let hurried = Advice::of(&round.advise(
+        objective,
+        &mut Meter::new(&Budget::states(advice.boards * 4 / 3 + 1)),
     ));
+    assert!(
+        hurried.is_none_or(|hurried| hurried.value <= best * (1.0 + 1e-9)
+            && best <= hurried.value_at_most * (1.0 + 1e-9))
+    );
 }
 
 proptest! {
@@ -172,16 +216,28 @@ proptest! {
 
 #[test]
 fn the_widest_known_clues_have_705120_boards() {
-    let round = "01123-11230-12301-23011-30112".parse::<Deal>().unwrap().round(None);
-    assert_eq!(Advice::of(&round.advise(Objective::Safest, &mut meter())).unwrap().boards, 705_120);
+    let round = "01123-11230-12301-23011-30112"
+        .parse::<Deal>()
+        .unwrap()
+        .round(None);
+    assert_eq!(
+        Advice::of(&round.advise(Objective::Safest, &mut meter()))
+            .unwrap()
+            .boards,
+        705_120
+    );
     let hurried =
-        Advice::of(&round.advise(Objective::Win, &mut Meter::new(&Budget::states(720_000)))).unwrap();
+        Advice::of(&round.advise(Objective::Win, &mut Meter::new(&Budget::states(720_000))))
+            .unwrap();
     assert!(!hurried.exact && 0.0 < hurried.value && hurried.value < hurried.value_at_most);
 }
 
 #[test]
 fn impossible_clues_get_the_fault_and_the_mend_but_no_advice() {
-    let good = "03111-20130-11111-11100-10121".parse::<Deal>().unwrap().round(Some(1));
+    let good = "03111-20130-11111-11100-10121"
+        .parse::<Deal>()
+        .unwrap()
+        .round(Some(1));
     let fault = |change: fn(&mut Round)| {
         let mut round = good;
         change(&mut round);
@@ -194,7 +250,10 @@ fn impossible_clues_get_the_fault_and_the_mend_but_no_advice() {
         "row 3 can't have 4/0: with 0 Voltorbs its points are 5 to 15; it would fit with row 3 as 5/0"
     );
     assert!(fault(|round| round.clues[0].points = 7).starts_with("the total of points is 26 over the rows but 25 over the columns; it would fit with one of: row 1 as 6/1"));
-    assert!(fault(|round| round.flipped[12] = Some(2)).ends_with("it would fit with a 1 at row 3, column 3"));
+    assert!(
+        fault(|round| round.flipped[12] = Some(2))
+            .ends_with("it would fit with a 1 at row 3, column 3")
+    );
     assert_eq!(
         fault(|round| round.level = Some(5)),
         "boards fit the clues, but the game deals none of them at level 5; it would fit with level 1"

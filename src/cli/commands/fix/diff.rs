@@ -20,7 +20,12 @@ fn lines(text: &str) -> Vec<&str> {
     for line in text.split_inclusive('\n') {
         let body = line.strip_suffix("\r\n").unwrap_or(line);
         let (whole, last) = line.split_at(body.rfind('\r').map_or(0, |at| at + 1));
-        lines.extend(whole.split_inclusive('\r').chain([last]).filter(|line| !line.is_empty()));
+        lines.extend(
+            whole
+                .split_inclusive('\r')
+                .chain([last])
+                .filter(|line| !line.is_empty()),
+        );
     }
     lines
 }
@@ -31,9 +36,14 @@ fn changes(text: &str, old: &[&str], edits: &[Edit]) -> Vec<Change> {
     for line in old {
         starts.push(starts[starts.len() - 1] + line.len());
     }
-    let line_at =
-        |offset: usize| starts.partition_point(|&start| start <= offset).min(old.len()).saturating_sub(1);
-    let lines_of = |edit: &Edit| line_at(edit.span.range().start)..line_at(edit.span.range().end) + 1;
+    let line_at = |offset: usize| {
+        starts
+            .partition_point(|&start| start <= offset)
+            .min(old.len())
+            .saturating_sub(1)
+    };
+    let lines_of =
+        |edit: &Edit| line_at(edit.span.range().start)..line_at(edit.span.range().end) + 1;
     let mut edits: Vec<&Edit> = edits.iter().collect();
     edits.sort_by_key(|edit| edit.span.range().start);
     let mut changes = Vec::new();
@@ -46,12 +56,19 @@ fn changes(text: &str, old: &[&str], edits: &[Edit]) -> Vec<Change> {
             changed += &edit.text;
             done = edit.span.range().end;
         }
-        changed += text.get(done..starts[lines.end.min(old.len())]).unwrap_or_default();
-        changes.push(Change { lines, text: changed });
+        changed += text
+            .get(done..starts[lines.end.min(old.len())])
+            .unwrap_or_default();
+        changes.push(Change {
+            lines,
+            text: changed,
+        });
     }
     for change in &mut changes {
         // A line that was added after another leaves that one as it is.
-        let first = old.get(change.lines.start).filter(|first| first.ends_with(['\r', '\n']));
+        let first = old
+            .get(change.lines.start)
+            .filter(|first| first.ends_with(['\r', '\n']));
         if let Some(rest) = first.and_then(|first| change.text.strip_prefix(first)) {
             change.text = rest.to_owned();
             change.lines.start += 1;
@@ -68,12 +85,20 @@ fn write_lines(mark: char, lines: &[&str], out: &mut String) {
             "\r" => "\n",
             end => end,
         };
-        _ = write!(out, "{mark}{}{end}", body.replace(|c| c != '\t' && is_control(c), "\u{fffd}"));
+        _ = write!(
+            out,
+            "{mark}{}{end}",
+            body.replace(|c| c != '\t' && is_control(c), "\u{fffd}")
+        );
     }
 }
 
 fn range(start: usize, length: usize) -> String {
-    if length == 1 { format!("{}", start + 1) } else { format!("{},{length}", start + 1) }
+    if length == 1 {
+        format!("{}", start + 1)
+    } else {
+        format!("{},{length}", start + 1)
+    }
 }
 
 pub(super) fn unified(source: &Source, edits: &[Edit]) -> String {
@@ -125,7 +150,10 @@ mod tests {
             span: Span::new(range.clone()),
             text: (*text).to_owned(),
         };
-        let whole = unified(&Source::new("f", text), &edits.iter().map(edit).collect::<Vec<_>>());
+        let whole = unified(
+            &Source::new("f", text),
+            &edits.iter().map(edit).collect::<Vec<_>>(),
+        );
         whole.strip_prefix("--- f\n+++ f\n").unwrap().to_owned()
     }
 
@@ -140,8 +168,14 @@ mod tests {
 
     #[test]
     fn line_ends_are_kept_and_a_missing_one_is_named() {
-        assert_eq!(diff("a\r\nb\r\n", &[(0..1, "A")]), "@@ -1,2 +1,2 @@\n-a\r\n+A\r\n b\r\n");
+        assert_eq!(
+            diff("a\r\nb\r\n", &[(0..1, "A")]),
+            "@@ -1,2 +1,2 @@\n-a\r\n+A\r\n b\r\n"
+        );
         let unended = "\n\\ No newline at end of file\n";
-        assert_eq!(diff("a", &[(1..1, ";1")]), format!("@@ -1 +1 @@\n-a{unended}+a;1{unended}"));
+        assert_eq!(
+            diff("a", &[(1..1, ";1")]),
+            format!("@@ -1 +1 @@\n-a{unended}+a;1{unended}")
+        );
     }
 }

@@ -23,7 +23,12 @@ enum Stored {
 
 impl Stored {
     fn of(solution: Option<&str>, level: &Level) -> Self {
-        match level.puzzle.as_ref().zip(solution).map(|(puzzle, solution)| puzzle.replay(solution)) {
+        match level
+            .puzzle
+            .as_ref()
+            .zip(solution)
+            .map(|(puzzle, solution)| puzzle.replay(solution))
+        {
             Some(Verdict::Wins(length)) => Self::Wins(length),
             Some(Verdict::Fails { repaired, .. }) => Self::Fails(repaired),
             _ => Self::Missing,
@@ -44,9 +49,13 @@ impl Goals {
             Stored::Fails(_) => true,
             Stored::Missing => level.par.is_some() || self.fill,
         };
-        let lacks_par =
-            self.fill && level.effective_par().is_none() && format.info().holds.contains(&Field::Par);
-        let has_broken_second = matches!(Stored::of(level.shorter.as_deref(), level), Stored::Fails(_));
+        let lacks_par = self.fill
+            && level.effective_par().is_none()
+            && format.info().holds.contains(&Field::Par);
+        let has_broken_second = matches!(
+            Stored::of(level.shorter.as_deref(), level),
+            Stored::Fails(_)
+        );
         self.shorten || is_doubtful || lacks_par || has_broken_second
     }
 
@@ -65,7 +74,9 @@ impl Goals {
         let mut mend = Mend::default();
         mend.solution = better_than(level.solution.as_deref());
         mend.shorter = better_than(level.shorter.as_deref());
-        let Some((solution, length)) = found else { return mend };
+        let Some((solution, length)) = found else {
+            return mend;
+        };
 
         let holds_solutions = format.info().holds.contains(&Field::Solution);
         if self.fill && level.solution.is_none() && holds_solutions && !solution.is_empty() {

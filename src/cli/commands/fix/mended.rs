@@ -45,15 +45,26 @@ fn has_same_values(one: &Level, other: &Level) -> bool {
 
 fn log_line(pack: &Pack, level: &Level, mend: &Mend) -> String {
     let solution = mend.solution.as_ref().or(mend.shorter.as_ref());
-    let moves =
-        level.puzzle.as_ref().zip(solution).and_then(|(puzzle, solution)| puzzle.count_moves(solution).ok());
+    let moves = level
+        .puzzle
+        .as_ref()
+        .zip(solution)
+        .and_then(|(puzzle, solution)| puzzle.count_moves(solution).ok());
     let values = [
         moves.map(|moves| format!("solution of {}", count(moves, "move"))),
         mend.par.map(|par| format!("par {par}")),
     ];
-    let values = values.into_iter().flatten().collect::<Vec<_>>().join(" and ");
+    let values = values
+        .into_iter()
+        .flatten()
+        .collect::<Vec<_>>()
+        .join(" and ");
     let title = level.title.as_deref().unwrap_or_default();
-    let line = format!("{}: level {} {title}: new {values}", pack.source.path().display(), level.index);
+    let line = format!(
+        "{}: level {} {title}: new {values}",
+        pack.source.path().display(),
+        level.index
+    );
     format!("{}\n", printable(&line))
 }
 
@@ -65,12 +76,21 @@ impl Mended {
         format: &dyn Format,
         reader: &Reader,
     ) -> Result<Option<Self>, Unmended> {
-        let changed: Vec<_> =
-            pack.levels.iter().zip(mends).filter(|(_, mend)| **mend != Mend::default()).collect();
+        let changed: Vec<_> = pack
+            .levels
+            .iter()
+            .zip(mends)
+            .filter(|(_, mend)| **mend != Mend::default())
+            .collect();
         if changed.is_empty() {
             return Ok(None);
         }
-        let wanted = || pack.levels.iter().zip(mends).map(|(level, mend)| with_mend(level, mend));
+        let wanted = || {
+            pack.levels
+                .iter()
+                .zip(mends)
+                .map(|(level, mend)| with_mend(level, mend))
+        };
         let mut edits = Vec::new();
         let bytes = if pack.source.binary().is_some() {
             let mut whole = pack.clone();
@@ -80,18 +100,34 @@ impl Mended {
             out.bytes().filter(|_| !pack.damaged)
         } else {
             for (level, mend) in &changed {
-                edits.extend(format.edit(&pack.source, level, mend).ok_or(Unmended::NoPlace)?);
+                edits.extend(
+                    format
+                        .edit(&pack.source, level, mend)
+                        .ok_or(Unmended::NoPlace)?,
+                );
             }
             pack.source.edited(edits.clone())
         };
         let bytes = bytes.ok_or(Unmended::NoPlace)?;
         let again = reader.read(Arc::new(Source::new(pack.source.path(), bytes.clone())));
         let is_as_wanted = again.levels.len() == pack.levels.len()
-            && again.levels.iter().zip(wanted()).all(|(read, wanted)| has_same_values(read, &wanted));
+            && again
+                .levels
+                .iter()
+                .zip(wanted())
+                .all(|(read, wanted)| has_same_values(read, &wanted));
         if !is_as_wanted {
             return Err(Unmended::ReadsOtherwise);
         }
-        let log = changed.iter().map(|(level, mend)| log_line(pack, level, mend)).collect();
-        Ok(Some(Self { bytes, edits, pack: again, log }))
+        let log = changed
+            .iter()
+            .map(|(level, mend)| log_line(pack, level, mend))
+            .collect();
+        Ok(Some(Self {
+            bytes,
+            edits,
+            pack: again,
+            log,
+        }))
     }
 }

@@ -7,7 +7,9 @@ mod mended;
 use std::path::PathBuf;
 
 use puzzlepipe_api::text::count;
-use puzzlepipe_api::{Context, Format, Level, Mend, Pack, Run, RunError, Stage, codes, interrupted};
+use puzzlepipe_api::{
+    Context, Format, Level, Mend, Pack, Run, RunError, Stage, codes, interrupted,
+};
 use puzzlepipe_engine::Error;
 use puzzlepipe_engine::baseline::Baseline;
 use puzzlepipe_engine::report::Report;
@@ -61,7 +63,10 @@ struct Changes {
 impl Fix<'_> {
     /// The format of a pack whose levels have solutions and pars.
     fn format_of(&self, pack: &Pack) -> Option<&dyn Format> {
-        let name = pack.format.as_ref().filter(|_| pack.game.is_some_and(|game| game.has_par))?;
+        let name = pack
+            .format
+            .as_ref()
+            .filter(|_| pack.game.is_some_and(|game| game.has_par))?;
         self.app.registry.format(name).ok()
     }
 
@@ -74,9 +79,14 @@ impl Fix<'_> {
     }
 
     fn mend(&self, pack: &Pack) -> Result<Option<Mended>, Unmended> {
-        let Some(format) = self.format_of(pack) else { return Ok(None) };
+        let Some(format) = self.format_of(pack) else {
+            return Ok(None);
+        };
         let mend_level = |level: &Level| {
-            let is_playable = level.puzzle.as_ref().is_some_and(|puzzle| puzzle.fault().is_none());
+            let is_playable = level
+                .puzzle
+                .as_ref()
+                .is_some_and(|puzzle| puzzle.fault().is_none());
             if is_playable && self.picked.has(level) {
                 self.args.goals.mend(level, format)
             } else {
@@ -87,7 +97,10 @@ impl Fix<'_> {
         // A config may read its packs with several sets of options, and one of them has read this pack.
         let mut mended = Ok(None);
         for parse in self.readers {
-            let reader = Reader { format: Some(format.info().name), ..parse.reader(self.context) };
+            let reader = Reader {
+                format: Some(format.info().name),
+                ..parse.reader(self.context)
+            };
             mended = Mended::new(pack, &mends, format, &reader);
             if mended.is_ok() {
                 break;
@@ -107,7 +120,10 @@ impl Fix<'_> {
             let path = pack.source.path().to_owned();
             let mut room = run.memory.lease();
             let second_copy = pack.levels.iter().map(Level::footprint).sum();
-            room.resize(second_copy).map_err(|_| RunError::Memory { action: "mend", path: path.clone() })?;
+            room.resize(second_copy).map_err(|_| RunError::Memory {
+                action: "mend",
+                path: path.clone(),
+            })?;
             let mut mended = match self.mend(pack) {
                 Ok(Some(mended)) => mended,
                 Ok(None) => continue,
@@ -138,10 +154,16 @@ impl Fix<'_> {
     }
 
     fn write(&self, changes: &Changes) -> Result<(), RunError> {
-        let extent = format!("{} in {}", count(changes.levels, "level"), count(changes.files.len(), "file"));
+        let extent = format!(
+            "{} in {}",
+            count(changes.levels, "level"),
+            count(changes.files.len(), "file")
+        );
         if self.args.diff {
             stdout::print(&changes.text)?;
-            self.app.terminal.remark(format!("{extent} would be mended"));
+            self.app
+                .terminal
+                .remark(format!("{extent} would be mended"));
             return Ok(());
         }
         let mut transaction = Transaction::new(&self.app.disk);
@@ -158,8 +180,11 @@ impl Fix<'_> {
 
 fn fix(args: &Args, project: &Project, app: &App) -> Result<Exit, Error> {
     let pipeline = &project.pipeline;
-    let baseline =
-        project.baseline.as_ref().map(|path| Baseline::read(path, false, &app.disk)).transpose()?;
+    let baseline = project
+        .baseline
+        .as_ref()
+        .map(|path| Baseline::read(path, false, &app.disk))
+        .transpose()?;
     let progress = app.terminal.progress();
     let context = pipeline.context(&app.disk, &progress);
     let mut run = pipeline.start(&app.disk);
@@ -167,8 +192,15 @@ fn fix(args: &Args, project: &Project, app: &App) -> Result<Exit, Error> {
     if let Some(failure) = run.failures.pop() {
         return Err(failure.into());
     }
-    run.remarks.extend(Notes::new(&args.searching, true, app).for_packs(&run.packs));
-    let fix = Fix { args, picked: args.pick.among(&run.packs)?, readers: &project.readers, context, app };
+    run.remarks
+        .extend(Notes::new(&args.searching, true, app).for_packs(&run.packs));
+    let fix = Fix {
+        args,
+        picked: args.pick.among(&run.packs)?,
+        readers: &project.readers,
+        context,
+        app,
+    };
     fix.search(&mut run)?;
     let changes = fix.mend_all(&mut run)?;
 
@@ -186,10 +218,18 @@ fn fix(args: &Args, project: &Project, app: &App) -> Result<Exit, Error> {
     fix.write(&changes)?;
     let mut report = Report::new(&run.packs, &app.registry, &app.disk);
     report.summary.baselined = excused;
-    let reports = if args.diff { Reports::aside() } else { Reports::new(&Reporting::default(), Vec::new()) };
+    let reports = if args.diff {
+        Reports::aside()
+    } else {
+        Reports::new(&Reporting::default(), Vec::new())
+    };
     let exit = reports.make(&report, app)?;
     app.terminal.pass_on(&run);
-    Ok(if args.diff && changes.levels > 0 { Exit::Errors } else { exit })
+    Ok(if args.diff && changes.levels > 0 {
+        Exit::Errors
+    } else {
+        exit
+    })
 }
 
 pub(in crate::cli) fn run(args: Args, app: &App) -> Result<Exit, Error> {

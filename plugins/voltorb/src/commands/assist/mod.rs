@@ -22,13 +22,20 @@ const DEFAULT_TIME: Duration = Duration::from_millis(700);
 const LEVEL: PluginOption =
     PluginOption::number("level", 1, 8, "The game's level, which gives its real odds");
 
-pub(crate) const ASSIST: Command =
-    Command::new("assist", "Get advice through a round of Voltorb Flip", &[LEVEL, OBJECTIVE], run)
-        .with_operands("BOARD", "A file with a board, or the clues themselves [default: type them]")
-        .with_examples(&[
-            "--level 1 6/1 6/2 5/0 3/2 5/1 5/1 5/2 5/0 7/1 3/2",
-            "packs/rounds.voltorb --objective coins",
-        ]);
+pub(crate) const ASSIST: Command = Command::new(
+    "assist",
+    "Get advice through a round of Voltorb Flip",
+    &[LEVEL, OBJECTIVE],
+    run,
+)
+.with_operands(
+    "BOARD",
+    "A file with a board, or the clues themselves [default: type them]",
+)
+.with_examples(&[
+    "--level 1 6/1 6/2 5/0 3/2 5/1 5/1 5/2 5/0 7/1 3/2",
+    "packs/rounds.voltorb --objective coins",
+]);
 
 /// Whether a lone operand is meant as a file. Clues have no letter but `v`.
 fn is_file(operand: &Path, call: &Call) -> bool {
@@ -42,9 +49,17 @@ fn first_board(call: &Call) -> Result<Option<Round>, RunError> {
         [] => return Ok(None),
         [only] if *only == *"-" => return Ok(None),
         [path] if is_file(path, call) => call.context.host.read_source(path)?,
-        words => clues::typed(words.iter().map(|word| word.to_string_lossy()).collect::<Vec<_>>().join(" ")),
+        words => clues::typed(
+            words
+                .iter()
+                .map(|word| word.to_string_lossy())
+                .collect::<Vec<_>>()
+                .join(" "),
+        ),
     };
-    clues::read_round(source, call.console).map(Some).map_err(|mistake| RunError::Usage(mistake.to_string()))
+    clues::read_round(source, call.console)
+        .map(Some)
+        .map_err(|mistake| RunError::Usage(mistake.to_string()))
 }
 
 fn run(call: &Call) -> Result<(), RunError> {
@@ -63,13 +78,16 @@ fn run(call: &Call) -> Result<(), RunError> {
     let mut reply = session.show();
     while !interrupted() {
         call.console.print(&reply)?;
-        let Some(line) = call.console.read_line("> ")? else { break };
+        let Some(line) = call.console.read_line("> ")? else {
+            break;
+        };
         let request = request::parse(line.trim(), session.wants_clues());
         if matches!(request, Ok(Request::Quit)) {
             break;
         }
         let answer = request.and_then(|request| session.answer(request, line.trim()));
-        reply = answer.unwrap_or_else(|mistake| format!("error: {}\n", printable(&mistake.to_string())));
+        reply = answer
+            .unwrap_or_else(|mistake| format!("error: {}\n", printable(&mistake.to_string())));
     }
     Ok(())
 }

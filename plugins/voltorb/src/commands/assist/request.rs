@@ -35,28 +35,45 @@ pub(super) enum Request {
 }
 
 fn value(word: &str) -> Option<u8> {
-    if ["v", "voltorb"].contains(&word) { Some(0) } else { word.parse().ok().filter(|&value| value <= 3) }
+    if ["v", "voltorb"].contains(&word) {
+        Some(0)
+    } else {
+        word.parse().ok().filter(|&value| value <= 3)
+    }
 }
 
 fn flip(words: &[&str]) -> Result<Request, Mistake> {
-    let place =
-        |row: &str, column: &str| Place { row: row.parse().ok()?, column: column.parse().ok()? }.card();
-    let request = match *words {
-        [word] if word.len() == 3 && word.is_ascii() => return flip(&[&word[..1], &word[1..2], &word[2..]]),
-        [face] => value(face).map(|value| Request::Flip(None, value)),
-        [row, column, face] => {
-            place(row, column).zip(value(face)).map(|(card, value)| Request::Flip(Some(card), value))
+    let place = |row: &str, column: &str| {
+        Place {
+            row: row.parse().ok()?,
+            column: column.parse().ok()?,
         }
+        .card()
+    };
+    let request = match *words {
+        [word] if word.len() == 3 && word.is_ascii() => {
+            return flip(&[&word[..1], &word[1..2], &word[2..]]);
+        }
+        [face] => value(face).map(|value| Request::Flip(None, value)),
+        [row, column, face] => place(row, column)
+            .zip(value(face))
+            .map(|(card, value)| Request::Flip(Some(card), value)),
         _ => None,
     };
     request.ok_or(Mistake::Flip)
 }
 
 fn clue(first_line: usize, words: &[&str]) -> Result<Request, Mistake> {
-    match words.iter().map(|word| word.parse().ok()).collect::<Option<Vec<u8>>>().as_deref() {
-        Some(&[number @ 1..=5, points @ ..=15, voltorbs @ ..=5]) => {
-            Ok(Request::Clue(first_line + usize::from(number) - 1, Clue { points, voltorbs }))
-        }
+    match words
+        .iter()
+        .map(|word| word.parse().ok())
+        .collect::<Option<Vec<u8>>>()
+        .as_deref()
+    {
+        Some(&[number @ 1..=5, points @ ..=15, voltorbs @ ..=5]) => Ok(Request::Clue(
+            first_line + usize::from(number) - 1,
+            Clue { points, voltorbs },
+        )),
         _ => Err(Mistake::Clue),
     }
 }
@@ -77,7 +94,11 @@ pub(super) fn parse(line: &str, wants_clues: bool) -> Result<Request, Mistake> {
         ["quit" | "q" | "exit"] => Request::Quit,
         ["level", "none"] => Request::Level(None),
         ["level", number] => Request::Level(Some(
-            number.parse().ok().filter(|level| (1..=8).contains(level)).ok_or(Mistake::Level)?,
+            number
+                .parse()
+                .ok()
+                .filter(|level| (1..=8).contains(level))
+                .ok_or(Mistake::Level)?,
         )),
         ["objective", name] => {
             let known = OBJECTIVES.iter().find(|known| **known == name);
@@ -86,10 +107,16 @@ pub(super) fn parse(line: &str, wants_clues: bool) -> Result<Request, Mistake> {
         ["row", ref rest @ ..] => clue(0, rest)?,
         ["column" | "col", ref rest @ ..] => clue(5, rest)?,
         ["flip", ref rest @ ..] => flip(rest)?,
-        [word, ..] if word != "voltorb" && word.contains(|c: char| c.is_alphabetic() && c != 'v') => {
+        [word, ..]
+            if word != "voltorb" && word.contains(|c: char| c.is_alphabetic() && c != 'v') =>
+        {
             return Err(Mistake::Command(word.to_owned()));
         }
-        _ if wants_clues || words.len() > 3 || line.contains(['.', '?']) || words[0].len() >= 25 => {
+        _ if wants_clues
+            || words.len() > 3
+            || line.contains(['.', '?'])
+            || words[0].len() >= 25 =>
+        {
             Request::Clues
         }
         _ => flip(&words)?,

@@ -36,10 +36,15 @@ fn ending(round: &Round, outcome: &Outcome) -> String {
     match outcome.status {
         Status::Won if round.is_lost() => format!("Every 2 and 3 is flipped. {NEXT}."),
         Status::Won => {
-            format!("You won! Every 2 and 3 is flipped, for {}. {NEXT}.", count(round.coins(), "coin"))
+            format!(
+                "You won! Every 2 and 3 is flipped, for {}. {NEXT}.",
+                count(round.coins(), "coin")
+            )
         }
         Status::Lost => {
-            format!("A Voltorb: the round is lost. {NEXT}, `continue` goes on here, `undo` takes it back.")
+            format!(
+                "A Voltorb: the round is lost. {NEXT}, `continue` goes on here, `undo` takes it back."
+            )
         }
         Status::Impossible => {
             let reason = outcome.explanation.as_deref().unwrap_or_default();
@@ -52,17 +57,30 @@ fn ending(round: &Round, outcome: &Outcome) -> String {
 /// The face-down cards that are sure to be a 2 or a 3.
 fn known_multipliers(round: &Round, advice: &Advice) -> Vec<String> {
     let known = |card: usize| {
-        let value = [2, 3].into_iter().find(|&value| advice.cards[card][value] == 1.0)?;
+        let value = [2, 3]
+            .into_iter()
+            .find(|&value| advice.cards[card][value] == 1.0)?;
         let Place { row, column } = Place::of(card);
         Some(format!("{value} at row {row} column {column}"))
     };
-    (0..25).filter(|&card| round.flipped[card].is_none()).filter_map(known).collect()
+    (0..25)
+        .filter(|&card| round.flipped[card].is_none())
+        .filter_map(known)
+        .collect()
 }
 
 impl<'a> Session<'a> {
     pub fn new(call: &'a Call<'a>, budget: Budget, objective: Option<&'static str>) -> Self {
         let state = State::default();
-        Self { call, budget, objective, state, history: Vec::new(), typing: Typing::default(), advised: None }
+        Self {
+            call,
+            budget,
+            objective,
+            state,
+            history: Vec::new(),
+            typing: Typing::default(),
+            advised: None,
+        }
     }
 
     /// Whether numbers are clues now, and not flips.
@@ -83,17 +101,36 @@ impl<'a> Session<'a> {
     /// The chance to win, to stand beside advice for another objective.
     fn best_play(&self, round: &Round, advice: &Advice) -> Option<String> {
         // It shares the second with the advice, unless that took no search.
-        let share = if advice.objective == Objective::Safest { 2 } else { 8 };
-        let budget = Budget { time: self.budget.time.map(|time| time / share), ..self.budget.clone() };
-        let outcome = round.advise(Objective::Win, &mut Meter::on(self.call.context.host, &budget));
-        outcome.advice::<Advice>().filter(|to_win| to_win.boards == advice.boards)?.prospect()
+        let share = if advice.objective == Objective::Safest {
+            2
+        } else {
+            8
+        };
+        let budget = Budget {
+            time: self.budget.time.map(|time| time / share),
+            ..self.budget.clone()
+        };
+        let outcome = round.advise(
+            Objective::Win,
+            &mut Meter::on(self.call.context.host, &budget),
+        );
+        outcome
+            .advice::<Advice>()
+            .filter(|to_win| to_win.boards == advice.boards)?
+            .prospect()
     }
 
     /// The grid and the advice, or else what is needed for them.
     pub fn show(&mut self) -> String {
         self.advised = None;
-        let level = self.state.level.map_or("No level".to_owned(), |level| format!("Level {level}"));
-        let Some(round) = self.state.round.map(|round| Round { level: self.state.level, ..round }) else {
+        let level = self
+            .state
+            .level
+            .map_or("No level".to_owned(), |level| format!("Level {level}"));
+        let Some(round) = self.state.round.map(|round| Round {
+            level: self.state.level,
+            ..round
+        }) else {
             return format!(
                 "{level}. Type the clues, rows then columns (6/1 6/2 …), or paste a board. `help` lists the commands.\n"
             );
@@ -102,11 +139,19 @@ impl<'a> Session<'a> {
         let outcome = if round.is_lost() && !self.state.continuing {
             Outcome::new(Status::Lost)
         } else {
-            round.advise(objective, &mut Meter::on(self.call.context.host, &self.budget))
+            round.advise(
+                objective,
+                &mut Meter::on(self.call.context.host, &self.budget),
+            )
         };
-        let picture = round.draw_advice(&outcome).unwrap_or_else(|| round.draw(None));
-        let mut text =
-            format!("\n{level}, {}\n{}", count(round.coins(), "coin"), self.call.console.draw(&picture));
+        let picture = round
+            .draw_advice(&outcome)
+            .unwrap_or_else(|| round.draw(None));
+        let mut text = format!(
+            "\n{level}, {}\n{}",
+            count(round.coins(), "coin"),
+            self.call.console.draw(&picture)
+        );
         let Some(advice) = outcome.advice::<Advice>() else {
             return format!("{text}{}\n", ending(&round, &outcome));
         };

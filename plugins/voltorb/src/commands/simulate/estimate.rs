@@ -31,10 +31,17 @@ impl Estimate {
     pub fn of_mean(values: &[f64]) -> Self {
         let count = values.len() as f64;
         let mean = values.iter().sum::<f64>() / count;
-        let variance =
-            values.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / (count - 1.0).max(1.0);
+        let variance = values
+            .iter()
+            .map(|value| (value - mean).powi(2))
+            .sum::<f64>()
+            / (count - 1.0).max(1.0);
         let half = Z * (variance / count).sqrt();
-        Self { mean, low: (mean - half).max(0.0), high: mean + half }
+        Self {
+            mean,
+            low: (mean - half).max(0.0),
+            high: mean + half,
+        }
     }
 }
 

@@ -34,8 +34,9 @@ pub(super) struct Tally {
 
 impl Tally {
     pub fn new(level: Option<u8>, objective: Objective, played: &[Played]) -> Self {
-        let count =
-            |holds: &dyn Fn(&Round) -> bool| played.iter().filter(|played| holds(&played.round)).count();
+        let count = |holds: &dyn Fn(&Round) -> bool| {
+            played.iter().filter(|played| holds(&played.round)).count()
+        };
         let has_won = |round: &Round| round.ending() == Ending::Won;
         let reached = match objective {
             Objective::KeepLevel => Some(count(&|round| {
@@ -44,8 +45,14 @@ impl Tally {
             Objective::Eight => Some(count(&|round| !round.is_lost() && round.safe_flips() >= 8)),
             _ => None,
         };
-        let coins: Vec<f64> = played.iter().map(|played| played.round.coins() as f64).collect();
-        let predictions: Vec<f64> = played.iter().filter_map(|played| played.predicted).collect();
+        let coins: Vec<f64> = played
+            .iter()
+            .map(|played| played.round.coins() as f64)
+            .collect();
+        let predictions: Vec<f64> = played
+            .iter()
+            .filter_map(|played| played.predicted)
+            .collect();
         Self {
             level,
             objective,
@@ -63,26 +70,41 @@ impl Tally {
 
 pub(super) fn table(tallies: &[Tally]) -> String {
     let percent = |share: &Estimate| {
-        format!("{:.1}% ({:.1} to {:.1})", 100.0 * share.mean, 100.0 * share.low, 100.0 * share.high)
+        format!(
+            "{:.1}% ({:.1} to {:.1})",
+            100.0 * share.mean,
+            100.0 * share.low,
+            100.0 * share.high
+        )
     };
     let mut text = format!(
         "level  rounds    wins  {:<24}{:<30}predicted\n",
         "win rate (95% CI)", "coins a round (95% CI)"
     );
     for tally in tallies {
-        let level = tally.level.map_or("-".to_owned(), |level| level.to_string());
-        let coins = format!("{:.1} ({:.1} to {:.1})", tally.coins.mean, tally.coins.low, tally.coins.high);
-        let predicted = tally.predicted.map_or("-".to_owned(), |value| match tally.objective {
-            Objective::Coins => format!("{value:.1} coins"),
-            _ => format!("{:.1}%", 100.0 * value),
-        });
+        let level = tally
+            .level
+            .map_or("-".to_owned(), |level| level.to_string());
+        let coins = format!(
+            "{:.1} ({:.1} to {:.1})",
+            tally.coins.mean, tally.coins.low, tally.coins.high
+        );
+        let predicted = tally
+            .predicted
+            .map_or("-".to_owned(), |value| match tally.objective {
+                Objective::Coins => format!("{value:.1} coins"),
+                _ => format!("{:.1}%", 100.0 * value),
+            });
         let reached = tally
             .reached
             .as_ref()
             .map(|reached| format!(", reached {}", percent(reached)))
             .unwrap_or_default();
-        let inexact =
-            if tally.inexact > 0 { format!(", {} not exact", tally.inexact) } else { String::new() };
+        let inexact = if tally.inexact > 0 {
+            format!(", {} not exact", tally.inexact)
+        } else {
+            String::new()
+        };
         _ = writeln!(
             text,
             "{level:>5} {:>7} {:>7}  {:<24}{coins:<30}{predicted}{reached}{inexact}",
