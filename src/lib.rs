@@ -20,7 +20,8 @@
 //! # Ok::<(), puzzlepipe::Error>(())
 //! ```
 //!
-//! Run it on text that you have in memory, and render a [`Report`]. Nothing is read from or written to disk:
+//! Run it on text that you have in memory, and render a [`Report`]. Nothing is read from or written
+//! to disk:
 //!
 //! ```
 //! use puzzlepipe::{Files, Pipeline, Report, ReportForm};
@@ -44,8 +45,8 @@
 //! # Ok::<(), puzzlepipe::Error>(())
 //! ```
 //!
-//! Or add a [`api::Format`], [`api::Game`] or [`api::Stage`] of your own and hand over to [`main`], which gives
-//! it the whole command line:
+//! Or add a [`api::Format`], [`api::Game`] or [`api::Stage`] of your own and hand over to [`main`],
+//! which gives it the whole command line:
 //!
 //! ```
 //! use puzzlepipe::api::{Context, Run, RunError, Stage, StageInfo};

@@ -1,5 +1,5 @@
-//! How long the process may go on after a signal. Work must stop at once, but a report that is being written is
-//! let finish, since half of one is worse than none.
+//! How long the process may go on after a signal. Work must stop at once, but a report that is
+//! being written is let finish, since half of one is worse than none.
 
 use std::io::{self, Write};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};

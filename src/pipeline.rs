@@ -11,8 +11,8 @@ use crate::disk::{Disk, FolderLocks, Transaction};
 pub struct Pipeline<'a>(engine::Pipeline<'a>);
 
 impl<'a> Pipeline<'a> {
-    /// Builds the pipeline of a config whose paths start from the folder `base`. Its reports, baseline and
-    /// `jobs` are for the command line, and are not used.
+    /// Builds the pipeline of a config whose paths start from the folder `base`. Its reports,
+    /// baseline and `jobs` are for the command line, and are not used.
     pub fn from_toml(
         config: &str,
         base: impl Into<PathBuf>,
@@ -24,8 +24,8 @@ impl<'a> Pipeline<'a> {
         ))
     }
 
-    /// Runs the stages on this machine's files. If all succeed and every input could be opened, it writes the files
-    /// that they emit, all or none. A pack with an error is not written.
+    /// Runs the stages on this machine's files. If all succeed and every input could be opened, it
+    /// writes the files that they emit, all or none. A pack with an error is not written.
     pub fn run(&self) -> Result<Run, Error> {
         let disk = Disk::default();
         let context = self.0.context(&disk, &());
@@ -48,8 +48,8 @@ impl<'a> Pipeline<'a> {
         }
     }
 
-    /// Runs the stages on the files of `host`, such as [`Files`](crate::Files), and writes nothing. What
-    /// [`Pipeline::run`] would write is in [`Run::files`].
+    /// Runs the stages on the files of `host`, such as [`Files`](crate::Files), and writes nothing.
+    /// What [`Pipeline::run`] would write is in [`Run::files`].
     pub fn run_on(&self, host: &dyn Host) -> Result<Run, Error> {
         let context = self.0.context(host, &());
         let mut run = self.0.run_stages(context)?;

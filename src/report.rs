@@ -20,7 +20,8 @@ impl<'a> Report<'a> {
         Self(report)
     }
 
-    /// Whether the command line would exit with 0: every input was read and checked, and none has an error.
+    /// Whether the command line would exit with 0: every input was read and checked, and none has
+    /// an error.
     pub fn passes(&self) -> bool {
         self.0.summary.is_complete() && self.0.summary.errors == 0
     }

@@ -1,4 +1,5 @@
-//! Diagnostics that are known, so that only new ones fail a run. Each is known by its code and its fingerprint.
+//! Diagnostics that are known, so that only new ones fail a run. Each is known by its code and its
+//! fingerprint.
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -173,7 +174,8 @@ impl Baseline {
         self.file.entries.sort();
     }
 
-    /// Removes the known diagnostics from `packs`, each entry at most one. Gives how many this shard answers for.
+    /// Removes the known diagnostics from `packs`, each entry at most one. Gives how many this
+    /// shard answers for.
     pub fn excuse(&self, packs: &mut [Pack], context: Context) -> usize {
         let mut unused: HashMap<&str, HashMap<&str, Unused>> = HashMap::new();
         for entry in &self.file.entries {
@@ -198,7 +200,8 @@ impl Baseline {
                     else {
                         return false;
                     };
-                    // A stored baseline may have hashed a plugin's diagnostic with the solution or the par.
+                    // A stored baseline may have hashed a plugin's diagnostic with the solution or
+                    // the par.
                     let subjects = [Subject::of(diagnostic), Subject::Solution, Subject::Par];
                     let subjects = &subjects[..if is_built_in(diagnostic.code) { 1 } else { 3 }];
                     let is_known = subjects.iter().any(|&subject| {

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use puzzlepipe_api::{Host, PathKind, RunError};
 
-/// Files in memory, for running a pipeline on text or bytes that you already have. It runs no program and keeps
-/// no cache.
+/// Files in memory, for running a pipeline on text or bytes that you already have. It runs no
+/// program and keeps no cache.
 #[derive(Clone, Debug, Default)]
 pub struct Files(BTreeMap<PathBuf, Vec<u8>>);
 

@@ -1,7 +1,8 @@
 //! What a diagnostic is about, as a hash that outlasts moving and renaming.
 //!
-//! It covers the level's puzzle, and for a diagnostic about a solution or par also that value. Numbers, lines,
-//! titles and paths play no part. Baselines store these hashes, so they must never change.
+//! It covers the level's puzzle, and for a diagnostic about a solution or par also that value.
+//! Numbers, lines, titles and paths play no part. Baselines store these hashes, so they must never
+//! change.
 
 use puzzlepipe_api::{Diagnostic, Level, Source, codes};
 use serde_json::json;

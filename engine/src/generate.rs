@@ -1,5 +1,6 @@
-//! Seeded packs. Candidate `n` comes from stream `n` of the seed and is searched on a budget of states, so a seed
-//! gives the same pack on any platform and with any number of threads. Time and memory can only make it give up.
+//! Seeded packs. Candidate `n` comes from stream `n` of the seed and is searched on a budget of
+//! states, so a seed gives the same pack on any platform and with any number of threads. Time and
+//! memory can only make it give up.
 
 use std::ops::RangeInclusive;
 use std::sync::Arc;
@@ -12,7 +13,8 @@ use puzzlepipe_api::{
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-/// It gives up after this many candidates in a row have failed, or when those have taken this many states.
+/// It gives up after this many candidates in a row have failed, or when those have taken this many
+/// states.
 const MOST_FAILURES: u64 = 20_000;
 const MOST_WASTED_STATES: u64 = 20_000_000;
 
@@ -50,7 +52,8 @@ enum GiveUp {
 enum Trial {
     /// The level if it qualifies, and the states that finding out took.
     Done(Option<Box<Level>>, u64),
-    /// To pass over a candidate for want of time or memory would make the pack depend on the machine.
+    /// To pass over a candidate for want of time or memory would make the pack depend on the
+    /// machine.
     Stopped(Stop),
 }
 

@@ -1,8 +1,9 @@
-//! The engine of puzzlepipe: it reads a config, runs its stages, judges what they found and renders reports.
+//! The engine of puzzlepipe: it reads a config, runs its stages, judges what they found and renders
+//! reports.
 //!
 //! It takes bytes and gives bytes. Files and other programs reach it only through a
-//! [`Host`](puzzlepipe_api::Host), so the command line, the server and a unit test all run the same code.
-//! Use it through the `puzzlepipe` crate: only what that exports is stable.
+//! [`Host`](puzzlepipe_api::Host), so the command line, the server and a unit test all run the same
+//! code. Use it through the `puzzlepipe` crate: only what that exports is stable.
 
 pub mod baseline;
 mod builtin;

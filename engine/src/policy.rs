@@ -54,7 +54,8 @@ impl Policy {
         true
     }
 
-    /// Gives every diagnostic its severity, and removes those that are off. Applying it again changes nothing.
+    /// Gives every diagnostic its severity, and removes those that are off. Applying it again
+    /// changes nothing.
     pub fn apply(&self, packs: &mut [Pack]) {
         for pack in packs {
             pack.diagnostics
@@ -67,7 +68,8 @@ impl Policy {
         }
     }
 
-    /// A warning for each code that no program gave in this run, and that is close to a registered one.
+    /// A warning for each code that no program gave in this run, and that is close to a registered
+    /// one.
     pub fn misspellings(&self, packs: &[Pack], registry: &Registry) -> Vec<String> {
         let was_given = |name: &str| {
             packs

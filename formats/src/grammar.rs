@@ -1,4 +1,5 @@
-//! The productions that the line-based formats share. Each takes one line without its ending, or a part of one.
+//! The productions that the line-based formats share. Each takes one line without its ending, or a
+//! part of one.
 //!
 //! ```text
 //! blank_line     = "```" anything | (space | ";" | "," | '"')*
@@ -17,8 +18,8 @@ use nom::multi::many0_count;
 use nom::sequence::{delimited, preceded, separated_pair, terminated};
 use nom::{IResult, Parser};
 
-/// What a production gives: the rest of its input, and a value. Its error says nothing, since every grammar ends in
-/// a production that takes any line.
+/// What a production gives: the rest of its input, and a value. Its error says nothing, since every
+/// grammar ends in a production that takes any line.
 pub(crate) type Parsed<'a, T> = IResult<&'a str, T, ()>;
 
 /// The value of `production` at the start of `text`, if it matches.

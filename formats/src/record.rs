@@ -78,7 +78,8 @@ impl Separator {
         }
     }
 
-    /// A field that is one quoted string. Any other quote is just a character, as in `"Hello" world`.
+    /// A field that is one quoted string. Any other quote is just a character, as in
+    /// `"Hello" world`.
     fn quoted_field(self, input: &str) -> Parsed<'_, &str> {
         let space = || take_while(move |c: char| c.is_whitespace() && c != self.0);
         let inside = recognize(many0_count(is_not("\"").or(tag("\"\""))));
@@ -146,7 +147,8 @@ pub(crate) fn used(fields: &[Field]) -> usize {
         .map_or(0, |last| last + 1)
 }
 
-/// A user's text as a field between `;`. One that would be read back without its quotes is refused too.
+/// A user's text as a field between `;`. One that would be read back without its quotes is refused
+/// too.
 pub(crate) fn write_field(
     level: Option<&Level>,
     what: &str,

@@ -23,7 +23,8 @@ pub(super) struct App {
 }
 
 impl App {
-    /// Gives the host as many threads as `--jobs` or else the config asks for, and as fit under `cap`.
+    /// Gives the host as many threads as `--jobs` or else the config asks for, and as fit under
+    /// `cap`.
     pub fn start_threads(
         &self,
         configured: Option<NonZeroUsize>,

@@ -1,4 +1,5 @@
-//! The examples at the end of each command's help. A test runs them in a folder that `init` has made.
+//! The examples at the end of each command's help. A test runs them in a folder that `init` has
+//! made.
 
 use clap::Command;
 

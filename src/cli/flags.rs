@@ -15,7 +15,8 @@ pub(super) struct Inputs {
     /// Files, folders or globs; - is standard input
     #[arg(value_name = "PATH")]
     pub paths: Vec<PathBuf>,
-    /// Take the reading options, severities, baseline and cache of this config, and its inputs if there is no PATH
+    /// Take the reading options, severities, baseline and cache of this config, and its inputs if
+    /// there is no PATH
     #[arg(long, value_name = "FILE", help_heading = "Reading")]
     pub config: Option<PathBuf>,
     /// The format, where it should not be told from the content

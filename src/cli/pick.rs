@@ -33,7 +33,8 @@ impl Test {
         }
     }
 
-    /// The first reading of `text` that some level fits. A title such as `1-2` comes before the range.
+    /// The first reading of `text` that some level fits. A title such as `1-2` comes before the
+    /// range.
     fn read(text: &str, packs: &[Pack]) -> Option<Self> {
         let number = text
             .trim()

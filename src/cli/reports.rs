@@ -25,8 +25,8 @@ pub(super) struct Reports {
 }
 
 impl Reports {
-    /// The reports of the flags and of a config. A form that a flag names takes the place of those that the config
-    /// prints.
+    /// The reports of the flags and of a config. A form that a flag names takes the place of those
+    /// that the config prints.
     pub fn new(flags: &Reporting, configured: Vec<ReportTarget>) -> Self {
         let is_asked = flags.report.is_some() || flags.output.is_some();
         let mut reports = Self {
@@ -94,8 +94,8 @@ impl Reports {
         Ok(())
     }
 
-    /// Prints the others and the run's failures, and gives the exit code. If `is_brief`, no text report stands
-    /// before the failures.
+    /// Prints the others and the run's failures, and gives the exit code. If `is_brief`, no text
+    /// report stands before the failures.
     pub fn print(&self, report: &Report, is_brief: bool, app: &App) -> Result<Exit, RunError> {
         let _phase = Phase::reporting();
         let terminal = app.terminal;

@@ -8,7 +8,8 @@ use crate::{disk, patience};
 /// `timeout` and some shells send a signal twice. That is not the user insisting.
 const ECHO: Duration = Duration::from_millis(250);
 
-/// The first signal asks the run to stop and report. The process ends if it does not, or at a second signal.
+/// The first signal asks the run to stop and report. The process ends if it does not, or at a
+/// second signal.
 pub(super) fn listen() {
     let mut first: Option<Instant> = None;
     _ = ctrlc::set_handler(move || match first {

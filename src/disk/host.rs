@@ -46,7 +46,8 @@ impl Disk {
         self.ledger.has(path)
     }
 
-    /// Fails if a file that is new in this run, such as a report, would take the place of one that it has read.
+    /// Fails if a file that is new in this run, such as a report, would take the place of one that
+    /// it has read.
     pub fn check_no_input(&self, path: &Path, what: &str) -> Result<(), RunError> {
         if !self.is_input(path) || paths::is_stream(path) {
             return Ok(());

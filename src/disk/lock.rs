@@ -12,7 +12,8 @@ use super::paths::resolve;
 /// Each lock is an open file, and a process may have only so many.
 const MOST_LOCKS: usize = 200;
 
-/// Locks on folders, held until it is dropped. The folder is locked and not the file, which is replaced whole.
+/// Locks on folders, held until it is dropped. The folder is locked and not the file, which is
+/// replaced whole.
 pub(crate) struct FolderLocks {
     _held: Vec<File>,
     /// The folders that had to be made for it, innermost first.
@@ -20,7 +21,8 @@ pub(crate) struct FolderLocks {
 }
 
 impl FolderLocks {
-    /// Waits for the folders of `files`. They are taken in one order, so two runs never wait for each other.
+    /// Waits for the folders of `files`. They are taken in one order, so two runs never wait for
+    /// each other.
     pub fn of<'a>(files: impl IntoIterator<Item = &'a Path>) -> Result<Self, RunError> {
         let folder_of = |file| Some(resolve(file).parent()?.to_owned());
         let folders: BTreeSet<PathBuf> = files.into_iter().filter_map(folder_of).collect();
@@ -38,7 +40,8 @@ impl FolderLocks {
     }
 }
 
-/// `None` on a system without such locks. A transaction still notices there if its file has changed.
+/// `None` on a system without such locks. A transaction still notices there if its file has
+/// changed.
 fn lock(folder: &Path) -> Result<Option<File>, RunError> {
     let Ok(handle) = File::open(folder) else {
         return Ok(None);

@@ -8,7 +8,8 @@ use puzzlepipe_api::RunError;
 /// Links are followed no further than the system follows them.
 const MOST_LINKS: u32 = 40;
 
-/// One spelling for all ways to name a file. Links are followed, also those that lead to nothing yet.
+/// One spelling for all ways to name a file. Links are followed, also those that lead to nothing
+/// yet.
 pub(super) fn resolve(path: &Path) -> PathBuf {
     let mut links_left = MOST_LINKS;
     path.canonicalize().unwrap_or_else(|_| {

@@ -11,7 +11,8 @@ use puzzlepipe_api::{Program, ProgramError, interrupted};
 /// How much of its standard error is shown when a program fails.
 const STDERR_BYTES: usize = 2000;
 
-/// A child of the program may keep its output open after it has exited. This much silence then ends the output.
+/// A child of the program may keep its output open after it has exited. This much silence then ends
+/// the output.
 const SILENCE: Duration = Duration::from_secs(1);
 
 const POLL: Duration = Duration::from_millis(2);
@@ -33,7 +34,8 @@ impl Drop for Running {
 
 type Chunks = Receiver<io::Result<Vec<u8>>>;
 
-/// Reads a pipe on a thread that is never waited for, since the pipe may stay open after the program has gone.
+/// Reads a pipe on a thread that is never waited for, since the pipe may stay open after the
+/// program has gone.
 fn listen(mut pipe: impl Read + Send + 'static) -> Chunks {
     let (sender, receiver) = mpsc::sync_channel(64);
     std::thread::spawn(move || {

@@ -1,7 +1,7 @@
 //! The one place where files are written: all of them, or none.
 //!
-//! Each file is first written beside its target under a hidden name. Only when all are whole are they renamed into
-//! place. If a rename fails, the files that were already replaced are put back.
+//! Each file is first written beside its target under a hidden name. Only when all are whole are
+//! they renamed into place. If a rename fails, the files that were already replaced are put back.
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
@@ -45,7 +45,8 @@ impl<'a> Transaction<'a> {
         }
     }
 
-    /// Adds a file that must not take the place of one that the run has read. `-` is standard output.
+    /// Adds a file that must not take the place of one that the run has read. `-` is standard
+    /// output.
     pub fn create(&mut self, path: &'a Path, bytes: &'a [u8]) -> Result<(), RunError> {
         if path == "-" {
             self.has_only_reports = false;
@@ -56,7 +57,8 @@ impl<'a> Transaction<'a> {
         self.add_bytes(path, bytes, false)
     }
 
-    /// Adds new bytes for a file that the run has read or found missing. It must still be as it was then.
+    /// Adds new bytes for a file that the run has read or found missing. It must still be as it was
+    /// then.
     pub fn update(&mut self, path: &'a Path, bytes: &'a [u8]) -> Result<(), RunError> {
         self.add_bytes(path, bytes, true)
     }
@@ -125,7 +127,8 @@ impl<'a> Transaction<'a> {
             updated.extend(job.is_update.then_some(job.path));
             staged.push(Staged::write(job.path, job.content).map_err(RunError::writing(job.path))?);
         }
-        // What has gone into a pipe or a device can't be taken back, so those come as late as they can.
+        // What has gone into a pipe or a device can't be taken back, so those come as late as they
+        // can.
         for job in streams {
             check_wanted()?;
             let _phase = Phase::waiting();

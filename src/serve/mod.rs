@@ -1,4 +1,5 @@
-//! `serve`: the browser pages and their JSON routes. No request names a file or a program, so none can reach one.
+//! `serve`: the browser pages and their JSON routes. No request names a file or a program, so none
+//! can reach one.
 
 mod guard;
 mod queue;
@@ -41,7 +42,8 @@ pub(crate) struct Args {
     memory: puzzlepipe_stages::Bytes,
 }
 
-/// Serves connections for ever. axum's own loop has no limit on the time that a request's head may take.
+/// Serves connections for ever. axum's own loop has no limit on the time that a request's head may
+/// take.
 async fn accept_all(mut listener: TcpListener, router: Router) -> ! {
     loop {
         let (stream, _) = axum::serve::Listener::accept(&mut listener).await;

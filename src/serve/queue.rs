@@ -1,5 +1,5 @@
-//! From a request's body to its answer: arriving, waiting for a turn, and searching. Each step is bounded, and a
-//! client that stalls in one keeps nobody from the next.
+//! From a request's body to its answer: arriving, waiting for a turn, and searching. Each step is
+//! bounded, and a client that stalls in one keeps nobody from the next.
 
 use std::pin::Pin;
 use std::sync::Arc;
@@ -125,7 +125,8 @@ impl Queue {
         });
         let _client = Client(job.clone());
         let work = move || {
-            // The turn goes with the work, so that it is free only once the search has really stopped.
+            // The turn goes with the work, so that it is free only once the search has really
+            // stopped.
             let _turn = turn;
             job.thread.install(|| {
                 handler(

@@ -2,8 +2,8 @@
 
 use crate::harness::{Block, Folder, blocks_of, repository};
 
-/// A block tagged `file=NAME` is saved. Each command of a `console` block must print what is shown below it, and
-/// `echo $?` shows the exit code of the last.
+/// A block tagged `file=NAME` is saved. Each command of a `console` block must print what is shown
+/// below it, and `echo $?` shows the exit code of the last.
 fn follow(name: &str) {
     let folder = Folder::empty();
     let mut exit = None;

@@ -162,7 +162,8 @@ impl Folder {
         names
     }
 
-    /// Writes `puzzlepipe.toml`: a `parse` of `inputs`, then stages as inline tables, then anything else.
+    /// Writes `puzzlepipe.toml`: a `parse` of `inputs`, then stages as inline tables, then anything
+    /// else.
     pub fn config(&self, inputs: &str, stages: &str, rest: &str) -> &Self {
         self.write(
             "puzzlepipe.toml",

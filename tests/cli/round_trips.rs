@@ -1,4 +1,5 @@
-//! A writer accepts all that its format can hold, that is read back the same, and no text makes a reader panic.
+//! A writer accepts all that its format can hold, that is read back the same, and no text makes a
+//! reader panic.
 
 use std::sync::Arc;
 
@@ -25,7 +26,8 @@ fn written(pack: &Pack, format: &str) -> Option<Vec<u8>> {
     })
 }
 
-/// Whether `format` has a way to hold `title`, as its page says. Where it has, a writer must not refuse it.
+/// Whether `format` has a way to hold `title`, as its page says. Where it has, a writer must not
+/// refuse it.
 fn can_hold(format: &str, title: &str) -> bool {
     let is_trimmed = title.trim() == title;
     // A field that opens with a quote could be read as a quoted one.

@@ -1,4 +1,5 @@
-//! Reading a config as people save it: keys in any letter case, and what editors and web pages leave in it.
+//! Reading a config as people save it: keys in any letter case, and what editors and web pages
+//! leave in it.
 
 use puzzlepipe_api::text::quoted;
 use toml::Spanned;
@@ -6,8 +7,8 @@ use toml::de::{DeTable, DeValue};
 
 use super::mistake::Mistake;
 
-/// `text` as TOML allows it, with every byte at its offset: old Mac line ends, hard spaces around keys and code
-/// fences are what editors and web pages leave in a config.
+/// `text` as TOML allows it, with every byte at its offset: old Mac line ends, hard spaces around
+/// keys and code fences are what editors and web pages leave in a config.
 pub(super) fn as_toml(text: &str) -> String {
     let line = |line: &str| match line
         .split_once(['"', '\''])
@@ -23,7 +24,8 @@ pub(super) fn as_toml(text: &str) -> String {
         .collect()
 }
 
-/// Puts the keys of `table` in lower case, and those of the tables in it. A plugin's own options stay as they are.
+/// Puts the keys of `table` in lower case, and those of the tables in it. A plugin's own options
+/// stay as they are.
 pub(super) fn fold_keys(table: &mut DeTable) -> Result<(), Mistake> {
     for (key, mut value) in std::mem::take(table) {
         let folded = Spanned::new(key.span(), key.get_ref().to_lowercase().into());

@@ -28,7 +28,8 @@ impl Mistake {
         Self::new(error.message(), error.span().unwrap_or(fallback))
     }
 
-    /// Why `value` could not be read. Its schema can suggest a spelling, which serde's own error can't.
+    /// Why `value` could not be read. Its schema can suggest a spelling, which serde's own error
+    /// can't.
     pub fn explain(error: &toml::de::Error, value: &Spanned<DeValue>, schema: &Value) -> Self {
         Self::against(value, schema).unwrap_or_else(|| Self::from_toml(error, value.span()))
     }

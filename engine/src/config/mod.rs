@@ -104,7 +104,8 @@ impl Config<'_> {
         let mut generator = SchemaGenerator::default();
         let mut schema = schema::of_stage(entry, self.pipeline.registry, &mut generator);
         schema["$defs"] = generator.take_definitions(true).into();
-        // A stage that takes the options of plugins collects every key, so serde finds none unknown.
+        // A stage that takes the options of plugins collects every key, so serde finds none
+        // unknown.
         if !entry.takes.is_empty()
             && let Some(mistake) = Mistake::against(options, &schema)
         {

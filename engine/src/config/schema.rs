@@ -7,7 +7,8 @@ use serde_json::{Value, json};
 use super::file::File;
 use crate::policy::Setting;
 
-/// The schema of a stage's table without its `type`: its own keys, and the options of games and formats that it takes.
+/// The schema of a stage's table without its `type`: its own keys, and the options of games and
+/// formats that it takes.
 pub(super) fn of_stage(
     stage: &StageEntry,
     registry: &Registry,

@@ -8,8 +8,8 @@ use puzzlepipe_api::emitted::Origin;
 use puzzlepipe_api::text::count;
 use puzzlepipe_api::{Host, Pack, PathKind, PendingFile, Run, RunError};
 
-/// Refuses two outputs with one path. `others` are reports and baselines. Letter case is ignored, as it is on many
-/// disks.
+/// Refuses two outputs with one path. `others` are reports and baselines. Letter case is ignored,
+/// as it is on many disks.
 pub fn check_distinct(
     files: &[PendingFile],
     others: &[&Path],
@@ -79,8 +79,8 @@ fn loss<'a>(input: &Pack, origin: &'a Origin) -> Option<Loss<'a>> {
     Some(Loss::Comments(comment.line))
 }
 
-/// The paths of the files in `run` that are new versions of something it read: indexes, and packs that are
-/// rewritten in place. Fails if such a pack would lose something, unless that is forced.
+/// The paths of the files in `run` that are new versions of something it read: indexes, and packs
+/// that are rewritten in place. Fails if such a pack would lose something, unless that is forced.
 pub fn updates(run: &Run, host: &dyn Host) -> Result<HashSet<PathBuf>, RunError> {
     let mut updates = HashSet::new();
     if run.files.is_empty() {

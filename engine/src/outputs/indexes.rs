@@ -105,7 +105,8 @@ fn index_file(mut listing: Listing, context: Context) -> Result<(PendingFile, Or
     ))
 }
 
-/// Adds the indexes of the files in `run` to them. A pack that is not written keeps the line that it has.
+/// Adds the indexes of the files in `run` to them. A pack that is not written keeps the line that
+/// it has.
 pub fn add_indexes(run: &mut Run, context: Context) -> Result<(), RunError> {
     let mut indexes = Vec::new();
     for listing in listings(run, context) {

@@ -1,5 +1,6 @@
-//! What becomes of the files that stages have emitted, once their diagnostics have been judged. Nothing here writes:
-//! the host is handed what is left in [`Run::files`](puzzlepipe_api::Run::files).
+//! What becomes of the files that stages have emitted, once their diagnostics have been judged.
+//! Nothing here writes: the host is handed what is left in
+//! [`Run::files`](puzzlepipe_api::Run::files).
 
 mod clashes;
 mod hold_back;

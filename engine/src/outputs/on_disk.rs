@@ -75,8 +75,9 @@ fn files_that_fit(destination: &Destination, host: &dyn Host) -> Vec<PathBuf> {
         .collect()
 }
 
-/// The files that fit a destination but come from no input, each as an empty pack with a `stale-output` warning.
-/// `is_accounted_for` knows the other files of the run, such as its inputs and reports.
+/// The files that fit a destination but come from no input, each as an empty pack with a
+/// `stale-output` warning. `is_accounted_for` knows the other files of the run, such as its inputs
+/// and reports.
 pub fn stale_files(
     run: &Run,
     destinations: &[Destination],

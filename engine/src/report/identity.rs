@@ -33,7 +33,8 @@ impl<'a> Identities<'a> {
             .or_insert_with(|| relative(path, Path::new("."), self.host))
     }
 
-    /// Scanners want a file for everything, so a failure that has none is put at the working folder.
+    /// Scanners want a file for everything, so a failure that has none is put at the working
+    /// folder.
     pub fn path_of_failure(&mut self, failure: &Failure) -> String {
         failure
             .path
@@ -42,7 +43,8 @@ impl<'a> Identities<'a> {
             .to_owned()
     }
 
-    /// A hash that stays when lines move. Equal diagnostics in one file are told apart by their order.
+    /// A hash that stays when lines move. Equal diagnostics in one file are told apart by their
+    /// order.
     pub fn fingerprint(&mut self, entry: Entry) -> String {
         let Entry {
             pack,

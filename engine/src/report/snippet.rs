@@ -53,7 +53,8 @@ impl Message<'_> {
                 let snippet = Snippet::source(excerpt)
                     .line_start(location.line as usize)
                     .annotation(annotation);
-                // A snippet counts columns from its own start, which in a long line is not the line's.
+                // A snippet counts columns from its own start, which in a long line is not the
+                // line's.
                 match location.excerpt_column {
                     1 => group.element(snippet.path(path)),
                     _ => group

@@ -27,7 +27,8 @@ pub struct Summary {
     /// Inputs that could not be opened.
     #[serde(default, skip_serializing_if = "is_default")]
     pub unread: usize,
-    /// Whether some stage did not run to its end, so that a level without errors may still have some.
+    /// Whether some stage did not run to its end, so that a level without errors may still have
+    /// some.
     #[serde(default, skip_serializing_if = "is_default")]
     pub unfinished: bool,
 }

@@ -1,4 +1,5 @@
-//! A run as the browser pages show it. Every position is worked out here, so that the pages need no rules.
+//! A run as the browser pages show it. Every position is worked out here, so that the pages need no
+//! rules.
 
 use std::cell::RefCell;
 use std::hash::Hash;
@@ -71,7 +72,8 @@ struct Replay<'a> {
     notation: &'a str,
     columns: usize,
     start: Vec<usize>,
-    /// For each position its caption, then by turns the place and the cell of each change from the one before.
+    /// For each position its caption, then by turns the place and the cell of each change from the
+    /// one before.
     frames: Vec<Vec<usize>>,
     /// Why it stops short of a win.
     fault: Option<String>,

@@ -168,7 +168,8 @@ fn read(source: &Source, options: &ReadOptions, pack: &mut Pack) -> Result<(), D
     Ok(())
 }
 
-/// Gives up the one line at the start of `rest` if the file has a puzzle a line, and returns where it ends.
+/// Gives up the one line at the start of `rest` if the file has a puzzle a line, and returns where
+/// it ends.
 fn recover(
     rest: &str,
     file: &str,

@@ -119,7 +119,8 @@ impl<'a> Cleaned<'a> {
             }
             match byte {
                 b'"' => end = string_end(bytes, at),
-                // A value at the very start of a line may follow a broken one, whose brackets were left open.
+                // A value at the very start of a line may follow a broken one, whose brackets were
+                // left open.
                 b'{' if depth > MAX_DEPTH / 2
                     && at > 0
                     && b"\r\n".contains(&bytes[at - 1])
@@ -152,7 +153,8 @@ impl<'a> Cleaned<'a> {
         })
     }
 
-    /// Cleans a file from its first value on, and gives where that starts. `pack` is told of headings and comments.
+    /// Cleans a file from its first value on, and gives where that starts. `pack` is told of
+    /// headings and comments.
     pub fn of_file(source: &'a Source, pack: &mut Pack) -> Result<(Self, usize), Diagnostic> {
         let (value, headings) = first_value(source).unwrap_or((source.text(), Vec::new()));
         pack.diagnostics.extend(

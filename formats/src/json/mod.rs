@@ -1,4 +1,5 @@
-//! JSON as people save it, read with serde_json one layer at a time so that every value keeps its place.
+//! JSON as people save it, read with serde_json one layer at a time so that every value keeps its
+//! place.
 
 mod clean;
 pub(crate) mod model;
@@ -52,7 +53,8 @@ impl<'a, F: FnMut(Option<String>, &'a RawValue) -> bool> Visitor<'a> for Each<F>
     }
 }
 
-/// What serde_json found wrong, without its line and column, which count from the start of the value.
+/// What serde_json found wrong, without its line and column, which count from the start of the
+/// value.
 pub(crate) fn cause(error: &serde_json::Error) -> String {
     if error.is_eof() {
         return "the text ends in the middle of a value".to_owned();
@@ -157,7 +159,8 @@ impl<'a> Node<'a> {
         Ok(elements)
     }
 
-    /// The members of an object. A key that stands twice is an error, which serde_json alone would hide.
+    /// The members of an object. A key that stands twice is an error, which serde_json alone would
+    /// hide.
     pub fn members(&self, what: &str) -> Result<Members<'a>, Diagnostic> {
         if !self.is_object() {
             return Err(self.error(format!("{what} must be a JSON object")));
@@ -246,7 +249,8 @@ pub(crate) fn edit(source: &Source, level: &Level, mend: &Mend) -> Option<Vec<Ed
     Some(edits)
 }
 
-/// Writes as escapes the characters that could steer a terminal, and all but ASCII if the encoding is narrow.
+/// Writes as escapes the characters that could steer a terminal, and all but ASCII if the encoding
+/// is narrow.
 pub(crate) fn escape_for_encoding(out: &mut Output) {
     let is_narrow = out.options.encoding == Encoding::Windows1252;
     let needs_escape =

@@ -122,7 +122,8 @@ fn extras(object: Node) -> Result<Vec<Extra>, Diagnostic> {
         .collect())
 }
 
-/// Keeps a key that the model does not know among the others, unless it looks like a typo of one that it does.
+/// Keeps a key that the model does not know among the others, unless it looks like a typo of one
+/// that it does.
 fn keep_unknown(
     extra: &mut Vec<Extra>,
     key: String,

@@ -1,4 +1,5 @@
-//! `levelsets.txt`, the index of a folder of Android packs: `name;level count;author;description;url`.
+//! `levelsets.txt`, the index of a folder of Android packs:
+//! `name;level count;author;description;url`.
 
 use puzzlepipe_api::text::{count, quoted};
 use puzzlepipe_api::{Diagnostic, FolderIndex, Location, Output, Pack, Source, codes};

@@ -1,10 +1,12 @@
-//! Telling a mistyped board from a word. A level with a typo must be reported, not passed over as a heading.
+//! Telling a mistyped board from a word. A level with a typo must be reported, not passed over as a
+//! heading.
 
 use puzzlepipe_vexed::Notation;
 
 use crate::record::Separator;
 
-/// Whether a field is meant as a board: it has a board's shape, and four in five of its characters fit one.
+/// Whether a field is meant as a board: it has a board's shape, and four in five of its characters
+/// fit one.
 pub(super) fn resembles_board(text: &str, notation: Notation) -> bool {
     let free = if notation == Notation::Palm { '~' } else { '.' };
     let is_wall = |c: char| {
@@ -30,7 +32,8 @@ pub(super) fn resembles_board(text: &str, notation: Notation) -> bool {
         && !text.bytes().any(|byte| matches!(byte, b' ' | b':'))
 }
 
-/// Whether a line that is no level may be what is left of one: it has rows of a board, or a quote that is not closed.
+/// Whether a line that is no level may be what is left of one: it has rows of a board, or a quote
+/// that is not closed.
 pub(super) fn resembles_level(line: &str) -> bool {
     let is_rows = |part: &str| {
         part.contains('/') && part.contains(['~', 'X'])

@@ -29,8 +29,8 @@ const NAME_BYTES: usize = 32;
 const HEADER_BYTES: usize = 78;
 const RECORD_LIMIT: usize = 32 * 1024;
 
-/// Written where a pack has no dates: 1 January 2000. Palm OS refuses a date of 0, and the clock would make
-/// the output vary.
+/// Written where a pack has no dates: 1 January 2000. Palm OS refuses a date of 0, and the clock
+/// would make the output vary.
 const DEFAULT_DATE: u32 = 3_029_529_600;
 
 /// What the model has no field for.

@@ -1,4 +1,5 @@
-//! Packs as sections of keys and values, which is what both the Palm INI and the Palm database hold.
+//! Packs as sections of keys and values, which is what both the Palm INI and the Palm database
+//! hold.
 
 use std::borrow::Cow;
 
@@ -93,7 +94,8 @@ impl<'a> Section<'a> {
         self.name.eq_ignore_ascii_case(name)
     }
 
-    /// A section with a board is a level even if its name is mistyped, so that no level goes missing.
+    /// A section with a board is a level even if its name is mistyped, so that no level goes
+    /// missing.
     pub fn is_level(&self) -> bool {
         self.is_named("level") || self.has("board")
     }
@@ -118,7 +120,8 @@ impl<'a> Section<'a> {
                 .any(|pair| is_known(pair.0))
     }
 
-    /// Adds what the section holds to `pack`. `source` is given if the section's text is a part of it.
+    /// Adds what the section holds to `pack`. `source` is given if the section's text is a part of
+    /// it.
     pub fn read(mut self, pack: &mut Pack, source: Option<&Source>) {
         let mut keys = FxHashSet::default();
         if let Some(&(key, _)) = self

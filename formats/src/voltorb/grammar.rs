@@ -157,7 +157,8 @@ pub(super) fn numbers(input: &str) -> Parsed<'_, usize> {
         .parse(input)
 }
 
-/// A line without the spaces, quotes and empty fields that a spreadsheet adds. One separator at its end is its own.
+/// A line without the spaces, quotes and empty fields that a spreadsheet adds. One separator at its
+/// end is its own.
 pub(super) fn unpadded(line: &str) -> &str {
     let line = trim(line);
     let bare = line.trim_end_matches([',', ';', '\t', ' ']);

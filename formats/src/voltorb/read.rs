@@ -57,8 +57,9 @@ impl Draft {
         }
     }
 
-    /// Whether `line` belongs to the next board. Keys may stand above a grid or below it; `solution` aside,
-    /// those between two boards go with the second unless a blank line says otherwise.
+    /// Whether `line` belongs to the next board. Keys may stand above a grid or below it;
+    /// `solution` aside, those between two boards go with the second unless a blank line says
+    /// otherwise.
     fn ends_before(
         &self,
         line: &Line,
@@ -219,7 +220,8 @@ pub(super) fn read(source: &Source, pack: &mut Pack) {
             Line::Comment => pack.note_comment(source.span(text)),
             _ if is_heading => pack.diagnostics.push(skipped_header(text, source)),
             _ => {
-                // Whether the run of keys that starts here is followed by a blank line or the end, and not by a board.
+                // Whether the run of keys that starts here is followed by a blank line or the end,
+                // and not by a board.
                 let blank_follows = || {
                     following()
                         .take(100)

@@ -3,8 +3,8 @@
 use schemars::Schema;
 use serde_json::{Value, json};
 
-/// A schemars transform that lets a struct's keys or an enum's values be spelled otherwise too. Each pair is an
-/// alias and the name that it stands for.
+/// A schemars transform that lets a struct's keys or an enum's values be spelled otherwise too.
+/// Each pair is an alias and the name that it stands for.
 #[doc(hidden)]
 pub fn aliases(pairs: &'static [(&str, &str)]) -> impl FnMut(&mut Schema) {
     move |schema| {

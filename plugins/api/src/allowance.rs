@@ -5,8 +5,8 @@ use crate::{Level, MemoryPool};
 /// A file is read no further once this many of its levels or lines could not be read.
 pub const MAX_SYNTAX_ERRORS: u32 = 10_000;
 
-/// What a level takes besides its own text, with its diagnostics and what the quick stages keep for it. It was
-/// measured on a million levels with an error and a warning each.
+/// What a level takes besides its own text, with its diagnostics and what the quick stages keep for
+/// it. It was measured on a million levels with an error and a warning each.
 const BYTES_FOR_A_LEVEL: usize = 900;
 const BYTES_FOR_A_KEY: usize = 150;
 

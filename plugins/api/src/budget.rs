@@ -217,8 +217,8 @@ impl<'a> Meter<'a> {
         self.spent
     }
 
-    /// States that may still be counted. Use it only to stop early: a cached answer is reused under every budget
-    /// that covers the states which it took.
+    /// States that may still be counted. Use it only to stop early: a cached answer is reused under
+    /// every budget that covers the states which it took.
     pub fn remaining(&self) -> u64 {
         self.limit.saturating_sub(self.spent)
     }

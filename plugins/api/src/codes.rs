@@ -1,4 +1,5 @@
-//! The built-in diagnostic codes. `explain`, SARIF rules and `docs/diagnostics.md` all come from here.
+//! The built-in diagnostic codes. `explain`, SARIF rules and `docs/diagnostics.md` all come from
+//! here.
 
 use crate::{Code, Severity};
 

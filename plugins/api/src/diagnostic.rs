@@ -67,7 +67,8 @@ pub struct Diagnostic {
     pub message: Box<str>,
     /// The place in the pack's source.
     pub span: Option<Span>,
-    /// Show the position after this many moves of the stored solution. It is drawn only when reported.
+    /// Show the position after this many moves of the stored solution. It is drawn only when
+    /// reported.
     pub shows_move: Option<u32>,
     rare: Option<Box<Rare>>,
 }

@@ -1,5 +1,6 @@
-//! What `emit` tells the end of the run about its files. Only there, once severities and the baseline have been
-//! applied, can it be decided which of them are written. This is no part of the stable API.
+//! What `emit` tells the end of the run about its files. Only there, once severities and the
+//! baseline have been applied, can it be decided which of them are written. This is no part of the
+//! stable API.
 
 use std::path::PathBuf;
 use std::sync::Arc;

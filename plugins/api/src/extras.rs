@@ -46,7 +46,8 @@ pub struct Supply {
     pub format: &'static str,
     /// Which of them are kept.
     pub keep: Keep,
-    /// The same seed and stream must give the same candidate on every platform. `search::Rng::new` takes the two.
+    /// The same seed and stream must give the same candidate on every platform. `search::Rng::new`
+    /// takes the two.
     pub candidate: Candidates,
 }
 
@@ -68,7 +69,8 @@ impl Supply {
 /// Turns the values of a generator's options into supplies. `--count` levels are taken from each.
 type Supplies = fn(&Options) -> Result<Vec<Supply>, OptionError>;
 
-/// What `generate GAME` runs. The count, the seed, the search for solutions and the writing are done for it.
+/// What `generate GAME` runs. The count, the seed, the search for solutions and the writing are
+/// done for it.
 #[derive(Clone, Copy)]
 #[non_exhaustive]
 pub struct Generator {
@@ -117,8 +119,8 @@ pub trait Console: Sync {
     /// Reads a source of any format.
     fn read(&self, source: Source) -> Pack;
 
-    /// Reads files, folders and globs, and verifies their solutions. If they have errors, it reports those and
-    /// gives `None`, and the command ends with exit code 1.
+    /// Reads files, folders and globs, and verifies their solutions. If they have errors, it
+    /// reports those and gives `None`, and the command ends with exit code 1.
     fn read_verified(&self, paths: Vec<PathBuf>) -> Result<Option<Vec<Pack>>, RunError>;
 }
 

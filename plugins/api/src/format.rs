@@ -68,7 +68,8 @@ pub struct FormatInfo {
     pub holds: &'static [Field],
 }
 
-/// What a file can't say about itself. A format reads its options from it by [`OptionValues`](crate::OptionValues).
+/// What a file can't say about itself. A format reads its options from it by
+/// [`OptionValues`](crate::OptionValues).
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct ReadOptions {
@@ -96,7 +97,8 @@ pub enum LineEnding {
     Cr,
 }
 
-/// How a pack is to be written. A format reads its options from it by [`OptionValues`](crate::OptionValues).
+/// How a pack is to be written. A format reads its options from it by
+/// [`OptionValues`](crate::OptionValues).
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct WriteOptions {
@@ -121,7 +123,8 @@ pub struct Output {
     pub text: String,
     /// The file, if it is binary.
     pub binary: Option<Vec<u8>>,
-    /// Diagnostics, each with the [`Level::index`] that it is about. An `unwritable` one stops the write.
+    /// Diagnostics, each with the [`Level::index`] that it is about. An `unwritable` one stops the
+    /// write.
     pub findings: Vec<(Option<u32>, Diagnostic)>,
 }
 
@@ -155,8 +158,8 @@ impl Output {
 
     /// A user's text, made fit for one field of a line.
     ///
-    /// A control character, one of `reserved` (each paired with its stand-in) or one that the encoding lacks is
-    /// refused, or replaced if the user allows it.
+    /// A control character, one of `reserved` (each paired with its stand-in) or one that the
+    /// encoding lacks is refused, or replaced if the user allows it.
     pub fn field(
         &mut self,
         level: Option<&Level>,
@@ -263,12 +266,14 @@ pub trait Format: Send + Sync + 'static {
     /// Its name and what it holds.
     fn info(&self) -> &'static FormatInfo;
 
-    /// Its options, each of [`Scope::Reading`](crate::Scope::Reading) or [`Scope::Writing`](crate::Scope::Writing).
+    /// Its options, each of [`Scope::Reading`](crate::Scope::Reading) or
+    /// [`Scope::Writing`](crate::Scope::Writing).
     fn options(&self) -> &'static [PluginOption] {
         &[]
     }
 
-    /// Whether these options ask for a shorter solution to be written beside the stored one, and not in its place.
+    /// Whether these options ask for a shorter solution to be written beside the stored one, and
+    /// not in its place.
     fn wants_second_solution(&self, _options: &WriteOptions) -> bool {
         false
     }
@@ -276,15 +281,15 @@ pub trait Format: Send + Sync + 'static {
     /// How sure it is, from 0 to 100, that `source` is in this format.
     fn sniff(&self, source: &Source) -> u8;
 
-    /// Reads `source` into `pack`. A bad level is pushed too, with [`Level::reject`], so that the rest keep
-    /// their numbers.
+    /// Reads `source` into `pack`. A bad level is pushed too, with [`Level::reject`], so that the
+    /// rest keep their numbers.
     fn read(&self, source: &Source, options: &ReadOptions, registry: &Registry, pack: &mut Pack);
 
     /// Writes a pack of its game whose levels are all playable.
     fn write(&self, pack: &Pack, out: &mut Output);
 
-    /// The edits that give `level` new values and leave every other byte. By default, values that stand in
-    /// the file are replaced, and adding one is refused with `None`.
+    /// The edits that give `level` new values and leave every other byte. By default, values that
+    /// stand in the file are replaced, and adding one is refused with `None`.
     fn edit(&self, _source: &Source, level: &Level, mend: &Mend) -> Option<Vec<Edit>> {
         mend.edits(level, |_, _| None)
     }

@@ -19,7 +19,8 @@ pub struct GameInfo {
     pub name: &'static str,
     /// One line for `list`.
     pub about: &'static str,
-    /// A short way to declare an option `strategy` with these choices. [`Game::OPTIONS`] can declare any.
+    /// A short way to declare an option `strategy` with these choices. [`Game::OPTIONS`] can
+    /// declare any.
     pub strategies: &'static [&'static str],
     /// Likewise for `rule`.
     pub rules: &'static [&'static str],
@@ -49,7 +50,8 @@ impl GameInfo {
     }
 }
 
-/// What the user asks of a solver. A game reads its options from it by [`OptionValues`](crate::OptionValues).
+/// What the user asks of a solver. A game reads its options from it by
+/// [`OptionValues`](crate::OptionValues).
 #[derive(Clone, Copy, Debug, Default, Serialize)]
 #[non_exhaustive]
 pub struct Request<'a> {
@@ -90,8 +92,8 @@ impl PuzzleError {
 
 /// A game, implemented on the type of its positions.
 ///
-/// `parse_moves`, `play` and `is_won` are the plain rules. Every solution is replayed by them before it is
-/// reported, so they should share no code with `solve`.
+/// `parse_moves`, `play` and `is_won` are the plain rules. Every solution is replayed by them
+/// before it is reported, so they should share no code with `solve`.
 pub trait Game:
     Clone + Debug + Eq + Hash + Serialize + DeserializeOwned + JsonSchema + Send + Sync + 'static
 {
@@ -101,7 +103,8 @@ pub trait Game:
     /// Its name and defaults.
     const INFO: &'static GameInfo;
 
-    /// Its options, each of [`Scope::Playing`](crate::Scope::Playing) or [`Scope::Solving`](crate::Scope::Solving).
+    /// Its options, each of [`Scope::Playing`](crate::Scope::Playing) or
+    /// [`Scope::Solving`](crate::Scope::Solving).
     const OPTIONS: &'static [PluginOption] = &[];
 
     /// The pack that `init` writes.
@@ -116,12 +119,14 @@ pub trait Game:
     /// What `serve` offers for it.
     const ROUTES: &'static [Route] = &[];
 
-    /// Reads a position from the JSON model. A game overrides this to give a code other than `syntax`.
+    /// Reads a position from the JSON model. A game overrides this to give a code other than
+    /// `syntax`.
     fn from_json(json: &str) -> Result<Self, PuzzleError> {
         Ok(serde_json::from_str(json)?)
     }
 
-    /// Why the position can't be played at all. If there is a reason, only `draw` is called after this.
+    /// Why the position can't be played at all. If there is a reason, only `draw` is called after
+    /// this.
     fn fault(&self) -> Option<Diagnostic> {
         None
     }
@@ -139,7 +144,8 @@ pub trait Game:
     /// Searches for a solution or advice, within the budget on `meter`.
     fn solve(&self, request: &Request, meter: &mut Meter) -> Outcome;
 
-    /// Whether `request` asks for more than the proof, so that a position which `prune` has proved dead is searched too.
+    /// Whether `request` asks for more than the proof, so that a position which `prune` has proved
+    /// dead is searched too.
     fn searches_dead(request: &Request) -> bool {
         request.remedy
     }
@@ -179,13 +185,14 @@ pub trait Game:
         None
     }
 
-    /// The position under `option`, one of [`Scope::Playing`](crate::Scope::Playing) that has a value in `values`;
-    /// `None` if the position states another value itself, and keeps that.
+    /// The position under `option`, one of [`Scope::Playing`](crate::Scope::Playing) that has a
+    /// value in `values`; `None` if the position states another value itself, and keeps that.
     fn under(&self, option: &PluginOption, values: &Options) -> Option<Self> {
         released::under(self, option, values)
     }
 
-    /// [`Game::under`] for the option `rule`: the position under `rule`, or `None` if it names another.
+    /// [`Game::under`] for the option `rule`: the position under `rule`, or `None` if it names
+    /// another.
     fn under_rule(&self, _rule: &str) -> Option<Self> {
         Some(self.clone())
     }

@@ -85,22 +85,23 @@ fn indented(text: &str) -> String {
 
 /// The one way from a stage to files, other programs, the clock and threads.
 ///
-/// Every method has a default that offers nothing, so `()` is a host on which a pipeline can only work on bytes
-/// that it is handed. A host has no way to write a pack: stages queue their files in [`Run`](crate::Run).
+/// Every method has a default that offers nothing, so `()` is a host on which a pipeline can only
+/// work on bytes that it is handed. A host has no way to write a pack: stages queue their files in
+/// [`Run`](crate::Run).
 pub trait Host: Send + Sync {
     /// What `path` leads to.
     fn kind(&self, _path: &Path) -> io::Result<PathKind> {
         Err(io::ErrorKind::NotFound.into())
     }
 
-    /// The files up to `depth` levels below `folder`, as paths from it, in the order of their names. Hidden ones
-    /// are left out.
+    /// The files up to `depth` levels below `folder`, as paths from it, in the order of their
+    /// names. Hidden ones are left out.
     fn files_in(&self, _folder: &Path, _depth: usize) -> Vec<Result<PathBuf, RunError>> {
         Vec::new()
     }
 
-    /// The first `most` bytes of a file, or of standard input for `-`. From now on the file is an input of the
-    /// run, which no report may replace.
+    /// The first `most` bytes of a file, or of standard input for `-`. From now on the file is an
+    /// input of the run, which no report may replace.
     fn read(&self, _path: &Path, _most: u64) -> io::Result<Vec<u8>> {
         Err(io::ErrorKind::NotFound.into())
     }
@@ -120,7 +121,8 @@ pub trait Host: Send + Sync {
         None
     }
 
-    /// Stores `value` under `key`, which is hexadecimal. Runs that share the cache never see half a value.
+    /// Stores `value` under `key`, which is hexadecimal. Runs that share the cache never see half a
+    /// value.
     fn store(&self, _cache: &Path, _key: &str, _value: &[u8]) -> io::Result<()> {
         Err(io::ErrorKind::Unsupported.into())
     }
@@ -135,15 +137,15 @@ pub trait Host: Send + Sync {
         None
     }
 
-    /// The time since some fixed moment, for time limits. A host without a system clock, such as a browser, must
-    /// give its own.
+    /// The time since some fixed moment, for time limits. A host without a system clock, such as a
+    /// browser, must give its own.
     fn now(&self) -> Duration {
         static START: LazyLock<Instant> = LazyLock::new(Instant::now);
         START.elapsed()
     }
 
-    /// Calls `work` once, with the threads that it may use as rayon's current pool. By default those are the
-    /// caller's.
+    /// Calls `work` once, with the threads that it may use as rayon's current pool. By default
+    /// those are the caller's.
     fn with_threads(&self, work: &mut (dyn FnMut() + Send)) {
         work();
     }

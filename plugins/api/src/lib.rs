@@ -1,8 +1,8 @@
 //! The common model of puzzlepipe, and the three traits that extend it.
 //!
-//! A [`Format`] reads a [`Source`] into a [`Pack`] of [`Level`]s and writes one back. A [`Game`] gives a
-//! level's [`Puzzle`] its rules and its solver. A [`Stage`] does one step of a pipeline. A [`Registry`]
-//! lists all three by name.
+//! A [`Format`] reads a [`Source`] into a [`Pack`] of [`Level`]s and writes one back. A [`Game`]
+//! gives a level's [`Puzzle`] its rules and its solver. A [`Stage`] does one step of a pipeline. A
+//! [`Registry`] lists all three by name.
 
 mod aliases;
 mod allowance;

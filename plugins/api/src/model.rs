@@ -77,7 +77,8 @@ pub struct Pack {
     pub diagnostics: Vec<Diagnostic>,
     /// Whether some part outside any level could not be read.
     pub damaged: bool,
-    /// The first comment in the file. The model keeps none, so writing the pack over its file would lose it.
+    /// The first comment in the file. The model keeps none, so writing the pack over its file would
+    /// lose it.
     pub first_comment: Option<Span>,
     levels_read: u32,
     allowance: Allowance,

@@ -1,5 +1,5 @@
-//! The options of games and formats. Each is declared once, and its flag, config key, schema entry, help, route key
-//! and cache key follow from that.
+//! The options of games and formats. Each is declared once, and its flag, config key, schema entry,
+//! help, route key and cache key follow from that.
 
 use std::collections::BTreeMap;
 
@@ -11,7 +11,8 @@ use serde::{Deserialize, Serialize};
 pub enum Scope {
     /// How a file is read. A format finds it in its [`ReadOptions`](crate::ReadOptions).
     Reading,
-    /// The rules that a level is played by. A game applies it in [`Game::under`](crate::Game::under).
+    /// The rules that a level is played by. A game applies it in
+    /// [`Game::under`](crate::Game::under).
     Playing,
     /// How a level is solved. A game finds it in its [`Request`](crate::Request).
     Solving,
@@ -86,7 +87,8 @@ impl PluginOption {
         Self::new(name, OptionKind::Switch, help)
     }
 
-    /// An option that is one of `choices`. Plugins may share its name: each then sees only its own choices.
+    /// An option that is one of `choices`. Plugins may share its name: each then sees only its own
+    /// choices.
     pub const fn choice(
         name: &'static str,
         choices: &'static [&'static str],
@@ -270,7 +272,8 @@ impl<'a> FromIterator<(&'a str, &'a OptionValue)> for Options {
     }
 }
 
-/// Something that a plugin reads its options from. A value that the option does not take counts as not given.
+/// Something that a plugin reads its options from. A value that the option does not take counts as
+/// not given.
 pub trait OptionValues {
     /// What was given under `name`.
     fn given(&self, name: &str) -> Option<OptionValue>;

@@ -154,7 +154,8 @@ impl Outcome {
         outcome
     }
 
-    /// What [`Outcome::advising`] was given. Only for an outcome from a cache or a report is it read from the details.
+    /// What [`Outcome::advising`] was given. Only for an outcome from a cache or a report is it
+    /// read from the details.
     pub fn advice<A: Clone + DeserializeOwned + 'static>(&self) -> Option<Cow<'_, A>> {
         match &self.advice.0 {
             Some(advice) => (&**advice as &dyn Any).downcast_ref().map(Cow::Borrowed),

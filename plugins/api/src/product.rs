@@ -4,7 +4,8 @@
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Product {
-    /// Packs and their levels. Every other stage needs them, so the stages that provide them come first.
+    /// Packs and their levels. Every other stage needs them, so the stages that provide them come
+    /// first.
     Levels,
     /// Outcomes for some levels, if only proofs that they are dead.
     Outcomes,

@@ -102,7 +102,8 @@ erase! {
     fn normalized(this) -> Puzzle { Puzzle::new(Game::normalized(this)) }
     /// See [`Game::canonical`].
     fn canonical(this) -> Puzzle { Puzzle::new(Game::canonical(this)) }
-    /// Equal for equal positions. It may differ between builds; store a hash of [`Puzzle::to_json`] instead.
+    /// Equal for equal positions. It may differ between builds; store a hash of [`Puzzle::to_json`]
+    /// instead.
     fn fingerprint(this) -> Fingerprint {
         let mut bytes = Bytes(Vec::with_capacity(256));
         (G::INFO.name, this).hash(&mut bytes);

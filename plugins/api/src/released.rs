@@ -1,8 +1,8 @@
 //! What keeps released names alive.
 //!
-//! A few options have public fields of their own: `top_first`, `zero`, `kvexed`, `rule`, `strategy`, `objective`
-//! and `remedy`. Programs may set and read those fields, so this module mirrors each of them to the option of its
-//! name, in both directions. No new option belongs here.
+//! A few options have public fields of their own: `top_first`, `zero`, `kvexed`, `rule`,
+//! `strategy`, `objective` and `remedy`. Programs may set and read those fields, so this module
+//! mirrors each of them to the option of its name, in both directions. No new option belongs here.
 
 use schemars::JsonSchema;
 use serde::Deserialize;

@@ -112,7 +112,8 @@ fn without(text: &str, spans: &[Span]) -> String {
     kept.trim_end().to_owned()
 }
 
-/// The positions after `from` moves and on, up to the first bad move. Each is drawn only when asked for.
+/// The positions after `from` moves and on, up to the first bad move. Each is drawn only when asked
+/// for.
 pub(crate) fn frames<G: Game>(
     start: &G,
     solution: &str,

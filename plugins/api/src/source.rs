@@ -45,7 +45,8 @@ impl Span {
         self.start as usize..self.end_plus_one.get() as usize - 1
     }
 
-    /// The part of it that `inner`, counted from its start, covers; all of it if there is no `inner`.
+    /// The part of it that `inner`, counted from its start, covers; all of it if there is no
+    /// `inner`.
     pub fn narrow(self, inner: Option<Span>) -> Self {
         let shift = |offset: usize| (self.range().start + offset).min(self.range().end);
         inner.map_or(self, |inner| {

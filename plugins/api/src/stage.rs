@@ -179,11 +179,12 @@ pub trait Stage: DeserializeOwned + JsonSchema + Send + Sync + 'static {
     /// What it adds to a run, for later stages to need.
     const PROVIDES: &'static [Product] = released::products_of(Self::INFO.name);
 
-    /// The options of games and formats that are keys of this stage too. It collects them in a field
-    /// `#[serde(flatten)] options: Options`.
+    /// The options of games and formats that are keys of this stage too. It collects them in a
+    /// field `#[serde(flatten)] options: Options`.
     const TAKES: &'static [Scope] = &[];
 
-    /// Whether it takes no longer than reading does. Once an input has failed, only such stages are still run.
+    /// Whether it takes no longer than reading does. Once an input has failed, only such stages are
+    /// still run.
     const IS_QUICK: bool = false;
 
     /// What it needs of the stages before it, besides levels.

@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 use std::fmt::Display;
 
-/// `text` with control and direction-changing characters written as escapes, so that it can't steer a terminal.
+/// `text` with control and direction-changing characters written as escapes, so that it can't steer
+/// a terminal.
 pub fn printable(text: &str) -> Cow<'_, str> {
     if !text.contains(is_control) {
         return text.into();

@@ -106,8 +106,8 @@ impl Game for Tubes {
     }
 
     fn canonical(&self) -> Self {
-        // While some colours look alike, the one whose singling out gives the least result is singled out. At
-        // worst two twin puzzles stay apart; no two others merge.
+        // While some colours look alike, the one whose singling out gives the least result is
+        // singled out. At worst two twin puzzles stay apart; no two others merge.
         let mut looks = self.refined(vec![0; self.colours()]);
         for round in 0..self.colours() {
             let is_shared = |look: &u64| looks.iter().filter(|other| *other == look).count() > 1;
@@ -148,7 +148,8 @@ fn hash(value: impl Hash) -> u64 {
 }
 
 impl Tubes {
-    /// Tells colours apart by where their balls lie, then by the colours that they lie with, and so on.
+    /// Tells colours apart by where their balls lie, then by the colours that they lie with, and so
+    /// on.
     fn refined(&self, mut looks: Vec<u64>) -> Vec<u64> {
         let distinct = |looks: &[u64]| looks.iter().collect::<HashSet<_>>().len();
         loop {

@@ -1,7 +1,7 @@
 //! Ball Sort and Water Sort for puzzlepipe: move balls until each tube holds one colour.
 //!
-//! [`Tubes`] is the game. Its plain rules are in `rules`, and the solver, which shares no code with them, is in
-//! `search`.
+//! [`Tubes`] is the game. Its plain rules are in `rules`, and the solver, which shares no code with
+//! them, is in `search`.
 
 mod counts;
 mod draw;

@@ -39,7 +39,8 @@ impl Rule {
     }
 }
 
-/// A Ball Sort position. It takes three allocations however many tubes it has, since packs can be huge.
+/// A Ball Sort position. It takes three allocations however many tubes it has, since packs can be
+/// huge.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(into = "Written")]
 pub struct Tubes {
@@ -63,7 +64,8 @@ fn over(limit: usize, what: &str) -> Diagnostic {
 }
 
 impl Tubes {
-    /// A position from its tubes, each listed from the bottom. Counts are checked later, by `Game::fault`.
+    /// A position from its tubes, each listed from the bottom. Counts are checked later, by
+    /// `Game::fault`.
     pub fn new<S: AsRef<str>>(
         tubes: &[Vec<S>],
         capacity: Option<usize>,

@@ -8,7 +8,8 @@ use crate::{Bounds, LeasedVec, Origin, Space, Successor, Table};
 /// States are taken this many at a time, so that their cache misses overlap.
 const BATCH: usize = 8;
 
-/// An A* search. Bounds need only be admissible: a state reached again more cheaply is expanded again.
+/// An A* search. Bounds need only be admissible: a state reached again more cheaply is expanded
+/// again.
 ///
 /// A state is looked up only when its turn comes. About half never get one, and cost no cache miss.
 pub struct AStar<S: Space> {
@@ -41,7 +42,8 @@ impl<S: Space> AStar<S> {
         Ok(search)
     }
 
-    /// No solution is shorter than this, among those shorter than every `upper` given to [`AStar::run`].
+    /// No solution is shorter than this, among those shorter than every `upper` given to
+    /// [`AStar::run`].
     pub fn lower_bound(&self) -> u32 {
         if self.exhausted {
             Bounds::INFINITE
@@ -50,9 +52,11 @@ impl<S: Space> AStar<S> {
         }
     }
 
-    /// Searches on, for about `quota` more states, for a shortest path that costs less than `upper`.
+    /// Searches on, for about `quota` more states, for a shortest path that costs less than
+    /// `upper`.
     ///
-    /// With no path, [`AStar::lower_bound`] tells a pause from a proof. After an error only that may be called.
+    /// With no path, [`AStar::lower_bound`] tells a pause from a proof. After an error only that
+    /// may be called.
     pub fn run(
         &mut self,
         space: &mut S,

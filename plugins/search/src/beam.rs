@@ -5,7 +5,8 @@ use puzzlepipe_api::{Meter, Stop};
 use crate::visit::{Visit, path_to};
 use crate::{LeasedVec, Origin, Space, Successor, Table};
 
-/// The cheapest path below `upper` that is found by keeping the `width` most promising states of each step.
+/// The cheapest path below `upper` that is found by keeping the `width` most promising states of
+/// each step.
 pub fn beam<S: Space>(
     space: &mut S,
     root: Successor<S::State>,

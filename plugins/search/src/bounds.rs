@@ -2,7 +2,8 @@
 
 use puzzlepipe_api::{Meter, Outcome, Request, Stop};
 
-/// What searches have shown about a puzzle. They look only for solutions shorter than [`Bounds::upper`].
+/// What searches have shown about a puzzle. They look only for solutions shorter than
+/// [`Bounds::upper`].
 #[derive(Debug)]
 pub struct Bounds {
     lower: u32,

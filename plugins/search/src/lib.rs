@@ -1,7 +1,7 @@
 //! Search machinery that puzzlepipe's games share.
 //!
-//! A game describes its positions as a [`Space`]. [`AStar`] proves shortest paths in it, [`beam`] finds good
-//! ones quickly, and [`Bounds`] keeps what both have shown so far.
+//! A game describes its positions as a [`Space`]. [`AStar`] proves shortest paths in it, [`beam`]
+//! finds good ones quickly, and [`Bounds`] keeps what both have shown so far.
 
 mod astar;
 mod beam;

@@ -7,7 +7,8 @@ use rand_chacha::rand_core::{Rng as _, SeedableRng};
 pub struct Rng(ChaCha8Rng);
 
 impl Rng {
-    /// One of the independent streams of `seed`. A stream for each item lets items be made in parallel.
+    /// One of the independent streams of `seed`. A stream for each item lets items be made in
+    /// parallel.
     pub fn new(seed: u64, stream: u64) -> Self {
         let mut key = [0; 32];
         key[..8].copy_from_slice(&seed.to_le_bytes());

@@ -11,10 +11,12 @@ pub struct Successor<S> {
     pub bound: u16,
 }
 
-/// What a search knows of the state that it expands. A [`Space`] may use it to save work, or ignore it.
+/// What a search knows of the state that it expands. A [`Space`] may use it to save work, or ignore
+/// it.
 #[derive(Clone, Copy, Debug)]
 pub struct Origin<'a, S> {
-    /// Given only by an exhaustive search: the state that it expanded on its cheapest way to this one.
+    /// Given only by an exhaustive search: the state that it expanded on its cheapest way to this
+    /// one.
     pub parent: Option<&'a S>,
     /// The bound that came with the state.
     pub bound: u16,

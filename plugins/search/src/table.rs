@@ -36,8 +36,8 @@ impl<T> LeasedVec<T> {
         Ok(())
     }
 
-    /// Makes room for `more` items. Small vectors grow fast, to be copied less; large ones by a quarter, so
-    /// that little of the cap goes unused.
+    /// Makes room for `more` items. Small vectors grow fast, to be copied less; large ones by a
+    /// quarter, so that little of the cap goes unused.
     #[cold]
     pub fn reserve(&mut self, more: usize) -> Result<(), Stop> {
         let length = self.items.len();
@@ -98,13 +98,14 @@ impl<T> DerefMut for LeasedVec<T> {
     }
 }
 
-/// A hash table whose entries are numbered in the order they came, so that it is also a queue and a tree.
+/// A hash table whose entries are numbered in the order they came, so that it is also a queue and a
+/// tree.
 pub struct Table<K, V> {
     entries: LeasedVec<(K, V)>,
     /// The high half of each entry's hash, so that growing needs no key.
     halves: LeasedVec<u32>,
-    /// The first `bits` of a half choose a slot. The slot keeps the rest, above the entry's number plus 1, so a
-    /// probe seldom looks at a wrong entry. It is 0 where free.
+    /// The first `bits` of a half choose a slot. The slot keeps the rest, above the entry's number
+    /// plus 1, so a probe seldom looks at a wrong entry. It is 0 where free.
     slots: Vec<u32>,
     bits: u32,
     lease: Lease,
@@ -150,7 +151,8 @@ impl<K: Eq, V> Table<K, V> {
         &self.entries
     }
 
-    /// Loads the slot for `hash`. Doing so for a batch of keys first lets their cache misses overlap.
+    /// Loads the slot for `hash`. Doing so for a batch of keys first lets their cache misses
+    /// overlap.
     #[inline(always)]
     pub fn touch(&self, hash: u64) {
         std::hint::black_box(self.slots[place((hash >> 32) as u32, self.bits).0]);

@@ -33,7 +33,8 @@ impl Given {
     }
 }
 
-/// Keeps the levels that meet every given condition. Unreadable levels stay, unless `numbers` leaves them out.
+/// Keeps the levels that meet every given condition. Unreadable levels stay, unless `numbers`
+/// leaves them out.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Select {
@@ -175,7 +176,8 @@ enum SortKey {
     Length,
 }
 
-/// Orders the levels of each pack, and of all packs for an `emit` that joins them. Ties keep their order.
+/// Orders the levels of each pack, and of all packs for an `emit` that joins them. Ties keep their
+/// order.
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Sort {

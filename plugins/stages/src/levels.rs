@@ -41,7 +41,8 @@ fn apply_option(level: &mut Level, option: &PluginOption, values: &Options) {
     }
 }
 
-/// Puts every level under those of the run's options, or else the stage's, that change how its game is played.
+/// Puts every level under those of the run's options, or else the stage's, that change how its game
+/// is played.
 pub(crate) fn apply_rules(packs: &mut [Pack], of_stage: &Options, context: Context) {
     let given = context.settings.options().over(of_stage);
     for pack in packs {

@@ -10,7 +10,8 @@ const FALLBACK: u64 = 2 << 30;
 /// What the program takes before it has read anything.
 const PROGRAM: usize = 12 * MIB;
 
-/// A thread's stack, and what the allocator keeps for it of the memory that its searches have freed.
+/// A thread's stack, and what the allocator keeps for it of the memory that its searches have
+/// freed.
 const THREAD: usize = 8 * MIB;
 
 /// The most memory that a run may take.
@@ -30,7 +31,8 @@ impl MemoryCap {
         (self.0 / 4 / THREAD).max(1)
     }
 
-    /// What packs, their outcomes and their files may take. Even the smallest cap has room for ordinary packs.
+    /// What packs, their outcomes and their files may take. Even the smallest cap has room for
+    /// ordinary packs.
     pub fn for_packs(self) -> MemoryPool {
         MemoryPool::new(self.0.saturating_sub(PROGRAM).max(8 * MIB))
     }

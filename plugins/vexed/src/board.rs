@@ -89,7 +89,8 @@ impl Board {
         self.cells().filter(|cell| cell.2.colour().is_some())
     }
 
-    /// The board without outer rows and columns that are all wall, and the column and row where it began.
+    /// The board without outer rows and columns that are all wall, and the column and row where it
+    /// began.
     pub fn cropped(&self) -> (Self, (usize, usize)) {
         let open = self
             .cells()

@@ -90,7 +90,8 @@ fn with_colour(board: &Board, colour: u8, spread: usize, rng: &mut Rng) -> Optio
 }
 
 impl Recipe {
-    /// Walls at random, then one colour after another, each placed anew until `accept` takes the board.
+    /// Walls at random, then one colour after another, each placed anew until `accept` takes the
+    /// board.
     fn build(&self, rng: &mut Rng, accept: impl Fn(&Board) -> bool) -> Option<Board> {
         let width = self.width.clamp(1, MAX_SIDE);
         let height = self.height.clamp(1, MAX_SIDE);
@@ -112,7 +113,8 @@ impl Recipe {
         self.build(rng, |_| true)
     }
 
-    /// A board with a solution. Among large random boards there are next to none, so it is kept solvable as it grows.
+    /// A board with a solution. Among large random boards there are next to none, so it is kept
+    /// solvable as it grows.
     pub fn solvable(&self, rng: &mut Rng) -> Option<Board> {
         let solve = |board: &Board| {
             board.solve(

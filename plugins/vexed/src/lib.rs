@@ -1,7 +1,7 @@
 //! Vexed for puzzlepipe: slide blocks until each has touched one of its colour.
 //!
-//! [`Board`] is the game. Its plain rules are in `rules`, and the solver, which shares no code with them, is in
-//! `search`.
+//! [`Board`] is the game. Its plain rules are in `rules`, and the solver, which shares no code with
+//! them, is in `search`.
 
 mod board;
 mod game;

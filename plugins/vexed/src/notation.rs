@@ -60,7 +60,8 @@ impl Notation {
             .at(Span::of(bad, text))
     }
 
-    /// Reads a board, with a warning if a row had to be filled with wall. Spans count from the start of `text`.
+    /// Reads a board, with a warning if a row had to be filled with wall. Spans count from the
+    /// start of `text`.
     pub fn read(self, text: &str) -> Result<(Board, Option<Diagnostic>), Diagnostic> {
         let mut grid = [[Tile::WALL; MAX_SIDE]; MAX_SIDE];
         let mut rows = Vec::with_capacity(MAX_SIDE);

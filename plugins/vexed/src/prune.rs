@@ -20,8 +20,9 @@ pub(crate) fn reason(board: &Board) -> Option<String> {
         ));
     }
 
-    // Blocks on the lowest floor stay on it, in their order. If a colour has no block above the floor, each
-    // of its blocks must meet a neighbour of its colour there, which needs all between them to go first.
+    // Blocks on the lowest floor stay on it, in their order. If a colour has no block above the
+    // floor, each of its blocks must meet a neighbour of its colour there, which needs all between
+    // them to go first.
     let floor = board
         .rows()
         .rfind(|row| row.iter().any(|&tile| tile != Tile::WALL))?;

@@ -24,7 +24,8 @@ pub enum Objective {
 }
 
 impl Objective {
-    /// The objective of this name; for any other name the default, which depends on whether a level is given.
+    /// The objective of this name; for any other name the default, which depends on whether a level
+    /// is given.
     pub fn choose(name: Option<&str>, level: Option<u8>) -> Self {
         let named = name.and_then(|name| serde_json::from_value(name.into()).ok());
         named.unwrap_or(if level.is_some() {
@@ -96,7 +97,8 @@ impl Advice {
         outcome.advice::<Self>().map(Cow::into_owned)
     }
 
-    /// The value in words, such as `chance to win 73.2%`; `None` for `safest`, which looks only one flip ahead.
+    /// The value in words, such as `chance to win 73.2%`; `None` for `safest`, which looks only one
+    /// flip ahead.
     pub fn prospect(&self) -> Option<String> {
         let figure = |value: f64| {
             if self.objective == Objective::Coins {

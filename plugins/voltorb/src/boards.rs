@@ -38,8 +38,9 @@ pub(crate) struct Board {
     pub worth: f64,
 }
 
-/// Three counters for each column, which all of its cards must use up exactly: Voltorbs, points above 1 a card,
-/// and points below 3 a card. Each has a byte, whose top bit is lost if the counter goes below 0.
+/// Three counters for each column, which all of its cards must use up exactly: Voltorbs, points
+/// above 1 a card, and points below 3 a card. Each has a byte, whose top bit is lost if the counter
+/// goes below 0.
 type Needs = u128;
 
 const GUARDS: Needs = 0x0080_8080_8080_8080_8080_8080_8080_8080;
@@ -68,7 +69,8 @@ fn join(
         .collect()
 }
 
-/// Visits each board that fits the clues: three rows are joined to the other two by what the columns still need.
+/// Visits each board that fits the clues: three rows are joined to the other two by what the
+/// columns still need.
 fn for_each<B>(
     round: &Round,
     possible: Possible,

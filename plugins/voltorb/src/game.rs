@@ -1,4 +1,5 @@
-//! Voltorb Flip as a plugin. A stored solution is the deal, and its moves are the flips of its 2s and 3s.
+//! Voltorb Flip as a plugin. A stored solution is the deal, and its moves are the flips of its 2s
+//! and 3s.
 
 use puzzlepipe_api::{
     Command, Diagnostic, Game, GameInfo, Generator, Meter, OptionValues, Outcome, Picture,

@@ -7,7 +7,8 @@ use crate::{Deal, Round};
 /// Voltorbs, twos and threes.
 type Cards = (u32, u32, u32);
 
-/// The free cards in a line, and in all, at which a shuffle is rejected; and how many shuffles are accepted.
+/// The free cards in a line, and in all, at which a shuffle is rejected; and how many shuffles are
+/// accepted.
 type Filter = (u32, u32, u64);
 
 /// The ten board types of each level: five sets of cards, each under two filters.
@@ -273,14 +274,16 @@ mod tests {
         }
     }
 
-    /// The accepted shuffles in which just the first `rows` rows and `columns` columns have no Voltorb.
+    /// The accepted shuffles in which just the first `rows` rows and `columns` columns have no
+    /// Voltorb.
     fn accepted_with(
         rows: usize,
         columns: usize,
         (voltorbs, twos, threes): Cards,
         (in_a_line, in_all, _): Filter,
     ) -> u64 {
-        // Ways to place the Voltorbs in the other rows, by their count and the columns that they hit.
+        // Ways to place the Voltorbs in the other rows, by their count and the columns that they
+        // hit.
         let mut ways = FxHashMap::from_iter([((0, 0), 1)]);
         for _ in rows..5 {
             let before = std::mem::take(&mut ways);
@@ -293,7 +296,8 @@ mod tests {
             }
         }
         let layouts: u64 = ways.get(&(voltorbs, 31 >> columns)).copied().unwrap_or(0);
-        // Sets of free cards that the filter lets pass, grown one card at a time; the other multipliers go anywhere.
+        // Sets of free cards that the filter lets pass, grown one card at a time; the other
+        // multipliers go anywhere.
         let free = (0..rows)
             .chain(5..5 + columns)
             .map(line_mask)

@@ -27,7 +27,8 @@ pub(in crate::cli) struct Args {
     to: String,
     /// A file, a folder, or a pattern such as out/{stem}.{ext} [default: standard output]
     ///
-    /// A pattern may have {stem}, {name}, {pack}, {dir} and {ext} for each pack, or {level} and {title} for each level.
+    /// A pattern may have {stem}, {name}, {pack}, {dir} and {ext} for each pack, or {level} and
+    /// {title} for each level.
     #[arg(short, long, value_name = "OUT")]
     output: Option<String>,
     /// Write all packs as one

@@ -13,7 +13,8 @@ const STARTER: &str = include_str!("../../../assets/starter.toml");
 /// The file that the starter's `#:schema` line names.
 const SCHEMA_NAME: &str = "puzzlepipe.schema.json";
 
-/// Writes a config, its schema, and sample packs unless there is a `packs` folder already. It replaces nothing.
+/// Writes a config, its schema, and sample packs unless there is a `packs` folder already. It
+/// replaces nothing.
 pub(in crate::cli) fn run(folder: &Path, app: &App) -> Result<Exit, Error> {
     let place = |name: &str| {
         if folder == "." {

@@ -22,8 +22,8 @@ pub(super) struct Verdict {
     _locks: Option<FolderLocks>,
 }
 
-/// Reads the baseline anew, since another run may have changed it meanwhile, and makes it excuse what `run` has
-/// found. Gives it, and how many diagnostics it has excused already.
+/// Reads the baseline anew, since another run may have changed it meanwhile, and makes it excuse
+/// what `run` has found. Gives it, and how many diagnostics it has excused already.
 fn update_baseline(
     path: &Path,
     plan: &Plan,

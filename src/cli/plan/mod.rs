@@ -1,4 +1,5 @@
-//! Running a pipeline to its end: check the paths, run the stages, judge, then write everything at once.
+//! Running a pipeline to its end: check the paths, run the stages, judge, then write everything at
+//! once.
 
 mod commit;
 mod judge;

@@ -1,4 +1,5 @@
-//! Running the stages. Paths are checked first, so that no search is spent on a run that is bound to fail.
+//! Running the stages. Paths are checked first, so that no search is spent on a run that is bound
+//! to fail.
 
 use std::io::ErrorKind;
 

@@ -13,7 +13,8 @@ use crate::grammar::{Parsed, before_comment, comment, parse, spaces, whole_numbe
 use crate::record::{self, Field, Separator};
 use crate::vexed::likeness::{resembles_board, resembles_level};
 
-/// Starts of lines that are comments whatever follows. `#1;…` is a level, and `;…` one without a title.
+/// Starts of lines that are comments whatever follows. `#1;…` is a level, and `;…` one without a
+/// title.
 pub(super) const COMMENT_MARKS: [&str; 3] = ["# ", "#\t", "//"];
 
 #[derive(Debug, PartialEq)]

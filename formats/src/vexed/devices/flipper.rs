@@ -74,7 +74,8 @@ fn harm(framed: &Framed) -> Harm {
     }
 }
 
-/// The level in the middle of the frame, or else where Flipper plays it best. A board that fills the frame stays.
+/// The level in the middle of the frame, or else where Flipper plays it best. A board that fills
+/// the frame stays.
 pub(in crate::vexed) fn framed(level: &Level) -> Result<Framed, Misfit> {
     let inner = Inner::of(level)?;
     let (columns, rows) = inner.room();

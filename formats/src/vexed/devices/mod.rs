@@ -8,7 +8,8 @@ use puzzlepipe_vexed::Notation;
 
 use super::frame::{self, HEIGHT, Inner, WIDTH};
 
-/// The formats whose boards a device loads as they are. Those of any other are framed by a writer first.
+/// The formats whose boards a device loads as they are. Those of any other are framed by a writer
+/// first.
 const FRAMED_FORMATS: [&str; 3] = ["palm", "pdb", "vxl"];
 
 /// Runs a check for a writer. What it finds does not fail the run, since other ports load the file.

@@ -48,8 +48,8 @@ fn check_text(
     );
 }
 
-/// Checks what a pack holds, whatever its format. `is_utf8` if its text reaches the game in another encoding than
-/// the game's own.
+/// Checks what a pack holds, whatever its format. `is_utf8` if its text reaches the game in another
+/// encoding than the game's own.
 pub(in crate::vexed) fn check_levels(pack: &Pack, is_utf8: bool, out: &mut Output) {
     let metadata = &pack.metadata;
     // The name comes from that of the file, not from its text.

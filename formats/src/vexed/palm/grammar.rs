@@ -40,8 +40,8 @@ fn unclosed_header(input: &str) -> Parsed<'_, &str> {
     preceded(not(key_value), recognize((char('['), rest))).parse(input)
 }
 
-/// Reads a trimmed line that is not blank. It also gives the line without the quotes that a spreadsheet may have put
-/// around it.
+/// Reads a trimmed line that is not blank. It also gives the line without the quotes that a
+/// spreadsheet may have put around it.
 pub(super) fn line(text: &str) -> (&str, Line<'_>) {
     let kinds = alt((
         level_number.map(|_| Line::LevelNumber),

@@ -92,7 +92,8 @@ impl Grammar {
         Ok((input, parse(metadata, &whole).map_or(Line::Comment, owned)))
     }
 
-    /// A separator and a solution. One with a `/` is a board that a separator in the title has pushed along.
+    /// A separator and a solution. One with a `/` is a board that a separator in the title has
+    /// pushed along.
     fn solution(self, input: &str) -> Parsed<'_, &str> {
         let is_solution = |field: &Field| !field.raw.contains('/') || field.raw.contains("//");
         let field = verify(|input| self.separator.next_field(input), is_solution);

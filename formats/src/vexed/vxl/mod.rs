@@ -1,4 +1,5 @@
-//! VXL, for Flipper Zero and kVexed: `number;title;board;solution`, and in kVexed a shorter solution.
+//! VXL, for Flipper Zero and kVexed: `number;title;board;solution`, and in kVexed a shorter
+//! solution.
 
 mod grammar;
 

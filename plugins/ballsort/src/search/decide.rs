@@ -1,18 +1,20 @@
 //! Whether any solution exists, by depth-first search over which runs have been uncovered.
 //!
-//! Uncovered balls of a colour lie on top of mixed tubes that show it, or in one-colour tubes. If they outnumber
-//! the room on those mixed tubes the colour needs one tube of its own, and otherwise none, since such a tube can
-//! always be poured off. A mixed tube's top run can be lifted exactly when, with that tube's room left out, the
-//! colours need no more tubes than are unmixed. That depends only on what is uncovered, so all other differences
-//! between positions are ignored. With no mixed tube left, like colours are poured together. All this holds under
-//! both rules, so they decide alike.
+//! Uncovered balls of a colour lie on top of mixed tubes that show it, or in one-colour tubes. If
+//! they outnumber the room on those mixed tubes the colour needs one tube of its own, and otherwise
+//! none, since such a tube can always be poured off. A mixed tube's top run can be lifted exactly
+//! when, with that tube's room left out, the colours need no more tubes than are unmixed. That
+//! depends only on what is uncovered, so all other differences between positions are ignored. With
+//! no mixed tube left, like colours are poured together. All this holds under both rules, so they
+//! decide alike.
 //!
-//! Uncovering a run never hurts: on a mixed tube it brings at least as much room as balls, and at the bottom it
-//! frees a tube. So the only harm in a lift is the room that its own colour loses. If that colour needs a tube
-//! whatever else is uncovered, there is none, and no other lift is tried.
+//! Uncovering a run never hurts: on a mixed tube it brings at least as much room as balls, and at
+//! the bottom it frees a tube. So the only harm in a lift is the room that its own colour loses. If
+//! that colour needs a tube whatever else is uncovered, there is none, and no other lift is tried.
 //!
-//! For the same reason, a lift that needed no tube and failed is not tried again below its siblings until its
-//! colour is next lifted or uncovered: up to then, making it first would have allowed all the same lifts.
+//! For the same reason, a lift that needed no tube and failed is not tried again below its siblings
+//! until its colour is next lifted or uncovered: up to then, making it first would have allowed all
+//! the same lifts.
 
 use puzzlepipe_api::{Meter, Stop};
 use puzzlepipe_search::{Table, mix};
@@ -142,8 +144,9 @@ pub(super) enum Decision {
     Unsolvable,
 }
 
-/// Decides the puzzle with `extra_tubes` more empty ones. A bad early choice can hold a depth-first search for
-/// ages, so now and then `other_way` is told how many states have been seen, and may find a solution first.
+/// Decides the puzzle with `extra_tubes` more empty ones. A bad early choice can hold a depth-first
+/// search for ages, so now and then `other_way` is told how many states have been seen, and may
+/// find a solution first.
 pub(super) fn decide<const N: usize>(
     layers: &Layers,
     extra_tubes: usize,
@@ -154,7 +157,8 @@ pub(super) fn decide<const N: usize>(
     let mut seen = Table::new(meter);
     let mut untried = surface.choices();
     let mut hopeless = 0;
-    // Each lift so far, with the choices that were left beside it and those that are hopeless if it fails.
+    // Each lift so far, with the choices that were left beside it and those that are hopeless if it
+    // fails.
     let mut trail = Vec::new();
     while surface.mixed > 0 {
         if let Some(price) = untried.iter().position(|&tubes| tubes != 0) {

@@ -1,19 +1,22 @@
 //! The positions of the search for the fewest moves.
 //!
-//! Call the tube that a colour ends in its home, from the last time that tube becomes one-coloured. The search
-//! decides, whenever a tube becomes one-coloured, whether it is a home or a spare that will be emptied again.
-//! Trying both loses no solution, and allows these reductions.
+//! Call the tube that a colour ends in its home, from the last time that tube becomes one-coloured.
+//! The search decides, whenever a tube becomes one-coloured, whether it is a home or a spare that
+//! will be emptied again. Trying both loses no solution, and allows these reductions.
 //!
-//! 1. Whatever shows a colour that has a home goes there at once. Take any solution from that point, and drop the
-//!    colour's other moves. Only that colour could land on it, so every other move stays legal. And it now makes
-//!    one move for each ball (each run, in water) outside the home, which no solution beats.
-//! 2. No home is founded in an empty tube while a spare holds that colour. Making the spare the home, and using the
-//!    empty tube in its place afterwards, is shorter by at least the move that took the spare's lowest ball.
-//! 3. Under the ball rule a colour gets no second spare by a move. The first has room for all its balls and can
-//!    stand in for both, in no more moves and with one move fewer into an empty tube.
-//! 4. A plain move is one between two tubes that stay mixed. Two plain moves on four tubes commute, so after one,
-//!    those on an earlier pair of tubes are skipped. Of the cheapest ways to a state, the one whose last move is
-//!    on the latest pair is never cut, since swapping would give a way that ends on a still later pair.
+//! 1. Whatever shows a colour that has a home goes there at once. Take any solution from that
+//!    point, and drop the colour's other moves. Only that colour could land on it, so every other
+//!    move stays legal. And it now makes one move for each ball (each run, in water) outside the
+//!    home, which no solution beats.
+//! 2. No home is founded in an empty tube while a spare holds that colour. Making the spare the
+//!    home, and using the empty tube in its place afterwards, is shorter by at least the move that
+//!    took the spare's lowest ball.
+//! 3. Under the ball rule a colour gets no second spare by a move. The first has room for all its
+//!    balls and can stand in for both, in no more moves and with one move fewer into an empty tube.
+//! 4. A plain move is one between two tubes that stay mixed. Two plain moves on four tubes commute,
+//!    so after one, those on an earlier pair of tubes are skipped. Of the cheapest ways to a state,
+//!    the one whose last move is on the latest pair is never cut, since swapping would give a way
+//!    that ends on a still later pair.
 
 use std::hint::select_unpredictable;
 
@@ -23,7 +26,8 @@ use puzzlepipe_search::{Origin, Space, Successor, mix};
 use super::layers::Layers;
 use crate::Move;
 
-/// One tube: a kind, then a colour (for a mixed tube the number of its top run), then its count of balls.
+/// One tube: a kind, then a colour (for a mixed tube the number of its top run), then its count of
+/// balls.
 type Slot = u16;
 
 const EMPTY: Slot = 0;
@@ -143,7 +147,8 @@ impl<const N: usize> Homes<N> {
         }
     }
 
-    /// Works out every tube's part in [`Homes::bound`] ahead, so that adding them up takes no branch.
+    /// Works out every tube's part in [`Homes::bound`] ahead, so that adding them up takes no
+    /// branch.
     fn shares(layers: &Layers, tops: &[[Top; 32]; N]) -> Vec<[Share; SHARES_PER_TUBE]> {
         let mut shares = vec![[Share::default(); SHARES_PER_TUBE]; layers.tubes.len()];
         for ((shares, tops), runs) in shares.iter_mut().zip(tops).zip(&layers.tubes) {
@@ -333,10 +338,10 @@ impl<const N: usize> Homes<N> {
 
     /// No solution from `state` has fewer moves.
     ///
-    /// Every ball (every run, in water) outside a home moves at least once, except the lowest run of a tube that
-    /// becomes its colour's home; under the ball rule that tube's other balls of the colour then move twice. And
-    /// a spare whose colour is at the bottom of no mixed or undecided tube is, by reduction 2, emptied before the
-    /// colour has a home, so its balls move twice too.
+    /// Every ball (every run, in water) outside a home moves at least once, except the lowest run
+    /// of a tube that becomes its colour's home; under the ball rule that tube's other balls of the
+    /// colour then move twice. And a spare whose colour is at the bottom of no mixed or undecided
+    /// tube is, by reduction 2, emptied before the colour has a home, so its balls move twice too.
     #[inline(always)]
     fn bound(&self, state: &State<N>) -> u16 {
         let mut best = [NO_BOTTOM; 128];

@@ -1,7 +1,8 @@
 //! The start of a puzzle as runs of one colour.
 //!
-//! A ball only ever lands on its own colour. So a tube that still has two colours holds the lowest of its first
-//! runs untouched, and one more of them on top, grown or shrunk. Both searches name it by that top run.
+//! A ball only ever lands on its own colour. So a tube that still has two colours holds the lowest
+//! of its first runs untouched, and one more of them on top, grown or shrunk. Both searches name it
+//! by that top run.
 
 use crate::{Rule, Tubes};
 

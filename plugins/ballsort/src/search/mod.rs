@@ -112,7 +112,8 @@ fn unsolvable<const N: usize>(layers: &Layers, request: &Request, meter: &mut Me
     outcome
 }
 
-/// Takes turns between a beam, for shorter solutions, and A*, for the proof. Each turn is four times the last.
+/// Takes turns between a beam, for shorter solutions, and A*, for the proof. Each turn is four
+/// times the last.
 fn shorten<const N: usize>(
     homes: &mut Homes<N>,
     bounds: &mut Bounds,
@@ -134,7 +135,8 @@ fn shorten<const N: usize>(
         }
         width = width.saturating_mul(4);
         let Some(search) = &mut proof else {
-            // A beam far wider than its work kept every state, and a wider one would find nothing new.
+            // A beam far wider than its work kept every state, and a wider one would find nothing
+            // new.
             if meter.spent() - before < width as u64 / 8 {
                 return Err(Stop::Memory);
             }

@@ -180,8 +180,9 @@ fn it_counts_the_tubes_that_would_help() {
 
 #[test]
 fn moves_that_uncover_nothing_are_not_useful() {
-    // An `a` can go to and fro between the first two tubes, but neither has room for all of the other's. The
-    // same goes for `c`, `e` and `g`, and together they use up the one tube's worth of room.
+    // An `a` can go to and fro between the first two tubes, but neither has room for all of the
+    // other's. The same goes for `c`, `e` and `g`, and together they use up the one tube's worth of
+    // room.
     let mut stuck = tubes("baa/bdaa/dcc/dfcc/fee/fhee/hgg/hbgg/bdfh", Rule::Ball);
     assert!(stuck.fault().is_none() && stuck.prune().is_some());
     assert_eq!(shortest(&stuck), None);

@@ -176,7 +176,8 @@ impl<'a> Draft<'a> {
         parts.into_values().collect()
     }
 
-    /// The bytes of the file and how it was made; `None` if it can't be made. Diagnostics go to `packs`.
+    /// The bytes of the file and how it was made; `None` if it can't be made. Diagnostics go to
+    /// `packs`.
     pub fn finish(mut self, packs: &mut [Pack]) -> Option<(Vec<u8>, Origin)> {
         let mut written = self.write(packs);
         let all = std::mem::take(&mut written.out.findings).into_iter();

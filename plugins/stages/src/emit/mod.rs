@@ -1,4 +1,5 @@
-//! The `emit` stage. It only prepares files. Which of them are written is decided at the end of the run.
+//! The `emit` stage. It only prepares files. Which of them are written is decided at the end of the
+//! run.
 
 mod file;
 mod options;

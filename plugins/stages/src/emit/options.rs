@@ -13,7 +13,8 @@ use super::view::Solutions;
 pub struct Emit {
     /// The format; by default that of each input.
     pub format: Option<String>,
-    /// The path, with `{stem}`, `{name}`, `{pack}`, `{dir}`, `{ext}`, `{level}` or `{title}`; `-` is standard output.
+    /// The path, with `{stem}`, `{name}`, `{pack}`, `{dir}`, `{ext}`, `{level}` or `{title}`; `-`
+    /// is standard output.
     pub output: String,
     /// Write only the packs of this game.
     pub game: Option<String>,
@@ -23,7 +24,8 @@ pub struct Emit {
     /// The encoding of text.
     #[serde(default)]
     pub encoding: Encoding,
-    /// The end of each line; `lf` by default. Only if it is set does `run --check` tell LF from CRLF.
+    /// The end of each line; `lf` by default. Only if it is set does `run --check` tell LF from
+    /// CRLF.
     pub line_ending: Option<LineEnding>,
     /// Write a pack even if it has errors, such as an unsolvable level.
     #[serde(default)]

@@ -44,7 +44,8 @@ pub(super) fn level(
         return view;
     };
     let found = found.to_owned();
-    // A format without solutions takes the length as its par, and nothing of the input is lost by that.
+    // A format without solutions takes the length as its par, and nothing of the input is lost by
+    // that.
     let holds = |field| format.info().holds.contains(&field);
     let is_beaten = |solution: &str| {
         let verdict = level.puzzle.as_ref().map(|puzzle| puzzle.replay(solution));
@@ -96,7 +97,8 @@ pub(super) fn shared_metadata(packs: &[&Pack], out: &mut Output) -> Metadata {
     shared
 }
 
-/// Reports the fields of `pack` that neither the format, nor its index if one is written, nor the file's name holds.
+/// Reports the fields of `pack` that neither the format, nor its index if one is written, nor the
+/// file's name holds.
 pub(super) fn report_dropped(
     pack: &Pack,
     format: &dyn Format,

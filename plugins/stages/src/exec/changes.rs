@@ -21,7 +21,8 @@ struct Pairing {
 }
 
 impl Pairing {
-    /// Levels are paired by puzzle, then by title, then by their place after a level that is paired.
+    /// Levels are paired by puzzle, then by title, then by their place after a level that is
+    /// paired.
     fn of(old: &[&Level], new: &[Level]) -> Vec<Option<usize>> {
         let mut pairing = Self {
             originals: vec![None; new.len()],
@@ -89,7 +90,8 @@ fn check(level: &mut Level) {
     verify(level, &puzzle);
 }
 
-/// `old` with the values of `new`. A value that has changed no longer stands in the file, so it loses its span.
+/// `old` with the values of `new`. A value that has changed no longer stands in the file, so it
+/// loses its span.
 fn continued(mut old: Level, new: Level) -> Level {
     let fingerprint = |level: &Level| level.puzzle.as_ref().map(|puzzle| puzzle.fingerprint());
     let has_new_puzzle = fingerprint(&old) != fingerprint(&new);
@@ -118,8 +120,9 @@ fn continued(mut old: Level, new: Level) -> Level {
     old
 }
 
-/// The levels of the program's pack. One that continues a level of the file keeps that level's number; one that
-/// was added is numbered after `last_index`, and belongs to another shard if `added_elsewhere`.
+/// The levels of the program's pack. One that continues a level of the file keeps that level's
+/// number; one that was added is numbered after `last_index`, and belongs to another shard if
+/// `added_elsewhere`.
 pub(super) fn apply(
     sent: Vec<Sent>,
     new: Vec<Level>,

@@ -21,7 +21,8 @@ use crate::options::{Bytes, Seconds};
 
 const MODEL: &str = "json";
 
-/// Runs a program once for each pack. It reads the pack as JSON, and prints diagnostics and perhaps a changed pack.
+/// Runs a program once for each pack. It reads the pack as JSON, and prints diagnostics and perhaps
+/// a changed pack.
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 #[schemars(transform = puzzlepipe_api::aliases(&[("time-limit", "timeout")]))]

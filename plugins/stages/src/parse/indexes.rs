@@ -13,7 +13,8 @@ pub(super) fn is_index(path: &Path, registry: &Registry) -> bool {
         .any(|index| name.eq_ignore_ascii_case(index.file_name()))
 }
 
-/// Gives each pack what the index in its folder says of it. Returns the indexes that could not be read.
+/// Gives each pack what the index in its folder says of it. Returns the indexes that could not be
+/// read.
 pub(super) fn read(packs: &mut [Pack], context: Context) -> Vec<RunError> {
     let mut folders: BTreeMap<(PathBuf, String), Vec<&mut Pack>> = BTreeMap::new();
     for pack in packs.iter_mut().filter(|pack| pack.source.path() != "-") {

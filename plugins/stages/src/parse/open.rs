@@ -24,7 +24,8 @@ const OTHER_STEMS: [&str; 10] = [
     "requirements",
 ];
 
-/// How puzzlepipe's own reports, baselines, cache entries and schemas begin. They may well be kept among the packs.
+/// How puzzlepipe's own reports, baselines, cache entries and schemas begin. They may well be kept
+/// among the packs.
 const OWN_RECORDS: [&str; 6] = [
     r#"{"version":1,"packs":"#,
     r#"{"version":1,"findings":"#,

@@ -1,7 +1,8 @@
 //! Results kept between runs, each under a hash of its question.
 //!
-//! A cache never changes a result. A search does the same under every budget until that runs out, so a finished
-//! one is reused under any budget that covers its states, and one that ran out only under the same budget.
+//! A cache never changes a result. A search does the same under every budget until that runs out,
+//! so a finished one is reused under any budget that covers its states, and one that ran out only
+//! under the same budget.
 
 use std::io;
 use std::path::Path;

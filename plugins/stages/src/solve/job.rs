@@ -38,7 +38,8 @@ pub(super) struct Tally {
     pub cache_error: OnceLock<std::io::Error>,
 }
 
-/// Whether the solution in `outcome`, if any, wins by the plain rules in as many moves as is claimed.
+/// Whether the solution in `outcome`, if any, wins by the plain rules in as many moves as is
+/// claimed.
 fn replays(outcome: &Outcome, puzzle: &Puzzle) -> bool {
     let Some(solution) = &outcome.solution else {
         return true;
@@ -197,8 +198,9 @@ impl Job<'_> {
         })
     }
 
-    /// Each thread takes levels from one queue. A thread that finds it empty is free to help with the levels that
-    /// are still running; one that waits for such help never starts another level meanwhile.
+    /// Each thread takes levels from one queue. A thread that finds it empty is free to help with
+    /// the levels that are still running; one that waits for such help never starts another level
+    /// meanwhile.
     pub fn solve_all<'a>(
         &self,
         levels: impl Iterator<Item = &'a mut Level> + Send,

@@ -53,8 +53,8 @@ impl Stage for Solve {
     }
 }
 
-/// Searches again, one at a time, the levels that ran out of memory while they had to share it. Otherwise the
-/// result would depend on `--jobs`.
+/// Searches again, one at a time, the levels that ran out of memory while they had to share it.
+/// Otherwise the result would depend on `--jobs`.
 fn retry_alone(levels: Vec<&mut Level>, job: &Job) -> Result<(), RunError> {
     if rayon::current_num_threads() == 1 || levels.len() == 1 || job.time_limit.is_some() {
         return Ok(());

@@ -1,9 +1,10 @@
 //! A* for a board that comes with a length, as a par or a stored solution.
 //!
-//! The length is usually right, so nearly all the work is the proof that nothing is shorter. That needs every
-//! position whose estimate is lower, in any order, and no other. So they are expanded in full batches, and the
-//! rest are not even made. If no solution turns up below the length, the limit is lifted and the positions are
-//! expanded again, the deepest first, which soon finds one. The length only steers: a wrong one costs time.
+//! The length is usually right, so nearly all the work is the proof that nothing is shorter. That
+//! needs every position whose estimate is lower, in any order, and no other. So they are expanded
+//! in full batches, and the rest are not even made. If no solution turns up below the length, the
+//! limit is lifted and the positions are expanded again, the deepest first, which soon finds one.
+//! The length only steers: a wrong one costs time.
 
 use puzzlepipe_api::{Meter, Stop};
 use puzzlepipe_search::{Bounds, LeasedVec, Successor};
@@ -15,7 +16,8 @@ use super::grouping::group;
 use super::seen::Seen;
 use super::space::Guide;
 
-/// A position's turn to be expanded. It is void if the position has since been reached more cheaply.
+/// A position's turn to be expanded. It is void if the position has since been reached more
+/// cheaply.
 #[derive(Clone, Copy, Default)]
 struct Ticket {
     id: u32,
@@ -30,7 +32,8 @@ pub(super) struct Audit<B, const P: usize> {
     estimate: usize,
     /// Positions with this estimate or more are not made.
     limit: u32,
-    /// How many positions were known when each of the last three estimates was reached, the latest last.
+    /// How many positions were known when each of the last three estimates was reached, the latest
+    /// last.
     sizes: [usize; 3],
     batch: Box<Batch<B, P>>,
     /// The positions of the next batch.
@@ -59,14 +62,16 @@ impl<B: Bits, const P: usize> Audit<B, P> {
         Ok(audit)
     }
 
-    /// No solution is shorter than this, among those shorter than every `upper` given to [`Audit::run`].
+    /// No solution is shorter than this, among those shorter than every `upper` given to
+    /// [`Audit::run`].
     pub fn lower_bound(&self) -> u32 {
         self.estimate as u32
     }
 
     /// A guess at how many positions it will know once the lower bound has risen by `gap`.
     ///
-    /// Boards differ widely in how fast they grow, and on all of them the growth slows as dead ends take over.
+    /// Boards differ widely in how fast they grow, and on all of them the growth slows as dead ends
+    /// take over.
     pub fn forecast(&self, gap: u32) -> u64 {
         const SLOWING: f64 = 0.85;
         let [earlier, _, latest] = self.sizes.map(|size| size as f64);
@@ -80,7 +85,8 @@ impl<B: Bits, const P: usize> Audit<B, P> {
         (size as u64).max(self.seen.nodes().len() as u64)
     }
 
-    /// Searches on, for about `quota` more states, for a shortest path that costs less than `upper`.
+    /// Searches on, for about `quota` more states, for a shortest path that costs less than
+    /// `upper`.
     pub fn run(
         &mut self,
         guide: &mut Guide<B, P>,

@@ -1,7 +1,8 @@
 //! Expanding many positions at once.
 //!
-//! One position at a time, the processor mispredicts a dozen branches for each. Here every step is a short loop
-//! over the whole batch, and what a branch would have decided becomes the list that the next loop runs over.
+//! One position at a time, the processor mispredicts a dozen branches for each. Here every step is
+//! a short loop over the whole batch, and what a branch would have decided becomes the list that
+//! the next loop runs over.
 
 use multiversion::multiversion;
 
@@ -94,13 +95,15 @@ impl<B: Bits, const P: usize> Batch<B, P> {
         })
     }
 
-    /// Forgets which successors it has given. Call it before a new search, or one with a higher limit.
+    /// Forgets which successors it has given. Call it before a new search, or one with a higher
+    /// limit.
     pub fn forget(&mut self) {
         self.recent.clear();
     }
 
-    /// Expands up to [`BATCH`] positions. It leaves out the successors that are dead, have an estimate of `limit` or
-    /// more, are left to another order of the same moves, or were just given at no higher cost.
+    /// Expands up to [`BATCH`] positions. It leaves out the successors that are dead, have an
+    /// estimate of `limit` or more, are left to another order of the same moves, or were just given
+    /// at no higher cost.
     #[inline(always)]
     pub fn expand(
         &mut self,
@@ -172,7 +175,8 @@ fn keep_hopeful_moves<B: Bits, const P: usize>(
     }
 }
 
-/// Lists the moves in `masks`. It writes four at a time, wanted or not, since most positions have no more.
+/// Lists the moves in `masks`. It writes four at a time, wanted or not, since most positions have
+/// no more.
 #[inline(always)]
 fn flatten<'a, B: Bits>(masks: &[B], picks: &'a mut Vec<Pick>) -> &'a [Pick] {
     let total: usize = masks.iter().map(|mask| mask.count() as usize).sum();

@@ -1,7 +1,8 @@
 //! Searching classes. A class is the positions that have the same colours in each row.
 //!
-//! Quiet moves stay in a class and loud moves leave it for good, so a class is searched once, breadth-first
-//! from all the ways into it. Most are tiny, so several share a search, in a table that still fits the cache.
+//! Quiet moves stay in a class and loud moves leave it for good, so a class is searched once,
+//! breadth-first from all the ways into it. Most are tiny, so several share a search, in a table
+//! that still fits the cache.
 
 use puzzlepipe_api::{Meter, Stop};
 use puzzlepipe_search::{Bounds, LeasedVec};
@@ -82,7 +83,8 @@ impl<'a, B: Bits, const P: usize> Searcher<'a, B, P> {
         }
     }
 
-    /// Searches the classes of `entries`, which are sorted by cost, and collects the ways out of them.
+    /// Searches the classes of `entries`, which are sorted by cost, and collects the ways out of
+    /// them.
     pub fn search(
         &mut self,
         entries: &[Entry<B, P>],

@@ -70,7 +70,8 @@ impl<B: Bits, const P: usize> State<B, P> {
         })
     }
 
-    /// Swaps the contents of `edge`, a single cell, and the cell to its right. One of them must be free.
+    /// Swaps the contents of `edge`, a single cell, and the cell to its right. One of them must be
+    /// free.
     #[inline(always)]
     pub fn slid(mut self, edge: B) -> Self {
         for plane in &mut self.0 {
@@ -103,9 +104,11 @@ pub(super) struct Moves<B> {
 /// The cells that a move across one edge can disturb before anything vanishes.
 #[derive(Clone, Copy)]
 pub(super) struct Shafts<B> {
-    /// Its two cells and those above them, up to a wall. The only blocks in there are the mover and its load.
+    /// Its two cells and those above them, up to a wall. The only blocks in there are the mover and
+    /// its load.
     above: B,
-    /// Its two cells and those below them, down to a wall. The only free cells in there are the mover's drop.
+    /// Its two cells and those below them, down to a wall. The only free cells in there are the
+    /// mover's drop.
     below: B,
 }
 
@@ -120,8 +123,8 @@ impl<B: Bits> Shafts<B> {
 #[derive(Clone, Copy)]
 pub(super) struct Turn<B, const P: usize> {
     pub state: State<B, P>,
-    /// Every cell that has changed, the cells above and below those, and the cells beside a block that came to
-    /// rest: all that the outcome depends on or disturbs.
+    /// Every cell that has changed, the cells above and below those, and the cells beside a block
+    /// that came to rest: all that the outcome depends on or disturbs.
     pub footprint: B,
 }
 
@@ -188,7 +191,8 @@ impl<B: Bits, const P: usize> Engine<B, P> {
         engine
     }
 
-    /// Colours are looked at in groups of eight: straight code beats finding out which colours matter.
+    /// Colours are looked at in groups of eight: straight code beats finding out which colours
+    /// matter.
     #[inline(always)]
     pub fn colour_groups(&self) -> u32 {
         if P == 4 { 1 } else { self.colours.div_ceil(8) }
@@ -280,8 +284,9 @@ impl<B: Bits, const P: usize> Engine<B, P> {
         beside | beside << 1 | stacked | stacked << self.width
     }
 
-    /// Takes away the blocks that are `gone`, and lets the rest fall a little. Also gives the blocks to take away
-    /// next, which are none while any still falls, and the blocks that are not yet at peace.
+    /// Takes away the blocks that are `gone`, and lets the rest fall a little. Also gives the
+    /// blocks to take away next, which are none while any still falls, and the blocks that are not
+    /// yet at peace.
     ///
     /// It has no loop or branch, so that the compiler can do it for several moves at once.
     #[inline(always)]

@@ -1,7 +1,8 @@
 //! Playing out many loud moves side by side.
 //!
-//! Whether a move makes a match, and how long the chain is, can't be predicted. So each step is a pass with no
-//! branch over all the moves that still need it, which the compiler turns into vector code.
+//! Whether a move makes a match, and how long the chain is, can't be predicted. So each step is a
+//! pass with no branch over all the moves that still need it, which the compiler turns into vector
+//! code.
 
 use multiversion::multiversion;
 
@@ -12,7 +13,8 @@ use super::order::left_undisturbed;
 /// A `u8` can name every lane and no other, so indexing needs no check.
 pub(super) const LANES: usize = 256;
 
-/// Passes run on to a multiple of this, so that vector code does all of them. The spare lanes are never read.
+/// Passes run on to a multiple of this, so that vector code does all of them. The spare lanes are
+/// never read.
 pub(super) const VECTOR: usize = 4;
 
 /// The moves in play.
@@ -41,8 +43,8 @@ impl<B: Bits, const P: usize> Lanes<B, P> {
         }
     }
 
-    /// Plays up to [`LANES`] moves, each given as a settled position, its arrivals, its place and an edge.
-    /// Appends the outcome and the place of each that is not skipped.
+    /// Plays up to [`LANES`] moves, each given as a settled position, its arrivals, its place and
+    /// an edge. Appends the outcome and the place of each that is not skipped.
     #[inline(always)]
     pub fn play(
         &mut self,

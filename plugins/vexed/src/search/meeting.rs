@@ -1,10 +1,11 @@
-//! The fewest moves that clear one colour, if other blocks were never in the way and always there to stand on.
+//! The fewest moves that clear one colour, if other blocks were never in the way and always there
+//! to stand on.
 //!
 //! A move slides one block, so the figures of the colours add up to an admissible bound.
 //!
-//! Blocks vanish in connected groups, and every connected group splits into stars: a centre that touches one
-//! to four leaves. So a colour costs at least its cheapest split into stars, where a star costs the slides that
-//! bring its blocks to their places. Falls are free, and nothing rises.
+//! Blocks vanish in connected groups, and every connected group splits into stars: a centre that
+//! touches one to four leaves. So a colour costs at least its cheapest split into stars, where a
+//! star costs the slides that bring its blocks to their places. Falls are free, and nothing rises.
 
 use std::cmp::Ordering;
 
@@ -37,7 +38,8 @@ struct Reach<B: Bits> {
     centre: B::Bytes,
     /// To be the centre, arriving by a fall.
     falling_centre: B::Bytes,
-    /// To be a leaf on each side. For `ABOVE` that is to fall with the centre, a vanishing block between them.
+    /// To be a leaf on each side. For `ABOVE` that is to fall with the centre, a vanishing block
+    /// between them.
     leaf: [B::Bytes; 4],
     /// To be a leaf on each side, arriving by a fall. None falls to `BELOW` a centre that stays.
     falling_leaf: [B::Bytes; 4],
@@ -70,7 +72,8 @@ fn lesser<B: Bits>(a: B::Bytes, b: &B::Bytes) -> B::Bytes {
     combine::<B>(a, b, u8::min)
 }
 
-/// Gives `take` every set of `LEAVES` sides, as bits, with the fewest slides that put one of `leaves` on each.
+/// Gives `take` every set of `LEAVES` sides, as bits, with the fewest slides that put one of
+/// `leaves` on each.
 #[inline(always)]
 fn for_each_seating<B: Bits, const LEAVES: usize>(
     leaves: [&[B::Bytes; 4]; LEAVES],
@@ -170,11 +173,12 @@ impl<B: Bits> Distances<B> {
 
     /// The cost of a star of three to five blocks.
     ///
-    /// Two blocks that touch did not touch when the board was last looked at, so one of them has just arrived.
-    /// That leaves three cases. The centre fell; then a leaf above it fell too, and from three rows up, since
-    /// something lay between them. Or the centre stayed and every leaf fell: one that slid in would start falls
-    /// only in its own two columns, and none can arrive under a block. Or the centre slid in, with nothing above
-    /// it and nothing where it came from (that would have lain on it), so its leaves are below it and ahead.
+    /// Two blocks that touch did not touch when the board was last looked at, so one of them has
+    /// just arrived. That leaves three cases. The centre fell; then a leaf above it fell too, and
+    /// from three rows up, since something lay between them. Or the centre stayed and every leaf
+    /// fell: one that slid in would start falls only in its own two columns, and none can arrive
+    /// under a block. Or the centre slid in, with nothing above it and nothing where it came from
+    /// (that would have lain on it), so its leaves are below it and ahead.
     #[inline(always)]
     fn star<const LEAVES: usize>(&self, blocks: B) -> u32 {
         let mut best = B::ALL_255;
@@ -305,7 +309,8 @@ impl<'a, B: Bits> Meetings<'a, B> {
             .unwrap_or_else(|| self.work_out_total_cost(colours))
     }
 
-    /// What each slide does to the bound, before anything falls. It says nothing of a slide that makes a match.
+    /// What each slide does to the bound, before anything falls. It says nothing of a slide that
+    /// makes a match.
     #[inline(always)]
     pub fn slides(&mut self, colours: [B; 8]) -> Slides<B> {
         self.slides

@@ -4,8 +4,8 @@ use puzzlepipe_api::{Lease, Meter};
 
 use super::bits::Bits;
 
-/// Direct-mapped: a new entry takes the place of an old one. It starts small, since most boards are easy, and
-/// grows as it misses.
+/// Direct-mapped: a new entry takes the place of an old one. It starts small, since most boards are
+/// easy, and grows as it misses.
 pub(super) struct Memo<B, V> {
     entries: Vec<(B, V)>,
     misses: usize,
@@ -27,7 +27,8 @@ impl<B: Bits, V: Copy> Memo<B, V> {
 
     #[inline(always)]
     fn slot(&self, blocks: B) -> usize {
-        // The high bytes of the product are the well-mixed ones, and a mask spares the check of the index.
+        // The high bytes of the product are the well-mixed ones, and a mask spares the check of the
+        // index.
         blocks
             .fold()
             .wrapping_mul(0x9e37_79b9_7f4a_7c15)
@@ -41,7 +42,8 @@ impl<B: Bits, V: Copy> Memo<B, V> {
         (key == blocks).then_some(value)
     }
 
-    /// The values of all `keys` joined into one, if none is missing. That takes one branch instead of eight.
+    /// The values of all `keys` joined into one, if none is missing. That takes one branch instead
+    /// of eight.
     #[inline(always)]
     pub fn fold(&self, keys: [B; 8], join: impl Fn(V, V) -> V) -> Option<V> {
         // Never so, but it tells the compiler that every slot is in range.
@@ -64,7 +66,8 @@ impl<B: Bits, V: Copy> Memo<B, V> {
             && grown <= Self::MOST_BYTES
             && self.lease.resize(grown).is_ok()
         {
-            // Each entry moves to one of four slots, and a copy in the other three is never found but does no harm.
+            // Each entry moves to one of four slots, and a copy in the other three is never found
+            // but does no harm.
             self.entries = self.entries.repeat(4);
         }
         let slot = self.slot(blocks);

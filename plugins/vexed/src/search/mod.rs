@@ -1,7 +1,8 @@
 //! The solver: A* for the many easy boards, then sweeps of growing width for the few hard ones.
 //!
-//! `engine` has the rules, and `meeting`, `traps` and `order` say what need not be searched. `space` joins them for
-//! one position at a time and `batch` for many. `audit` and `sweep` are the searches that work in batches.
+//! `engine` has the rules, and `meeting`, `traps` and `order` say what need not be searched.
+//! `space` joins them for one position at a time and `batch` for many. `audit` and `sweep` are the
+//! searches that work in batches.
 
 mod audit;
 mod batch;
@@ -119,7 +120,8 @@ impl<B: Bits, const P: usize> Solver<'_, B, P> {
         self.record(ended, search.lower_bound(), meter)
     }
 
-    /// Looks for a first solution, if there is none yet. On a large open board nothing else finds one soon.
+    /// Looks for a first solution, if there is none yet. On a large open board nothing else finds
+    /// one soon.
     fn find_any(
         &mut self,
         guide: &mut Guide<B, P>,
@@ -154,8 +156,8 @@ impl<B: Bits, const P: usize> Solver<'_, B, P> {
         Ok(())
     }
 
-    /// The same on a board with no length. `generate` comes this way, so a change to what it finds within a
-    /// count of states changes the pack that a seed gives.
+    /// The same on a board with no length. `generate` comes this way, so a change to what it finds
+    /// within a count of states changes the pack that a seed gives.
     fn best_first(&mut self, guide: &mut Guide<B, P>, meter: &mut Meter) -> Result<(), Stop> {
         let mut search = AStar::new(self.root, meter)?;
         for turn in 1.. {
@@ -174,7 +176,8 @@ impl<B: Bits, const P: usize> Solver<'_, B, P> {
         Ok(())
     }
 
-    /// How many moves the lower bound has still to rise. Without a par that may be right, that is a guess.
+    /// How many moves the lower bound has still to rise. Without a par that may be right, that is a
+    /// guess.
     fn gap(&self) -> u32 {
         let (lower, upper) = (self.bounds.lower(), self.bounds.upper());
         let likely = self.par.filter(|par| (lower..=upper).contains(par));
@@ -184,8 +187,9 @@ impl<B: Bits, const P: usize> Solver<'_, B, P> {
             .min(20)
     }
 
-    /// Whether to stop widening step by step after a sweep of `width`, and go for the proof. That saves about half
-    /// the work if the best solution is the shortest, and costs dearly if it is not.
+    /// Whether to stop widening step by step after a sweep of `width`, and go for the proof. That
+    /// saves about half the work if the best solution is the shortest, and costs dearly if it is
+    /// not.
     fn is_near(&self, width: usize, upper_before: u32) -> bool {
         let upper = self.bounds.upper();
         let is_likely_shortest =

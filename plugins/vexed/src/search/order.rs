@@ -1,19 +1,21 @@
 //! One order for moves that commute.
 //!
-//! Rank the moves: loud ones lowest, then quiet ones by their edge. A position's arrivals are quiet moves that end
-//! a cheapest way to it. A move is skipped there if it commutes with an arrival that outranks it.
+//! Rank the moves: loud ones lowest, then quiet ones by their edge. A position's arrivals are quiet
+//! moves that end a cheapest way to it. A move is skipped there if it commutes with an arrival that
+//! outranks it.
 //!
-//! No position is lost or reached at a higher cost, whichever ways the table happens to remember. By induction
-//! every cheaper position is reached. Of all moves that end a cheapest way to this one, take the highest. Were
-//! it skipped, it would commute with a higher arrival, and swapping the two would give a way as cheap that ends
-//! in a still higher move. Undoing an arrival is skipped too, since that leads to a cheaper position.
+//! No position is lost or reached at a higher cost, whichever ways the table happens to remember.
+//! By induction every cheaper position is reached. Of all moves that end a cheapest way to this
+//! one, take the highest. Were it skipped, it would commute with a higher arrival, and swapping the
+//! two would give a way as cheap that ends in a still higher move. Undoing an arrival is skipped
+//! too, since that leads to a cheaper position.
 
 use super::bits::Bits;
 use super::engine::Engine;
 
 pub(super) struct Order<B> {
-    /// For each edge, the edges that share a cell with it or have a cell next to one of its own. Any other
-    /// quiet move neither supports, loads nor touches its block, so the two commute.
+    /// For each edge, the edges that share a cell with it or have a cell next to one of its own.
+    /// Any other quiet move neither supports, loads nor touches its block, so the two commute.
     near: Vec<B>,
 }
 
@@ -33,7 +35,8 @@ impl<B: Bits> Order<B> {
         }
     }
 
-    /// Quiet moves to skip. Only the two highest arrivals are asked, which needs no loop and misses little.
+    /// Quiet moves to skip. Only the two highest arrivals are asked, which needs no loop and misses
+    /// little.
     #[inline(always)]
     pub fn quiet_to_skip(&self, arrivals: B) -> B {
         let outranked = |edge: u32| !(!B::NONE << edge) & !self.near[edge as usize];
@@ -41,14 +44,16 @@ impl<B: Bits> Order<B> {
         arrivals | outranked(highest) | outranked((arrivals & !B::cell(highest)).last())
     }
 
-    /// The arrivals after a quiet move: that move, and the earlier ones that could have been made after it.
+    /// The arrivals after a quiet move: that move, and the earlier ones that could have been made
+    /// after it.
     #[inline(always)]
     pub fn arrivals_after(&self, arrivals: B, edge: u32) -> B {
         B::cell(edge) | arrivals & !self.near[edge as usize]
     }
 }
 
-/// The arrivals that lie outside the footprint of a loud move. It commutes with those, so any one skips it.
+/// The arrivals that lie outside the footprint of a loud move. It commutes with those, so any one
+/// skips it.
 #[inline(always)]
 pub(super) fn left_undisturbed<B: Bits>(arrivals: B, footprint: B) -> B {
     arrivals & !(footprint | footprint >> 1)

@@ -1,7 +1,8 @@
 //! The outcomes of loud moves that were seen lately.
 //!
-//! About half repeat one from a moment before, as when either of two blocks can go to meet the other. Catching
-//! those in a small cache spares their bound, their dead-end test and a look-up in a far larger table.
+//! About half repeat one from a moment before, as when either of two blocks can go to meet the
+//! other. Catching those in a small cache spares their bound, their dead-end test and a look-up in
+//! a far larger table.
 
 use super::bits::Bits;
 use super::engine::State;

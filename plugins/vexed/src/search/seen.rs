@@ -30,7 +30,8 @@ impl<B: Bits, const P: usize> Seen<B, P> {
         self.table.entries()
     }
 
-    /// Records `nodes`, and tells `improved` the number of each that is new or now reached more cheaply.
+    /// Records `nodes`, and tells `improved` the number of each that is new or now reached more
+    /// cheaply.
     #[inline(never)]
     pub fn add(
         &mut self,

@@ -66,8 +66,9 @@ impl<B: Bits, const P: usize> Guide<'_, B, P> {
 
     /// The slides that lower the bound or, with a move of slack, those that don't raise it.
     ///
-    /// Most positions are on the edge of what is searched, and there no other move is worth making unless it is
-    /// `touching`: falls and matches can't make up for the slide, since the bound already allows for them.
+    /// Most positions are on the edge of what is searched, and there no other move is worth making
+    /// unless it is `touching`: falls and matches can't make up for the slide, since the bound
+    /// already allows for them.
     #[inline(always)]
     pub fn affordable(&mut self, state: &State<B, P>, has_slack: bool) -> B {
         let (mut closer, mut farther) = (B::NONE, B::NONE);
@@ -176,7 +177,8 @@ impl<B: Bits, const P: usize> Space for Guide<'_, B, P> {
     }
 }
 
-/// The same positions with every bound taken as 0, which makes A* breadth-first. Dead ends are still cut.
+/// The same positions with every bound taken as 0, which makes A* breadth-first. Dead ends are
+/// still cut.
 pub(super) struct Unguided<'a, B: Bits, const P: usize>(pub Guide<'a, B, P>);
 
 impl<B: Bits, const P: usize> Space for Unguided<'_, B, P> {

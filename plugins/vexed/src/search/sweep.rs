@@ -1,8 +1,9 @@
 //! Searching from the highest positions to the lowest, with no table of all that was seen.
 //!
-//! A position's altitude is the sum of its blocks' heights. Quiet moves keep it and loud moves lower it. So once
-//! every higher position is done, all ways into an altitude are known; its classes can be searched side by side
-//! and then forgotten. Work is cut into pieces by the data alone, so any number of threads gives one result.
+//! A position's altitude is the sum of its blocks' heights. Quiet moves keep it and loud moves
+//! lower it. So once every higher position is done, all ways into an altitude are known; its
+//! classes can be searched side by side and then forgotten. Work is cut into pieces by the data
+//! alone, so any number of threads gives one result.
 
 use std::sync::{Mutex, PoisonError};
 
@@ -19,9 +20,11 @@ use super::space::{Guide, Layout};
 
 const ENTRIES_IN_PIECE: usize = 1024;
 const PIECES_AT_ONCE: usize = 32;
-/// On an open board a single class can be too large to search, so each piece gets a share of the width.
+/// On an open board a single class can be too large to search, so each piece gets a share of the
+/// width.
 const POSITIONS_PER_ENTRY: usize = 256;
-/// Where entries were dropped, the rest are followed this little past the estimate of the best dropped one.
+/// Where entries were dropped, the rest are followed this little past the estimate of the best
+/// dropped one.
 const SLACK: u32 = 2;
 const NO_MARK: u32 = u32::MAX;
 
@@ -69,7 +72,8 @@ impl<'a, B: Bits, const P: usize> Sweeper<'a, B, P> {
             .sum()
     }
 
-    /// Equal for the positions of a class. Two classes with one hash are searched as one, which does no harm.
+    /// Equal for the positions of a class. Two classes with one hash are searched as one, which
+    /// does no harm.
     #[inline(always)]
     fn class_hash(&self, state: &State<B, P>) -> u64 {
         let [low, middle, high, ..] = self.heights;
@@ -87,8 +91,8 @@ impl<'a, B: Bits, const P: usize> Sweeper<'a, B, P> {
         })
     }
 
-    /// Looks for the shortest solution below `upper`. Only the `width` most promising entries of each
-    /// altitude are followed, and the lower bound says what was missed.
+    /// Looks for the shortest solution below `upper`. Only the `width` most promising entries of
+    /// each altitude are followed, and the lower bound says what was missed.
     pub fn run(
         &self,
         root: Successor<State<B, P>>,
@@ -162,7 +166,8 @@ impl<'a, B: Bits, const P: usize> Sweeper<'a, B, P> {
         })
     }
 
-    /// Searches every class of `entries`, and gives the harvests to `file` in an order that the data alone decides.
+    /// Searches every class of `entries`, and gives the harvests to `file` in an order that the
+    /// data alone decides.
     fn search_altitude(
         &self,
         entries: &[Entry<B, P>],
@@ -197,7 +202,8 @@ impl<'a, B: Bits, const P: usize> Sweeper<'a, B, P> {
         harvests.into_iter().try_for_each(file)
     }
 
-    /// Deals the entries into pieces of whole classes. Gives their places, piece after piece, and where each ends.
+    /// Deals the entries into pieces of whole classes. Gives their places, piece after piece, and
+    /// where each ends.
     fn deal(
         &self,
         entries: &[Entry<B, P>],
@@ -299,7 +305,8 @@ fn trim<B: Bits, const P: usize>(
     cut
 }
 
-/// The positions along a sweep's marks, to find its path again. A state counts the marks that it has passed.
+/// The positions along a sweep's marks, to find its path again. A state counts the marks that it
+/// has passed.
 struct Retrace<'a, B: Bits, const P: usize> {
     guide: Guide<'a, B, P>,
     hashes: Vec<u32>,

@@ -1,10 +1,11 @@
 //! Dead ends that come from the order of blocks that can't fall any more.
 //!
-//! A trough is a stretch of a row, from wall to wall, with wall under all of it. Its blocks stay in it and never
-//! pass each other. A star (see `meeting`) takes one of them together with a block from outside all troughs, or
-//! two of one trough once everything between them has gone; never three, since three in a row need a fall. So a
-//! colour with `inside` blocks in troughs and `outside` others needs at least `(inside - outside) / 2` such pairs,
-//! rounded up. And two pairs can't cross as in `abab`, because each would have to go before the other.
+//! A trough is a stretch of a row, from wall to wall, with wall under all of it. Its blocks stay in
+//! it and never pass each other. A star (see `meeting`) takes one of them together with a block
+//! from outside all troughs, or two of one trough once everything between them has gone; never
+//! three, since three in a row need a fall. So a colour with `inside` blocks in troughs and
+//! `outside` others needs at least `(inside - outside) / 2` such pairs, rounded up. And two pairs
+//! can't cross as in `abab`, because each would have to go before the other.
 
 use super::bits::Bits;
 use super::engine::{Engine, State};

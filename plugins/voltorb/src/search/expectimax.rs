@@ -1,10 +1,11 @@
 //! The value of best play, by expectimax over the sets of boards that flips can leave.
 //!
-//! A card that is the same on every board of a set is known, and counts as flipped. Values are sums of worth, not
-//! yet divided by the whole. Two shortcuts rest on one fact, that a safe flip never hurts:
-//! a card that is safe on every board is flipped first; and if one card is safe wherever a second is, the second is
-//! not tried, since flipping the first before it costs nothing. Under `eight` the fact fails, because the last
-//! multiplier ends the round; there they wait until no flip can end it early.
+//! A card that is the same on every board of a set is known, and counts as flipped. Values are sums
+//! of worth, not yet divided by the whole. Two shortcuts rest on one fact, that a safe flip never
+//! hurts: a card that is safe on every board is flipped first; and if one card is safe wherever a
+//! second is, the second is not tried, since flipping the first before it costs nothing. Under
+//! `eight` the fact fails, because the last multiplier ends the round; there they wait until no
+//! flip can end it early.
 
 use multiversion::multiversion;
 use puzzlepipe_api::{Meter, Stop};
@@ -29,7 +30,8 @@ pub(super) struct Set {
     /// Any one of its boards.
     sample: Planes,
     pub worth: f64,
-    /// Whether a known multiplier is still face down, so that no flip ends the round. Only `eight` cares.
+    /// Whether a known multiplier is still face down, so that no flip ends the round. Only `eight`
+    /// cares.
     held: bool,
 }
 
@@ -192,8 +194,9 @@ impl<'a, 'b> Search<'a, 'b> {
         risks
     }
 
-    /// The key of `set`. Besides the problem that is left it holds all that decides a board's weight, so with a
-    /// level there is none while a free card is open; those are safe, and soon flipped.
+    /// The key of `set`. Besides the problem that is left it holds all that decides a board's
+    /// weight, so with a level there is none while a free card is open; those are safe, and soon
+    /// flipped.
     #[inline(always)]
     fn key(&self, set: &Set) -> Option<Key> {
         let open = set.open();
@@ -224,7 +227,8 @@ impl<'a, 'b> Search<'a, 'b> {
         Some(key(open, set.sample, context))
     }
 
-    /// The sets that flipping `card` can leave, by its value, and the cards that are Voltorbs whenever it is.
+    /// The sets that flipping `card` can leave, by its value, and the cards that are Voltorbs
+    /// whenever it is.
     #[inline(always)]
     fn split(&self, set: &Set, card: usize) -> ([Set; 4], u32) {
         let (mut parts, mut never) = ([Set::default(); 4], 0);
@@ -247,7 +251,8 @@ impl<'a, 'b> Search<'a, 'b> {
         (parts, !never)
     }
 
-    /// Runs `search` on the part of `set` where `card` has `value`, with its boards copied to the stack.
+    /// Runs `search` on the part of `set` where `card` has `value`, with its boards copied to the
+    /// stack.
     #[inline(always)]
     fn within(
         &mut self,
@@ -290,8 +295,8 @@ impl<'a, 'b> Search<'a, 'b> {
         }
     }
 
-    /// The value of flipping `card` if that is above `bar`, else an upper bound no higher than `bar`. Also the
-    /// cards that this one dominates.
+    /// The value of flipping `card` if that is above `bar`, else an upper bound no higher than
+    /// `bar`. Also the cards that this one dominates.
     #[inline(always)]
     pub fn flip(&mut self, set: &Set, card: usize, bar: f64) -> (f64, u32) {
         let (parts, dominated) = self.split(set, card);
@@ -343,8 +348,8 @@ impl<'a, 'b> Search<'a, 'b> {
         }
     }
 
-    /// A value that play is sure to reach: flip `card`, or else the safest, and then go on in the same way, or as
-    /// a finished part of the search would.
+    /// A value that play is sure to reach: flip `card`, or else the safest, and then go on in the
+    /// same way, or as a finished part of the search would.
     pub fn greedy(&mut self, set: &Set, card: Option<usize>) -> f64 {
         let known = self.recall(set, self.key(set));
         if known.exact && card.is_none() {
@@ -374,7 +379,8 @@ pub(super) fn safest(risks: &[f64; 28], cards: u32) -> Option<usize> {
         .map(|least| least as usize & 31)
 }
 
-/// The value of `set`, which is not yet reached, if that is above `bar`; else an upper bound no higher than `bar`.
+/// The value of `set`, which is not yet reached, if that is above `bar`; else an upper bound no
+/// higher than `bar`.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 fn best(search: &mut Search, set: &Set, key: Option<Key>, bar: f64) -> f64 {
     if search.stop.is_none() {

@@ -1,9 +1,9 @@
 //! One key for all positions that leave the same problem.
 //!
-//! What is left of a round is its open cards and what each line still needs from them. Reordering the rows or the
-//! columns, or swapping the two, changes no value. So the key spells out that whole problem, with the lines in an
-//! order that depends on little but the problem. Equal keys are then equal problems; the order only decides how
-//! many equal problems get equal keys.
+//! What is left of a round is its open cards and what each line still needs from them. Reordering
+//! the rows or the columns, or swapping the two, changes no value. So the key spells out that whole
+//! problem, with the lines in an order that depends on little but the problem. Equal keys are then
+//! equal problems; the order only decides how many equal problems get equal keys.
 
 use crate::boards::Planes;
 use crate::levels::line_mask;

@@ -11,7 +11,8 @@ use self::expectimax::{Search, Set, safest};
 use crate::boards::{self, ALL_CARDS, each};
 use crate::{Advice, Objective, Place, Possible, Round, impossible};
 
-/// Values closer than this share of the whole are a tie, which goes to the first card in reading order.
+/// Values closer than this share of the whole are a tie, which goes to the first card in reading
+/// order.
 const TIE: f64 = 1e-11;
 
 /// The card to flip, and bounds on the value of best play.

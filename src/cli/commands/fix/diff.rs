@@ -1,4 +1,5 @@
-//! Edits as a unified diff. The changed lines are known, so nothing has to be compared, and the time is linear.
+//! Edits as a unified diff. The changed lines are known, so nothing has to be compared, and the
+//! time is linear.
 
 use std::fmt::Write;
 use std::ops::Range;

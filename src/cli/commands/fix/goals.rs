@@ -37,8 +37,8 @@ impl Stored {
 }
 
 impl Goals {
-    /// Whether mending `level` may need a search. A stored solution that wins within the par proves both right,
-    /// and one that only has a stray move is kept as its author's.
+    /// Whether mending `level` may need a search. A stored solution that wins within the par proves
+    /// both right, and one that only has a stray move is kept as its author's.
     pub fn need_search(self, level: &Level, format: &dyn Format) -> bool {
         let stored = match Stored::of(level.solution.as_deref(), level) {
             Stored::Fails(Some(repaired)) => Stored::of(Some(&repaired), level),

@@ -94,7 +94,8 @@ impl Fix<'_> {
             }
         };
         let mends: Vec<Mend> = pack.levels.iter().map(mend_level).collect();
-        // A config may read its packs with several sets of options, and one of them has read this pack.
+        // A config may read its packs with several sets of options, and one of them has read this
+        // pack.
         let mut mended = Ok(None);
         for parse in self.readers {
             let reader = Reader {
@@ -142,7 +143,8 @@ impl Fix<'_> {
             changes.levels += mended.log.len();
             changes.files.push((path, mended.bytes));
             for (new, old) in mended.pack.levels.iter_mut().zip(&mut pack.levels) {
-                // It was played under the rule of the flags or the config, which the file does not state.
+                // It was played under the rule of the flags or the config, which the file does not
+                // state.
                 new.puzzle = old.puzzle.take();
                 if let Some(outcome) = old.outcome.take() {
                     new.conclude(*outcome);
