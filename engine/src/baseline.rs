@@ -230,3 +230,42 @@ impl Baseline {
         excused
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use puzzlepipe_api::Settings;
+    use puzzlepipe_stages::Reader;
+
+    use super::*;
+    use crate::{Files, builtin};
+
+    #[test]
+    fn a_plugins_diagnostic_that_was_stored_with_its_par_is_still_excused() {
+        let entry = r#"{"path": "in.txt", "code": "par-odd", "fingerprint": "34908cd7e9535d72259774972b3c2449"}"#;
+        let host = Files::new().with(
+            "known.json",
+            format!(r#"{{"version": 1, "findings": [{entry}]}}"#),
+        );
+        let baseline = Baseline::read(Path::new("known.json"), false, &host).unwrap();
+        let registry = builtin();
+        let excused = |text: &str| {
+            let mut pack = Reader::new(&registry).read(Arc::new(Source::new("in.txt", text)));
+            pack.levels[0].report(Diagnostic::foreign("par-odd", Severity::Error, "odd"));
+            baseline.excuse(
+                &mut [pack],
+                Context::new(&registry, &Settings::default(), &()).on(&host),
+            )
+        };
+        assert_eq!([excused("A;a.a;7"), excused("A;a.a;9")], [1, 0]);
+    }
+
+    #[test]
+    fn a_later_version_is_refused() {
+        assert!(matches!(
+            parse(r#"{"version": 2, "findings": []}"#),
+            Err(Unusable::Version(2))
+        ));
+    }
+}

@@ -61,3 +61,27 @@ impl Host for Files {
         Ok(bytes[..most.min(bytes.len() as u64) as usize].to_vec())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn folders_follow_from_the_paths_of_the_files() {
+        let files = Files::new()
+            .with("./a/one", "1")
+            .with("a/b/two", "")
+            .with("a/.hidden", "");
+        let listed = |depth| {
+            files
+                .files_in(Path::new("a"), depth)
+                .into_iter()
+                .flatten()
+                .collect::<Vec<_>>()
+        };
+        assert_eq!(listed(1), [Path::new("one")]);
+        assert_eq!(listed(2), [Path::new("b/two"), Path::new("one")]);
+        assert_eq!(files.kind(Path::new("a/b")).unwrap(), PathKind::Folder);
+        assert!(files.kind(Path::new("b")).is_err());
+    }
+}

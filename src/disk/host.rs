@@ -49,7 +49,8 @@ impl Disk {
     /// Fails if a file that is new in this run, such as a report, would take the place of one that
     /// it has read.
     pub fn check_no_input(&self, path: &Path, what: &str) -> Result<(), RunError> {
-        if !self.is_input(path) || paths::is_stream(path) {
+        // A terminal may well be both read and written.
+        if !self.is_input(path) || path.exists() && !path.is_file() {
             return Ok(());
         }
         let path = path.display();

@@ -39,9 +39,13 @@ fn follow(mut resolved: PathBuf, path: &Path, links_left: &mut u32) -> PathBuf {
     resolved
 }
 
-/// Whether `path` is a device or a pipe, which is written to and can't be replaced.
+/// Names for what the shell has opened. Behind one may be a file that it appends to.
+const DESCRIPTORS: [&str; 4] = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"];
+
+/// Whether `path` is a device, a pipe or an open descriptor. Those are written to, not replaced.
 pub(crate) fn is_stream(path: &Path) -> bool {
-    fs::metadata(path).is_ok_and(|found| !found.is_file() && !found.is_dir())
+    DESCRIPTORS.iter().any(|name| path.starts_with(name))
+        || fs::metadata(path).is_ok_and(|found| !found.is_file() && !found.is_dir())
 }
 
 #[cfg(unix)]
@@ -68,7 +72,7 @@ fn may_hold_files(folder: &Path) -> io::Result<()> {
 fn may_be_written(path: &Path) -> io::Result<()> {
     match fs::metadata(path) {
         Ok(found) if found.is_dir() => return Err(io::ErrorKind::IsADirectory.into()),
-        Ok(found) if !found.is_file() => return Ok(()),
+        Ok(_) if is_stream(path) => return Ok(()),
         // A rename would replace it all the same, so the system has to be asked.
         Ok(found) if found.permissions().readonly() => {
             return Err(io::Error::new(

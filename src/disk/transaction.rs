@@ -133,7 +133,7 @@ impl<'a> Transaction<'a> {
             check_wanted()?;
             let _phase = Phase::waiting();
             let sent = File::options()
-                .write(true)
+                .append(true)
                 .open(job.path)
                 .and_then(|file| fill(&file, job.content));
             sent.map_err(RunError::writing(job.path))?;

@@ -245,6 +245,41 @@ fn convert_takes_placeholders_joins_and_picks() {
         .ends(0);
     folder.run("check x.json").says(0, "3 levels");
     folder
-        .run("convert in/a.txt --to json -o 'out/{stem}.{exd}'")
+        .run("convert in/a.txt --to json -o 'x.{exd}'")
         .says(2, "did you mean `ext`");
+}
+
+#[test]
+fn a_projects_own_files_are_not_stale() {
+    let folder = Folder::empty();
+    folder.run("init").ends(0);
+    let report = "[[report]]\nformat = 'json'\noutput = 'report.json'";
+    folder.config(
+        "'packs'",
+        "{ type = 'emit', format = 'json', output = '{stem}.json' }",
+        report,
+    );
+    for line in ["run", "run --check"] {
+        folder.run(&format!("{line} --deny warnings")).ends(0);
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_log_that_the_shell_appends_to_keeps_its_lines() {
+    let folder = Folder::new();
+    let log = std::fs::File::options()
+        .append(true)
+        .open(folder.write("log", "earlier\n").path("log"))
+        .unwrap();
+    assert!(
+        folder
+            .command("check packs -o /dev/stdout")
+            .stdout(log)
+            .output()
+            .unwrap()
+            .status
+            .success()
+    );
+    assert!(folder.read("log").starts_with("earlier\npacks/"));
 }

@@ -28,6 +28,9 @@ use crate::pipeline::Pipeline;
 /// The name of the config that is looked for.
 pub const DEFAULT_NAME: &str = "puzzlepipe.toml";
 
+/// The name under which a config's schema is kept beside it.
+pub const SCHEMA_NAME: &str = "puzzlepipe.schema.json";
+
 const VERSION: u32 = 1;
 
 /// Keys of a stage that say where or how fast it works, and have no bearing on what it finds.

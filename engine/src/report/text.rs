@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use anstyle::{Ansi256Color, AnsiColor};
 use puzzlepipe_api::text::{count, list, printable};
-use puzzlepipe_api::{Level, Look, Outcome, Pack, Picture, Puzzle, Rgb, Severity};
+use puzzlepipe_api::{Level, Look, Outcome, Pack, Picture, Puzzle, Rgb, Severity, codes};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::entry::{Entry, entries, level_name, levels, outcome_counts};
@@ -133,8 +133,10 @@ fn help<'a>(entry: Entry, report: &'a Report) -> Option<&'a str> {
         .and_then(|level| level.outcome.as_ref())
         .is_some_and(|outcome| outcome.is_dead());
     // The help of such a code is `fix`, which can do nothing for a level without a solution.
-    if entry.diagnostic.severity != Severity::Error || is_dead && entry.diagnostic.is_about_answer()
-    {
+    let is_past_help = is_dead && entry.diagnostic.is_about_answer();
+    let has_own_help =
+        entry.diagnostic.is(&codes::NOT_WRITTEN) && entry.diagnostic.detail().is_some();
+    if entry.diagnostic.severity != Severity::Error || is_past_help || has_own_help {
         return None;
     }
     report

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf, is_separator};
 
+use puzzlepipe_api::text::misspelling_of;
 use puzzlepipe_api::{Context, Encoding, LineEnding, Registry, Run, RunError, Stage, StageInfo};
 use puzzlepipe_engine::Error;
 use puzzlepipe_engine::policy::Deny;
@@ -86,10 +87,12 @@ enum Output<'a> {
 impl<'a> Output<'a> {
     /// `is_one_pack` if there can't be several outputs.
     fn read(text: &'a str, is_one_pack: bool, registry: &Registry) -> Self {
-        if PLACEHOLDERS
-            .iter()
-            .any(|name| text.contains(&format!("{{{name}}}")))
-        {
+        // A misspelt placeholder makes a pattern too, and so gets an error. Other braces are just characters.
+        let mut in_braces = text
+            .split('{')
+            .skip(1)
+            .filter_map(|rest| Some(rest.split_once('}')?.0));
+        if in_braces.any(|name| misspelling_of(name, PLACEHOLDERS).is_some()) {
             return Self::Pattern(text);
         }
         if text != "-" && (text.ends_with(is_separator) || Path::new(text).is_dir()) {

@@ -10,9 +10,6 @@ use crate::exit::Exit;
 
 const STARTER: &str = include_str!("../../../assets/starter.toml");
 
-/// The file that the starter's `#:schema` line names.
-const SCHEMA_NAME: &str = "puzzlepipe.schema.json";
-
 /// Writes a config, its schema, and sample packs unless there is a `packs` folder already. It
 /// replaces nothing.
 pub(in crate::cli) fn run(folder: &Path, app: &App) -> Result<Exit, Error> {
@@ -33,8 +30,8 @@ pub(in crate::cli) fn run(folder: &Path, app: &App) -> Result<Exit, Error> {
     }
     let schema = format!("{:#}\n", config::schema(&app.registry));
     let mut files = vec![(place(config::DEFAULT_NAME), STARTER)];
-    if !is_taken(SCHEMA_NAME) {
-        files.push((place(SCHEMA_NAME), &schema));
+    if !is_taken(config::SCHEMA_NAME) {
+        files.push((place(config::SCHEMA_NAME), &schema));
     }
     if !is_taken("packs") {
         let samples = app.registry.games().iter().filter_map(|game| game.sample);

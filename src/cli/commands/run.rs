@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use puzzlepipe_api::Product;
 use puzzlepipe_engine::Error;
-use puzzlepipe_engine::config::DEFAULT_NAME;
+use puzzlepipe_engine::config::{DEFAULT_NAME, SCHEMA_NAME};
 
 use crate::cli::app::App;
 use crate::cli::flags::{Judging, Reporting, Searching};
@@ -50,6 +50,8 @@ pub(in crate::cli) fn run(args: Args, app: &App) -> Result<Exit, Error> {
     settings.shard = args.judging.shard;
     let mut config = read_config(&path, settings, app)?;
     let mut configured = std::mem::take(&mut config.reports);
+    let mut own_files = vec![path.with_file_name(SCHEMA_NAME)];
+    own_files.extend(configured.iter().filter_map(|report| report.output.clone()));
     if args.check {
         configured.retain(|report| report.output.as_ref().is_none_or(|path| *path == *"-"));
     }
@@ -65,6 +67,6 @@ pub(in crate::cli) fn run(args: Args, app: &App) -> Result<Exit, Error> {
         notes,
     )?;
     plan.only_compares = args.check;
-    plan.looks_for_stale = true;
+    plan.stale_but_for = Some(own_files);
     plan.carry_out(app)
 }

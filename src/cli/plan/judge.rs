@@ -1,6 +1,6 @@
 //! Applying severities and the baseline, and by them choosing the files to write.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use puzzlepipe_api::{Context, Host, Product, Run};
 use puzzlepipe_engine::baseline::Baseline;
@@ -42,15 +42,15 @@ fn update_baseline(
     Ok((baseline, excused))
 }
 
-fn report_stale(plan: &Plan, run: &mut Run, context: Context, app: &App) {
-    let reports: Vec<_> = plan
+fn report_stale(plan: &Plan, but_for: &[PathBuf], run: &mut Run, context: Context, app: &App) {
+    let others = plan
         .reports
         .paths()
         .into_iter()
-        .map(|path| app.disk.resolve(path))
-        .collect();
+        .chain(but_for.iter().map(|path| &**path));
+    let others: Vec<_> = others.map(|path| app.disk.resolve(path)).collect();
     let is_accounted_for =
-        |path: &Path| app.disk.is_input(path) || reports.contains(&app.disk.resolve(path));
+        |path: &Path| app.disk.is_input(path) || others.contains(&app.disk.resolve(path));
     let mut stale = outputs::stale_files(
         run,
         &plan.project.pipeline.destinations(),
@@ -129,8 +129,10 @@ pub(super) fn judge(
         outputs::report_out_of_date(run, &app.disk);
     }
     pipeline.policy.apply(&mut run.packs);
-    if plan.looks_for_stale && pipeline.settings.shard.is_none() {
-        report_stale(plan, run, context, app);
+    if let Some(but_for) = &plan.stale_but_for
+        && pipeline.settings.shard.is_none()
+    {
+        report_stale(plan, but_for, run, context, app);
     }
     if !plan.writes() {
         run.files.clear();

@@ -5,6 +5,8 @@ mod commit;
 mod judge;
 mod stages;
 
+use std::path::PathBuf;
+
 use puzzlepipe_engine::Error;
 use puzzlepipe_engine::baseline::Baseline;
 
@@ -24,8 +26,8 @@ pub(super) struct Plan<'a> {
     updates_baseline: bool,
     /// Compare emitted files with those on disk, and write none.
     pub only_compares: bool,
-    /// Warn of files that look like outputs and come from no input.
-    pub looks_for_stale: bool,
+    /// If set, warn of files that look like outputs and come from no input, other than these.
+    pub stale_but_for: Option<Vec<PathBuf>>,
     /// Some levels are left out, so the baseline keeps what it says of their packs.
     pub is_partial: bool,
 }
@@ -44,7 +46,7 @@ impl<'a> Plan<'a> {
             notes,
             updates_baseline: judging.update_baseline,
             only_compares: false,
-            looks_for_stale: false,
+            stale_but_for: None,
             is_partial: false,
         })
     }

@@ -9,12 +9,23 @@ use puzzlepipe_stages::Reader;
 /// Why a file is left as it is.
 #[derive(Debug, thiserror::Error)]
 pub(super) enum Unmended {
-    #[error("it has no place for the new values; convert it first")]
+    #[error("it has no place for the new values")]
     NoPlace,
     #[error("it would not read back with just the new values")]
     ReadsOtherwise,
-    #[error("it was changed while `fix` was searching, and that change is kept; run `fix` again")]
+    #[error("it was changed while `fix` was searching, and that change is kept")]
     Changed,
+}
+
+impl Unmended {
+    pub fn way_out(&self) -> &'static str {
+        match self {
+            Self::NoPlace | Self::ReadsOtherwise => {
+                "`convert --solve` writes the pack anew, with found solutions."
+            }
+            Self::Changed => "Run `fix` again.",
+        }
+    }
 }
 
 /// A file with its new values.

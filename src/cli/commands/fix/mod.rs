@@ -129,8 +129,9 @@ impl Fix<'_> {
                 Ok(Some(mended)) => mended,
                 Ok(None) => continue,
                 Err(cause) => {
-                    pack.diagnostics
-                        .push(codes::NOT_WRITTEN.says(format!("the file was not mended: {cause}")));
+                    let error =
+                        codes::NOT_WRITTEN.says(format!("the file was not mended: {cause}"));
+                    pack.diagnostics.push(error.with_detail(cause.way_out()));
                     continue;
                 }
             };

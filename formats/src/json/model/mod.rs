@@ -1,0 +1,69 @@
+//! The common model as JSON: lossless and versioned.
+
+mod read;
+mod write;
+
+use puzzlepipe_api::{
+    Edit, Field, Format, FormatInfo, Level, Mend, Output, Pack, ReadOptions, Registry, Source,
+};
+
+pub use self::write::model_schema;
+use super::first_value;
+
+/// The `json` format.
+pub struct Model;
+
+impl Format for Model {
+    fn info(&self) -> &'static FormatInfo {
+        use Field::*;
+        &FormatInfo {
+            name: "json",
+            about: "Any game: the common model, lossless and versioned",
+            extensions: &["json"],
+            game: None,
+            holds: &[
+                Name,
+                Author,
+                Url,
+                Description,
+                PackExtra,
+                Title,
+                Solution,
+                Shorter,
+                Par,
+                LevelExtra,
+            ],
+        }
+    }
+
+    fn sniff(&self, source: &Source) -> u8 {
+        let has = |text: &str, key: &str| {
+            text.match_indices(key)
+                .any(|(at, _)| text[at + key.len()..].trim_start().starts_with(':'))
+        };
+        let is_ours = |text: &str| {
+            text.starts_with('{')
+                && has(text, "\"game\"")
+                && (has(text, "\"puzzle\"") || has(text, "\"version\"") && !has(text, "\"tubes\""))
+        };
+        if first_value(source).is_some_and(|(text, _)| is_ours(text)) {
+            85
+        } else {
+            0
+        }
+    }
+
+    fn read(&self, source: &Source, _: &ReadOptions, registry: &Registry, pack: &mut Pack) {
+        if let Err(error) = read::read(source, registry, pack) {
+            pack.reject(error);
+        }
+    }
+
+    fn write(&self, pack: &Pack, out: &mut Output) {
+        write::write(pack, out);
+    }
+
+    fn edit(&self, source: &Source, level: &Level, mend: &Mend) -> Option<Vec<Edit>> {
+        super::edit(source, level, mend)
+    }
+}
