@@ -20,7 +20,7 @@ impl<'a> Pipeline<'a> {
     ) -> Result<Self, Error> {
         let source = Source::new(base.into().join(config::DEFAULT_NAME), config);
         Ok(Self(
-            config::read(&source, registry, Settings::default())?.pipeline,
+            config::read(&source, registry, Settings::default(), None)?.pipeline,
         ))
     }
 

@@ -1,5 +1,6 @@
 //! Stages in a row.
 
+use std::borrow::Cow;
 use std::fmt::Debug;
 
 use puzzlepipe_api::emitted::Destination;
@@ -30,7 +31,7 @@ pub struct Recipe {
 /// Stages that have been checked and are ready to run.
 pub struct Pipeline<'a> {
     /// The plugins.
-    pub registry: &'a Registry,
+    pub registry: Cow<'a, Registry>,
     /// Choices for the whole run.
     pub settings: Settings,
     /// How much each diagnostic matters.
@@ -45,6 +46,11 @@ pub struct Pipeline<'a> {
 impl<'a> Pipeline<'a> {
     /// A pipeline with no stage yet.
     pub fn new(registry: &'a Registry, settings: Settings) -> Self {
+        Self::on(Cow::Borrowed(registry), settings)
+    }
+
+    /// The same on a registry to which a config may have added formats.
+    pub fn on(registry: Cow<'a, Registry>, settings: Settings) -> Self {
         let policy = Policy::default();
         Self {
             registry,
@@ -58,7 +64,7 @@ impl<'a> Pipeline<'a> {
 
     /// What its stages are given on `host`.
     pub fn context<'c>(&'c self, host: &'c dyn Host, progress: &'c dyn Progress) -> Context<'c> {
-        Context::new(self.registry, &self.settings, progress).on(host)
+        Context::new(&self.registry, &self.settings, progress).on(host)
     }
 
     fn names(&self) -> Vec<&'static str> {

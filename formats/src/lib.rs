@@ -1,16 +1,22 @@
 //! Readers and writers for puzzlepipe's file formats. They meet only in the common model.
 
 mod ballsort;
+mod fit;
 mod grammar;
 mod json;
+mod keyed;
+mod own;
 mod plain;
 mod record;
 mod vexed;
 mod voltorb;
 
-pub use ballsort::BallSort;
+pub use ballsort::{BallSort, TubesText};
 pub use json::model::{Model, model_schema};
+pub use own::{Declaration, OwnFormat};
 pub use vexed::android::Android;
+pub use vexed::grid::Grid;
+pub use vexed::json::VexedJson;
 pub use vexed::palm::Palm;
 pub use vexed::pdb::Pdb;
 pub use vexed::vxl::Vxl;

@@ -1,7 +1,7 @@
 //! What the text formats have in common besides their grammar: messages, and the pack's own keys.
 
 use puzzlepipe_api::text::{self, quoted};
-use puzzlepipe_api::{Diagnostic, Extra, Metadata, Pack, Source, codes};
+use puzzlepipe_api::{Diagnostic, Extra, Level, Metadata, Pack, Source, Span, codes};
 
 use crate::grammar::{self, blank_line, comment, parse, trim};
 
@@ -98,4 +98,31 @@ pub(crate) fn line_ending(text: &str) -> &'static str {
         Some(rest) if rest.starts_with('\r') => "\r",
         _ => "\n",
     }
+}
+
+/// The way to a missing solution or par, unless a search was tried already.
+pub(crate) fn solve_hint(level: &Level) -> &'static str {
+    if level.outcome.is_some() {
+        ""
+    } else {
+        "; `--solve` finds one"
+    }
+}
+
+/// The first paragraphs of a text, for a format that must read some of it to know it. `None` if its
+/// first line is longer than any drawing.
+pub(crate) fn sniffed(source: &Source) -> Option<Source> {
+    const MOST_BYTES: usize = 1 << 14;
+    let text = source.text();
+    if text.len() <= MOST_BYTES {
+        return Some(Source::new("", text));
+    }
+    let start = &text[..text.floor_char_boundary(MOST_BYTES)];
+    let last_gap = text::lines(start)
+        .filter(|line| trim(line).is_empty())
+        .last();
+    let whole_lines = last_gap
+        .map(|gap| Span::of(gap, start).range().start)
+        .or(start.rfind(['\r', '\n']))?;
+    Some(Source::new("", &start[..whole_lines]))
 }

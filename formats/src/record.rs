@@ -29,6 +29,8 @@ pub(crate) struct Field<'a> {
     /// Its text in the source, without spaces or quotes around it.
     pub raw: &'a str,
     is_quoted: bool,
+    /// Whether spaces stood inside its quotes, where they were meant.
+    pub was_trimmed: bool,
 }
 
 impl<'a> Field<'a> {
@@ -91,10 +93,12 @@ impl Separator {
         let quoted = (|input| self.quoted_field(input)).map(|raw| Field {
             raw: trim(raw),
             is_quoted: true,
+            was_trimmed: trim(raw) != raw,
         });
         let plain = take_till(|c| c == self.0).map(|raw| Field {
             raw: trim(raw),
             is_quoted: false,
+            was_trimmed: false,
         });
         quoted.or(plain).parse(input)
     }

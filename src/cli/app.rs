@@ -19,6 +19,8 @@ pub(super) struct App {
     pub jobs: Option<NonZeroUsize>,
     /// What the flags give for the options of games and formats.
     pub options: Options,
+    /// The long flags on the command line, without their `--`.
+    pub given_flags: Vec<String>,
     pub disk: Disk,
 }
 

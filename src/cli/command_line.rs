@@ -71,7 +71,12 @@ pub(super) enum Command {
         folder: PathBuf,
     },
     /// List the formats, games, stages and diagnostic codes
-    List,
+    List {
+        /// Also list the formats of this config [default: the nearest puzzlepipe.toml, if there is
+        /// one]
+        #[arg(long, value_name = "FILE")]
+        config: Option<PathBuf>,
+    },
     /// Say what a diagnostic code means
     Explain {
         /// A code, such as par-unreachable

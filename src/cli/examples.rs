@@ -35,7 +35,7 @@ pub(super) const EXAMPLES: [(&str, &[&str]); 13] = [
     ),
     ("serve", &["", "--port 8080 --time-limit 30s"]),
     ("init", &["", "my-packs"]),
-    ("list", &["", "| less"]),
+    ("list", &["", "--config puzzlepipe.toml"]),
     ("explain", &["par-unreachable", "stale-output"]),
     ("schema", &["config > puzzlepipe.schema.json", "report"]),
     (

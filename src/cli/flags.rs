@@ -15,10 +15,13 @@ pub(super) struct Inputs {
     /// Files, folders or globs; - is standard input
     #[arg(value_name = "PATH")]
     pub paths: Vec<PathBuf>,
-    /// Take the reading options, severities, baseline and cache of this config, and its inputs if
-    /// there is no PATH
+    /// Take the formats, reading options, severities, baseline and cache of this config, and its
+    /// inputs if there is no PATH
     #[arg(long, value_name = "FILE", help_heading = "Reading")]
     pub config: Option<PathBuf>,
+    /// Refuse a config that runs programs
+    #[arg(long, help_heading = "Reading")]
+    pub no_exec: bool,
     /// The format, where it should not be told from the content
     #[arg(long, value_name = "FORMAT", help_heading = "Reading")]
     pub from: Option<String>,

@@ -18,6 +18,7 @@ mod values;
 
 use std::process::ExitCode;
 
+use clap::parser::ValueSource;
 use clap::{ArgMatches, FromArgMatches};
 use puzzlepipe_api::{Registry, interrupted};
 use puzzlepipe_engine::Error;
@@ -40,7 +41,7 @@ fn dispatch(command: Command, app: &App) -> Result<Exit, Error> {
         #[cfg(feature = "serve")]
         Command::Serve(args) => crate::serve::run(args, app.jobs, app.registry.clone()),
         Command::Init { folder } => commands::init::run(&folder, app),
-        Command::List => info::list(&app.registry),
+        Command::List { config } => info::list(config, app),
         Command::Explain { code } => info::explain(&code, &app.registry),
         Command::Schema { of } => info::schema(of, &app.registry),
         Command::Completions { shell } => info::completions(shell, command_line(&app.registry)),
@@ -57,6 +58,16 @@ fn dispatch_to_plugin(name: &str, matches: &ArgMatches, app: &App) -> Result<Exi
     }
 }
 
+fn given_flags(matches: &ArgMatches) -> Vec<String> {
+    let is_given = |id: &&str| matches.value_source(id) == Some(ValueSource::CommandLine);
+    matches
+        .ids()
+        .map(clap::Id::as_str)
+        .filter(is_given)
+        .map(|id| id.replace('_', "-"))
+        .collect()
+}
+
 /// Runs the `puzzlepipe` command line of this process, with the plugins in `registry`.
 pub fn main(registry: Registry) -> ExitCode {
     let all_matches = command_line(&registry).get_matches();
@@ -70,6 +81,7 @@ pub fn main(registry: Registry) -> ExitCode {
         terminal,
         jobs: cli.jobs,
         options,
+        given_flags: given_flags(matches),
         disk: Disk::default(),
     };
     let ended = match cli.command {

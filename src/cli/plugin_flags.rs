@@ -100,6 +100,7 @@ fn flag(option: &SharedOption) -> Arg {
     match kind {
         OptionKind::Switch => flag.action(ArgAction::SetTrue),
         OptionKind::Choice(_) => with_value(flag, "NAME"),
+        OptionKind::Text => with_value(flag, "TEXT").allow_hyphen_values(true),
         OptionKind::Numbers(..) => with_value(flag, "LIST").action(ArgAction::Append),
         _ => with_value(flag, "N"),
     }

@@ -30,7 +30,12 @@ pub(super) fn read_config<'a>(
     app: &'a App,
 ) -> Result<Config<'a>, Error> {
     let host: &dyn Host = &app.disk;
-    config::read(&host.read_source(path)?, &app.registry, settings)
+    config::read(
+        &host.read_source(path)?,
+        &app.registry,
+        settings,
+        Some(host),
+    )
 }
 
 /// What a command does when it is given no PATH and no `--config`.
@@ -63,10 +68,11 @@ impl<'a> Project<'a> {
     /// A pipeline that so far only reads `inputs`. Flags override the config.
     pub fn reading(
         inputs: &Inputs,
-        settings: Settings,
+        mut settings: Settings,
         without_path: WithoutPath,
         app: &'a App,
     ) -> Result<Self, Error> {
+        settings.no_exec = inputs.no_exec;
         let config = match &inputs.config {
             Some(path) => Some(path.clone()),
             None if !inputs.paths.is_empty() => None,
@@ -94,6 +100,11 @@ impl<'a> Project<'a> {
             }];
             project.pipeline.settings.base = PathBuf::new();
         }
+        if project.readers.is_empty() {
+            return Err(Error::usage(
+                "name a PATH to read; the config has no `parse` stage",
+            ));
+        }
         for reader in &mut project.readers {
             reader.format = inputs.from.clone().or(reader.format.take());
             project.pipeline = project.pipeline.reading(reader.clone())?;
@@ -105,7 +116,7 @@ impl<'a> Project<'a> {
         let mut settings = config.pipeline.settings;
         settings.cache = settings.cache.or(config.stage_cache);
         settings.memory = settings.memory.or(config.pipeline.stage_memory);
-        let mut pipeline = Pipeline::new(config.pipeline.registry, settings);
+        let mut pipeline = Pipeline::on(config.pipeline.registry, settings);
         pipeline.policy = config.pipeline.policy;
         for reader in &mut config.readers {
             reader.options = reader.options.over(&config.rules);

@@ -81,11 +81,13 @@ impl Reports {
     pub fn save<'a>(
         &'a self,
         report: &'a Report,
+        app: &'a App,
         transaction: &mut Transaction<'a>,
     ) -> Result<(), RunError> {
         let style = Style {
             show: self.show,
             unfolded: self.is_unfolded,
+            given_flags: &app.given_flags,
             ..Style::default()
         };
         for (form, path) in &self.saved {
@@ -109,6 +111,7 @@ impl Reports {
             unfolded: self.is_unfolded,
             quiet: terminal.is_quiet,
             hides_failures: true,
+            given_flags: &app.given_flags,
         };
         if self.printed.is_empty() && !is_brief {
             terminal.remark(report.headline());
@@ -148,7 +151,7 @@ impl Reports {
     pub fn make(&self, report: &Report, app: &App) -> Result<Exit, RunError> {
         let _phase = Phase::reporting();
         let mut transaction = Transaction::new(&app.disk);
-        self.save(report, &mut transaction)?;
+        self.save(report, app, &mut transaction)?;
         transaction.commit()?;
         self.print(report, false, app)
     }

@@ -6,6 +6,7 @@ use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
+use puzzlepipe_api::text::printable;
 use puzzlepipe_api::{Program, ProgramError, interrupted};
 
 /// How much of its standard error is shown when a program fails.
@@ -89,7 +90,11 @@ struct Heard {
 
 impl Heard {
     fn keep_stderr(&mut self, chunk: io::Result<Vec<u8>>) {
-        self.stderr_tail.extend(chunk.unwrap_or_default());
+        let chunk = chunk.unwrap_or_default();
+        for line in String::from_utf8_lossy(&chunk).lines() {
+            tracing::info!("standard error: {}", printable(line));
+        }
+        self.stderr_tail.extend(chunk);
         self.stderr_tail
             .drain(..self.stderr_tail.len().saturating_sub(STDERR_BYTES));
     }
@@ -117,13 +122,18 @@ impl Heard {
         Ok(())
     }
 
-    fn failure(mut self, status: ExitStatus) -> ProgramError {
+    /// Takes the last of standard error, once the program and its children are gone.
+    fn drain_stderr(&mut self) {
         let deadline = Instant::now() + Duration::from_millis(200);
         while let Some(left) = deadline.checked_duration_since(Instant::now())
             && let Ok(chunk) = self.stderr.recv_timeout(left)
         {
             self.keep_stderr(chunk);
         }
+    }
+
+    fn failure(mut self, status: ExitStatus) -> ProgramError {
+        self.drain_stderr();
         let stderr = String::from_utf8_lossy(&self.stderr_tail).into_owned();
         ProgramError::Failed {
             status: status.to_string(),
@@ -171,6 +181,8 @@ pub(super) fn run(mut program: Program) -> Result<Vec<u8>, ProgramError> {
                 return Err(heard.failure(status));
             }
             Some(_) if heard.is_closed || is_late || heard.last_sign.elapsed() > SILENCE => {
+                drop(child);
+                heard.drain_stderr();
                 return Ok(heard.output);
             }
             _ if interrupted() => return Err(ProgramError::Interrupted),

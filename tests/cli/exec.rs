@@ -41,6 +41,28 @@ fn a_plugin_reports_and_changes_a_pack() {
 }
 
 #[test]
+fn a_plugin_is_told_what_follows_from_a_level_and_may_say_more() {
+    let folder = Folder::new();
+    folder.write("in.txt", "[Level]\nboard=a~~a\nsolution=aAbA\n");
+    let answer = json!({
+        "protocol": 1,
+        "took": 3,
+        "diagnostics": [{"code": "dull", "severity": "note", "message": "dull", "help": "Add a wall.", "url": ""}],
+    });
+    let script = format!("cat > question.json; echo thinking >&2; echo '{answer}'");
+    let quiet = run(&folder, &script, "", "");
+    quiet.says(0, "help: Add a wall.");
+    assert!(!quiet.err.contains("thinking"));
+    run(&folder, &script, "", "-v").says(0, "thinking");
+    let question: serde_json::Value = serde_json::from_str(&folder.read("question.json")).unwrap();
+    assert_eq!(question["name"], "in");
+    assert_eq!(
+        question["levels"],
+        json!([{"number": 1, "par": 2, "moves": ["aA", "bA"], "cells": [["a", ".", ".", "a"]]}])
+    );
+}
+
+#[test]
 fn a_plugin_that_misbehaves_is_named_and_nothing_is_written() {
     let folder = Folder::new();
     folder.write("in.txt", "One;a.a;1\n");

@@ -176,8 +176,8 @@ fn ball_sort_shapes_from_other_tools() {
         read("", "[[0, 1], [1, 0], []]").json()["tubes"],
         json!([["0", "1"], ["1", "0"], []])
     );
-    read("", "[[1, 2], [2, 1], [0, 0]]").says(1, "--zero padding");
-    read("", r#"[[null, "a"], [null, "a"]]"#).says(1, "--top-first");
+    read("", "[[1, 1], [2, 2], [0, 0]]").says(1, "--zero padding");
+    read("", r#"[[null, "a"], [null, "b"], ["a", "b"]]"#).says(1, "--top-first");
     read(
         "",
         r#"{"tubes": ["ab", "ba", ""], "big": 123456789012345678901234567890.10}"#,
@@ -349,7 +349,7 @@ fn what_a_format_cannot_hold_has_a_way_out() {
     );
     folder
         .run("convert packs/ballsort.json --to palm")
-        .says(2, "these formats would work: ballsort, json");
+        .says(2, "these formats would work: ballsort, tubes, json");
 }
 
 #[test]

@@ -76,7 +76,7 @@ fn the_water_rule_reaches_verify_and_pars() {
         .pipe("check - --solve", level)
         .says(1, "par-unreachable");
     folder
-        .pipe("solve - --extra-tubes", r#"["abab", "baba"]"#)
+        .pipe("solve - --empty 0 --extra-tubes", r#"["abab", "baba"]"#)
         .says(1, "1 more empty tube would give it one");
 }
 

@@ -94,7 +94,7 @@ fn the_released_option_fields_still_steer_the_built_in_plugins() {
 
     let mut request = Request::default();
     request.remedy = true;
-    let outcome = puzzle("ballsort", r#"["ab", "ba"]"#)
+    let outcome = puzzle("ballsort", r#"{"empty": 0, "tubes": ["ab", "ba"]}"#)
         .solve(&request, &mut Meter::new(&Budget::states(1000)));
     assert_eq!(outcome.details["extra_tubes"], 1);
 }

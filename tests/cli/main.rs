@@ -16,6 +16,8 @@ mod harness;
 mod help;
 mod library;
 mod outputs;
+#[cfg(unix)]
+mod own_formats;
 mod projects;
 mod reports;
 mod round_trips;
@@ -23,5 +25,6 @@ mod safety;
 mod schemas;
 #[cfg(feature = "serve")]
 mod serve;
+mod shapes;
 #[cfg(unix)]
 mod signals;

@@ -93,10 +93,10 @@ fn a_job_summary_stays_under_one_mebibyte() {
 #[test]
 fn a_place_deep_in_a_long_line_has_its_true_column() {
     let pack = format!(
-        "[{}{{\"tubes\": 5}}]",
+        "[{}{{\"tubes\": true}}]",
         "{\"tubes\": [[\"é\"], [\"é\"]], \"rule\": \"ball\"}, ".repeat(50)
     );
-    let column = pack[..pack.rfind('5').unwrap()].chars().count() + 1;
+    let column = pack[..pack.rfind("true").unwrap()].chars().count() + 1;
     Folder::new()
         .pipe("check -", pack)
         .says(1, &format!("-:1:{column}"));

@@ -33,8 +33,8 @@ fn can_hold(format: &str, title: &str) -> bool {
     // A field that opens with a quote could be read as a quoted one.
     let is_field = is_trimmed && !title.contains(';') && !title.starts_with('"');
     match format {
-        "json" | "ballsort" => true,
-        "palm" | "pdb" => is_trimmed,
+        "json" | "ballsort" | "vexed-json" => true,
+        "palm" | "pdb" | "grid" | "tubes" => is_trimmed,
         "vxl" => is_field,
         "android" => {
             is_field
@@ -57,7 +57,9 @@ fn puzzle(format: &str, rng: &mut Rng) -> Puzzle {
         colours: 2,
     };
     match format {
-        "ballsort" => Puzzle::new(puzzlepipe_ballsort::Tubes::shuffled(3, 3, 1, rng).unwrap()),
+        "ballsort" | "tubes" => {
+            Puzzle::new(puzzlepipe_ballsort::Tubes::shuffled(3, 3, 1, rng).unwrap())
+        }
         "voltorb" => Puzzle::new(puzzlepipe_voltorb::deal(3, rng).unwrap().round(Some(3))),
         _ => Puzzle::new(
             std::iter::repeat_with(|| recipe.sample(rng))
@@ -70,7 +72,16 @@ fn puzzle(format: &str, rng: &mut Rng) -> Puzzle {
 
 fn packs() -> impl Strategy<Value = (Pack, &'static str)> {
     let formats = prop::sample::select(vec![
-        "palm", "android", "vxl", "pdb", "json", "ballsort", "voltorb",
+        "palm",
+        "android",
+        "vxl",
+        "pdb",
+        "json",
+        "ballsort",
+        "voltorb",
+        "grid",
+        "tubes",
+        "vexed-json",
     ]);
     let titles = prop::collection::vec("[a-c1 #;,\t\"'=:/\\[\\]{}é’.~X`-]{1,7}", 1..4);
     (formats, titles, any::<u64>()).prop_map(|(format, titles, seed)| {

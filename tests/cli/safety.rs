@@ -33,7 +33,7 @@ fn hostile_input_is_an_error_that_names_the_file_and_the_cause() {
         (tubes(&format!("\"{}\"", "a".repeat(33)), 1), "more balls"),
         (
             format!(
-                "[{}]",
+                "{{\"tubes\": [{}]}}",
                 (0..101)
                     .map(|colour| format!("[{}]", colour + 1))
                     .collect::<Vec<_>>()

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use puzzlepipe_stages::Bytes;
+use puzzlepipe_stages::{Bytes, Seconds};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
@@ -22,6 +22,29 @@ pub struct ReportTarget {
     pub output: Option<PathBuf>,
 }
 
+/// A format of your own.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct FormatTable {
+    /// The game that it holds; by default any.
+    pub game: Option<String>,
+    /// The endings of its files' names, without the dot. The first is used for output.
+    #[serde(default)]
+    pub extensions: Vec<String>,
+    /// A program and its arguments. It is given a file on standard input, and prints the JSON
+    /// model.
+    pub read: Option<Vec<String>>,
+    /// A program and its arguments. It is given the JSON model on standard input, and prints a
+    /// file.
+    pub write: Option<Vec<String>>,
+    /// A Jinja template that writes a file, in place of `write`.
+    pub template: Option<PathBuf>,
+    /// The longest time that a program may take for one file; 60 s by default.
+    pub timeout: Option<Seconds>,
+    /// One line for `list`.
+    pub about: Option<String>,
+}
+
 /// A puzzlepipe pipeline. Paths are relative to this file.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -33,8 +56,11 @@ pub(super) struct File {
     _version: Option<u32>,
     /// The stages, in order.
     #[schemars(with = "Vec<serde_json::Value>")]
-    #[serde(rename = "stage")]
+    #[serde(default, rename = "stage")]
     _stages: Vec<IgnoredAny>,
+    /// Formats of your own, by name.
+    #[serde(default)]
+    pub format: BTreeMap<String, FormatTable>,
     /// The severity of each diagnostic code.
     #[serde(default)]
     pub severity: BTreeMap<String, Setting>,

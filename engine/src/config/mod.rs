@@ -1,15 +1,17 @@
 //! Reading a config into a pipeline, with every mistake shown at its line.
 
 mod file;
+mod formats;
 mod lenient;
 mod mistake;
 mod schema;
 
+use std::borrow::Cow;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use puzzlepipe_api::{
-    AnyStage, OptionValue, Options, Product, Registry, Scope, Settings, Source, Span, Stage,
+    AnyStage, Host, OptionValue, Options, Product, Registry, Scope, Settings, Source, Span, Stage,
     StageEntry,
 };
 use puzzlepipe_stages::{Parse, Solve};
@@ -81,11 +83,12 @@ impl Config<'_> {
             "`type` must be the name of a stage",
             kind.span(),
         ))?;
-        let entry = self
+        let entry = &self
             .pipeline
             .registry
             .stage(name)
-            .map_err(|message| Mistake::new(message, kind.span()))?;
+            .map_err(|message| Mistake::new(message, kind.span()))?
+            .clone();
         let options = Spanned::new(header.clone(), DeValue::Table(options));
         let built = self.build_stage(entry, &options)?;
         let pushed = self.pipeline.push(built, describe(&options));
@@ -105,7 +108,7 @@ impl Config<'_> {
         options: &Spanned<DeValue>,
     ) -> Result<Box<dyn AnyStage>, Mistake> {
         let mut generator = SchemaGenerator::default();
-        let mut schema = schema::of_stage(entry, self.pipeline.registry, &mut generator);
+        let mut schema = schema::of_stage(entry, &self.pipeline.registry, &mut generator);
         schema["$defs"] = generator.take_definitions(true).into();
         // A stage that takes the options of plugins collects every key, so serde finds none
         // unknown.
@@ -191,6 +194,7 @@ fn build<'a>(
     base: &Path,
     registry: &'a Registry,
     mut settings: Settings,
+    host: Option<&dyn Host>,
 ) -> Result<Config<'a>, Mistake> {
     let mut root = DeTable::parse(text)
         .map_err(|error| Mistake::from_toml(&error, 0..0))?
@@ -201,7 +205,19 @@ fn build<'a>(
     settings.base = base.to_owned();
     settings.cache = settings.cache.or(file.cache.map(in_base));
     settings.memory = settings.memory.or(file.memory.map(|memory| memory.0));
-    let mut pipeline = Pipeline::new(registry, settings);
+    let mut registry = Cow::Borrowed(registry);
+    let has_formats = !file.format.is_empty();
+    for (name, table) in file.format {
+        let given = root
+            .get("format")
+            .and_then(|formats| formats.get_ref().get(&*name));
+        let format = formats::build(name, table, &registry, &settings, host).map_err(|error| {
+            let place = given.map(|table| table.get_ref().get(error.key).unwrap_or(table));
+            Mistake::new(error.message, place.map_or(0..0, Spanned::span))
+        })?;
+        registry = Cow::Owned(registry.into_owned().with_format(format));
+    }
+    let mut pipeline = Pipeline::on(registry, settings);
     pipeline.policy.severities = file.severity;
     pipeline.policy.deny_warnings = file.deny.is_some();
     let report_in_base = |report: ReportTarget| ReportTarget {
@@ -221,23 +237,35 @@ fn build<'a>(
         .get("stage")
         .and_then(|stages| stages.get_ref().as_array())
         .filter(|stages| !stages.is_empty());
-    for stage in stages.ok_or(Mistake::new("there is no `[[stage]]`", 0..0))? {
+    // A config may serve only to give other commands its formats.
+    if stages.is_none() && !has_formats {
+        return Err(Mistake::new("there is no `[[stage]]`", 0..0));
+    }
+    for stage in stages.into_iter().flatten() {
         config.add_stage(stage)?;
     }
     config.check_codes(&root)?;
     Ok(config)
 }
 
-/// Builds and checks every stage. `settings` from the command line override the config's.
+/// Builds and checks every stage. `settings` from the command line override the config's. With a
+/// host, templates are checked too.
 pub fn read<'a>(
     source: &Source,
     registry: &'a Registry,
     settings: Settings,
+    host: Option<&dyn Host>,
 ) -> Result<Config<'a>, Error> {
     let base = source.path().parent().unwrap_or(Path::new(""));
     let built = match source.binary() {
         Some(_) => Err(Mistake::new("the config is not a text file", 0..0)),
-        None => build(&lenient::as_toml(source.text()), base, registry, settings),
+        None => build(
+            &lenient::as_toml(source.text()),
+            base,
+            registry,
+            settings,
+            host,
+        ),
     };
     built.map_err(|Mistake { message, span }| Error::Config {
         path: source.path().to_owned(),

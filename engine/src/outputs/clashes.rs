@@ -46,6 +46,8 @@ enum Loss<'a> {
     Levels(usize),
     #[error("the parts that can't be read would be left out")]
     Unreadable,
+    #[error("nobody can tell what its reader passes over")]
+    Unknown,
     #[error("{0}")]
     Field(&'a str),
     #[error("its comments would be lost, the first of them in line {0}")]
@@ -71,6 +73,9 @@ fn loss<'a>(input: &Pack, origin: &'a Origin) -> Option<Loss<'a>> {
     }
     if input.damaged {
         return Some(Loss::Unreadable);
+    }
+    if input.is_partly_read {
+        return Some(Loss::Unknown);
     }
     if let Some(dropped) = &origin.dropped {
         return Some(Loss::Field(dropped));

@@ -27,7 +27,9 @@ pub enum Show {
 
 /// How the text form looks.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Style {
+pub struct Style<'a> {
+    /// The long flags that were given, without their `--`. Help does not suggest them.
+    pub given_flags: &'a [String],
     /// How much is said of each level.
     pub show: Show,
     /// Use a terminal's colours.
@@ -43,7 +45,7 @@ pub struct Style {
 const BOLD: anstyle::Style = anstyle::Style::new().bold();
 const DIM: anstyle::Style = anstyle::Style::new().dimmed();
 
-impl Style {
+impl Style<'_> {
     fn paint(self, style: anstyle::Style, text: impl std::fmt::Display) -> String {
         if self.colour {
             format!("{style}{text}{style:#}")
@@ -120,10 +122,28 @@ fn write_entry(
             writeln!(out, "    {}", printable(line))?;
         }
     }
-    if let Some(help) = help {
+    if let Some(help) = help
+        .map(|help| without_given(help, style))
+        .filter(|help| !help.is_empty())
+    {
         writeln!(out, "  {} {help}", style.paint(BOLD, "help:"))?;
     }
     writeln!(out)
+}
+
+/// `help` without the sentences that suggest a flag which was given.
+fn without_given(help: &str, style: Style) -> String {
+    let is_news = |sentence: &&str| {
+        style
+            .given_flags
+            .iter()
+            .all(|flag| !sentence.contains(&format!("`--{flag}`")))
+    };
+    help.split_inclusive(". ")
+        .filter(is_news)
+        .collect::<String>()
+        .trim_end()
+        .to_owned()
 }
 
 /// What to do about an error.

@@ -32,6 +32,16 @@ pub(super) fn resembles_board(text: &str, notation: Notation) -> bool {
         && !text.bytes().any(|byte| matches!(byte, b' ' | b':'))
 }
 
+/// Whether a text is a word or a file name. On a board, nearly every letter has a partner.
+pub(super) fn is_word(text: &str) -> bool {
+    let mut counts = [0; 26];
+    for letter in text.bytes().take(400).filter(u8::is_ascii_lowercase) {
+        counts[usize::from(letter - b'a')] += 1;
+    }
+    let lone = counts.iter().filter(|&&count| count == 1).count();
+    lone >= 3 && 2 * lone >= counts.iter().sum()
+}
+
 /// Whether a line that is no level may be what is left of one: it has rows of a board, or a quote
 /// that is not closed.
 pub(super) fn resembles_level(line: &str) -> bool {

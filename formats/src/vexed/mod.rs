@@ -1,8 +1,11 @@
 //! The Vexed formats, and what they share.
 
 pub(crate) mod android;
+mod cells;
 mod devices;
 mod frame;
+pub(crate) mod grid;
+pub(crate) mod json;
 mod levelsets;
 mod likeness;
 pub(crate) mod palm;

@@ -10,6 +10,10 @@ use crate::record::Field;
 pub(super) fn read_title(level: &mut Level, title: Field, source: &Source) {
     level.title = non_empty(&title.text());
     level.spans.title = Some(source.span(title.raw));
+    if title.was_trimmed {
+        let message = "the spaces around the title, inside its quotes, were trimmed";
+        level.report(codes::ASSUMED.says(message).at(level.spans.title));
+    }
 }
 
 pub(super) fn read_board(level: &mut Level, notation: Notation, text: &str, span: Option<Span>) {

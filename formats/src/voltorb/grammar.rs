@@ -2,7 +2,7 @@
 
 use nom::Parser;
 use nom::branch::alt;
-use nom::bytes::complete::{take_till, take_while, take_while1};
+use nom::bytes::complete::{tag_no_case, take_till, take_while, take_while1};
 use nom::character::complete::{anychar, char, one_of, satisfy};
 use nom::combinator::{eof, not, opt, peek, recognize, rest, verify};
 use nom::multi::{count, many_m_n, many0_count};
@@ -21,8 +21,10 @@ pub(super) enum Line<'a> {
     Key(&'a str, &'a str),
     /// A row of a grid.
     Row([Option<u8>; 5], Clue),
-    /// The columns' clues, below a grid.
+    /// The columns' clues below a grid, or five of a board that has only clues.
     Columns([Clue; 5]),
+    /// One line's clue, on a line of its own.
+    Clue(Clue),
     /// A whole board, as a deal or as its clues.
     Board(Round, Option<Deal>),
     /// Mostly numbers, so it was meant as a part of a board.
@@ -79,6 +81,20 @@ fn row(input: &str) -> Parsed<'_, Line<'_>> {
     (cards, take_while1(is_gap), clue, end)
         .map(|(cards, _, clue, _)| Line::Row(cards, clue))
         .parse(input)
+}
+
+/// `rows:` or `columns:` before clues.
+fn clue_label(input: &str) -> Parsed<'_, &str> {
+    let name = alt((
+        tag_no_case("rows"),
+        tag_no_case("columns"),
+        tag_no_case("cols"),
+    ));
+    recognize((name, gap, opt(one_of(":=")))).parse(input)
+}
+
+fn lone_clue(input: &str) -> Parsed<'_, Line<'_>> {
+    delimited(gap, clue, end).map(Line::Clue).parse(input)
 }
 
 fn column_clues(input: &str) -> Parsed<'_, Line<'_>> {
@@ -175,11 +191,13 @@ pub(super) fn line(text: &str) -> Line<'_> {
     let kinds = alt((
         blank_line.map(|_| Line::Blank),
         comment.map(|_| Line::Comment),
+        preceded(clue_label, column_clues),
         key_line,
         deal_line,
         clue_line,
         row,
         column_clues,
+        lone_clue,
         remnant.map(|_| Line::Remnant),
     ));
     parse(kinds, text).unwrap_or(Line::Prose)
@@ -242,6 +260,16 @@ mod tests {
         assert_eq!(
             ["", "3", "3 4"].map(|text| parse(level, text)),
             [Some(None), Some(Some(3)), None]
+        );
+    }
+
+    #[test]
+    fn clues_may_stand_alone_or_after_a_label() {
+        assert_eq!(parse(lone_clue, "5 0 # top"), Some(Line::Clue(FIVE)));
+        assert_eq!(parse(clue_label, "Rows: 5"), Some("Rows:"));
+        assert_eq!(
+            line(&format!("cols = {}", "5/0 ".repeat(5))),
+            Line::Columns([FIVE; 5])
         );
     }
 

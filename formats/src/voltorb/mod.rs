@@ -1,19 +1,38 @@
 //! Voltorb Flip board text: grids, deal lines and clue lines.
 
 mod grammar;
+mod loose;
 mod read;
 mod write;
 
 use puzzlepipe_api::{
     Field, Format, FormatInfo, Game, Output, Pack, ReadOptions, Registry, Source,
 };
-use puzzlepipe_voltorb::Round;
+use puzzlepipe_voltorb::{Clue, Round};
 
 use self::grammar::Line;
 use crate::plain::SNIFFED_LINES;
 
 /// The `voltorb` format.
 pub struct Voltorb;
+
+/// The first ten lines of numbers, if each has one clue.
+fn lone_clues(source: &Source) -> Option<[Clue; 10]> {
+    let lines = read::lines(source)
+        .take(SNIFFED_LINES)
+        .map(|(_, line)| line);
+    let numbers = lines
+        .filter(|line| matches!(line, Line::Clue(_) | Line::Remnant))
+        .take(10);
+    let clues = numbers.map(|line| {
+        if let Line::Clue(clue) = line {
+            Some(clue)
+        } else {
+            None
+        }
+    });
+    clues.collect::<Option<Vec<_>>>()?.try_into().ok()
+}
 
 impl Format for Voltorb {
     fn info(&self) -> &'static FormatInfo {
@@ -32,9 +51,20 @@ impl Format for Voltorb {
         let mut first = read::lines(source)
             .filter(|(_, line)| *line != Line::Blank)
             .take(SNIFFED_LINES);
-        if first.any(|(_, line)| matches!(line, Line::Row(..) | Line::Columns(_) | Line::Board(..)))
-        {
+        let has_board = first
+            .any(|(_, line)| matches!(line, Line::Row(..) | Line::Columns(_) | Line::Board(..)));
+        // Any table has lines of two numbers, so ten of them must make a board.
+        if has_board || lone_clues(source).is_some_and(loose::is_possible) {
             55
+        } else {
+            0
+        }
+    }
+
+    fn resembles(&self, source: &Source) -> u8 {
+        let is_small = |clue: &Clue| clue.points.max(clue.voltorbs) <= 15;
+        if lone_clues(source).is_some_and(|clues| clues.iter().all(is_small)) {
+            36
         } else {
             0
         }

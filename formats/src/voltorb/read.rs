@@ -2,10 +2,11 @@
 
 use puzzlepipe_api::text::{self, count};
 use puzzlepipe_api::{Diagnostic, Extra, Level, Pack, Puzzle, Source, Span, codes};
-use puzzlepipe_voltorb::{Deal, Round};
+use puzzlepipe_voltorb::{Clue, Deal, Round};
 use rustc_hash::FxHashSet;
 
 use super::grammar::{self, Line, free_text, plain_value, uncommented, unpadded};
+use super::loose;
 use crate::grammar::parse;
 use crate::plain::{
     MOST_HEADINGS, MOST_KEYS, duplicate_key, non_empty, note_comment_after, skipped_header,
@@ -31,6 +32,8 @@ struct Draft {
     round: Round,
     /// Lines of its grid so far.
     lines: usize,
+    /// The clues so far of a board that has no grid.
+    loose: Vec<Clue>,
     /// In lower case.
     keys: FxHashSet<String>,
 }
@@ -135,6 +138,27 @@ impl Draft {
         };
     }
 
+    fn too_few_clues(&self) -> Diagnostic {
+        codes::SYNTAX.says(format!(
+            "the board has {}, not 10",
+            count(self.loose.len(), "clue")
+        ))
+    }
+
+    /// Adds clues that stand without a grid, and gives the new count of lines.
+    fn add_loose(&mut self, clues: &[Clue]) -> usize {
+        self.loose.extend(clues);
+        if self.loose.len() < 10 {
+            return 0;
+        }
+        let whole = <[Clue; 10]>::try_from(&self.loose[..]).map_err(|_| self.too_few_clues());
+        match whole.and_then(|clues| loose::check_order(clues).map(|()| clues)) {
+            Ok(clues) => self.round.clues = clues,
+            Err(error) => self.fail(error),
+        }
+        WHOLE_GRID
+    }
+
     /// Adds a line, and gives the part of it that comes before any comment.
     fn add<'a>(&mut self, text: &'a str, line: Line<'a>, source: &Source) -> &'a str {
         let content = parse(uncommented, text).unwrap_or(text);
@@ -143,6 +167,12 @@ impl Draft {
         let rows = self.lines;
         self.lines = match line {
             Line::Key(key, value) => return self.add_key(key, value, source),
+            Line::Clue(clue) if rows == 0 => self.add_loose(&[clue]),
+            Line::Columns(clues) if rows == 0 => self.add_loose(&clues),
+            Line::Row(..) | Line::Board(..) if !self.loose.is_empty() && rows == 0 => {
+                self.fail(self.too_few_clues());
+                rows + 1
+            }
             Line::Row(cards, clue) if rows < 5 => {
                 self.round.flipped[5 * rows..5 * rows + 5].copy_from_slice(&cards);
                 self.round.clues[rows] = clue;
@@ -186,7 +216,9 @@ impl Draft {
     }
 
     fn finish(mut self, pack: &mut Pack) {
-        if self.lines == 0 {
+        if self.lines == 0 && !self.loose.is_empty() {
+            self.fail(self.too_few_clues());
+        } else if self.lines == 0 {
             self.fail(codes::SYNTAX.says("there is no board for these keys"));
         } else if self.lines < WHOLE_GRID {
             self.fail(codes::SYNTAX.says("the grid ends before its column clues"));

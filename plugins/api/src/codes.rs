@@ -37,6 +37,14 @@ codes! {
     "A title or column header above the first level is not part of the pack."
     "Nothing needs doing unless it was meant to be a level."
 
+    ASSUMED "assumed" Note "The reader had to assume something"
+    "The file does not say it, and the reading that the message names is the only one that gives a valid puzzle, or the usual one."
+    "Nothing needs doing if the message is right. If not, pass the option that it names."
+
+    UNKNOWN_RULE "unknown-rule" Warning "A level has a key that looks as if it changes the rules"
+    "The key is set, and puzzlepipe does not know it. The level is played by the usual rules, so it is never called unsolvable, nor its par unreachable, and no found solution replaces its own."
+    "If the key has no bearing on play, rename it or turn this code off."
+
     INDEX_MISMATCH "index-mismatch" Warning "A folder's index disagrees with its packs"
     "The index gives a level count that the pack does not have, or has a line that can't be read."
     "Correct the line in the index."
@@ -111,11 +119,11 @@ codes! {
 
     UNWRITABLE "unwritable" Error "The target format can't hold a level as it is"
     "Writing it would shift a field, change a title or cut a board, so the pack is not written."
-    "Follow the way out in the message, or pass `--skip-bad-levels` to write the other levels."
+    "Follow the way out in the message. `--skip-bad-levels` writes the other levels."
 
     NOT_WRITTEN "not-written" Error "A pack's output was not written"
-    "The pack has an error, or some of its levels can't be read or written, so the old file stays as it was. Games keep scores by position, so no level is left out unasked."
-    "Mend the errors. `--skip-bad-levels` leaves out the levels that can't be read or written, and `--allow-errors` writes the pack despite other errors; `emit` has keys of the same names."
+    "The pack has an error, or some of its levels can't be read or written, so the old file stays as it was. Games keep scores by position, so no level is left out unasked. In a config, `emit` has keys named like the flags below."
+    "Mend the errors. `--skip-bad-levels` leaves out the levels that can't be read or written. `--allow-errors` writes the pack despite other errors."
 
     OUT_OF_DATE "out-of-date" Error "An emitted file on disk is not what the pipeline writes"
     "`run --check` compares each output with the file on disk, and writes nothing."

@@ -7,7 +7,8 @@ use serde::Deserialize;
 
 use crate::text::{is_control, quoted};
 use crate::{
-    Diagnostic, Encoding, Level, Options, Pack, PluginOption, Registry, Source, Span, Zero, codes,
+    Diagnostic, Encoding, Host, Level, Options, Pack, PluginOption, Registry, RunError, Source,
+    Span, Zero, codes,
 };
 
 /// A part of the model that a format may be unable to hold.
@@ -177,11 +178,15 @@ impl Output {
                 .is_none()
                 .then_some('?'),
         };
-        if text.trim() != text {
+        let given = text;
+        // Readers also trim the mark that joining files leaves.
+        let is_space = |c: char| c.is_whitespace() || c == '\u{feff}';
+        let text = text.trim_matches(is_space);
+        if text != given {
             self.dropped(format!("spaces around a {what} were dropped"));
         }
-        let Some(bad) = text.trim().chars().find(|&c| stand_in(c).is_some()) else {
-            return text.trim().to_owned();
+        let Some(bad) = text.chars().find(|&c| stand_in(c).is_some()) else {
+            return text.to_owned();
         };
         if self.options.substitute {
             self.dropped(format!(
@@ -199,7 +204,7 @@ impl Output {
         text.chars()
             .map(|c| stand_in(c).unwrap_or(c))
             .collect::<String>()
-            .trim()
+            .trim_matches(is_space)
             .to_owned()
     }
 
@@ -280,6 +285,41 @@ pub trait Format: Send + Sync + 'static {
 
     /// How sure it is, from 0 to 100, that `source` is in this format.
     fn sniff(&self, source: &Source) -> u8;
+
+    /// How near, from 0 to 100, a source comes that is in no format but was meant as a pack. The
+    /// nearest format reads it, and so says what is off.
+    fn resembles(&self, _source: &Source) -> u8 {
+        0
+    }
+
+    /// Whether it has a reader. If not, no file is taken to be in it.
+    fn can_read(&self) -> bool {
+        true
+    }
+
+    /// Whether it has a writer.
+    fn can_write(&self) -> bool {
+        true
+    }
+
+    /// [`Format::read`], for a format that needs the host. An error ends the run.
+    fn read_on(
+        &self,
+        source: &Source,
+        options: &ReadOptions,
+        registry: &Registry,
+        _host: &dyn Host,
+        pack: &mut Pack,
+    ) -> Result<(), RunError> {
+        self.read(source, options, registry, pack);
+        Ok(())
+    }
+
+    /// [`Format::write`], for a format that needs the host. An error ends the run.
+    fn write_on(&self, pack: &Pack, _host: &dyn Host, out: &mut Output) -> Result<(), RunError> {
+        self.write(pack, out);
+        Ok(())
+    }
 
     /// Reads `source` into `pack`. A bad level is pushed too, with [`Level::reject`], so that the
     /// rest keep their numbers.

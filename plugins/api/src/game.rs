@@ -8,8 +8,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::{
-    Command, Diagnostic, Generator, Meter, Options, Outcome, Picture, PluginOption, Route, Sample,
-    Span, released,
+    Cell, Command, Diagnostic, Generator, Look, Meter, Options, Outcome, Picture, PluginOption,
+    Route, Sample, Span, released,
 };
 
 /// What a game says about itself.
@@ -107,6 +107,10 @@ pub trait Game:
     /// [`Scope::Solving`](crate::Scope::Solving).
     const OPTIONS: &'static [PluginOption] = &[];
 
+    /// Words that, in the name of a key which it does not know, suggest other rules. Some count for
+    /// every game, such as `mode` and `locked`.
+    const RULE_WORDS: &'static [&'static str] = &[];
+
     /// The pack that `init` writes.
     const SAMPLE: Option<Sample> = None;
 
@@ -179,6 +183,21 @@ pub trait Game:
 
     /// The position, with the piece that `next` moves marked.
     fn draw(&self, next: Option<&Self::Move>) -> Picture;
+
+    /// The position as lists of cells, for templates and other programs. By default they are the
+    /// rows of its drawing.
+    fn cells(&self) -> Vec<Vec<String>> {
+        let texts = |row: Vec<Cell>| {
+            let cells = row.into_iter().filter(|cell| cell.look != Look::Label);
+            cells.map(|cell| cell.text.into_owned()).collect::<Vec<_>>()
+        };
+        self.draw(None)
+            .rows
+            .into_iter()
+            .map(texts)
+            .filter(|row| !row.is_empty())
+            .collect()
+    }
 
     /// The position with an outcome's odds on it, for a game that gives advice.
     fn draw_advice(&self, _outcome: &Outcome) -> Option<Picture> {

@@ -8,6 +8,7 @@ mod aliases;
 mod allowance;
 mod budget;
 pub mod codes;
+mod derived;
 mod diagnostic;
 #[doc(hidden)]
 pub mod emitted;
@@ -33,6 +34,8 @@ pub mod text;
 pub use aliases::aliases;
 pub use allowance::{Cutoff, MAX_SYNTAX_ERRORS};
 pub use budget::{Budget, Lease, MemoryPool, Meter, Stop, interrupt, interrupted};
+#[doc(hidden)]
+pub use derived::Derived;
 pub use diagnostic::{Code, Diagnostic, Severity};
 pub use error::{OptionError, RunError};
 pub use extras::{Call, Command, Console, Generator, Keep, Route, Sample, Supply};

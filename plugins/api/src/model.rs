@@ -80,6 +80,8 @@ pub struct Pack {
     /// The first comment in the file. The model keeps none, so writing the pack over its file would
     /// lose it.
     pub first_comment: Option<Span>,
+    /// Whether its reader may have passed over parts of the file without saying so.
+    pub is_partly_read: bool,
     levels_read: u32,
     allowance: Allowance,
 }
@@ -99,6 +101,7 @@ impl Pack {
             diagnostics: Vec::new(),
             damaged: false,
             first_comment: None,
+            is_partly_read: false,
             levels_read: 0,
             allowance: Allowance::default(),
         }
@@ -214,6 +217,8 @@ pub struct Level {
     pub damaged: bool,
     /// Whether another shard answers for it. It is then neither searched nor reported.
     pub elsewhere: bool,
+    /// Whether it has a key that may change its rules. No search can then prove it dead.
+    pub has_unknown_rule: bool,
 }
 
 impl Level {
@@ -278,6 +283,9 @@ impl Level {
         self.diagnostics.retain(|earlier| {
             !earlier.is(&codes::BUDGET_EXHAUSTED) && !earlier.is(&codes::UNSOLVABLE)
         });
+        if outcome.is_dead() && self.has_unknown_rule {
+            return;
+        }
         if outcome.is_dead() {
             self.report(
                 codes::UNSOLVABLE.says(

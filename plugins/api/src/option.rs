@@ -28,6 +28,8 @@ pub enum OptionKind {
     Switch,
     /// One of these names.
     Choice(&'static [&'static str]),
+    /// Any text.
+    Text,
     /// A whole number from the first to the second.
     Number(u64, u64),
     /// Several such numbers, written `1,3-5` on the command line.
@@ -95,6 +97,11 @@ impl PluginOption {
         help: &'static str,
     ) -> Self {
         Self::new(name, OptionKind::Choice(choices), help)
+    }
+
+    /// An option that is any text.
+    pub const fn text(name: &'static str, help: &'static str) -> Self {
+        Self::new(name, OptionKind::Text, help)
     }
 
     /// An option that is a whole number from `least` to `most`.
@@ -172,6 +179,7 @@ impl PluginOption {
     pub fn accepts(&self, value: &OptionValue) -> bool {
         match (self.kind, value) {
             (OptionKind::Switch, OptionValue::Switch(_)) => true,
+            (OptionKind::Text, OptionValue::Text(_) | OptionValue::Number(_)) => true,
             (OptionKind::Choice(_), OptionValue::Text(text)) => self.choice_for(text).is_some(),
             (
                 OptionKind::Number(least, most) | OptionKind::Numbers(least, most),
@@ -197,7 +205,7 @@ pub enum OptionValue {
     Switch(bool),
     /// Of a number.
     Number(u64),
-    /// Of a choice.
+    /// Of a choice or a text.
     Text(String),
     /// Of a list of numbers.
     Numbers(Vec<u64>),
@@ -289,6 +297,15 @@ pub trait OptionValues {
             return None;
         };
         option.choice_for(&text)
+    }
+
+    /// The text that was given. In a config it may be written as a number.
+    fn text(&self, option: &PluginOption) -> Option<String> {
+        match self.given(option.name)? {
+            OptionValue::Text(text) => Some(text),
+            OptionValue::Number(number) => Some(number.to_string()),
+            _ => None,
+        }
     }
 
     /// The number that was given, or else the default.

@@ -86,6 +86,16 @@ erase! {
     fn first_move(this, solution: &str) -> Option<String> {
         solution.get(replay::moves(this, solution).ok()?.first()?.1.range()).map(String::from)
     }
+    /// Each move of a solution as text; none if it can't be read.
+    fn split_moves(this, solution: &str) -> Vec<String> {
+        let text = |(step, span): (G::Move, crate::Span)| match solution.get(span.range()) {
+            Some(spelled) if G::INFO.has_par => spelled.to_owned(),
+            _ => this.write_move(&step),
+        };
+        replay::moves(this, solution).unwrap_or_default().into_iter().map(text).collect()
+    }
+    /// See [`Game::cells`].
+    fn cells(this) -> Vec<Vec<String>> { Game::cells(this) }
     /// Plays a solution by the plain rules.
     fn replay(this, solution: &str) -> Verdict { replay::verdict(this, solution) }
     /// The positions of a solution, starting after `from` moves and ending at the first bad one.

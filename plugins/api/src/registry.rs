@@ -1,5 +1,7 @@
 //! Formats, games, stages and codes by name.
 
+use std::sync::Arc;
+
 use schemars::{Schema, SchemaGenerator};
 use toml::de::ValueDeserializer;
 
@@ -11,6 +13,7 @@ use crate::{
 };
 
 /// A registered game.
+#[derive(Clone)]
 #[non_exhaustive]
 pub struct GameEntry {
     /// Its name and options.
@@ -23,6 +26,8 @@ pub struct GameEntry {
     pub schema: fn(&mut SchemaGenerator) -> Schema,
     /// See [`Game::OPTIONS`].
     pub options: Vec<PluginOption>,
+    /// See [`Game::RULE_WORDS`].
+    pub rule_words: &'static [&'static str],
     /// See [`Game::SAMPLE`].
     pub sample: Option<Sample>,
     /// See [`Game::GENERATOR`].
@@ -42,6 +47,7 @@ impl GameEntry {
 }
 
 /// A registered stage.
+#[derive(Clone)]
 #[non_exhaustive]
 pub struct StageEntry {
     /// Its name and place.
@@ -57,12 +63,13 @@ pub struct StageEntry {
 }
 
 /// Everything that a pipeline can name. A later entry replaces an earlier one of the same name.
+#[derive(Clone)]
 pub struct Registry {
-    formats: Vec<Box<dyn Format>>,
+    formats: Vec<Arc<dyn Format>>,
     games: Vec<GameEntry>,
     stages: Vec<StageEntry>,
     codes: Vec<&'static Code>,
-    host: Box<dyn Host>,
+    host: Arc<dyn Host>,
 }
 
 /// The built-in codes, and nothing else.
@@ -73,7 +80,7 @@ impl Default for Registry {
             games: Vec::new(),
             stages: Vec::new(),
             codes: codes::ALL.to_vec(),
-            host: Box::new(()),
+            host: Arc::new(()),
         }
     }
 }
@@ -83,7 +90,7 @@ impl Registry {
     pub fn with_format(mut self, format: impl Format) -> Self {
         self.formats
             .retain(|old| old.info().name != format.info().name);
-        self.formats.push(Box::new(format));
+        self.formats.push(Arc::new(format));
         self
     }
 
@@ -96,6 +103,7 @@ impl Registry {
             read: |json| G::from_json(json).map(Puzzle::new),
             schema: G::json_schema,
             options: released::options_of::<G>(),
+            rule_words: G::RULE_WORDS,
             sample: G::SAMPLE,
             generator: G::GENERATOR,
             commands: G::COMMANDS,
@@ -127,11 +135,12 @@ impl Registry {
 
     /// Sets the host that stages reach through [`Context::new`](crate::Context::new).
     pub fn with_host(mut self, host: impl Host + 'static) -> Self {
-        self.host = Box::new(host);
+        self.host = Arc::new(host);
         self
     }
 
-    pub(crate) fn host(&self) -> &dyn Host {
+    /// The host that [`Registry::with_host`] set.
+    pub fn host(&self) -> &dyn Host {
         &*self.host
     }
 

@@ -64,10 +64,18 @@ impl SharedOption {
         if self.declarations.is_empty() {
             return with_default(&self.first);
         }
-        let helps = self
-            .declarations
+        // Plugins that say the same are named together.
+        let mut helps: Vec<(Vec<&str>, String)> = Vec::new();
+        for (owner, option) in &self.declarations {
+            let help = with_default(option);
+            match helps.iter_mut().find(|(_, known)| *known == help) {
+                Some((owners, _)) => owners.push(owner.name()),
+                None => helps.push((vec![owner.name()], help)),
+            }
+        }
+        let helps = helps
             .iter()
-            .map(|(owner, option)| format!("{}: {}", owner.name(), with_default(option)));
+            .map(|(owners, help)| format!("{}: {help}", owners.join(", ")));
         helps.collect::<Vec<_>>().join(". ")
     }
 
@@ -82,6 +90,7 @@ impl SharedOption {
             (OptionKind::Choice(_), _) => {
                 format!("`{name}` must be one of {}", self.choices().join(", "))
             }
+            (OptionKind::Text, _) => format!("`{name}` must be text"),
             (OptionKind::Switch, _) => format!("`{name}` must be `true` or `false`"),
             (OptionKind::Number(least, most) | OptionKind::Numbers(least, most), _) => {
                 format!("`{name}` takes whole numbers from {least} to {most}")
@@ -95,6 +104,7 @@ impl SharedOption {
         let number =
             |least: u64, most: u64| json!({"type": "integer", "minimum": least, "maximum": most});
         let mut schema = match self.first.kind {
+            OptionKind::Text => json!({"type": ["string", "integer"]}),
             OptionKind::Switch => json!({"type": "boolean"}),
             OptionKind::Number(least, most) => number(least, most),
             OptionKind::Numbers(least, most) => {

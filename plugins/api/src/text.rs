@@ -89,6 +89,35 @@ pub fn misspelling_of<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) 
     Some(nearest)
 }
 
+/// The words of a key in lower case, whether it is written `minMoves`, `min_moves` or `Min moves`.
+#[doc(hidden)]
+pub fn words(key: &str) -> Vec<String> {
+    let mut spaced = String::new();
+    let mut previous = ' ';
+    for c in key.chars().take(100) {
+        if c.is_uppercase() && previous.is_lowercase() {
+            spaced.push(' ');
+        }
+        spaced.extend(
+            c.to_lowercase()
+                .map(|c| if c.is_alphabetic() { c } else { ' ' }),
+        );
+        previous = c;
+    }
+    spaced.split_whitespace().map(String::from).collect()
+}
+
+/// Whether one of the [`words`] of `key` is among `wanted`, in the singular or the plural.
+#[doc(hidden)]
+pub fn has_word(key: &str, wanted: &[&str]) -> bool {
+    words(key).iter().any(|word| {
+        wanted.contains(&&**word)
+            || word
+                .strip_suffix('s')
+                .is_some_and(|one| wanted.contains(&one))
+    })
+}
+
 /// The lines of `text` under any mix of LF, CRLF and CR. They end early if the run is interrupted.
 pub fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
     let mut rest = text;

@@ -26,6 +26,18 @@ impl Game for Tubes {
     };
 
     const OPTIONS: &'static [PluginOption] = &[RULE, STRATEGY, EXTRA_TUBES];
+    const RULE_WORDS: &'static [&'static str] = &[
+        "capacities",
+        "heights",
+        "covered",
+        "drain",
+        "filter",
+        "mystery",
+        "rainbow",
+        "restricted",
+        "sealed",
+        "stone",
+    ];
     const SAMPLE: Option<Sample> = Some(Sample::new(
         "ballsort.json",
         include_str!("../sample/ballsort.json"),
@@ -99,6 +111,11 @@ impl Game for Tubes {
         let rule = Rule::named(rule)?;
         let mut position = self.clone();
         (*position.rule.get_or_insert(rule) == rule).then_some(position)
+    }
+
+    fn cells(&self) -> Vec<Vec<String>> {
+        let owned = |tube: Vec<&str>| tube.into_iter().map(String::from).collect();
+        self.named().into_iter().map(owned).collect()
     }
 
     fn normalized(&self) -> Self {

@@ -149,6 +149,13 @@ impl Tubes {
         self.height.into()
     }
 
+    /// How many more balls its tubes could hold.
+    pub fn free_places(&self) -> usize {
+        self.tubes()
+            .map(|tube| self.height().saturating_sub(tube.len()))
+            .sum()
+    }
+
     /// The capacity, where the puzzle states one.
     pub fn capacity(&self) -> Option<usize> {
         self.capacity.map(usize::from)
@@ -166,7 +173,8 @@ impl Tubes {
             .collect()
     }
 
-    pub(crate) fn colours(&self) -> usize {
+    /// How many colours it has.
+    pub fn colours(&self) -> usize {
         self.name_ends.len()
     }
 

@@ -3,6 +3,7 @@
 mod curate;
 mod emit;
 mod exec;
+mod keys;
 mod levels;
 mod memory;
 mod numbers;

@@ -1,13 +1,14 @@
 //! The `verify` stage.
 
-use puzzlepipe_api::text::count;
+use puzzlepipe_api::text::{count, quoted};
 use puzzlepipe_api::{
-    Context, Level, OptionError, Options, Puzzle, Run, RunError, Scope, Stage, StageInfo, Status,
-    Verdict, codes,
+    Context, Diagnostic, Level, OptionError, Options, Puzzle, Run, RunError, Scope, Severity,
+    Stage, StageInfo, Status, Verdict, codes,
 };
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::keys::best_length;
 use crate::levels::{apply_rules, for_each_playable};
 
 /// Replays stored solutions by the plain rules, and holds pars against what is known.
@@ -63,52 +64,67 @@ pub(crate) fn verify(level: &mut Level, puzzle: &Puzzle) {
         .retain(|earlier| !earlier.is_about_answer());
     let stored = replay(level, puzzle, false);
     replay(level, puzzle, true);
-    // The length of a broken solution is no claim about the level.
-    let Some(par) = level.par.or(stored).filter(|_| puzzle.game().has_par) else {
+    if !puzzle.game().has_par {
         return;
-    };
+    }
+    // The length of a broken solution is no claim about the level.
+    if let Some(par) = level.par.or(stored) {
+        let span = if level.par.is_some() {
+            level.spans.par
+        } else {
+            level.spans.solution
+        };
+        if let Some(diagnostic) = judge("the par", par, stored, level) {
+            level.report(diagnostic.at(span));
+        }
+    }
+    // Such a key may count moves in another way, so it never fails a run.
+    if let Some(diagnostic) =
+        best_length(level).and_then(|(key, best)| judge(&quoted(key), best, stored, level))
+    {
+        level.report(diagnostic.with_severity(Severity::Warning));
+    }
+}
+
+/// Holds a `stated` length, which a message calls `name`, against the outcome and the `stored`
+/// solution's length.
+fn judge(name: &str, stated: u32, stored: Option<u32>, level: &Level) -> Option<Diagnostic> {
     let outcome = level.outcome.as_deref();
     let is_optimal = outcome.is_some_and(|outcome| outcome.status == Status::Optimal);
-    let shortest = outcome
+    if let Some(lower) = outcome
+        .and_then(|outcome| outcome.lower_bound)
+        .filter(|&lower| lower > stated)
+    {
+        let needs = if is_optimal {
+            "the shortest solution has"
+        } else {
+            "every solution has at least"
+        };
+        let message = format!("{name} is {stated}, but {needs} {}", count(lower, "move"));
+        return (!level.has_unknown_rule).then(|| codes::PAR_UNREACHABLE.says(message));
+    }
+    let found = outcome.filter(|_| !level.has_unknown_rule);
+    let length = found
         .and_then(|outcome| outcome.length)
         .into_iter()
         .chain(stored)
-        .min();
-    let diagnostic = match (outcome.and_then(|outcome| outcome.lower_bound), shortest) {
-        (Some(lower), _) if lower > par => {
-            let needs = if is_optimal {
-                "the shortest solution has"
-            } else {
-                "every solution has at least"
-            };
-            codes::PAR_UNREACHABLE.says(format!(
-                "the par is {par}, but {needs} {}",
-                count(lower, "move")
-            ))
-        }
-        (_, Some(length)) if length < par => {
-            let which = if is_optimal {
-                "the shortest solution"
-            } else {
-                "a solution"
-            };
-            let diagnostic = codes::PAR_BEATABLE.says(format!(
-                "the par is {par}, but {which} has {}",
-                count(length, "move")
-            ));
-            match outcome.and_then(|outcome| outcome.solution.as_deref()) {
-                Some(solution) => diagnostic.with_detail(solution),
-                None => diagnostic,
-            }
-        }
-        _ => return,
-    };
-    let span = if level.par.is_some() {
-        level.spans.par
+        .min()
+        .filter(|&length| length < stated)?;
+    let which = if is_optimal && found.is_some() {
+        "the shortest solution"
     } else {
-        level.spans.solution
+        "a solution"
     };
-    level.report(diagnostic.at(span));
+    let beatable = codes::PAR_BEATABLE.says(format!(
+        "{name} is {stated}, but {which} has {}",
+        count(length, "move")
+    ));
+    Some(
+        found
+            .and_then(|outcome| outcome.solution.as_deref())
+            .into_iter()
+            .fold(beatable, Diagnostic::with_detail),
+    )
 }
 
 impl Stage for Verify {

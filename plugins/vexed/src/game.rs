@@ -21,6 +21,17 @@ impl Game for Board {
     };
 
     const OPTIONS: &'static [PluginOption] = &[options::STRATEGY];
+    const RULE_WORDS: &'static [&'static str] = &[
+        "gravity",
+        "elevator",
+        "lift",
+        "teleport",
+        "teleporter",
+        "portal",
+        "wrap",
+        "moving",
+        "fixed",
+    ];
     const SAMPLE: Option<Sample> = Some(Sample::new(
         "vexed.ini",
         include_str!("../sample/vexed.ini"),
@@ -129,6 +140,12 @@ impl Game for Board {
                 .chain((0..self.height()).map(row))
                 .collect(),
         }
+    }
+
+    fn cells(&self) -> Vec<Vec<String>> {
+        self.rows()
+            .map(|row| row.iter().map(|tile| tile.letter().to_string()).collect())
+            .collect()
     }
 
     fn normalized(&self) -> Self {

@@ -87,7 +87,8 @@ enum Output<'a> {
 impl<'a> Output<'a> {
     /// `is_one_pack` if there can't be several outputs.
     fn read(text: &'a str, is_one_pack: bool, registry: &Registry) -> Self {
-        // A misspelt placeholder makes a pattern too, and so gets an error. Other braces are just characters.
+        // A misspelt placeholder makes a pattern too, and so gets an error. Other braces are just
+        // characters.
         let mut in_braces = text
             .split('{')
             .skip(1)
@@ -179,7 +180,7 @@ pub(in crate::cli) fn run(args: Args, app: &App) -> Result<Exit, Error> {
     let output = Output::read(
         &given,
         args.join || is_one_file(&args.inputs.paths),
-        &app.registry,
+        &project.pipeline.registry,
     );
     if args.join && matches!(output, Output::Folder(_)) {
         return Err(Error::usage(format!(

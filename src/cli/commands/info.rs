@@ -1,12 +1,13 @@
 //! The commands that read no pack.
 
 use std::fmt::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use puzzlepipe_api::{OptionKind, PluginOption, Registry, RunError};
+use puzzlepipe_api::{OptionKind, PluginOption, Registry, RunError, Settings};
 use puzzlepipe_engine::{Error, config, report};
 
 use crate::cli::app::App;
+use crate::cli::project::{find_config, read_config};
 use crate::disk::{Transaction, stdout};
 use crate::exit::Exit;
 
@@ -31,13 +32,32 @@ fn add_options(options: &[PluginOption], text: &mut String) {
         let value = match option.kind {
             OptionKind::Switch => String::new(),
             OptionKind::Choice(choices) => format!(" {}", choices.join("|")),
+            OptionKind::Text => " TEXT".to_owned(),
             _ => " N".to_owned(),
         };
         add_row("", format!("  --{}{value}", option.name), text);
     }
 }
 
-pub(in crate::cli) fn list(registry: &Registry) -> Result<Exit, Error> {
+pub(in crate::cli) fn list(config: Option<PathBuf>, app: &App) -> Result<Exit, Error> {
+    let read = |path: PathBuf| read_config(&path, Settings::default(), app);
+    let config = match config {
+        Some(named) => Some(read(named)?),
+        // The list may be just what someone needs to mend a broken config.
+        None => find_config().and_then(|found| {
+            read(found)
+                .inspect_err(|error| app.terminal.warn(error))
+                .ok()
+        }),
+    };
+    list_all(
+        config
+            .as_ref()
+            .map_or(&app.registry, |config| &config.pipeline.registry),
+    )
+}
+
+fn list_all(registry: &Registry) -> Result<Exit, Error> {
     let mut text = "Formats\n".to_owned();
     for format in registry.formats() {
         let info = format.info();

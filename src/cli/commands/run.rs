@@ -49,6 +49,12 @@ pub(in crate::cli) fn run(args: Args, app: &App) -> Result<Exit, Error> {
     settings.no_exec = args.no_exec;
     settings.shard = args.judging.shard;
     let mut config = read_config(&path, settings, app)?;
+    if !config.pipeline.provides(Product::Levels) {
+        return Err(Error::usage(format!(
+            "{} has no `[[stage]]` to run",
+            path.display()
+        )));
+    }
     let mut configured = std::mem::take(&mut config.reports);
     let mut own_files = vec![path.with_file_name(SCHEMA_NAME)];
     own_files.extend(configured.iter().filter_map(|report| report.output.clone()));

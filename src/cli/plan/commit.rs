@@ -52,7 +52,7 @@ fn write_all(
     if let Some((path, bytes)) = &baseline {
         transaction.update(path, bytes)?;
     }
-    plan.reports.save(report, &mut transaction)?;
+    plan.reports.save(report, app, &mut transaction)?;
     transaction.commit()
 }
 
@@ -72,7 +72,7 @@ pub(super) fn commit(
         // Before all inputs are known, nobody can say that a report would not replace one.
         if !matches!(ending, Ending::WhileReading) {
             let mut transaction = Transaction::new(&app.disk);
-            plan.reports.save(&report, &mut transaction)?;
+            plan.reports.save(&report, app, &mut transaction)?;
             transaction.commit()?;
         }
     } else {

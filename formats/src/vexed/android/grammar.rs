@@ -11,7 +11,7 @@ use puzzlepipe_vexed::Notation;
 
 use crate::grammar::{Parsed, before_comment, comment, parse, spaces, whole_number};
 use crate::record::{self, Field, Separator};
-use crate::vexed::likeness::{resembles_board, resembles_level};
+use crate::vexed::likeness::{is_word, resembles_board, resembles_level};
 
 /// Starts of lines that are comments whatever follows. `#1;…` is a level, and `;…` one without a
 /// title.
@@ -57,6 +57,14 @@ fn is_cells(text: &str) -> bool {
 
 fn is_par(text: &str) -> bool {
     before_comment.and_then(whole_number).parse(text).is_ok()
+}
+
+/// Whether any field of a line is a board, and no word.
+pub(super) fn has_board(line: &str, separator: Separator) -> bool {
+    let fields = parse(|input| separator.record(input), line).unwrap_or_default();
+    fields
+        .iter()
+        .any(|field| is_board(field.raw) && !is_word(field.raw))
 }
 
 fn marked_comment(input: &str) -> Parsed<'_, &str> {

@@ -12,10 +12,13 @@ use puzzlepipe_vexed::Notation;
 
 use self::grammar::{COMMENT_MARKS, Grammar, Line, Row};
 use super::levelsets::Levelsets;
+use super::likeness::is_word;
 use super::values::{miscounted, read_board, read_par, read_title};
 use super::{GAME, frame};
 use crate::grammar::trim;
-use crate::plain::{SNIFFED_LINES, filled_lines, note_comment_after, skipped_header};
+use crate::plain::{
+    SNIFFED_LINES, filled_lines, is_comment, note_comment_after, skipped_header, solve_hint,
+};
 use crate::record::{self, Separator};
 
 /// The `android` format.
@@ -46,6 +49,30 @@ fn has_level(source: &Source, separator: Separator) -> bool {
         .take(SNIFFED_LINES)
         .filter(|text| text.contains(separator.0));
     lines.any(|text| Grammar(separator).flawed_level(text).is_ok())
+}
+
+/// Whether the first lines are those of a pack, and not of some other table: one is a whole level,
+/// or half are flawed ones. A word or a file name in the board's place counts for nothing.
+fn is_pack(source: &Source, separator: Separator) -> bool {
+    let grammar = Grammar(separator);
+    let mut flawed = 0;
+    let mut others = 0;
+    for text in filled_lines(source).take(SNIFFED_LINES) {
+        let row = text
+            .contains(separator.0)
+            .then(|| grammar.flawed_level(text).ok())
+            .flatten();
+        match row {
+            Some((_, Row::Fields { board, .. })) if is_word(board) => others += 1,
+            Some(_) if matches!(grammar.line(text), Line::Level(_)) => return true,
+            Some((_, Row::Miscounted { .. })) if !grammar::has_board(text, separator) => {
+                others += 1
+            }
+            Some(_) => flawed += 1,
+            None => others += usize::from(!is_comment(text)),
+        }
+    }
+    flawed > 0 && flawed >= others
 }
 
 fn push_level(text: &str, row: Row, source: &Source, pack: &mut Pack) {
@@ -109,9 +136,15 @@ impl Format for Android {
     }
 
     fn sniff(&self, source: &Source) -> u8 {
+        let own = Grammar(Separator::SEMICOLON);
+        let mut lines = filled_lines(source).take(SNIFFED_LINES).peekable();
+        // That is how the writer leaves a file, whatever its titles look like.
+        if lines.peek().is_some() && lines.all(|text| matches!(own.line(text), Line::Level(_))) {
+            return 95;
+        }
         if Separator::ALL
             .into_iter()
-            .any(|separator| has_level(source, separator))
+            .any(|separator| is_pack(source, separator))
         {
             50
         } else {
@@ -153,7 +186,10 @@ impl Format for Android {
             let Some(par) = level.effective_par() else {
                 out.refuse(
                     level,
-                    "an Android line needs a par, and the level has none; `--solve` finds one",
+                    format!(
+                        "an Android line needs a par, and the level has none{}",
+                        solve_hint(level)
+                    ),
                 );
                 continue;
             };

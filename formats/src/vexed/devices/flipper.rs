@@ -5,6 +5,7 @@ use puzzlepipe_api::{Level, LineEnding, Output, Pack, Severity, codes};
 use puzzlepipe_vexed::{Board, Event, Tile, parse_moves};
 
 use super::{board_quirk, check_board, check_count, has_mark, reject};
+use crate::plain::solve_hint;
 use crate::vexed::frame::{self, Framed, HEIGHT, Inner, Misfit, WIDTH};
 
 const DEVICE: &str = "Flipper";
@@ -135,7 +136,7 @@ pub(in crate::vexed) fn check_levels(pack: &Pack, out: &mut Output) {
         let moves = level.solution_length().unwrap_or(0);
         if !(1..=255).contains(&moves) {
             let has = if moves == 0 {
-                "none; `--solve` finds one".to_owned()
+                format!("none{}", solve_hint(level))
             } else {
                 count(moves, "move")
             };

@@ -5,16 +5,20 @@ use std::sync::Arc;
 
 use puzzlepipe_api::emitted::{IndexLine, Origin, Part, WrittenLevel};
 use puzzlepipe_api::text::count;
-use puzzlepipe_api::{Context, Cutoff, Diagnostic, Output, Pack, Source, WriteOptions, codes};
+use puzzlepipe_api::{
+    Context, Cutoff, Diagnostic, Output, Pack, RunError, Severity, Source, WriteOptions, codes,
+};
 
 use super::options::Emit;
 use super::targets::{Place, Target};
 use super::view::{self, Solutions};
+use crate::parse::by_content;
 
 /// One file in the making.
 pub(super) struct Draft<'a> {
     emit: &'a Emit,
     target: &'a Target<'a>,
+    context: Context<'a>,
     options: WriteOptions,
     wants_second_solution: bool,
     /// Whether it gets a line in its folder's index.
@@ -35,13 +39,14 @@ impl<'a> Draft<'a> {
         target: &'a Target<'a>,
         packs: &[Pack],
         is_indexed: bool,
-        context: Context,
+        context: Context<'a>,
     ) -> Self {
         let numbered = target.levels.iter().zip(0..);
         let damaged = numbered.filter(|(place, _)| packs[place.pack].levels[place.level].damaged);
         Self {
             emit,
             target,
+            context,
             options: emit.write_options(context),
             wants_second_solution: emit.wants_second_solution(context),
             is_indexed,
@@ -86,11 +91,11 @@ impl<'a> Draft<'a> {
         view
     }
 
-    fn write(&self, packs: &[Pack]) -> Written {
+    fn write(&self, packs: &[Pack]) -> Result<Written, RunError> {
         let format = self.target.format;
         let mut out = Output::new(self.options.clone());
         let view = self.view(packs, &mut out);
-        format.write(&view, &mut out);
+        format.write_on(&view, self.context.host, &mut out)?;
         let stem = self
             .target
             .path
@@ -110,7 +115,7 @@ impl<'a> Draft<'a> {
             &stem,
             &mut out,
         );
-        Written { out, index_line }
+        Ok(Written { out, index_line })
     }
 
     /// Whether the levels that are left may be written without the others.
@@ -151,6 +156,34 @@ impl<'a> Draft<'a> {
         packs[self.target.packs[0]].diagnostics.push(diagnostic);
     }
 
+    /// Warns if the file would be taken for one of another format.
+    fn check_read_back(&self, bytes: &[u8], packs: &mut [Pack]) {
+        let format = self.target.format;
+        let name = format.info().name;
+        let source = Source::new(&self.target.path, bytes);
+        let is_own_kind =
+            format.can_read() && format.sniff(&source).max(format.resembles(&source)) > 0;
+        let taken_for = is_own_kind
+            .then(|| by_content(&source, self.context.registry))
+            .flatten();
+        if let Some(other) = taken_for
+            .map(|other| other.info().name)
+            .filter(|other| *other != name)
+        {
+            let message = format!(
+                "{} would be read back as `{other}` unless `--from {name}` is given",
+                self.name()
+            );
+            self.report(
+                None,
+                codes::AMBIGUOUS
+                    .says(message)
+                    .with_severity(Severity::Warning),
+                packs,
+            );
+        }
+    }
+
     fn parts(&self, packs: &[Pack]) -> Vec<Part> {
         let empty = |&at: &usize| {
             (
@@ -178,8 +211,8 @@ impl<'a> Draft<'a> {
 
     /// The bytes of the file and how it was made; `None` if it can't be made. Diagnostics go to
     /// `packs`.
-    pub fn finish(mut self, packs: &mut [Pack]) -> Option<(Vec<u8>, Origin)> {
-        let mut written = self.write(packs);
+    pub fn finish(mut self, packs: &mut [Pack]) -> Result<Option<(Vec<u8>, Origin)>, RunError> {
+        let mut written = self.write(packs)?;
         let all = std::mem::take(&mut written.out.findings).into_iter();
         let (refusals, remarks): (Vec<_>, Vec<_>) =
             all.partition(|(_, found)| found.is(&codes::UNWRITABLE));
@@ -199,16 +232,17 @@ impl<'a> Draft<'a> {
                     packs,
                 );
             }
-            return None;
+            return Ok(None);
         }
         if has_refusals {
-            written = self.write(packs);
+            written = self.write(packs)?;
         }
         let Some(bytes) = written.out.bytes() else {
             self.not_written(": its encoding lacks a character", packs);
-            return None;
+            return Ok(None);
         };
 
+        self.check_read_back(&bytes, packs);
         let first_loss = remarks
             .iter()
             .find(|(_, remark)| remark.is(&codes::DATA_DROPPED));
@@ -238,6 +272,6 @@ impl<'a> Draft<'a> {
                 text,
             }),
         };
-        Some((bytes, origin))
+        Ok(Some((bytes, origin)))
     }
 }

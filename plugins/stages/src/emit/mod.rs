@@ -47,10 +47,16 @@ impl Stage for Emit {
 
     fn check(&self, _: &[&str], context: Context) -> Result<(), OptionError> {
         if let Some(name) = &self.format {
-            context
+            let format = context
                 .registry
                 .format(name)
                 .map_err(|message| OptionError::new("format", message))?;
+            if !format.can_write() {
+                return Err(OptionError::new(
+                    "format",
+                    format!("the format `{}` can only be read", format.info().name),
+                ));
+            }
         }
         if let Some(name) = &self.game {
             context
@@ -109,8 +115,8 @@ impl Stage for Emit {
             let mut room = run.memory.lease();
             room.resize(BYTES_FOR_A_COPY * target.levels.len())
                 .map_err(out_of_memory)?;
-            let made =
-                Draft::new(self, &target, &run.packs, is_indexed, context).finish(&mut run.packs);
+            let made = Draft::new(self, &target, &run.packs, is_indexed, context)
+                .finish(&mut run.packs)?;
             drop(room);
             let Some((bytes, origin)) = made else {
                 run.origins.entry(target.path).or_default();

@@ -39,6 +39,11 @@ fn format_for<'a>(
         .or(pack.format.as_deref())
         .unwrap_or_default();
     let format = registry.format(name).map_err(RunError::Usage)?;
+    if !format.can_write() {
+        return Err(RunError::Usage(format!(
+            "the format `{name}` can only be read; name another to write"
+        )));
+    }
     let fits = |format: &&dyn Format| {
         format.info().game.is_none() || format.info().game == game_name(pack)
     };

@@ -19,7 +19,8 @@ pub enum Solutions {
 
 /// The solution that `solve` found, and its length.
 pub(super) fn found(level: &Level) -> Option<(&str, u32)> {
-    let outcome = level.outcome.as_ref()?;
+    // Under other rules it may be no solution.
+    let outcome = level.outcome.as_ref().filter(|_| !level.has_unknown_rule)?;
     outcome.solution.as_deref().zip(outcome.length)
 }
 
@@ -40,6 +41,7 @@ pub(super) fn level(
     view.shorter = level.shorter.clone();
     view.par = level.par;
     view.extra = level.extra.clone();
+    view.outcome = level.outcome.clone();
     let Some((found, length)) = found(level) else {
         return view;
     };

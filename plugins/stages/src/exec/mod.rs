@@ -7,8 +7,8 @@ use std::sync::Arc;
 
 use puzzlepipe_api::text::quoted;
 use puzzlepipe_api::{
-    Context, Format, Level, OptionError, Output, Pack, Product, Program, Run, RunError, Severity,
-    Source, Stage, StageInfo, interrupted,
+    Context, Derived, Format, Level, OptionError, Output, Pack, Product, Program, Run, RunError,
+    Severity, Source, Stage, StageInfo, interrupted,
 };
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -113,7 +113,13 @@ impl Exec {
         let question = Question {
             protocol: protocol::VERSION,
             path: &pack.source.path().to_string_lossy(),
+            name: &pack.name(),
             options: &self.options,
+            levels: pack
+                .levels
+                .iter()
+                .map(|level| Derived::of(level, level.index))
+                .collect(),
             pack: serde_json::from_str(&written.text)?,
             outcomes: pack
                 .levels

@@ -1,7 +1,7 @@
 //! What an `exec` program is sent, and what it may answer.
 
 use puzzlepipe_api::text::quoted;
-use puzzlepipe_api::{Diagnostic, Level, Outcome, ProgramError, Severity};
+use puzzlepipe_api::{Derived, Diagnostic, Level, Outcome, ProgramError, Severity};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
@@ -35,13 +35,17 @@ pub(super) enum Problem {
 pub(super) struct Question<'a> {
     pub protocol: u32,
     pub path: &'a str,
+    /// The name that the pack states, or else the stem of its file.
+    pub name: &'a str,
     pub options: &'a serde_json::Map<String, serde_json::Value>,
     pub pack: &'a RawValue,
     pub outcomes: Vec<Option<&'a Outcome>>,
+    /// Beside the pack and not in it, so that a program which gives the pack back adds nothing to
+    /// it.
+    pub levels: Vec<Derived>,
 }
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
 pub(super) struct Answer<'a> {
     #[serde(rename = "protocol")]
     _protocol: u32,
@@ -53,7 +57,6 @@ pub(super) struct Answer<'a> {
 
 /// A diagnostic as a program gives it.
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
 pub(super) struct Item {
     code: String,
     severity: Severity,
@@ -61,6 +64,7 @@ pub(super) struct Item {
     /// The level's place in the pack that was sent, from 1.
     pub level: Option<usize>,
     field: Option<Part>,
+    help: Option<String>,
 }
 
 #[derive(Clone, Copy, Deserialize)]
@@ -70,6 +74,9 @@ enum Part {
     Puzzle,
     Solution,
     Par,
+    /// The level as a whole is underlined.
+    #[serde(other)]
+    Other,
 }
 
 impl<'a> Answer<'a> {
@@ -102,8 +109,11 @@ impl Item {
             Part::Puzzle => spans.puzzle,
             Part::Solution => spans.solution,
             Part::Par => spans.par,
+            Part::Other => None,
         });
         let span = span.or(spans.puzzle).or(spans.level);
-        Ok(Diagnostic::foreign(&self.code, self.severity, self.message).at(span))
+        let diagnostic = Diagnostic::foreign(&self.code, self.severity, self.message).at(span);
+        let help = self.help.map(|help| format!("help: {help}"));
+        Ok(help.into_iter().fold(diagnostic, Diagnostic::with_detail))
     }
 }

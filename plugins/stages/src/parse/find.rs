@@ -3,7 +3,7 @@
 use std::path::{Component, Path, PathBuf};
 
 use globset::{GlobBuilder, GlobMatcher};
-use puzzlepipe_api::{Host, PathKind, RunError};
+use puzzlepipe_api::{Context, Host, PathKind, Registry, RunError};
 
 /// Files of these kinds in a folder are never packs, even if they quote one.
 const OTHER_EXTENSIONS: [&str; 20] = [
@@ -84,9 +84,14 @@ impl Search {
         })
     }
 
-    fn wants(&self, file: &Path) -> bool {
+    fn wants(&self, file: &Path, registry: &Registry) -> bool {
         let extension_of_file = extension(file);
-        let may_be_pack = !OTHER_EXTENSIONS.contains(&extension_of_file.as_str());
+        let is_claimed = || {
+            registry.formats().any(|format| {
+                format.can_read() && format.info().extensions.contains(&&*extension_of_file)
+            })
+        };
+        let may_be_pack = !OTHER_EXTENSIONS.contains(&extension_of_file.as_str()) || is_claimed();
         let Some(glob) = &self.glob else {
             return may_be_pack;
         };
@@ -96,7 +101,9 @@ impl Search {
 }
 
 /// The files that `input` stands for, and the paths below it that can't be read.
-pub(super) fn files(base: &Path, input: &Path, host: &dyn Host) -> Vec<Result<Found, RunError>> {
+pub(super) fn files(input: &Path, context: Context) -> Vec<Result<Found, RunError>> {
+    let base = &context.settings.base;
+    let host = context.host;
     let named = |path| {
         vec![Ok(Found {
             path,
@@ -116,6 +123,9 @@ pub(super) fn files(base: &Path, input: &Path, host: &dyn Host) -> Vec<Result<Fo
         named: false,
     };
     let mut files = host.files_in(&search.folder, search.depth);
-    files.retain(|file| file.as_ref().map_or(true, |file| search.wants(file)));
+    files.retain(|file| {
+        file.as_ref()
+            .map_or(true, |file| search.wants(file, context.registry))
+    });
     files.into_iter().map(|file| file.map(found)).collect()
 }

@@ -20,6 +20,7 @@ use serde::Deserialize;
 
 use self::find::Found;
 pub use self::reader::Reader;
+pub(crate) use self::reader::by_content;
 use crate::levels::apply_rules;
 use crate::options::{OneOrMany, one_or_many};
 
@@ -60,7 +61,7 @@ impl Parse {
     fn find(&self, failures: &mut Vec<RunError>, context: Context) -> Vec<Found> {
         let mut files = Vec::new();
         for input in &self.inputs {
-            let found = find::files(&context.settings.base, input, context.host);
+            let found = find::files(input, context);
             if found.is_empty() {
                 failures.push(RunError::Usage(format!(
                     "no input matched {}",
@@ -100,12 +101,17 @@ impl Stage for Parse {
         if self.inputs.is_empty() && self.sources.is_empty() {
             return Err(OptionError::new("inputs", "`inputs` names no file"));
         }
-        if let Some(Err(message)) = self
-            .format
-            .as_ref()
-            .map(|name| context.registry.format(name))
-        {
-            return Err(OptionError::new("format", message));
+        if let Some(name) = &self.format {
+            let format = context
+                .registry
+                .format(name)
+                .map_err(|message| OptionError::new("format", message))?;
+            if !format.can_read() {
+                return Err(OptionError::new(
+                    "format",
+                    format!("the format `{}` can only be written", format.info().name),
+                ));
+            }
         }
         context.registry.check_options(&self.options, Self::TAKES)
     }
@@ -141,11 +147,10 @@ impl Stage for Parse {
         run.failures
             .extend(indexes::read(&mut run.packs[first..], context));
         let reader = self.reader(context);
-        run.packs.extend(
-            self.sources
-                .iter()
-                .map(|source| reader.read(source.clone())),
-        );
+        for source in &self.sources {
+            run.packs
+                .push(reader.read_on(context.host, source.clone())?);
+        }
         if run.packs.len() == first && run.failures.is_empty() && !interrupted() {
             let inputs = list(self.inputs.iter().map(|input| input.display()), 5);
             return Err(RunError::Usage(format!(

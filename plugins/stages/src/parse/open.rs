@@ -58,7 +58,7 @@ fn is_named_like_a_pack(path: &Path, registry: &Registry) -> bool {
         .unwrap_or_default()
         .to_string_lossy()
         .to_lowercase();
-    by_extension(path, registry).is_some() && !OTHER_STEMS.contains(&stem.as_str())
+    by_extension(path, registry).next().is_some() && !OTHER_STEMS.contains(&stem.as_str())
 }
 
 fn is_pack(found: &Found, source: &Source, registry: &Registry) -> bool {
@@ -111,7 +111,7 @@ pub(super) fn open(
     {
         return Err(out_of_memory());
     }
-    let mut pack = reader.read(source);
+    let mut pack = reader.read_on(host, source)?;
     if pack.cutoff() == Some(Cutoff::Memory) {
         reader.memory.give_back(BYTES_FOR_A_BYTE * size as usize);
         return Err(out_of_memory());

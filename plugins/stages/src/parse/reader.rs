@@ -5,12 +5,13 @@ use std::sync::Arc;
 
 use puzzlepipe_api::text::{self, list};
 use puzzlepipe_api::{
-    Cutoff, Diagnostic, Format, Level, MemoryPool, Pack, ReadOptions, Registry, Source, codes,
-    interrupted,
+    Cutoff, Diagnostic, Format, Host, Level, MemoryPool, Pack, ReadOptions, Registry, RunError,
+    Source, codes, interrupted,
 };
 use rayon::prelude::*;
 
 use super::find::extension;
+use crate::keys::mark_unknown_rules;
 
 /// Reads sources into packs.
 pub struct Reader<'a> {
@@ -24,23 +25,41 @@ pub struct Reader<'a> {
     pub memory: MemoryPool,
 }
 
-/// The first format that uses the extension of `path`.
-pub(super) fn by_extension<'a>(path: &Path, registry: &'a Registry) -> Option<&'a dyn Format> {
+/// The formats that can be read and that use the extension of `path`.
+pub(super) fn by_extension<'a>(
+    path: &Path,
+    registry: &'a Registry,
+) -> impl Iterator<Item = &'a dyn Format> {
     let extension = extension(path);
-    registry
-        .formats()
-        .find(|format| format.info().extensions.contains(&extension.as_str()))
+    let readers = registry.formats().filter(|format| format.can_read());
+    readers.filter(move |format| format.info().extensions.contains(&extension.as_str()))
 }
 
-/// The format that is surest of `source`.
-pub(super) fn by_content<'a>(source: &Source, registry: &'a Registry) -> Option<&'a dyn Format> {
+/// The format with the highest `score`, if any has one.
+fn highest(registry: &Registry, score: impl Fn(&dyn Format) -> u8) -> Option<&dyn Format> {
     let scored = registry
         .formats()
-        .map(|format| (format.sniff(source), format));
+        .filter(|format| format.can_read())
+        .map(|format| (score(format), format));
     let (_, format) = scored
         .filter(|(score, _)| *score > 0)
         .max_by_key(|(score, _)| *score)?;
     Some(format)
+}
+
+/// The format that is surest of `source`.
+pub(crate) fn by_content<'a>(source: &Source, registry: &'a Registry) -> Option<&'a dyn Format> {
+    highest(registry, |format| format.sniff(source))
+}
+
+/// The format whose reader can say best what is wrong with a text that is in none.
+fn nearest<'a>(source: &Source, registry: &'a Registry) -> Option<&'a dyn Format> {
+    // Other programs use these for anything.
+    let is_telling = !["txt", "json"].contains(&&*extension(source.path()));
+    let own = by_extension(source.path(), registry)
+        .next()
+        .filter(|_| is_telling);
+    own.or_else(|| highest(registry, |format| format.resembles(source)))
 }
 
 /// Checks that a level's solutions can be read, whatever its format.
@@ -78,38 +97,51 @@ impl<'a> Reader<'a> {
             return Err(codes::SYNTAX.says("the file is empty"));
         }
         let named = self.format.and_then(|name| self.registry.format(name).ok());
-        // With nothing to go by in the content, the extension's reader can say best what is wrong.
-        let has_telling_extension = !is_binary && extension(source.path()) != "txt";
-        let guessed =
-            || by_extension(source.path(), self.registry).filter(|_| has_telling_extension);
-        named
-            .or_else(|| by_content(source, self.registry))
-            .or_else(guessed)
-            .ok_or_else(|| {
-                let formats = list(self.registry.formats().map(|format| format.info().name), 20);
-                let what = if is_binary {
-                    "binary, damaged or cut short, and in"
-                } else {
-                    "in"
-                };
-                let message = format!(
-                    "the file is {what} none of the formats ({formats}); `--from` names one"
-                );
-                let first_line = text::lines(source.text()).next();
-                codes::SYNTAX
-                    .says(message)
-                    .at(first_line.map(|line| source.span(line)))
-            })
+        let guessed = || {
+            by_content(source, self.registry)
+                .or_else(|| nearest(source, self.registry).filter(|_| !is_binary))
+        };
+        named.or_else(guessed).ok_or_else(|| {
+            let formats = list(
+                self.registry
+                    .formats()
+                    .filter(|format| format.can_read())
+                    .map(|format| format.info().name),
+                20,
+            );
+            let what = if is_binary {
+                "binary, damaged or cut short, and in"
+            } else {
+                "in"
+            };
+            let message =
+                format!("the file is {what} none of the formats ({formats}); `--from` names one");
+            let first_line = text::lines(source.text()).next();
+            codes::SYNTAX
+                .says(message)
+                .at(first_line.map(|line| source.span(line)))
+        })
     }
 
-    /// Reads one source into a pack. Whatever is wrong with it is in the pack's diagnostics.
+    /// Reads one source into a pack, on no host. Whatever is wrong with it is in the pack's
+    /// diagnostics.
     pub fn read(&self, source: Arc<Source>) -> Pack {
+        self.read_on(&(), source.clone()).unwrap_or_else(|error| {
+            let mut pack = Pack::new(source);
+            pack.reject(codes::SYNTAX.says(error.to_string()));
+            pack
+        })
+    }
+
+    /// The same for a format that may need `host`. An error is about that format, not about the
+    /// source.
+    pub fn read_on(&self, host: &dyn Host, source: Arc<Source>) -> Result<Pack, RunError> {
         let mut pack = Pack::new(source.clone());
         let format = match self.format_of(&source) {
             Ok(format) => format,
             Err(error) => {
                 pack.reject(error);
-                return pack;
+                return Ok(pack);
             }
         };
         let info = format.info();
@@ -120,7 +152,7 @@ impl<'a> Reader<'a> {
             .and_then(|name| self.registry.game(name).ok())
             .map(|game| game.info);
         pack.limit_memory(self.memory.clone());
-        format.read(&source, &self.options, self.registry, &mut pack);
+        format.read_on(&source, &self.options, self.registry, host, &mut pack)?;
 
         if pack.cutoff() == Some(Cutoff::Errors) {
             let message =
@@ -152,6 +184,12 @@ impl<'a> Reader<'a> {
             .par_iter_mut()
             .filter(|_| !interrupted())
             .for_each(check_solutions);
-        pack
+        if let Some(game) = pack
+            .game
+            .and_then(|game| self.registry.game(game.name).ok())
+        {
+            mark_unknown_rules(&mut pack, game.rule_words);
+        }
+        Ok(pack)
     }
 }

@@ -67,7 +67,7 @@ impl Fix<'_> {
             .format
             .as_ref()
             .filter(|_| pack.game.is_some_and(|game| game.has_par))?;
-        self.app.registry.format(name).ok()
+        self.context.registry.format(name).ok()
     }
 
     fn search(&self, run: &mut Run) -> Result<(), RunError> {
@@ -87,7 +87,7 @@ impl Fix<'_> {
                 .puzzle
                 .as_ref()
                 .is_some_and(|puzzle| puzzle.fault().is_none());
-            if is_playable && self.picked.has(level) {
+            if is_playable && !level.has_unknown_rule && self.picked.has(level) {
                 self.args.goals.mend(level, format)
             } else {
                 Mend::default()

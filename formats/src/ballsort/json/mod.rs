@@ -1,0 +1,150 @@
+//! Ball Sort JSON: one puzzle, a list or an object of them, or one a line.
+
+mod read;
+mod tubes;
+
+use std::sync::Arc;
+
+use puzzlepipe_api::text::quoted;
+use puzzlepipe_api::{
+    Edit, Extra, Field, Format, FormatInfo, Game, Level, Mend, Output, Pack, PluginOption, Puzzle,
+    ReadOptions, Registry, Source, codes,
+};
+use puzzlepipe_ballsort::Tubes;
+use serde_json::{Value, json};
+
+use self::read::{NO_EMPTY, Puzzles, known_key};
+use super::listed::{contradicts, place};
+use super::options;
+use crate::fit::Fit;
+use crate::json::{self, first_value, levels};
+
+/// The `ballsort` format.
+pub struct BallSort;
+
+fn members(level: &Level, out: &mut Output) -> Vec<(&'static str, Value)> {
+    let Some(tubes) = level.puzzle.as_ref().and_then(Puzzle::get::<Tubes>) else {
+        return Vec::new();
+    };
+    let named = tubes.named();
+    if let Some(name) = named
+        .iter()
+        .flatten()
+        .find(|name| place((**name).into()).is_none())
+    {
+        out.refuse(
+            level,
+            format!(
+                "the colour {} would be read back as padding; rename it",
+                quoted(name)
+            ),
+        );
+    }
+    let is_rectangle = named.iter().all(|tube| tube.len() == named[0].len());
+    let has_zero = named.iter().flatten().any(|name| *name == "0");
+    // A reader would otherwise take some colour for padding, or ask for the empty tubes.
+    let may_look_padded = tubes.free_places() == 0 || is_rectangle && has_zero;
+    vec![
+        ("title", json!(level.title)),
+        ("tubes", json!(named)),
+        (NO_EMPTY, json!(may_look_padded.then_some(0))),
+        ("capacity", json!(tubes.capacity())),
+        ("rule", json!(tubes.rule())),
+        ("par", json!(level.par)),
+        ("solution", json!(level.solution)),
+    ]
+}
+
+fn fit(source: &Source) -> Option<Fit> {
+    levels::fit_of_file(source, &Puzzles(&ReadOptions::default()))
+}
+
+impl Format for BallSort {
+    fn info(&self) -> &'static FormatInfo {
+        const {
+            &FormatInfo {
+                name: "ballsort",
+                about: "Ball Sort and Water Sort, JSON or JSON Lines",
+                extensions: &["json", "jsonl"],
+                game: Some(Tubes::INFO.name),
+                holds: &[Field::Title, Field::Solution, Field::Par, Field::LevelExtra],
+            }
+        }
+    }
+
+    fn options(&self) -> &'static [PluginOption] {
+        options::ALL
+    }
+
+    fn sniff(&self, source: &Source) -> u8 {
+        let Some((text, _)) = first_value(source) else {
+            return 0;
+        };
+        let start = text[..text.floor_char_boundary(1 << 16)].to_lowercase();
+        if ["\"tubes\"", "\"bottles\"", "\"balls\""]
+            .iter()
+            .any(|key| start.contains(key))
+        {
+            return 80;
+        }
+        let is_bare = start
+            .strip_prefix('[')
+            .is_some_and(|rest| rest.trim_start().starts_with(['[', '"', ']', '/']));
+        match fit(source) {
+            Some(Fit::Valid) => 70,
+            Some(Fit::Near) | None if is_bare => 45,
+            // It is a valid puzzle, though too small to tell by.
+            _ if is_bare && reads_cleanly(source) => 45,
+            _ => 0,
+        }
+    }
+
+    fn resembles(&self, source: &Source) -> u8 {
+        let is_json = first_value(source).is_some_and(|(text, headings)| {
+            headings.is_empty()
+                && (text.starts_with('{')
+                    || source
+                        .path()
+                        .extension()
+                        .is_some_and(|extension| extension.eq_ignore_ascii_case("json")))
+        });
+        // Broken JSON is reported as such, whatever it was meant to hold.
+        fit(source).map_or(if is_json { 10 } else { 0 }, |fit| fit.score(Fit::Near, 40))
+    }
+
+    fn read(&self, source: &Source, options: &ReadOptions, _: &Registry, pack: &mut Pack) {
+        levels::read(source, &Puzzles(options), pack);
+    }
+
+    fn write(&self, pack: &Pack, out: &mut Output) {
+        let is_taken = |level: &Level, extra: &Extra| {
+            let tubes = level.puzzle.as_ref().and_then(Puzzle::get);
+            known_key(&extra.key).is_some()
+                || tubes.is_some_and(|tubes| contradicts(&extra.key, extra.value.get(), tubes))
+        };
+        json::write_objects(pack, members, is_taken, out);
+    }
+
+    fn edit(&self, source: &Source, level: &Level, mend: &Mend) -> Option<Vec<Edit>> {
+        json::edit(source, level, mend)
+    }
+}
+
+/// Whether the first level is a valid puzzle, or is past a limit.
+fn reads_cleanly(source: &Source) -> bool {
+    let start = &source.text()[..source.text().floor_char_boundary(1 << 20)];
+    let mut pack = Pack::new(Arc::new(Source::new("", start)));
+    levels::read(
+        &pack.source.clone(),
+        &Puzzles(&ReadOptions::default()),
+        &mut pack,
+    );
+    let is_past_limit = pack
+        .findings()
+        .any(|(_, error)| error.is(&codes::LIMIT_EXCEEDED));
+    is_past_limit
+        || pack
+            .levels
+            .first_mut()
+            .is_some_and(|level| level.playable().is_some())
+}

@@ -1,0 +1,128 @@
+//! Ball Sort as text, one tube a line.
+
+mod grammar;
+mod read;
+
+use std::fmt::Write;
+use std::sync::Arc;
+
+use puzzlepipe_api::{
+    Edit, Extra, Field, Format, FormatInfo, Game, Level, Mend, Output, Pack, PluginOption, Puzzle,
+    ReadOptions, Registry, Source,
+};
+use puzzlepipe_ballsort::Tubes;
+
+use self::grammar::Line;
+use self::read::OWN_KEYS;
+use super::listed::contradicts;
+use super::options;
+use crate::fit::Fit;
+use crate::keyed::{self, write_keys};
+use crate::plain::sniffed;
+
+/// The `tubes` format.
+pub struct TubesText;
+
+/// The puzzle's own lines, with `between` between the balls. `is_explicit` adds keys that leave a
+/// reader no choice.
+fn lines(tubes: &Tubes, between: &str, is_explicit: bool) -> String {
+    let mut text = String::new();
+    if let Some(rule) = tubes.rule() {
+        _ = writeln!(text, "rule: {}", rule.name());
+    }
+    if tubes.capacity().is_some() || is_explicit {
+        _ = writeln!(text, "capacity: {}", tubes.height());
+    }
+    if tubes.free_places() == 0 {
+        text += "empty: 0\n";
+    }
+    for tube in tubes.named() {
+        match tube[..] {
+            [] => text += if is_explicit { "empty" } else { "-" },
+            [only] if is_explicit => _ = write!(text, "{only},"),
+            _ => text += &tube.join(between),
+        }
+        text.push('\n');
+    }
+    text
+}
+
+fn reads_back(text: &str, tubes: &Tubes) -> bool {
+    let source = Arc::new(Source::new("", text));
+    let mut pack = Pack::new(source.clone());
+    read::read(&source, &ReadOptions::default(), &mut pack);
+    let is_same = |read: &Tubes| read.named() == tubes.named() && read.height() == tubes.height();
+    matches!(&pack.levels[..], [level] if level.extra.is_empty() && level.puzzle.as_ref().and_then(Puzzle::get).is_some_and(is_same))
+}
+
+fn write_level(level: &Level, tubes: &Tubes, out: &mut Output) {
+    let is_taken = |extra: &Extra| {
+        let is_label = !matches!(grammar::line(&format!("{}: 1", extra.key)), Line::Key(..));
+        is_label
+            || OWN_KEYS.contains(&&*extra.key.to_lowercase())
+            || contradicts(&extra.key, keyed::bare(extra.to_text().trim()), tubes)
+    };
+    write_keys(level, is_taken, out);
+    let mut ways = [(" ", false), (", ", false), (", ", true)]
+        .into_iter()
+        .map(|(between, is_explicit)| lines(tubes, between, is_explicit));
+    match ways.find(|text| !text.contains(|c| c != '\n' && puzzlepipe_api::text::is_control(c)) && reads_back(text, tubes)) {
+        Some(text) => out.text += &text,
+        None => out.refuse(level, "the names of the colours would be read back otherwise from plain text; `ballsort` holds any name"),
+    }
+}
+
+impl Format for TubesText {
+    fn info(&self) -> &'static FormatInfo {
+        const {
+            &FormatInfo {
+                name: "tubes",
+                about: "Ball Sort and Water Sort, one tube a line",
+                extensions: &["tubes"],
+                game: Some(Tubes::INFO.name),
+                holds: &[Field::Title, Field::Solution, Field::Par, Field::LevelExtra],
+            }
+        }
+    }
+
+    fn options(&self) -> &'static [PluginOption] {
+        options::ALL
+    }
+
+    fn sniff(&self, source: &Source) -> u8 {
+        sniffed(source).map_or(0, |start| read::fits(&start).1.score(Fit::Valid, 58))
+    }
+
+    fn resembles(&self, source: &Source) -> u8 {
+        let has_own_keys = || {
+            source.text().lines().take(50).any(|line| {
+                OWN_KEYS
+                    .iter()
+                    .any(|key| line.starts_with(&format!("{key}: ")))
+            })
+        };
+        match sniffed(source).map(|start| read::fits(&start).0) {
+            Some(Fit::Valid) => 50,
+            Some(Fit::Near) => 30,
+            _ if has_own_keys() => 20,
+            _ => 0,
+        }
+    }
+
+    fn read(&self, source: &Source, options: &ReadOptions, _: &Registry, pack: &mut Pack) {
+        read::read(source, options, pack);
+    }
+
+    fn write(&self, pack: &Pack, out: &mut Output) {
+        for (place, level) in pack.levels.iter().enumerate() {
+            out.text += if place == 0 { "" } else { "\n" };
+            if let Some(tubes) = level.puzzle.as_ref().and_then(Puzzle::get) {
+                write_level(level, tubes, out);
+            }
+        }
+    }
+
+    fn edit(&self, source: &Source, level: &Level, mend: &Mend) -> Option<Vec<Edit>> {
+        keyed::edit(source, level, mend)
+    }
+}

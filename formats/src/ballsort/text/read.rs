@@ -1,0 +1,385 @@
+//! Giving the lines of a `tubes` file their meaning. A first line may be a heading, a count or a
+//! tube, and only one of those readings gives a puzzle.
+
+use puzzlepipe_api::text::{self, count, unknown};
+use puzzlepipe_api::{Diagnostic, Level, Pack, Puzzle, ReadOptions, Source, codes};
+use puzzlepipe_ballsort::{MAX_TUBES, Rule};
+
+use super::grammar::{self, Line, SEPARATORS};
+use crate::ballsort::listed::{Listed, Places, Stated, place};
+use crate::fit::Fit;
+use crate::grammar::{parse, trim};
+use crate::keyed::{bare, read_keys, span_over};
+use crate::plain::{MOST_KEYS, note_comment_after, skipped_header, whole_number};
+
+/// Keys that are part of the puzzle.
+pub(super) const OWN_KEYS: [&str; 3] = ["rule", "capacity", "empty"];
+
+/// A heading, two lines of counts, and one tube too many.
+const MOST_LINES: usize = MAX_TUBES + 4;
+
+/// The lines between two blank ones.
+#[derive(Clone, Default)]
+struct Paragraph<'a> {
+    first: &'a str,
+    last: &'a str,
+    keys: Vec<(&'a str, &'a str)>,
+    /// Each as the whole line, and as its places.
+    lines: Vec<(&'a str, &'a str)>,
+    comment: Option<&'a str>,
+}
+
+fn paragraphs(source: &Source) -> impl Iterator<Item = Paragraph<'_>> + Clone {
+    let mut lines = text::lines(source.text()).map(trim);
+    std::iter::from_fn(move || {
+        let mut found = Paragraph::default();
+        for text in lines.by_ref() {
+            match grammar::line(text) {
+                Line::Blank if found.first.is_empty() => continue,
+                Line::Blank => break,
+                Line::Comment => {
+                    found.comment.get_or_insert(text);
+                    continue;
+                }
+                Line::Key(key, value) => found
+                    .keys
+                    .extend((found.keys.len() <= MOST_KEYS).then_some((key, value))),
+                Line::Tube(places) => found
+                    .lines
+                    .extend((found.lines.len() < MOST_LINES).then_some((text, places))),
+            }
+            if found.first.is_empty() {
+                found.first = text;
+            }
+            found.last = text;
+        }
+        (!found.first.is_empty() || found.comment.is_some()).then_some(found)
+    })
+}
+
+/// The tubes of some lines. They all part their places in one way.
+fn split<'a>(lines: &[(&'a str, &'a str)]) -> Vec<Places<'a>> {
+    let has = |test: fn(char) -> bool| lines.iter().any(|(_, places)| places.contains(test));
+    let production = if has(|c| SEPARATORS.contains(&c)) {
+        grammar::fields
+    } else if has(char::is_whitespace) {
+        grammar::words
+    } else {
+        grammar::letters
+    };
+    let tube = |&(_, text): &(&str, &'a str)| {
+        let is_mark = place(text.into()).is_none()
+            || text == "-1"
+            || ["none", "null"].contains(&&*text.to_lowercase());
+        let names = if is_mark {
+            Vec::new()
+        } else {
+            parse(production, text).unwrap_or_default()
+        };
+        let mut places: Places = names.into_iter().map(|name| place(name.into())).collect();
+        places.truncate(
+            places
+                .iter()
+                .rposition(Option::is_some)
+                .map_or(0, |last| last + 1),
+        );
+        places
+    };
+    lines.iter().map(tube).collect()
+}
+
+/// One way to read a paragraph.
+struct Layout<'a> {
+    heading: Option<&'a str>,
+    counts: Vec<u32>,
+    /// How many lines those two take.
+    skipped: usize,
+    listed: Listed<'a>,
+    fit: Fit,
+}
+
+impl<'a> Paragraph<'a> {
+    fn join(mut self, next: Self) -> Self {
+        if self.first.is_empty() {
+            self.first = next.first;
+        }
+        if !next.last.is_empty() {
+            self.last = next.last;
+        }
+        self.keys.extend(next.keys);
+        self.lines.extend(next.lines);
+        self.comment = self.comment.or(next.comment);
+        self
+    }
+
+    fn layout(&self, has_heading: bool, count_lines: usize) -> Option<Layout<'a>> {
+        let skipped = usize::from(has_heading) + count_lines;
+        let (above, tubes) = self.lines.split_at_checked(skipped)?;
+        let numbers = above[usize::from(has_heading)..]
+            .iter()
+            .map(|(_, text)| parse(grammar::counts, text));
+        let counts = numbers.collect::<Option<Vec<_>>>()?.concat();
+        let listed = Listed {
+            tubes: split(tubes),
+            stated: Stated::default(),
+            is_named: false,
+        };
+        // A tube with a typo must not pass for a heading, so a heading shares no word with the
+        // tubes and repeats none.
+        if has_heading {
+            let words: Vec<&str> = above[0]
+                .1
+                .split(|c: char| c.is_whitespace() || SEPARATORS.contains(&c))
+                .filter(|word| !word.is_empty())
+                .take(100)
+                .collect();
+            let is_name = |word: &&str| word.contains(char::is_alphabetic);
+            let is_ball = |word: &&str| {
+                listed
+                    .tubes
+                    .iter()
+                    .flatten()
+                    .flatten()
+                    .any(|ball| ball == word)
+            };
+            let repeats = words
+                .iter()
+                .enumerate()
+                .any(|(at, word)| words[..at].contains(word));
+            let is_prose = words
+                .iter()
+                .any(|word| is_name(word) && word.chars().nth(2).is_some());
+            let is_letters = words.len() == 1
+                && words[0].chars().count() <= listed.tubes.iter().map(Vec::len).max().unwrap_or(0)
+                && words[0] == words[0].to_uppercase();
+            if !is_prose
+                || repeats
+                || is_letters
+                || words.iter().filter(|word| is_name(word)).any(is_ball)
+            {
+                return None;
+            }
+        }
+        let fit = listed.fit();
+        (counts.len() <= 2).then(|| Layout {
+            heading: has_heading.then(|| above[0].0),
+            counts,
+            skipped,
+            listed,
+            fit,
+        })
+    }
+
+    /// The first layout that fits best.
+    fn best_layout(&self) -> Option<Layout<'a>> {
+        let mut best: Option<Layout> = None;
+        for (has_heading, count_lines) in [
+            (false, 0),
+            (false, 1),
+            (false, 2),
+            (true, 0),
+            (true, 1),
+            (true, 2),
+        ] {
+            let Some(layout) = self.layout(has_heading, count_lines) else {
+                continue;
+            };
+            if best.as_ref().is_none_or(|best| layout.fit > best.fit) {
+                best = Some(layout);
+            }
+            if best.as_ref().is_some_and(|best| best.fit == Fit::Valid) {
+                break;
+            }
+        }
+        best
+    }
+
+    fn fit(&self) -> Fit {
+        self.best_layout().map_or(Fit::No, |layout| layout.fit)
+    }
+
+    fn stated(&self, source: &Source) -> Result<Stated, Diagnostic> {
+        let mut stated = Stated::default();
+        for &(key, text) in &self.keys {
+            let value = bare(text);
+            let number =
+                |what| whole_number(what, value).map_err(|error| error.at(source.span(value)));
+            match &*key.to_lowercase() {
+                "capacity" => stated.capacity = Some(number("capacity")?),
+                "empty" => stated.empty = Some(number("count of empty tubes")?),
+                "rule" => {
+                    let unknown = || {
+                        codes::SYNTAX
+                            .says(unknown("rule", value, ["ball", "water"]))
+                            .at(source.span(value))
+                    };
+                    stated.rule = Some(Rule::named(value).ok_or_else(unknown)?);
+                }
+                _ => value
+                    .parse()
+                    .into_iter()
+                    .for_each(|number| stated.note(key, number)),
+            }
+        }
+        Ok(stated)
+    }
+
+    fn read_puzzle(
+        &self,
+        layout: Layout,
+        source: &Source,
+        options: &ReadOptions,
+        level: &mut Level,
+    ) -> Result<(), Diagnostic> {
+        let Layout {
+            counts,
+            skipped,
+            mut listed,
+            ..
+        } = layout;
+        if let Some(((first, _), (last, _))) = self.lines.get(skipped).zip(self.lines.last()) {
+            level.spans.puzzle = Some(span_over(first, last, source));
+        }
+        listed.stated = self.stated(source)?;
+        apply_counts(&counts, &mut listed)?;
+        let reading = listed.read(options)?;
+        level.puzzle = Some(Puzzle::new(reading.tubes));
+        if let Some(note) = reading.assumed {
+            level.report(note);
+        }
+        Ok(())
+    }
+
+    /// `is_one_of_several` if a heading must be this puzzle's title, and not the file's.
+    fn push(
+        &self,
+        is_one_of_several: bool,
+        source: &Source,
+        options: &ReadOptions,
+        pack: &mut Pack,
+    ) {
+        if let Some(comment) = self.comment {
+            pack.note_comment(source.span(comment));
+        }
+        let Some(layout) = self.best_layout().filter(|_| !self.first.is_empty()) else {
+            return;
+        };
+        for (line, places) in self
+            .lines
+            .iter()
+            .filter(|(line, _)| line.contains(['#', '/']))
+        {
+            note_comment_after(places, line, source, pack);
+        }
+        let mut level = Level::default();
+        level.spans.level = Some(span_over(self.first, self.last, source));
+        read_keys(&self.keys, source, &mut level);
+        level
+            .extra
+            .retain(|extra| !OWN_KEYS.contains(&&*extra.key.to_lowercase()));
+        match layout.heading {
+            Some(heading) if is_one_of_several && level.title.is_none() => {
+                level.title = Some(heading.to_owned());
+                level.spans.title = Some(source.span(heading));
+            }
+            Some(heading) => pack.diagnostics.push(skipped_header(heading, source)),
+            None => {}
+        }
+        if let Err(error) = self.read_puzzle(layout, source, options, &mut level) {
+            level.reject(error);
+        }
+        pack.push(level);
+    }
+}
+
+/// Takes the numbers above the tubes: how many there are in all, and perhaps their height.
+fn apply_counts(counts: &[u32], listed: &mut Listed) -> Result<(), Diagnostic> {
+    let tubes = listed.tubes.len() as u32;
+    let longest = listed.tubes.iter().map(Vec::len).max().unwrap_or(0) as u32;
+    let filled = listed
+        .tubes
+        .iter()
+        .filter(|tube| tube.len() as u32 == longest)
+        .count() as u32;
+    match *counts {
+        [] => {}
+        [total] if total >= tubes => listed.stated.total = Some(total),
+        [total, height] | [height, total] if total >= tubes && height == longest => {
+            listed.stated.total = Some(total);
+            listed.stated.height = Some(height);
+        }
+        // A count of colours, or a height, says nothing that the tubes don't.
+        [number] if [filled, longest].contains(&number) => {}
+        [colours, height] if colours == filled && height == longest => {}
+        _ => {
+            let given = counts
+                .iter()
+                .map(u32::to_string)
+                .collect::<Vec<_>>()
+                .join(" ");
+            let message = format!(
+                "`{given}` above the tubes is neither their count nor their count and height: there are {} of {longest}",
+                count(tubes, "tube")
+            );
+            return Err(codes::SYNTAX.says(message));
+        }
+    }
+    Ok(())
+}
+
+/// The paragraphs that are each a puzzle. One with a single line goes with the next, as its heading
+/// or count. And if blank lines stand between the tubes of one puzzle, all of them are one.
+fn puzzles(source: &Source) -> Box<dyn Iterator<Item = Paragraph<'_>> + '_> {
+    let mut all = paragraphs(source);
+    let mut joined = std::iter::from_fn(move || {
+        let mut puzzle = all.next()?;
+        while puzzle.lines.len() < 2
+            && (puzzle.keys.is_empty() || puzzle.lines.is_empty())
+            && puzzle.keys.len() <= MOST_KEYS
+            && let Some(next) = all.next()
+        {
+            puzzle = puzzle.join(next);
+        }
+        Some(puzzle)
+    })
+    .peekable();
+    if joined
+        .peek()
+        .is_some_and(|first| first.fit() != Fit::Valid && first.keys.is_empty())
+    {
+        let whole = paragraphs(source).take(MOST_LINES).reduce(Paragraph::join);
+        if let Some(whole) = whole.filter(|whole| {
+            whole.lines.len() < MOST_LINES
+                && whole.fit() == Fit::Valid
+                && paragraphs(source).nth(MOST_LINES).is_none()
+        }) {
+            return Box::new(std::iter::once(whole));
+        }
+    }
+    Box::new(joined)
+}
+
+pub(super) fn read(source: &Source, options: &ReadOptions, pack: &mut Pack) {
+    let is_one_of_several = puzzles(source)
+        .filter(|puzzle| !puzzle.first.is_empty())
+        .nth(1)
+        .is_some();
+    for puzzle in puzzles(source) {
+        puzzle.push(is_one_of_several, source, options, pack);
+        if pack.cutoff().is_some() {
+            break;
+        }
+    }
+}
+
+/// How well the first puzzles of a file fit: the best, and the worst.
+pub(super) fn fits(source: &Source) -> (Fit, Fit) {
+    let first = puzzles(source)
+        .filter(|puzzle| !puzzle.first.is_empty())
+        .take(8);
+    let fits: Vec<Fit> = first.map(|puzzle| puzzle.fit()).collect();
+    (
+        fits.iter().copied().max().unwrap_or(Fit::No),
+        fits.iter().copied().min().unwrap_or(Fit::No),
+    )
+}

@@ -1,0 +1,19 @@
+//! How well some part of a file fits a game.
+
+/// Where a file has no key that names its puzzles, the puzzles themselves are the evidence.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Fit {
+    /// It is something else.
+    No,
+    /// It was meant as a puzzle, but has a mistake or needs an option.
+    Near,
+    /// It reads as a valid puzzle.
+    Valid,
+}
+
+impl Fit {
+    /// `score` if it is at least `least`, and else 0.
+    pub fn score(self, least: Self, score: u8) -> u8 {
+        if self >= least { score } else { 0 }
+    }
+}

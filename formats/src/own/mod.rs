@@ -1,0 +1,155 @@
+//! A format that a config declares: a program that reads it, and a program or a template that
+//! writes it.
+
+mod filters;
+mod program;
+mod template;
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use puzzlepipe_api::{
+    Field, Format, FormatInfo, Host, Output, Pack, ReadOptions, Registry, RunError, Source, codes,
+};
+
+use self::program::Programs;
+
+/// What a config says of a format.
+pub struct Declaration {
+    /// The name for `--from` and `--to`.
+    pub name: String,
+    /// One line for `list`.
+    pub about: String,
+    /// In lower case, without the dot.
+    pub extensions: Vec<String>,
+    /// Its game; `None` for any.
+    pub game: Option<&'static str>,
+    /// The program that turns a file into the JSON model.
+    pub read: Option<Vec<String>>,
+    /// The program that turns the model into a file.
+    pub write: Option<Vec<String>>,
+    /// The template that does so instead.
+    pub template: Option<PathBuf>,
+    /// Where the programs run.
+    pub folder: PathBuf,
+    /// The longest time for one file.
+    pub timeout: Option<Duration>,
+}
+
+/// A format of the user's own.
+pub struct OwnFormat {
+    info: &'static FormatInfo,
+    programs: Programs,
+    template: Option<PathBuf>,
+}
+
+impl OwnFormat {
+    /// The format that `declared` describes. Its few names are never freed, since a [`FormatInfo`]
+    /// is static.
+    pub fn new(declared: Declaration) -> Self {
+        use Field::*;
+        let extensions = declared
+            .extensions
+            .into_iter()
+            .map(|extension| &*extension.leak());
+        let info = FormatInfo {
+            name: declared.name.leak(),
+            about: declared.about.leak(),
+            extensions: extensions.collect::<Vec<_>>().leak(),
+            game: declared.game,
+            // Its author has chosen what it keeps, and needs no warning of the rest.
+            holds: &[
+                Name,
+                Author,
+                Url,
+                Description,
+                PackExtra,
+                Title,
+                Solution,
+                Shorter,
+                Par,
+                LevelExtra,
+            ],
+        };
+        let programs = Programs {
+            read: declared.read,
+            write: declared.write,
+            folder: declared.folder,
+            timeout: declared.timeout,
+        };
+        Self {
+            info: Box::leak(Box::new(info)),
+            programs,
+            template: declared.template,
+        }
+    }
+
+    /// Fails if its template can't be read or has a syntax error.
+    pub fn check(&self, host: &dyn Host) -> Result<(), RunError> {
+        self.template
+            .as_ref()
+            .map_or(Ok(()), |path| template::check(&host.read_source(path)?))
+    }
+}
+
+impl Format for OwnFormat {
+    fn info(&self) -> &'static FormatInfo {
+        self.info
+    }
+
+    fn can_read(&self) -> bool {
+        self.programs.read.is_some()
+    }
+
+    fn can_write(&self) -> bool {
+        self.programs.write.is_some() || self.template.is_some()
+    }
+
+    /// It is told by its extension alone, which may have several parts, as `levels.json` has.
+    fn sniff(&self, source: &Source) -> u8 {
+        let name = source
+            .path()
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .to_lowercase();
+        let is_own =
+            |extension: &&str| name == *extension || name.ends_with(&format!(".{extension}"));
+        if self.info.extensions.iter().any(is_own) {
+            100
+        } else {
+            0
+        }
+    }
+
+    fn read(&self, source: &Source, options: &ReadOptions, registry: &Registry, pack: &mut Pack) {
+        if let Err(error) = self.read_on(source, options, registry, registry.host(), pack) {
+            pack.reject(codes::SYNTAX.says(error.to_string()));
+        }
+    }
+
+    fn read_on(
+        &self,
+        source: &Source,
+        _: &ReadOptions,
+        registry: &Registry,
+        host: &dyn Host,
+        pack: &mut Pack,
+    ) -> Result<(), RunError> {
+        self.programs.read(source, registry, host, pack)
+    }
+
+    fn write(&self, pack: &Pack, out: &mut Output) {
+        if let Err(error) = self.write_on(pack, &(), out) {
+            out.report(None, codes::UNWRITABLE.says(error.to_string()));
+        }
+    }
+
+    fn write_on(&self, pack: &Pack, host: &dyn Host, out: &mut Output) -> Result<(), RunError> {
+        match &self.template {
+            Some(path) => out.text = template::render(&host.read_source(path)?, pack)?,
+            None => self.programs.write(pack, host, out)?,
+        }
+        Ok(())
+    }
+}

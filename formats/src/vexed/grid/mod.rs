@@ -1,0 +1,92 @@
+//! Vexed boards drawn in text, as designers sketch them.
+
+mod grammar;
+mod read;
+pub(super) mod rows;
+
+use puzzlepipe_api::{
+    Edit, Field, Format, FormatInfo, Level, Mend, Output, Pack, PluginOption, ReadOptions,
+    Registry, Source,
+};
+use puzzlepipe_vexed::{Board, Notation};
+
+use self::grammar::Line;
+use super::{GAME, cells, frame};
+use crate::fit::Fit;
+use crate::keyed::{self, write_keys};
+use crate::plain::sniffed;
+
+/// The `grid` format.
+pub struct Grid;
+
+/// Whether `rows` are read as `board`, with no row taken for a title or a comment.
+fn read_back(rows: &[String], board: &Board) -> bool {
+    let rows: Vec<&str> = rows.iter().map(String::as_str).collect();
+    let read = cells::read(&rows::cells(&rows), &ReadOptions::default());
+    rows.iter().all(|row| grammar::line(row) == Line::Row(row))
+        && read.is_ok_and(|(read, _)| read == *board)
+}
+
+fn write_level(level: &Level, board: &Board, out: &mut Output) {
+    let rows: Vec<String> = Notation::Android
+        .write(board)
+        .split('/')
+        .map(|row| row.replace('X', "#"))
+        .collect();
+    if !read_back(&rows, board) {
+        return out.refuse(level, "a drawing of this board would be read back as another; a row of walls below it mends that");
+    }
+    // A first row of blocks alone would look like a title.
+    if level.title.is_none() && !rows[0].contains(['#', '.']) {
+        out.text += "title:\n";
+    }
+    write_keys(level, |_| false, out);
+    for row in rows {
+        out.text.extend([&row, "\n"]);
+    }
+}
+
+impl Format for Grid {
+    fn info(&self) -> &'static FormatInfo {
+        &FormatInfo {
+            name: "grid",
+            about: "Vexed, boards drawn in text",
+            extensions: &["grid"],
+            game: GAME,
+            holds: &[Field::Title, Field::Solution, Field::Par, Field::LevelExtra],
+        }
+    }
+
+    fn options(&self) -> &'static [PluginOption] {
+        &[cells::WALL]
+    }
+
+    fn sniff(&self, source: &Source) -> u8 {
+        sniffed(source).map_or(0, |start| read::fits(&start).1.score(Fit::Valid, 57))
+    }
+
+    fn resembles(&self, source: &Source) -> u8 {
+        match sniffed(source).map(|start| read::fits(&start).0) {
+            Some(Fit::Valid) => 49,
+            Some(Fit::Near) => 35,
+            _ => 0,
+        }
+    }
+
+    fn read(&self, source: &Source, options: &ReadOptions, _: &Registry, pack: &mut Pack) {
+        read::read(source, options, pack);
+    }
+
+    fn write(&self, pack: &Pack, out: &mut Output) {
+        for (place, level) in pack.levels.iter().enumerate() {
+            out.text += if place == 0 { "" } else { "\n" };
+            if let Some(board) = frame::board(level) {
+                write_level(level, board, out);
+            }
+        }
+    }
+
+    fn edit(&self, source: &Source, level: &Level, mend: &Mend) -> Option<Vec<Edit>> {
+        keyed::edit(source, level, mend)
+    }
+}

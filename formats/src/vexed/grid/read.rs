@@ -1,0 +1,220 @@
+//! Putting the lines of a `grid` file together into levels.
+
+use puzzlepipe_api::text;
+use puzzlepipe_api::{Diagnostic, Level, Pack, Puzzle, ReadOptions, Source, codes};
+use puzzlepipe_vexed::{Board, MAX_SIDE};
+
+use super::grammar::{self, Line};
+use super::rows;
+use crate::fit::Fit;
+use crate::grammar::trim;
+use crate::keyed::{read_keys, span_over};
+use crate::plain::{MOST_HEADINGS, MOST_KEYS, note_comment_after, skipped_header};
+use crate::vexed::cells;
+
+/// A board's rows, and the lines that stand with it.
+#[derive(Default)]
+struct Drawing<'a> {
+    first: Option<&'a str>,
+    last: &'a str,
+    /// Lines of prose. The last is its title, unless a key gives that.
+    prose: Vec<&'a str>,
+    keys: Vec<(&'a str, &'a str)>,
+    rows: Vec<&'a str>,
+    /// Whether a key has come below its rows.
+    is_closed: bool,
+}
+
+fn read_rows(
+    rows: &[&str],
+    options: &ReadOptions,
+) -> Result<(Board, Option<Diagnostic>), Diagnostic> {
+    cells::read(&rows::cells(rows), options)
+}
+
+impl<'a> Drawing<'a> {
+    fn has_key(&self, key: &str) -> bool {
+        self.keys
+            .iter()
+            .take(1000)
+            .any(|(own, _)| own.eq_ignore_ascii_case(key))
+    }
+
+    /// Whether `line` belongs to the next drawing. Keys straight below the rows go with those, but
+    /// for a title.
+    fn ends_before(&self, line: Line) -> bool {
+        match line {
+            _ if self.rows.is_empty() => false,
+            Line::Comment => false,
+            Line::Key(key, _) => key.eq_ignore_ascii_case("title") || self.has_key(key),
+            Line::Row(_) => self.is_closed,
+            Line::Blank | Line::Prose(_) => true,
+        }
+    }
+
+    fn add(&mut self, text: &'a str, line: Line<'a>) {
+        match line {
+            Line::Blank | Line::Comment => return,
+            Line::Prose(prose) if self.prose.len() < MOST_HEADINGS => self.prose.push(prose),
+            Line::Key(key, value) if self.keys.len() <= MOST_KEYS => {
+                self.keys.push((key, value));
+                self.is_closed = !self.rows.is_empty();
+            }
+            Line::Row(row) if self.rows.len() < MAX_SIDE + 3 => self.rows.push(row),
+            _ => {}
+        }
+        self.first.get_or_insert(trim(text));
+        self.last = trim(text);
+    }
+
+    /// Drops a first row that only gives the width and the height of the others.
+    fn drop_size(&mut self) {
+        let [first, rest @ ..] = &self.rows[..] else {
+            return;
+        };
+        let numbers = first
+            .split([' ', '\t', ',', 'x'])
+            .filter(|number| !number.is_empty());
+        let Ok(size) = numbers.map(str::parse).collect::<Result<Vec<usize>, _>>() else {
+            return;
+        };
+        let width = rows::cells(rest).first().map_or(0, Vec::len);
+        if width > 2 && (size == [width, rest.len()] || size == [rest.len(), width]) {
+            self.rows.remove(0);
+        }
+    }
+
+    /// Takes the first row for the title if it has no wall or free cell, and the board fits better
+    /// without it, as with `steps` or `12`.
+    fn find_title(&mut self, options: &ReadOptions) {
+        self.drop_size();
+        let [first, rest @ ..] = &self.rows[..] else {
+            return;
+        };
+        if rest.is_empty() || first.contains(['#', '.', '~']) || self.has_key("title") {
+            return;
+        }
+        let has_walls =
+            first.contains("XX") || first.trim().starts_with('X') && first.ends_with('X');
+        let is_digits = first
+            .chars()
+            .all(|c| c.is_ascii_digit() || c.is_whitespace() || c == ',');
+        let could_be_title =
+            !has_walls && (!is_digits || first.chars().filter(char::is_ascii_digit).count() <= 4);
+        if could_be_title
+            && cells::fit(&read_rows(rest, options)) > cells::fit(&read_rows(&self.rows, options))
+        {
+            self.prose.push(trim(self.rows.remove(0)));
+        }
+    }
+
+    fn push(mut self, source: &Source, options: &ReadOptions, pack: &mut Pack) {
+        self.find_title(options);
+        let title = if self.has_key("title") || self.rows.is_empty() {
+            None
+        } else {
+            self.prose.pop()
+        };
+        let room = MOST_HEADINGS.saturating_sub(pack.diagnostics.len());
+        pack.diagnostics.extend(
+            self.prose
+                .iter()
+                .take(room)
+                .map(|line| skipped_header(line, source)),
+        );
+        let Some(first) = self
+            .first
+            .filter(|_| !self.rows.is_empty() || !self.keys.is_empty())
+        else {
+            return;
+        };
+        let mut level = Level::default();
+        level.spans.level = Some(span_over(first, self.last, source));
+        level.title = title.map(String::from);
+        level.spans.title = title.map(|title| source.span(title));
+        read_keys(&self.keys, source, &mut level);
+        let rows = self.rows.first().zip(self.rows.last());
+        level.spans.puzzle = rows.map(|(top, bottom)| span_over(trim(top), bottom, source));
+        match rows.map(|_| read_rows(&self.rows, options)) {
+            None => level.reject(codes::SYNTAX.says("there is no board for these keys")),
+            Some(Err(error)) => level.reject(error),
+            Some(Ok((board, ragged))) => {
+                level.puzzle = Some(Puzzle::new(board));
+                if let Some(warning) = ragged {
+                    level.report(warning);
+                }
+            }
+        }
+        pack.push(level);
+    }
+}
+
+/// Hands each drawing to `take`, until that says to stop.
+fn each_drawing<'a>(source: &'a Source, mut take: impl FnMut(Drawing<'a>) -> bool) {
+    let mut drawing = Drawing::default();
+    for text in text::lines(source.text()) {
+        let line = grammar::line(text);
+        if drawing.ends_before(line) && !take(std::mem::take(&mut drawing)) {
+            return;
+        }
+        drawing.add(text, line);
+    }
+    take(drawing);
+}
+
+pub(super) fn read(source: &Source, options: &ReadOptions, pack: &mut Pack) {
+    each_drawing(source, |drawing| {
+        drawing.push(source, options, pack);
+        pack.cutoff().is_none()
+    });
+    for text in text::lines(source.text()).filter(|text| text.contains(['#', '/', ';'])) {
+        match grammar::line(text) {
+            Line::Comment => pack.note_comment(source.span(text)),
+            Line::Row(row) => note_comment_after(row, text, source, pack),
+            _ => {}
+        }
+    }
+}
+
+/// How well the first drawings of a file fit: the best, and the worst. One with more prose than a
+/// title and a heading is an example in some notes.
+pub(super) fn fits(source: &Source) -> (Fit, Fit) {
+    let options = ReadOptions::default();
+    let mut fits = Vec::new();
+    each_drawing(source, |mut drawing| {
+        drawing.find_title(&options);
+        let mut fit = cells::fit(&read_rows(&drawing.rows, &options));
+        if drawing.prose.len() > 2 {
+            fit = fit.min(Fit::Near);
+        } else if fit == Fit::No && looks_drawn(&drawing.rows) {
+            fit = Fit::Near;
+        }
+        fits.extend(drawing.first.map(|_| fit));
+        fits.len() < 8
+    });
+    (
+        fits.iter().copied().max().unwrap_or(Fit::No),
+        fits.iter().copied().min().unwrap_or(Fit::No),
+    )
+}
+
+/// Whether rows that give no board are a drawing all the same: a rectangle with free cells and a
+/// floor, or with `.`.
+fn looks_drawn(rows: &[&str]) -> bool {
+    let cells = rows::cells(rows);
+    let Some(bottom) = cells.last() else {
+        return false;
+    };
+    let is_rectangle =
+        (3..=MAX_SIDE).contains(&bottom.len()) && cells.iter().all(|row| row.len() == bottom.len());
+    let has_floor = cells.len() > 2 && bottom.iter().all(|cell| *cell == bottom[0]);
+    let has = |marks: &[&str]| cells.iter().flatten().any(|cell| marks.contains(cell));
+    let is_symbols = cells
+        .iter()
+        .flatten()
+        .all(|cell| cell.len() == 1 && !"-:,;/".contains(cell));
+    is_rectangle
+        && is_symbols
+        && (has_floor && has(&[".", "~", "0", " "])
+            || has(&[".", "~"]) && (cells.len() > 1 || bottom.len() <= 4))
+}

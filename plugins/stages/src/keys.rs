@@ -1,0 +1,173 @@
+//! What the keys that no format knows may say about a level.
+
+use puzzlepipe_api::text::{has_word, quoted, words};
+use puzzlepipe_api::{Diagnostic, Extra, Level, Pack, codes};
+use serde_json::Value;
+
+/// In the name of a key, these suggest other rules in any game.
+const RULE_WORDS: [&str; 16] = [
+    "blocked",
+    "bomb",
+    "constraint",
+    "frozen",
+    "hidden",
+    "ice",
+    "joker",
+    "lock",
+    "locked",
+    "mechanic",
+    "mode",
+    "modifier",
+    "obstacle",
+    "rule",
+    "variant",
+    "wildcard",
+];
+
+/// Values that name the usual game, or only how hard it is.
+const PLAIN_VALUES: [&str; 16] = [
+    "", "0", "basic", "classic", "default", "easy", "expert", "false", "hard", "medium", "no",
+    "none", "normal", "off", "regular", "standard",
+];
+
+/// A value is looked into only up to this length.
+const MOST_BYTES: usize = 1 << 16;
+
+fn is_set(value: &Value) -> bool {
+    match value {
+        Value::Null => false,
+        Value::Bool(is_on) => *is_on,
+        Value::Number(number) => number.as_f64() != Some(0.0),
+        Value::String(text) => !PLAIN_VALUES.contains(&&*text.trim().to_lowercase()),
+        // `[0]` names the first of something, and `[0, 0]` is a flag for each.
+        Value::Array(items) => matches!(items[..], [Value::Number(_)]) || items.iter().any(is_set),
+        Value::Object(members) => members.values().any(is_set),
+    }
+}
+
+fn suggests_rule(key: &str, of_game: &[&str]) -> bool {
+    has_word(key, &RULE_WORDS) || has_word(key, of_game)
+}
+
+/// The first key in or under `value` that suggests a rule and is set.
+fn rule_within<'a>(value: &'a Value, of_game: &[&str]) -> Option<&'a str> {
+    match value {
+        Value::Array(items) => items.iter().find_map(|item| rule_within(item, of_game)),
+        Value::Object(members) => members.iter().find_map(|(key, value)| {
+            if suggests_rule(key, of_game) && is_set(value) {
+                Some(&**key)
+            } else {
+                rule_within(value, of_game)
+            }
+        }),
+        _ => None,
+    }
+}
+
+fn unknown_rule(extras: &[Extra], of_game: &[&str]) -> Option<Diagnostic> {
+    let key = extras.iter().find_map(|extra| {
+        let json = extra.value.get();
+        let suggests = suggests_rule(&extra.key, of_game);
+        if json.len() > MOST_BYTES || !suggests && !json.contains('{') {
+            return suggests.then(|| extra.key.clone());
+        }
+        let value = serde_json::from_str(json).ok()?;
+        if suggests && is_set(&value) {
+            Some(extra.key.clone())
+        } else {
+            rule_within(&value, of_game).map(String::from)
+        }
+    })?;
+    let message = format!(
+        "{} is set, and looks as if it changes the rules; puzzlepipe plays by the usual ones",
+        quoted(&key)
+    );
+    Some(codes::UNKNOWN_RULE.says(message))
+}
+
+/// Marks and reports the levels that a key of their own, or of the pack, may put under other rules.
+pub(crate) fn mark_unknown_rules(pack: &mut Pack, of_game: &[&str]) {
+    let of_pack = unknown_rule(&pack.metadata.extra, of_game);
+    for level in &mut pack.levels {
+        let own = unknown_rule(&level.extra, of_game);
+        level.has_unknown_rule = own.is_some() || of_pack.is_some();
+        if let Some(warning) = own {
+            level.report(warning);
+        }
+    }
+    pack.diagnostics.extend(of_pack);
+}
+
+fn names_best_length(key: &str) -> bool {
+    const BEST: [&str; 10] = [
+        "best", "fewest", "ideal", "least", "min", "minimal", "minimum", "optimal", "optimum",
+        "shortest",
+    ];
+    let is_best_alone = matches!(&words(key)[..], [only] if ["optimal", "optimum", "shortest", "minmoves"].contains(&&**only));
+    is_best_alone
+        || has_word(key, &BEST) && has_word(key, &["move", "step", "pour", "length", "solution"])
+}
+
+/// The key that states a level's fewest moves, such as `minMoves`, and its number.
+pub(crate) fn best_length(level: &Level) -> Option<(&str, u32)> {
+    let mut stating = level
+        .extra
+        .iter()
+        .filter(|extra| names_best_length(&extra.key));
+    // Games write 0 for "not known yet".
+    stating.find_map(|extra| {
+        Some((
+            &*extra.key,
+            extra.to_text().parse().ok().filter(|&moves| moves > 0)?,
+        ))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn warns(key: &str, json: &str) -> bool {
+        let extra = Extra {
+            key: key.to_owned(),
+            value: serde_json::from_str(json).unwrap(),
+        };
+        unknown_rule(&[extra], &["drain"]).is_some()
+    }
+
+    #[test]
+    fn a_rule_key_counts_only_when_it_is_set() {
+        for (key, json) in [
+            ("lockedTubes", "[0]"),
+            ("game_mode", r#""drain""#),
+            ("Drains", "2"),
+            ("more", r#"[{"locked": true}]"#),
+        ] {
+            assert!(warns(key, json), "{key}");
+        }
+        for (key, json) in [
+            ("lockedTubes", "[]"),
+            ("locks", "[0, 0]"),
+            ("mode", r#""Classic""#),
+            ("unlocked", "true"),
+            ("model", "1"),
+        ] {
+            assert!(!warns(key, json), "{key}");
+        }
+    }
+
+    #[test]
+    fn a_best_length_is_named_for_both_best_and_moves() {
+        assert_eq!(
+            [
+                "minMoves",
+                "optimal_steps",
+                "optimal",
+                "maxMoves",
+                "bestTime"
+            ]
+            .map(names_best_length),
+            [true, true, true, false, false]
+        );
+    }
+}
