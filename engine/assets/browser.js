@@ -1,5 +1,6 @@
 // Browsing a run: its packs, a table of levels, and the chosen level.
 
+import { drawAnalysis, drawCurve } from "./curve.js";
 import { button, isTyping, make } from "./dom.js";
 import { Player, drawBoard } from "./player.js";
 import { drawPlot } from "./plot.js";
@@ -21,6 +22,7 @@ const COLUMNS = [
   { name: "Par", text: (row) => row.level.par },
   { name: "Found", text: (row) => row.level.length },
   { name: "Status", text: (row) => row.level.status },
+  { name: "Difficulty", text: (row) => row.level.analysis?.difficulty ?? null },
   {
     name: "Findings",
     text: (row) => row.level.findings.map((finding) => `${finding.severity === "error" ? "✗" : "!"} ${finding.code}`).join(" "),
@@ -87,20 +89,30 @@ export class Browser {
     this.onlyFindings = make("input", { type: "checkbox", oninput });
     this.table = make("table", { className: "levels" });
     this.table.classList.toggle("one-pack", view.packs.length === 1);
+    const analysed = view.packs.filter((pack) => pack.levels.some((level) => level.analysis));
+    this.table.classList.toggle("unrated", analysed.length === 0);
     this.pager = make("div", { className: "bar" });
     this.detail = make("section", { className: "detail" });
     const filters = make("div", { className: "bar" }, this.search, make("label", {}, this.onlyFindings, " with findings"));
     const list = make("section", {}, make("h2", {}, "Levels"), filters, make("div", { className: "scroll tall" }, this.table), this.pager);
+    const choose = (/** @type {Level} */ level) => this.choose(this.rows.find((row) => row.level === level));
     const plot = drawPlot(
       this.rows.map((row) => row.level),
-      (level) => this.choose(this.rows.find((row) => row.level === level)),
+      choose,
     );
+    const curves = analysed
+      .filter((pack) => pack.levels.length > 1)
+      .map((pack) => {
+        const legend = make("p", { className: "quiet" }, "In moves, by level: ┄ length · ━ difficulty · ▲ a sudden jump");
+        return make("section", {}, make("h2", {}, `The curve of ${fileName(pack)}`), drawCurve(pack.levels, choose), legend);
+      });
     const key = make("p", { className: "quiet" }, "● on par · ▲ par can be beaten · ▼ par is lower");
     const chart = plot ? [make("section", { className: "plot" }, make("h2", {}, "Par against shortest length"), plot, key)] : [];
     root.replaceChildren(
       make("p", { className: "headline" }, view.headline),
       ...(view.failures ?? []).map(({ message }) => make("p", {}, make("strong", { className: "error" }, "error"), ` ${message}`)),
       make("div", { className: "split" }, drawPacks(view), ...chart),
+      ...(curves.length ? [make("div", { className: "split" }, ...curves)] : []),
       make("div", { className: "split" }, ...(this.rows.length > 1 ? [list] : []), this.detail),
     );
     document.onkeydown = (event) => this.press(event);
@@ -171,6 +183,7 @@ export class Browser {
       make("h2", {}, `Level ${level.index} ${level.title}`),
       make("p", { className: "quiet" }, facts.filter(Boolean).join(" · ")),
       ...drawFindings(level.findings),
+      ...(level.analysis ? drawAnalysis(level.analysis) : []),
       level.board ? drawBoard(this.view, level.board, 0) : "",
       this.player?.element ?? "",
       make("p", { className: "quiet keys" }, "Keys: ← → step, space plays, ↑ ↓ change level"),

@@ -10,7 +10,7 @@ const [WIDTH, HEIGHT, LEFT, BOTTOM, MARGIN] = [360, 260, 40, 38, 12];
  * @param {...(Node | string)} children
  * @returns {SVGElement}
  */
-function shape(tag, attributes, ...children) {
+export function shape(tag, attributes, ...children) {
   const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
   for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
   element.append(...children);

@@ -18,6 +18,17 @@
  *
  * @typedef {{code: string, severity: string, message: string, line: number | null}} Finding
  *
+ * @typedef {object} Analysis
+ * @property {number} positions
+ * @property {number} dead_positions
+ * @property {number} shortest_solutions
+ * @property {boolean} shortest_solutions_exact
+ * @property {string} [stopped_by]
+ * @property {{move: string, length: number | null, status?: string}[]} first_moves
+ * @property {string[] | null} spare
+ * @property {number | null} difficulty
+ * @property {number | null} win_chance
+ *
  * @typedef {object} Level
  * @property {number} index
  * @property {string} title
@@ -29,6 +40,8 @@
  * @property {Film | null} board
  * @property {Film | null} stored
  * @property {Film | null} found
+ * @property {Analysis} [analysis]
+ * @property {string} [jump]
  *
  * @typedef {object} Pack
  * @property {string} path

@@ -97,13 +97,14 @@ impl<'a> Pipeline<'a> {
             Need::After { key, product } if !self.provides(product) => {
                 let lack = match product {
                     Product::Solutions => "nothing has been solved yet",
+                    Product::Analyses => "nothing has been analysed yet",
                     Product::Outcomes => "there are no outcomes yet",
                     _ => "a stage is missing",
                 };
                 Err(OptionError::new(
                     key,
                     format!(
-                        "{lack}: put a {} stage before this one",
+                        "{lack}: put the stage {} before this one",
                         self.providers(product)
                     ),
                 ))

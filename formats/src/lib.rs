@@ -6,14 +6,17 @@ mod grammar;
 mod json;
 mod keyed;
 mod own;
+mod picture;
 mod plain;
 mod record;
 mod vexed;
 mod voltorb;
+mod xml;
 
 pub use ballsort::{BallSort, TubesText};
 pub use json::model::{Model, model_schema};
 pub use own::{Declaration, OwnFormat};
+pub use picture::{Gif, Png, Svg};
 pub use vexed::android::Android;
 pub use vexed::grid::Grid;
 pub use vexed::json::VexedJson;

@@ -110,7 +110,7 @@ pub fn reader(format: &str, bytes: &[u8]) {
     };
     for format in REGISTRY
         .formats()
-        .filter(|format| format.info().game.is_none_or(|name| name == game.name))
+        .filter(|format| format.can_read() && format.info().game.is_none_or(|name| name == game.name))
     {
         write_and_read_back(&pack, format);
     }

@@ -1,6 +1,7 @@
 //! What every command is given.
 
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use puzzlepipe_api::{Options, Registry};
@@ -22,6 +23,8 @@ pub(super) struct App {
     /// The long flags on the command line, without their `--`.
     pub given_flags: Vec<String>,
     pub disk: Disk,
+    /// Under `--watch`, the cache for a run that names none.
+    pub watch_cache: Option<PathBuf>,
 }
 
 impl App {

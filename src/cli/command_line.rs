@@ -6,7 +6,9 @@ use std::path::PathBuf;
 use clap::{CommandFactory, Parser, Subcommand};
 use puzzlepipe_api::{Format, Registry};
 
-use super::commands::{check, convert, fix, generate, info, merge, of_games, run, solve};
+use super::commands::{
+    analyse, check, convert, diff, fix, generate, info, merge, of_games, play, run, show, solve,
+};
 use super::examples::{EXAMPLES, with_examples};
 use super::plugin_flags;
 
@@ -55,6 +57,15 @@ pub(super) enum Command {
     Check(check::Args),
     /// Find shortest solutions, or the best next flip
     Solve(solve::Args),
+    /// Draw levels in the terminal
+    Show(show::Args),
+    /// Play a level in the terminal
+    Play(play::Args),
+    /// Count positions and solutions, find spare parts, and rate difficulty
+    #[command(alias = "analyze")]
+    Analyse(analyse::Args),
+    /// Compare two packs or folders, in any formats
+    Diff(diff::Args),
     /// Write a pack, or a folder of packs, in another format
     Convert(convert::Args),
     /// Mend broken solutions and unreachable pars in place

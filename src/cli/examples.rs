@@ -4,7 +4,7 @@
 use clap::Command;
 
 /// The arguments of some typical calls of each built-in command.
-pub(super) const EXAMPLES: [(&str, &[&str]); 13] = [
+pub(super) const EXAMPLES: [(&str, &[&str]); 17] = [
     ("run", &["", "--report junit -o levels.xml", "--check"]),
     (
         "check",
@@ -17,6 +17,23 @@ pub(super) const EXAMPLES: [(&str, &[&str]); 13] = [
     (
         "solve",
         &["packs", "packs --level 2 --steps", "packs --level 1 --hint"],
+    ),
+    ("show", &["packs", "packs --level 1-2"]),
+    ("play", &["packs", "packs --level 2 --warn"]),
+    (
+        "analyse",
+        &[
+            "packs",
+            "packs --level 2",
+            "packs --report html -o curve.html",
+        ],
+    ),
+    (
+        "diff",
+        &[
+            "packs packs",
+            "packs packs --solve --report markdown -o changes.md",
+        ],
     ),
     (
         "convert",

@@ -15,8 +15,11 @@ mod reports;
 mod signals;
 mod terminal;
 mod values;
+mod watch;
 
+use std::path::Path;
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use clap::parser::ValueSource;
 use clap::{ArgMatches, FromArgMatches};
@@ -35,6 +38,10 @@ fn dispatch(command: Command, app: &App) -> Result<Exit, Error> {
         Command::Run(args) => commands::run::run(args, app),
         Command::Check(args) => commands::check::run(args, app),
         Command::Solve(args) => commands::solve::run(args, app),
+        Command::Show(args) => commands::show::run(args, app),
+        Command::Play(args) => commands::play::run(args, app),
+        Command::Analyse(args) => commands::analyse::run(args, app),
+        Command::Diff(args) => commands::diff::run(args, app),
         Command::Convert(args) => commands::convert::run(args, app),
         Command::Fix(args) => commands::fix::run(args, app),
         Command::Merge(args) => commands::merge::run(args, app),
@@ -68,21 +75,27 @@ fn given_flags(matches: &ArgMatches) -> Vec<String> {
         .collect()
 }
 
-/// Runs the `puzzlepipe` command line of this process, with the plugins in `registry`.
-pub fn main(registry: Registry) -> ExitCode {
-    let all_matches = command_line(&registry).get_matches();
-    let cli = Cli::from_arg_matches(&all_matches).unwrap_or_else(|error| error.exit());
-    let (name, matches) = all_matches.subcommand().unwrap_or(("", &all_matches));
-    let terminal = Terminal::set_up(cli.color, cli.verbose > 0, cli.quiet);
-    signals::listen();
-    let options = plugin_flags::values(matches);
+/// Runs the command once, and gives the disk that knows what it has read.
+fn run_once(
+    all_matches: &ArgMatches,
+    registry: &Arc<Registry>,
+    terminal: Terminal,
+    watch_cache: Option<&Path>,
+) -> (Exit, Disk) {
+    let cli = Cli::from_arg_matches(all_matches).unwrap_or_else(|error| error.exit());
+    let (name, matches) = all_matches.subcommand().unwrap_or(("", all_matches));
     let app = App {
-        registry: registry.into(),
+        registry: registry.clone(),
         terminal,
         jobs: cli.jobs,
-        options,
+        options: plugin_flags::values(matches),
         given_flags: given_flags(matches),
-        disk: Disk::default(),
+        disk: if watch_cache.is_some() {
+            Disk::watched()
+        } else {
+            Disk::default()
+        },
+        watch_cache: watch_cache.map(Path::to_owned),
     };
     let ended = match cli.command {
         Some(command) => dispatch(command, &app),
@@ -97,6 +110,26 @@ pub fn main(registry: Registry) -> ExitCode {
         Exit::Interrupted
     } else {
         exit
+    };
+    (exit, app.disk)
+}
+
+/// Runs the `puzzlepipe` command line of this process, with the plugins in `registry`.
+pub fn main(registry: Registry) -> ExitCode {
+    let matches = command_line(&registry).get_matches();
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let terminal = Terminal::set_up(cli.color, cli.verbose > 0, cli.quiet);
+    signals::listen();
+    let registry = Arc::new(registry);
+    let is_watching = matches
+        .subcommand()
+        .is_some_and(|(_, own)| matches!(own.try_get_one("watch"), Ok(Some(true))));
+    let exit = if is_watching {
+        watch::run(terminal, |cache| {
+            run_once(&matches, &registry, terminal, Some(cache)).1
+        })
+    } else {
+        run_once(&matches, &registry, terminal, None).0
     };
     ExitCode::from(exit as u8)
 }

@@ -16,7 +16,7 @@ const PREFIX: &str = "option:";
 const MOST_NUMBERS: usize = 100_000;
 
 /// The scopes whose options a built-in command takes as flags.
-pub(super) const SCOPES: [(&str, &[Scope]); 5] = {
+pub(super) const SCOPES: [(&str, &[Scope]); 9] = {
     const ALL: &[Scope] = &[
         Scope::Reading,
         Scope::Playing,
@@ -24,12 +24,17 @@ pub(super) const SCOPES: [(&str, &[Scope]); 5] = {
         Scope::Writing,
     ];
     const NO_WRITING: &[Scope] = &[Scope::Reading, Scope::Playing, Scope::Solving];
+    const NO_SOLVING: &[Scope] = &[Scope::Reading, Scope::Playing];
     [
         ("run", ALL),
         ("convert", ALL),
         ("check", NO_WRITING),
         ("solve", NO_WRITING),
         ("fix", NO_WRITING),
+        ("analyse", NO_SOLVING),
+        ("diff", NO_SOLVING),
+        ("play", NO_SOLVING),
+        ("show", NO_SOLVING),
     ]
 };
 

@@ -110,6 +110,7 @@ impl Reports {
             },
             unfolded: self.is_unfolded,
             quiet: terminal.is_quiet,
+            columns: terminal.columns(),
             hides_failures: true,
             given_flags: &app.given_flags,
         };

@@ -104,6 +104,13 @@ impl Terminal {
         say(message.render(self.colour_err));
     }
 
+    /// The width of the screen; 0 if standard output is none.
+    pub fn columns(self) -> usize {
+        let size = io::stdout().is_terminal().then(crossterm::terminal::size);
+        size.and_then(Result::ok)
+            .map_or(0, |(columns, _)| columns.into())
+    }
+
     pub fn progress(self) -> Bar {
         Bar::new(self.shows_progress)
     }

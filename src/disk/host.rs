@@ -1,21 +1,25 @@
 //! Reading files and keeping caches.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use notify::RecursiveMode;
 use puzzlepipe_api::{Host, PathKind, Program, ProgramError, RunError, interrupted};
 use walkdir::WalkDir;
 
 use super::ledger::Ledger;
+use super::sightings::Sightings;
 use super::{memory, paths, process};
 
 /// The files, programs and threads of this machine, for one run.
 #[derive(Default)]
 pub(crate) struct Disk {
     pub(super) ledger: Ledger,
+    pub(super) sightings: Option<Sightings>,
     pub(super) has_written: AtomicBool,
     /// Without a pool of its own, a run uses that of its caller.
     pub threads: OnceLock<rayon::ThreadPool>,
@@ -40,7 +44,63 @@ fn cache_entry(cache: &Path, key: &str) -> PathBuf {
         .join(format!("{key}.json"))
 }
 
+fn walk(folder: &Path, depth: usize) -> Vec<Result<PathBuf, RunError>> {
+    let root = Path::new(".").join(folder);
+    let below = |path: &Path| path.strip_prefix(&root).unwrap_or(path).to_owned();
+    let is_visible =
+        |entry: &walkdir::DirEntry| !entry.file_name().as_encoded_bytes().starts_with(b".");
+    let walk = WalkDir::new(&root)
+        .follow_links(true)
+        .min_depth(1)
+        .max_depth(depth)
+        .sort_by_file_name();
+    let mut files = Vec::new();
+    for entry in walk
+        .into_iter()
+        .filter_entry(is_visible)
+        .take_while(|_| !interrupted())
+    {
+        match entry {
+            Ok(entry) if entry.file_type().is_file() => files.push(Ok(below(entry.path()))),
+            Ok(_) => {}
+            Err(error) => {
+                let path: PathBuf = folder
+                    .join(below(error.path().unwrap_or(&root)))
+                    .components()
+                    .collect();
+                // A link back to a folder above has no such cause, and hides no file.
+                files.extend(error.into_io_error().map(RunError::reading(path)).map(Err));
+            }
+        }
+    }
+    files
+}
+
 impl Disk {
+    /// One that remembers enough to say when its run is out of date.
+    pub fn watched() -> Self {
+        Self {
+            sightings: Some(Sightings::default()),
+            ..Self::default()
+        }
+    }
+
+    /// The folders in which a change could outdate its run.
+    pub fn folders_to_watch(&self) -> BTreeMap<PathBuf, RecursiveMode> {
+        self.sightings
+            .as_ref()
+            .map(Sightings::folders)
+            .unwrap_or_default()
+    }
+
+    /// Whether another run would read something else.
+    pub fn is_outdated(&self) -> bool {
+        let list = |folder: &Path, depth| walk(folder, depth).into_iter().flatten().collect();
+        self.sightings
+            .as_ref()
+            .is_some_and(|sightings| sightings.is_outdated(list))
+    }
+
     /// Whether the run has read this file.
     pub fn is_input(&self, path: &Path) -> bool {
         self.ledger.has(path)
@@ -75,6 +135,13 @@ impl Host for Disk {
         if path == "-" {
             return Ok(PathKind::Stream);
         }
+        if let Some(sightings) = self
+            .sightings
+            .as_ref()
+            .filter(|_| path != "" && !path.exists())
+        {
+            sightings.add_file(path);
+        }
         Ok(match fs::metadata(Path::new(".").join(path))? {
             found if found.is_file() => PathKind::File(found.len()),
             found if found.is_dir() => PathKind::Folder,
@@ -83,38 +150,17 @@ impl Host for Disk {
     }
 
     fn files_in(&self, folder: &Path, depth: usize) -> Vec<Result<PathBuf, RunError>> {
-        let root = Path::new(".").join(folder);
-        let below = |path: &Path| path.strip_prefix(&root).unwrap_or(path).to_owned();
-        let is_visible =
-            |entry: &walkdir::DirEntry| !entry.file_name().as_encoded_bytes().starts_with(b".");
-        let walk = WalkDir::new(&root)
-            .follow_links(true)
-            .min_depth(1)
-            .max_depth(depth)
-            .sort_by_file_name();
-        let mut files = Vec::new();
-        for entry in walk
-            .into_iter()
-            .filter_entry(is_visible)
-            .take_while(|_| !interrupted())
-        {
-            match entry {
-                Ok(entry) if entry.file_type().is_file() => files.push(Ok(below(entry.path()))),
-                Ok(_) => {}
-                Err(error) => {
-                    let path: PathBuf = folder
-                        .join(below(error.path().unwrap_or(&root)))
-                        .components()
-                        .collect();
-                    // A link back to a folder above has no such cause, and hides no file.
-                    files.extend(error.into_io_error().map(RunError::reading(path)).map(Err));
-                }
-            }
+        let files = walk(folder, depth);
+        if let Some(sightings) = &self.sightings {
+            sightings.add_listing(folder, depth, files.iter().flatten().cloned().collect());
         }
         files
     }
 
     fn read(&self, path: &Path, most: u64) -> io::Result<Vec<u8>> {
+        if let Some(sightings) = &self.sightings {
+            sightings.add_file(path);
+        }
         let read = read_at_most(path, most);
         let whole = read
             .as_deref()

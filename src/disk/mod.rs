@@ -9,6 +9,7 @@ mod lock;
 mod memory;
 mod paths;
 mod process;
+mod sightings;
 pub(crate) mod stdout;
 mod transaction;
 

@@ -154,6 +154,11 @@ impl<'a> Transaction<'a> {
         }
         check_wanted()?;
         put_in_place(&staged)?;
+        if let Some(sightings) = &self.disk.sightings {
+            staged
+                .iter()
+                .for_each(|file| sightings.add_output(&file.target));
+        }
         self.disk
             .has_written
             .fetch_or(!self.has_only_reports, Relaxed);

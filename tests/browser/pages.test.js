@@ -156,3 +156,19 @@ test("a Ball Sort puzzle is tapped in on a phone", async (context) => {
   await page.getByText(/optimal in \d+ moves/).waitFor();
   await look(page, "editor-phone");
 });
+
+test("the report draws the curve of an analysed pack, and a solution's picture moves", async (context) => {
+  const path = join(scratch, "curve.html");
+  const pack = join(scratch, "curve.ini");
+  execFileSync(binary, ["generate", "vexed", "--count", "24", "--seed", "2", "--width", "6", "--height", "4", "-o", pack]);
+  execFileSync(binary, ["analyse", pack, "--report", "html", "-o", path, "--quiet"]);
+  const page = await open(context, pathToFileURL(path).href);
+  await page.locator(".column").nth(4).click();
+  await page.getByRole("heading", { name: "Level 5 Level 5" }).waitFor();
+  assert.match(await page.locator(".detail").textContent(), /difficulty \d+\.\d .*First moves/);
+  await look(page, "curve");
+
+  const animation = await open(context, pathToFileURL(resolve("docs/solution.svg")).href);
+  await animation.getByText("Move 2 of").waitFor();
+  await animation.screenshot({ path: join(process.env.SCREENSHOTS ?? "target/screenshots", "animation.png") });
+});

@@ -136,7 +136,7 @@ fn a_stage_gets_what_it_needs_from_an_earlier_one() {
         (
             "{ type = 'sort', by = 'outcome' }",
             "",
-            "put a `prune-check` or `solve` stage before this one",
+            "put the stage `prune-check` or `solve` or `analyse` before",
         ),
         (
             "{ type = 'prune-check' }, { type = 'emit', output = 'x', solutions = 'found' }",

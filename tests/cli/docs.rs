@@ -37,7 +37,7 @@ fn commands_run_and_print_what_is_shown() {
             .lines()
             .filter_map(|line| line.strip_prefix("puzzlepipe "));
         for line in commands.filter(|line| {
-            !["init", "serve", "$"]
+            !["init", "serve", "play", "--watch", "$"]
                 .iter()
                 .any(|word| line.contains(word))
         }) {
@@ -79,7 +79,11 @@ fn configs_build_and_sample_files_are_clean() {
             formats.push(page);
         }
     }
-    for name in registry.formats().map(|format| format.info().name) {
+    for name in registry
+        .formats()
+        .filter(|format| format.can_read())
+        .map(|format| format.info().name)
+    {
         assert!(
             name == "pdb" || formats.iter().any(|page| page == name),
             "docs/formats/{name}.md needs a sample"

@@ -54,3 +54,8 @@ fn mending_a_broken_solution() {
 fn guarding_a_repository() {
     follow("guard");
 }
+
+#[test]
+fn designing_a_pack() {
+    follow("design");
+}

@@ -65,8 +65,12 @@ fn each_command_has_examples_that_run() {
                 ))
                 .ends(0);
         }
-        // The server would not end by itself.
-        let ending = if command == "serve" { " --help" } else { "" };
+        // These would wait for a person.
+        let ending = if ["serve", "play"].contains(&&*command) {
+            " --help"
+        } else {
+            ""
+        };
         for example in examples {
             let without_shell = example.split(['>', '|']).next().unwrap();
             project.run(&format!("{without_shell}{ending}")).ends(0);

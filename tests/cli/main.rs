@@ -1,9 +1,12 @@
 //! The `puzzlepipe` binary, as its users meet it.
 
+mod analysis;
 mod bounds;
 mod config;
+mod curate;
 mod devices;
 mod diagnostics;
+mod diff;
 mod docs;
 #[cfg(unix)]
 mod exec;
@@ -11,6 +14,7 @@ mod fix;
 mod formats;
 mod games;
 mod gate;
+mod go_on;
 mod guides;
 mod harness;
 mod help;
@@ -18,6 +22,9 @@ mod library;
 mod outputs;
 #[cfg(unix)]
 mod own_formats;
+mod pictures;
+#[cfg(unix)]
+mod play;
 mod projects;
 mod reports;
 mod round_trips;
@@ -28,3 +35,5 @@ mod serve;
 mod shapes;
 #[cfg(unix)]
 mod signals;
+#[cfg(unix)]
+mod watch;

@@ -283,3 +283,27 @@ fn what_is_written_is_read_as_the_same_format() {
     let spaced = folder.pipe("convert - --to palm", model(" Wide "));
     spaced.says(0, "spaces");
 }
+
+#[test]
+fn levels_that_look_like_no_puzzle_are_read_back_one_by_one() {
+    let folder = Folder::empty();
+    for (format, pack) in [
+        ("vexed-json", "A;X;0\nB;X.Xp;1\n"),
+        (
+            "tubes",
+            r#"[{"tubes": ["a", "a", "b", "b"]}, {"tubes": ["abb", "baab", "a", ""]}]"#,
+        ),
+    ] {
+        let written = folder
+            .pipe(&format!("convert - --to {format}"), pack)
+            .ends(0);
+        let again = folder
+            .pipe(&format!("convert - --from {format} --to json"), written)
+            .json();
+        assert_eq!(
+            again["levels"].as_array().map(Vec::len),
+            Some(2),
+            "{format}"
+        );
+    }
+}

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use puzzlepipe_api::text::printable;
-use puzzlepipe_api::{Diagnostic, Level, Location, Pack, Picture};
+use puzzlepipe_api::{Diagnostic, Level, Location, Pack, Picture, codes};
 
 /// The levels that this run answers for.
 pub(super) fn levels(pack: &Pack) -> impl Iterator<Item = &Level> + Clone {
@@ -24,7 +24,7 @@ pub(super) fn entries(pack: &Pack) -> impl Iterator<Item = Entry<'_>> {
 }
 
 /// `12 Kahlua`.
-pub(super) fn level_name(level: &Level) -> String {
+pub(crate) fn level_name(level: &Level) -> String {
     let title = level.title.as_deref().unwrap_or_default();
     format!(
         "{} {}",
@@ -33,6 +33,11 @@ pub(super) fn level_name(level: &Level) -> String {
     )
     .trim_end()
     .to_owned()
+}
+
+/// For a level that a player has lost, the solution from before the losing move.
+pub(super) fn way_back(level: &Level) -> Option<&str> {
+    level.outcome.as_ref()?.details.get("instead")?.as_str()
 }
 
 /// `58 optimal, 2 solved`; empty if no level has an outcome.
@@ -74,13 +79,14 @@ impl<'a> Entry<'a> {
     /// The position that the diagnostic is about.
     pub fn picture(&self) -> Option<Picture> {
         let level = self.level?;
-        let from = self.diagnostic.shows_move?;
-        level
-            .puzzle
-            .as_ref()?
-            .frames(level.solution.as_ref()?, from as usize)
-            .next()
-            .map(|frame| frame.picture)
+        let puzzle = level.puzzle.as_ref()?;
+        let (moves, played) = match (self.diagnostic.shows_move, way_back(level)) {
+            (Some(played), _) => (level.solution.as_deref()?, played),
+            _ if !self.diagnostic.is(&codes::UNSOLVABLE) => return None,
+            (None, Some(instead)) => (instead, 0),
+            (None, None) => return puzzle.game().has_par.then(|| puzzle.draw_dead()),
+        };
+        Some(puzzle.frames(moves, played as usize).next()?.picture)
     }
 
     /// The lines below the message, as plain text.

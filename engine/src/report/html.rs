@@ -11,10 +11,11 @@ const MAIN: &str = include_str!("../../assets/report.js");
 pub const STYLE: &str = include_str!("../../assets/style.css");
 
 /// The modules that draw a report, by name, each after those that it imports.
-pub const MODULES: [(&str, &str); 4] = [
+pub const MODULES: [(&str, &str); 5] = [
     ("dom.js", include_str!("../../assets/dom.js")),
     ("player.js", include_str!("../../assets/player.js")),
     ("plot.js", include_str!("../../assets/plot.js")),
+    ("curve.js", include_str!("../../assets/curve.js")),
     ("browser.js", include_str!("../../assets/browser.js")),
 ];
 

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::io::{self, Write};
 
-use puzzlepipe_api::{Level, Outcome, Pack, Severity, Shard};
+use puzzlepipe_api::{Analysis, Level, Outcome, Pack, Severity, Shard};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::Value;
@@ -61,6 +61,9 @@ pub(super) struct LevelEntry<'a> {
     pub par: Option<u32>,
     /// `null` where nothing was solved or pruned.
     pub outcome: Option<Cow<'a, Outcome>>,
+    /// Present where the level was analysed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub analysis: Option<Cow<'a, Analysis>>,
     pub diagnostics: Vec<Item>,
     /// In a shard's report, what `merge` needs besides.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -158,6 +161,7 @@ fn pack_entry<'a>(pack: &'a Pack, sharded: bool) -> impl Serialize {
             title: title.as_deref().map(Cow::from),
             par: level.effective_par(),
             outcome: outcome.as_deref().map(Cow::Borrowed),
+            analysis: level.analysis.as_deref().map(Cow::Borrowed),
             diagnostics: items(pack, Some(level)),
             for_merge: sharded.then(|| ForMerge {
                 position,
@@ -230,7 +234,7 @@ impl serde_json::ser::Formatter for Harmless {
     }
 }
 
-pub(super) fn write_value(value: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
+pub(crate) fn write_value(value: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
     let mut out = io::BufWriter::with_capacity(1 << 16, out);
     value.serialize(&mut serde_json::Serializer::with_formatter(
         &mut out, Harmless,

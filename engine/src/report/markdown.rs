@@ -12,7 +12,7 @@ const BYTES_FOR_PACKS: usize = 100_000;
 const BYTES_FOR_DIAGNOSTICS: usize = 800_000;
 
 /// A user's text as it is, with nothing that Markdown, HTML or GitHub's own links would act on.
-fn text(text: &str) -> String {
+pub(crate) fn text(text: &str) -> String {
     let escape = |c: char| match c {
         '<' => "&lt;".to_owned(),
         '>' => "&gt;".to_owned(),

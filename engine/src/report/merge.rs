@@ -233,6 +233,9 @@ fn pack(mut entry: PackEntry<Vec<LevelEntry>>, registry: &Registry) -> Result<Pa
         level.title = entry.title.map(Into::into);
         level.par = entry.par;
         level.outcome = entry.outcome.map(|outcome| Box::new(outcome.into_owned()));
+        level.analysis = entry
+            .analysis
+            .map(|analysis| Box::new(analysis.into_owned()));
         level.diagnostics = entry.diagnostics.into_iter().map(diagnostic).collect();
         if let Some(more) = entry.for_merge {
             level.puzzle = more

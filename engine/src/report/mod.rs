@@ -1,14 +1,18 @@
 //! What a run found, and one small renderer for each form.
 
-mod entry;
+mod analysis;
+mod boards;
+mod curve;
+pub(crate) mod entry;
 mod github;
 mod gitlab;
 pub mod html;
 mod identity;
 pub mod json;
 mod junit;
-mod markdown;
+pub(crate) mod markdown;
 pub mod merge;
+pub(crate) mod panel;
 mod sarif;
 pub mod snippet;
 mod summary;

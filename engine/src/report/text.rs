@@ -5,11 +5,12 @@ use std::io::{self, Write};
 use anstyle::{Ansi256Color, AnsiColor};
 use puzzlepipe_api::text::{count, list, printable};
 use puzzlepipe_api::{Level, Look, Outcome, Pack, Picture, Puzzle, Rgb, Severity, codes};
+use puzzlepipe_stages::GoOn;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::entry::{Entry, entries, level_name, levels, outcome_counts};
+use super::entry::{Entry, entries, level_name, levels, outcome_counts, way_back};
 use super::snippet::Message;
-use super::{Report, Summary};
+use super::{Report, Summary, analysis, boards};
 
 /// How much is said of each level.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -17,6 +18,8 @@ pub enum Show {
     /// Only its diagnostics.
     #[default]
     Diagnostics,
+    /// Its start, drawn.
+    Boards,
     /// Its outcome and solution.
     Solutions,
     /// Every position of its solution.
@@ -32,6 +35,8 @@ pub struct Style<'a> {
     pub given_flags: &'a [String],
     /// How much is said of each level.
     pub show: Show,
+    /// The width of the screen. With 0, drawings stand one below the other.
+    pub columns: usize,
     /// Use a terminal's colours.
     pub colour: bool,
     /// Show every diagnostic, however often its code repeats.
@@ -46,12 +51,17 @@ const BOLD: anstyle::Style = anstyle::Style::new().bold();
 const DIM: anstyle::Style = anstyle::Style::new().dimmed();
 
 impl Style<'_> {
-    fn paint(self, style: anstyle::Style, text: impl std::fmt::Display) -> String {
+    pub(crate) fn paint(self, style: anstyle::Style, text: impl std::fmt::Display) -> String {
         if self.colour {
             format!("{style}{text}{style:#}")
         } else {
             text.to_string()
         }
+    }
+
+    /// `text` in bold, where there is colour.
+    pub fn bold(self, text: impl std::fmt::Display) -> String {
+        self.paint(BOLD, text)
     }
 
     fn verdict(self, summary: &Summary) -> String {
@@ -67,13 +77,26 @@ impl Style<'_> {
 
     /// The lines of a picture, indented.
     pub fn picture(self, picture: &Picture) -> String {
+        self.render(picture, 0)
+            .lines()
+            .map(|line| format!("    {line}\n"))
+            .collect()
+    }
+
+    /// The lines of a picture that has no mark, with one space between its cells.
+    pub(crate) fn compact_picture(self, picture: &Picture) -> String {
+        self.render(picture, 1)
+    }
+
+    /// The lines of a picture, without the first `skipped` characters of each cell's padding.
+    fn render(self, picture: &Picture, skipped: usize) -> String {
         let filled = |colour: Rgb| {
             let step = |part: u8| part.saturating_sub(35) / 40;
             let paper =
                 Ansi256Color(16 + 36 * step(colour.0) + 6 * step(colour.1) + step(colour.2));
             Ansi256Color(if colour.is_light() { 16 } else { 231 }).on(paper)
         };
-        let drawn = picture.render(|cell, text, drawn| {
+        picture.render(|cell, text, drawn| {
             let style = match cell.look {
                 Look::Piece(colour) => filled(colour),
                 Look::Wall => Ansi256Color(243).on(Ansi256Color(240)),
@@ -88,10 +111,9 @@ impl Style<'_> {
                 } else {
                     style
                 },
-                text,
+                &text[skipped..],
             );
-        });
-        drawn.lines().map(|line| format!("    {line}\n")).collect()
+        })
     }
 }
 
@@ -156,7 +178,12 @@ fn help<'a>(entry: Entry, report: &'a Report) -> Option<&'a str> {
     let is_past_help = is_dead && entry.diagnostic.is_about_answer();
     let has_own_help =
         entry.diagnostic.is(&codes::NOT_WRITTEN) && entry.diagnostic.detail().is_some();
-    if entry.diagnostic.severity != Severity::Error || is_past_help || has_own_help {
+    // Help is about files, and a player's moves stand in none.
+    let is_about_play = entry
+        .location()
+        .is_some_and(|at| at.file.as_deref() == Some(GoOn::SOURCE));
+    if entry.diagnostic.severity != Severity::Error || is_past_help || has_own_help || is_about_play
+    {
         return None;
     }
     report
@@ -262,7 +289,19 @@ fn write_outcome(
     {
         writeln!(out, "  {}", printable(solution))?;
     }
-    match (&level.puzzle, &outcome.solution, style.show) {
+    if let Some(instead) = way_back(level).filter(|_| style.show != Show::Hint) {
+        writeln!(
+            out,
+            "  from before the move that lost it: {}",
+            printable(instead)
+        )?;
+    }
+    // The error draws the hint for a level that is lost.
+    let solution = outcome
+        .solution
+        .as_deref()
+        .or(way_back(level).filter(|_| style.show == Show::Steps));
+    match (&level.puzzle, solution, style.show) {
         (Some(puzzle), Some(solution), Show::Steps | Show::Hint) => {
             write_steps(puzzle, solution, style, out)
         }
@@ -279,10 +318,19 @@ pub(super) fn write(report: &Report, style: Style, out: &mut dyn Write) -> io::R
         let mut outcomes = levels(pack)
             .filter_map(|level| Some((level, level.outcome.as_deref()?)))
             .peekable();
-        if style.show != Show::Diagnostics && outcomes.peek().is_some() {
-            if report.packs.len() > 1 {
-                writeln!(out, "{}", path(pack))?;
-            }
+        let has_outcomes =
+            !matches!(style.show, Show::Diagnostics | Show::Boards) && outcomes.peek().is_some();
+        let has_analyses = levels(pack).any(|level| level.analysis.is_some());
+        if report.packs.len() > 1 && (has_outcomes || has_analyses || style.show == Show::Boards) {
+            writeln!(out, "{}", path(pack))?;
+        }
+        if style.show == Show::Boards {
+            boards::write(pack, style, out)?;
+        }
+        if has_analyses {
+            analysis::write(pack, style, out)?;
+        }
+        if has_outcomes {
             outcomes.try_for_each(|(level, outcome)| write_outcome(level, outcome, style, out))?;
             writeln!(out)?;
         }
@@ -296,7 +344,7 @@ pub(super) fn write(report: &Report, style: Style, out: &mut dyn Write) -> io::R
             printable(&failure.message)
         )?;
     }
-    if style.quiet {
+    if style.quiet || style.show == Show::Boards && report.summary.errors == 0 {
         return Ok(());
     }
     for pack in report.inputs() {

@@ -4,11 +4,14 @@
 use std::cell::RefCell;
 use std::hash::Hash;
 
-use puzzlepipe_api::{Cell, Frame, Level, Look, Pack, Picture, Puzzle, Rgb, Severity, Status};
+use puzzlepipe_api::{
+    Analysis, Cell, Frame, Level, Look, Pack, Picture, Puzzle, Rgb, Severity, Status,
+};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 use serde::ser::{SerializeMap, Serializer};
 
+use super::curve::jumps_of;
 use super::entry::{Entry, levels, outcome_counts};
 use super::json::Streamed;
 use super::{Report, Summary};
@@ -46,6 +49,11 @@ struct LevelView<'a> {
     board: Option<Replay<'a>>,
     stored: Option<Replay<'a>>,
     found: Option<Replay<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    analysis: Option<&'a Analysis>,
+    /// What gets suddenly higher at this level.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    jump: Option<&'static str>,
 }
 
 #[derive(Serialize)]
@@ -178,7 +186,12 @@ impl Drawings {
         Some(replay)
     }
 
-    fn level<'a>(&mut self, pack: &'a Pack, level: &'a Level) -> LevelView<'a> {
+    fn level<'a>(
+        &mut self,
+        pack: &'a Pack,
+        level: &'a Level,
+        jump: Option<&'static str>,
+    ) -> LevelView<'a> {
         let outcome = level.outcome.as_deref();
         let puzzle = level.puzzle.as_ref();
         let stored = self.replay(puzzle, level.solution.as_deref());
@@ -201,6 +214,8 @@ impl Drawings {
                 .map(|puzzle| self.still(puzzle.draw(outcome))),
             stored,
             found,
+            analysis: level.analysis.as_deref(),
+            jump,
         }
     }
 }
@@ -256,14 +271,19 @@ impl<'a> Serialize for View<'a> {
             captions: Numbered(FxHashMap::default()),
             drawn: 0,
         });
-        let level_view = |pack, level| drawings.borrow_mut().level(pack, level);
+        let level_view = |pack, (level, jump)| drawings.borrow_mut().level(pack, level, jump);
         let pack_view = |pack: &'a Pack| PackView {
             path: pack.source.path().to_string_lossy().into_owned(),
             format: pack.format.as_deref(),
             summary: report.summary_of(pack),
             outcomes: outcome_counts(pack),
             diagnostics: diagnostic_views(pack, None),
-            levels: Streamed(move || levels(pack).map(move |level| level_view(pack, level))),
+            levels: Streamed(move || {
+                let jumps = jumps_of(pack).into_iter().chain(std::iter::repeat(None));
+                levels(pack)
+                    .zip(jumps)
+                    .map(move |level| level_view(pack, level))
+            }),
         };
         let mut map = serializer.serialize_map(None)?;
         map.serialize_entry("headline", &report.headline())?;

@@ -167,3 +167,34 @@ fn the_walk_through_shows_this_code_and_its_commands_run() {
     }
     assert!(commands >= 3);
 }
+
+#[test]
+fn the_fourth_game_is_drawn_analysed_and_compared() {
+    let folder = Folder::new();
+    folder.write("a.lights", "lights .*./***/.*. 5 Cross\n");
+    folder.write("b.lights", "lights **./*.*/.** - Cross\n");
+    assert!(folder.run("show a.lights", 0).contains("* * *"));
+    assert!(
+        folder
+            .run("convert a.lights --to svg", 0)
+            .contains(">Cross<")
+    );
+    assert!(
+        folder
+            .run("solve a.lights --after 1", 0)
+            .contains("optimal in 2 moves")
+    );
+    assert!(
+        folder
+            .run("diff a.lights b.lights --solve", 1)
+            .contains("1 move → optimal in 2 moves")
+    );
+    let report: Value =
+        serde_json::from_str(&folder.run("analyse b.lights --report json", 0)).unwrap();
+    let analysis = &report["packs"][0]["levels"][0]["analysis"];
+    // Every pattern of nine lights can be reached, and two presses can be made in either order.
+    assert_eq!(
+        (&analysis["positions"], &analysis["shortest_solutions"]),
+        (&512.into(), &2.into())
+    );
+}

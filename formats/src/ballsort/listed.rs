@@ -222,6 +222,11 @@ impl Listed<'_> {
             .copied()
             .filter(fits)
             .partition(|name| looks_blank(name));
+        // Beside a dash, no word is padding: the tubes are rather listed from the top.
+        let has_dash = symbols
+            .iter()
+            .any(|name| name.chars().all(|c| "-_.".contains(c)));
+        let named = if has_dash { Vec::new() } else { named };
         let may_be_whole = is_plain || is_valid(&as_colours) && options.number(&EMPTY).is_some();
         let is_won = as_colours.as_ref().is_ok_and(Tubes::is_won);
         match (&blank[..], &named[..]) {

@@ -124,6 +124,13 @@ impl<'a> Walk<'a, '_> {
         if self.shape.is_named_level(node) {
             return false;
         }
+        if node.is_array()
+            && first_children(node)
+                .into_iter()
+                .any(|child| self.shape.is_named_level(child))
+        {
+            return true;
+        }
         let own = self.shape.fit(node);
         own != Fit::Valid && fit_below(node, self.shape, depth) >= own.max(Fit::Near)
     }

@@ -54,20 +54,8 @@ pub(super) fn csv(value: Value) -> String {
     field
 }
 
-/// Text for an XML element or attribute. Characters that XML forbids become U+FFFD.
 pub(super) fn xml(value: Value) -> String {
-    let mut escaped = String::new();
-    for c in text(&value).chars() {
-        match c {
-            '&' => escaped += "&amp;",
-            '<' => escaped += "&lt;",
-            '>' => escaped += "&gt;",
-            '"' | '\'' | '\t' | '\n' | '\r' => _ = write!(escaped, "&#{};", u32::from(c)),
-            '\0'..='\u{1f}' | '\u{fffe}' | '\u{ffff}' => escaped.push('\u{fffd}'),
-            _ => escaped.push(c),
-        }
-    }
-    escaped
+    crate::xml::escaped(&text(&value))
 }
 
 #[cfg(test)]

@@ -47,7 +47,6 @@ impl OwnFormat {
     /// The format that `declared` describes. Its few names are never freed, since a [`FormatInfo`]
     /// is static.
     pub fn new(declared: Declaration) -> Self {
-        use Field::*;
         let extensions = declared
             .extensions
             .into_iter()
@@ -58,18 +57,7 @@ impl OwnFormat {
             extensions: extensions.collect::<Vec<_>>().leak(),
             game: declared.game,
             // Its author has chosen what it keeps, and needs no warning of the rest.
-            holds: &[
-                Name,
-                Author,
-                Url,
-                Description,
-                PackExtra,
-                Title,
-                Solution,
-                Shorter,
-                Par,
-                LevelExtra,
-            ],
+            holds: Field::ALL,
         };
         let programs = Programs {
             read: declared.read,
@@ -103,6 +91,10 @@ impl Format for OwnFormat {
 
     fn can_write(&self) -> bool {
         self.programs.write.is_some() || self.template.is_some()
+    }
+
+    fn is_lossy(&self) -> bool {
+        true
     }
 
     /// It is told by its extension alone, which may have several parts, as `levels.json` has.

@@ -37,6 +37,22 @@ pub enum Field {
     LevelExtra,
 }
 
+impl Field {
+    /// Every field.
+    pub const ALL: &[Self] = &[
+        Self::Name,
+        Self::Author,
+        Self::Url,
+        Self::Description,
+        Self::PackExtra,
+        Self::Title,
+        Self::Solution,
+        Self::Shorter,
+        Self::Par,
+        Self::LevelExtra,
+    ];
+}
+
 impl fmt::Display for Field {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
@@ -300,6 +316,12 @@ pub trait Format: Send + Sync + 'static {
     /// Whether it has a writer.
     fn can_write(&self) -> bool {
         true
+    }
+
+    /// Whether it may leave out more than [`FormatInfo::holds`] says. Its files then replace an
+    /// input only by force.
+    fn is_lossy(&self) -> bool {
+        !self.can_read()
     }
 
     /// [`Format::read`], for a format that needs the host. An error ends the run.

@@ -8,8 +8,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::{
-    Cell, Command, Diagnostic, Generator, Look, Meter, Options, Outcome, Picture, PluginOption,
-    Route, Sample, Span, released,
+    Cell, Command, Diagnostic, Generator, Graph, Look, Meter, Options, Outcome, Part, Picture,
+    PluginOption, Route, Sample, Shape, Span, Standing, released,
 };
 
 /// What a game says about itself.
@@ -111,6 +111,9 @@ pub trait Game:
     /// every game, such as `mode` and `locked`.
     const RULE_WORDS: &'static [&'static str] = &[];
 
+    /// What stands between two moves of a solution.
+    const BETWEEN_MOVES: &'static str = "";
+
     /// The pack that `init` writes.
     const SAMPLE: Option<Sample> = None;
 
@@ -159,6 +162,35 @@ pub trait Game:
         Vec::new()
     }
 
+    /// The positions that legal moves reach from here, for `analyse`. By default the plain rules
+    /// give them. A game may give the same faster, and may tell how near to the end each looks.
+    fn graph(&self) -> Graph {
+        let next = |position: &Self, successors: &mut Vec<Self>| {
+            for step in position.legal_moves() {
+                let mut after = position.clone();
+                if after.play(&step).is_ok() {
+                    successors.push(after);
+                }
+            }
+        };
+        let judge = |position: &Self| {
+            if position.is_won() {
+                Standing::Won
+            } else if position.prune().is_some_and(|outcome| outcome.is_dead()) {
+                Standing::Lost
+            } else {
+                Standing::Open(0)
+            }
+        };
+        let heap_bytes = serde_json::to_vec(self).map_or(0, |json| json.len());
+        Graph::new(self.clone(), heap_bytes, next, judge)
+    }
+
+    /// The parts that `analyse` tries the level without. By default it has none.
+    fn parts(&self) -> Vec<Part<Self>> {
+        Vec::new()
+    }
+
     /// A move as `parse_moves` reads it. By default it is in words.
     fn write_move(&self, step: &Self::Move) -> String {
         self.describe(step)
@@ -183,6 +215,16 @@ pub trait Game:
 
     /// The position, with the piece that `next` moves marked.
     fn draw(&self, next: Option<&Self::Move>) -> Picture;
+
+    /// A position that has no solution, with the pieces marked that `prune` is about.
+    fn draw_dead(&self) -> Picture {
+        self.draw(None)
+    }
+
+    /// What the cells of its drawings stand for.
+    fn shape(&self) -> Shape {
+        Shape::Tiles
+    }
 
     /// The position as lists of cells, for templates and other programs. By default they are the
     /// rows of its drawing.

@@ -6,6 +6,7 @@
 
 mod aliases;
 mod allowance;
+mod analysis;
 mod budget;
 pub mod codes;
 mod derived;
@@ -16,6 +17,7 @@ mod error;
 mod extras;
 mod format;
 mod game;
+mod graph;
 mod host;
 mod model;
 mod option;
@@ -33,6 +35,7 @@ pub mod text;
 
 pub use aliases::aliases;
 pub use allowance::{Cutoff, MAX_SYNTAX_ERRORS};
+pub use analysis::{Analysis, FirstMove};
 pub use budget::{Budget, Lease, MemoryPool, Meter, Stop, interrupt, interrupted};
 #[doc(hidden)]
 pub use derived::Derived;
@@ -44,11 +47,12 @@ pub use format::{
     WriteOptions,
 };
 pub use game::{Game, GameInfo, PuzzleError, Request};
+pub use graph::{Graph, Part, Standing};
 pub use host::{Host, PathKind, Program, ProgramError};
 pub use model::{Extra, Level, Metadata, Pack, Spans};
 pub use option::{OptionKind, OptionValue, OptionValues, Options, PluginOption, Scope};
 pub use outcome::{Outcome, Status};
-pub use picture::{Cell, Look, Picture, Rgb};
+pub use picture::{Cell, Look, Picture, Rgb, Shape};
 pub use product::{Need, Product};
 pub use puzzle::{Fingerprint, Puzzle};
 pub use registry::{GameEntry, Registry, StageEntry};

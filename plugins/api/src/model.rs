@@ -8,7 +8,8 @@ use serde_json::value::RawValue;
 
 use crate::allowance::Allowance;
 use crate::{
-    Cutoff, Diagnostic, GameInfo, MemoryPool, Outcome, Puzzle, Source, Span, Status, codes,
+    Analysis, Cutoff, Diagnostic, GameInfo, MemoryPool, Outcome, Puzzle, Source, Span, Status,
+    codes,
 };
 
 /// A key that the model has no field for. Its value is kept as JSON text, so that no digit is lost.
@@ -211,6 +212,8 @@ pub struct Level {
     pub spans: Spans,
     /// What a prune or search found.
     pub outcome: Option<Box<Outcome>>,
+    /// How it plays.
+    pub analysis: Option<Box<Analysis>>,
     /// Diagnostics about it.
     pub diagnostics: Vec<Diagnostic>,
     /// Whether some part of it could not be read.
@@ -267,6 +270,17 @@ impl Level {
     /// The stated par, or else the length of the stored solution.
     pub fn effective_par(&self) -> Option<u32> {
         self.par.or_else(|| self.solution_length())
+    }
+
+    /// The length of the solution that was found, or else the par.
+    pub fn length(&self) -> Option<u32> {
+        let found = self.outcome.as_ref().and_then(|outcome| outcome.length);
+        found.or_else(|| self.effective_par())
+    }
+
+    /// Its difficulty, once it has been analysed.
+    pub fn difficulty(&self) -> Option<f64> {
+        self.analysis.as_ref()?.difficulty
     }
 
     /// The number of moves in the stored solution, for a game that counts them.

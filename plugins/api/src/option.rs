@@ -18,6 +18,9 @@ pub enum Scope {
     Solving,
     /// How a file is written. A format finds it in its [`WriteOptions`](crate::WriteOptions).
     Writing,
+    /// How levels are made. It is the scope of the options of every
+    /// [`Generator`](crate::Generator).
+    Generating,
 }
 
 /// The values that an option takes.

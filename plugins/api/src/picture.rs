@@ -50,6 +50,19 @@ pub enum Look {
     Risk(u8),
 }
 
+/// What the cells of a picture stand for, for drawings that are not text.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Shape {
+    /// Square tiles on a board.
+    #[default]
+    Tiles,
+    /// Balls in upright tubes, a column for each.
+    Balls,
+    /// Bands of liquid in such tubes.
+    Bands,
+}
+
 /// One cell. Its text alone must tell it apart, for those who see no colour.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -60,6 +73,8 @@ pub struct Cell {
     pub look: Look,
     /// Whether it is the one to move or flip.
     pub marked: bool,
+    /// Whether the marked piece goes here. Text does not show this.
+    pub is_target: bool,
 }
 
 impl Cell {
@@ -69,6 +84,7 @@ impl Cell {
             text: text.into(),
             look,
             marked: false,
+            is_target: false,
         }
     }
 
@@ -81,6 +97,11 @@ impl Cell {
     pub fn marked(self, marked: bool) -> Self {
         Self { marked, ..self }
     }
+
+    /// Makes it the target of the marked piece, or not.
+    pub fn targeted(self, is_target: bool) -> Self {
+        Self { is_target, ..self }
+    }
 }
 
 /// A grid of cells. `Display` gives it as aligned plain text, with the marked cell in brackets.
@@ -91,6 +112,26 @@ pub struct Picture {
 }
 
 impl Picture {
+    /// The row and column, from 0, of the first cell that passes `test`.
+    pub fn find(&self, test: impl Fn(&Cell) -> bool) -> Option<(usize, usize)> {
+        let mut rows = self.rows.iter().enumerate();
+        rows.find_map(|(row, cells)| Some((row, cells.iter().position(&test)?)))
+    }
+
+    /// The picture with these cells marked, each given as row and column from 0.
+    pub fn marking(mut self, cells: impl IntoIterator<Item = (usize, usize)>) -> Self {
+        for (row, column) in cells {
+            if let Some(cell) = self
+                .rows
+                .get_mut(row)
+                .and_then(|cells| cells.get_mut(column))
+            {
+                cell.marked = true;
+            }
+        }
+        self
+    }
+
     /// Aligned text. `paint` appends each padded cell to the text so far.
     pub fn render(&self, paint: impl Fn(&Cell, &str, &mut String)) -> String {
         let width_of = |cell: &Cell| match cell.text.as_bytes() {

@@ -11,6 +11,8 @@ pub enum Product {
     Outcomes,
     /// Found solutions and advice.
     Solutions,
+    /// How each level plays.
+    Analyses,
     /// Fewer levels than were read.
     Selection,
     /// Diagnostics whose codes are in no registry.

@@ -6,8 +6,8 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use crate::{
-    Diagnostic, Frame, Game, GameInfo, Meter, Options, Outcome, Picture, PluginOption, Request,
-    Verdict, replay,
+    Diagnostic, Frame, Game, GameInfo, Graph, Meter, Options, Outcome, Part, Picture, PluginOption,
+    Request, Shape, Verdict, replay,
 };
 
 /// A 128-bit hash that stands for a puzzle within one run.
@@ -74,6 +74,33 @@ erase! {
         };
         this.legal_moves().into_iter().filter_map(after).collect()
     }
+    /// The position after each move of `moves`. The first that is illegal ends the list with the
+    /// reason.
+    fn trail(this, moves: &str) -> Vec<Result<Puzzle, String>> {
+        let mut position = this.clone();
+        let mut trail = Vec::new();
+        for (step, _) in replay::moves(this, moves).unwrap_or_default() {
+            trail.push(position.play(&step).map(|()| Puzzle::new(position.clone())));
+            if trail.last().is_some_and(Result::is_err) {
+                break;
+            }
+        }
+        trail
+    }
+    /// Where each move of `moves` stands in it, or why it can't be read.
+    fn move_spans(this, moves: &str) -> Result<Vec<crate::Span>, Diagnostic> {
+        Ok(replay::moves(this, moves)?.into_iter().map(|(_, span)| span).collect())
+    }
+    /// Moves as one solution.
+    fn join_moves(_this, moves: &[String]) -> String { moves.join(G::BETWEEN_MOVES) }
+    /// See [`Game::graph`].
+    fn graph(this) -> Graph { Game::graph(this) }
+    /// See [`Game::parts`].
+    fn parts(this) -> Vec<Part<Puzzle>> { Game::parts(this).into_iter().map(|part| part.map(Puzzle::new)).collect() }
+    /// See [`Game::draw_dead`].
+    fn draw_dead(this) -> Picture { Game::draw_dead(this) }
+    /// See [`Game::shape`].
+    fn shape(this) -> Shape { Game::shape(this) }
     /// See [`Game::under`].
     fn under(this, option: &PluginOption, values: &Options) -> Option<Puzzle> {
         Game::under(this, option, values).map(Puzzle::new)

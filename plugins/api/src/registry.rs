@@ -175,7 +175,22 @@ impl Registry {
             .iter()
             .map(|game| (Owner::Game(game.info.name), &*game.options));
         let mut all: Vec<SharedOption> = Vec::new();
-        for (owner, options) in of_formats.chain(of_games) {
+        let of_generators: Vec<(Owner, Vec<_>)> = self
+            .games
+            .iter()
+            .filter_map(|game| {
+                let options = game
+                    .generator?
+                    .options
+                    .iter()
+                    .map(|option| option.of(Scope::Generating));
+                Some((Owner::Game(game.info.name), options.collect()))
+            })
+            .collect();
+        let of_generators = of_generators
+            .iter()
+            .map(|(owner, options)| (*owner, &options[..]));
+        for (owner, options) in of_formats.chain(of_games).chain(of_generators) {
             for &option in options
                 .iter()
                 .filter(|option| scopes.contains(&option.scope))

@@ -106,7 +106,17 @@ impl SharedOption {
         let mut schema = match self.first.kind {
             OptionKind::Text => json!({"type": ["string", "integer"]}),
             OptionKind::Switch => json!({"type": "boolean"}),
-            OptionKind::Number(least, most) => number(least, most),
+            OptionKind::Number(least, most) => {
+                let widest =
+                    self.options()
+                        .fold((least, most), |widest, option| match option.kind {
+                            OptionKind::Number(least, most) => {
+                                (widest.0.min(least), widest.1.max(most))
+                            }
+                            _ => widest,
+                        });
+                number(widest.0, widest.1)
+            }
             OptionKind::Numbers(least, most) => {
                 json!({"anyOf": [number(least, most), {"type": "array", "items": number(least, most)}]})
             }

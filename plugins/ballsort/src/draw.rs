@@ -2,7 +2,7 @@
 
 use puzzlepipe_api::{Cell, Look, Picture, Rgb};
 
-use crate::Tubes;
+use crate::{Move, Tubes};
 
 const NAMED: [(&str, &str, u32); 20] = [
     ("red", "🔴🟥❤️", 0xd02a2a),
@@ -47,8 +47,10 @@ fn paint(name: &str, number: u8) -> Rgb {
     meant.unwrap_or(Rgb::nth(number.into()))
 }
 
-/// The tubes side by side above their numbers, with the top ball of tube number `marked` marked.
-pub(crate) fn draw(position: &Tubes, marked: Option<usize>) -> Picture {
+/// The tubes side by side above their numbers, with the ball that `next` moves marked.
+pub(crate) fn draw(position: &Tubes, next: Option<Move>) -> Picture {
+    let marked = next.map(|step| step.from);
+    let target = next.map(|step| step.to);
     let colours = 0..position.colours() as u8;
     let balls: Vec<Cell> = colours
         .map(|colour| {
@@ -68,7 +70,9 @@ pub(crate) fn draw(position: &Tubes, marked: Option<usize>) -> Picture {
             Some(&colour) => balls[usize::from(colour)]
                 .clone()
                 .marked(marked == Some(number) && level + 1 == tube.len()),
-            None => Cell::new(".", Look::Free),
+            None => {
+                Cell::new(".", Look::Free).targeted(target == Some(number) && level == tube.len())
+            }
         };
         position.tubes().zip(1..).map(cell).collect()
     };

@@ -5,13 +5,13 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
 use puzzlepipe_api::text::quoted;
 use puzzlepipe_api::{
-    Diagnostic, Game, GameInfo, Generator, Meter, OptionValues, Outcome, Picture, PluginOption,
-    PuzzleError, Request, Sample, Span,
+    Diagnostic, Game, GameInfo, Generator, Graph, Meter, OptionValues, Outcome, Part, Picture,
+    PluginOption, PuzzleError, Request, Sample, Shape, Span,
 };
 
 use crate::options::{EXTRA_TUBES, RULE, STRATEGY};
 use crate::tubes::{Written, short_name};
-use crate::{Move, Rule, Tubes, counts, draw, generate, rules, search};
+use crate::{Move, Rule, Tubes, counts, draw, generate, graph, rules, search};
 
 impl Game for Tubes {
     type Move = Move;
@@ -38,6 +38,7 @@ impl Game for Tubes {
         "sealed",
         "stone",
     ];
+    const BETWEEN_MOVES: &'static str = " ";
     const SAMPLE: Option<Sample> = Some(Sample::new(
         "ballsort.json",
         include_str!("../sample/ballsort.json"),
@@ -69,6 +70,14 @@ impl Game for Tubes {
         let tubes = || 1..=self.tubes().len();
         let pairs = tubes().flat_map(|from| tubes().map(move |to| Move { from, to }));
         pairs.filter(|&step| self.check(step).is_ok()).collect()
+    }
+
+    fn graph(&self) -> Graph {
+        graph::graph(self)
+    }
+
+    fn parts(&self) -> Vec<Part<Self>> {
+        Vec::from_iter(graph::parts(self))
     }
 
     fn write_move(&self, step: &Move) -> String {
@@ -104,7 +113,15 @@ impl Game for Tubes {
     }
 
     fn draw(&self, next: Option<&Move>) -> Picture {
-        draw::draw(self, next.map(|step| step.from))
+        draw::draw(self, next.copied())
+    }
+
+    fn shape(&self) -> Shape {
+        if self.rule == Some(Rule::Water) {
+            Shape::Bands
+        } else {
+            Shape::Balls
+        }
     }
 
     fn under_rule(&self, rule: &str) -> Option<Self> {

@@ -7,6 +7,7 @@ mod counts;
 mod draw;
 mod game;
 mod generate;
+mod graph;
 mod options;
 mod rules;
 mod search;

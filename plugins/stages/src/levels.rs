@@ -64,3 +64,14 @@ pub(crate) fn apply_rules(packs: &mut [Pack], of_stage: &Options, context: Conte
         }
     }
 }
+
+/// Marks the levels that other shards answer for. Dealing them out in turn spreads a pack of hard
+/// ones over all shards.
+pub(crate) fn deal_out(packs: &mut [Pack], context: Context) {
+    if let Some(shard) = context.settings.shard {
+        let levels = packs.iter_mut().flat_map(|pack| &mut pack.levels);
+        for (level, turn) in levels.zip((1..=shard.count).cycle()) {
+            level.elsewhere = turn != shard.index;
+        }
+    }
+}

@@ -1,8 +1,11 @@
 //! The built-in stages of puzzlepipe. They know no game and no format, only the registry.
 
+mod analyse;
+mod cache;
 mod curate;
 mod emit;
 mod exec;
+mod generate;
 mod keys;
 mod levels;
 mod memory;
@@ -10,18 +13,21 @@ mod numbers;
 mod options;
 mod parse;
 mod prune_check;
+mod queue;
 mod solve;
 mod validate;
 mod verify;
 
-pub use curate::{Select, Sort};
+pub use analyse::Analyse;
+pub use curate::{Label, Select, Sort};
 pub use emit::{Emit, PLACEHOLDERS, Solutions};
 pub use exec::Exec;
+pub use generate::{CANDIDATE_STATES, Generate};
 pub use memory::MemoryCap;
 pub use numbers::Numbers;
 pub use options::{Bytes, Seconds};
 pub use parse::{Parse, Reader};
 pub use prune_check::PruneCheck;
-pub use solve::Solve;
+pub use solve::{GoOn, Solve};
 pub use validate::Validate;
 pub use verify::Verify;

@@ -13,10 +13,13 @@ use crate::levels::for_each_playable;
 
 /// Checks shapes, counts and ranges, and finds unsettled starts and duplicate levels.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Validate {
     /// Also report what this device would reject or misplay. `puzzlepipe list` names the devices.
     pub target: Option<String>,
+    /// Also find the levels that stand in an earlier pack.
+    #[serde(default)]
+    pub across_packs: bool,
 }
 
 impl Validate {
@@ -32,29 +35,42 @@ impl Validate {
     }
 }
 
-fn report_duplicates(pack: &mut Pack) {
-    let levels = pack
-        .levels
-        .par_iter()
-        .enumerate()
-        .filter(|_| !interrupted());
+/// Reports each level whose puzzle an earlier one of `packs` has.
+fn report_duplicates(packs: &mut [Pack]) {
+    let levels = packs.par_iter().enumerate().flat_map(|(at, pack)| {
+        let numbered = pack.levels.par_iter().enumerate();
+        numbered.map(move |(place, level)| ((at, place), level))
+    });
     let mut prints: Vec<_> = levels
-        .filter_map(|(at, level)| Some((level.puzzle.as_ref()?.normalized().fingerprint(), at)))
+        .filter(|_| !interrupted())
+        .filter_map(|(place, level)| {
+            Some((level.puzzle.as_ref()?.normalized().fingerprint(), place))
+        })
         .collect();
     prints.par_sort_unstable();
     for twins in prints
         .chunk_by(|a, b| a.0 == b.0)
         .filter(|twins| twins.len() > 1)
     {
-        let first = &pack.levels[twins[0].1];
+        let (home, place) = twins[0].1;
+        let first = &packs[home].levels[place];
         let title = first
             .title
             .as_deref()
-            .map(|title| format!(" ({})", quoted(title)))
-            .unwrap_or_default();
-        let message = format!("the same puzzle as level {}{title}", first.index);
-        for &(_, at) in &twins[1..] {
-            pack.levels[at].report(codes::DUPLICATE_LEVEL.says(message.as_str()));
+            .map(|title| format!(" ({})", quoted(title)));
+        let in_its_pack = format!(
+            "the same puzzle as level {}{}",
+            first.index,
+            title.unwrap_or_default()
+        );
+        let in_another = format!("{in_its_pack} of {}", packs[home].source.path().display());
+        for &(_, (pack, place)) in &twins[1..] {
+            let message = if pack == home {
+                &in_its_pack
+            } else {
+                &in_another
+            };
+            packs[pack].levels[place].report(codes::DUPLICATE_LEVEL.says(message.as_str()));
         }
     }
 }
@@ -102,12 +118,19 @@ impl Stage for Validate {
         let device = self
             .device(context.registry)
             .map_err(|error| RunError::Usage(error.message))?;
-        run.packs.par_iter_mut().for_each(|pack| {
-            report_duplicates(pack);
-            if let Some(format) = device {
-                check_device(pack, format);
-            }
-        });
+        let compared = if self.across_packs {
+            run.packs.len().max(1)
+        } else {
+            1
+        };
+        run.packs
+            .par_chunks_mut(compared)
+            .for_each(report_duplicates);
+        if let Some(format) = device {
+            run.packs
+                .par_iter_mut()
+                .for_each(|pack| check_device(pack, format));
+        }
         Ok(())
     }
 }

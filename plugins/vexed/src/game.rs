@@ -1,11 +1,11 @@
 //! Vexed as a plugin.
 
 use puzzlepipe_api::{
-    Cell, Diagnostic, Game, GameInfo, Generator, Look, Meter, Outcome, Picture, PluginOption,
-    PuzzleError, Request, Rgb, Sample, Span, codes,
+    Cell, Diagnostic, Game, GameInfo, Generator, Graph, Look, Meter, Outcome, Part, Picture,
+    PluginOption, PuzzleError, Request, Rgb, Sample, Span, codes,
 };
 
-use crate::{Board, Direction, Move, Notation, Tile, generate, options, prune, search};
+use crate::{Board, Direction, Move, Notation, Tile, generate, options, parts, prune, search};
 
 impl Game for Board {
     type Move = Move;
@@ -60,7 +60,7 @@ impl Game for Board {
     }
 
     fn prune(&self) -> Option<Outcome> {
-        prune::reason(self).map(Outcome::unsolvable)
+        prune::reason(self).map(|(reason, _)| Outcome::unsolvable(reason))
     }
 
     fn solve(&self, request: &Request, meter: &mut Meter) -> Outcome {
@@ -79,6 +79,14 @@ impl Game for Board {
             .flat_map(both_ways)
             .filter(|&step| self.destination(step).is_ok())
             .collect()
+    }
+
+    fn graph(&self) -> Graph {
+        search::graph(self)
+    }
+
+    fn parts(&self) -> Vec<Part<Self>> {
+        parts::parts(self)
     }
 
     fn write_move(&self, step: &Move) -> String {
@@ -115,6 +123,8 @@ impl Game for Board {
 
     fn draw(&self, next: Option<&Move>) -> Picture {
         let marked = next.map(|step| (usize::from(step.x), usize::from(step.y)));
+        let target =
+            next.and_then(|&step| Some((self.destination(step).ok()?, usize::from(step.y))));
         let cell = |x: usize, y: usize| {
             let tile = self.at(x, y);
             let cell = match tile.colour() {
@@ -126,6 +136,7 @@ impl Game for Board {
                 None => Cell::new(".", Look::Free),
             };
             cell.marked(marked == Some((x, y)))
+                .targeted(target == Some((x, y)))
         };
         let header = std::iter::once(Cell::label(""))
             .chain((1..=self.width()).map(Cell::label))
@@ -140,6 +151,13 @@ impl Game for Board {
                 .chain((0..self.height()).map(row))
                 .collect(),
         }
+    }
+
+    fn draw_dead(&self) -> Picture {
+        let colour = prune::reason(self).map(|(_, block)| block);
+        let stuck = self.blocks().filter(|cell| Some(cell.2) == colour);
+        self.draw(None)
+            .marking(stuck.map(|(x, y, _)| parts::drawn_at((x, y))))
     }
 
     fn cells(&self) -> Vec<Vec<String>> {

@@ -9,6 +9,7 @@ mod generate;
 mod json;
 mod notation;
 mod options;
+mod parts;
 mod prune;
 mod rules;
 mod search;

@@ -2,8 +2,8 @@
 
 use crate::{Board, Tile};
 
-/// Why `board` is dead, if one of the three prunes shows it.
-pub(crate) fn reason(board: &Board) -> Option<String> {
+/// Why `board` is dead, if one of the three prunes shows it, and the colour that can't be cleared.
+pub(crate) fn reason(board: &Board) -> Option<(String, Tile)> {
     let mut counts = [0_usize; 26];
     let slot = |block: Tile| usize::from(block.colour().unwrap_or_default());
     board
@@ -15,9 +15,10 @@ pub(crate) fn reason(board: &Board) -> Option<String> {
         let letter = block.letter();
         let row = y + 1;
         let column = x + 1;
-        return Some(format!(
+        let reason = format!(
             "lone block: the `{letter}` at row {row}, column {column} is the only one of its colour"
-        ));
+        );
+        return Some((reason, block));
     }
 
     // Blocks on the lowest floor stay on it, in their order. If a colour has no block above the
@@ -63,8 +64,9 @@ pub(crate) fn reason(board: &Board) -> Option<String> {
     } else {
         ("interlocked", "a block that can never be removed")
     };
-    Some(format!(
+    let reason = format!(
         "{name}: the last `{}` blocks lie on the lowest floor with {obstacle} between them",
         floor[x].letter()
-    ))
+    );
+    Some((reason, floor[x]))
 }

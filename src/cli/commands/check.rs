@@ -21,6 +21,12 @@ pub(in crate::cli) struct Args {
     /// Also report what this device would reject or misplay
     #[arg(long)]
     target: Option<String>,
+    /// Also find levels that stand in two packs
+    #[arg(long)]
+    across_packs: bool,
+    /// Check again whenever an input is saved
+    #[arg(long, conflicts_with = "update_baseline")]
+    watch: bool,
     #[command(flatten)]
     pick: Pick,
     #[command(flatten)]
@@ -52,6 +58,7 @@ pub(in crate::cli) fn run(args: Args, app: &App) -> Result<Exit, Error> {
         .pipeline
         .then(Validate {
             target: args.target,
+            across_packs: args.across_packs,
         })?
         .then_if(args.pick.is_given(), args.pick.clone())?
         .then(PruneCheck::default())?

@@ -1,5 +1,6 @@
 //! `convert`: writes packs in another format.
 
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf, is_separator};
 
 use puzzlepipe_api::text::misspelling_of;
@@ -38,6 +39,9 @@ pub(in crate::cli) struct Args {
     /// The name of the joined pack
     #[arg(long, requires = "join")]
     name: Option<String>,
+    /// Split each pack into packs of at most N levels; {part} in OUT numbers them
+    #[arg(long, value_name = "N", requires = "output")]
+    max_levels: Option<NonZeroUsize>,
     /// Solve each level, and write the solutions and pars that are found
     #[arg(long)]
     solve: bool,
@@ -191,6 +195,7 @@ pub(in crate::cli) fn run(args: Args, app: &App) -> Result<Exit, Error> {
         format: Some(args.to.clone()),
         output: output.pattern(),
         join: args.join,
+        max_levels: args.max_levels,
         name: args.name.clone(),
         encoding: args.encoding,
         line_ending: args.line_ending,

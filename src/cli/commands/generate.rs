@@ -1,14 +1,12 @@
 //! `generate`: seeded packs, from the generator that a game brings.
 
-use std::ops::RangeInclusive;
 use std::path::Path;
 
 use clap::{ArgMatches, Args, FromArgMatches, value_parser};
 use puzzlepipe_api::{Context, GameEntry, Registry, Run, Settings, Stage};
 use puzzlepipe_engine::Error;
-use puzzlepipe_engine::generate::Order;
 use puzzlepipe_engine::report::Report;
-use puzzlepipe_stages::{Bytes, Emit, MemoryCap, Seconds, Solutions};
+use puzzlepipe_stages::{Bytes, CANDIDATE_STATES, Emit, Generate, MemoryCap, Seconds, Solutions};
 
 use crate::cli::app::App;
 use crate::cli::examples::with_examples;
@@ -31,20 +29,18 @@ struct Lengths {
     #[arg(long, visible_alias = "max-length", value_name = "N")]
     max_par: Option<u32>,
     /// States to spend on each candidate; one that needs more is passed over
-    #[arg(long, value_name = "N", default_value_t = DEFAULT_STATES, value_parser = large_number)]
+    #[arg(long, value_name = "N", default_value_t = CANDIDATE_STATES, value_parser = large_number)]
     max_states: u64,
 }
-
-const DEFAULT_STATES: u64 = 500_000;
 
 #[derive(clap::Args)]
 struct Common {
     /// Levels to make
     #[arg(long, value_name = "K", default_value_t = 1, value_parser = value_parser!(u32).range(1..=1_000_000))]
     count: u32,
-    /// The same seed and options give the same pack
-    #[arg(long, value_name = "S", default_value_t = 0)]
-    seed: u64,
+    /// The same seed and options give the same pack [default: 0]
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
     /// The format [default: the game's own if that can hold the levels, else json]
     #[arg(long, value_name = "FORMAT")]
     to: Option<String>,
@@ -57,16 +53,6 @@ struct Common {
     /// Give up if more memory than this is needed, such as 8GiB [default: 3/4 of what is free]
     #[arg(long, value_name = "SIZE")]
     memory: Option<Bytes>,
-}
-
-impl Lengths {
-    fn range(&self) -> Result<Option<RangeInclusive<u32>>, Error> {
-        let range = self.min_par.unwrap_or(1)..=self.max_par.unwrap_or(u32::MAX);
-        if range.is_empty() {
-            return Err(Error::usage("the range of lengths is empty"));
-        }
-        Ok(self.min_par.or(self.max_par).map(|_| range))
-    }
 }
 
 fn command_for(game: &GameEntry) -> Option<clap::Command> {
@@ -107,21 +93,35 @@ pub(in crate::cli) fn command(registry: &Registry) -> clap::Command {
 pub(in crate::cli) fn run(matches: &ArgMatches, app: &App) -> Result<Exit, Error> {
     let (name, matches) = matches.subcommand().unwrap_or(("", matches));
     let game = app.registry.game(name).map_err(Error::usage)?;
-    let generator = game
-        .generator
-        .ok_or(Error::usage("the game has no generator"))?;
     let usage = |error: clap::Error| Error::usage(error.to_string());
     let common = Common::from_arg_matches(matches).map_err(usage)?;
     let lengths = if game.info.has_par {
         Lengths::from_arg_matches(matches).map_err(usage)?
     } else {
         Lengths {
-            max_states: DEFAULT_STATES,
+            max_states: CANDIDATE_STATES,
             ..Lengths::default()
         }
     };
-    let supplies = (generator.supplies)(&plugin_flags::values(matches))
-        .map_err(|error| Error::usage(error.message))?;
+    let stage = Generate {
+        game: name.to_owned(),
+        count: common.count,
+        seed: common.seed.unwrap_or_default(),
+        name: None,
+        min_length: lengths.min_par,
+        max_length: lengths.max_par,
+        max_states: Some(lengths.max_states),
+        time_limit: common.time_limit,
+        options: plugin_flags::values(matches),
+    };
+    let mut settings = Settings::default();
+    settings.memory = common.memory.map(|memory| memory.0);
+    let progress = app.terminal.progress();
+    let context = Context::new(&app.registry, &settings, &progress).on(&app.disk);
+    let supplies = stage
+        .check(&[], context)
+        .and_then(|()| stage.supplies(&app.registry));
+    let supplies = supplies.map_err(|error| Error::usage(error.message))?;
     let format = common
         .to
         .as_deref()
@@ -138,32 +138,38 @@ pub(in crate::cli) fn run(matches: &ArgMatches, app: &App) -> Result<Exit, Error
         check_writable(Path::new(output))?;
     }
 
-    let cap = MemoryCap::new(common.memory.map(|memory| memory.0), &app.disk);
+    let cap = MemoryCap::new(settings.memory, &app.disk);
     let mut run = Run::default();
     run.memory = cap.for_packs();
-    let order = Order {
-        count: common.count,
-        seed: common.seed,
-        lengths: lengths.range()?,
-        states: lengths.max_states,
-        time_limit: common.time_limit.map(|limit| limit.0),
-        search_memory: cap.for_searches(&[]),
-        level_memory: run.memory.clone(),
-    };
     let emit = Emit {
         format: Some(format.to_owned()),
         output: output.replace('{', "{{"),
         solutions: Solutions::Found,
         ..Emit::default()
     };
-    let settings = Settings::default();
-    let progress = app.terminal.progress();
-    let context = Context::new(&app.registry, &settings, &progress).on(&app.disk);
+    emit.check(&[], context)
+        .map_err(|error| Error::usage(error.message))?;
     app.start_threads(None, cap)?;
     context.with_threads(|| {
-        run.packs.push(order.make(&supplies, context)?);
+        stage.run(&mut run, context)?;
+        for level in run
+            .packs
+            .iter_mut()
+            .flat_map(|pack| &mut pack.levels)
+            .filter(|_| game.info.has_par)
+        {
+            level.title = Some(format!("Level {}", level.index));
+            // `emit` writes the found one where the format has a place for it.
+            level.solution = None;
+        }
         emit.run(&mut run, context)
     })?;
+    if common.seed.is_none() {
+        app.terminal.remark(format!(
+            "note: this is seed {}; `--seed N` gives another pack",
+            stage.seed
+        ));
+    }
 
     let mut transaction = Transaction::new(&app.disk);
     transaction.emit(&run)?;

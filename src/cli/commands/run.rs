@@ -25,6 +25,9 @@ pub(in crate::cli) struct Args {
     /// Write nothing, and fail if an emitted file on disk is out of date
     #[arg(long, conflicts_with_all = ["update_baseline", "shard"])]
     check: bool,
+    /// Run again whenever the config or an input is saved
+    #[arg(long, conflicts_with = "update_baseline")]
+    watch: bool,
     /// Refuse a config that runs programs
     #[arg(long)]
     no_exec: bool,
@@ -54,6 +57,10 @@ pub(in crate::cli) fn run(args: Args, app: &App) -> Result<Exit, Error> {
             "{} has no `[[stage]]` to run",
             path.display()
         )));
+    }
+    if app.watch_cache.is_some() {
+        let settings = &mut config.pipeline.settings;
+        settings.cache = settings.cache.take().or(config.stage_cache.take());
     }
     let mut configured = std::mem::take(&mut config.reports);
     let mut own_files = vec![path.with_file_name(SCHEMA_NAME)];

@@ -68,6 +68,8 @@ impl<'a> Plan<'a> {
     }
 
     pub fn carry_out(mut self, app: &App) -> Result<Exit, Error> {
+        let settings = &mut self.project.pipeline.settings;
+        settings.cache = settings.cache.take().or(app.watch_cache.clone());
         let baseline = self.read_baseline(app)?;
         let (mut run, ending) = stages::run(&self, app)?;
         let _phase = Phase::reporting();
@@ -80,7 +82,9 @@ impl<'a> Plan<'a> {
         let exit = commit::commit(&self, &run, &ending, verdict, app);
         app.terminal.pass_on(&run);
         // The process is about to end, and freeing a million levels one by one takes a while.
-        std::mem::forget(run);
+        if app.watch_cache.is_none() {
+            std::mem::forget(run);
+        }
         Ok(exit?)
     }
 }

@@ -63,6 +63,10 @@ fn write_level(level: &Level, tubes: &Tubes, out: &mut Output) {
             || contradicts(&extra.key, keyed::bare(extra.to_text().trim()), tubes)
     };
     write_keys(level, is_taken, out);
+    // Without a key, tubes that are no clear puzzle might be taken for a part of the next one.
+    let is_clear = read::fits(&Source::new("", lines(tubes, ", ", false))).0 == Fit::Valid;
+    let sized = Tubes::new(&tubes.named(), Some(tubes.height()), tubes.rule());
+    let tubes = sized.as_ref().ok().filter(|_| !is_clear).unwrap_or(tubes);
     let mut ways = [(" ", false), (", ", false), (", ", true)]
         .into_iter()
         .map(|(between, is_explicit)| lines(tubes, between, is_explicit));

@@ -65,7 +65,7 @@ impl<'a> Draft<'a> {
         let sources = self.target.packs.iter().map(|&at| &packs[at]);
         let members: Vec<&Pack> = sources.filter(|pack| pack.game.is_some()).collect();
         let mut view = Pack::new(first.source.clone());
-        if self.emit.join {
+        if self.emit.join || self.emit.max_levels.is_some() {
             view.source = Arc::new(Source::new(&self.target.path, ""));
         }
         view.game = first.game;
@@ -78,6 +78,10 @@ impl<'a> Draft<'a> {
             first.metadata.clone()
         };
         view.metadata.name = self.emit.name.clone().or(view.metadata.name);
+        // Devices tell packs apart by their names.
+        if let (Some(name), Some(part)) = (&mut view.metadata.name, self.target.part) {
+            *name += &format!(" {part}");
+        }
         for (place, number) in self.kept() {
             let level = &packs[place.pack].levels[place.level];
             view.levels.push(view::level(
@@ -246,7 +250,12 @@ impl<'a> Draft<'a> {
         let first_loss = remarks
             .iter()
             .find(|(_, remark)| remark.is(&codes::DATA_DROPPED));
-        let dropped = first_loss.map(|(_, loss)| loss.message.clone());
+        let format = self.target.format;
+        let may_lose =
+            || format!("nobody can tell what `{}` leaves out", format.info().name).into();
+        let dropped = first_loss
+            .map(|(_, loss)| loss.message.clone())
+            .or_else(|| format.is_lossy().then(may_lose));
         for (number, remark) in remarks {
             self.report(number, remark, packs);
         }

@@ -74,6 +74,12 @@ impl Stage for Emit {
                 "a joined pack has one path, not one for each pack or level",
             ));
         }
+        if self.max_levels.is_some() != pattern.has_parts()
+            || pattern.has_parts() && pattern.splits()
+        {
+            let message = "`max-levels` and `{part}` in the output go together, and not with `{level}` or `{title}`";
+            return Err(OptionError::new("output", message));
+        }
         if self.name.is_some() && !self.join {
             return Err(OptionError::new(
                 "name",

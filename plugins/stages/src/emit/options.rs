@@ -1,5 +1,7 @@
 //! The options of the `emit` stage.
 
+use std::num::NonZeroUsize;
+
 use puzzlepipe_api::{Context, Encoding, LineEnding, Options, WriteOptions};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -13,8 +15,8 @@ use super::view::Solutions;
 pub struct Emit {
     /// The format; by default that of each input.
     pub format: Option<String>,
-    /// The path, with `{stem}`, `{name}`, `{pack}`, `{dir}`, `{ext}`, `{level}` or `{title}`; `-`
-    /// is standard output.
+    /// The path, with `{stem}`, `{name}`, `{pack}`, `{dir}`, `{ext}`, `{part}`, `{level}` or
+    /// `{title}`; `-` is standard output.
     pub output: String,
     /// Write only the packs of this game.
     pub game: Option<String>,
@@ -44,6 +46,8 @@ pub struct Emit {
     pub join: bool,
     /// The name of the joined pack.
     pub name: Option<String>,
+    /// Split each pack into packs of at most this many levels, which `{part}` numbers.
+    pub max_levels: Option<NonZeroUsize>,
     /// Write the format's index beside the packs; by default, when there is a file for each pack.
     pub index: Option<bool>,
     /// Options of formats.

@@ -7,7 +7,9 @@ use puzzlepipe_api::text::{is_control, unknown};
 use puzzlepipe_api::{Field, Format, Level, Pack};
 
 /// The names that may stand in braces in an output path.
-pub const PLACEHOLDERS: [&str; 7] = ["stem", "name", "pack", "dir", "ext", "level", "title"];
+pub const PLACEHOLDERS: [&str; 8] = [
+    "stem", "name", "pack", "dir", "ext", "part", "level", "title",
+];
 
 #[derive(Debug, thiserror::Error)]
 pub(super) enum PatternError {
@@ -74,6 +76,11 @@ impl<'a> Pattern<'a> {
         self.has(&["level", "title"])
     }
 
+    /// Whether it names a file for each part of a pack.
+    pub fn has_parts(&self) -> bool {
+        self.has(&["part"])
+    }
+
     /// Whether it names a file for each pack.
     pub fn fills_a_folder(&self) -> bool {
         self.has(&["stem", "name", "pack"]) && !self.splits()
@@ -113,7 +120,7 @@ impl<'a> Pattern<'a> {
                     ".*".to_owned()
                 }
                 Part::Placeholder("ext") => format!("(?:{})", extensions.join("|")),
-                Part::Placeholder("level") => "[0-9]+".to_owned(),
+                Part::Placeholder("level" | "part") => "[0-9]+".to_owned(),
                 Part::Placeholder(_) => "[^/]+".to_owned(),
             };
         }
@@ -126,7 +133,13 @@ impl<'a> Pattern<'a> {
         }
     }
 
-    pub fn path(&self, pack: &Pack, level: Option<&Level>, format: &dyn Format) -> PathBuf {
+    pub fn path(
+        &self,
+        pack: &Pack,
+        level: Option<&Level>,
+        number: usize,
+        format: &dyn Format,
+    ) -> PathBuf {
         let fill = |part: &Part| match *part {
             Part::Text(text) => text.to_owned(),
             Part::Placeholder("dir") => pack
@@ -137,6 +150,7 @@ impl<'a> Pattern<'a> {
                 .to_owned(),
             Part::Placeholder(name) => file_name(&match (name, format.index()) {
                 ("ext", _) => extension(format).to_owned(),
+                ("part", _) => number.to_string(),
                 ("level", _) => level.map_or(0, |level| level.index).to_string(),
                 ("title", _) => level
                     .and_then(|level| level.title.clone())

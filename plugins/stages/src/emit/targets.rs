@@ -22,6 +22,8 @@ pub(super) struct Target<'a> {
     /// The packs that it is made from. Diagnostics about the whole file go to the first.
     pub packs: Vec<usize>,
     pub levels: Vec<Place>,
+    /// Its number from 1, if it is one of several that a pack was split into.
+    pub part: Option<usize>,
 }
 
 fn game_name(pack: &Pack) -> Option<&'static str> {
@@ -107,25 +109,30 @@ pub(super) fn plan<'a>(
             .as_ref()
             .is_none_or(|name| name.eq_ignore_ascii_case(game))
     };
+    let placed = |path: PathBuf| {
+        if path.as_os_str() == "-" {
+            path
+        } else {
+            context.settings.base.join(path)
+        }
+    };
     let mut targets = Vec::new();
     for (at, pack) in packs.iter().enumerate() {
         if !game_name(pack).is_some_and(is_wanted) {
             continue;
         }
         let format = format_for(pack, emit, context.registry)?;
-        let target = |only: Option<Place>, levels| {
-            let path = pattern.path(pack, only.map(|place| &pack.levels[place.level]), format);
-            let path = if path.as_os_str() == "-" {
-                path
-            } else {
-                context.settings.base.join(path)
-            };
-            Target {
-                path,
+        let target = |only: Option<Place>, levels| Target {
+            path: placed(pattern.path(
+                pack,
+                only.map(|place| &pack.levels[place.level]),
+                1,
                 format,
-                packs: vec![at],
-                levels,
-            }
+            )),
+            format,
+            packs: vec![at],
+            levels,
+            part: None,
         };
         let own_levels = (0..pack.levels.len()).filter(|&level| !pack.levels[level].elsewhere);
         let places = own_levels.map(|level| Place { pack: at, level });
@@ -136,7 +143,22 @@ pub(super) fn plan<'a>(
         }
     }
     if emit.join {
-        return Ok(join(targets, packs)?.into_iter().collect());
+        targets = join(targets, packs)?.into_iter().collect();
     }
-    Ok(targets)
+    let Some(most) = emit.max_levels else {
+        return Ok(targets);
+    };
+    let mut parts = Vec::new();
+    for whole in targets {
+        for (levels, number) in whole.levels.chunks(most.get()).zip(1..) {
+            parts.push(Target {
+                path: placed(pattern.path(&packs[whole.packs[0]], None, number, whole.format)),
+                format: whole.format,
+                packs: whole.packs.clone(),
+                levels: levels.to_vec(),
+                part: (whole.levels.len() > most.get()).then_some(number),
+            });
+        }
+    }
+    Ok(parts)
 }

@@ -34,6 +34,8 @@ pub(super) fn level(
 ) -> Level {
     let mut view = Level::default();
     view.index = index;
+    // A picture shows the number that the level has in its file.
+    view.rank = level.index;
     view.spans = level.spans;
     view.title = level.title.clone();
     view.puzzle = level.puzzle.clone();

@@ -106,6 +106,7 @@ fn continued(mut old: Level, new: Level) -> Level {
         spans.puzzle = None;
         spans.level = None;
         old.outcome = None;
+        old.analysis = None;
         old.diagnostics.clear();
     }
     old.title = new.title;

@@ -6,9 +6,9 @@ use globset::{GlobBuilder, GlobMatcher};
 use puzzlepipe_api::{Context, Host, PathKind, Registry, RunError};
 
 /// Files of these kinds in a folder are never packs, even if they quote one.
-const OTHER_EXTENSIONS: [&str; 20] = [
-    "bak", "css", "gif", "gz", "htm", "html", "jpg", "js", "lock", "log", "md", "orig", "png",
-    "py", "rs", "sarif", "sh", "toml", "xml", "yml",
+const OTHER_EXTENSIONS: [&str; 23] = [
+    "bak", "css", "gif", "gz", "htm", "html", "jpeg", "jpg", "js", "lock", "log", "md", "orig",
+    "png", "py", "rs", "sarif", "sh", "svg", "toml", "webp", "xml", "yml",
 ];
 
 /// A file to read.

@@ -21,7 +21,7 @@ use serde::Deserialize;
 use self::find::Found;
 pub use self::reader::Reader;
 pub(crate) use self::reader::by_content;
-use crate::levels::apply_rules;
+use crate::levels::{apply_rules, deal_out};
 use crate::options::{OneOrMany, one_or_many};
 
 /// Reads packs from files, folders, globs or standard input.
@@ -158,13 +158,7 @@ impl Stage for Parse {
             )));
         }
         apply_rules(&mut run.packs[first..], &self.options, context);
-        if let Some(shard) = context.settings.shard {
-            // Dealing levels out in turn spreads a pack of hard ones over all shards.
-            let levels = run.packs.iter_mut().flat_map(|pack| &mut pack.levels);
-            for (level, turn) in levels.zip((1..=shard.count).cycle()) {
-                level.elsewhere = turn != shard.index;
-            }
-        }
+        deal_out(&mut run.packs, context);
         Ok(())
     }
 }

@@ -1,18 +1,14 @@
 //! Searching levels one by one, with the cache.
 
 use std::collections::HashMap;
-use std::path::PathBuf;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
-use puzzlepipe_api::text::printable;
 use puzzlepipe_api::{
-    Budget, Context, Level, MemoryPool, Meter, Options, Outcome, Puzzle, Request, RunError,
-    Verdict, interrupted,
+    Budget, Context, Level, MemoryPool, Meter, Options, Outcome, Puzzle, Request, RunError, Verdict,
 };
 
-use super::cache::Slot;
+use crate::cache::{Cache, Found};
+use crate::queue::label;
 
 /// One run of the stage.
 pub(super) struct Job<'a> {
@@ -25,17 +21,7 @@ pub(super) struct Job<'a> {
     pub memory: MemoryPool,
     /// Where the outcomes, which outlast the searches, take theirs from.
     pub kept_memory: MemoryPool,
-    pub cache: Option<PathBuf>,
-    pub tally: Tally,
-}
-
-/// How the cache served.
-#[derive(Default)]
-pub(super) struct Tally {
-    pub reused: AtomicUsize,
-    pub searched: AtomicUsize,
-    /// Why the cache can't be written. After the first failure it is only read.
-    pub cache_error: OnceLock<std::io::Error>,
+    pub cache: Cache<'a>,
 }
 
 /// Whether the solution in `outcome`, if any, wins by the plain rules in as many moves as is
@@ -79,16 +65,6 @@ fn count_values(value: &serde_json::Value) -> usize {
     }
 }
 
-fn label(level: &Level) -> String {
-    format!(
-        "{} {}",
-        level.index,
-        printable(level.title.as_deref().unwrap_or_default())
-    )
-    .trim_end()
-    .to_owned()
-}
-
 impl Job<'_> {
     fn budget(&self, puzzle: &Puzzle) -> Budget {
         let by_default = self
@@ -108,19 +84,18 @@ impl Job<'_> {
         }
     }
 
-    /// Gives the outcome, and the states that it took.
     fn search(
         &self,
         puzzle: &Puzzle,
         request: &Request,
         budget: &Budget,
         label: &str,
-    ) -> Result<(Outcome, u64), RunError> {
+    ) -> Result<Found<Outcome>, RunError> {
         let watcher = |lower, upper| self.context.progress.bounds(label, lower, upper);
         let mut meter = Meter::on(self.context.host, budget).watched_by(&watcher);
         let outcome = puzzle.solve(request, &mut meter);
         tracing::info!(states = meter.spent(), %outcome, "searched");
-        self.tally.searched.fetch_add(1, Relaxed);
+
         if !replays(&outcome, puzzle) {
             let problem = format!(
                 "found a solution to level {label} that its own rules refuse; please report this"
@@ -130,7 +105,11 @@ impl Job<'_> {
                 problem,
             });
         }
-        Ok((outcome, meter.spent()))
+        Ok(Found {
+            states: meter.spent(),
+            stopped_by: outcome.stopped_by,
+            answer: outcome,
+        })
     }
 
     /// The outcome from the cache, or else from a search.
@@ -141,34 +120,33 @@ impl Job<'_> {
         label: &str,
     ) -> Result<Outcome, RunError> {
         let budget = self.budget(puzzle);
-        let slot = self
-            .cache
-            .as_ref()
-            .map(|folder| Slot::new(self.context.host, folder, puzzle, request));
-        if let Some(outcome) = slot.as_ref().and_then(|slot| slot.load(&budget))
-            && replays(&outcome, puzzle)
-        {
-            self.tally.reused.fetch_add(1, Relaxed);
-            return Ok(outcome);
+        let is_sound = |outcome: &Outcome| replays(outcome, puzzle);
+        let search = || self.search(puzzle, request, &budget, label);
+        self.cache
+            .answer((puzzle, request), &budget, is_sound, search)
+    }
+
+    fn request(&self, puzzle: &Puzzle) -> Request<'_> {
+        self.values
+            .get(puzzle.game().name)
+            .map(Request::new)
+            .unwrap_or_default()
+    }
+
+    /// The outcome of a position that no file has anything to say about.
+    pub fn outcome_of(&self, puzzle: &Puzzle, label: &str) -> Result<Outcome, RunError> {
+        let request = self.request(puzzle);
+        match puzzle.prune() {
+            Some(dead) if !puzzle.searches_dead(&request) => Ok(dead),
+            _ => self.outcome(puzzle, &request, label),
         }
-        let (outcome, states) = self.search(puzzle, request, &budget, label)?;
-        if let Some(slot) = slot.filter(|_| self.tally.cache_error.get().is_none())
-            && let Err(error) = slot.store(&outcome, states, &budget)
-        {
-            _ = self.tally.cache_error.set(error);
-        }
-        Ok(outcome)
     }
 
     pub fn solve(&self, level: &mut Level) -> Result<(), RunError> {
         let Some(puzzle) = level.playable() else {
             return Ok(());
         };
-        let mut request = self
-            .values
-            .get(puzzle.game().name)
-            .map(Request::new)
-            .unwrap_or_default();
+        let mut request = self.request(&puzzle);
         let is_pruned = level
             .outcome
             .as_ref()
@@ -196,33 +174,5 @@ impl Job<'_> {
             action: "keep the outcome of",
             path: format!("level {label}").into(),
         })
-    }
-
-    /// Each thread takes levels from one queue. A thread that finds it empty is free to help with
-    /// the levels that are still running; one that waits for such help never starts another level
-    /// meanwhile.
-    pub fn solve_all<'a>(
-        &self,
-        levels: impl Iterator<Item = &'a mut Level> + Send,
-    ) -> Result<(), RunError> {
-        let queue = Mutex::new(levels);
-        let stage = tracing::Span::current();
-        let is_wanted = || !interrupted() && !self.context.host.is_cancelled();
-        let next = || {
-            queue
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-                .next()
-                .filter(|_| is_wanted())
-        };
-        let work = |_: rayon::BroadcastContext| {
-            while let Some(level) = next() {
-                let span = tracing::info_span!(parent: &stage, "level", index = level.index, title = level.title);
-                span.in_scope(|| self.solve(level))?;
-                self.context.progress.advance(&label(level));
-            }
-            Ok(())
-        };
-        rayon::broadcast(work).into_iter().collect()
     }
 }

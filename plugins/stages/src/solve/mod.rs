@@ -1,6 +1,6 @@
 //! The `solve` stage.
 
-mod cache;
+mod go_on;
 mod job;
 
 use std::path::PathBuf;
@@ -12,10 +12,13 @@ use puzzlepipe_api::{
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use self::job::{Job, Tally};
+pub use self::go_on::GoOn;
+use self::job::Job;
+use crate::cache::Cache;
 use crate::levels::apply_rules;
 use crate::memory::MemoryCap;
 use crate::options::{Bytes, Seconds};
+use crate::queue::work_through;
 
 /// Searches each level for a shortest solution, or for advice.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
@@ -91,11 +94,13 @@ impl Solve {
                 .collect(),
             memory: cap.for_searches(&run.packs),
             kept_memory: run.memory.clone(),
-            cache: settings
-                .cache
-                .clone()
-                .or(self.cache.as_ref().map(|folder| settings.base.join(folder))),
-            tally: Tally::default(),
+            cache: Cache::new(
+                context.host,
+                settings
+                    .cache
+                    .clone()
+                    .or(self.cache.as_ref().map(|folder| settings.base.join(folder))),
+            ),
         }
     }
 
@@ -123,27 +128,11 @@ impl Solve {
             levels.extend(chosen.map(|(level, _)| level));
         }
         context.progress.begin(Self::INFO.name, levels.len());
-        let result = job.solve_all(levels.iter_mut().map(|level| &mut **level));
+        let queue = levels.iter_mut().map(|level| &mut **level);
+        let result = work_through(queue, context, |level| job.solve(level));
         let result = result.and_then(|()| retry_alone(levels, &job));
         context.progress.end();
-        if let Some(folder) = &job.cache {
-            let Tally {
-                reused,
-                searched,
-                cache_error,
-            } = job.tally;
-            if let Some(error) = cache_error.get() {
-                run.warnings.push(format!(
-                    "can't write the cache {}, so results were not kept: {error}",
-                    folder.display()
-                ));
-            }
-            run.remarks.push(format!(
-                "cache: {} reused, {} searched",
-                reused.into_inner(),
-                searched.into_inner()
-            ));
-        }
+        job.cache.report("searched", run);
         result
     }
 }

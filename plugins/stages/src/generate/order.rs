@@ -19,10 +19,10 @@ const MOST_FAILURES: u64 = 20_000;
 const MOST_WASTED_STATES: u64 = 20_000_000;
 
 /// The pack to make.
-pub struct Order {
+pub(super) struct Order {
     /// How many levels to take from each supply.
     pub count: u32,
-    /// The seed, which also names the pack.
+    /// The seed.
     pub seed: u64,
     /// The moves of a level's shortest solution, if the user has named a range.
     pub lengths: Option<RangeInclusive<u32>>,
@@ -186,7 +186,12 @@ impl Order {
     }
 
     /// The first candidates of each supply that qualify.
-    pub fn make(&self, supplies: &[Supply], context: Context) -> Result<Pack, RunError> {
+    pub fn make(
+        &self,
+        name: &str,
+        supplies: &[Supply],
+        context: Context,
+    ) -> Result<Pack, RunError> {
         let mut levels = Vec::new();
         context
             .progress
@@ -201,13 +206,9 @@ impl Order {
         collected.map_err(|cause| {
             RunError::Usage(format!("gave up with {} found, {cause}", levels.len()))
         })?;
-        let mut pack = Pack::new(Arc::new(Source::new(format!("seed {}", self.seed), "")));
-        for (mut level, number) in levels.into_iter().zip(1..) {
+        let mut pack = Pack::new(Arc::new(Source::new(name, "")));
+        for level in levels {
             pack.game = level.puzzle.as_ref().map(Puzzle::game);
-            level.title = pack
-                .game
-                .filter(|game| game.has_par)
-                .map(|_| format!("Level {number}"));
             pack.push(level);
         }
         Ok(pack)

@@ -1,0 +1,183 @@
+//! The positions that legal moves reach, numbered as they are met.
+
+use std::hash::Hash;
+use std::ops::Range;
+
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
+/// What a player sees of a position at a glance.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Standing {
+    /// It is won.
+    Won,
+    /// This much is left to do, by any measure that a player would try to lower.
+    Open(u32),
+    /// It is plain that it has no solution. This must be true, but need not be complete.
+    Lost,
+}
+
+/// Numbers positions of some type.
+trait Numbering {
+    /// Appends the numbers of the successors of `position`, and the standings of those that are
+    /// new.
+    fn expand(&mut self, position: u32, successors: &mut Vec<u32>, standings: &mut Vec<Standing>);
+}
+
+struct Positions<P, Next, Judge> {
+    all: IndexSet<P, FxBuildHasher>,
+    scratch: Vec<P>,
+    next: Next,
+    judge: Judge,
+}
+
+impl<P: Eq + Hash, Next: Fn(&P, &mut Vec<P>), Judge: Fn(&P) -> Standing> Numbering
+    for Positions<P, Next, Judge>
+{
+    fn expand(&mut self, position: u32, successors: &mut Vec<u32>, standings: &mut Vec<Standing>) {
+        (self.next)(&self.all[position as usize], &mut self.scratch);
+        for successor in self.scratch.drain(..) {
+            let (number, is_new) = self.all.insert_full(successor);
+            if is_new {
+                standings.push((self.judge)(&self.all[number]));
+            }
+            successors.push(number as u32);
+        }
+    }
+}
+
+/// The positions of a level and the moves between them. It grows as it is walked, and the start is
+/// position 0.
+pub struct Graph {
+    numbering: Box<dyn Numbering>,
+    bytes_each: usize,
+    standings: Vec<Standing>,
+    /// Where each position's successors stand in `successors`, once it has been expanded.
+    ranges: Vec<Option<Range<u32>>>,
+    successors: Vec<u32>,
+}
+
+impl Graph {
+    /// A graph of positions in any form. `next` appends the position after each legal move, in the
+    /// order of [`Game::legal_moves`](crate::Game::legal_moves). A position owns about `heap_bytes`
+    /// besides itself.
+    pub fn new<P: Eq + Hash + 'static>(
+        start: P,
+        heap_bytes: usize,
+        next: impl Fn(&P, &mut Vec<P>) + 'static,
+        judge: impl Fn(&P) -> Standing + 'static,
+    ) -> Self {
+        Self {
+            standings: vec![judge(&start)],
+            numbering: Box::new(Positions {
+                all: IndexSet::from_iter([start]),
+                scratch: Vec::new(),
+                next,
+                judge,
+            }),
+            // Lists that grow by doubling have up to twice the room that they need.
+            bytes_each: heap_bytes + 2 * (size_of::<P>() + 40),
+            ranges: vec![None],
+            successors: Vec::new(),
+        }
+    }
+
+    /// How many positions have been met.
+    pub fn positions(&self) -> u32 {
+        self.standings.len() as u32
+    }
+
+    /// About how much memory it takes.
+    pub fn bytes(&self) -> usize {
+        self.standings.len() * self.bytes_each + self.successors.capacity() * size_of::<u32>()
+    }
+
+    /// The standing of a position that has been met.
+    pub fn standing(&self, position: u32) -> Standing {
+        self.standings[position as usize]
+    }
+
+    /// The positions after each legal move, if [`Graph::expand`] has listed them.
+    pub fn successors(&self, position: u32) -> Option<&[u32]> {
+        let range = self.ranges[position as usize].as_ref()?;
+        Some(&self.successors[range.start as usize..range.end as usize])
+    }
+
+    /// The positions after each legal move. Play ends in a won position, so that has none.
+    pub fn expand(&mut self, position: u32) -> &[u32] {
+        if self.ranges[position as usize].is_none() {
+            let first = self.successors.len() as u32;
+            if self.standing(position) != Standing::Won {
+                self.numbering
+                    .expand(position, &mut self.successors, &mut self.standings);
+            }
+            self.ranges[position as usize] = Some(first..self.successors.len() as u32);
+            self.ranges.resize(self.standings.len(), None);
+        }
+        self.successors(position).unwrap_or_default()
+    }
+}
+
+/// A part of a level that a designer could take away.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Part<P> {
+    /// Such as "the wall at row 2, column 3".
+    pub name: String,
+    /// The level without it.
+    pub without: P,
+    /// Its cells in [`Game::draw`](crate::Game::draw), as row and column from 0.
+    pub cells: Vec<(usize, usize)>,
+    /// Whether another part could take its place, as one empty tube can another's. It is then spare
+    /// if the shortest solution is no longer without it. Any other part is spare if every shortest
+    /// solution wins without it.
+    pub is_interchangeable: bool,
+}
+
+impl<P> Part<P> {
+    /// A part that is not interchangeable.
+    pub fn new(name: String, without: P, cells: Vec<(usize, usize)>) -> Self {
+        Self {
+            name,
+            without,
+            cells,
+            is_interchangeable: false,
+        }
+    }
+
+    pub(crate) fn map<Q>(self, change: impl FnOnce(P) -> Q) -> Part<Q> {
+        Part {
+            name: self.name,
+            without: change(self.without),
+            cells: self.cells,
+            is_interchangeable: self.is_interchangeable,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_position_that_is_met_twice_has_one_number() {
+        let judge = |&number: &u8| {
+            if number == 2 {
+                Standing::Won
+            } else {
+                Standing::Open(1)
+            }
+        };
+        let mut graph = Graph::new(
+            0,
+            0,
+            |number, next| next.extend([number + 1, number + 2]),
+            judge,
+        );
+        assert_eq!(graph.successors(0), None);
+        assert_eq!(graph.expand(0), [1, 2]);
+        assert_eq!(graph.expand(1), [2, 3]);
+        assert!(graph.expand(2).is_empty());
+        assert_eq!(graph.positions(), 4);
+    }
+}

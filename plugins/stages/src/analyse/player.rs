@@ -1,0 +1,162 @@
+//! A simulated player, and the difficulty that follows from how it fares. `docs/analysis.md`
+//! defines both.
+
+use puzzlepipe_api::{Graph, Meter, Puzzle, Standing, Stop};
+use puzzlepipe_search::Rng;
+use rustc_hash::FxHashSet;
+
+const GAMES_FROM_THE_START: u32 = 100;
+const GAMES_FROM_ELSEWHERE: u32 = 20;
+
+/// Of a longer solution, only this many positions are played from.
+const MOST_STARTS: usize = 30;
+
+/// One move in this many is made without looking ahead, so that a level with a trap is not lost
+/// every time.
+const MOVES_FOR_A_WHIM: usize = 8;
+
+/// A graph is begun anew past this size.
+const MOST_BYTES: usize = 16 << 20;
+
+pub(super) struct Player {
+    pub look_ahead: u32,
+    pub seed: u64,
+}
+
+/// How a player fared on a level.
+pub(super) struct Rating {
+    pub difficulty: f64,
+    pub win_chance: f64,
+}
+
+/// The best that can be seen from a position. A smaller one is better.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Prospect {
+    standing: Standing,
+    moves: u32,
+}
+
+const HOPELESS: Prospect = Prospect {
+    standing: Standing::Lost,
+    moves: 0,
+};
+
+/// The best standing within `depth` moves of `position`. A position counts only if play can go on
+/// from it.
+fn prospect(
+    graph: &mut Graph,
+    position: u32,
+    depth: u32,
+    meter: &mut Meter,
+) -> Result<Prospect, Stop> {
+    let here = Prospect {
+        standing: graph.standing(position),
+        moves: 0,
+    };
+    if depth == 0 || !matches!(here.standing, Standing::Open(_)) {
+        return Ok(here);
+    }
+    let moves = graph.expand(position).len();
+    meter.spend(1 + moves as u64)?;
+    let mut best = HOPELESS;
+    for index in 0..moves {
+        let next = graph.expand(position)[index];
+        let seen = prospect(graph, next, depth - 1, meter)?;
+        best = best.min(Prospect {
+            moves: seen.moves + 1,
+            ..seen
+        });
+    }
+    Ok(if best.standing == Standing::Lost {
+        HOPELESS
+    } else {
+        best.min(here)
+    })
+}
+
+impl Player {
+    /// Plays one game from the start of `graph`, and says whether it was won within `patience`
+    /// moves.
+    fn wins(
+        &self,
+        graph: &mut Graph,
+        patience: usize,
+        rng: &mut Rng,
+        meter: &mut Meter,
+    ) -> Result<bool, Stop> {
+        let mut position = 0;
+        let mut visited = FxHashSet::from_iter([position]);
+        let mut choices = Vec::new();
+        for _ in 0..patience {
+            let depth = if rng.below(MOVES_FOR_A_WHIM) == 0 {
+                0
+            } else {
+                self.look_ahead - 1
+            };
+            choices.clear();
+            for next in graph.expand(position).to_vec() {
+                if !visited.contains(&next) {
+                    choices.push((prospect(graph, next, depth, meter)?, next));
+                }
+            }
+            let best = choices
+                .iter()
+                .map(|(seen, _)| *seen)
+                .min()
+                .unwrap_or(HOPELESS);
+            if best.standing == Standing::Won || best == HOPELESS {
+                return Ok(best != HOPELESS);
+            }
+            choices.retain(|(seen, _)| *seen == best || depth == 0 && *seen != HOPELESS);
+            position = choices[rng.below(choices.len())].1;
+            visited.insert(position);
+        }
+        Ok(false)
+    }
+
+    /// The share of `games` that it wins from `start`, which is `left` moves from the end.
+    fn win_rate(
+        &self,
+        start: &Puzzle,
+        left: usize,
+        games: u32,
+        meter: &mut Meter,
+    ) -> Result<f64, Stop> {
+        let mut rng = Rng::new(self.seed, left as u64);
+        let mut graph = start.graph();
+        let mut wins = 0;
+        for _ in 0..games {
+            wins += u32::from(self.wins(&mut graph, 3 * left + 10, &mut rng, meter)?);
+            if graph.bytes() > MOST_BYTES {
+                graph = start.graph();
+            }
+        }
+        Ok(f64::from(wins) / f64::from(games))
+    }
+
+    /// Rates a level by games from the positions along `solution`.
+    pub fn rate(&self, start: &Puzzle, solution: &str, meter: &mut Meter) -> Result<Rating, Stop> {
+        let mut trail = vec![start.clone()];
+        trail.extend(start.trail(solution).into_iter().flatten());
+        let length = trail.len() - 1;
+        let starts = length.min(MOST_STARTS);
+        let mut rating = Rating {
+            difficulty: 0.0,
+            win_chance: 1.0,
+        };
+        for played in (0..starts).map(|nth| nth * length / starts) {
+            let games = if played == 0 {
+                GAMES_FROM_THE_START
+            } else {
+                GAMES_FROM_ELSEWHERE
+            };
+            let rate = self.win_rate(&trail[played], length - played, games, meter)?;
+            if played == 0 {
+                rating.win_chance = rate;
+            }
+            rating.difficulty += (1.0 - rate) * length as f64 / starts as f64;
+        }
+        rating.difficulty = (rating.difficulty * 10.0).round() / 10.0;
+        Ok(rating)
+    }
+}

@@ -1,0 +1,166 @@
+//! The `label` stage.
+
+use puzzlepipe_api::text::unknown;
+use puzzlepipe_api::{Context, Level, Need, OptionError, Product, Run, RunError, Stage, StageInfo};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::{in_order, not_in_shards};
+
+const PLACEHOLDERS: [&str; 6] = ["number", "overall", "title", "name", "length", "difficulty"];
+
+/// Sets the levels' titles from a pattern, and what each pack says about itself.
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Label {
+    /// The title of each level, with `{number}`, `{overall}`, `{title}`, `{name}`, `{length}` or
+    /// `{difficulty}`. `{number:02}` has two digits.
+    title: Option<String>,
+    /// Leave the titles that levels have already.
+    keep_titles: bool,
+    /// The name of each pack.
+    name: Option<String>,
+    /// Its author.
+    author: Option<String>,
+    /// Its description.
+    description: Option<String>,
+    /// Its URL.
+    url: Option<String>,
+}
+
+#[derive(Debug, thiserror::Error)]
+enum PatternError {
+    #[error("{}", unknown("placeholder", .0, PLACEHOLDERS))]
+    UnknownPlaceholder(String),
+    #[error("a `{{` in the title has no `}}`; write `{{{{` for the character itself")]
+    Unclosed,
+}
+
+/// `pattern` with the `value` of each placeholder.
+fn fill(mut pattern: &str, value: impl Fn(&str) -> String) -> Result<String, PatternError> {
+    let mut filled = String::new();
+    while let Some((before, after)) = pattern.split_once('{') {
+        filled += before;
+        if let Some(rest) = after.strip_prefix('{') {
+            filled.push('{');
+            pattern = rest;
+            continue;
+        }
+        let (inner, rest) = after.split_once('}').ok_or(PatternError::Unclosed)?;
+        let (name, digits) = inner.split_once(":0").unwrap_or((inner, "0"));
+        let digits = digits
+            .parse::<u8>()
+            .ok()
+            .filter(|_| PLACEHOLDERS.contains(&name));
+        let digits =
+            usize::from(digits.ok_or_else(|| PatternError::UnknownPlaceholder(inner.to_owned()))?);
+        filled += &format!("{:0>digits$}", value(name));
+        pattern = rest;
+    }
+    Ok(filled + pattern)
+}
+
+/// Where a level stands.
+struct Place<'a> {
+    number: usize,
+    overall: u32,
+    pack: &'a str,
+}
+
+fn value(placeholder: &str, level: &Level, place: &Place) -> Option<String> {
+    match placeholder {
+        "number" => Some(place.number.to_string()),
+        "overall" => Some(place.overall.to_string()),
+        "name" => Some(place.pack.to_owned()),
+        "length" => level.length().map(|length| length.to_string()),
+        "difficulty" => level
+            .difficulty()
+            .map(|difficulty| format!("{difficulty:.1}")),
+        _ => level.title.clone(),
+    }
+}
+
+impl Stage for Label {
+    const INFO: &'static StageInfo = &StageInfo::new(
+        "label",
+        "Set titles from a pattern, and the pack's name, author and description",
+    );
+
+    fn needs(&self, context: Context) -> Vec<Need> {
+        let has = |placeholder: &str| {
+            self.title
+                .as_ref()
+                .is_some_and(|title| title.contains(placeholder))
+        };
+        let mut needs = Vec::new();
+        if has("{difficulty") {
+            needs.push(Need::After {
+                key: "title",
+                product: Product::Analyses,
+            });
+        }
+        if has("{number") || has("{overall") {
+            needs.extend(not_in_shards(
+                "title",
+                &[Product::Outcomes, Product::Selection],
+                context,
+            ));
+        }
+        needs
+    }
+
+    fn check(&self, _: &[&str], _: Context) -> Result<(), OptionError> {
+        let filled = fill(self.title.as_deref().unwrap_or_default(), |_| String::new());
+        filled
+            .map(drop)
+            .map_err(|error| OptionError::new("title", error.to_string()))
+    }
+
+    fn run(&self, run: &mut Run, _: Context) -> Result<(), RunError> {
+        for (level, rank) in in_order(&mut run.packs).into_iter().zip(0..) {
+            level.rank = rank;
+        }
+        for pack in &mut run.packs {
+            let metadata = &mut pack.metadata;
+            metadata.name = self.name.clone().or(metadata.name.take());
+            metadata.author = self.author.clone().or(metadata.author.take());
+            metadata.description = self.description.clone().or(metadata.description.take());
+            metadata.url = self.url.clone().or(metadata.url.take());
+            let Some(pattern) = &self.title else { continue };
+            let name = pack.name().into_owned();
+            for (level, number) in pack.levels.iter_mut().zip(1..) {
+                if self.keep_titles && level.title.is_some() {
+                    continue;
+                }
+                let place = Place {
+                    number,
+                    overall: level.rank + 1,
+                    pack: &name,
+                };
+                let title = fill(pattern, |placeholder| {
+                    value(placeholder, level, &place).unwrap_or_default()
+                });
+                let title = title.map_err(|error| RunError::Usage(error.to_string()))?;
+                level.title = Some(title.trim().to_owned()).filter(|title| !title.is_empty());
+                // It no longer stands in the file.
+                level.spans.title = None;
+            }
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn placeholders_are_filled_and_may_be_padded() {
+        let filled = |pattern| fill(pattern, |_| "7".to_owned()).ok();
+        assert_eq!(filled("{{{number:03}} {title}").as_deref(), Some("{007} 7"));
+        assert_eq!(
+            ["{numbr}", "{number", "{number:0x}"].map(filled),
+            [None, None, None]
+        );
+    }
+}

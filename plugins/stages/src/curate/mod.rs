@@ -1,0 +1,40 @@
+//! The stages that choose, order and name levels.
+
+mod label;
+mod pick;
+mod select;
+mod sort;
+
+use puzzlepipe_api::{Context, Level, Need, Pack, Product, Status};
+
+pub use self::label::Label;
+pub use self::select::Select;
+pub use self::sort::Sort;
+
+fn status(level: &Level) -> Option<Status> {
+    level.outcome.as_ref().map(|outcome| outcome.status)
+}
+
+/// Levels can't be compared by results that only their own shards have.
+fn not_in_shards(
+    key: &'static str,
+    products: &'static [Product],
+    context: Context,
+) -> Option<Need> {
+    let reason = "this compares the results of all levels, so it can't run with `--shard`";
+    context.settings.shard.map(|_| Need::NotAfter {
+        key,
+        products,
+        reason,
+    })
+}
+
+/// The levels of `packs` in the order that joining them would give.
+fn in_order<'a>(packs: impl IntoIterator<Item = &'a mut Pack>) -> Vec<&'a mut Level> {
+    let mut levels: Vec<_> = packs
+        .into_iter()
+        .flat_map(|pack| &mut pack.levels)
+        .collect();
+    levels.sort_by_key(|level| level.rank);
+    levels
+}

@@ -1,0 +1,292 @@
+//! The `select` stage.
+
+use std::num::NonZeroUsize;
+use std::ops::RangeInclusive;
+
+use globset::{GlobBuilder, GlobSet};
+use puzzlepipe_api::{
+    Context, Level, Need, OptionError, Pack, Product, Run, RunError, Stage, StageInfo, Status,
+};
+use rustc_hash::FxHashSet;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::{in_order, not_in_shards, pick, status};
+use crate::numbers::{NotNumbers, Numbers};
+use crate::options::{OneOrMany, one_or_many};
+
+/// A level's number, or a range such as `"1-10"` or `"50-"`.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(
+    untagged,
+    expecting = "expected a level's number, or a range such as \"1-10\""
+)]
+enum Given {
+    One(u32),
+    Range(String),
+}
+
+impl Given {
+    fn range(&self) -> Result<RangeInclusive<u32>, NotNumbers> {
+        match self {
+            Self::One(number) => Ok(*number..=*number),
+            Self::Range(text) => text.parse().map(|Numbers(range)| range),
+        }
+    }
+}
+
+/// Keeps the levels that meet every given condition. Unreadable levels stay, unless `numbers`
+/// leaves them out.
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Select {
+    /// Work only on the packs with these names, with `*` and `?` as wildcards. The others stay
+    /// whole.
+    #[serde(deserialize_with = "one_or_many")]
+    #[schemars(with = "OneOrMany<String>")]
+    packs: Vec<String>,
+    /// Numbers in the level's own pack, and ranges of them.
+    numbers: Vec<Given>,
+    /// Titles, with `*` and `?` as wildcards, in any letter case.
+    #[serde(deserialize_with = "one_or_many")]
+    #[schemars(with = "OneOrMany<String>")]
+    titles: Vec<String>,
+    /// Statuses that `solve` or `prune-check` gave.
+    outcomes: Vec<Status>,
+    /// The fewest moves: of the found solution, or else the par.
+    min_length: Option<u32>,
+    /// The most moves.
+    max_length: Option<u32>,
+    /// The lowest difficulty that `analyse` gave.
+    min_difficulty: Option<f64>,
+    /// The highest.
+    max_difficulty: Option<f64>,
+    /// Whether it is proved to have just one shortest solution.
+    unique_solution: bool,
+    /// Keep the levels that fail the conditions above instead.
+    invert: bool,
+    /// Of levels that are alike up to mirroring and recolouring, in all packs, keep the first.
+    unique: bool,
+    /// Of the levels that are left in all packs, keep this many by chance.
+    sample: Option<NonZeroUsize>,
+    /// The seed of the sample.
+    seed: u64,
+    /// Then keep this many whose difficulties rise evenly, and put them in that order.
+    rise: Option<NonZeroUsize>,
+    /// Then keep only the first of them, this many.
+    limit: Option<NonZeroUsize>,
+}
+
+/// The conditions that have to be compiled.
+struct Filters {
+    packs: GlobSet,
+    numbers: Vec<RangeInclusive<u32>>,
+    titles: GlobSet,
+}
+
+fn globs(key: &'static str, patterns: &[String]) -> Result<GlobSet, OptionError> {
+    let globs = patterns
+        .iter()
+        .map(|pattern| GlobBuilder::new(pattern).case_insensitive(true).build());
+    let set = globs.collect::<Result<Vec<_>, _>>().and_then(GlobSet::new);
+    set.map_err(|error| OptionError::new(key, error.to_string()))
+}
+
+/// Whether `value` is within the bounds that are given. A missing value is within none.
+fn is_within<T: PartialOrd>(
+    value: impl Fn() -> Option<T>,
+    least: Option<T>,
+    most: Option<T>,
+) -> bool {
+    least.is_none_or(|least| value().is_some_and(|value| value >= least))
+        && most.is_none_or(|most| value().is_some_and(|value| value <= most))
+}
+
+fn is_readable(level: &Level) -> bool {
+    level.puzzle.is_some() && !level.damaged
+}
+
+impl Select {
+    fn filters(&self) -> Result<Filters, OptionError> {
+        let numbers = self
+            .numbers
+            .iter()
+            .map(Given::range)
+            .collect::<Result<_, _>>();
+        Ok(Filters {
+            packs: globs("packs", &self.packs)?,
+            numbers: numbers.map_err(|error| OptionError::new("numbers", error.to_string()))?,
+            titles: globs("titles", &self.titles)?,
+        })
+    }
+
+    /// Whether a readable level meets the conditions, but for that on its number.
+    fn meets(&self, level: &Level, filters: &Filters) -> bool {
+        let has_one_solution = || {
+            let analysis = level.analysis.as_ref();
+            analysis.is_some_and(|analysis| {
+                analysis.shortest_solutions_exact && analysis.shortest_solutions == 1
+            })
+        };
+        (filters.titles.is_empty()
+            || filters
+                .titles
+                .is_match(level.title.as_deref().unwrap_or_default()))
+            && (self.outcomes.is_empty()
+                || status(level).is_some_and(|status| self.outcomes.contains(&status)))
+            && is_within(|| level.length(), self.min_length, self.max_length)
+            && is_within(
+                || level.difficulty(),
+                self.min_difficulty,
+                self.max_difficulty,
+            )
+            && (!self.unique_solution || has_one_solution())
+    }
+
+    /// The first key that needs an analysis.
+    fn key_for_analysis(&self) -> Option<&'static str> {
+        first_given([
+            ("min-difficulty", self.min_difficulty.is_some()),
+            ("max-difficulty", self.max_difficulty.is_some()),
+            ("unique-solution", self.unique_solution),
+            ("rise", self.rise.is_some()),
+        ])
+    }
+
+    /// The first key by which one level's fate depends on the others.
+    fn key_for_comparing(&self) -> Option<&'static str> {
+        first_given([
+            ("unique", self.unique),
+            ("sample", self.sample.is_some()),
+            ("rise", self.rise.is_some()),
+            ("limit", self.limit.is_some()),
+        ])
+    }
+
+    /// Applies `sample`, `rise` and `limit`, and gives how many levels are left.
+    fn take_some(&self, packs: &mut [&mut Pack]) -> usize {
+        const LEFT_OUT: u32 = u32::MAX;
+        let mut levels = in_order(packs.iter_mut().map(|pack| &mut **pack));
+        levels.retain(|level| is_readable(level));
+        let mut taken: Vec<usize> = (0..levels.len()).collect();
+        if let Some(wanted) = self.sample {
+            taken = pick::sample(levels.len(), wanted.get(), self.seed);
+        }
+        if let Some(wanted) = self.rise {
+            let rated = taken
+                .iter()
+                .filter_map(|&place| Some((place, levels[place].difficulty()?)));
+            let (places, difficulties): (Vec<_>, Vec<_>) = rated.unzip();
+            taken = pick::rise(&difficulties, wanted.get())
+                .into_iter()
+                .map(|nth| places[nth])
+                .collect();
+        }
+        taken.truncate(self.limit.map_or(usize::MAX, NonZeroUsize::get));
+        let ranks: Vec<u32> = levels
+            .iter_mut()
+            .map(|level| std::mem::replace(&mut level.rank, LEFT_OUT))
+            .collect();
+        for (&place, nth) in taken.iter().zip(0..) {
+            levels[place].rank = if self.rise.is_some() {
+                nth
+            } else {
+                ranks[place]
+            };
+        }
+        for pack in packs {
+            pack.levels.retain(|level| level.rank != LEFT_OUT);
+            pack.levels.sort_by_key(|level| level.rank);
+        }
+        taken.len()
+    }
+}
+
+fn first_given<const N: usize>(keys: [(&'static str, bool); N]) -> Option<&'static str> {
+    keys.into_iter()
+        .find_map(|(key, is_given)| is_given.then_some(key))
+}
+
+impl Stage for Select {
+    const INFO: &'static StageInfo = &StageInfo::new(
+        "select",
+        "Keep levels by number, title, outcome, length or difficulty, or a number of them",
+    );
+
+    const PROVIDES: &'static [Product] = &[Product::Selection];
+
+    fn needs(&self, context: Context) -> Vec<Need> {
+        let mut needs = Vec::new();
+        if !self.outcomes.is_empty() {
+            needs.push(Need::After {
+                key: "outcomes",
+                product: Product::Outcomes,
+            });
+        }
+        if let Some(key) = self.key_for_analysis() {
+            needs.push(Need::After {
+                key,
+                product: Product::Analyses,
+            });
+        }
+        if let Some(key) = self.key_for_comparing() {
+            // Which levels come first depends on what was left out, here or by an earlier stage.
+            let has_length = self.min_length.is_some() || self.max_length.is_some();
+            let reads_results =
+                has_length || !self.outcomes.is_empty() || self.key_for_analysis().is_some();
+            let products: &[_] = if reads_results {
+                &[Product::Outcomes]
+            } else {
+                &[Product::Outcomes, Product::Selection]
+            };
+            needs.extend(not_in_shards(key, products, context));
+        }
+        needs
+    }
+
+    fn check(&self, _: &[&str], _: Context) -> Result<(), OptionError> {
+        self.filters().map(drop)
+    }
+
+    fn run(&self, run: &mut Run, _: Context) -> Result<(), RunError> {
+        let filters = self
+            .filters()
+            .map_err(|error| RunError::Usage(error.message))?;
+        let is_named =
+            |pack: &&mut Pack| filters.packs.is_empty() || filters.packs.is_match(&*pack.name());
+        let mut packs: Vec<&mut Pack> = run.packs.iter_mut().filter(is_named).collect();
+        if packs.is_empty() && !self.packs.is_empty() {
+            run.warnings.push(format!(
+                "`select` found no pack that is named {}",
+                self.packs.join(" or ")
+            ));
+        }
+        let numbers = &filters.numbers;
+        let mut seen = FxHashSet::default();
+        let mut keep = |level: &Level| {
+            let by_number =
+                numbers.is_empty() || numbers.iter().any(|range| range.contains(&level.index));
+            let Some(puzzle) = level.puzzle.as_ref().filter(|_| is_readable(level)) else {
+                return numbers.is_empty() || by_number != self.invert;
+            };
+            let meets = by_number && self.meets(level, &filters);
+            meets != self.invert && (!self.unique || seen.insert(puzzle.canonical().fingerprint()))
+        };
+        for pack in &mut packs {
+            pack.levels.retain(&mut keep);
+        }
+        let asked = [self.sample, self.rise, self.limit]
+            .into_iter()
+            .flatten()
+            .min();
+        if let Some(asked) = asked {
+            let taken = self.take_some(&mut packs);
+            if taken < asked.get() && (self.sample.is_some() || self.rise.is_some()) {
+                run.warnings.push(format!(
+                    "`select` was asked for {asked} levels, and only {taken} qualify"
+                ));
+            }
+        }
+        Ok(())
+    }
+}

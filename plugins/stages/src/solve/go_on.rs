@@ -1,0 +1,203 @@
+//! Solving a level from the moves that a player has made, and finding the move that lost it.
+
+use puzzlepipe_api::text::{count, quoted};
+use puzzlepipe_api::{
+    Context, Diagnostic, Level, Outcome, Product, Puzzle, Run, RunError, Source, Span, Stage,
+    StageInfo, codes,
+};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::Solve;
+use super::job::Job;
+use crate::queue::{label, work_through};
+
+/// Solves each level from the position after some moves. The level then starts there, or, if it is
+/// lost, before the move that lost it.
+#[derive(Debug, Deserialize, JsonSchema)]
+pub struct GoOn {
+    /// The moves so far, in the game's notation.
+    pub moves: String,
+}
+
+/// The move that lost a level.
+struct Loss {
+    /// Its number; 0 if the level never had a solution.
+    at: usize,
+    /// A solution from the position before it.
+    instead: Option<Outcome>,
+}
+
+/// Finds the first dead position of `trail`, whose last is dead. All that follow a dead position
+/// are dead, so halving finds it. `None` if the budget leaves it open.
+fn find_loss(trail: &[Puzzle], job: &Job, label: &str) -> Result<Option<Loss>, RunError> {
+    let mut first_open = 0;
+    let mut first_dead = trail.len() - 1;
+    let mut before = None;
+    while first_open < first_dead {
+        let middle = (first_open + first_dead) / 2;
+        let outcome = job.outcome_of(&trail[middle], label)?;
+        if outcome.is_dead() {
+            first_dead = middle;
+        } else {
+            first_open = middle + 1;
+            before = Some(outcome);
+        }
+    }
+    let is_proved = before
+        .as_ref()
+        .is_none_or(|outcome| outcome.solution.is_some());
+    Ok(is_proved.then_some(Loss {
+        at: first_dead,
+        instead: before,
+    }))
+}
+
+impl GoOn {
+    /// The name that the moves have in a diagnostic, in place of a file's.
+    pub const SOURCE: &str = "--after";
+
+    /// `diagnostic` at its place in the moves.
+    fn located(&self, mut diagnostic: Diagnostic, span: Option<Span>) -> Diagnostic {
+        diagnostic.span = None;
+        let span = span.unwrap_or(Span::new(0..self.moves.len()));
+        match Source::new(Self::SOURCE, &*self.moves).locate(span) {
+            Some(mut location) => {
+                location.file = Some(Self::SOURCE.to_owned());
+                diagnostic.located(location)
+            }
+            None => diagnostic,
+        }
+    }
+
+    fn name_move(&self, number: usize, spans: &[Span]) -> String {
+        let notation = self
+            .moves
+            .get(spans[number - 1].range())
+            .unwrap_or_default();
+        format!("move {number} ({})", quoted(notation))
+    }
+
+    /// The start and the position after each move, or else the error.
+    fn play(&self, start: Puzzle, spans: &[Span]) -> Result<Vec<Puzzle>, Diagnostic> {
+        let mut trail = vec![start.clone()];
+        for (after, number) in start.trail(&self.moves).into_iter().zip(1..) {
+            trail.push(after.map_err(|reason| {
+                let message = format!("{} {reason}", self.name_move(number, spans));
+                let mut error = codes::SOLUTION_ILLEGAL_MOVE.says(message);
+                error.shows_move = Some(number as u32 - 1);
+                self.located(error, Some(spans[number - 1]))
+            })?);
+        }
+        Ok(trail)
+    }
+
+    /// Concludes a level that the moves have lost, and makes it start before the losing one.
+    fn conclude_lost(
+        &self,
+        level: &mut Level,
+        mut outcome: Outcome,
+        loss: Loss,
+        trail: &[Puzzle],
+        spans: &[Span],
+    ) {
+        outcome.details.insert("lost_at".to_owned(), loss.at.into());
+        let before = &trail[loss.at.saturating_sub(1)];
+        level.puzzle = Some(before.clone());
+        let Some(Outcome {
+            solution: Some(solution),
+            length: Some(length),
+            ..
+        }) = loss.instead
+        else {
+            let reason = before.prune().and_then(|dead| dead.explanation);
+            let reason = reason
+                .map(|reason| format!(": {reason}"))
+                .unwrap_or_default();
+            return level.conclude(
+                outcome.explained(format!("the level had no solution before any move{reason}")),
+            );
+        };
+        let message = format!(
+            "{} lost the level; take back {} and play {}, which wins in {}",
+            self.name_move(loss.at, spans),
+            count(spans.len() + 1 - loss.at, "move"),
+            quoted(&before.first_move(&solution).unwrap_or_default()),
+            count(length, "move"),
+        );
+        outcome
+            .details
+            .insert("instead".to_owned(), solution.into());
+        level.conclude(outcome.explained(message));
+        if let Some(error) = level.diagnostics.pop_if(|last| last.is(&codes::UNSOLVABLE)) {
+            level
+                .diagnostics
+                .push(self.located(error, Some(spans[loss.at - 1])));
+        }
+    }
+
+    fn go_on(&self, level: &mut Level, job: &Job) -> Result<(), RunError> {
+        let Some(start) = level.playable() else {
+            return Ok(());
+        };
+        let spans = start.move_spans(&self.moves).map_err(|error| {
+            let span = error.span;
+            self.located(error, span)
+        });
+        // What the file says of the start is not true of another position.
+        level.par = None;
+        level.shorter = None;
+        level.solution = None;
+        let (trail, spans) = match spans.and_then(|spans| Ok((self.play(start, &spans)?, spans))) {
+            Ok(played) => played,
+            Err(error) => {
+                level.solution = error.shows_move.map(|_| self.moves.clone());
+                level.diagnostics.push(error);
+                return Ok(());
+            }
+        };
+        let label = label(level);
+        let reached = &trail[trail.len() - 1];
+        let mut outcome = job.outcome_of(reached, &label)?;
+        outcome.details.insert("lost_at".to_owned(), Value::Null);
+        level.puzzle = Some(reached.clone());
+        if !outcome.is_dead() {
+            level.conclude(outcome);
+        } else if let Some(loss) = find_loss(&trail, job, &label)? {
+            self.conclude_lost(level, outcome, loss, &trail, &spans);
+        } else {
+            level.conclude(outcome.explained(
+                "the level is lost, but the budget ran out before the move that lost it was found; raise `--max-states`",
+            ));
+        }
+        Ok(())
+    }
+}
+
+impl Stage for GoOn {
+    const INFO: &'static StageInfo = &StageInfo::new("go-on", "Solve from the moves made so far");
+    const PROVIDES: &'static [Product] = &[Product::Outcomes, Product::Solutions];
+
+    fn run(&self, run: &mut Run, context: Context) -> Result<(), RunError> {
+        let mut games = run.packs.iter().filter_map(|pack| pack.game);
+        if let Some(game) = games.find(|game| !game.has_par) {
+            let message = format!("`--after` is for games of moves, and {} is none", game.name);
+            return Err(RunError::Usage(message));
+        }
+        let levels: usize = run.packs.iter().map(|pack| pack.levels.len()).sum();
+        if levels > 1 {
+            let message = format!(
+                "`--after` is for one level, and there are {levels}; name it with `--level`"
+            );
+            return Err(RunError::Usage(message));
+        }
+        let job = Solve::default().job(run, context);
+        let levels = run.packs.iter_mut().flat_map(|pack| &mut pack.levels);
+        context.progress.begin(Solve::INFO.name, 1);
+        let result = work_through(levels, context, |level| self.go_on(level, &job));
+        context.progress.end();
+        job.cache.report("searched", run);
+        result
+    }
+}

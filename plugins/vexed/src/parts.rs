@@ -1,0 +1,54 @@
+//! The blocks and walls that a designer could take away.
+
+use puzzlepipe_api::Part;
+
+use crate::{Board, Tile};
+
+/// Where a cell is in a drawing, which has labels above and to the left.
+pub(crate) fn drawn_at((x, y): (usize, usize)) -> (usize, usize) {
+    (y + 1, x + 1)
+}
+
+fn part(board: &Board, name: String, cells: Vec<(usize, usize)>) -> Part<Board> {
+    let mut without = board.clone();
+    for &(x, y) in &cells {
+        without.set(x, y, Tile::FREE);
+    }
+    Part::new(name, without, cells.into_iter().map(drawn_at).collect())
+}
+
+/// Each block, and each wall that a block could touch. The frame around the board is no part.
+pub(crate) fn parts(board: &Board) -> Vec<Part<Board>> {
+    let (inner, (left, top)) = board.cropped();
+    let is_beside_open = |x: usize, y: usize| {
+        let around = [(x.wrapping_sub(1), y), (x + 1, y), (x, y.wrapping_sub(1))];
+        around.iter().any(|&(x, y)| inner.at(x, y) != Tile::WALL)
+    };
+    let mut parts = Vec::new();
+    for (x, y, tile) in inner.cells() {
+        let what = match tile {
+            Tile::FREE => continue,
+            Tile::WALL if !is_beside_open(x, y) => continue,
+            Tile::WALL => "wall".to_owned(),
+            block => format!("`{}`", block.letter()),
+        };
+        let name = format!("the {what} at row {}, column {}", top + y + 1, left + x + 1);
+        parts.push(part(board, name, vec![(left + x, top + y)]));
+    }
+    // Blocks that are never moved and only clear each other go as a whole colour.
+    for block in (0..26).map(Tile::block) {
+        let cells: Vec<_> = board
+            .blocks()
+            .filter(|cell| cell.2 == block)
+            .map(|(x, y, _)| (x, y))
+            .collect();
+        if cells.len() > 1 && cells.len() < board.blocks().count() {
+            parts.push(part(
+                board,
+                format!("all `{}` blocks", block.letter()),
+                cells,
+            ));
+        }
+    }
+    parts
+}

@@ -1,0 +1,57 @@
+//! Every position of a board by the fast rules, with nothing pruned.
+
+use std::hash::{Hash, Hasher};
+
+use puzzlepipe_api::{Graph, Standing};
+
+use super::bits::{Bits, U256};
+use super::engine::{Engine, State};
+use crate::Board;
+
+#[derive(PartialEq, Eq)]
+struct Position<B: Bits, const P: usize>(State<B, P>);
+
+impl<B: Bits, const P: usize> Hash for Position<B, P> {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        hasher.write_u64(self.0.hash());
+    }
+}
+
+fn of_engine<B: Bits + 'static, const P: usize>(engine: Engine<B, P>) -> Graph {
+    let start = Position(engine.start);
+    let groups = engine.colour_groups();
+    // A player counts the blocks, and sees when one is the last of its colour.
+    let judge = move |Position(state): &Position<B, P>| {
+        let mut colours = (0..groups).flat_map(|group| state.eight_colours(group));
+        if !state.blocks().any() {
+            Standing::Won
+        } else if colours.any(|blocks| blocks.any() && !blocks.without_first().any()) {
+            Standing::Lost
+        } else {
+            Standing::Open(state.blocks().count())
+        }
+    };
+    // Edges come in reading order, as the legal moves do.
+    let next = move |Position(state): &Position<B, P>, successors: &mut Vec<_>| {
+        let moves = engine.moves(state);
+        for edge in (moves.quiet | moves.loud).cells() {
+            successors.push(Position(if moves.quiet.has(edge) {
+                state.slid(B::cell(edge))
+            } else {
+                engine.play(state, edge).state
+            }));
+        }
+    };
+    Graph::new(start, 0, next, judge)
+}
+
+pub(crate) fn graph(board: &Board) -> Graph {
+    let (cropped, origin) = board.cropped();
+    let board = cropped.recoloured();
+    let few_colours = board.blocks().all(|cell| cell.2.colour() < Some(8));
+    match board.width() * board.height() {
+        ..=64 if few_colours => of_engine::<u64, 4>(Engine::new(&board, origin)),
+        ..=128 => of_engine::<u128, 6>(Engine::new(&board, origin)),
+        _ => of_engine::<U256, 6>(Engine::new(&board, origin)),
+    }
+}

@@ -1,0 +1,124 @@
+//! `play`: levels in the terminal, by keys.
+
+mod screen;
+mod session;
+mod table;
+
+use std::io::{self, IsTerminal};
+use std::time::Duration;
+
+use crossterm::event::{KeyCode, KeyModifiers};
+use puzzlepipe_api::{Budget, Level, RunError};
+use puzzlepipe_engine::Error;
+use puzzlepipe_engine::report::Report;
+use puzzlepipe_engine::report::text::Style;
+
+use self::screen::Screen;
+use self::session::Session;
+use crate::cli::app::App;
+use crate::cli::flags::{Inputs, Limits};
+use crate::cli::pick::Pick;
+use crate::cli::project::{Project, WithoutPath};
+use crate::cli::reports::Reports;
+use crate::disk::stdout;
+use crate::exit::Exit;
+
+/// How long a hint or a warning may keep a player waiting, unless a budget is named.
+const PATIENCE: Duration = Duration::from_secs(2);
+
+#[derive(clap::Args)]
+pub(in crate::cli) struct Args {
+    /// Say so as soon as the level is lost
+    #[arg(long)]
+    warn: bool,
+    #[command(flatten)]
+    pick: Pick,
+    #[command(flatten)]
+    inputs: Inputs,
+    #[command(flatten)]
+    limits: Limits,
+}
+
+/// Takes keys until the player has had enough.
+fn take_keys(session: &mut Session, style: Style) -> io::Result<Exit> {
+    let screen = Screen::open()?;
+    while !session.is_over() {
+        screen.draw(&session.screen(style).unwrap_or_default())?;
+        let Some(key) = screen.key()? else {
+            return Ok(Exit::Interrupted);
+        };
+        match key.code {
+            KeyCode::Char('c') if key.modifiers.contains(KeyModifiers::CONTROL) => {
+                return Ok(Exit::Interrupted);
+            }
+            KeyCode::Char('q') => break,
+            _ => _ = session.press(key),
+        }
+    }
+    Ok(Exit::Clean)
+}
+
+fn is_for_playing(level: &Level) -> bool {
+    let puzzle = level.puzzle.as_ref();
+    puzzle.is_some_and(|puzzle| puzzle.game().has_par && puzzle.fault().is_none())
+}
+
+pub(in crate::cli) fn run(args: Args, app: &App) -> Result<Exit, Error> {
+    let mut settings = args.limits.settings();
+    settings.set_options(app.options.clone());
+    let project = Project::reading(&args.inputs, settings, WithoutPath::FindConfig, app)?;
+    let pipeline = &project.pipeline;
+    let cap = pipeline.memory_cap(&app.disk);
+    app.start_threads(project.jobs, cap)?;
+    let mut run = pipeline.start(&app.disk);
+    pipeline.read(&mut run, pipeline.context(&app.disk, &()))?;
+    if let Some(failure) = run.failures.pop() {
+        return Err(failure.into());
+    }
+    args.pick.among(&run.packs)?.keep(&mut run.packs);
+    // This reports the levels that break their game's rules.
+    run.packs
+        .iter_mut()
+        .flat_map(|pack| &mut pack.levels)
+        .for_each(|level| _ = level.playable());
+    let levels: Vec<&Level> = run
+        .packs
+        .iter()
+        .flat_map(|pack| &pack.levels)
+        .filter(|level| is_for_playing(level))
+        .collect();
+    let exit = Reports::aside().print(
+        &Report::new(&run.packs, &app.registry, &app.disk),
+        false,
+        app,
+    )?;
+    if levels.is_empty() && exit == Exit::Clean {
+        return Err(Error::usage("there is no level of a game of moves to play"));
+    } else if levels.is_empty() {
+        return Ok(exit);
+    }
+    if !io::stdout().is_terminal() {
+        return Err(Error::usage(
+            "`play` needs a terminal; in a script, `solve --after MOVES` plays moves",
+        ));
+    }
+
+    let settings = &pipeline.settings;
+    let budget = Budget {
+        states: settings.max_states,
+        time: settings
+            .time_limit
+            .or(settings.max_states.is_none().then_some(PATIENCE)),
+        memory: cap.for_searches(&run.packs),
+    };
+    let mut session = Session::new(levels, budget, args.warn);
+    let exit = take_keys(
+        &mut session,
+        Style {
+            colour: app.terminal.colour_out,
+            ..Style::default()
+        },
+    );
+    stdout::print(&session.record())?;
+    Ok(exit.map_err(RunError::reading("the terminal"))?)
+}
