@@ -18,6 +18,7 @@ pub fn builtin() -> Registry {
         .with_format(formats::VexedJson)
         .with_format(formats::BallSort)
         .with_format(formats::TubesText)
+        .with_format(formats::Screenshot)
         .with_format(formats::Voltorb)
         .with_format(formats::Model)
         .with_format(formats::Svg)

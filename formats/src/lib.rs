@@ -1,6 +1,7 @@
 //! Readers and writers for puzzlepipe's file formats. They meet only in the common model.
 
 mod ballsort;
+mod canvas;
 mod fit;
 mod grammar;
 mod json;
@@ -13,7 +14,7 @@ mod vexed;
 mod voltorb;
 mod xml;
 
-pub use ballsort::{BallSort, TubesText};
+pub use ballsort::{BallSort, Screenshot, TubesText};
 pub use json::model::{Model, model_schema};
 pub use own::{Declaration, OwnFormat};
 pub use picture::{Gif, Png, Svg};

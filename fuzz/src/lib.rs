@@ -108,10 +108,11 @@ pub fn reader(format: &str, bytes: &[u8]) {
     let Some(game) = pack.game.filter(|_| !pack.levels.is_empty()) else {
         return;
     };
-    for format in REGISTRY
-        .formats()
-        .filter(|format| format.can_read() && format.info().game.is_none_or(|name| name == game.name))
-    {
+    for format in REGISTRY.formats().filter(|format| {
+        format.can_read()
+            && format.can_write()
+            && format.info().game.is_none_or(|name| name == game.name)
+    }) {
         write_and_read_back(&pack, format);
     }
 }

@@ -141,7 +141,7 @@ pub(super) fn command_line(registry: &Registry) -> clap::Command {
     whole = whole.subcommand(generate::command(registry));
     for command in registry.games().iter().flat_map(|game| game.commands) {
         if whole.find_subcommand(command.name).is_none() {
-            whole = whole.subcommand(of_games::command(command));
+            whole = whole.subcommand(of_games::command(command.name, registry));
         }
     }
     whole

@@ -141,7 +141,7 @@ fn a_stage_gets_what_it_needs_from_an_earlier_one() {
         (
             "{ type = 'prune-check' }, { type = 'emit', output = 'x', solutions = 'found' }",
             "",
-            "put a `solve` stage",
+            "put the stage `solve` or `analyse` before this one",
         ),
         (
             "{ type = 'solve' }, { type = 'sort', by = 'length' }",

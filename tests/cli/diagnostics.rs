@@ -26,6 +26,12 @@ fn every_code_has_a_fixture_that_triggers_it() {
                 format!("convert bad/{file} --to android")
             }
             "target-rejects" | "target-misplays" => format!("check bad/{file} --target flipper"),
+            "unclear-picture" => {
+                // No tube has room, as if the empty ones were cut off.
+                let tubes = "empty: 0\nred blue lime\nblue lime red\nlime red blue\n";
+                folder.pipe("convert - --to png -o shot.png", tubes).ends(0);
+                "check shot.png".to_owned()
+            }
             "rule-kept" => format!("check bad/{file} --rule water"),
             _ => format!("check bad/{file} --solve --max-states 100"),
         });

@@ -37,7 +37,7 @@ fn commands_run_and_print_what_is_shown() {
             .lines()
             .filter_map(|line| line.strip_prefix("puzzlepipe "));
         for line in commands.filter(|line| {
-            !["init", "serve", "play", "--watch", "$"]
+            !["init", "serve", "play", "--watch", "shot.png", "$"]
                 .iter()
                 .any(|word| line.contains(word))
         }) {
@@ -81,7 +81,7 @@ fn configs_build_and_sample_files_are_clean() {
     }
     for name in registry
         .formats()
-        .filter(|format| format.can_read())
+        .filter(|format| format.can_read() && format.can_write())
         .map(|format| format.info().name)
     {
         assert!(

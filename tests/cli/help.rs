@@ -10,6 +10,7 @@ fn subcommands(help: &str) -> Vec<String> {
         .skip(1)
         .take_while(|line| !line.is_empty());
     listed
+        .filter(|line| !line.starts_with("   "))
         .filter_map(|line| line.split_whitespace().next())
         .filter(|name| *name != "help")
         .map(String::from)

@@ -18,6 +18,7 @@ mod go_on;
 mod guides;
 mod harness;
 mod help;
+mod hidden;
 mod library;
 mod outputs;
 #[cfg(unix)]
@@ -30,6 +31,7 @@ mod reports;
 mod round_trips;
 mod safety;
 mod schemas;
+mod screenshots;
 #[cfg(feature = "serve")]
 mod serve;
 mod shapes;

@@ -26,6 +26,7 @@ use puzzlepipe_api::{Host, Pack, Registry, Severity, Shard};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+pub use self::entry::moves_of;
 use self::entry::{Entry, entries};
 pub use self::summary::{Failure, Summary};
 use crate::outputs::is_stale_entry;

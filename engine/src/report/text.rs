@@ -8,7 +8,7 @@ use puzzlepipe_api::{Level, Look, Outcome, Pack, Picture, Puzzle, Rgb, Severity,
 use puzzlepipe_stages::GoOn;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::entry::{Entry, entries, level_name, levels, outcome_counts, way_back};
+use super::entry::{Entry, entries, level_name, levels, moves_of, outcome_counts, way_back};
 use super::snippet::Message;
 use super::{Report, Summary, analysis, boards};
 
@@ -259,6 +259,7 @@ fn write_steps(
         let heading = match (frame.next, style.show) {
             (Some(step), Show::Hint) => format!("Next, {}", printable(&step)),
             (Some(step), _) => format!("Move {number}, {}", printable(&step)),
+            (None, _) if frame.fault.is_some() => "Then".to_owned(),
             (None, _) => "Solved".to_owned(),
         };
         write!(out, "\n  {heading}\n{}", style.picture(&frame.picture))?;
@@ -297,15 +298,12 @@ fn write_outcome(
         )?;
     }
     // The error draws the hint for a level that is lost.
-    let solution = outcome
-        .solution
-        .as_deref()
-        .or(way_back(level).filter(|_| style.show == Show::Steps));
+    let solution = moves_of(outcome).or(way_back(level).filter(|_| style.show == Show::Steps));
     match (&level.puzzle, solution, style.show) {
         (Some(puzzle), Some(solution), Show::Steps | Show::Hint) => {
             write_steps(puzzle, solution, style, out)
         }
-        (Some(puzzle), None, _) if outcome.status == puzzlepipe_api::Status::Advice => {
+        (Some(puzzle), ..) if outcome.status == puzzlepipe_api::Status::Advice => {
             writeln!(out, "{}", style.picture(&puzzle.draw(Some(outcome))))
         }
         _ => Ok(()),

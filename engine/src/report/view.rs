@@ -12,7 +12,7 @@ use serde::Serialize;
 use serde::ser::{SerializeMap, Serializer};
 
 use super::curve::jumps_of;
-use super::entry::{Entry, levels, outcome_counts};
+use super::entry::{Entry, levels, moves_of, outcome_counts};
 use super::json::Streamed;
 use super::{Report, Summary};
 
@@ -195,12 +195,14 @@ impl Drawings {
         let outcome = level.outcome.as_deref();
         let puzzle = level.puzzle.as_ref();
         let stored = self.replay(puzzle, level.solution.as_deref());
-        let found = self.replay(
-            puzzle,
-            outcome.and_then(|outcome| outcome.solution.as_deref()),
-        );
-        let needs_still = stored.is_none() && found.is_none()
-            || outcome.is_some_and(|outcome| outcome.status == Status::Advice);
+        let found = self.replay(puzzle, outcome.and_then(moves_of));
+        // Advised moves are not meant to win.
+        let is_advice = outcome.is_some_and(|outcome| outcome.status == Status::Advice);
+        let found = found.map(|replay| Replay {
+            fault: replay.fault.filter(|_| !is_advice),
+            ..replay
+        });
+        let needs_still = stored.is_none() && found.is_none() || is_advice && found.is_none();
         LevelView {
             index: level.index,
             title: level.title.as_deref().unwrap_or_default(),

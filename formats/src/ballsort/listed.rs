@@ -5,7 +5,7 @@ use std::borrow::Cow;
 
 use puzzlepipe_api::text::{count, has_word, quoted, words};
 use puzzlepipe_api::{Diagnostic, Game, OptionValues, ReadOptions, codes};
-use puzzlepipe_ballsort::{MAX_HEIGHT, MAX_TUBES, Rule, Tubes};
+use puzzlepipe_ballsort::{HIDDEN, MAX_HEIGHT, MAX_TUBES, Rule, Tubes};
 
 use super::options::{CAPACITY, EMPTY, PADDING, TOP_FIRST, ZERO};
 use crate::fit::Fit;
@@ -30,6 +30,8 @@ pub(super) fn looks_blank(name: &str) -> bool {
 #[derive(Clone, Default)]
 pub(super) struct Stated {
     pub capacity: Option<u32>,
+    /// A capacity for each tube.
+    pub heights: Vec<u32>,
     pub rule: Option<Rule>,
     /// The balls in a full tube, under a key that might mean something else.
     pub height: Option<u32>,
@@ -78,6 +80,7 @@ impl Stated {
     pub fn known_height(&self, options: &ReadOptions) -> Option<usize> {
         let given = options.number(&CAPACITY).map(|number| number as u32);
         self.capacity
+            .or(self.heights.iter().copied().max())
             .or(given)
             .or(self.height)
             .map(|height| height as usize)
@@ -176,6 +179,24 @@ impl Listed<'_> {
             );
         }
         tubes.resize(tubes.len() + added.min(MAX_TUBES), Vec::new());
+        if let Some(&tallest) = self.stated.heights.iter().max() {
+            let mut heights: Vec<usize> = self
+                .stated
+                .heights
+                .iter()
+                .map(|&height| height as usize)
+                .collect();
+            // The list may be longer than the tubes that are listed, if it counts the empty ones
+            // that are left out.
+            tubes.resize(
+                tubes.len().max(heights.len().min(MAX_TUBES + 1)),
+                Vec::new(),
+            );
+            if heights.len() >= self.tubes.len() {
+                heights.resize(tubes.len(), tallest as usize);
+            }
+            return Tubes::with_heights(&tubes, &heights, self.stated.rule);
+        }
         let capacity = self.stated.capacity.map(|capacity| capacity as usize);
         let plain = Tubes::new(&tubes, capacity, self.stated.rule)?;
         // A height that the colours bear out adds nothing. One that they don't is reported with
@@ -204,7 +225,24 @@ impl Listed<'_> {
         let has_room = as_colours
             .as_ref()
             .is_ok_and(|tubes| tubes.free_places() > 0);
-        let is_plain = is_valid(&as_colours) && (has_room || self.stated.empty == Some(0));
+        // A blank symbol with several tubes of its own is padding sooner than a colour that fills
+        // several.
+        let has_blank_tubes = self.stated.empty != Some(0)
+            && self.stated.heights.is_empty()
+            && zero.is_none()
+            && as_colours.as_ref().is_ok_and(|tubes| {
+                let is_usual_without = |name| {
+                    self.build(Some(name), 0, options)
+                        .is_ok_and(|rest| rest.fault().is_none() && !rest.is_odd())
+                };
+                tubes.is_odd()
+                    && self
+                        .symbols()
+                        .into_iter()
+                        .any(|(name, _)| looks_blank(name) && is_usual_without(name))
+            });
+        let is_whole = is_valid(&as_colours) && !has_blank_tubes;
+        let is_plain = is_whole && (has_room || self.stated.empty == Some(0));
         if is_plain && (!is_rectangle || self.stated.empty == Some(0)) {
             return Ok(None);
         }
@@ -227,8 +265,8 @@ impl Listed<'_> {
             .iter()
             .any(|name| name.chars().all(|c| "-_.".contains(c)));
         let named = if has_dash { Vec::new() } else { named };
-        let may_be_whole = is_plain || is_valid(&as_colours) && options.number(&EMPTY).is_some();
-        let is_won = as_colours.as_ref().is_ok_and(Tubes::is_won);
+        let may_be_whole = is_plain || is_whole && options.number(&EMPTY).is_some();
+        let is_won = !has_blank_tubes && as_colours.as_ref().is_ok_and(Tubes::is_won);
         match (&blank[..], &named[..]) {
             (["0"], _) if may_be_whole || is_won => {
                 Err(codes::AMBIGUOUS.says("`0` fits both as padding and as a colour; pass `--zero padding` or `--zero colour`"))
@@ -340,6 +378,23 @@ impl Listed<'_> {
         {
             return Fit::No;
         }
+        let total: usize = colours().map(|(_, times)| *times).sum();
+        let has_hidden = symbols.iter().any(|(name, _)| *name == HIDDEN);
+        let fills_tubes = |(name, times): &(&str, usize)| {
+            *name == HIDDEN
+                || if has_hidden {
+                    *times <= longest
+                } else {
+                    times % longest == 0
+                }
+        };
+        // Hidden balls can make up only for what the colours lack.
+        let has_enough = !has_hidden || colours().count().saturating_sub(1) * longest <= total;
+        let is_whole = longest >= 3
+            && total.is_multiple_of(longest)
+            && has_enough
+            && colours().all(fills_tubes)
+            || !self.stated.heights.is_empty();
         let height = colours().map(|(_, times)| *times).min().unwrap_or(0);
         let is_even = colours().all(|(_, times)| *times == height) && height >= longest;
         let odd_ones = symbols.iter().filter(|(_, times)| *times != longest);
@@ -350,15 +405,17 @@ impl Listed<'_> {
             .tubes
             .iter()
             .all(|tube| tube.windows(2).all(|pair| pair[0] == pair[1]));
-        if (is_even && colours().count() >= 2 || is_padded && symbols.len() >= 3) && !is_sorted {
+        if ((is_even || is_whole) && colours().count() >= 2 || is_padded && symbols.len() >= 3)
+            && !is_sorted
+        {
             return Fit::Valid;
         }
-        let balls: usize = colours().map(|(_, times)| *times).sum();
+
         let in_whole_colours: usize = colours()
             .map(|(_, times)| *times)
             .filter(|&times| times == longest)
             .sum();
-        if 2 * in_whole_colours >= balls && balls > 0 {
+        if 2 * in_whole_colours >= total && total > 0 {
             Fit::Near
         } else {
             Fit::No

@@ -4,7 +4,9 @@
 mod json;
 mod listed;
 mod options;
+pub(crate) mod screenshot;
 mod text;
 
 pub use self::json::BallSort;
+pub use self::screenshot::Screenshot;
 pub use self::text::TubesText;

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use puzzlepipe_api::{Cell, Look, Picture, Rgb, Shape};
 
-use super::scene::{Corners, Mark, Rect, Scene};
+use crate::canvas::scene::{Corners, Mark, Rect, Scene};
 
 const CELL: f32 = 26.0;
 const TUBE_PITCH: f32 = 38.0;

@@ -4,7 +4,7 @@ use puzzlepipe_api::text::count;
 use puzzlepipe_api::{Level, Pack, Picture, Puzzle, Rgb, Shape};
 
 use super::board;
-use super::scene::{Rect, Scene};
+use crate::canvas::scene::{Rect, Scene};
 
 const PAPER: Rgb = Rgb(0xf6, 0xf5, 0xf1);
 const INK: Rgb = Rgb(0x1d, 0x20, 0x25);
@@ -47,7 +47,7 @@ fn card(puzzle: &Puzzle, picture: &Picture, caption: &str, remark: &str) -> Scen
         board::paint(picture, puzzle.shape())
     };
     let mut card = Scene::new(board.width.max(NARROWEST_CARD), board.height + CAPTION);
-    let remark_width = super::scene::text_width(remark, 11.0);
+    let remark_width = crate::canvas::scene::text_width(remark, 11.0);
     card.write_line(
         Rect::new(
             1.0,

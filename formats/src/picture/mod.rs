@@ -1,17 +1,17 @@
 //! Pictures of the levels of any game. They are only written.
 
+mod bitmaps;
 mod board;
 mod layout;
-pub(crate) mod raster;
-pub(crate) mod scene;
 mod svg;
 
 use puzzlepipe_api::{
     Field, Format, FormatInfo, OptionValues, Output, Pack, PluginOption, ReadOptions, Registry,
-    Scope, Source, codes,
+    Scope, Source, WriteOptions, codes,
 };
 
 use self::layout::TooMuch;
+use crate::ballsort::screenshot::with_reading;
 
 const DRAW: PluginOption = PluginOption::choice(
     "draw",
@@ -20,9 +20,9 @@ const DRAW: PluginOption = PluginOption::choice(
 )
 .of(Scope::Writing);
 
-/// A PNG does not move.
+/// A PNG does not move, but can be drawn over a screenshot.
 const DRAW_STILL: PluginOption =
-    PluginOption::choice("draw", &["levels", "steps"], DRAW.help).of(Scope::Writing);
+    PluginOption::choice("draw", &["levels", "steps", "reading"], "What to draw: each level's start, each position of its solution, or what is seen in a screenshot").of(Scope::Writing);
 
 /// The `svg` format.
 pub struct Svg;
@@ -74,18 +74,21 @@ impl Kind for Png {
     const OPTIONS: &'static [PluginOption] = &[DRAW_STILL];
 
     fn draw(pack: &Pack, out: &mut Output) -> Result<(), TooMuch> {
-        let scene = match out.options.choice(&DRAW) {
+        let scene = match out.options.choice(&DRAW_STILL) {
             Some("steps") => layout::strip(pack)?,
-            Some("animation") => {
-                out.report(
-                    None,
-                    codes::UNWRITABLE.says("a `png` does not move; write `svg` or `gif`"),
-                );
+            Some("reading") => {
+                out.binary = with_reading(&pack.source);
+                if out.binary.is_none() {
+                    out.report(
+                        None,
+                        codes::UNWRITABLE.says("`--draw reading` is for a screenshot"),
+                    );
+                }
                 return Ok(());
             }
             _ => layout::sheet(pack)?,
         };
-        out.binary = Some(raster::png(&scene)?);
+        out.binary = Some(bitmaps::png(&scene)?);
         Ok(())
     }
 }
@@ -99,7 +102,7 @@ impl Kind for Gif {
         &[PluginOption::choice("draw", &["animation"], DRAW.help).of(Scope::Writing)];
 
     fn draw(pack: &Pack, out: &mut Output) -> Result<(), TooMuch> {
-        out.binary = Some(raster::gif(&layout::animation(pack)?)?);
+        out.binary = Some(bitmaps::gif(&layout::animation(pack)?)?);
         Ok(())
     }
 }
@@ -120,6 +123,10 @@ macro_rules! formats {
                 false
             }
 
+            fn shows_its_source(&self, options: &WriteOptions) -> bool {
+                options.choice(&Self::OPTIONS[0]) == Some("reading")
+            }
+
             fn sniff(&self, _: &Source) -> u8 {
                 0
             }
@@ -129,7 +136,11 @@ macro_rules! formats {
             }
 
             fn write(&self, pack: &Pack, out: &mut Output) {
-                if let Err(cause) = Self::draw(pack, out) {
+                let asked = out.options.given(DRAW.name).filter(|asked| !Self::OPTIONS[0].accepts(asked));
+                if asked.is_some() {
+                    let message = format!("a `{}` can only draw {}", Self::INFO.name, Self::OPTIONS[0].choices().join(" or "));
+                    out.report(None, codes::UNWRITABLE.says(message));
+                } else if let Err(cause) = Self::draw(pack, out) {
                     out.report(None, codes::UNWRITABLE.says(cause.to_string()));
                 }
             }

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use puzzlepipe_api::Rgb;
 
 use super::layout::Still;
-use super::scene::{Corners, Mark, Rect, Scene, Segment, outline};
+use crate::canvas::scene::{Corners, Mark, Rect, Scene, Segment, outline};
 use crate::xml::escaped;
 
 fn hex(Rgb(red, green, blue): Rgb) -> String {

@@ -41,6 +41,10 @@ codes! {
     "The file does not say it, and the reading that the message names is the only one that gives a valid puzzle, or the usual one."
     "Nothing needs doing if the message is right. If not, pass the option that it names."
 
+    UNCLEAR_PICTURE "unclear-picture" Error "A screenshot can't be read for sure"
+    "Its tubes were found, but some place in them is in doubt, or a tube may be missing. A wrong reading would give a wrong solution, so none is given."
+    "Take another screenshot while nothing moves, with every tube whole and none picked."
+
     UNKNOWN_RULE "unknown-rule" Warning "A level has a key that looks as if it changes the rules"
     "The key is set, and puzzlepipe does not know it. The level is played by the usual rules, so it is never called unsolvable, nor its par unreachable, and no found solution replaces its own."
     "If the key has no bearing on play, rename it or turn this code off."

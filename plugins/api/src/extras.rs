@@ -186,6 +186,8 @@ pub struct Command {
     pub operands: Option<(&'static str, &'static str)>,
     /// For `--help`: the arguments of some typical calls.
     pub examples: &'static [&'static str],
+    /// Whether another game's command of this name runs unless this game is asked for.
+    pub is_alternative: bool,
     /// Does its work.
     pub run: fn(&Call) -> Result<(), RunError>,
 }
@@ -204,7 +206,17 @@ impl Command {
             options,
             operands: None,
             examples: &[],
+            is_alternative: false,
             run,
+        }
+    }
+
+    /// Lets it share its name with another game's command. It then runs under `--game`, for a file
+    /// of its game, or for a flag that only it has.
+    pub const fn as_alternative(self) -> Self {
+        Self {
+            is_alternative: true,
+            ..self
         }
     }
 

@@ -100,7 +100,7 @@ pub struct ReadOptions {
 /// How lines end.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
-#[schemars(transform = crate::aliases(&[("LF", "lf"), ("CRLF", "crlf"), ("CR", "cr")]))]
+#[schemars(transform = line_ending_aliases)]
 pub enum LineEnding {
     /// As on Unix.
     #[default]
@@ -313,6 +313,17 @@ pub trait Format: Send + Sync + 'static {
         true
     }
 
+    /// Whether its files are read when they are only come across in a folder.
+    fn is_found_in_folders(&self) -> bool {
+        true
+    }
+
+    /// Whether, under these options, it shows how a file was read. Its output is then written
+    /// despite errors, since that is when it helps.
+    fn shows_its_source(&self, _options: &WriteOptions) -> bool {
+        false
+    }
+
     /// Whether it has a writer.
     fn can_write(&self) -> bool {
         true
@@ -395,4 +406,8 @@ impl Mend {
         };
         changed.map(edit).collect()
     }
+}
+
+fn line_ending_aliases(schema: &mut schemars::Schema) {
+    crate::aliases(&[("LF", "lf"), ("CRLF", "crlf"), ("CR", "cr")])(schema);
 }

@@ -151,6 +151,11 @@ pub trait Game:
     /// Searches for a solution or advice, within the budget on `meter`.
     fn solve(&self, request: &Request, meter: &mut Meter) -> Outcome;
 
+    /// Whether the player knows all of it, as `play` and `analyse` need.
+    fn is_fully_known(&self) -> bool {
+        true
+    }
+
     /// Whether `request` asks for more than the proof, so that a position which `prune` has proved
     /// dead is searched too.
     fn searches_dead(request: &Request) -> bool {

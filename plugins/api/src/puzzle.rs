@@ -64,6 +64,8 @@ erase! {
     fn prune(this) -> Option<Outcome> { Game::prune(this) }
     /// See [`Game::solve`].
     fn solve(this, request: &Request, meter: &mut Meter) -> Outcome { Game::solve(this, request, meter) }
+    /// Whether it is of a game of moves, and has nothing hidden.
+    fn is_open_to_play(this) -> bool { G::INFO.has_par && this.is_fully_known() }
     /// See [`Game::searches_dead`].
     fn searches_dead(_this, request: &Request) -> bool { G::searches_dead(request) }
     /// Each legal move as a solution spells it, and the position that it leads to.

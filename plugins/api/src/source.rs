@@ -75,13 +75,7 @@ pub struct Location {
 
 /// How text is stored as bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[schemars(transform = crate::aliases(&[
-    ("utf8", "utf-8"),
-    ("UTF-8", "utf-8"),
-    ("utf-16", "utf-16le"),
-    ("cp1252", "windows-1252"),
-    ("Windows-1252", "windows-1252"),
-]))]
+#[schemars(transform = encoding_aliases)]
 pub enum Encoding {
     /// UTF-8.
     #[default]
@@ -313,6 +307,16 @@ impl Index {
             chars_before_block: std::iter::once(0).chain(totals).collect(),
         }
     }
+}
+
+fn encoding_aliases(schema: &mut schemars::Schema) {
+    crate::aliases(&[
+        ("utf8", "utf-8"),
+        ("UTF-8", "utf-8"),
+        ("utf-16", "utf-16le"),
+        ("cp1252", "windows-1252"),
+        ("Windows-1252", "windows-1252"),
+    ])(schema);
 }
 
 #[cfg(test)]

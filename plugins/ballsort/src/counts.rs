@@ -1,4 +1,4 @@
-//! Checking that every colour fills exactly one tube, and finding the typo when one doesn't.
+//! Checking that every colour fills whole tubes, and finding the typo when one doesn't.
 
 use puzzlepipe_api::text::{count, list, quoted};
 use puzzlepipe_api::{Diagnostic, codes};
@@ -6,12 +6,31 @@ use puzzlepipe_api::{Diagnostic, codes};
 use crate::Tubes;
 
 /// The count that every colour has; if they differ, the one that was most likely meant.
-pub(crate) fn likely_height(counts: &[usize], longest: usize) -> usize {
+pub(crate) fn likely_height(counts: &[usize], hidden: Option<usize>, longest: usize) -> usize {
     if let [first, rest @ ..] = counts
         && rest.iter().all(|count| count == first)
-        && *first >= longest.min(2)
+        && *first >= hidden.map_or(longest.min(2), |_| longest)
     {
         return *first;
+    }
+    if let Some(hidden) = hidden {
+        let known = counts
+            .iter()
+            .enumerate()
+            .filter(|(colour, _)| *colour != hidden);
+        let least = known.map(|(_, &count)| count).fold(longest, usize::max);
+        let total: usize = counts.iter().sum();
+        return (least..2 * longest)
+            .find(|height| total.is_multiple_of(*height))
+            .unwrap_or(longest);
+    }
+    // Some colours fill several tubes.
+    let fewest = counts.iter().copied().min().unwrap_or(0);
+    let divides_all = |height: &usize| {
+        *height >= longest.max(2) && counts.iter().all(|count| count % height == 0)
+    };
+    if let Some(height) = [fewest, longest].into_iter().find(divides_all) {
+        return height;
     }
     let support = |height: usize| {
         2 * counts.iter().filter(|&&count| count == height).count()
@@ -27,26 +46,85 @@ pub(crate) fn likely_height(counts: &[usize], longest: usize) -> usize {
         .unwrap_or(longest)
 }
 
+/// For each number of balls up to `most`, whether some of the tubes hold just that many.
+pub(crate) fn fillable(heights: &[usize], most: usize) -> Vec<bool> {
+    let mut fillable = vec![false; most + 1];
+    fillable[0] = true;
+    for &height in heights {
+        for balls in (height..=most).rev() {
+            fillable[balls] |= fillable[balls - height];
+        }
+    }
+    fillable
+}
+
+/// Why the hidden balls can't make the colours whole.
+fn hidden_fault(position: &Tubes, hidden: u8, counts: &[usize]) -> Option<String> {
+    let height = position.height();
+    let known = (0..).zip(counts).filter(|(colour, _)| *colour != hidden);
+    let lacking: usize = known
+        .map(|(_, count)| count.next_multiple_of(height) - count)
+        .sum();
+    let hidden = counts[usize::from(hidden)];
+    let total: usize = counts.iter().sum();
+    if !total.is_multiple_of(height) {
+        Some(format!(
+            "there are {}, hidden ones included, and that is no number of tubes of {height}",
+            count(total, "ball")
+        ))
+    } else {
+        (lacking > hidden).then(|| {
+            format!(
+                "the colours lack {} to fill their tubes, but only {hidden} are hidden",
+                count(lacking, "ball")
+            )
+        })
+    }
+}
+
 pub(crate) fn fault(position: &Tubes) -> Option<Diagnostic> {
     let height = position.height();
-    let mut counts = vec![0; position.colours()];
-    position
-        .tubes()
-        .flatten()
-        .for_each(|&colour| counts[usize::from(colour)] += 1);
-    let wrong: Vec<(u8, usize)> = (0..)
-        .zip(counts)
-        .filter(|&(_, count)| count != height)
+    let counts = position.counts();
+    let sums = position
+        .is_uneven()
+        .then(|| fillable(&position.heights(), counts.iter().sum()));
+    let is_whole = |count: usize| match &sums {
+        Some(sums) => sums[count],
+        None => count.checked_rem(height).is_some_and(|left| left == 0) || count == 0,
+    };
+    let mut wrong: Vec<(u8, usize)> = (0..)
+        .zip(counts.iter().copied())
+        .filter(|&(_, count)| !is_whole(count))
         .collect();
+    if let Some(hidden) = position.hidden().filter(|_| height > 0) {
+        wrong.clear();
+        if let Some(message) =
+            hidden_fault(position, hidden, &counts).filter(|_| !position.is_uneven())
+        {
+            return Some(codes::INVALID_PUZZLE.says(message));
+        }
+    }
     let message = if wrong.is_empty() {
-        let (tube, number) = position
+        let (at, tube) = position
             .tubes()
-            .zip(1..)
-            .find(|(tube, _)| tube.len() > height)?;
+            .enumerate()
+            .find(|(at, tube)| tube.len() > position.height_of(*at))?;
+        let why = if position.is_odd() {
+            ""
+        } else {
+            ", as many as each colour has"
+        };
         format!(
-            "tube {number} has {}, but holds {height}, as many as each colour has",
-            count(tube.len(), "ball")
+            "tube {} has {}, but holds {}{why}",
+            at + 1,
+            count(tube.len(), "ball"),
+            position.height_of(at)
         )
+    } else if position.is_uneven() {
+        let named = wrong
+            .iter()
+            .map(|&(colour, count)| format!("{} has {count}", quoted(position.name(colour))));
+        format!("each colour must fill whole tubes, but {}", list(named, 8))
     } else {
         let named = wrong
             .iter()

@@ -1,90 +1,132 @@
 //! Tubes drawn upright.
 
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
 use puzzlepipe_api::{Cell, Look, Picture, Rgb};
 
-use crate::{Move, Tubes};
+use crate::palette::colour_of;
+use crate::{HIDDEN, Move, Tubes};
 
-const NAMED: [(&str, &str, u32); 20] = [
-    ("red", "🔴🟥❤️", 0xd02a2a),
-    ("orange", "🟠🟧🧡", 0xf08c1a),
-    ("yellow", "🟡🟨💛", 0xf2dc3a),
-    ("green", "🟢🟩💚", 0x23823a),
-    ("blue", "🔵🟦💙", 0x2458d0),
-    ("purple", "🟣🟪💜", 0x7a35b8),
-    ("brown", "🟤🟫🤎", 0x80502a),
-    ("black", "⚫⬛🖤", 0x202020),
-    ("white", "⚪⬜🤍", 0xf4f4f4),
-    ("pink", "🩷", 0xf49ac1),
-    ("grey", "🩶", 0x9a9a9a),
-    ("gray", "", 0x9a9a9a),
-    ("cyan", "🩵", 0x4fd8e8),
-    ("lime", "", 0xa6e22e),
-    ("violet", "", 0xb08cf0),
-    ("teal", "", 0x0f7f7f),
-    ("olive", "", 0x6f6f14),
-    ("magenta", "", 0xc81fa8),
-    ("navy", "", 0x1b2a6b),
-    ("mint", "", 0x9ff0c8),
-];
+const HIDDEN_COLOUR: Rgb = Rgb(0x48, 0x4d, 0x58);
 
-/// The colour that a name means, or else one by its number.
-fn paint(name: &str, number: u8) -> Rgb {
-    let word = name.to_lowercase().replace([' ', '_', '-'], "");
-    let find = |word: &str| {
-        let is_emoji = |emoji: &str| !word.is_empty() && emoji.contains(word);
-        NAMED
-            .iter()
-            .find(|named| named.0 == word || is_emoji(named.1))
-            .map(|named| Rgb::from(named.2))
+/// How a puzzle looks in the app that it comes from.
+#[derive(Clone, Debug, Default)]
+pub struct Appearance {
+    /// How many tubes each row has.
+    pub rows: Vec<usize>,
+    /// The colour of each name.
+    pub colours: Vec<(String, Rgb)>,
+}
+
+/// It has no bearing on play, so it makes no two positions differ.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct ShownAs(pub Option<Arc<Appearance>>);
+
+impl Eq for ShownAs {}
+
+impl PartialEq for ShownAs {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl Hash for ShownAs {
+    fn hash<H: Hasher>(&self, _: &mut H) {}
+}
+
+impl Tubes {
+    /// The same position, drawn as its app shows it.
+    pub fn shown_as(mut self, appearance: Appearance) -> Self {
+        self.shown_as = ShownAs(Some(Arc::new(appearance)));
+        self
+    }
+}
+
+/// The tubes of each row.
+fn rows(position: &Tubes) -> Vec<std::ops::Range<usize>> {
+    let all = position.tubes().len();
+    let stated = position.shown_as.0.as_ref().map(|shown| &shown.rows[..]);
+    let lengths = stated
+        .filter(|rows| rows.iter().sum::<usize>() == all)
+        .unwrap_or(std::slice::from_ref(&all));
+    let mut end = 0;
+    let range = |length: &usize| {
+        end += length;
+        end - length..end
     };
-    let shaded = |prefix: &str, shade: fn(u8) -> u8| {
-        find(word.strip_prefix(prefix)?)
-            .map(|Rgb(red, green, blue)| Rgb(shade(red), shade(green), shade(blue)))
+    lengths.iter().map(range).collect()
+}
+
+/// The cells of a tube in the drawing of a playable position.
+pub(crate) fn cells_of(position: &Tubes, tube: usize) -> Vec<(usize, usize)> {
+    let mut rows = rows(position).into_iter().enumerate();
+    let (row, tubes) = rows
+        .find(|(_, tubes)| tubes.contains(&tube))
+        .unwrap_or_default();
+    let floor = (row + 1) * (position.height() + 1) - 1;
+    (floor - position.height_of(tube)..floor)
+        .map(|line| (line, tube - tubes.start))
+        .collect()
+}
+
+fn ball(position: &Tubes, colour: u8) -> Cell {
+    let name = position.name(colour);
+    let shown = position
+        .shown_as
+        .0
+        .iter()
+        .flat_map(|shown| &shown.colours)
+        .find(|(own, _)| own == name);
+    let paint = match shown {
+        Some((_, paint)) => *paint,
+        None if name == HIDDEN => HIDDEN_COLOUR,
+        None => colour_of(name, colour),
     };
-    let meant = find(&word)
-        .or_else(|| shaded("light", |part| part / 2 + 128))
-        .or_else(|| shaded("dark", |part| part / 2));
-    meant.unwrap_or(Rgb::nth(number.into()))
+    Cell::new(
+        name.chars().take(24).collect::<String>(),
+        Look::Piece(paint),
+    )
 }
 
 /// The tubes side by side above their numbers, with the ball that `next` moves marked.
 pub(crate) fn draw(position: &Tubes, next: Option<Move>) -> Picture {
-    let marked = next.map(|step| step.from);
-    let target = next.map(|step| step.to);
-    let colours = 0..position.colours() as u8;
-    let balls: Vec<Cell> = colours
-        .map(|colour| {
-            let name = position.name(colour);
-            Cell::new(
-                name.chars().take(24).collect::<String>(),
-                Look::Piece(paint(name, colour)),
-            )
-        })
+    let balls: Vec<Cell> = (0..position.colours() as u8)
+        .map(|colour| ball(position, colour))
         .collect();
-    let tallest = position
-        .tubes()
-        .map(<[u8]>::len)
+    let tubes: Vec<&[u8]> = position.tubes().collect();
+    let tallest = tubes
+        .iter()
+        .map(|tube| tube.len())
         .fold(position.height(), usize::max);
-    let row = |level: usize| {
-        let cell = |(tube, number): (&[u8], usize)| match tube.get(level) {
-            Some(&colour) => balls[usize::from(colour)]
-                .clone()
-                .marked(marked == Some(number) && level + 1 == tube.len()),
-            None => {
-                Cell::new(".", Look::Free).targeted(target == Some(number) && level == tube.len())
+    let cell = |at: usize, level: usize| {
+        let is_named = |number: Option<usize>| number == Some(at + 1);
+        match tubes[at].get(level) {
+            Some(&colour) => {
+                let is_top = level + 1 == tubes[at].len();
+                balls[usize::from(colour)]
+                    .clone()
+                    .marked(is_top && is_named(next.map(|step| step.from)))
             }
-        };
-        position.tubes().zip(1..).map(cell).collect()
+            None if position.is_uneven() && level >= position.height_of(at) => Cell::label(""),
+            None => Cell::new(".", Look::Free)
+                .targeted(level == tubes[at].len() && is_named(next.map(|step| step.to))),
+        }
     };
     // Wide numbers keep each tube in its place from one step to the next.
     let width = balls
         .iter()
         .map(|ball| ball.text.chars().count())
         .fold(2, usize::max);
-    let numbers = (1..=position.tubes().len())
-        .map(|number| Cell::label(format!("{:^width$}", format!("{number:>2}"))))
-        .collect();
-    Picture {
-        rows: (0..tallest).rev().map(row).chain([numbers]).collect(),
+    let number = |at: usize| Cell::label(format!("{:^width$}", format!("{:>2}", at + 1)));
+    let mut picture = Picture::default();
+    for row in rows(position) {
+        picture.rows.extend(
+            (0..tallest)
+                .rev()
+                .map(|level| row.clone().map(|at| cell(at, level)).collect()),
+        );
+        picture.rows.push(row.map(number).collect());
     }
+    picture
 }

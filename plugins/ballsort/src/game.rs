@@ -1,17 +1,19 @@
 //! Ball Sort as a plugin.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
 use puzzlepipe_api::text::quoted;
 use puzzlepipe_api::{
-    Diagnostic, Game, GameInfo, Generator, Graph, Meter, OptionValues, Outcome, Part, Picture,
-    PluginOption, PuzzleError, Request, Sample, Shape, Span,
+    Command, Diagnostic, Game, GameInfo, Generator, Graph, Meter, OptionValues, Outcome, Part,
+    Picture, PluginOption, PuzzleError, Request, Sample, Shape, Span,
 };
 
 use crate::options::{EXTRA_TUBES, RULE, STRATEGY};
-use crate::tubes::{Written, short_name};
-use crate::{Move, Rule, Tubes, counts, draw, generate, graph, rules, search};
+use crate::tubes::short_name;
+use crate::written::Written;
+use crate::{Move, Rule, Tubes, commands, counts, draw, generate, graph, hidden, rules, search};
 
 impl Game for Tubes {
     type Move = Move;
@@ -45,6 +47,8 @@ impl Game for Tubes {
     ));
     const GENERATOR: Option<Generator> = Some(generate::GENERATOR);
 
+    const COMMANDS: &'static [Command] = &[commands::ASSIST, commands::SIMULATE];
+
     fn from_json(json: &str) -> Result<Self, PuzzleError> {
         PuzzleError::convert(json, Written::into_tubes)
     }
@@ -55,11 +59,21 @@ impl Game for Tubes {
 
     fn prune(&self) -> Option<Outcome> {
         let reason = "no useful move: however the top balls are moved about, none below them is ever uncovered";
-        search::is_stuck(self).then(|| Outcome::unsolvable(reason))
+        let position = hidden::deduced(self);
+        (position.hidden().is_none() && search::is_stuck(&position))
+            .then(|| Outcome::unsolvable(reason))
     }
 
     fn solve(&self, request: &Request, meter: &mut Meter) -> Outcome {
-        search::solve(self, request, meter)
+        let position = hidden::deduced(self);
+        match position.hidden() {
+            Some(_) => hidden::advise(&position, meter),
+            None => search::solve(&position, request, meter),
+        }
+    }
+
+    fn is_fully_known(&self) -> bool {
+        hidden::deduced(self).hidden().is_none()
     }
 
     fn searches_dead(request: &Request) -> bool {
@@ -69,15 +83,16 @@ impl Game for Tubes {
     fn legal_moves(&self) -> Vec<Move> {
         let tubes = || 1..=self.tubes().len();
         let pairs = tubes().flat_map(|from| tubes().map(move |to| Move { from, to }));
-        pairs.filter(|&step| self.check(step).is_ok()).collect()
+        let position = hidden::deduced(self);
+        pairs.filter(|&step| position.check(step).is_ok()).collect()
     }
 
     fn graph(&self) -> Graph {
-        graph::graph(self)
+        graph::graph(&hidden::deduced(self))
     }
 
     fn parts(&self) -> Vec<Part<Self>> {
-        Vec::from_iter(graph::parts(self))
+        graph::parts(self)
     }
 
     fn write_move(&self, step: &Move) -> String {
@@ -89,11 +104,16 @@ impl Game for Tubes {
     }
 
     fn play(&mut self, step: &Move) -> Result<(), String> {
+        if let Cow::Owned(mut known) = hidden::deduced(self) {
+            known.pour(*step).map_err(|illegal| illegal.to_string())?;
+            *self = known;
+            return Ok(());
+        }
         self.pour(*step).map_err(|illegal| illegal.to_string())
     }
 
     fn is_won(&self) -> bool {
-        self.is_sorted()
+        hidden::deduced(self).is_sorted()
     }
 
     fn describe(&self, step: &Move) -> String {
@@ -162,6 +182,9 @@ impl Game for Tubes {
                 .unwrap_or_default();
         }
         let name = |&colour: &u8| {
+            if Some(colour) == self.hidden() && !self.is_fully_known() {
+                return crate::HIDDEN.to_owned();
+            }
             short_name(
                 looks
                     .iter()
@@ -209,13 +232,11 @@ impl Tubes {
     }
 
     /// These tubes in sorted order, with the capacity and rule spelled out.
-    fn rebuilt<S: AsRef<str> + Ord>(&self, mut tubes: Vec<Vec<S>>) -> Self {
-        tubes.sort();
-        Self::new(
-            &tubes,
-            Some(self.height()),
-            Some(self.rule.unwrap_or_default()),
-        )
-        .unwrap_or_else(|_| self.clone())
+    fn rebuilt<S: AsRef<str> + Ord>(&self, tubes: Vec<Vec<S>>) -> Self {
+        let mut sized: Vec<_> = tubes.into_iter().zip(self.heights()).collect();
+        sized.sort();
+        let (tubes, heights): (Vec<_>, Vec<_>) = sized.into_iter().unzip();
+        Self::with_heights(&tubes, &heights, Some(self.rule.unwrap_or_default()))
+            .unwrap_or_else(|_| self.clone())
     }
 }

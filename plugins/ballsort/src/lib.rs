@@ -3,15 +3,22 @@
 //! [`Tubes`] is the game. Its plain rules are in `rules`, and the solver, which shares no code with
 //! them, is in `search`.
 
+mod commands;
 mod counts;
 mod draw;
+mod flat;
 mod game;
 mod generate;
 mod graph;
+mod hidden;
 mod options;
+mod palette;
 mod rules;
 mod search;
 mod tubes;
+mod written;
 
+pub use draw::Appearance;
+pub use palette::names_for;
 pub use rules::Move;
-pub use tubes::{MAX_COLOURS, MAX_HEIGHT, MAX_TUBES, Rule, Tubes};
+pub use tubes::{HIDDEN, MAX_COLOURS, MAX_HEIGHT, MAX_TUBES, Rule, Tubes};

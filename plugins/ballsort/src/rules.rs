@@ -66,6 +66,8 @@ pub(crate) enum IllegalMove {
     SameTube(usize),
     #[error("takes from tube {0}, which is empty")]
     Empty(usize),
+    #[error("needs the colour on top of tube {0}, which is hidden")]
+    Hidden(usize),
     #[error("adds to tube {0}, which is full")]
     Full(usize),
     #[error("puts {} on {} in tube {tube}", quoted(ball), quoted(top))]
@@ -90,7 +92,9 @@ impl Tubes {
         match (source.last(), target.last()) {
             _ if step.from == step.to => Err(IllegalMove::SameTube(step.from)),
             (None, _) => Err(IllegalMove::Empty(step.from)),
-            _ if target.len() >= self.height() => Err(IllegalMove::Full(step.to)),
+            _ if target.len() >= self.height_of(step.to - 1) => Err(IllegalMove::Full(step.to)),
+            (Some(&ball), _) if Some(ball) == self.hidden() => Err(IllegalMove::Hidden(step.from)),
+            (_, Some(&top)) if Some(top) == self.hidden() => Err(IllegalMove::Hidden(step.to)),
             (Some(&ball), Some(&top)) if ball != top => Err(IllegalMove::OtherColour {
                 ball: self.name(ball).to_owned(),
                 top: self.name(top).to_owned(),
@@ -110,9 +114,10 @@ impl Tubes {
     }
 
     pub(crate) fn is_sorted(&self) -> bool {
-        self.tubes().all(|tube| {
-            tube.is_empty()
-                || tube.len() == self.height() && tube.iter().all(|&ball| ball == tube[0])
-        })
+        self.hidden().is_none()
+            && self.tubes().enumerate().all(|(at, tube)| {
+                tube.is_empty()
+                    || tube.len() == self.height_of(at) && tube.iter().all(|&ball| ball == tube[0])
+            })
     }
 }

@@ -1,11 +1,15 @@
 //! The position, and ways to make one.
 
-use std::borrow::Cow;
+use std::sync::Arc;
 
+use puzzlepipe_api::text::count;
 use puzzlepipe_api::{Diagnostic, codes};
 use puzzlepipe_search::Rng;
-use schemars::{JsonSchema, Schema, SchemaGenerator};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+
+/// The name of a ball whose colour the player does not know.
+pub const HIDDEN: &str = "?";
 
 /// The most tubes in a puzzle.
 pub const MAX_TUBES: usize = 128;
@@ -42,7 +46,7 @@ impl Rule {
 /// A Ball Sort position. It takes three allocations however many tubes it has, since packs can be
 /// huge.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
-#[serde(into = "Written")]
+#[serde(into = "crate::written::Written")]
 pub struct Tubes {
     /// Colour numbers, `stride` to a tube from the bottom, with [`NO_BALL`] above the top ball.
     cells: Box<[u8]>,
@@ -52,7 +56,12 @@ pub struct Tubes {
     names: Box<str>,
     name_ends: Box<[u32]>,
     capacity: Option<u8>,
+    /// The height of each tube, if they differ.
+    heights: Option<Arc<[u8]>>,
+    /// The colour that is named [`HIDDEN`].
+    hidden: Option<u8>,
     pub(crate) rule: Option<Rule>,
+    pub(crate) shown_as: crate::draw::ShownAs,
 }
 
 const NO_BALL: u8 = u8::MAX;
@@ -97,8 +106,10 @@ impl Tubes {
             names.extend((colour == names.len()).then_some(name));
             colours.push(colour as u8);
         }
-        let height = capacity
-            .unwrap_or_else(|| crate::counts::likely_height(&counts[..names.len()], longest));
+        let hidden = names.iter().position(|&name| name == HIDDEN);
+        let height = capacity.unwrap_or_else(|| {
+            crate::counts::likely_height(&counts[..names.len()], hidden, longest)
+        });
         let stride = height.max(longest).max(1);
         if stride > MAX_HEIGHT {
             return Err(over(MAX_HEIGHT, "balls to a tube"));
@@ -122,8 +133,37 @@ impl Tubes {
             names: names.concat().into(),
             name_ends: ends.collect(),
             capacity: capacity.map(|capacity| capacity as u8),
+            heights: None,
+            hidden: hidden.map(|colour| colour as u8),
             rule,
+            shown_as: Default::default(),
         })
+    }
+
+    /// The same with a height for each tube.
+    pub fn with_heights<S: AsRef<str>>(
+        tubes: &[Vec<S>],
+        heights: &[usize],
+        rule: Option<Rule>,
+    ) -> Result<Self, Diagnostic> {
+        if heights.len() != tubes.len() {
+            let message = format!(
+                "`capacity` lists {}, but the puzzle has {}",
+                count(heights.len(), "height"),
+                count(tubes.len(), "tube")
+            );
+            return Err(codes::INVALID_PUZZLE.says(message));
+        }
+        if let Some(flat) = heights.iter().position(|&height| height == 0) {
+            return Err(
+                codes::INVALID_PUZZLE.says(format!("tube {} has a capacity of 0", flat + 1))
+            );
+        }
+        let mut position = Self::new(tubes, heights.iter().copied().max(), rule)?;
+        if heights.iter().any(|&height| height != position.height()) {
+            position.heights = Some(heights.iter().map(|&height| height as u8).collect());
+        }
+        Ok(position)
     }
 
     /// A uniformly shuffled puzzle with full tubes and `empty` empty ones. It may have no solution.
@@ -133,26 +173,68 @@ impl Tubes {
         empty: usize,
         rng: &mut Rng,
     ) -> Result<Self, Diagnostic> {
-        let [colours, height, empty] =
-            [colours, height, empty].map(|number| number.min(MAX_TUBES + 1));
-        let mut balls: Vec<String> = (0..colours * height)
-            .map(|ball| short_name(ball / height))
-            .collect();
-        rng.shuffle(&mut balls);
-        let mut tubes: Vec<_> = balls.chunks(height.max(1)).map(<[_]>::to_vec).collect();
-        tubes.resize(colours + empty, Vec::new());
-        Self::new(&tubes, None, None)
+        Self::new(&shuffled_tubes(colours, 0, height, empty, rng), None, None)
     }
 
-    /// The balls in a full tube.
+    /// The balls in a full tube; in the tallest, if they differ.
     pub fn height(&self) -> usize {
         self.height.into()
+    }
+
+    /// The balls that each tube holds.
+    pub fn heights(&self) -> Vec<usize> {
+        (0..self.tubes().len())
+            .map(|tube| self.height_of(tube))
+            .collect()
+    }
+
+    pub(crate) fn height_of(&self, tube: usize) -> usize {
+        self.heights
+            .as_ref()
+            .map_or(self.height, |heights| heights[tube])
+            .into()
+    }
+
+    /// Whether its tubes differ in height.
+    pub fn is_uneven(&self) -> bool {
+        self.heights.is_some()
+    }
+
+    /// Whether its tubes differ in height, or some colour fills several.
+    pub fn is_odd(&self) -> bool {
+        let is_several =
+            |(colour, count): (u8, usize)| Some(colour) != self.hidden && count > self.height();
+        self.is_uneven() || (0..).zip(self.counts()).any(is_several)
+    }
+
+    /// The colour that stands for hidden balls.
+    pub(crate) fn hidden(&self) -> Option<u8> {
+        self.hidden
+    }
+
+    /// The balls of each colour.
+    pub(crate) fn counts(&self) -> Vec<usize> {
+        let mut counts = vec![0; self.colours()];
+        self.tubes()
+            .flatten()
+            .for_each(|&colour| counts[usize::from(colour)] += 1);
+        counts
+    }
+
+    /// Gives every hidden ball `colour`.
+    pub(crate) fn reveal_all(&mut self, colour: u8) {
+        let hidden = self.hidden.take();
+        self.cells
+            .iter_mut()
+            .filter(|cell| Some(**cell) == hidden)
+            .for_each(|cell| *cell = colour);
     }
 
     /// How many more balls its tubes could hold.
     pub fn free_places(&self) -> usize {
         self.tubes()
-            .map(|tube| self.height().saturating_sub(tube.len()))
+            .enumerate()
+            .map(|(at, tube)| self.height_of(at).saturating_sub(tube.len()))
             .sum()
     }
 
@@ -226,55 +308,22 @@ pub(crate) fn short_name(colour: usize) -> String {
         .collect()
 }
 
-/// A Ball Sort position.
-#[derive(Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Written {
-    /// Each tube's balls, from the bottom.
-    tubes: Vec<Vec<String>>,
-    /// The balls in a full tube.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    capacity: Option<usize>,
-    /// How much one move takes.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    rule: Option<Rule>,
-}
-
-impl Written {
-    pub fn into_tubes(self) -> Result<Tubes, Diagnostic> {
-        Tubes::new(&self.tubes, self.capacity, self.rule)
-    }
-}
-
-impl From<Tubes> for Written {
-    fn from(position: Tubes) -> Self {
-        let tubes = position
-            .named()
-            .into_iter()
-            .map(|tube| tube.into_iter().map(String::from).collect())
-            .collect();
-        Self {
-            tubes,
-            capacity: position.capacity(),
-            rule: position.rule,
-        }
-    }
-}
-
-impl<'de> Deserialize<'de> for Tubes {
-    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Written::deserialize(deserializer)?
-            .into_tubes()
-            .map_err(|error| serde::de::Error::custom(error.message))
-    }
-}
-
-impl JsonSchema for Tubes {
-    fn schema_name() -> Cow<'static, str> {
-        "BallSortTubes".into()
-    }
-
-    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
-        Written::json_schema(generator)
-    }
+/// Full tubes and then empty ones. The first `doubled` colours fill two tubes.
+pub(crate) fn shuffled_tubes(
+    colours: usize,
+    doubled: usize,
+    height: usize,
+    empty: usize,
+    rng: &mut Rng,
+) -> Vec<Vec<String>> {
+    let [colours, doubled, height, empty] =
+        [colours, doubled, height, empty].map(|number| number.min(MAX_TUBES + 1));
+    let full = colours + doubled;
+    let mut balls: Vec<String> = (0..full * height)
+        .map(|ball| short_name(ball / height % colours.max(1)))
+        .collect();
+    rng.shuffle(&mut balls);
+    let mut tubes: Vec<_> = balls.chunks(height.max(1)).map(<[_]>::to_vec).collect();
+    tubes.resize(full + empty, Vec::new());
+    tubes
 }

@@ -6,6 +6,7 @@
 mod astar;
 mod beam;
 mod bounds;
+mod estimate;
 mod rng;
 mod space;
 mod table;
@@ -14,6 +15,8 @@ mod visit;
 pub use astar::AStar;
 pub use beam::beam;
 pub use bounds::Bounds;
+#[doc(hidden)]
+pub use estimate::Estimate;
 pub use rng::Rng;
 pub use space::{Origin, Space, Successor};
 pub use table::{LeasedVec, Table, mix};

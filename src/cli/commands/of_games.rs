@@ -6,7 +6,8 @@ use std::sync::{Arc, OnceLock};
 
 use clap::{Arg, ArgMatches, Args, FromArgMatches};
 use puzzlepipe_api::{
-    Call, Command, Console, Context, Pack, Picture, RunError, Settings, Source, interrupted,
+    Call, Command, Console, Context, GameEntry, Host, Pack, Picture, Registry, RunError, Settings,
+    Source, interrupted,
 };
 use puzzlepipe_engine::report::Report;
 use puzzlepipe_engine::report::text::Style;
@@ -22,24 +23,115 @@ use crate::disk::stdout;
 use crate::exit::Exit;
 
 const OPERANDS: &str = "operands";
+const GAME: &str = "game";
 const MOST_LINE_BYTES: u64 = 1 << 16;
 
-pub(in crate::cli) fn command(declared: &Command) -> clap::Command {
-    let mut command = clap::Command::new(declared.name);
-    if let Some((name, help)) = declared.operands {
+/// The commands called `name`, each with its game. The default is first.
+fn sharing<'a>(name: &str, registry: &'a Registry) -> Vec<(&'static str, &'a Command)> {
+    let of_game = |game: &'a GameEntry| {
+        game.commands
+            .iter()
+            .map(|command| (game.info.name, command))
+    };
+    let mut found: Vec<_> = registry
+        .games()
+        .iter()
+        .flat_map(of_game)
+        .filter(|(_, command)| command.name == name)
+        .collect();
+    found.sort_by_key(|(_, command)| command.is_alternative);
+    found
+}
+
+pub(in crate::cli) fn command(name: &'static str, registry: &Registry) -> clap::Command {
+    let declared = sharing(name, registry);
+    let mut command = clap::Command::new(name);
+    let operands: Vec<_> = declared
+        .iter()
+        .filter_map(|(_, command)| command.operands)
+        .collect();
+    if let Some((value_name, _)) = operands.first() {
+        let helps: Vec<&str> = operands.iter().map(|(_, help)| *help).collect();
         let operands = Arg::new(OPERANDS)
-            .value_name(name)
-            .help(help)
-            .num_args(1..)
-            .action(clap::ArgAction::Append);
-        command = command.arg(operands.value_parser(clap::value_parser!(PathBuf)));
+            .value_name(value_name)
+            .help(helps.join(". Or: "))
+            .num_args(1..);
+        command = command.arg(
+            operands
+                .action(clap::ArgAction::Append)
+                .value_parser(clap::value_parser!(PathBuf)),
+        );
     }
-    let command = plugin_flags::add_own(Limits::augment_args(command), declared.options);
-    with_examples(
-        command.about(declared.about),
-        declared.name,
-        declared.examples,
-    )
+    if let [(default, _), _, ..] = declared[..] {
+        let games: Vec<&str> = declared.iter().map(|(game, _)| *game).collect();
+        let help = format!("The game [default: that of the file, or else {default}]");
+        command = command.arg(
+            Arg::new(GAME)
+                .long(GAME)
+                .value_name("GAME")
+                .value_parser(games)
+                .help(help),
+        );
+    }
+    command = Limits::augment_args(command);
+    for (_, own) in &declared {
+        command = plugin_flags::add_own(command, own.options);
+    }
+    let abouts: Vec<&str> = declared.iter().map(|(_, command)| command.about).collect();
+    let examples: Vec<&str> = declared
+        .iter()
+        .flat_map(|(_, command)| command.examples)
+        .copied()
+        .collect();
+    with_examples(command.about(abouts.join(".\n")), name, &examples)
+}
+
+/// The game of the file that the only operand names.
+fn game_of(operands: &[PathBuf], app: &App) -> Option<&'static str> {
+    let [path] = operands else { return None };
+    let host: &dyn Host = &app.disk;
+    let source = path.is_file().then(|| host.read_source(path))?.ok()?;
+    Some(Reader::new(&app.registry).read(Arc::new(source)).game?.name)
+}
+
+/// The one of the commands called `name` that is meant.
+fn choose<'a>(
+    name: &str,
+    matches: &ArgMatches,
+    operands: &[PathBuf],
+    app: &'a App,
+) -> Result<&'a Command, Error> {
+    let declared = sharing(name, &app.registry);
+    let foreign_flag = |command: &Command| {
+        let mut given = app.options.iter().map(|(flag, _)| flag);
+        given.find(|flag| command.options.iter().all(|option| option.name != *flag))
+    };
+    let named = matches
+        .try_get_one::<String>(GAME)
+        .ok()
+        .flatten()
+        .map(String::as_str);
+    let wanted = named.or_else(|| {
+        (declared.len() > 1)
+            .then(|| game_of(operands, app))
+            .flatten()
+    });
+    let by_game = declared.iter().find(|(game, _)| Some(*game) == wanted);
+    let by_flags = declared
+        .iter()
+        .find(|(_, command)| foreign_flag(command).is_none());
+    let (game, command) = by_game
+        .or(by_flags)
+        .or(declared.first())
+        .ok_or(Error::usage("there is no such command"))?;
+    if let Some(flag) = foreign_flag(command) {
+        return Err(Error::usage(format!(
+            "`{name}` for {game} has no `--{flag}`"
+        )));
+    } else if command.operands.is_none() && !operands.is_empty() {
+        return Err(Error::usage(format!("`{name}` for {game} takes no file")));
+    }
+    Ok(command)
 }
 
 struct Terminal<'a> {
@@ -104,10 +196,6 @@ impl Console for Terminal<'_> {
 }
 
 pub(in crate::cli) fn run(name: &str, matches: &ArgMatches, app: &App) -> Result<Exit, Error> {
-    let mut commands = app.registry.games().iter().flat_map(|game| game.commands);
-    let command = commands
-        .find(|command| command.name == name)
-        .ok_or(Error::usage("there is no such command"))?;
     let settings = Limits::from_arg_matches(matches)
         .map_err(|error| Error::usage(error.to_string()))?
         .settings();
@@ -115,7 +203,7 @@ pub(in crate::cli) fn run(name: &str, matches: &ArgMatches, app: &App) -> Result
     app.start_threads(None, cap)?;
     let progress = app.terminal.progress();
     let context = Context::new(&app.registry, &settings, &progress).on(&app.disk);
-    let operands = matches
+    let operands: Vec<PathBuf> = matches
         .try_get_many(OPERANDS)
         .ok()
         .flatten()
@@ -123,6 +211,7 @@ pub(in crate::cli) fn run(name: &str, matches: &ArgMatches, app: &App) -> Result
         .flatten()
         .cloned()
         .collect();
+    let command = choose(name, matches, &operands, app)?;
     let console = Terminal {
         app,
         exit: OnceLock::new(),

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use puzzlepipe_api::{Context, Format, Options, PluginOption, Run, RunError, Stage, StageInfo};
+use puzzlepipe_engine::report::moves_of;
 use puzzlepipe_engine::report::text::Show;
 use puzzlepipe_engine::{Error, Pipeline};
 use puzzlepipe_stages::{Emit, GoOn, PruneCheck, Solutions, Solve, Validate};
@@ -57,10 +58,7 @@ impl Stage for Hint {
     fn run(&self, run: &mut Run, _: Context) -> Result<(), RunError> {
         for level in run.packs.iter_mut().flat_map(|pack| &mut pack.levels) {
             if let (Some(puzzle), Some(outcome)) = (&level.puzzle, &mut level.outcome)
-                && let Some(hint) = outcome
-                    .solution
-                    .as_ref()
-                    .and_then(|solution| puzzle.first_move(solution))
+                && let Some(hint) = moves_of(outcome).and_then(|moves| puzzle.first_move(moves))
             {
                 outcome.details.insert("hint".to_owned(), hint.into());
             }

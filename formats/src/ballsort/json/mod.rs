@@ -14,7 +14,7 @@ use puzzlepipe_ballsort::Tubes;
 use serde_json::{Value, json};
 
 use self::read::{NO_EMPTY, Puzzles, known_key};
-use super::listed::{contradicts, place};
+use super::listed::{contradicts, looks_blank, place};
 use super::options;
 use crate::fit::Fit;
 use crate::json::{self, first_value, levels};
@@ -43,12 +43,22 @@ fn members(level: &Level, out: &mut Output) -> Vec<(&'static str, Value)> {
     let is_rectangle = named.iter().all(|tube| tube.len() == named[0].len());
     let has_zero = named.iter().flatten().any(|name| *name == "0");
     // A reader would otherwise take some colour for padding, or ask for the empty tubes.
-    let may_look_padded = tubes.free_places() == 0 || is_rectangle && has_zero;
+    let has_blank_name = named.iter().flatten().any(|name| looks_blank(name));
+    let may_look_padded = tubes.free_places() == 0
+        || is_rectangle && has_zero
+        || tubes.is_odd() && !tubes.is_uneven() && has_blank_name;
     vec![
         ("title", json!(level.title)),
         ("tubes", json!(named)),
         (NO_EMPTY, json!(may_look_padded.then_some(0))),
-        ("capacity", json!(tubes.capacity())),
+        (
+            "capacity",
+            if tubes.is_uneven() {
+                json!(tubes.heights())
+            } else {
+                json!(tubes.capacity())
+            },
+        ),
         ("rule", json!(tubes.rule())),
         ("par", json!(level.par)),
         ("solution", json!(level.solution)),

@@ -2,7 +2,7 @@
 
 use puzzlepipe_api::text::unknown;
 use puzzlepipe_api::{Diagnostic, Extra, Level, Puzzle, ReadOptions, codes};
-use puzzlepipe_ballsort::Rule;
+use puzzlepipe_ballsort::{MAX_TUBES, Rule};
 use serde_json::json;
 
 use super::tubes::{Found, fit_as_flat_list, fit_as_list, likely_height};
@@ -90,6 +90,12 @@ impl Puzzles<'_> {
             Some("title") => {
                 level.title = value.string("a title")?;
                 level.spans.title = span;
+            }
+            Some("capacity") if value.is_array() => {
+                let heights = value.elements(MAX_TUBES + 1)?.into_iter();
+                stated.heights = heights
+                    .map(|height| Ok(height.number("capacity")?.unwrap_or(0)))
+                    .collect::<Result<_, Diagnostic>>()?;
             }
             Some("capacity") => stated.capacity = value.number("capacity")?,
             Some("par") => {
@@ -212,7 +218,9 @@ impl Shape for Puzzles<'_> {
             Self::read_object(node, &mut stated, level)?
         };
         level.spans.puzzle = Some(list.span());
-        let Found { listed, tube_keys } = find(list, stated, is_named, self.0)?;
+        let Found {
+            listed, tube_keys, ..
+        } = find(list, stated, is_named, self.0)?;
         let reading = listed.read(self.0)?;
         level.puzzle = Some(Puzzle::new(reading.tubes));
         if let Some(note) = reading.assumed {

@@ -72,6 +72,8 @@ fn place_of_balls(members: &Members) -> Option<usize> {
 pub(super) struct Found<'a> {
     pub listed: Listed<'a>,
     pub tube_keys: Vec<Map<String, Value>>,
+    /// The tubes that state their own capacity, with that.
+    capacities: Vec<(usize, u32)>,
 }
 
 impl<'a> Found<'a> {
@@ -83,15 +85,9 @@ impl<'a> Found<'a> {
         let mut others = Map::new();
         for (key, value) in members {
             if key.eq_ignore_ascii_case("capacity") {
-                let stated = &mut self.listed.stated.capacity;
-                let capacity = value.number("capacity")?.or(*stated);
-                if std::mem::replace(stated, capacity)
-                    .is_some_and(|earlier| Some(earlier) != capacity)
-                {
-                    return Err(codes::INVALID_PUZZLE
-                        .says("the tubes must all have one capacity")
-                        .at(value.span()));
-                }
+                let tube = self.listed.tubes.len() - 1;
+                self.capacities
+                    .extend(value.number("capacity")?.map(|height| (tube, height)));
                 continue;
             }
             if node.json.len() > MOST_TUBE_BYTES {
@@ -117,6 +113,7 @@ impl<'a> Found<'a> {
                 is_named,
             },
             tube_keys: Vec::new(),
+            capacities: Vec::new(),
         };
         let mut result = Ok(());
         list.each(|key, tube| {
@@ -129,6 +126,21 @@ impl<'a> Found<'a> {
             };
             result.is_ok() && found.listed.tubes.len() <= MAX_TUBES
         })?;
+        let stated = &mut found.listed.stated;
+        stated.capacity =
+            stated
+                .capacity
+                .or(found.capacities.iter().map(|(_, height)| *height).max());
+        if let Some(usual) = stated
+            .capacity
+            .filter(|usual| found.capacities.iter().any(|(_, height)| height != usual))
+        {
+            stated.heights = vec![usual; found.listed.tubes.len()];
+            found
+                .capacities
+                .iter()
+                .for_each(|&(tube, height)| stated.heights[tube] = height);
+        }
         result.map(|()| found)
     }
 
@@ -149,6 +161,7 @@ impl<'a> Found<'a> {
                 is_named: false,
             },
             tube_keys: Vec::new(),
+            capacities: Vec::new(),
         })
     }
 }

@@ -30,7 +30,10 @@ fn lines(tubes: &Tubes, between: &str, is_explicit: bool) -> String {
     if let Some(rule) = tubes.rule() {
         _ = writeln!(text, "rule: {}", rule.name());
     }
-    if tubes.capacity().is_some() || is_explicit {
+    if tubes.is_uneven() {
+        let heights: Vec<String> = tubes.heights().iter().map(usize::to_string).collect();
+        _ = writeln!(text, "capacity: {}", heights.join(" "));
+    } else if tubes.capacity().is_some() || is_explicit {
         _ = writeln!(text, "capacity: {}", tubes.height());
     }
     if tubes.free_places() == 0 {
@@ -51,7 +54,7 @@ fn reads_back(text: &str, tubes: &Tubes) -> bool {
     let source = Arc::new(Source::new("", text));
     let mut pack = Pack::new(source.clone());
     read::read(&source, &ReadOptions::default(), &mut pack);
-    let is_same = |read: &Tubes| read.named() == tubes.named() && read.height() == tubes.height();
+    let is_same = |read: &Tubes| read.named() == tubes.named() && read.heights() == tubes.heights();
     matches!(&pack.levels[..], [level] if level.extra.is_empty() && level.puzzle.as_ref().and_then(Puzzle::get).is_some_and(is_same))
 }
 
@@ -65,7 +68,7 @@ fn write_level(level: &Level, tubes: &Tubes, out: &mut Output) {
     write_keys(level, is_taken, out);
     // Without a key, tubes that are no clear puzzle might be taken for a part of the next one.
     let is_clear = read::fits(&Source::new("", lines(tubes, ", ", false))).0 == Fit::Valid;
-    let sized = Tubes::new(&tubes.named(), Some(tubes.height()), tubes.rule());
+    let sized = Tubes::with_heights(&tubes.named(), &tubes.heights(), tubes.rule());
     let tubes = sized.as_ref().ok().filter(|_| !is_clear).unwrap_or(tubes);
     let mut ways = [(" ", false), (", ", false), (", ", true)]
         .into_iter()

@@ -121,7 +121,7 @@ impl<'a> Paragraph<'a> {
         let counts = numbers.collect::<Option<Vec<_>>>()?.concat();
         let listed = Listed {
             tubes: split(tubes),
-            stated: Stated::default(),
+            stated: self.stated(None).unwrap_or_default(),
             is_named: false,
         };
         // A tube with a typo must not pass for a heading, so a heading shares no word with the
@@ -198,20 +198,29 @@ impl<'a> Paragraph<'a> {
         self.best_layout().map_or(Fit::No, |layout| layout.fit)
     }
 
-    fn stated(&self, source: &Source) -> Result<Stated, Diagnostic> {
+    fn stated(&self, source: Option<&Source>) -> Result<Stated, Diagnostic> {
+        let span = |text: &str| source.map(|source| source.span(text));
         let mut stated = Stated::default();
         for &(key, text) in &self.keys {
             let value = bare(text);
-            let number =
-                |what| whole_number(what, value).map_err(|error| error.at(source.span(value)));
+            let number = |what| whole_number(what, value).map_err(|error| error.at(span(value)));
             match &*key.to_lowercase() {
+                "capacity" if value.contains([' ', ',']) => {
+                    let heights = value
+                        .split([' ', ',', '[', ']'])
+                        .filter(|height| !height.is_empty())
+                        .take(MAX_TUBES + 1);
+                    let height =
+                        |text| whole_number("capacity", text).map_err(|error| error.at(span(text)));
+                    stated.heights = heights.map(height).collect::<Result<_, _>>()?;
+                }
                 "capacity" => stated.capacity = Some(number("capacity")?),
                 "empty" => stated.empty = Some(number("count of empty tubes")?),
                 "rule" => {
                     let unknown = || {
                         codes::SYNTAX
                             .says(unknown("rule", value, ["ball", "water"]))
-                            .at(source.span(value))
+                            .at(span(value))
                     };
                     stated.rule = Some(Rule::named(value).ok_or_else(unknown)?);
                 }
@@ -240,7 +249,7 @@ impl<'a> Paragraph<'a> {
         if let Some(((first, _), (last, _))) = self.lines.get(skipped).zip(self.lines.last()) {
             level.spans.puzzle = Some(span_over(first, last, source));
         }
-        listed.stated = self.stated(source)?;
+        listed.stated = self.stated(Some(source))?;
         apply_counts(&counts, &mut listed)?;
         let reading = listed.read(options)?;
         level.puzzle = Some(Puzzle::new(reading.tubes));

@@ -268,8 +268,7 @@ impl Sorting {
     }
 }
 
-/// The moves that carry out a lifting order.
-pub(super) fn moves_for(layers: &Layers, order: &[usize]) -> Option<Vec<Move>> {
+fn lifted(layers: &Layers, order: &[usize]) -> Option<Sorting> {
     let mut sorting = Sorting {
         tubes: layers.tubes.clone(),
         height: layers.height,
@@ -285,6 +284,17 @@ pub(super) fn moves_for(layers: &Layers, order: &[usize]) -> Option<Vec<Move>> {
                 .or_else(|| sorting.free_a_tube())?;
         }
     }
+    Some(sorting)
+}
+
+/// The moves that lift these tubes' top runs in turn.
+pub(crate) fn moves_to_lift(layers: &Layers, order: &[usize]) -> Option<Vec<Move>> {
+    Some(lifted(layers, order)?.moves)
+}
+
+/// The moves that carry out a lifting order to the end, and pour like colours together.
+pub(super) fn moves_for(layers: &Layers, order: &[usize]) -> Option<Vec<Move>> {
+    let mut sorting = lifted(layers, order)?;
     while sorting.free_a_tube().is_some() {}
     Some(sorting.moves)
 }

@@ -6,9 +6,9 @@
 
 use crate::{Rule, Tubes};
 
-/// One run of the start.
+/// One run of the start. A hidden ball is a run by itself.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Run {
+pub(crate) struct Run {
     pub colour: u8,
     /// The balls below it.
     pub base: u8,
@@ -16,7 +16,7 @@ pub(super) struct Run {
 }
 
 #[derive(Clone)]
-pub(super) struct Layers {
+pub(crate) struct Layers {
     /// Each tube's runs from the bottom.
     pub tubes: Vec<Vec<Run>>,
     pub height: u8,
@@ -26,15 +26,17 @@ pub(super) struct Layers {
 impl Layers {
     pub fn new(position: &Tubes) -> Self {
         let runs = |tube: &[u8]| {
-            let runs = tube.chunk_by(|a, b| a == b).scan(0, |base, balls| {
-                let run = Run {
-                    colour: balls[0],
-                    base: *base,
-                    length: balls.len() as u8,
-                };
-                *base += run.length;
-                Some(run)
-            });
+            let runs = tube
+                .chunk_by(|a, b| a == b && Some(*a) != position.hidden())
+                .scan(0, |base, balls| {
+                    let run = Run {
+                        colour: balls[0],
+                        base: *base,
+                        length: balls.len() as u8,
+                    };
+                    *base += run.length;
+                    Some(run)
+                });
             runs.collect()
         };
         let water = position.rule() == Some(Rule::Water);

@@ -1,26 +1,49 @@
 //! The solver: first any solution or a disproof, then shorter ones and a proof.
 
-mod decide;
+pub(crate) mod decide;
 mod homes;
-mod layers;
+pub(crate) mod layers;
+mod odd;
 #[cfg(test)]
 mod tests;
 
 use crate::options::{EXTRA_TUBES, STRATEGY};
 use puzzlepipe_api::text::count;
 use puzzlepipe_api::{Meter, OptionValues, Outcome, Request, Stop};
-use puzzlepipe_search::{AStar, Bounds, beam};
+use puzzlepipe_search::{AStar, Bounds, Space, Successor, beam};
 
 use self::decide::{Decision, decide};
 use self::homes::Homes;
 use self::layers::Layers;
 use crate::{MAX_TUBES, Move, Tubes};
 
+/// A space of Ball Sort positions whose paths can be told as moves.
+trait Playable: Space {
+    fn start(&self) -> Successor<Self::State>;
+    fn moves(&self, path: &[Self::State]) -> Option<Vec<Move>>;
+}
+
+impl<const N: usize> Playable for Homes<N> {
+    fn start(&self) -> Successor<Self::State> {
+        self.root()
+    }
+
+    fn moves(&self, path: &[Self::State]) -> Option<Vec<Move>> {
+        self.moves_along(path)
+    }
+}
+
 pub(crate) fn is_stuck(position: &Tubes) -> bool {
+    if position.is_odd() {
+        return odd::is_stuck(position);
+    }
     decide::is_stuck(&Layers::new(position))
 }
 
 pub(crate) fn solve(position: &Tubes, request: &Request, meter: &mut Meter) -> Outcome {
+    if position.is_odd() {
+        return odd::solve(position, request, meter);
+    }
     let layers = Layers::new(position);
     match layers.tubes.len() {
         ..=16 => solve_sized::<16>(&layers, request, meter),
@@ -57,7 +80,7 @@ fn solve_sized<const N: usize>(layers: &Layers, request: &Request, meter: &mut M
     let ended = if request.choice(&STRATEGY) == Some("dfs") {
         Ok(())
     } else {
-        shorten(&mut homes, &mut bounds, meter)
+        shorten(&mut homes, &mut bounds, false, meter)
     };
     bounds.into_outcome(ended)
 }
@@ -113,23 +136,20 @@ fn unsolvable<const N: usize>(layers: &Layers, request: &Request, meter: &mut Me
 }
 
 /// Takes turns between a beam, for shorter solutions, and A*, for the proof. Each turn is four
-/// times the last.
-fn shorten<const N: usize>(
-    homes: &mut Homes<N>,
+/// times the last. If it `takes_any`, the first solution ends it.
+fn shorten(
+    space: &mut impl Playable,
     bounds: &mut Bounds,
+    takes_any: bool,
     meter: &mut Meter,
 ) -> Result<(), Stop> {
-    let root = homes.root();
+    let root = space.start();
     let mut proof = Some(AStar::new(root, meter)?);
     let mut width = 4_usize;
-    while !bounds.are_closed() {
+    while !(bounds.are_closed() || takes_any && bounds.upper() < Bounds::INFINITE) {
         let before = meter.spent();
-        match beam(homes, root, width, bounds.upper(), meter) {
-            Ok(path) => offer(
-                bounds,
-                path.and_then(|path| homes.moves_along(&path)),
-                meter,
-            ),
+        match beam(space, root, width, bounds.upper(), meter) {
+            Ok(path) => offer(bounds, path.and_then(|path| space.moves(&path)), meter),
             Err(Stop::Memory) if proof.take().is_some() => continue,
             Err(stop) => return Err(stop),
         }
@@ -142,14 +162,9 @@ fn shorten<const N: usize>(
             }
             continue;
         };
-        let found = search.run(homes, bounds.upper(), 16 * (meter.spent() - before), meter);
-        let ended = found.map(|path| {
-            offer(
-                bounds,
-                path.and_then(|path| homes.moves_along(&path)),
-                meter,
-            )
-        });
+        let found = search.run(space, bounds.upper(), 16 * (meter.spent() - before), meter);
+        let ended =
+            found.map(|path| offer(bounds, path.and_then(|path| space.moves(&path)), meter));
         bounds.raise(search.lower_bound(), meter);
         match ended {
             // The beam needs far less.

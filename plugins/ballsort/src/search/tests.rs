@@ -25,7 +25,11 @@ fn tubes(text: &str, rule: Rule) -> Tubes {
 /// The fewest moves, by trying every move. Only the order of the tubes is ignored.
 fn shortest(start: &Tubes) -> Option<u32> {
     let key = |position: &Tubes| {
-        let mut tubes: Vec<_> = position.tubes().map(<[u8]>::to_vec).collect();
+        let mut tubes: Vec<_> = position
+            .tubes()
+            .map(<[u8]>::to_vec)
+            .zip(position.heights())
+            .collect();
         tubes.sort();
         tubes
     };
@@ -227,4 +231,70 @@ fn wrong_counts_point_at_the_typo() {
         &*fault(&[&["a", "b", "a"], &["a", "b", "a"], &[]]),
         "each colour needs 3 balls, but `a` has 4, `b` has 2; `a` in one of tubes 1, 2 is likely a typo for `b`"
     );
+}
+
+/// A won puzzle with tubes of any heights and colours, whose balls are then put anywhere.
+fn odd_puzzle(rng: &mut Rng) -> Tubes {
+    let tallest = 2 + rng.below(3);
+    let is_even = rng.below(3) == 0;
+    let heights: Vec<usize> = (0..4 + rng.below(2))
+        .map(|_| {
+            if is_even {
+                tallest
+            } else {
+                1 + rng.below(tallest)
+            }
+        })
+        .collect();
+    let full = &heights[1 + rng.below(2)..];
+    let balls = full
+        .iter()
+        .flat_map(|&height| vec![rng.below(3).to_string(); height])
+        .collect::<Vec<_>>();
+    let mut places: Vec<usize> = (0..heights.len())
+        .flat_map(|tube| vec![tube; heights[tube]])
+        .collect();
+    rng.shuffle(&mut places);
+    let mut placed: Vec<_> = places.into_iter().zip(balls).collect();
+    rng.shuffle(&mut placed);
+    let mut tubes = vec![Vec::new(); heights.len()];
+    placed
+        .into_iter()
+        .for_each(|(tube, ball)| tubes[tube].push(ball));
+    Tubes::with_heights(
+        &tubes,
+        &heights,
+        Some([Rule::Ball, Rule::Water][rng.below(2)]),
+    )
+    .unwrap()
+}
+
+#[test]
+fn odd_puzzles_agree_with_plain_search() {
+    let mut unsolvable = 0;
+    for stream in 0..2000 {
+        let start = odd_puzzle(&mut Rng::new(1, stream));
+        assert_eq!(start.fault(), None, "{start:?}");
+        let shortest = shortest(&start);
+        let outcome = start.solve(&Request::default(), &mut meter());
+        let status = if shortest.is_some() {
+            Status::Optimal
+        } else {
+            Status::Unsolvable
+        };
+        assert_eq!(
+            (outcome.status, outcome.length),
+            (status, shortest),
+            "{start:?}"
+        );
+        assert_replays(&outcome, &start);
+        assert!(shortest.is_none() || start.prune().is_none());
+        let bound = odd::Odd::<64>::new(&start).start().bound;
+        assert!(
+            shortest.is_none_or(|shortest| u32::from(bound) <= shortest),
+            "{start:?}"
+        );
+        unsolvable += usize::from(shortest.is_none());
+    }
+    assert!((100..1900).contains(&unsolvable));
 }

@@ -179,11 +179,7 @@ impl<'a> Study<'a> {
 }
 
 fn is_analysable(level: &Level) -> bool {
-    !level.elsewhere
-        && level
-            .puzzle
-            .as_ref()
-            .is_some_and(|puzzle| puzzle.game().has_par)
+    !level.elsewhere && level.puzzle.as_ref().is_some_and(Puzzle::is_open_to_play)
 }
 
 impl Analyse {
@@ -279,14 +275,20 @@ impl Stage for Analyse {
         });
         context.progress.end();
         cache.report("analysed", run);
+        let is_closed = |level: &Level| {
+            level
+                .puzzle
+                .as_ref()
+                .is_some_and(|puzzle| !puzzle.is_open_to_play())
+        };
         for pack in run
             .packs
             .iter()
-            .filter(|pack| pack.game.is_some_and(|game| !game.has_par))
+            .filter(|pack| pack.levels.iter().any(is_closed))
         {
             let path = pack.source.path().display();
             run.remarks.push(format!(
-                "note: {path} is not of a game of moves, and was not analysed"
+                "note: {path} has levels with hidden parts, which were not analysed"
             ));
         }
         result

@@ -132,7 +132,9 @@ impl<'a> Draft<'a> {
             return false;
         }
         let is_whole = self.left_out.is_empty() && sources.all(|pack| !pack.damaged);
-        is_whole || self.emit.skip_bad_levels && self.left_out.len() < self.target.levels.len()
+        is_whole
+            || self.target.format.shows_its_source(&self.options)
+            || self.emit.skip_bad_levels && self.left_out.len() < self.target.levels.len()
     }
 
     fn report(&self, number: Option<u32>, diagnostic: Diagnostic, packs: &mut [Pack]) {
@@ -268,7 +270,7 @@ impl<'a> Draft<'a> {
         }
         let origin = Origin {
             parts: self.parts(packs),
-            allow_errors: self.emit.allow_errors,
+            allow_errors: self.emit.allow_errors || format.shows_its_source(&self.options),
             skips_unreadable: self.emit.skip_bad_levels,
             force: self.emit.force,
             dropped,

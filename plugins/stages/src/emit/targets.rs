@@ -47,7 +47,11 @@ fn format_for<'a>(
         )));
     }
     let fits = |format: &&dyn Format| {
-        format.info().game.is_none() || format.info().game == game_name(pack)
+        format.can_write()
+            && format
+                .info()
+                .game
+                .is_none_or(|game| Some(game) == game_name(pack))
     };
     if fits(&format) {
         return Ok(format);

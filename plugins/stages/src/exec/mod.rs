@@ -25,7 +25,7 @@ const MODEL: &str = "json";
 /// a changed pack.
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
-#[schemars(transform = puzzlepipe_api::aliases(&[("time-limit", "timeout")]))]
+#[schemars(transform = exec_aliases)]
 pub struct Exec {
     /// The program and its arguments. No shell reads them.
     command: Vec<String>,
@@ -202,4 +202,8 @@ impl Stage for Exec {
         }
         Ok(())
     }
+}
+
+fn exec_aliases(schema: &mut schemars::Schema) {
+    puzzlepipe_api::aliases(&[("time-limit", "timeout")])(schema);
 }

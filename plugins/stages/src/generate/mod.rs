@@ -26,7 +26,7 @@ const MOST_LEVELS: u32 = 1_000_000;
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 #[schemars(deny_unknown_fields)]
-#[schemars(transform = puzzlepipe_api::aliases(&[("min-par", "min-length"), ("max-par", "max-length")]))]
+#[schemars(transform = generate_aliases)]
 pub struct Generate {
     /// The game.
     pub game: String,
@@ -146,4 +146,8 @@ impl Stage for Generate {
         deal_out(&mut run.packs, context);
         Ok(())
     }
+}
+
+fn generate_aliases(schema: &mut schemars::Schema) {
+    puzzlepipe_api::aliases(&[("min-par", "min-length"), ("max-par", "max-length")])(schema);
 }

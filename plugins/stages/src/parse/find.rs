@@ -18,6 +18,8 @@ pub(super) struct Found {
     pub subfolder: PathBuf,
     /// Whether the user named this very file.
     pub named: bool,
+    /// Whether a glob names its extension.
+    pub is_asked_for: bool,
 }
 
 pub(super) fn extension(path: &Path) -> String {
@@ -95,8 +97,13 @@ impl Search {
         let Some(glob) = &self.glob else {
             return may_be_pack;
         };
-        let is_asked_for = extension_of_file == extension(Path::new(glob.glob().glob()));
-        glob.is_match(file) && (may_be_pack || is_asked_for)
+        glob.is_match(file) && (may_be_pack || self.asks_for(file))
+    }
+
+    fn asks_for(&self, file: &Path) -> bool {
+        self.glob
+            .as_ref()
+            .is_some_and(|glob| extension(file) == extension(Path::new(glob.glob().glob())))
     }
 }
 
@@ -109,6 +116,7 @@ pub(super) fn files(input: &Path, context: Context) -> Vec<Result<Found, RunErro
             path,
             subfolder: PathBuf::new(),
             named: true,
+            is_asked_for: true,
         })]
     };
     if input == "-" {
@@ -121,6 +129,7 @@ pub(super) fn files(input: &Path, context: Context) -> Vec<Result<Found, RunErro
         path: search.folder.join(&file),
         subfolder: file.parent().unwrap_or(&file).to_owned(),
         named: false,
+        is_asked_for: search.asks_for(&file),
     };
     let mut files = host.files_in(&search.folder, search.depth);
     files.retain(|file| {

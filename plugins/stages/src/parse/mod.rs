@@ -28,7 +28,7 @@ use crate::options::{OneOrMany, one_or_many};
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 #[schemars(deny_unknown_fields)]
-#[schemars(transform = puzzlepipe_api::aliases(&[("from", "format")]))]
+#[schemars(transform = parse_aliases)]
 pub struct Parse {
     /// Files, folders and globs; `-` is standard input.
     #[serde(deserialize_with = "one_or_many")]
@@ -161,4 +161,8 @@ impl Stage for Parse {
         deal_out(&mut run.packs, context);
         Ok(())
     }
+}
+
+fn parse_aliases(schema: &mut schemars::Schema) {
+    puzzlepipe_api::aliases(&[("from", "format")])(schema);
 }

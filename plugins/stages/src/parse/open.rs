@@ -66,7 +66,9 @@ fn is_pack(found: &Found, source: &Source, registry: &Registry) -> bool {
         return true;
     }
     !is_own_record(source)
-        && (is_named_like_a_pack(&found.path, registry) || by_content(source, registry).is_some())
+        && (is_named_like_a_pack(&found.path, registry)
+            || by_content(source, registry)
+                .is_some_and(|format| found.is_asked_for || format.is_found_in_folders()))
 }
 
 /// The pack in a file; `None` for a file that was only come across and is no pack.

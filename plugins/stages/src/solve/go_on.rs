@@ -180,10 +180,14 @@ impl Stage for GoOn {
     const PROVIDES: &'static [Product] = &[Product::Outcomes, Product::Solutions];
 
     fn run(&self, run: &mut Run, context: Context) -> Result<(), RunError> {
-        let mut games = run.packs.iter().filter_map(|pack| pack.game);
-        if let Some(game) = games.find(|game| !game.has_par) {
-            let message = format!("`--after` is for games of moves, and {} is none", game.name);
-            return Err(RunError::Usage(message));
+        let mut puzzles = run
+            .packs
+            .iter()
+            .flat_map(|pack| &pack.levels)
+            .filter_map(|level| level.puzzle.as_ref());
+        if !puzzles.all(Puzzle::is_open_to_play) {
+            let message = "`--after` is for games of moves with nothing hidden; `assist` leads through the others";
+            return Err(RunError::Usage(message.to_owned()));
         }
         let levels: usize = run.packs.iter().map(|pack| pack.levels.len()).sum();
         if levels > 1 {

@@ -60,7 +60,7 @@ fn take_keys(session: &mut Session, style: Style) -> io::Result<Exit> {
 
 fn is_for_playing(level: &Level) -> bool {
     let puzzle = level.puzzle.as_ref();
-    puzzle.is_some_and(|puzzle| puzzle.game().has_par && puzzle.fault().is_none())
+    puzzle.is_some_and(|puzzle| puzzle.is_open_to_play() && puzzle.fault().is_none())
 }
 
 pub(in crate::cli) fn run(args: Args, app: &App) -> Result<Exit, Error> {
@@ -93,7 +93,9 @@ pub(in crate::cli) fn run(args: Args, app: &App) -> Result<Exit, Error> {
         app,
     )?;
     if levels.is_empty() && exit == Exit::Clean {
-        return Err(Error::usage("there is no level of a game of moves to play"));
+        return Err(Error::usage(
+            "`play` is for games of moves with nothing hidden; `assist` leads through the others",
+        ));
     } else if levels.is_empty() {
         return Ok(exit);
     }

@@ -1,6 +1,5 @@
 //! `simulate`: plays by an objective against deals that the solver never sees.
 
-mod estimate;
 mod tally;
 
 use std::collections::BTreeMap;

@@ -4,8 +4,8 @@ use std::fmt::Write;
 
 use serde::Serialize;
 
-use super::estimate::Estimate;
 use crate::{Ending, Objective, Round};
+use puzzlepipe_search::Estimate;
 
 /// A round that was played to its end.
 pub(super) struct Played {

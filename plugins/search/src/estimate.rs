@@ -7,7 +7,8 @@ const Z: f64 = 1.959_964;
 
 /// A mean with its 95% confidence interval.
 #[derive(Serialize)]
-pub(super) struct Estimate {
+#[doc(hidden)]
+pub struct Estimate {
     pub mean: f64,
     pub low: f64,
     pub high: f64,

@@ -1,16 +1,11 @@
 //! Scenes as pixels.
 
-use image::codecs::gif::{GifEncoder, Repeat};
-use image::{Delay, Frame, ImageFormat, RgbaImage};
+use image::{ImageFormat, RgbaImage};
 use puzzlepipe_api::{Rgb, interrupted};
 use tiny_skia::{FillRule, Paint, Path, PathBuilder, Pixmap, Stroke, Transform};
 use ttf_parser::OutlineBuilder;
 
-use super::layout::{Still, TooMuch};
 use super::scene::{Corners, FONT, Mark, Rect, Scene, Segment, outline, text_width};
-
-const MOST_PIXELS: f32 = 40e6;
-const MOST_PIXELS_IN_ALL_FRAMES: f32 = 400e6;
 
 /// Collects the outlines of glyphs.
 struct Pen {
@@ -136,39 +131,4 @@ pub(crate) fn encoded(image: RgbaImage) -> Option<Vec<u8>> {
         .write_to(&mut bytes, ImageFormat::Png)
         .ok()?;
     Some(bytes.into_inner())
-}
-
-/// At twice its size, for sharp screens, unless it is large.
-pub(super) fn png(scene: &Scene) -> Result<Vec<u8>, TooMuch> {
-    let scale = [2.0, 1.0]
-        .into_iter()
-        .find(|scale| scene.width * scene.height * scale * scale <= MOST_PIXELS);
-    scale
-        .and_then(|scale| encoded(pixels(scene, scale, None)?))
-        .ok_or(TooMuch::Pixels)
-}
-
-pub(super) fn gif(stills: &[Still]) -> Result<Vec<u8>, TooMuch> {
-    const SCALE: f32 = 1.5;
-    let area = |still: &Still| still.scene.width * still.scene.height * SCALE * SCALE;
-    if stills.iter().map(area).sum::<f32>() > MOST_PIXELS_IN_ALL_FRAMES {
-        return Err(TooMuch::Pixels);
-    }
-    let mut bytes = Vec::new();
-    let mut encoder = GifEncoder::new_with_speed(&mut bytes, 10);
-    encoder
-        .set_repeat(Repeat::Infinite)
-        .map_err(|_| TooMuch::Pixels)?;
-    for still in stills.iter().take_while(|_| !interrupted()) {
-        let image = pixels(&still.scene, SCALE, None).ok_or(TooMuch::Pixels)?;
-        let frame = Frame::from_parts(
-            image,
-            0,
-            0,
-            Delay::from_numer_denom_ms(still.milliseconds, 1),
-        );
-        encoder.encode_frame(frame).map_err(|_| TooMuch::Pixels)?;
-    }
-    drop(encoder);
-    Ok(bytes)
 }

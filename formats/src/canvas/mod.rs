@@ -1,0 +1,4 @@
+//! Plain shapes, and painting them.
+
+pub(crate) mod raster;
+pub(crate) mod scene;

@@ -1,0 +1,182 @@
+//! Which places have the same colour. The counts settle close colours: each must fill whole tubes.
+
+use crate::colour::Lab;
+
+/// Colours that are nearer than this are not told apart, whatever the counts say.
+const NEAREST: f32 = 4.0;
+
+/// With hidden balls the counts say little, so colours must be this far apart, and their places
+/// this close together.
+const NEAREST_WITH_HIDDEN: f32 = 11.0;
+const WIDEST_WITH_HIDDEN: f32 = 5.5;
+
+/// A colour that fills several tubes could be two that are close, unless its places are this close
+/// together.
+const WIDEST_OF_SEVERAL: f32 = 3.0;
+
+/// What the counts must be.
+#[derive(Clone, Copy)]
+pub(crate) struct Counts {
+    pub height: usize,
+    pub hidden: usize,
+}
+
+/// The places of each colour.
+pub(crate) type Groups = Vec<Vec<usize>>;
+
+/// The best guess, and the place that fits it worst.
+pub(crate) struct Unclear {
+    pub guess: Groups,
+    pub place: usize,
+}
+
+struct Grouping<'a> {
+    colours: &'a [Lab],
+    groups: Groups,
+    centres: Vec<Lab>,
+}
+
+impl Grouping<'_> {
+    /// The distance between the two nearest groups, and their numbers.
+    fn nearest(&self) -> Option<(f32, usize, usize)> {
+        let pairs =
+            (0..self.groups.len()).flat_map(|second| (0..second).map(move |first| (first, second)));
+        let measured = pairs.map(|(first, second)| {
+            (
+                self.centres[first].distance(self.centres[second]),
+                first,
+                second,
+            )
+        });
+        measured.min_by(|a, b| a.0.total_cmp(&b.0))
+    }
+
+    fn merge(&mut self, first: usize, second: usize) {
+        let joining = self.groups.swap_remove(second);
+        self.centres.swap_remove(second);
+        self.groups[first].extend(joining);
+        self.centres[first] =
+            Lab::mean(self.groups[first].iter().map(|&place| self.colours[place]));
+    }
+
+    fn width(&self, group: usize) -> f32 {
+        self.groups[group]
+            .iter()
+            .map(|&place| self.colours[place].distance(self.centres[group]))
+            .fold(0.0, f32::max)
+    }
+
+    /// The place that is least clearly of its own colour: how much nearer it is to that than to
+    /// another, and its number.
+    fn least_clear(&self) -> (f32, usize) {
+        let mut least = (f32::INFINITY, 0);
+        for (group, places) in self.groups.iter().enumerate() {
+            for &place in places {
+                let distances = self
+                    .centres
+                    .iter()
+                    .map(|&centre| self.colours[place].distance(centre));
+                let other = distances
+                    .enumerate()
+                    .filter(|(other, _)| *other != group)
+                    .map(|(_, distance)| distance);
+                let clearness = other.fold(f32::INFINITY, f32::min)
+                    / (self.colours[place].distance(self.centres[group]) + 0.5);
+                if clearness < least.0 {
+                    least = (clearness, place);
+                }
+            }
+        }
+        least
+    }
+
+    fn fits(&self, counts: Counts, gap: f32) -> bool {
+        let mut groups = self.groups.iter().enumerate();
+        let is_counted = if counts.hidden == 0 {
+            let is_whole = |(group, places): (usize, &Vec<usize>)| {
+                places.len() == counts.height
+                    || places.len() % counts.height == 0
+                        && self.width(group) < WIDEST_OF_SEVERAL
+                        && gap > NEAREST_WITH_HIDDEN
+            };
+            gap > NEAREST && groups.all(is_whole)
+        } else {
+            let has_room = self.groups.len() * counts.height <= self.colours.len() + counts.hidden;
+            let is_close = |(group, places): (usize, &Vec<usize>)| {
+                places.len() <= counts.height && self.width(group) < WIDEST_WITH_HIDDEN
+            };
+            gap > NEAREST_WITH_HIDDEN && has_room && groups.all(is_close)
+        };
+        is_counted && self.groups.len() >= 2 && self.least_clear().0 > 1.6
+    }
+
+    /// A place of the smallest group that has a wrong count, or else the least clear one.
+    fn suspect(&self, counts: Counts) -> usize {
+        let is_wrong = |places: &&Vec<usize>| {
+            if counts.hidden == 0 {
+                places.len() != counts.height
+            } else {
+                places.len() > counts.height
+            }
+        };
+        let wrong = self
+            .groups
+            .iter()
+            .filter(is_wrong)
+            .min_by_key(|places| places.len());
+        wrong.map_or(self.least_clear().1, |places| places[0])
+    }
+}
+
+/// Joins the nearest colours, two at a time, until the groups fit the counts and are clearly apart.
+pub(crate) fn group(colours: &[Lab], counts: Counts) -> Result<Groups, Unclear> {
+    let groups = (0..colours.len()).map(|place| vec![place]).collect();
+    let mut grouping = Grouping {
+        colours,
+        groups,
+        centres: colours.to_vec(),
+    };
+    let mut unclear = None;
+    while let Some((gap, first, second)) = grouping.nearest() {
+        if gap > NEAREST && grouping.fits(counts, gap) {
+            return Ok(grouping.groups);
+        }
+        if gap > NEAREST_WITH_HIDDEN && unclear.is_none() {
+            unclear = Some(Unclear {
+                guess: grouping.groups.clone(),
+                place: grouping.suspect(counts),
+            });
+        }
+        grouping.merge(first, second);
+    }
+    Err(unclear.unwrap_or(Unclear {
+        guess: grouping.groups,
+        place: 0,
+    }))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn sizes(lightness: &[f32], hidden: usize) -> Option<Vec<usize>> {
+        let colours: Vec<Lab> = lightness
+            .iter()
+            .map(|&light| Lab([light, 0.0, 0.0]))
+            .collect();
+        let groups = group(&colours, Counts { height: 2, hidden }).ok()?;
+        Some(groups.iter().map(Vec::len).collect())
+    }
+
+    #[test]
+    fn the_counts_part_close_colours_only_if_nothing_is_hidden() {
+        let close = [10.0, 11.0, 17.0, 18.0, 60.0, 61.0];
+        assert_eq!(sizes(&close, 0), Some(vec![2, 2, 2]));
+        assert_eq!(sizes(&close, 2), None);
+    }
+
+    #[test]
+    fn a_colour_that_shades_into_another_is_refused() {
+        assert_eq!(sizes(&[10.0, 16.0, 18.0, 24.0, 60.0, 61.0], 0), None);
+    }
+}

@@ -1,0 +1,189 @@
+//! Where the places of a tube are. Bands of one colour have no line between them, so all tubes are
+//! asked at once.
+
+use image::RgbImage;
+
+use crate::colour::{Rgb, contrast, median, pixel, spread};
+use crate::outlines::Area;
+
+/// A tube is looked at in this many lines.
+const LINES: usize = 200;
+
+const HEIGHTS: std::ops::RangeInclusive<usize> = 2..=12;
+
+/// The colour of each line of a tube, from the top.
+type Profile = Vec<Rgb>;
+
+/// Equal places, one on another. Lengths are shares of a tube's height, from its top.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Layers {
+    pub count: usize,
+    pub top: f32,
+    pub pitch: f32,
+    /// How much the colour changes within a place, in the mean.
+    pub unrest: f32,
+}
+
+impl Layers {
+    /// The same with each `parts` places taken as one.
+    pub fn joined(self, parts: usize) -> Self {
+        Self {
+            count: self.count / parts,
+            pitch: self.pitch * parts as f32,
+            ..self
+        }
+    }
+
+    /// The place of a tube that has this number, from 0 at the bottom.
+    pub fn place(&self, tube: Area, number: usize) -> Area {
+        let top = self.top + (self.count - 1 - number) as f32 * self.pitch;
+        Area {
+            top: tube.top + top * tube.height,
+            height: self.pitch * tube.height,
+            ..tube
+        }
+    }
+}
+
+fn profile(picture: &RgbImage, tube: Area) -> Profile {
+    let line = |y: f32| {
+        median(
+            spread(
+                tube.left + 0.2 * tube.width,
+                tube.left + 0.8 * tube.width,
+                15,
+            )
+            .map(|x| pixel(picture, x, y)),
+        )
+    };
+    (0..LINES)
+        .map(|number| line(tube.top + (number as f32 + 0.5) / LINES as f32 * tube.height))
+        .collect()
+}
+
+/// For each line, how much the colour changes across it, in the mean over the tubes. Shading is
+/// gentle, and is left out.
+fn changes(profiles: &[Profile]) -> Vec<f32> {
+    const GENTLE: u8 = 12;
+    const ENOUGH: u8 = 50;
+    let change = |profile: &Profile, line: usize| {
+        let step = contrast(
+            profile[line.saturating_sub(2)],
+            profile[(line + 1).min(LINES - 1)],
+        );
+        f32::from(step.saturating_sub(GENTLE).min(ENOUGH))
+    };
+    (0..LINES)
+        .map(|line| {
+            profiles
+                .iter()
+                .map(|profile| change(profile, line))
+                .sum::<f32>()
+                / profiles.len() as f32
+        })
+        .collect()
+}
+
+/// Where the contents begin, as a share of the height. Above that, the tubes of a row all look the
+/// same.
+fn brim(rows: &[Vec<Profile>]) -> Option<f32> {
+    const UNLIKE: u8 = 40;
+    // Rims differ in a line or two, since no two tubes are found in just the same place.
+    const FEWEST_LINES: usize = 9;
+    let differs = |line: usize| {
+        rows.iter().any(|row| {
+            let usual = median(row.iter().map(|profile| profile[line]));
+            row.iter()
+                .any(|profile| contrast(profile[line], usual) > UNLIKE)
+        })
+    };
+    let differing: Vec<bool> = (0..LINES / 2).map(differs).collect();
+    let first = differing
+        .windows(FEWEST_LINES)
+        .position(|lines| !lines.contains(&false))?;
+    Some(first as f32 / LINES as f32)
+}
+
+/// The mean of the changes between two lines.
+struct Sums(Vec<f32>);
+
+impl Sums {
+    fn mean(&self, first: f32, last: f32) -> f32 {
+        let line = |share: f32| ((share * LINES as f32).round().max(0.0) as usize).min(LINES);
+        let first = line(first).min(LINES - 1);
+        let last = line(last).max(first + 1);
+        (self.0[last] - self.0[first]) / (last - first) as f32
+    }
+}
+
+/// The division into `count` places that best puts the changes between the places, and none within
+/// them.
+fn divide(sums: &Sums, count: usize, brim: f32, aspect: f32) -> Option<(f32, Layers)> {
+    let mut best: Option<(f32, Layers)> = None;
+    // A ball is seen only from where it is wide, and the surface of a liquid may bulge.
+    let leeway = (0.2 * (1.0 - brim) / count as f32).min(0.04);
+    for top in spread(brim - leeway, brim + leeway, 21) {
+        for bottom in spread(0.88, 1.06, 37) {
+            let pitch = (bottom - top) / count as f32;
+            let is_plausible = (0.3..2.2).contains(&(pitch * aspect))
+                && (-0.25 * pitch..0.5 * pitch).contains(&(1.0 - bottom));
+            if !is_plausible {
+                continue;
+            }
+            let starts = || (0..count).map(|number| top + number as f32 * pitch);
+            let over = |from: f32, to: f32| {
+                starts().map(move |start| sums.mean(start + from * pitch, start + to * pitch))
+            };
+            let unrest = over(0.25, 0.7).sum::<f32>() / count as f32;
+            // Balls have two edges around each gap, and bands one in its middle.
+            let between = (over(-0.17, 0.17).sum::<f32>() + 0.3 * over(-0.04, 0.04).sum::<f32>())
+                / count as f32;
+            let merit = between - 3.0 * unrest;
+            if best.is_none_or(|(most, _)| merit > most) {
+                best = Some((
+                    merit,
+                    Layers {
+                        count,
+                        top,
+                        pitch,
+                        unrest,
+                    },
+                ));
+            }
+        }
+    }
+    best
+}
+
+/// The ways to divide the tubes of `rows` into places that are calm inside, with the largest places
+/// first.
+pub(crate) fn layers(picture: &RgbImage, rows: &[Vec<Area>]) -> Option<Vec<Layers>> {
+    let profiles = |row: &Vec<Area>| row.iter().map(|&tube| profile(picture, tube)).collect();
+    let profiles: Vec<Vec<Profile>> = rows.iter().map(profiles).collect();
+    let brim = brim(&profiles)?;
+    let mut sums = vec![0.0];
+    for change in changes(&profiles.concat()) {
+        sums.push(sums[sums.len() - 1] + change);
+    }
+    let sums = Sums(sums);
+    let tube = rows.first()?.first()?;
+    let found: Vec<(f32, Layers)> = HEIGHTS
+        .filter_map(|count| divide(&sums, count, brim, tube.height / tube.width))
+        .collect();
+    let calmest = found
+        .iter()
+        .map(|(_, layers)| layers.unrest)
+        .fold(f32::INFINITY, f32::min);
+    let mut calm: Vec<Layers> = Vec::new();
+    for &(merit, layers) in &found {
+        let is_outdone = found
+            .iter()
+            .any(|(other, finer)| finer.count % layers.count == 0 && *other > 1.8 * merit);
+        // Halves of calm places are calm too.
+        let is_part = calm.iter().any(|larger| layers.count % larger.count == 0);
+        if merit > 0.0 && layers.unrest <= 2.0 * calmest + 0.5 && !is_outdone && !is_part {
+            calm.push(layers);
+        }
+    }
+    Some(calm)
+}
