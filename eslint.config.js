@@ -3,6 +3,6 @@ import globals from "globals";
 
 export default [
   js.configs.recommended,
-  { files: ["**/assets/*.js"], languageOptions: { globals: globals.browser } },
+  { files: ["engine/assets/*.js", "web/**/*.js"], languageOptions: { globals: globals.browser } },
   { files: ["tests/**/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

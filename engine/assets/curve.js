@@ -1,8 +1,8 @@
 // Length and difficulty by level, and what `analyse` says of one level.
 
-import { make } from "./dom.js";
-import { shape } from "./plot.js";
+import { h, prose } from "./dom.js";
 
+/** @import {Spec} from "./dom.js" */
 /** @import {Analysis, Level} from "./types.js" */
 
 const CURVE = { width: 720, height: 190, left: 30, right: 14, top: 20, bottom: 22 };
@@ -16,7 +16,7 @@ const bound = (count, isExact) => (isExact ? "" : "at least ") + count.toLocaleS
 
 /**
  * @param {Analysis} analysis
- * @returns {HTMLElement[]}
+ * @returns {Spec[]}
  */
 export function drawAnalysis(analysis) {
   const isWhole = !analysis.stopped_by;
@@ -34,13 +34,13 @@ export function drawAnalysis(analysis) {
   });
   const lines = [facts.filter(Boolean).join(" · "), `First moves: ${firstMoves.join(", ")}`];
   if (analysis.spare?.length) lines.push(`No shortest solution needs ${analysis.spare.join("; ")}.`);
-  return lines.map((line) => make("p", { className: "quiet" }, line));
+  return lines.map((line) => h("p.quiet", {}, prose(line)));
 }
 
 /**
  * @param {Level[]} levels
  * @param {(level: Level) => void} choose
- * @returns {SVGElement}
+ * @returns {Spec}
  */
 export function drawCurve(levels, choose) {
   const { width, height, left, right, top, bottom } = CURVE;
@@ -51,11 +51,12 @@ export function drawCurve(levels, choose) {
   const x = (/** @type {number} */ place) => left + (place + 0.5) * pitch;
   const y = (/** @type {number} */ moves) => height - bottom - (moves / highest) * (height - bottom - top);
 
-  const curve = shape("svg", { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": "Length and difficulty by level" });
+  /** @type {Spec[]} */
+  const parts = [];
   for (let moves = 0; moves <= highest; moves += tick) {
-    curve.append(
-      shape("path", { class: "rule", d: `M${left} ${y(moves)}H${width - right}` }),
-      shape("text", { x: left - 6, y: y(moves) + 4, "text-anchor": "end" }, String(moves)),
+    parts.push(
+      h("path", { class: "rule", d: `M${left} ${y(moves)}H${width - right}` }),
+      h("text", { x: left - 6, y: y(moves) + 4, "text-anchor": "end" }, String(moves)),
     );
   }
   /** @type {[string, (level: Level) => number | null][]} */
@@ -65,19 +66,18 @@ export function drawCurve(levels, choose) {
   ];
   for (const [name, value] of series) {
     const points = levels.flatMap((level, place) => (value(level) === null ? [] : `${x(place)},${y(value(level) ?? 0)}`));
-    curve.append(shape("polyline", { class: `curve-${name}`, points: points.join(" ") }));
+    parts.push(h("polyline", { class: `curve-${name}`, points: points.join(" ") }));
   }
   const labelEvery = Math.ceil(levels.length / 20);
   levels.forEach((level, place) => {
     if (place % labelEvery === 0) {
-      curve.append(shape("text", { x: x(place), y: height - 6, "text-anchor": "middle" }, String(level.index)));
+      parts.push(h("text", { x: x(place), y: height - 6, "text-anchor": "middle" }, String(level.index)));
     }
-    if (level.jump) curve.append(shape("path", { class: "mark error", d: `M${x(place)} ${y(level.length ?? 0) - 14}l5 9h-10z` }));
+    if (level.jump) parts.push(h("path", { class: "mark error", d: `M${x(place)} ${y(level.length ?? 0) - 14}l5 9h-10z` }));
     const jump = level.jump ? `, a jump in ${level.jump}` : "";
     const words = `${level.index} ${level.title}: length ${level.length ?? "unknown"}, difficulty ${level.analysis?.difficulty ?? "unknown"}${jump}`;
-    const column = shape("rect", { class: "column", x: x(place) - pitch / 2, y: 0, width: pitch, height }, shape("title", {}, words));
-    column.addEventListener("click", () => choose(level));
-    curve.append(column);
+    const column = h("rect", { class: "column", x: x(place) - pitch / 2, y: 0, width: pitch, height, onclick: () => choose(level) }, h("title", {}, words));
+    parts.push(column);
   });
-  return curve;
+  return h("svg.chart", { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": "Length and difficulty by level" }, parts);
 }

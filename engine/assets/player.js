@@ -1,129 +1,102 @@
-// Showing positions, and stepping through a solution.
+// Showing the positions of a replay, and stepping through solutions.
 
-import { button, make, shade } from "./dom.js";
+import { button, h, prose } from "./dom.js";
+import { drawTiles } from "./tiles.js";
+import { drawRack, rackOf } from "./tubes.js";
 
-/** @import {Cell, Film, View} from "./types.js" */
-
-const STEP_MS = 550;
+/** @import {Spec} from "./dom.js" */
+/** @import {Drawings, Replay, Scene} from "./types.js" */
 
 /**
- * @param {Cell} cell
- * @returns {HTMLElement}
+ * @typedef {{step: number, isForward: boolean, isPlaying: boolean}} Watching
+ * @typedef {(change: Partial<Watching>) => void} Watch
  */
-function drawCell(cell) {
-  const element = make("span", { className: `cell ${cell.look}` });
-  element.classList.toggle("marked", cell.marked);
-  if (cell.risk !== null) {
-    shade(element, cell.risk);
-    element.append(...cell.text.split(/ +/).map((line) => make("span", {}, line)));
-  } else if (cell.look !== "free" && cell.look !== "wall") {
-    element.append(cell.text);
-  }
-  if (cell.colour) {
-    element.style.background = cell.colour;
-    element.style.color = cell.light ? "#000" : "#fff";
-    element.classList.toggle("long", cell.text.length > 2);
-  }
-  return element;
-}
+
+const STEP_MS = 900;
+
+/** @type {Watching} */
+export const AT_START = { step: 0, isForward: false, isPlaying: false };
+
+let timer = 0;
 
 /**
- * The position after `step` moves.
- * @param {View} view
- * @param {Film} film
+ * @param {Drawings} drawings
+ * @param {Replay} replay
  * @param {number} step
- * @returns {HTMLElement}
+ * @returns {Scene} The position after `step` moves.
  */
-export function drawBoard(view, film, step) {
-  const cells = [...film.start];
-  for (const frame of film.frames.slice(1, step + 1)) {
+export function sceneAt(drawings, replay, step) {
+  const cells = [...replay.start];
+  for (const frame of replay.frames.slice(1, step + 1)) {
     for (let at = 1; at < frame.length; at += 2) cells[frame[at]] = frame[at + 1];
   }
-  const board = make("div", { className: "board" }, ...cells.map((cell) => drawCell(view.cells[cell])));
-  board.style.setProperty("--columns", String(film.columns));
-  return make("div", { className: "scroll" }, board);
+  return { shape: replay.shape, columns: replay.columns, cells: cells.map((cell) => drawings.cells[cell]) };
 }
 
-/** Solutions side by side, played together. */
-export class Player {
-  /**
-   * @param {View} view
-   * @param {[string, Film][]} films Each with its heading.
-   */
-  constructor(view, films) {
-    this.view = view;
-    this.films = films;
-    this.last = Math.max(...films.map(([, film]) => film.frames.length - 1));
-    this.step = 0;
-    this.timer = 0;
-    this.stage = make("div", { className: "films" });
-    this.toggle = button("Play", "Play or pause (space)", () => this.playOrPause());
-    const controls = make(
-      "div",
-      { className: "bar" },
-      button("|<", "First position (Home)", () => this.go(0)),
-      button("<", "Back (left arrow)", () => this.go(this.step - 1)),
-      this.toggle,
-      button(">", "Forward (right arrow)", () => this.go(this.step + 1)),
-      button(">|", "Last position (End)", () => this.go(this.last)),
+/**
+ * @param {Drawings} drawings
+ * @param {Replay} replay
+ * @param {number} turn
+ * @param {boolean} isForward Whether to show the move that has led here.
+ * @returns {Spec}
+ */
+export function drawPosition(drawings, replay, turn, isForward) {
+  const scene = sceneAt(drawings, replay, turn);
+  const before = isForward && turn > 0 ? sceneAt(drawings, replay, turn - 1) : undefined;
+  if (scene.shape === "tiles") return drawTiles(scene, { move: before && { before, beats: replay.beats[turn - 1] ?? [], turn } });
+  return drawRack(rackOf(scene), { move: before && { before: rackOf(before), turn } });
+}
+
+/**
+ * @param {Replay[]} replays
+ * @param {Watching} watching
+ * @param {Watch} watch
+ * @returns {Record<string, () => void>} What each key does.
+ */
+export function playerKeys(replays, { step, isPlaying }, watch) {
+  const last = Math.max(0, ...replays.map((replay) => replay.frames.length - 1));
+  const go = (/** @type {number} */ to) => () => watch({ step: Math.max(0, Math.min(last, to)), isForward: to === step + 1, isPlaying: false });
+  const toggle = () => watch(step >= last ? { ...AT_START, isPlaying: true } : { isPlaying: !isPlaying });
+  return { Home: go(0), End: go(last), ArrowLeft: go(step - 1), ArrowRight: go(step + 1), " ": toggle };
+}
+
+/**
+ * Solutions side by side, played together.
+ * @param {Drawings} drawings
+ * @param {[string, Replay][]} replays Each with its heading.
+ * @param {Watching} watching
+ * @param {Watch} watch
+ * @returns {Spec}
+ */
+export function drawPlayer(drawings, replays, watching, watch) {
+  const { step, isForward, isPlaying } = watching;
+  const longest = Math.max(...replays.map(([, replay]) => replay.frames.length - 1));
+  clearTimeout(timer);
+  if (isPlaying) timer = setTimeout(() => watch({ step: Math.min(longest, step + 1), isForward: true, isPlaying: step + 1 < longest }), STEP_MS);
+
+  const figures = replays.map(([heading, replay]) => {
+    const last = replay.frames.length - 1;
+    const at = Math.min(step, last);
+    const next = drawings.captions[replay.frames[at][0]];
+    const fault = at === last && replay.fault;
+    return h(
+      "figure",
+      {},
+      h("h3", {}, `${heading}: ${at} of ${last}${replay.fault ? ", then it stops" : ""}`),
+      drawPosition(drawings, replay, at, isForward && step <= last),
+      h("p.caption", {}, next ? prose(`Next, ${next}`) : !fault && "That was the last move."),
+      fault && h("p.error", {}, prose(`✗ ${fault}`)),
+      h("p.notation", {}, replay.notation),
     );
-    this.element = make("div", {}, controls, this.stage);
-    this.show(0);
-  }
-
-  /** @param {number} step */
-  show(step) {
-    this.step = Math.max(0, Math.min(this.last, step));
-    const figures = this.films.map(([heading, film]) => {
-      const last = film.frames.length - 1;
-      const at = Math.min(this.step, last);
-      const next = this.view.captions[film.frames[at][0]];
-      const fault = at === last ? film.fault : null;
-      return make(
-        "figure",
-        {},
-        make("h3", {}, `${heading}: ${at} of ${last}${film.fault ? ", then it stops" : ""}`),
-        drawBoard(this.view, film, at),
-        make("figcaption", {}, next ? `Next, ${next.replaceAll("`", "")}` : fault ? "" : "Solved."),
-        make("p", { className: "error" }, fault ? `✗ ${fault}` : ""),
-        make("code", {}, film.notation),
-      );
-    });
-    this.stage.replaceChildren(...figures);
-  }
-
-  /** @param {number} step */
-  go(step) {
-    this.pause();
-    this.show(step);
-  }
-
-  pause() {
-    clearInterval(this.timer);
-    this.timer = 0;
-    this.toggle.textContent = "Play";
-  }
-
-  playOrPause() {
-    if (this.timer) return this.pause();
-    if (this.step === this.last) this.show(0);
-    this.toggle.textContent = "Pause";
-    this.timer = window.setInterval(() => {
-      this.show(this.step + 1);
-      if (this.step === this.last || !this.element.isConnected) this.pause();
-    }, STEP_MS);
-  }
-
-  /**
-   * @param {string} key
-   * @returns {boolean} Whether the key was one of the player's.
-   */
-  press(key) {
-    /** @type {Record<string, number | undefined>} */
-    const steps = { Home: 0, End: this.last, ArrowLeft: this.step - 1, ArrowRight: this.step + 1 };
-    const step = steps[key];
-    if (step !== undefined) this.go(step);
-    else if (key === " ") this.playOrPause();
-    return step !== undefined || key === " ";
-  }
+  });
+  const keys = playerKeys(replays.map(([, replay]) => replay), watching, watch);
+  const control = (/** @type {string} */ text, /** @type {string} */ label, /** @type {string} */ key) => button(text, keys[key], { "aria-label": label, title: label });
+  const controls = [
+    control("⇤", "First position (Home)", "Home"),
+    control("←", "Back (left arrow)", "ArrowLeft"),
+    button(isPlaying ? "Pause" : "Watch", keys[" "], { class: "steady" }),
+    control("→", "Forward (right arrow)", "ArrowRight"),
+    control("⇥", "Last position (End)", "End"),
+  ];
+  return h("div", {}, h("div.bar", {}, controls), h("div.replays", {}, figures));
 }

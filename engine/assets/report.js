@@ -1,6 +1,30 @@
 // The self-contained report.
 
-import { Browser } from "./browser.js";
-import { byId } from "./dom.js";
+import { isForBrowser, render } from "./dom.js";
+import { NOT_BROWSED, choosing, drawRun, revealChosen, runKeys } from "./run.js";
 
-new Browser(JSON.parse(byId("view", HTMLScriptElement).text).data, byId("run", HTMLElement));
+/** @type {import("./types.js").View} */
+const reported = JSON.parse(document.getElementById("view")?.textContent ?? "").data;
+let browsed = NOT_BROWSED;
+
+/** @type {import("./run.js").Frame} */
+const wholePage = {
+  linkTo: (id) => `#${id}`,
+  browse(change) {
+    browsed = { ...browsed, ...change };
+    render(document.getElementById("run") ?? document.body, [drawRun(reported, browsed, wholePage)]);
+  },
+};
+
+function followLink() {
+  wholePage.browse(choosing(location.hash.slice(1)));
+  if (location.hash) revealChosen();
+}
+
+addEventListener("hashchange", followLink);
+addEventListener("keydown", (event) => {
+  const action = isForBrowser(event) ? undefined : runKeys(reported, browsed, wholePage)[event.key];
+  if (action) event.preventDefault();
+  action?.();
+});
+followLink();

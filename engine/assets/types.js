@@ -1,22 +1,31 @@
-// What the Rust side sends. See engine/src/report/view.rs and docs/serve.md.
+// What the engine sends to be drawn. See engine/src/report/view.rs and drawings.rs.
 
 /**
  * @typedef {object} Cell
  * @property {string} text
  * @property {"free" | "wall" | "piece" | "risk" | "label"} look
- * @property {string | null} colour
- * @property {boolean} light
- * @property {number | null} risk
- * @property {boolean} marked
+ * @property {string | null} [colour]
+ * @property {number | null} [risk]
+ * @property {boolean} [marked]
+ * @property {boolean} [target]
  *
- * @typedef {object} Film
+ * @typedef {"tiles" | "balls" | "bands"} Shape
+ *
+ * @typedef {{shape: Shape, columns: number, cells: Cell[]}} Scene One position.
+ *
+ * @typedef {object} Replay Positions in playing order.
  * @property {string} notation
+ * @property {Shape} shape
  * @property {number} columns
  * @property {number[]} start
  * @property {number[][]} frames A caption, then by turns the place and the cell of each change.
+ * @property {number[][][]} beats For each move what happens in turn: pairs of places, from and to.
+ *   A piece that goes from a place to the same one vanishes.
  * @property {string | null} fault
  *
- * @typedef {{code: string, severity: string, message: string, line: number | null}} Finding
+ * @typedef {{cells: Cell[], captions: string[]}} Drawings What the numbers of a replay stand for.
+ *
+ * @typedef {{code: string, severity: string, message: string, line: number | null}} Diagnostic
  *
  * @typedef {object} Analysis
  * @property {number} positions
@@ -34,12 +43,13 @@
  * @property {string} title
  * @property {number | null} par
  * @property {number | null} length
+ * @property {number | null} lower_bound
  * @property {string | null} status
  * @property {string | null} outcome
- * @property {Finding[]} findings
- * @property {Film | null} board
- * @property {Film | null} stored
- * @property {Film | null} found
+ * @property {Diagnostic[]} diagnostics
+ * @property {Replay | null} board
+ * @property {Replay | null} stored
+ * @property {Replay | null} found
  * @property {Analysis} [analysis]
  * @property {string} [jump]
  *
@@ -48,21 +58,10 @@
  * @property {string | null} format
  * @property {{levels: number, errors: number, warnings: number}} summary
  * @property {string} outcomes
- * @property {Finding[]} findings
+ * @property {Diagnostic[]} diagnostics
  * @property {Level[]} levels
  *
- * @typedef {{headline: string, failures?: {message: string}[], packs: Pack[], cells: Cell[], captions: string[]}} View
- *
- * @typedef {object} Outcome
- * @property {string} status
- * @property {string} [explanation]
- * @property {number[][]} [cards]
- * @property {{row: number, column: number}} [flip]
- *
- * @typedef {object} Reply
- * @property {{packs: {diagnostics: Finding[], levels: {outcome: Outcome | null, diagnostics: Finding[]}[]}[]}} report
- * @property {View} [view]
- * @property {{name: string, base64: string, text: string | null}} [output]
+ * @typedef {Drawings & {headline: string, failures?: {message: string}[], packs: Pack[]}} View
  */
 
 export {};

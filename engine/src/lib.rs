@@ -5,6 +5,7 @@
 //! [`Host`](puzzlepipe_api::Host), so the command line, the server and a unit test all run the same
 //! code. Use it through the `puzzlepipe` crate: only what that exports is stable.
 
+pub mod app;
 pub mod baseline;
 mod builtin;
 pub mod choices;
@@ -13,6 +14,7 @@ pub mod diff;
 mod error;
 mod files;
 mod fingerprint;
+pub mod fix;
 pub mod outputs;
 mod paths;
 mod pipeline;

@@ -10,7 +10,7 @@ use axum::response::{IntoResponse, Response};
 
 use super::refusal::Refusal;
 
-const POLICY: &str = "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+const POLICY: &str = "default-src 'self'; img-src 'self' blob: data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
 /// Another site can point a name of its own at this machine, but not `localhost` or an address.
 fn is_own_host(host: &str) -> bool {

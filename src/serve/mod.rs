@@ -1,6 +1,7 @@
 //! `serve`: the browser pages and their JSON routes. No request names a file or a program, so none
 //! can reach one.
 
+mod app;
 mod guard;
 mod queue;
 mod refusal;

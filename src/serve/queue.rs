@@ -13,7 +13,6 @@ use tokio::time::timeout;
 
 use super::refusal::Refusal;
 
-const MOST_BODY_BYTES: usize = 2 << 20;
 /// For all the bodies that are arriving or waiting.
 const MOST_HELD_BYTES: usize = 256 << 20;
 /// Whole requests that may wait for their turn at once.
@@ -79,15 +78,19 @@ impl Queue {
     }
 
     /// The whole body. It takes room only for the bytes that have come.
-    async fn receive(&self, mut body: Body) -> Result<(Vec<u8>, SemaphorePermit<'_>), Refusal> {
+    async fn receive(
+        &self,
+        mut body: Body,
+        most_bytes: usize,
+    ) -> Result<(Vec<u8>, SemaphorePermit<'_>), Refusal> {
         let mut bytes = Vec::new();
         let mut room = self.bytes.try_acquire_many(0).map_err(|_| Refusal::Busy)?;
         while let Some(frame) =
             std::future::poll_fn(|context| Pin::new(&mut body).poll_frame(context)).await
         {
             let data = frame.map_err(Refusal::bad)?.into_data().unwrap_or_default();
-            if bytes.len() + data.len() > MOST_BODY_BYTES {
-                return Err(Refusal::TooLarge(MOST_BODY_BYTES));
+            if bytes.len() + data.len() > most_bytes {
+                return Err(Refusal::TooLarge(most_bytes));
             }
             room.merge(
                 self.bytes
@@ -103,9 +106,10 @@ impl Queue {
     pub async fn answer(
         &self,
         body: Body,
+        most_bytes: usize,
         handler: impl FnOnce(&[u8], &Job) -> Result<String, Refusal> + Send + 'static,
     ) -> Result<String, Refusal> {
-        let (body, _room) = timeout(TIME_TO_SEND, self.receive(body))
+        let (body, _room) = timeout(TIME_TO_SEND, self.receive(body, most_bytes))
             .await
             .map_err(|_| Refusal::TooSlow)??;
         let waiting = self.waiting.try_acquire().map_err(|_| Refusal::Busy)?;

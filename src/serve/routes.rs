@@ -9,36 +9,27 @@ use axum::extract::State;
 use axum::http::{StatusCode, header};
 use axum::routing::{MethodRouter, get, post};
 use puzzlepipe_api::{Budget, Meter, Registry, Route};
-use puzzlepipe_engine::report::html;
 use puzzlepipe_stages::MemoryCap;
 use serde_json::json;
 
+use super::app::{self, HTML, SCRIPT};
 use super::queue::{Job, Queue};
 use super::refusal::{self, Refusal};
 use super::{guard, run};
 
-const HTML: &str = "text/html; charset=utf-8";
-const SCRIPT: &str = "text/javascript; charset=utf-8";
-
-const ASSETS: [(&str, &str, &str); 6] = [
-    ("/", HTML, include_str!("../../assets/index.html")),
-    ("/packs", HTML, include_str!("../../assets/packs.html")),
-    ("/style.css", "text/css; charset=utf-8", html::STYLE),
-    ("/api.js", SCRIPT, include_str!("../../assets/api.js")),
-    ("/editor.js", SCRIPT, include_str!("../../assets/editor.js")),
-    ("/packs.js", SCRIPT, include_str!("../../assets/packs.js")),
-];
+const MOST_BODY_BYTES: usize = 2 << 20;
 
 fn asset(kind: &'static str, text: &'static str) -> MethodRouter<Arc<Queue>> {
     get(([(header::CONTENT_TYPE, kind)], text))
 }
 
 fn search(
+    most_bytes: usize,
     handler: impl Fn(&[u8], &Job) -> Result<String, Refusal> + Copy + Send + Sync + 'static,
 ) -> MethodRouter<Arc<Queue>> {
     post(async move |State(queue): State<Arc<Queue>>, body: Body| {
         queue
-            .answer(body, handler)
+            .answer(body, most_bytes, handler)
             .await
             .map(|answer| refusal::json(StatusCode::OK, answer))
     })
@@ -59,7 +50,7 @@ fn of_game(route: Route) -> Option<(&'static str, MethodRouter<Arc<Queue>>)> {
                 };
                 answer(body, &mut Meter::on(job, &budget)).map_err(Refusal::bad)
             };
-            Some((path, search(within_limits)))
+            Some((path, search(MOST_BODY_BYTES, within_limits)))
         }
         _ => None,
     }
@@ -72,13 +63,17 @@ pub(super) fn router(registry: &Registry, queue: Queue) -> Router {
         .collect();
     let formats = json!({"formats": formats}).to_string();
     let mut routes = BTreeMap::new();
-    routes.extend(ASSETS.map(|(path, kind, text)| (path.to_owned(), asset(kind, text))));
-    routes.extend(html::MODULES.map(|(name, text)| (format!("/{name}"), asset(SCRIPT, text))));
+    routes.extend(app::PAGE_PATHS.map(|path| (path.to_owned(), asset(HTML, app::PAGE))));
+    routes.extend(app::files().map(|(path, kind, text)| (path, asset(kind, text))));
     routes.insert(
         "/api/formats".to_owned(),
         get(async move || refusal::json(StatusCode::OK, formats)),
     );
-    routes.insert("/api/run".to_owned(), search(run::answer));
+    routes.insert("/api/run".to_owned(), search(MOST_BODY_BYTES, run::answer));
+    routes.insert(
+        "/api/app".to_owned(),
+        search(app::MOST_BODY_BYTES, app::answer),
+    );
     for (path, route) in registry
         .games()
         .iter()

@@ -5,7 +5,7 @@ mod json;
 mod markdown;
 mod pairs;
 mod text;
-mod wording;
+pub(crate) mod wording;
 
 use std::io::{self, Write};
 

@@ -9,7 +9,7 @@ use crate::report::panel::{Panel, side_by_side};
 use crate::report::text::Style;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(crate) enum Kind {
     Added,
     Removed,
     Edited,
@@ -49,10 +49,10 @@ impl Kind {
 }
 
 /// One line of a diff: a change, or a run of levels that have all moved by as much.
-pub(super) struct Item<'a> {
+pub(crate) struct Item<'a> {
     pub kind: Kind,
     pub sentence: String,
-    change: &'a Change<'a>,
+    pub change: &'a Change<'a>,
 }
 
 fn in_quotes(text: &str) -> String {
@@ -109,7 +109,7 @@ fn numbers(change: &Change) -> [u32; 2] {
     [change.old, change.new].map(|level| level.map_or(0, |level| level.index))
 }
 
-pub(super) fn items<'a>(pack: &'a PackDiff<'a>) -> impl Iterator<Item = Item<'a>> {
+pub(crate) fn items<'a>(pack: &'a PackDiff<'a>) -> impl Iterator<Item = Item<'a>> {
     let move_together = |a: &Change, b: &Change| {
         [a, b].iter().all(|change| Kind::of(change) == Kind::Moved)
             && numbers(a).map(|number| number + 1) == numbers(b)
@@ -149,7 +149,7 @@ impl Item<'_> {
     }
 }
 
-pub(super) fn heading(pack: &PackDiff) -> String {
+pub(crate) fn heading(pack: &PackDiff) -> String {
     let path = |pack: &Pack| printable(&pack.source.path().to_string_lossy()).into_owned();
     match (pack.old.map(path), pack.new.map(path)) {
         (Some(old), Some(new)) => format!("{old} → {new}"),
@@ -159,7 +159,7 @@ pub(super) fn heading(pack: &PackDiff) -> String {
 }
 
 /// A sentence for each of the pack's own fields that differs.
-pub(super) fn pack_sentences<'a>(pack: &'a PackDiff) -> impl Iterator<Item = String> + 'a {
+pub(crate) fn pack_sentences<'a>(pack: &'a PackDiff) -> impl Iterator<Item = String> + 'a {
     pack.fields.iter().map(|&field| {
         let value = |pack: Option<&Pack>| {
             let metadata = &pack?.metadata;
@@ -182,7 +182,7 @@ pub(super) fn pack_sentences<'a>(pack: &'a PackDiff) -> impl Iterator<Item = Str
     })
 }
 
-pub(super) fn warning(pack: &PackDiff) -> Option<String> {
+pub(crate) fn warning(pack: &PackDiff) -> Option<String> {
     let moved = pack
         .changes
         .iter()
@@ -193,7 +193,7 @@ pub(super) fn warning(pack: &PackDiff) -> Option<String> {
 }
 
 /// `1 added, 2 moved`.
-pub(super) fn totals(diff: &Diff) -> String {
+pub(crate) fn totals(diff: &Diff) -> String {
     let total = |kind: Kind| {
         let levels = diff
             .changes()

@@ -7,17 +7,21 @@ use super::{Report, view};
 const PAGE: &str = include_str!("../../assets/report.html");
 const MAIN: &str = include_str!("../../assets/report.js");
 
-/// The style sheet of the report, which the served pages share.
-pub const STYLE: &str = include_str!("../../assets/style.css");
+/// The files of a folder, each with its name.
+#[macro_export]
+macro_rules! named_files {
+    ($folder:literal: $($name:literal)*) => {
+        &[$(($name, include_str!(concat!($folder, $name)))),*]
+    };
+}
 
-/// The modules that draw a report, by name, each after those that it imports.
-pub const MODULES: [(&str, &str); 5] = [
-    ("dom.js", include_str!("../../assets/dom.js")),
-    ("player.js", include_str!("../../assets/player.js")),
-    ("plot.js", include_str!("../../assets/plot.js")),
-    ("curve.js", include_str!("../../assets/curve.js")),
-    ("browser.js", include_str!("../../assets/browser.js")),
-];
+/// The style sheets of the report, which the app shares.
+pub const STYLES: &[(&str, &str)] = named_files!("../../assets/": "style.css" "boards.css");
+
+/// Likewise its modules, each after those that it imports. In the report they share one scope.
+pub const MODULES: &[(&str, &str)] = named_files!("../../assets/":
+    "dom.js" "pieces.js" "tiles.js" "tubes.js" "player.js" "plot.js" "curve.js" "levels.js" "run.js"
+);
 
 /// Compact JSON without a `<`, so that nothing in the data can end its element.
 struct InScript;
@@ -36,8 +40,9 @@ pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let modules = MODULES.iter().map(|(_, text)| *text).chain([MAIN]);
     let lines = modules.flat_map(|module| module.split_inclusive('\n'));
     let script: String = lines.filter(|line| !line.starts_with("import ")).collect();
+    let style: String = STYLES.iter().map(|(_, text)| *text).collect();
     let page = PAGE
-        .replace("/* style */", STYLE)
+        .replace("/* style */", &style)
         .replace("/* script */", &script);
     let (before, after) = page.split_once("\"data\": null").unwrap_or((&page, ""));
     write!(out, "{before}\"data\": ")?;

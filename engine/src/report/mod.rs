@@ -3,6 +3,7 @@
 mod analysis;
 mod boards;
 mod curve;
+pub(crate) mod drawings;
 pub(crate) mod entry;
 mod github;
 mod gitlab;

@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use puzzlepipe_api::text::count;
 use puzzlepipe_api::{
-    Diagnostic, Format, FormatInfo, Game, Level, Output, Pack, Puzzle, ReadOptions, Registry, Rgb,
-    Source, codes,
+    Diagnostic, Format, FormatInfo, Game, Level, OptionValues, Output, Pack, PluginOption, Puzzle,
+    ReadOptions, Registry, Rgb, Scope, Severity, Source, codes,
 };
 use puzzlepipe_ballsort::{Appearance, HIDDEN, Rule, Tubes, names_for};
 use puzzlepipe_screenshot::{
@@ -17,6 +17,12 @@ use crate::canvas::scene::{Corners, Mark, Rect, Scene};
 
 /// The `screenshot` format.
 pub struct Screenshot;
+
+const GUESS: PluginOption = PluginOption::switch(
+    "guess",
+    "Take the best reading of an unclear picture, with a warning, so that it can be corrected",
+)
+.of(Scope::Reading);
 
 /// The bytes of a picture. One whose header has few zeros was taken for text.
 fn bytes(source: &Source) -> Option<Cow<'_, [u8]>> {
@@ -86,15 +92,18 @@ fn refusal(reading: &Reading, doubt: Doubt, names: &[String]) -> Diagnostic {
     codes::UNCLEAR_PICTURE.says(message).with_detail(detail)
 }
 
-fn tubes(source: &Source) -> Result<Tubes, Diagnostic> {
+fn level(source: &Source, may_guess: bool) -> Result<Level, Diagnostic> {
     let picture = decode(&bytes(source).unwrap_or_default()).map_err(|error| match error {
         DecodeError::TooLarge(..) => codes::LIMIT_EXCEEDED.says(error.to_string()),
         DecodeError::Damaged(_) => codes::SYNTAX.says(error.to_string()),
     })?;
     let Seen { reading, doubt } = read(&picture);
     let names = names_for(&paints(&reading));
-    if let Some(doubt) = doubt {
-        return Err(refusal(&reading, doubt, &names));
+    let unclear = doubt.map(|doubt| refusal(&reading, doubt, &names));
+    if let Some(error) = &unclear
+        && (!may_guess || names.is_empty())
+    {
+        return Err(error.clone());
     }
     let height = reading.tubes.first().map(|tube| tube.places.len());
     let rule = if reading.is_liquid {
@@ -104,10 +113,12 @@ fn tubes(source: &Source) -> Result<Tubes, Diagnostic> {
     };
     let tubes = Tubes::new(&named(&reading, &names), height, Some(rule))?;
     let colours = names.into_iter().zip(paints(&reading)).collect();
-    Ok(tubes.shown_as(Appearance {
-        rows: reading.rows,
-        colours,
-    }))
+    let rows = reading.rows;
+    let mut level = Level::new(Puzzle::new(tubes.shown_as(Appearance { rows, colours })));
+    if let Some(error) = unclear {
+        level.report(error.with_severity(Severity::Warning));
+    }
+    Ok(level)
 }
 
 fn rect(area: Area) -> Rect {
@@ -198,10 +209,14 @@ impl Format for Screenshot {
         }
     }
 
-    fn read(&self, source: &Source, _: &ReadOptions, _: &Registry, pack: &mut Pack) {
+    fn options(&self) -> &'static [PluginOption] {
+        &[GUESS]
+    }
+
+    fn read(&self, source: &Source, options: &ReadOptions, _: &Registry, pack: &mut Pack) {
         pack.is_partly_read = true;
-        match tubes(source) {
-            Ok(tubes) => pack.push(Level::new(Puzzle::new(tubes))),
+        match level(source, options.is_on(&GUESS)) {
+            Ok(level) => pack.push(level),
             Err(error) => pack.reject(error),
         }
     }

@@ -8,8 +8,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::{
-    Cell, Command, Diagnostic, Generator, Graph, Look, Meter, Options, Outcome, Part, Picture,
-    PluginOption, Route, Sample, Shape, Span, Standing, released,
+    Beat, Cell, Command, Diagnostic, Generator, Graph, Look, Meter, Options, Outcome, Part,
+    Picture, PluginOption, Route, Sample, Shape, Span, Standing, released,
 };
 
 /// What a game says about itself.
@@ -220,6 +220,12 @@ pub trait Game:
 
     /// The position, with the piece that `next` moves marked.
     fn draw(&self, next: Option<&Self::Move>) -> Picture;
+
+    /// What a legal move does to the tiles of its drawing, in turn, for the pages to animate. By
+    /// default they show only the result.
+    fn beats(&self, _step: &Self::Move) -> Vec<Beat> {
+        Vec::new()
+    }
 
     /// A position that has no solution, with the pieces marked that `prune` is about.
     fn draw_dead(&self) -> Picture {

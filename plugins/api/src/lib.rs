@@ -52,7 +52,7 @@ pub use host::{Host, PathKind, Program, ProgramError};
 pub use model::{Extra, Level, Metadata, Pack, Spans};
 pub use option::{OptionKind, OptionValue, OptionValues, Options, PluginOption, Scope};
 pub use outcome::{Outcome, Status};
-pub use picture::{Cell, Look, Picture, Rgb, Shape};
+pub use picture::{Beat, Cell, Look, Motion, Picture, Rgb, Shape};
 pub use product::{Need, Product};
 pub use puzzle::{Fingerprint, Puzzle};
 pub use registry::{GameEntry, Registry, StageEntry};

@@ -63,6 +63,19 @@ pub enum Shape {
     Bands,
 }
 
+/// What becomes of one piece. Cells are given as row and column of the drawing, from 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Motion {
+    /// It goes from the first cell to the second.
+    Goes((usize, usize), (usize, usize)),
+    /// It vanishes from this cell.
+    Vanishes((usize, usize)),
+}
+
+/// Motions that happen at the same time.
+pub type Beat = Vec<Motion>;
+
 /// One cell. Its text alone must tell it apart, for those who see no colour.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]

@@ -6,8 +6,8 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use crate::{
-    Diagnostic, Frame, Game, GameInfo, Graph, Meter, Options, Outcome, Part, Picture, PluginOption,
-    Request, Shape, Verdict, replay,
+    Beat, Diagnostic, Frame, Game, GameInfo, Graph, Meter, Options, Outcome, Part, Picture,
+    PluginOption, Request, Shape, Verdict, replay,
 };
 
 /// A 128-bit hash that stands for a puzzle within one run.
@@ -130,6 +130,20 @@ erase! {
     /// The positions of a solution, starting after `from` moves and ending at the first bad one.
     fn frames(this, solution: &str, from: usize) -> Box<dyn Iterator<Item = Frame>> {
         Box::new(replay::frames(this, solution, from))
+    }
+    /// For each of the first `most` moves of a solution, up to a bad one, see [`Game::beats`].
+    fn beats(this, solution: &str, most: usize) -> Vec<Vec<Beat>> {
+        let mut position = this.clone();
+        let play = |(step, _): (G::Move, crate::Span)| {
+            let before = position.clone();
+            position.play(&step).ok().map(|()| Game::beats(&before, &step))
+        };
+        replay::moves(this, solution).unwrap_or_default().into_iter().take(most).map_while(play).collect()
+    }
+    /// Each legal move as a solution spells it, and the drawing in which it is marked.
+    fn marked_moves(this) -> Vec<(String, Picture)> {
+        let marked = |step: G::Move| (this.write_move(&step), Game::draw(this, Some(&step)));
+        this.legal_moves().into_iter().map(marked).collect()
     }
     /// The position, with the odds on it if `outcome` has any.
     fn draw(this, outcome: Option<&Outcome>) -> Picture {

@@ -1,11 +1,13 @@
 //! Vexed as a plugin.
 
 use puzzlepipe_api::{
-    Cell, Diagnostic, Game, GameInfo, Generator, Graph, Look, Meter, Outcome, Part, Picture,
+    Beat, Cell, Diagnostic, Game, GameInfo, Generator, Graph, Look, Meter, Outcome, Part, Picture,
     PluginOption, PuzzleError, Request, Rgb, Sample, Span, codes,
 };
 
-use crate::{Board, Direction, Move, Notation, Tile, generate, options, parts, prune, search};
+use crate::{
+    Board, Direction, Move, Notation, Tile, beats, generate, options, parts, prune, search,
+};
 
 impl Game for Board {
     type Move = Move;
@@ -151,6 +153,10 @@ impl Game for Board {
                 .chain((0..self.height()).map(row))
                 .collect(),
         }
+    }
+
+    fn beats(&self, step: &Move) -> Vec<Beat> {
+        beats::beats(self, *step)
     }
 
     fn draw_dead(&self) -> Picture {

@@ -3,6 +3,7 @@
 //! [`Board`] is the game. Its plain rules are in `rules`, and the solver, which shares no code with
 //! them, is in `search`.
 
+mod beats;
 mod board;
 mod game;
 mod generate;

@@ -9,7 +9,9 @@ use puzzlepipe_api::{
 use crate::levels::Profile;
 use crate::options::{DEFAULT_STATES, OBJECTIVE, OBJECTIVES};
 use crate::round::line_name;
-use crate::{Advice, Deal, Objective, Place, Round, commands, draw, generate, impossible, tiles};
+use crate::{
+    Advice, Deal, Objective, Place, Round, commands, draw, generate, impossible, next_round, tiles,
+};
 
 impl Game for Round {
     /// A card and its value.
@@ -33,13 +35,9 @@ impl Game for Round {
     const GENERATOR: Option<Generator> = Some(generate::GENERATOR);
     const COMMANDS: &'static [Command] = &[commands::ASSIST, commands::SIMULATE];
     const ROUTES: &'static [Route] = &[
-        Route::Page {
-            path: "/voltorb",
-            text: include_str!("../assets/voltorb.html"),
-        },
-        Route::Script {
-            path: "/voltorb.js",
-            text: include_str!("../assets/voltorb.js"),
+        Route::Search {
+            path: "/api/voltorb/next",
+            answer: next_round::answer,
         },
         Route::Search {
             path: "/api/solve",

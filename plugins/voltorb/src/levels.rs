@@ -240,14 +240,14 @@ impl Round {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Career {
     /// Rounds in a row with eight flips or more and no loss.
-    streak: u32,
+    pub(crate) streak: u32,
 }
 
 impl Career {
     /// Records a round at `level` with this many safe flips, and gives the next level.
     pub fn next_level(&mut self, level: u8, ending: Ending, safe_flips: u32) -> u8 {
         self.streak = if ending != Ending::Lost && safe_flips >= 8 {
-            self.streak + 1
+            self.streak.saturating_add(1)
         } else {
             0
         };

@@ -11,6 +11,7 @@ mod game;
 mod generate;
 mod impossible;
 mod levels;
+mod next_round;
 mod options;
 mod round;
 mod search;

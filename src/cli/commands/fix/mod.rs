@@ -1,22 +1,17 @@
 //! `fix`: mends solutions and pars where they stand, and changes no other byte.
 
 mod diff;
-mod goals;
-mod mended;
 
 use std::path::PathBuf;
 
 use puzzlepipe_api::text::count;
-use puzzlepipe_api::{
-    Context, Format, Level, Mend, Pack, Run, RunError, Stage, codes, interrupted,
-};
+use puzzlepipe_api::{Context, Level, Mend, Pack, Run, RunError, Stage, codes, interrupted};
 use puzzlepipe_engine::Error;
 use puzzlepipe_engine::baseline::Baseline;
+use puzzlepipe_engine::fix::{Goals, Mended, Unmended, format_of};
 use puzzlepipe_engine::report::Report;
 use puzzlepipe_stages::{Parse, PruneCheck, Reader, Solve, Validate, Verify};
 
-use self::goals::Goals;
-use self::mended::{Mended, Unmended};
 use crate::cli::app::App;
 use crate::cli::flags::{Inputs, Reporting, Searching};
 use crate::cli::notes::Notes;
@@ -29,8 +24,12 @@ use crate::patience::Phase;
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {
-    #[command(flatten)]
-    goals: Goals,
+    /// Also take shorter solutions and pars
+    #[arg(long)]
+    shorten: bool,
+    /// Also add missing solutions and pars
+    #[arg(long)]
+    fill: bool,
     /// Show the changes, and write nothing
     #[arg(long)]
     diff: bool,
@@ -45,6 +44,7 @@ pub(in crate::cli) struct Args {
 /// One run of the command, once its packs are read.
 struct Fix<'a> {
     args: &'a Args,
+    goals: Goals,
     picked: Picked,
     readers: &'a [Parse],
     context: Context<'a>,
@@ -61,34 +61,22 @@ struct Changes {
 }
 
 impl Fix<'_> {
-    /// The format of a pack whose levels have solutions and pars.
-    fn format_of(&self, pack: &Pack) -> Option<&dyn Format> {
-        let name = pack
-            .format
-            .as_ref()
-            .filter(|_| pack.game.is_some_and(|game| game.has_par))?;
-        self.context.registry.format(name).ok()
-    }
-
     fn search(&self, run: &mut Run) -> Result<(), RunError> {
         PruneCheck::default().run(run, self.context)?;
         Solve::default().run_where(run, self.context, |pack, level| {
-            let needs_search = |format| self.args.goals.need_search(level, format);
-            self.picked.has(level) && self.format_of(pack).is_some_and(needs_search)
+            let needs_search = |format| self.goals.need_search(level, format);
+            self.picked.has(level)
+                && format_of(pack, self.context.registry).is_some_and(needs_search)
         })
     }
 
     fn mend(&self, pack: &Pack) -> Result<Option<Mended>, Unmended> {
-        let Some(format) = self.format_of(pack) else {
+        let Some(format) = format_of(pack, self.context.registry) else {
             return Ok(None);
         };
         let mend_level = |level: &Level| {
-            let is_playable = level
-                .puzzle
-                .as_ref()
-                .is_some_and(|puzzle| puzzle.fault().is_none());
-            if is_playable && !level.has_unknown_rule && self.picked.has(level) {
-                self.args.goals.mend(level, format)
+            if self.picked.has(level) {
+                self.goals.mend(level, format)
             } else {
                 Mend::default()
             }
@@ -199,6 +187,10 @@ fn fix(args: &Args, project: &Project, app: &App) -> Result<Exit, Error> {
         .extend(Notes::new(&args.searching, true, app).for_packs(&run.packs));
     let fix = Fix {
         args,
+        goals: Goals {
+            shorten: args.shorten,
+            fill: args.fill,
+        },
         picked: args.pick.among(&run.packs)?,
         readers: &project.readers,
         context,

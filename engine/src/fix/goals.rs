@@ -3,14 +3,12 @@
 use puzzlepipe_api::{Field, Format, Level, Mend, Verdict};
 
 /// What `fix` is asked for, besides mending what is broken.
-#[derive(Clone, Copy, clap::Args)]
-pub(super) struct Goals {
-    /// Also take shorter solutions and pars
-    #[arg(long)]
-    shorten: bool,
-    /// Also add missing solutions and pars
-    #[arg(long)]
-    fill: bool,
+#[derive(Clone, Copy, serde::Deserialize)]
+pub struct Goals {
+    /// Also take shorter solutions and pars.
+    pub shorten: bool,
+    /// Also add missing solutions and pars.
+    pub fill: bool,
 }
 
 /// How a stored solution fares.
@@ -61,6 +59,13 @@ impl Goals {
 
     /// The new values for `level`, from its outcome.
     pub fn mend(self, level: &Level, format: &dyn Format) -> Mend {
+        let is_playable = level
+            .puzzle
+            .as_ref()
+            .is_some_and(|puzzle| puzzle.fault().is_none());
+        if !is_playable || level.has_unknown_rule {
+            return Mend::default();
+        }
         let outcome = level.outcome.as_deref();
         let found = outcome.and_then(|outcome| outcome.solution.as_deref().zip(outcome.length));
         let better_than = |solution: Option<&str>| match (Stored::of(solution, level), found) {

@@ -8,16 +8,20 @@ use puzzlepipe_stages::Reader;
 
 /// Why a file is left as it is.
 #[derive(Debug, thiserror::Error)]
-pub(super) enum Unmended {
+pub enum Unmended {
+    /// Its format can't hold them.
     #[error("it has no place for the new values")]
     NoPlace,
+    /// The edits would change more.
     #[error("it would not read back with just the new values")]
     ReadsOtherwise,
+    /// Somebody else has written it.
     #[error("it was changed while `fix` was searching, and that change is kept")]
     Changed,
 }
 
 impl Unmended {
+    /// What to do on the command line.
     pub fn way_out(&self) -> &'static str {
         match self {
             Self::NoPlace | Self::ReadsOtherwise => {
@@ -29,7 +33,8 @@ impl Unmended {
 }
 
 /// A file with its new values.
-pub(super) struct Mended {
+pub struct Mended {
+    /// The whole file.
     pub bytes: Vec<u8>,
     /// What was replaced in its text. A binary file has no edits, and is written anew.
     pub edits: Vec<Edit>,

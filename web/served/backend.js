@@ -1,0 +1,16 @@
+// The way to the engine under `puzzlepipe serve`. The static site has a module of the same shape.
+
+/** Where the work is done, for the front page. */
+export const WHERE = "The searches run in the puzzlepipe that serves this page.";
+
+/**
+ * @param {string} question JSON.
+ * @param {AbortSignal} signal The server stops a search whose client has left.
+ * @returns {Promise<string>} The reply in JSON, which may be `{"error": …}`.
+ */
+export async function send(question, signal) {
+  const response = await fetch("api/app", { method: "POST", body: question, signal }).catch(() => {
+    throw new Error("The server can't be reached. Is `puzzlepipe serve` still running?");
+  });
+  return response.text();
+}
