@@ -13,16 +13,17 @@ export function paint(colour) {
 /**
  * A short sign for each name, for those who can't tell the colours apart. No two are the same.
  * @param {Iterable<string>} names
+ * @param {Map<string, string>} [given] Signs that are in use already.
  * @returns {Map<string, string>}
  */
-export function signs(names) {
-  const found = new Map();
-  const taken = new Set();
-  for (const name of [...new Set(names)].sort()) {
+export function signs(names, given) {
+  const found = new Map(given);
+  const taken = new Set(found.values());
+  for (const name of [...new Set(names)].sort().filter((name) => !found.has(name))) {
     const words = name.split(/[ _-]+/).filter(Boolean);
     const letters = words.length > 1 ? words.map((word) => [...word][0]) : [...name];
     const offers = [letters.slice(0, 2), [letters[0], letters.at(-1)], letters.slice(0, 3), [letters[0], found.size]];
-    const sign = offers.map((offer) => offer.join("")).find((offer) => !taken.has(offer));
+    const sign = offers.map((offer) => offer.join("")).find((offer) => !taken.has(offer)) ?? name;
     taken.add(sign);
     found.set(name, sign);
   }

@@ -4,8 +4,9 @@ use puzzlepipe_api::Registry;
 use puzzlepipe_formats as formats;
 use puzzlepipe_stages as stages;
 
-/// The formats, games and stages that come with puzzlepipe.
-pub fn builtin() -> Registry {
+/// The games and formats of [`builtin`]. The app reads no config, and is far smaller without the
+/// stages that only a config names.
+pub fn games_and_formats() -> Registry {
     Registry::default()
         .with_game::<puzzlepipe_vexed::Board>()
         .with_game::<puzzlepipe_ballsort::Tubes>()
@@ -24,6 +25,11 @@ pub fn builtin() -> Registry {
         .with_format(formats::Svg)
         .with_format(formats::Png)
         .with_format(formats::Gif)
+}
+
+/// The formats, games and stages that come with puzzlepipe.
+pub fn builtin() -> Registry {
+    games_and_formats()
         .with_stage::<stages::Parse>()
         .with_stage::<stages::Validate>()
         .with_stage::<stages::PruneCheck>()

@@ -21,7 +21,7 @@ mod pipeline;
 pub mod policy;
 pub mod report;
 
-pub use builtin::builtin;
+pub use builtin::{builtin, games_and_formats};
 pub use error::Error;
 pub use files::Files;
 pub use pipeline::{Pipeline, Recipe};

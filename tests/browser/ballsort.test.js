@@ -68,6 +68,7 @@ everywhere("a picture is read, shown and corrected", "#ballsort", async (page, l
   await page.reload();
   await see(page, "Tap any ball to correct it.");
   await page.getByAltText("Your screenshot").waitFor();
+  await page.getByRole("radio", { name: /Balls/, checked: true }).waitFor();
   await look("ballsort-picture");
   await press(page, "blue");
   await see(page, "Not whole yet");

@@ -84,7 +84,7 @@ export async function look(page, name) {
   assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), `${name} is wider than the screen`);
   await page.evaluate(axe.source);
   const { violations } = await page.evaluate(() => globalThis.axe.run({ preload: false }));
-  assert.deepEqual(violations.flatMap(({ id, nodes }) => nodes.map((node) => `${name}, ${id}: ${node.html} ${node.failureSummary}`)), []);
+  assert.deepEqual(violations.map(({ id, nodes: [first] }) => `${name}, ${id}: ${first.html} ${first.failureSummary}`), []);
 }
 
 /** Runs a test on both hosts at both sizes. It is given the page, and a `look` that names the setting. */

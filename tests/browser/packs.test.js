@@ -43,7 +43,7 @@ test("a folder is analysed, and comes back as an archive", async (context) => {
   await page.getByLabel("Format", { exact: true }).selectOption("json");
   const { name, bytes } = await downloaded(page, "Download the packs");
   assert.equal(name, "packs.zip");
-  for (const file of ["packs/ballsort.json", "packs/rounds.json", "packs/vexed.json"]) assert.ok(bytes.includes(file), file);
+  for (const file of ["ballsort.json", "rounds.json", "vexed.json"]) assert.ok(bytes.includes(file), file);
 });
 
 test("a pack is compared and mended", async (context) => {

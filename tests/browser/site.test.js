@@ -50,7 +50,7 @@ test("WebAssembly and native code give the same report on the fixtures", async (
   const withoutTimes = (json) => JSON.parse(json, (key, value) => (key === "seconds" ? undefined : value));
   for (const folder of ["fixtures/packs", "fixtures/bad"]) {
     const names = readdirSync(folder).filter((name) => statSync(`${folder}/${name}`).isFile());
-    const native = spawnSync(binary, ["check", ...names, "--solve", "--no-cache", "--report", "json"], { cwd: folder, encoding: "utf8" }).stdout;
+    const native = spawnSync(binary, ["check", ...names, "--solve", "--report", "json"], { cwd: folder, encoding: "utf8" }).stdout;
     const page = await openApp(context, "#packs");
     await page.getByLabel("Open files").setInputFiles(names.map((name) => ({ name, mimeType: "text/plain", buffer: readFileSync(`${folder}/${name}`) })));
     await press(page, "Solve");

@@ -30,7 +30,7 @@ everywhere("a round is won, and the level follows", "#voltorb", async (page, loo
     if (DEAL[card] === "0") card = [...DEAL].findIndex((value, at) => value > "1" && !cards[at].includes("up"));
     await page.locator(".card").nth(card).click();
     await page.keyboard.press(DEAL[card]);
-    if (cards.filter((kind) => kind.includes("up")).length === 4) await advice(page).then(() => look("voltorb"));
+    if (cards.filter((kind) => kind.includes("up")).length === 2) await advice(page).then(() => look("voltorb"));
   }
   await see(page, "You won 36 coins");
   await press(page, "New round");

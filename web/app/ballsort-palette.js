@@ -19,12 +19,12 @@ export function drawPalette(puzzle, choose, offersHidden, more) {
   const balls = placesOf(puzzle).flat().filter((name) => name !== null);
   const all = new Set([...Object.keys(puzzle.colours), ...PALETTE.keys(), ...balls, HIDDEN]);
   const names = [...all].filter((name) => offersHidden || name !== HIDDEN);
-  const signOf = new Map([...signs(names), ...signs(balls)]);
+  const signOf = signs(names, signs(balls));
   const swatches = names.map((name) => {
     const used = balls.filter((ball) => ball === name).length;
     const label = name === HIDDEN ? "hidden" : name;
     const attributes = { key: name, class: "swatch", style: paint(colourOf(puzzle, name)), title: label, "aria-label": label, "aria-description": `${used} so far`, "data-count": used || null };
-    return button(signOf.get(name), () => choose(name), attributes);
+    return button(h("span", { "data-sign": signOf.get(name) }), () => choose(name), attributes);
   });
   return h("div.palette", { role: "group", "aria-label": "Colours" }, swatches, more);
 }

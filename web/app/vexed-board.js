@@ -34,8 +34,8 @@ export function rowsOfScene({ columns, cells }) {
 
 /**
  * @param {string[]} rows
- * @returns {string} The board as the JSON model holds it, with a number for each run of walls.
+ * @returns {string} The board as the JSON model holds it.
  */
 export function puzzleOf(rows) {
-  return rows.join("/").replace(/#+/g, (walls) => String(walls.length));
+  return rows.join("/").replaceAll("#", "X");
 }

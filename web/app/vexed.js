@@ -186,7 +186,7 @@ function draw() {
         { "aria-label": "The editor" },
         drawTiles(sceneOf(rows, palette), { touch }),
         h("div.palette", { role: "group", "aria-label": "Brushes" }, brushes),
-        h("div.bar.spread", {}, stepper("Width", width, [3, 26], (to) => store.step({ width: to })), stepper("Height", height, [2, 26], (to) => store.step({ height: to }))),
+        h("div.bar.spread", {}, stepper("Width", width, [3, 16], (to) => store.step({ width: to })), stepper("Height", height, [2, 16], (to) => store.step({ height: to }))),
         h("div.bar.spread", {}, undoButton(store), button("Clear", clear), shareButton("vexed", () => ({ board: rows.join("/"), title }))),
       ),
       h(
@@ -208,7 +208,7 @@ export const vexed = {
   store,
   draw,
   open(values) {
-    const rows = linked(values, "board", /^[a-z#.]{1,26}(\/[a-z#.]{1,26}){0,25}$/).split("/");
+    const rows = linked(values, "board", /^[a-z#.]{1,16}(\/[a-z#.]{1,16}){0,15}$/).split("/");
     if (rows.some((row) => row.length !== rows[0].length)) throw new BrokenLink();
     store.step({ ...boardOf(rows), title: values.get("title") ?? "" });
   },

@@ -36,12 +36,16 @@ pub(super) struct Upload {
     base64: String,
 }
 
+/// A path as the page spells it.
+pub(super) fn name_of(path: &Path) -> String {
+    let text = path.to_string_lossy();
+    text.replace(std::path::MAIN_SEPARATOR, "/")
+}
+
 impl Upload {
     pub fn new(path: &Path, bytes: &[u8]) -> Self {
         Self {
-            name: path
-                .to_string_lossy()
-                .replace(std::path::MAIN_SEPARATOR, "/"),
+            name: name_of(path),
             text: None,
             base64: BASE64_STANDARD.encode(bytes),
         }

@@ -40,7 +40,7 @@ pub enum Refusal {
     Run(#[from] RunError),
     /// Several files could not be packed into one.
     #[error("the archive could not be made: {0}")]
-    Archive(#[from] zip::result::ZipError),
+    Archive(#[from] rawzip::Error),
 }
 
 impl Refusal {

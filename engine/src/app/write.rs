@@ -1,18 +1,16 @@
 //! One file to download: a pack, or an archive of several.
 
 use std::collections::HashSet;
-use std::io::{Cursor, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use puzzlepipe_api::{Diagnostic, Pack, Stage};
 use puzzlepipe_stages::{Emit, Solutions};
+use rawzip::ZipArchiveWriter;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
-use zip::result::ZipError;
-use zip::write::SimpleFileOptions;
-use zip::{CompressionMethod, ZipWriter};
 
-use super::input::Upload;
+use super::input::{Upload, name_of};
 use super::results::Known;
 use super::{Desk, Refusal};
 use crate::outputs::{hold_back, report_held_back};
@@ -28,22 +26,23 @@ pub(super) struct Question {
     emit: Option<Map<String, Value>>,
 }
 
-fn one_file(files: &[(PathBuf, Vec<u8>)]) -> Result<Option<Upload>, ZipError> {
+fn one_file(files: &[(PathBuf, Vec<u8>)]) -> Result<Option<Upload>, rawzip::Error> {
     match files {
         [] => return Ok(None),
         [(path, bytes)] => return Ok(Some(Upload::new(path, bytes))),
         _ => {}
     }
-    let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
-    let options = SimpleFileOptions::default().compression_method(CompressionMethod::Stored);
+    let mut archive = ZipArchiveWriter::new(Vec::new());
     for (path, bytes) in files {
-        archive.start_file_from_path(path, options)?;
-        archive.write_all(bytes)?;
+        let name = name_of(path);
+        let (mut entry, config) = archive.new_file(name.as_str()).start()?;
+        let mut writer = config.wrap(&mut entry);
+        writer.write_all(bytes)?;
+        let (_, descriptor) = writer.finish()?;
+        entry.finish(descriptor)?;
     }
-    Ok(Some(Upload::new(
-        Path::new("packs.zip"),
-        archive.finish()?.get_ref(),
-    )))
+    let bytes = archive.finish()?;
+    Ok(Some(Upload::new(Path::new("packs.zip"), &bytes)))
 }
 
 fn emit_of(mut keys: Map<String, Value>, packs: usize) -> Result<Emit, Refusal> {

@@ -246,9 +246,11 @@ fn is_liquid(picture: &RgbImage, shown: &[&Sample], glass: Rgb) -> bool {
                 60,
             )
             .map(|x| pixel(picture, x, area.top + share * area.height));
-            pixels
-                .filter(|&pixel| contrast(pixel, *colour) < contrast(pixel, glass))
-                .count() as f32
+            // From edge to edge, since a ball may have a sign in its middle.
+            let is_filled = |pixel| contrast(pixel, *colour) < contrast(pixel, glass);
+            let mut filled = (0..).zip(pixels).filter(|&(_, pixel)| is_filled(pixel));
+            let first = filled.next().map_or(0, |(at, _)| at);
+            filled.last().map_or(0.0, |(last, _)| (last - first) as f32)
         };
         width_at(0.12).max(width_at(0.88)) > 0.85 * width_at(0.5)
     };

@@ -20,7 +20,7 @@ use puzzlepipe_engine::app::Desk;
 /// Phones end a tab that takes much more.
 const MEMORY: u64 = 768 << 20;
 
-static REGISTRY: LazyLock<Registry> = LazyLock::new(puzzlepipe_engine::builtin);
+static REGISTRY: LazyLock<Registry> = LazyLock::new(puzzlepipe_engine::games_and_formats);
 
 thread_local! {
     /// The question, and then its reply.
