@@ -8,7 +8,16 @@ use ttf_parser::Face;
 
 /// Pixels are set in this font, and text is measured by it.
 pub(crate) static FONT: LazyLock<Option<Face>> =
-    LazyLock::new(|| Face::parse(dejavu::sans_condensed::bold(), 0).ok());
+    LazyLock::new(|| Face::parse(font(), 0).ok());
+
+/// The static site must be quick to load, so it has a font of half the size.
+fn font() -> &'static [u8] {
+    if cfg!(target_family = "wasm") {
+        dejavu::sans_mono::bold()
+    } else {
+        dejavu::sans_condensed::bold()
+    }
+}
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Rect {

@@ -36,6 +36,10 @@ fn is_pattern(part: &Component) -> bool {
 }
 
 fn matcher(pattern: &Path) -> Option<GlobMatcher> {
+    // A browser is given its files by name, and the matcher would be a tenth of its module.
+    if cfg!(target_family = "wasm") {
+        return None;
+    }
     let pattern = pattern.to_string_lossy();
     let glob = GlobBuilder::new(&pattern)
         .literal_separator(true)
