@@ -7,8 +7,7 @@ use puzzlepipe_api::text::printable;
 use ttf_parser::Face;
 
 /// Pixels are set in this font, and text is measured by it.
-pub(crate) static FONT: LazyLock<Option<Face>> =
-    LazyLock::new(|| Face::parse(font(), 0).ok());
+pub(crate) static FONT: LazyLock<Option<Face>> = LazyLock::new(|| Face::parse(font(), 0).ok());
 
 /// The static site must be quick to load, so it has a font of half the size.
 fn font() -> &'static [u8] {

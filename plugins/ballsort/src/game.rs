@@ -21,6 +21,7 @@ impl Game for Tubes {
     const INFO: &'static GameInfo = &GameInfo {
         strategies: &["dfs"],
         rules: &["ball", "water"],
+        solver_version: 2,
         ..GameInfo::new(
             "ballsort",
             "Ball Sort and Water Sort: give each colour a tube of its own",

@@ -15,8 +15,8 @@ use serde::{Deserialize, Serialize};
 
 use self::playout::Puzzle;
 pub(crate) use self::pool::{deduced, lacking};
-use crate::search::decide::moves_to_lift;
 use crate::search::layers::Layers;
+use crate::search::sorting::moves_to_lift;
 use crate::{HIDDEN, Move, Tubes};
 
 /// What to do next.

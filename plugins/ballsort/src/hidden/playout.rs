@@ -1,7 +1,7 @@
 //! Playing a puzzle with hidden balls to its end by a rule of thumb, as a player would who sees
 //! only what is uncovered.
 //!
-//! Whether a puzzle can be won depends only on which runs have been uncovered; `search::decide`
+//! Whether a puzzle can be won depends only on which runs have been uncovered; `search::surface`
 //! says why. So a play is a list of lifts, and never has to place a ball.
 
 use crate::search::layers::{Layers, Run};

@@ -1,300 +1,268 @@
-//! Whether any solution exists, by depth-first search over which runs have been uncovered.
+//! Whether any solution exists, by depth-first search over surfaces.
 //!
-//! Uncovered balls of a colour lie on top of mixed tubes that show it, or in one-colour tubes. If
-//! they outnumber the room on those mixed tubes the colour needs one tube of its own, and otherwise
-//! none, since such a tube can always be poured off. A mixed tube's top run can be lifted exactly
-//! when, with that tube's room left out, the colours need no more tubes than are unmixed. That
-//! depends only on what is uncovered, so all other differences between positions are ignored. With
-//! no mixed tube left, like colours are poured together. All this holds under both rules, so they
-//! decide alike.
-//!
-//! Uncovering a run never hurts: on a mixed tube it brings at least as much room as balls, and at
-//! the bottom it frees a tube. So the only harm in a lift is the room that its own colour loses. If
-//! that colour needs a tube whatever else is uncovered, there is none, and no other lift is tried.
-//!
-//! For the same reason, a lift that needed no tube and failed is not tried again below its siblings
-//! until its colour is next lifted or uncovered: up to then, making it first would have allowed all
-//! the same lifts.
+//! A lift that failed is not tried again below its siblings, for as long as making it first would
+//! have allowed all the same lifts. That is so while a tube stays spare, since it takes one at most.
+//! For one that needed no tube, it is also so until its colour is next lifted or uncovered.
 
+use multiversion::multiversion;
 use puzzlepipe_api::{Meter, Stop};
-use puzzlepipe_search::{Table, mix};
+use puzzlepipe_search::{Bounds, Origin, Space, Successor, Table, beam};
 
-use super::layers::{Layers, Run};
-use crate::{MAX_COLOURS, Move};
-
-/// What is uncovered.
-struct Surface<'a, const N: usize> {
-    layers: &'a Layers,
-    /// For each tube the number of its top run; 0 once it is unmixed.
-    tops: [u8; N],
-    /// For each colour, its uncovered balls less the room for them on mixed tubes.
-    excess: [i16; MAX_COLOURS],
-    /// For each colour, the most that uncovering its other runs can lower `excess`.
-    relief: [i16; MAX_COLOURS],
-    /// Unmixed tubes less the colours that need one.
-    spare: i32,
-    mixed: usize,
-    hash: u64,
-}
-
-impl<'a, const N: usize> Surface<'a, N> {
-    fn new(layers: &'a Layers, extra_tubes: usize) -> Self {
-        let mut surface = Self {
-            layers,
-            tops: [0; N],
-            excess: [0; _],
-            relief: [0; _],
-            spare: extra_tubes as i32,
-            mixed: 0,
-            hash: 0,
-        };
-        for (tube, runs) in layers.tubes.iter().enumerate() {
-            for &run in runs.iter().skip(1) {
-                surface.relief[usize::from(run.colour)] +=
-                    surface.room(run) - i16::from(run.length);
-            }
-            surface.tops[tube] = runs.len().saturating_sub(1) as u8;
-            match runs.last() {
-                Some(_) => surface.uncover(tube, 1),
-                None => surface.spare += 1,
-            }
-        }
-        surface
-    }
-
-    fn top(&self, tube: usize) -> Run {
-        self.layers.tubes[tube][usize::from(self.tops[tube])]
-    }
-
-    fn room(&self, run: Run) -> i16 {
-        (self.layers.height - run.base).into()
-    }
-
-    fn add_excess(&mut self, colour: u8, change: i16) {
-        let excess = &mut self.excess[usize::from(colour)];
-        self.spare += i32::from(*excess > 0) - i32::from(*excess + change > 0);
-        *excess += change;
-    }
-
-    /// Counts the top run of `tube` as uncovered (`sign` 1), or takes that back (-1).
-    fn uncover(&mut self, tube: usize, sign: i16) {
-        let (run, mixed) = (self.top(tube), self.tops[tube] > 0);
-        let change = sign * (i16::from(run.length) - if mixed { self.room(run) } else { 0 });
-        self.add_excess(run.colour, change);
-        self.relief[usize::from(run.colour)] += if mixed { change } else { 0 };
-        self.spare += if mixed { 0 } else { sign.into() };
-        self.mixed = self
-            .mixed
-            .wrapping_add_signed(if mixed { sign.into() } else { 0 });
-        self.hash ^= mix(tube as u64, mix(self.tops[tube].into(), 0));
-    }
-
-    /// The tubes worth lifting, one bit each: those that need no new tube, and those that do.
-    fn choices(&self) -> [u128; 2] {
-        let mut choices = [0; 2];
-        for tube in (0..self.layers.tubes.len()).filter(|&tube| self.tops[tube] > 0) {
-            let run = self.top(tube);
-            let excess = self.excess[usize::from(run.colour)];
-            if excess > self.relief[usize::from(run.colour)] {
-                return [1 << tube, 0];
-            }
-            choices[usize::from(excess <= 0 && excess + self.room(run) > 0)] |= 1 << tube;
-        }
-        [choices[0], if self.spare > 0 { choices[1] } else { 0 }]
-    }
-
-    /// Those of `tubes` whose top run has neither colour.
-    fn untouched(&self, tubes: u128, colours: [u8; 2]) -> u128 {
-        let (mut left, mut kept) = (tubes, 0);
-        while left != 0 {
-            let tube = left.trailing_zeros() as usize;
-            kept |= u128::from(!colours.contains(&self.top(tube).colour)) << tube;
-            left &= left - 1;
-        }
-        kept
-    }
-
-    fn lift(&mut self, tube: usize) {
-        let run = self.top(tube);
-        self.add_excess(run.colour, self.room(run));
-        self.mixed -= 1;
-        self.tops[tube] -= 1;
-        self.uncover(tube, 1);
-    }
-
-    fn put_back(&mut self, tube: usize) {
-        self.uncover(tube, -1);
-        self.tops[tube] += 1;
-        self.mixed += 1;
-        let run = self.top(tube);
-        self.add_excess(run.colour, -self.room(run));
-    }
-}
+use super::layers::Layers;
+use super::surface::{ALL_WORDS, FEW_WORDS, Key, Lifts, Surface, TubeSet, each, fields, hash};
 
 /// Whether there is a mixed tube but no run can ever be lifted.
 pub(super) fn is_stuck(layers: &Layers) -> bool {
-    let surface = Surface::<{ crate::MAX_TUBES }>::new(layers, 0);
-    surface.mixed > 0 && surface.choices() == [0, 0]
+    let surface = Surface::<ALL_WORDS>::new(layers, 0);
+    surface.mixed() != 0 && surface.lifts() == Lifts::default()
 }
 
-pub(super) enum Decision {
-    /// The tubes whose top runs are to be lifted, in order.
-    Lift(Vec<usize>),
-    SolvedOtherwise,
-    Unsolvable,
+/// A surface on the way down.
+#[derive(Clone, Copy)]
+struct Step {
+    /// Its entry in the table, if it has one.
+    id: Option<u32>,
+    /// The lift that led here.
+    tube: usize,
+    untried: Lifts,
+    failed: Failed,
 }
 
-/// Decides the puzzle with `extra_tubes` more empty ones. A bad early choice can hold a depth-first
-/// search for ages, so now and then `other_way` is told how many states have been seen, and may
-/// find a solution first.
-pub(super) fn decide<const N: usize>(
-    layers: &Layers,
-    extra_tubes: usize,
-    meter: &mut Meter,
-    mut other_way: impl FnMut(usize, &mut Meter) -> Result<bool, Stop>,
-) -> Result<Decision, Stop> {
-    let mut surface = Surface::<N>::new(layers, extra_tubes);
-    let mut seen = Table::new(meter);
-    let mut untried = surface.choices();
-    let mut hopeless = 0;
-    // Each lift so far, with the choices that were left beside it and those that are hopeless if it
-    // fails.
-    let mut trail = Vec::new();
-    while surface.mixed > 0 {
-        if let Some(price) = untried.iter().position(|&tubes| tubes != 0) {
-            let tube = untried[price].trailing_zeros() as usize;
-            untried[price] ^= 1 << tube;
-            let lifted = surface.top(tube).colour;
-            surface.lift(tube);
-            trail.push((tube, untried, hopeless | u128::from(price == 0) << tube));
-            if seen.insert(surface.hash, surface.tops, ())?.1 {
-                meter.spend(1)?;
-                let states = seen.entries().len();
-                if states >= 1024
-                    && states.is_power_of_two()
-                    && states.ilog2() % 2 == 0
-                    && other_way(states, meter)?
-                {
-                    return Ok(Decision::SolvedOtherwise);
+/// The lifts that are known to fail.
+#[derive(Clone, Copy, Default)]
+struct Failed {
+    while_spare: TubeSet,
+    while_untouched: TubeSet,
+}
+
+#[derive(PartialEq)]
+enum Descent {
+    /// It met the goal, or a surface that an earlier descent did not find dead.
+    Alive,
+    Dead,
+    Paused,
+}
+
+pub(super) struct Decider<const WORDS: usize> {
+    surface: Surface<WORDS>,
+    /// Whether each surface that was met is known to be dead.
+    is_dead: Table<Key<WORDS>, bool>,
+    trail: Vec<Step>,
+    spent: usize,
+}
+
+impl<const WORDS: usize> Decider<WORDS> {
+    pub fn new(layers: &Layers, extra_tubes: usize, meter: &Meter) -> Self {
+        Self {
+            surface: Surface::new(layers, extra_tubes),
+            is_dead: Table::new(meter),
+            trail: Vec::new(),
+            spent: 0,
+        }
+    }
+
+    /// How many surfaces it has met.
+    pub fn spent(&self) -> usize {
+        self.spent
+    }
+
+    fn begin(&mut self, key: &Key<WORDS>) -> Result<(), Stop> {
+        let (id, _) = self.is_dead.insert(hash(key), *key, false)?;
+        self.surface.move_to(key);
+        self.trail.clear();
+        self.trail.push(Step {
+            id: Some(id),
+            tube: 0,
+            untried: self.surface.lifts(),
+            failed: Failed::default(),
+        });
+        Ok(())
+    }
+
+    /// Whether `quota` more surfaces are enough to show that this one is dead.
+    #[inline(always)]
+    pub fn refutes(&mut self, key: &Key<WORDS>, quota: usize) -> bool {
+        match self.is_dead.find(hash(key), key) {
+            Some(id) => self.is_dead[id].1,
+            None => self.begin(key).and_then(|()| descend(self, quota)) == Ok(Descent::Dead),
+        }
+    }
+
+    /// The tubes whose top runs are to be lifted, in order, if there is a solution. It must not have
+    /// searched before.
+    ///
+    /// A bad early choice can hold a depth-first search for ages, so beams take turns with it.
+    pub fn decide(
+        &mut self,
+        layers: &Layers,
+        extra_tubes: usize,
+        meter: &mut Meter,
+    ) -> Result<Option<Vec<usize>>, Stop> {
+        const TURN: usize = 512;
+        /// Wider ones find nothing that this misses.
+        const WIDEST_BEAM: usize = 256;
+        self.begin(&self.surface.key())?;
+        let mut next_beam = 2 * TURN;
+        loop {
+            let before = self.is_dead.entries().len();
+            let descent = descend(self, TURN)?;
+            // Only a surface with a choice counts as a state. The others are steps on the way to one.
+            meter.spend(1 + (self.is_dead.entries().len() - before) as u64)?;
+            match descent {
+                Descent::Alive => {
+                    return Ok(Some(self.trail[1..].iter().map(|step| step.tube).collect()));
                 }
-                hopeless = surface.untouched(hopeless, [lifted, surface.top(tube).colour]);
-                untried = surface.choices().map(|tubes| tubes & !hopeless);
+                Descent::Dead => return Ok(None),
+                Descent::Paused if self.spent() < next_beam => continue,
+                Descent::Paused => next_beam *= 4,
+            }
+            let mut surface = Surface::<WORDS>::new(layers, extra_tubes);
+            if let Some(order) =
+                surface.order_by_beam((self.spent() / 1024).min(WIDEST_BEAM), meter)?
+            {
+                return Ok(Some(order));
+            }
+        }
+    }
+}
+
+/// Searches on below the last step of the trail, for at most `quota` new surfaces.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+fn descend<const WORDS: usize>(
+    decider: &mut Decider<WORDS>,
+    mut quota: usize,
+) -> Result<Descent, Stop> {
+    let Decider {
+        surface,
+        is_dead,
+        trail,
+        spent,
+    } = decider;
+    while let Some(step) = trail.last_mut() {
+        if surface.mixed() == 0 {
+            return Ok(Descent::Alive);
+        }
+        if quota == 0 {
+            return Ok(Descent::Paused);
+        }
+        let Lifts { free, dear } = &mut step.untried;
+        let Some(tube) = each(*free).chain(each(*dear)).next() else {
+            let Step { id, tube, .. } = *step;
+            if let Some(id) = id {
+                is_dead[id].1 = true;
+            }
+            trail.pop();
+            if !trail.is_empty() {
+                surface.put_back(tube);
+            }
+            continue;
+        };
+        let is_free = *free >> tube & 1 == 1;
+        *free &= !(1 << tube);
+        *dear &= !(1 << tube);
+        let mut failed = step.failed;
+        step.failed.while_spare |= 1 << tube;
+        step.failed.while_untouched |= TubeSet::from(is_free) << tube;
+        let spare = surface.spare() - i32::from(!is_free);
+        if spare == 0 {
+            failed.while_spare = 0;
+            if !is_free && surface.is_futile(tube) {
                 continue;
             }
         }
-        let Some((tube, beside, failed)) = trail.pop() else {
-            return Ok(Decision::Unsolvable);
+        quota -= 1;
+        *spent += 1;
+        failed.while_untouched &= !surface.alike(tube);
+        surface.lift(tube);
+        failed.while_untouched &= !surface.alike(tube);
+        let hopeless = failed.while_spare | failed.while_untouched;
+        let Lifts { free, dear } = surface.lifts();
+        let mut step = Step {
+            id: None,
+            tube,
+            untried: Lifts {
+                free: free & !hopeless,
+                dear: dear & !hopeless,
+            },
+            failed,
         };
-        surface.put_back(tube);
-        (untried, hopeless) = (beside, failed);
-    }
-    Ok(Decision::Lift(
-        trail.into_iter().map(|(tube, ..)| tube).collect(),
-    ))
-}
-
-/// Tubes being sorted by a lifting order.
-struct Sorting {
-    tubes: Vec<Vec<Run>>,
-    height: u8,
-    water: bool,
-    moves: Vec<Move>,
-}
-
-impl Sorting {
-    fn room(&self, tube: usize) -> u8 {
-        self.height
-            - self.tubes[tube]
-                .last()
-                .map_or(0, |run| run.base + run.length)
-    }
-
-    /// The other tubes that show the colour of `from` and have room.
-    fn takers(&self, from: usize) -> impl Iterator<Item = usize> {
-        let colour = move |tube: usize| self.tubes[tube].last().map(|run| run.colour);
-        (0..self.tubes.len())
-            .filter(move |&to| to != from && colour(to) == colour(from) && self.room(to) > 0)
-    }
-
-    /// Pours from `from` onto the best taker, an unmixed one if there is one, or else into `empty`.
-    fn pour(&mut self, from: usize, empty: Option<usize>) -> Option<()> {
-        let to = self
-            .takers(from)
-            .min_by_key(|&to| (self.tubes[to].len(), self.room(to)))
-            .or(empty)?;
-        let run = self.tubes[from].pop()?;
-        let balls = run.length.min(self.room(to));
-        self.tubes[from].extend((balls < run.length).then_some(Run {
-            length: run.length - balls,
-            ..run
-        }));
-        match self.tubes[to].last_mut() {
-            Some(top) => top.length += balls,
-            None => self.tubes[to].push(Run {
-                base: 0,
-                length: balls,
-                ..run
-            }),
-        }
-        let step = Move {
-            from: from + 1,
-            to: to + 1,
-        };
-        self.moves.extend(std::iter::repeat_n(
-            step,
-            if self.water { 1 } else { balls.into() },
-        ));
-        Some(())
-    }
-
-    /// Empties the smallest one-colour tube that can be poured off.
-    fn free_a_tube(&mut self) -> Option<()> {
-        let fits = |&tube: &usize| match self.tubes[tube][..] {
-            [run] => {
-                self.takers(tube)
-                    .map(|to| u32::from(self.room(to)))
-                    .sum::<u32>()
-                    >= run.length.into()
+        // Most surfaces offer no choice, and are searched faster than they are looked up.
+        if (step.untried.free | step.untried.dear).count_ones() > 1 {
+            let key = surface.key();
+            match is_dead.insert(hash(&key), key, false)? {
+                (id, true) => step.id = Some(id),
+                (id, false) if is_dead[id].1 => step.untried = Lifts::default(),
+                _ => return Ok(Descent::Alive),
             }
-            _ => false,
+        }
+        trail.push(step);
+    }
+    Ok(Descent::Dead)
+}
+
+/// Decides the puzzle with `extra_tubes` more empty ones; see [`Decider::decide`].
+pub(super) fn decide(
+    layers: &Layers,
+    extra_tubes: usize,
+    meter: &mut Meter,
+) -> Result<Option<Vec<usize>>, Stop> {
+    if fields(layers).1 <= FEW_WORDS {
+        Decider::<FEW_WORDS>::new(layers, extra_tubes, meter).decide(layers, extra_tubes, meter)
+    } else {
+        Decider::<ALL_WORDS>::new(layers, extra_tubes, meter).decide(layers, extra_tubes, meter)
+    }
+}
+
+impl<const WORDS: usize> Surface<WORDS> {
+    fn successor(&self) -> Successor<Key<WORDS>> {
+        Successor {
+            state: self.key(),
+            cost: 0,
+            bound: (0x4000 - self.promise()) as u16,
+        }
+    }
+
+    fn order_by_beam(
+        &mut self,
+        width: usize,
+        meter: &mut Meter,
+    ) -> Result<Option<Vec<usize>>, Stop> {
+        let root = self.successor();
+        let Some(path) = beam(self, root, width, Bounds::INFINITE, meter)? else {
+            return Ok(None);
         };
-        let tube = (0..self.tubes.len())
-            .filter(fits)
-            .max_by_key(|&tube| self.room(tube))?;
-        while !self.tubes[tube].is_empty() {
-            self.pour(tube, None)?;
-        }
-        Some(())
+        let lift_between = |pair: &[Key<WORDS>]| {
+            self.move_to(&pair[0]);
+            each(self.mixed()).find(|&tube| self.key_after(tube) == pair[1])
+        };
+        Ok(path.windows(2).map(lift_between).collect())
     }
 }
 
-fn lifted(layers: &Layers, order: &[usize]) -> Option<Sorting> {
-    let mut sorting = Sorting {
-        tubes: layers.tubes.clone(),
-        height: layers.height,
-        water: layers.water,
-        moves: Vec::new(),
-    };
-    for &tube in order {
-        let runs = sorting.tubes[tube].len();
-        while sorting.tubes[tube].len() == runs {
-            let empty = sorting.tubes.iter().position(Vec::is_empty);
-            sorting
-                .pour(tube, empty)
-                .or_else(|| sorting.free_a_tube())?;
+/// Only for beams: every step is one lift, and the "bound" merely ranks.
+impl<const WORDS: usize> Space for Surface<WORDS> {
+    type State = Key<WORDS>;
+
+    fn hash(key: &Key<WORDS>) -> u64 {
+        hash(key)
+    }
+
+    fn is_goal(&self, key: &Key<WORDS>) -> bool {
+        *key == [0; WORDS]
+    }
+
+    fn expand(
+        &mut self,
+        key: &Key<WORDS>,
+        _: Origin<Key<WORDS>>,
+        out: &mut Vec<Successor<Key<WORDS>>>,
+    ) {
+        self.move_to(key);
+        let Lifts { free, dear } = self.lifts();
+        for tube in each(free | dear) {
+            self.lift(tube);
+            out.push(self.successor());
+            self.put_back(tube);
         }
     }
-    Some(sorting)
-}
-
-/// The moves that lift these tubes' top runs in turn.
-pub(crate) fn moves_to_lift(layers: &Layers, order: &[usize]) -> Option<Vec<Move>> {
-    Some(lifted(layers, order)?.moves)
-}
-
-/// The moves that carry out a lifting order to the end, and pour like colours together.
-pub(super) fn moves_for(layers: &Layers, order: &[usize]) -> Option<Vec<Move>> {
-    let mut sorting = lifted(layers, order)?;
-    while sorting.free_a_tube().is_some() {}
-    Some(sorting.moves)
 }

@@ -1,9 +1,13 @@
 //! The solver: first any solution or a disproof, then shorter ones and a proof.
 
-pub(crate) mod decide;
+mod dead_ends;
+mod decide;
 mod homes;
 pub(crate) mod layers;
 mod odd;
+mod slot;
+pub(crate) mod sorting;
+mod surface;
 #[cfg(test)]
 mod tests;
 
@@ -12,7 +16,8 @@ use puzzlepipe_api::text::count;
 use puzzlepipe_api::{Meter, OptionValues, Outcome, Request, Stop};
 use puzzlepipe_search::{AStar, Bounds, Space, Successor, beam};
 
-use self::decide::{Decision, decide};
+use self::dead_ends::DeadEnds;
+use self::decide::decide;
 use self::homes::Homes;
 use self::layers::Layers;
 use crate::{MAX_TUBES, Move, Tubes};
@@ -21,16 +26,6 @@ use crate::{MAX_TUBES, Move, Tubes};
 trait Playable: Space {
     fn start(&self) -> Successor<Self::State>;
     fn moves(&self, path: &[Self::State]) -> Option<Vec<Move>>;
-}
-
-impl<const N: usize> Playable for Homes<N> {
-    fn start(&self) -> Successor<Self::State> {
-        self.root()
-    }
-
-    fn moves(&self, path: &[Self::State]) -> Option<Vec<Move>> {
-        self.moves_along(path)
-    }
 }
 
 pub(crate) fn is_stuck(position: &Tubes) -> bool {
@@ -55,32 +50,24 @@ pub(crate) fn solve(position: &Tubes, request: &Request, meter: &mut Meter) -> O
 
 fn solve_sized<const N: usize>(layers: &Layers, request: &Request, meter: &mut Meter) -> Outcome {
     let mut bounds = Bounds::new(request);
-    let mut homes = Homes::<N>::new(layers);
+    let homes = Homes::<N>::new(layers);
     bounds.raise(homes.root().bound.into(), meter);
     if bounds.upper() == Bounds::INFINITE {
-        let by_beam = |states: usize, meter: &mut Meter| {
-            let root = homes.root();
-            let path = beam(&mut homes, root, states / 1024, Bounds::INFINITE, meter)?;
-            offer(
-                &mut bounds,
-                path.and_then(|path| homes.moves_along(&path)),
-                meter,
-            );
-            Ok(bounds.upper() < Bounds::INFINITE)
-        };
-        match decide::<N>(layers, 0, meter, by_beam) {
-            Ok(Decision::Lift(order)) => {
-                offer(&mut bounds, decide::moves_for(layers, &order), meter)
-            }
-            Ok(Decision::SolvedOtherwise) => {}
-            Ok(Decision::Unsolvable) => return unsolvable::<N>(layers, request, meter),
+        match decide(layers, 0, meter) {
+            Ok(Some(order)) => offer(&mut bounds, sorting::moves_for(layers, &order), meter),
+            Ok(None) => return unsolvable(layers, request, meter),
             Err(stop) => return bounds.into_outcome(Err(stop)),
         }
     }
     let ended = if request.choice(&STRATEGY) == Some("dfs") {
         Ok(())
     } else {
-        shorten(&mut homes, &mut bounds, false, meter)
+        shorten(
+            &mut DeadEnds::new(homes, layers, meter),
+            &mut bounds,
+            false,
+            meter,
+        )
     };
     bounds.into_outcome(ended)
 }
@@ -92,7 +79,7 @@ fn offer(bounds: &mut Bounds, moves: Option<Vec<Move>>, meter: &Meter) {
     }
 }
 
-fn unsolvable<const N: usize>(layers: &Layers, request: &Request, meter: &mut Meter) -> Outcome {
+fn unsolvable(layers: &Layers, request: &Request, meter: &mut Meter) -> Outcome {
     let outcome =
         Outcome::unsolvable("there is no solution: every order of uncovering the balls was tried");
     if !request.is_on(&EXTRA_TUBES) {
@@ -101,20 +88,9 @@ fn unsolvable<const N: usize>(layers: &Layers, request: &Request, meter: &mut Me
     // It ends, since a tube for each colour always does.
     let mut extra = 1;
     loop {
-        let mut larger = layers.clone();
-        larger.tubes.resize(layers.tubes.len() + extra, Vec::new());
-        let by_beam = |states: usize, meter: &mut Meter| {
-            let Some(mut homes) =
-                (larger.tubes.len() <= MAX_TUBES).then(|| Homes::<MAX_TUBES>::new(&larger))
-            else {
-                return Ok(false);
-            };
-            let root = homes.root();
-            Ok(beam(&mut homes, root, states / 1024, Bounds::INFINITE, meter)?.is_some())
-        };
-        match decide::<N>(layers, extra, meter, by_beam) {
-            Ok(Decision::Unsolvable) => extra += 1,
-            Ok(_) => break,
+        match decide(layers, extra, meter) {
+            Ok(None) => extra += 1,
+            Ok(Some(_)) => break,
             Err(stop) => {
                 let mut outcome = outcome.explained(format!(
                     "there is no solution; it needs at least {}",

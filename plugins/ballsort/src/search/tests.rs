@@ -59,6 +59,7 @@ fn puzzles() -> impl Strategy<Value = Tubes> {
         (2, 1),
         (2, 4),
         (2, 6),
+        (2, 8),
         (3, 3),
         (3, 4),
         (3, 5),
@@ -155,14 +156,99 @@ fn deciding_agrees_with_the_other_search_on_larger_puzzles() {
             u64::MAX,
             &mut meter(),
         );
-        let is_dead = matches!(
-            decide::<16>(&layers, 0, &mut meter(), |_, _| Ok(false)),
-            Ok(Decision::Unsolvable)
-        );
+        let is_dead = decide(&layers, 0, &mut meter()).unwrap().is_none();
         assert_eq!(is_dead, path.unwrap().is_none(), "{start:?}");
         verdicts.insert((colours, is_dead));
     }
     assert!(verdicts.len() >= 7, "most sizes must give both verdicts");
+}
+
+/// Long runs that lie in many tubes, which the ball rule can split in many ways.
+#[test]
+fn puzzles_with_long_runs_agree_with_plain_search() {
+    let mut solvable = 0;
+    for stream in 0..300 {
+        let mut rng = Rng::new(2, stream);
+        let (colours, height) = [(2, 7), (3, 5), (3, 6), (4, 4)][rng.below(4)];
+        let mut tubes = vec![Vec::new(); colours + 1];
+        let mut left = vec![height; colours];
+        while left.iter().any(|&balls| balls > 0) {
+            let (colour, tube) = (rng.below(colours), rng.below(tubes.len()));
+            let run = (1 + rng.below(3))
+                .min(left[colour])
+                .min(height - tubes[tube].len());
+            left[colour] -= run;
+            tubes[tube].extend(vec![colour.to_string(); run]);
+        }
+        let start = Tubes::new(&tubes, Some(height), Some(Rule::Ball)).unwrap();
+        let outcome = start.solve(&Request::default(), &mut meter());
+        assert_eq!(outcome.length, shortest(&start), "{start:?}");
+        assert_replays(&outcome, &start);
+        solvable += usize::from(outcome.length.is_some());
+    }
+    assert!(solvable > 100);
+}
+
+/// One judge is asked about many positions of a puzzle, so that what it remembers is tested too.
+#[test]
+fn only_dead_positions_are_taken_for_dead_ends() {
+    let mut verdicts = HashSet::new();
+    for stream in 0..60 {
+        let mut rng = Rng::new(3, stream);
+        let (colours, height, empty) = [(4, 4, 1), (6, 3, 1), (9, 5, 2)][rng.below(3)];
+        let start = Tubes::shuffled(colours, height, empty, &mut rng).unwrap();
+        let layers = Layers::new(&start.under_rule("water").unwrap());
+        let mut homes = Homes::<16>::new(&layers);
+        let mut judge = DeadEnds::new(Homes::<16>::new(&layers), &layers, &meter());
+        let mut surface = surface::Surface::<2>::new(&layers, 0);
+        let mut decider = decide::Decider::<2>::new(&layers, 0, &meter());
+        for _ in 0..20 {
+            let mut key = surface::Surface::<2>::new(&layers, 0).key();
+            for _ in 0..rng.below(12) {
+                let lifts = lifts_from(&mut surface, key);
+                if !lifts.is_empty() {
+                    key = lifts[rng.below(lifts.len())];
+                }
+            }
+            let is_dead = !can_be_cleared(&mut surface, key, &mut HashSet::new());
+            assert_eq!(decider.refutes(&key, usize::MAX), is_dead, "{start:?}");
+            verdicts.insert(is_dead);
+        }
+        let root = homes.root();
+        assert_eq!(
+            fewest_steps(&mut judge, root),
+            fewest_steps(&mut homes, root),
+            "{start:?}"
+        );
+    }
+    assert_eq!(verdicts.len(), 2);
+}
+
+fn fewest_steps<S: Space>(space: &mut S, root: Successor<S::State>) -> Option<u32> {
+    let mut search = AStar::new(root, &meter()).unwrap();
+    let path = search.run(space, Bounds::INFINITE, u64::MAX, &mut meter());
+    path.unwrap().map(|_| search.lower_bound())
+}
+
+/// The surfaces that one lift leads to.
+fn lifts_from(surface: &mut surface::Surface<2>, key: [u64; 2]) -> Vec<[u64; 2]> {
+    surface.move_to(&key);
+    let surface::Lifts { free, dear } = surface.lifts();
+    surface::each(free | dear)
+        .map(|tube| surface.key_after(tube))
+        .collect()
+}
+
+fn can_be_cleared(
+    surface: &mut surface::Surface<2>,
+    key: [u64; 2],
+    seen: &mut HashSet<[u64; 2]>,
+) -> bool {
+    key == [0; 2]
+        || seen.insert(key)
+            && lifts_from(surface, key)
+                .into_iter()
+                .any(|next| can_be_cleared(surface, next, seen))
 }
 
 #[test]
