@@ -261,12 +261,12 @@ impl<const WORDS: usize> Surface<WORDS> {
 
     /// Becomes the surface with this key, whether or not lifts lead there.
     pub fn move_to(&mut self, key: &Key<WORDS>) {
-        for word in 0..WORDS {
-            while self.key[word] != key[word] {
+        for (word, &wanted) in key.iter().enumerate() {
+            while self.key[word] != wanted {
                 // The highest field that differs decides which word is the greater.
-                let bit = (self.key[word] ^ key[word]).ilog2();
+                let bit = (self.key[word] ^ wanted).ilog2();
                 let tube = self.owners[word][bit as usize].into();
-                if self.key[word] > key[word] {
+                if self.key[word] > wanted {
                     self.lift(tube);
                 } else {
                     self.put_back(tube);
