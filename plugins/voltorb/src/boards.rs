@@ -20,14 +20,20 @@ pub(crate) fn union(a: Planes, b: Planes) -> Planes {
     std::array::from_fn(|value| a[value] | b[value])
 }
 
+/// The places of the bits that are set.
+#[inline(always)]
+pub(crate) fn each_bit(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let place = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        place
+    })
+}
+
 /// The cards in a set of them.
 #[inline(always)]
-pub(crate) fn each(mut cards: u32) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let card = (cards != 0).then(|| cards.trailing_zeros() as usize);
-        cards &= cards.wrapping_sub(1);
-        card
-    })
+pub(crate) fn each(cards: u32) -> impl Iterator<Item = usize> {
+    each_bit(cards.into())
 }
 
 /// One board that fits.

@@ -21,6 +21,7 @@ impl Game for Round {
         objectives: OBJECTIVES,
         has_par: false,
         default_states: DEFAULT_STATES,
+        solver_version: 2,
         ..GameInfo::new(
             "voltorb",
             "Voltorb Flip: flip every 2 and 3, and no Voltorb",

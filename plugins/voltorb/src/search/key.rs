@@ -5,78 +5,177 @@
 //! problem, with the lines in an order that depends on little but the problem. Equal keys are then
 //! equal problems; the order only decides how many equal problems get equal keys.
 
+use multiversion::multiversion;
+
+use super::lanes::{LANES, Lanes};
 use crate::boards::Planes;
-use crate::levels::line_mask;
 
 pub(super) type Key = [u64; 2];
 
-#[inline(always)]
-fn sorted(mut items: [u32; 5]) -> [u32; 5] {
-    for (a, b) in [
-        (0, 3),
-        (1, 4),
-        (0, 2),
-        (1, 3),
-        (0, 1),
-        (2, 4),
-        (1, 2),
-        (3, 4),
-        (2, 3),
-    ] {
-        (items[a], items[b]) = (items[a].min(items[b]), items[a].max(items[b]));
+/// The first column of a 5 × 5 matrix of bits.
+const COLUMN: u32 = 0x10_8421;
+
+/// Problems that wait for their keys, which are made side by side.
+#[derive(Default)]
+pub(super) struct Problems {
+    open: Lanes,
+    voltorbs: Lanes,
+    odd: Lanes,
+    high: Lanes,
+}
+
+impl Problems {
+    /// Sets the problem of the `open` cards of a position that `board` fits.
+    #[inline(always)]
+    pub fn set(&mut self, lane: usize, open: u32, board: Planes) {
+        let lane = lane % LANES;
+        self.open.0[lane] = open;
+        self.voltorbs.0[lane] = board[0] & open;
+        self.odd.0[lane] = (board[1] | board[3]) & open;
+        self.high.0[lane] = (board[2] | board[3]) & open;
     }
+}
+
+/// Problems with their lines in order: two words for the rows, and two for the columns.
+pub(super) struct Spellings([Lanes; 4]);
+
+impl Spellings {
+    /// `context` must fit in 29 bits.
+    #[inline(always)]
+    pub fn key(&self, lane: usize, context: u32) -> Key {
+        let word = |number: usize| u64::from(self.0[number].0[lane % LANES]);
+        [
+            u64::from(context) << 35 | word(0) << 14 | word(1),
+            word(2) << 30 | word(3),
+        ]
+    }
+}
+
+/// A row or a column.
+#[derive(Clone, Copy, Default)]
+struct Line {
+    /// The points and Voltorbs that its open cards have, in seven bits.
+    need: Lanes,
+    open: Lanes,
+    /// A hash of what reordering can't change.
+    look: Lanes,
+}
+
+impl Line {
+    /// `sum` counts the cards of a set that are in the line.
+    #[inline(always)]
+    fn new(problems: &Problems, open: Lanes, sum: impl Fn(Lanes) -> Lanes) -> Self {
+        let points = sum(problems.odd) + (sum(problems.high) << 1);
+        let need = points << 3 | sum(problems.voltorbs);
+        let look = ((need << 3 | sum(problems.open)) + 1) * 0x9e37_79b1;
+        Self {
+            need,
+            open,
+            look: look ^ look >> 15,
+        }
+    }
+
+    #[inline(always)]
+    fn swap_where(&mut self, other: &mut Self, wanted: Lanes) {
+        let swap = |a: &mut Lanes, b: &mut Lanes| {
+            let differing = (*a ^ *b) & wanted;
+            (*a, *b) = (*a ^ differing, *b ^ differing);
+        };
+        swap(&mut self.need, &mut other.need);
+        swap(&mut self.open, &mut other.open);
+        swap(&mut self.look, &mut other.look);
+    }
+}
+
+/// Spelled out, so that it is unrolled.
+macro_rules! five {
+    ($line:ident => $each:expr) => {
+        five!($line => $each; 0 1 2 3 4)
+    };
+    ($line:ident => $each:expr; $($number:literal)*) => {
+        [$({
+            let $line: u32 = $number;
+            $each
+        }),*]
+    };
+}
+
+#[inline(always)]
+fn total([a, b, c, d, e]: [Lanes; 5]) -> Lanes {
+    a + b + c + d + e
+}
+
+#[inline(always)]
+fn sorted(mut items: [Lanes; 5]) -> [Lanes; 5] {
+    #[inline(always)]
+    fn order<const A: usize, const B: usize>(items: &mut [Lanes; 5]) {
+        let (a, b) = (items[A], items[B]);
+        (items[A], items[B]) = (a.zip(b, u32::min), a.zip(b, u32::max));
+    }
+    order::<0, 3>(&mut items);
+    order::<1, 4>(&mut items);
+    order::<0, 2>(&mut items);
+    order::<1, 3>(&mut items);
+    order::<0, 1>(&mut items);
+    order::<2, 4>(&mut items);
+    order::<1, 2>(&mut items);
+    order::<3, 4>(&mut items);
+    order::<2, 3>(&mut items);
     items
 }
 
-/// The five bits of column `column` of a 5 × 5 matrix.
+/// The five bits of column `column` of a matrix.
 #[inline(always)]
-fn column_bits(matrix: u32, column: usize) -> u32 {
-    ((u64::from(matrix >> column & line_mask(5)) * 0x1_1111) >> 16) as u32 & 31
+fn column_bits(matrix: Lanes, column: u32) -> Lanes {
+    ((matrix >> column & COLUMN) * 0x1_1111) >> 16 & 31
 }
 
-/// The key for the `open` cards of a position that `board` fits. `context` must fit in 29 bits.
 #[inline(always)]
-pub(super) fn key(open: u32, board: Planes, context: u32) -> Key {
-    let [voltorbs, ones, twos, threes] = board.map(|cards| cards & open);
-    let (odd, high) = (ones | threes, twos | threes);
-    let need = |line: usize| {
-        let count = |cards: u32| (cards & line_mask(line)).count_ones();
-        (count(odd) + 2 * count(high)) << 3 | count(voltorbs)
-    };
-    let line = |line: usize, cards: u32| {
-        let look = ((need(line) << 3 | cards.count_ones()) + 1).wrapping_mul(0x9e37_79b1);
-        (need(line), cards, look ^ look >> 15)
-    };
-    let mut rows: [_; 5] = std::array::from_fn(|row| line(row, open >> (5 * row) & 31));
-    let mut columns: [_; 5] =
-        std::array::from_fn(|column| line(5 + column, column_bits(open, column)));
-    let look = |lines: &[(u32, u32, u32); 5]| {
-        lines
-            .iter()
-            .fold(0_u32, |sum, line| sum.wrapping_add(line.2))
-    };
-    if look(&rows) < look(&columns) {
-        std::mem::swap(&mut rows, &mut columns);
-    }
+fn row_sum(matrix: Lanes, row: u32) -> Lanes {
+    total(five!(column => matrix >> column & COLUMN)) >> (5 * row) & 31
+}
+
+#[inline(always)]
+fn column_sum(matrix: Lanes, column: u32) -> Lanes {
+    ((matrix >> column & COLUMN) * COLUMN) >> 20 & 31
+}
+
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+pub(super) fn spell(problems: &Problems) -> Spellings {
+    let open = problems.open;
+    let mut rows = five!(row => Line::new(
+        problems,
+        open >> (5 * row) & 31,
+        #[inline(always)]
+        |cards| row_sum(cards, row),
+    ));
+    let mut columns = five!(column => Line::new(
+        problems,
+        column_bits(open, column),
+        #[inline(always)]
+        |cards| column_sum(cards, column),
+    ));
+    let turned = total(five!(row => rows[row as usize].look))
+        .below(total(five!(column => columns[column as usize].look)));
+    five!(line => rows[line as usize].swap_where(&mut columns[line as usize], turned));
     // Rows with one need are told apart by the columns that they are open in.
-    let rows = sorted(rows.map(|(need, cards, _)| {
-        let crossing = (0..5).fold(0_u32, |sum, column| {
-            sum.wrapping_add(columns[column].2 * (cards >> column & 1))
-        });
-        need << 25 | crossing >> 12 << 5 | cards
+    let rows = sorted(five!(row => {
+        let Line { need, open, .. } = rows[row as usize];
+        let crossing =
+            total(five!(column => columns[column as usize].look * (open >> column & 1)));
+        need << 25 | crossing >> 12 << 5 | open
     }));
-    let matrix = rows.iter().fold(0, |matrix, row| matrix << 5 | row & 31);
-    let columns = sorted(std::array::from_fn(|column| {
-        columns[column].0 << 5 | column_bits(matrix, column)
-    }));
-    [
-        rows.iter().fold(u64::from(context), |word, row| {
-            word << 7 | u64::from(row >> 25)
-        }),
-        columns
-            .iter()
-            .fold(0, |word, &column| word << 12 | u64::from(column)),
-    ]
+    let matrix = total(five!(row => (rows[row as usize] & 31) << (5 * row)));
+    let [a, b, c, d, e] = five!(row => rows[row as usize] >> 25);
+    let [v, w, x, y, z] = sorted(five!(column =>
+        columns[column as usize].need << 5 | column_bits(matrix, column)
+    ));
+    Spellings([
+        a << 14 | b << 7 | c,
+        d << 7 | e,
+        v << 18 | w << 6 | x >> 6,
+        (x & 63) << 24 | y << 12 | z,
+    ])
 }
 
 #[cfg(test)]
@@ -84,12 +183,15 @@ mod tests {
     use super::*;
 
     #[test]
-    fn columns_are_gathered_exactly() {
-        for bits in 0..32 {
-            let matrix = (0..5).fold(!line_mask(7), |matrix, row| {
+    fn lines_are_gathered_and_counted_exactly() {
+        for bits in 0..32_u32 {
+            let others = 0x1ff_ffff & !(COLUMN << 2);
+            let matrix = (0..5).fold(others, |matrix, row| {
                 matrix | (bits >> row & 1) << (5 * row + 2)
             });
-            assert_eq!(column_bits(matrix, 2), bits);
+            assert_eq!(column_bits(matrix.into(), 2).0[0], bits);
+            assert_eq!(column_sum(matrix.into(), 2).0[0], bits.count_ones());
+            assert_eq!(row_sum(matrix.into(), 3).0[0], 4 + (bits >> 3 & 1));
         }
     }
 }

@@ -1,19 +1,32 @@
 //! The solver: list the boards, then choose a card by the objective.
 
 mod expectimax;
+mod goal;
 mod key;
+mod lanes;
+mod memo;
+mod sets;
+mod team;
 #[cfg(test)]
 mod tests;
 
 use puzzlepipe_api::{Meter, Outcome, Status, Stop};
+use puzzlepipe_search::LeasedVec;
 
-use self::expectimax::{Search, Set, safest};
-use crate::boards::{self, ALL_CARDS, each};
+use self::expectimax::{Search, best, safest};
+use self::goal::{Goal, coins};
+use self::sets::Set;
+use self::team::Team;
+use crate::boards::{self, ALL_CARDS, Board, each};
 use crate::{Advice, Objective, Place, Possible, Round, impossible};
 
 /// Values closer than this share of the whole are a tie, which goes to the first card in reading
 /// order.
 const TIE: f64 = 1e-11;
+
+/// What all boards are worth together. Each one's worth is rounded to a whole number, so that sums
+/// are exact and a share of one rounds back to what it was. That errs no more than adding fractions.
+const WHOLE: f64 = (1_u64 << 50) as f64;
 
 /// The card to flip, and bounds on the value of best play.
 struct Choice {
@@ -59,10 +72,7 @@ impl Round {
         let Some(least_risky) = useful().find(|&card| cards[card][0] <= least * (1.0 + TIE)) else {
             return Outcome::new(Status::Won).explained("every 2 and 3 is flipped");
         };
-        let (count, weight) = (
-            boards.len() as u64,
-            boards.iter().map(|board| board.worth).sum::<f64>(),
-        );
+        let count = boards.len() as u64;
         let (choice, stop) = if objective == Objective::Safest {
             (
                 Choice {
@@ -74,18 +84,10 @@ impl Round {
                 None,
             )
         } else {
-            let (mut search, all) =
-                Search::new(boards, objective, self.level, ALL_CARDS ^ face_down, meter);
-            let choice = self.choose(&mut search, &all, objective, face_down, least_risky);
-            let scale = |value: f64| value.min(all.worth) / weight;
-            (
-                Choice {
-                    at_least: scale(choice.at_least),
-                    at_most: scale(choice.at_most),
-                    ..choice
-                },
-                search.stop,
-            )
+            match self.search(boards, objective, face_down, least_risky, meter) {
+                Ok(found) => found,
+                Err(stop) => return Outcome::unknown(None, stop),
+            }
         };
         let advice = Advice {
             boards: count,
@@ -104,17 +106,48 @@ impl Round {
         advice.into_outcome(stop)
     }
 
-    fn choose(
+    /// The best choice among `boards`, which must not be empty, and why the search ended early.
+    fn search(
         &self,
-        search: &mut Search,
-        all: &Set,
+        mut boards: LeasedVec<Board>,
         objective: Objective,
         face_down: u32,
         least_risky: usize,
-    ) -> Choice {
+        meter: &mut Meter,
+    ) -> Result<(Choice, Option<Stop>), Stop> {
+        let weight: f64 = boards.iter().map(|board| board.worth).sum();
+        if objective == Objective::Coins {
+            for board in boards.iter_mut() {
+                board.worth *= coins(board.planes, ALL_CARDS);
+            }
+        }
+        let worth: f64 = boards.iter().map(|board| board.worth).sum();
+        for board in boards.iter_mut() {
+            board.worth = (board.worth / worth * WHOLE).round().max(1.0);
+        }
+        boards.sort_unstable_by_key(|board| board.worth.to_bits());
+        let whole: f64 = boards.iter().map(|board| board.worth).sum();
+        let goal = Goal::new(objective, self.level, boards[0].planes);
+        let mut team = Team::new(goal, &boards, face_down, meter)?;
+        let (choice, stop) =
+            team.solve(|search, all| self.choose(search, all, face_down, least_risky))?;
+        let spent = team.spent();
+        // The team has kept to the budget itself, so this only counts.
+        let _ = meter.spend(spent);
+        let scale = |value: f64| (value / whole).min(1.0) * (worth / weight);
+        let choice = Choice {
+            at_least: scale(choice.at_least),
+            at_most: scale(choice.at_most),
+            ..choice
+        };
+        Ok((choice, stop))
+    }
+
+    fn choose(&self, search: &mut Search, all: &Set, face_down: u32, least_risky: usize) -> Choice {
+        let goal @ Goal { objective, .. } = search.goal;
         let safe = face_down & !all.seen[0];
         let safe_multipliers = safe & all.multipliers();
-        if self.safe_flips() >= search.target() {
+        if self.safe_flips() >= goal.target {
             return Choice {
                 card: least_risky,
                 at_least: all.worth,
@@ -122,17 +155,17 @@ impl Round {
                 quit: safe_multipliers == 0,
             };
         }
-        let sure_ones = if search.target() == u32::MAX {
+        let sure_ones = if goal.target == u32::MAX {
             0
         } else {
             safe & !all.multipliers()
         };
         // The sets of cards to flip without a second thought, the first that has any.
         let obvious = match objective {
-            Objective::Eight if search.is_reached(all) => [sure_ones, safe & all.known()],
+            Objective::Eight if goal.is_reached(all) => [sure_ones, safe & all.known()],
             Objective::Eight => [
                 sure_ones,
-                if search.allows_shortcuts(all) {
+                if goal.allows_shortcuts(all) {
                     safe & all.open()
                 } else {
                     0
@@ -140,13 +173,17 @@ impl Round {
             ],
             _ => [safe_multipliers, sure_ones],
         };
-        let no_choice = (search.candidates(all) == 0).then_some(least_risky);
+        let no_choice = (search.goal.candidates(all) == 0).then_some(least_risky);
         if let Some(card) = obvious
             .into_iter()
             .find_map(|cards| each(cards).next())
             .or(no_choice)
         {
-            let at_most = search.value(all);
+            let at_most = if goal.is_reached(all) {
+                all.worth
+            } else {
+                best(search, all, None).at_most
+            };
             let at_least = if search.stop.is_some() {
                 search.greedy(all, None)
             } else {
@@ -160,7 +197,7 @@ impl Round {
             };
         }
         let mut choice = gamble(search, all, least_risky);
-        let floor = search.floor(all);
+        let floor = goal.floor(&search.stack, all);
         if objective == Objective::Coins && self.safe_flips() > 0 && floor >= choice.at_least {
             choice = Choice {
                 at_least: floor,
@@ -174,8 +211,8 @@ impl Round {
 
 /// Searches each card worth a risk, the safest first.
 fn gamble(search: &mut Search, all: &Set, fallback: usize) -> Choice {
-    let (risks, tie) = (search.risks(all), TIE * all.worth);
-    let mut untried = search.candidates(all);
+    let (risks, tie) = (search.stack.risks(all, ALL_CARDS), TIE * all.worth);
+    let mut untried = search.goal.candidates(all);
     let mut choice = Choice {
         card: fallback,
         at_least: -1.0,
@@ -186,12 +223,13 @@ fn gamble(search: &mut Search, all: &Set, fallback: usize) -> Choice {
         untried ^= 1 << card;
         let bar = choice.at_least + if card < choice.card { -tie } else { tie };
         let mut value = all.worth - risks[card];
-        if value > bar && (search.stop.is_none() || choice.at_least < 0.0) {
-            value = search.flip(all, card, bar).0;
+        if value > bar {
+            let found = search.flip(all, card, bar);
+            value = found.at_most;
             let reached = match search.stop {
-                None => value,
-                Some(_) if choice.at_least < 0.0 => search.greedy(all, Some(card)),
-                Some(_) => bar,
+                Some(_) if !found.exact && choice.at_least < 0.0 => search.greedy(all, Some(card)),
+                Some(_) if !found.exact => bar,
+                _ => value,
             };
             if reached > bar {
                 (choice.card, choice.at_least) = (card, reached);

@@ -259,3 +259,34 @@ fn impossible_clues_get_the_fault_and_the_mend_but_no_advice() {
         "boards fit the clues, but the game deals none of them at level 5; it would fit with level 1"
     );
 }
+
+#[test]
+fn any_number_of_threads_gives_the_same_advice_under_any_count_of_states() {
+    let pools = [1, 3].map(|threads| {
+        let builder = rayon::ThreadPoolBuilder::new().num_threads(threads);
+        builder.build().unwrap()
+    });
+    let rounds = (0..).map(|seed| {
+        let deal = crate::levels::deal(7, &mut puzzlepipe_search::Rng::new(seed, 0));
+        deal.unwrap().round(Some(7))
+    });
+    let boards = |round: &Round| {
+        let outcome = round.advise(Objective::Safest, &mut meter());
+        Advice::of(&outcome).map_or(0, |advice| advice.boards)
+    };
+    let mut cut_short = 0;
+    for round in rounds
+        .filter(|round| (300..900).contains(&boards(round)))
+        .take(5)
+    {
+        for states in [20_000, 50_000_000] {
+            let [alone, together] = pools.each_ref().map(|pool| {
+                let budget = Budget::states(states);
+                pool.install(|| round.advise(Objective::Win, &mut Meter::new(&budget)))
+            });
+            assert_eq!(alone, together);
+            cut_short += usize::from(alone.stopped_by.is_some());
+        }
+    }
+    assert!((1..=5).contains(&cut_short), "{cut_short}");
+}

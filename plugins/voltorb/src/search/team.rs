@@ -1,0 +1,141 @@
+//! One round on every core, with one result for any number of them.
+//!
+//! Threads that have nothing else to do all search the whole round, each in an order of its own,
+//! and share the memo. Then one search reads the answer from it. Worths are whole numbers, so no
+//! value depends on who found it, or in what order its parts were added.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+
+use puzzlepipe_api::{Meter, Stop};
+use rayon::prelude::*;
+
+use super::expectimax::{Search, best};
+use super::goal::Goal;
+use super::memo::Memo;
+use super::sets::{Set, Stack};
+use crate::Objective;
+use crate::boards::Board;
+
+/// A round with fewer boards is over before another thread has woken.
+const FEWEST_TO_SHARE: usize = 256;
+
+const STATES_BETWEEN_CHECKS: u64 = 256;
+
+/// The searches of one round, and what they have in common.
+pub(super) struct Team<'a> {
+    pub goal: Goal,
+    pub memo: Memo,
+    boards: &'a [Board],
+    face_down: u32,
+    meter: &'a Meter<'a>,
+    spent: AtomicU64,
+    limit: u64,
+    /// Set once a search has ended, to call the others back.
+    is_over: AtomicBool,
+}
+
+impl<'a> Team<'a> {
+    pub fn new(
+        goal: Goal,
+        boards: &'a [Board],
+        face_down: u32,
+        meter: &'a Meter,
+    ) -> Result<Self, Stop> {
+        Ok(Self {
+            goal,
+            memo: Memo::new((4 * boards.len()).min(1 << 15), meter)?,
+            boards,
+            face_down,
+            meter,
+            spent: AtomicU64::new(0),
+            limit: meter.remaining(),
+            is_over: AtomicBool::new(false),
+        })
+    }
+
+    pub fn spent(&self) -> u64 {
+        self.spent.load(Relaxed)
+    }
+
+    /// Counts states, and says how many more may be visited before the next call.
+    pub fn spend(&self, states: u64) -> Result<u64, Stop> {
+        let spent = self.spent.fetch_add(states, Relaxed) + states;
+        let left = self.limit.checked_sub(spent).ok_or(Stop::States)?;
+        self.meter.check_clock()?;
+        if self.is_over.load(Relaxed) {
+            return Err(Stop::Interrupted);
+        }
+        Ok(left.min(STATES_BETWEEN_CHECKS))
+    }
+
+    /// What `job` makes of the set of all boards, and why it ended early.
+    pub fn solve<T>(
+        &mut self,
+        job: impl Fn(&mut Search, &Set) -> T,
+    ) -> Result<(T, Option<Stop>), Stop> {
+        // Coins are not whole numbers once the memo has scaled them.
+        if rayon::current_num_threads() > 1
+            && self.boards.len() >= FEWEST_TO_SHARE
+            && self.goal.objective != Objective::Coins
+        {
+            self.fill_the_memo()?;
+        }
+        loop {
+            let (result, stop) = self.run(0, &job)?;
+            if stop.is_none() || !self.makes_room() {
+                return Ok((result, stop));
+            }
+        }
+    }
+
+    /// The order of a search changes its states by a few in a hundred. So what the threads finish
+    /// within half the budget, one would within the whole; and if they don't, their work is dropped.
+    fn fill_the_memo(&mut self) -> Result<(), Stop> {
+        self.limit = self.meter.remaining() / 2;
+        let value = |search: &mut Search, all: &Set| {
+            if !search.goal.is_reached(all) {
+                best(search, all, None);
+            }
+        };
+        loop {
+            let helpers = (0..rayon::current_num_threads()).into_par_iter();
+            helpers.with_max_len(1).for_each(|helper| {
+                if !self.is_over.load(Relaxed) {
+                    // Whatever stopped it will stop the last search too, which reports it.
+                    let _ = self.run(helper, &value);
+                    self.is_over.store(true, Relaxed);
+                }
+            });
+            *self.is_over.get_mut() = false;
+            if self.spent() > self.limit {
+                self.memo = Memo::new(1, self.meter)?;
+                *self = Self::new(self.goal, self.boards, self.face_down, self.meter)?;
+                return Ok(());
+            }
+            if !self.makes_room() {
+                self.limit = self.meter.remaining();
+                return Ok(());
+            }
+        }
+    }
+
+    /// Whether the memo was full and has grown. A search that starts again is soon where it was.
+    fn makes_room(&mut self) -> bool {
+        self.memo.is_full() && self.memo.grow(self.meter).is_ok()
+    }
+
+    fn run<T>(
+        &self,
+        helper: usize,
+        job: &impl Fn(&mut Search, &Set) -> T,
+    ) -> Result<(T, Option<Stop>), Stop> {
+        let (stack, mut all) = Stack::new(self.boards, self.meter)?;
+        all.summary.held = self.goal.objective == Objective::Eight
+            && all.known() & all.multipliers() & self.face_down != 0;
+        let mut search = Search::new(self, stack, helper);
+        let result = job(&mut search, &all);
+        self.spent.fetch_add(search.uncounted, Relaxed);
+        Ok((result, search.stop))
+    }
+}
