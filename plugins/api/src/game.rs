@@ -63,6 +63,9 @@ pub struct Request<'a> {
     pub known: Option<(&'a str, u32)>,
     /// The stated par. It may be wrong, so it can guide a search but proves nothing.
     pub par: Option<u32>,
+    /// In an audit, the par. The search may end once it has a shorter solution, with no proof that
+    /// it is the shortest.
+    pub to_beat: Option<u32>,
     /// For a level with no solution, also find the least help that would give it one.
     pub remedy: bool,
     pub(crate) values: Option<&'a Options>,

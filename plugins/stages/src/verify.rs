@@ -77,6 +77,12 @@ pub(crate) fn verify(level: &mut Level, puzzle: &Puzzle) {
         if let Some(diagnostic) = judge("the par", par, stored, level) {
             level.report(diagnostic.at(span));
         }
+    } else if let Some(par) = level.effective_par()
+        && let Some(diagnostic) = judge("the par", par, None, level)
+        && diagnostic.is(&codes::PAR_BEATABLE)
+    {
+        // Yet the game shows it as the par, and a solution that beats it is the mend.
+        level.report(diagnostic.at(level.spans.solution));
     }
     // Such a key may count moves in another way, so it never fails a run.
     if let Some(diagnostic) =

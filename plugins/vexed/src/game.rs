@@ -14,7 +14,7 @@ impl Game for Board {
 
     const INFO: &'static GameInfo = &GameInfo {
         strategies: &["bfs"],
-        solver_version: 2,
+        solver_version: 3,
         default_states: 20_000_000,
         ..GameInfo::new(
             "vexed",

@@ -2,10 +2,11 @@
 
 use puzzlepipe_api::{
     Budget, Game, Generator, Keep, Level, Meter, OptionError, OptionValues, Options, PluginOption,
-    Puzzle, Request, Supply,
+    Puzzle, Supply,
 };
 use puzzlepipe_search::Rng;
 
+use crate::search::is_soon_solved;
 use crate::{Board, MAX_SIDE, Tile};
 
 const WIDTH: PluginOption = PluginOption::number("width", 2, MAX_SIDE as u64, "Columns").or(8);
@@ -116,14 +117,9 @@ impl Recipe {
     /// A board with a solution. Among large random boards there are next to none, so it is kept
     /// solvable as it grows.
     pub fn solvable(&self, rng: &mut Rng) -> Option<Board> {
-        let solve = |board: &Board| {
-            board.solve(
-                &Request::default(),
-                &mut Meter::new(&Budget::states(STATES_TO_TRY)),
-            )
-        };
         self.build(rng, |board| {
-            board.prune().is_none() && solve(board).solution.is_some()
+            let mut meter = Meter::new(&Budget::states(STATES_TO_TRY));
+            board.prune().is_none() && is_soon_solved(board, &mut meter)
         })
     }
 }

@@ -62,7 +62,13 @@ pub(in crate::cli) fn run(args: Args, app: &App) -> Result<Exit, Error> {
         })?
         .then_if(args.pick.is_given(), args.pick.clone())?
         .then(PruneCheck::default())?
-        .then_if(args.solve, Solve::default())?
+        .then_if(
+            args.solve,
+            Solve {
+                audit: true,
+                ..Solve::default()
+            },
+        )?
         .then(Verify::default())?;
     let mut plan = Plan::new(
         project,

@@ -106,8 +106,9 @@ impl<const WORDS: usize> Decider<WORDS> {
         loop {
             let before = self.is_dead.entries().len();
             let descent = descend(self, TURN)?;
-            // Only a surface with a choice counts as a state. The others are steps on the way to one.
-            meter.spend(1 + (self.is_dead.entries().len() - before) as u64)?;
+            // Only a surface with a choice counts. The others are steps on the way to one.
+            let met = self.is_dead.entries().len() - before;
+            meter.spend(1 + met as u64 / SURFACES_TO_A_STATE)?;
             match descent {
                 Descent::Alive => {
                     return Ok(Some(self.trail[1..].iter().map(|step| step.tube).collect()));
@@ -125,6 +126,10 @@ impl<const WORDS: usize> Decider<WORDS> {
         }
     }
 }
+
+/// Whether there is a solution matters far more than how short one can be, so a budget goes further
+/// here. Two in three puzzles of 52 colours and three empty tubes need millions of surfaces.
+const SURFACES_TO_A_STATE: u64 = 16;
 
 /// Searches on below the last step of the trail, for at most `quota` new surfaces.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]

@@ -13,6 +13,7 @@ use crate::queue::label;
 /// One run of the stage.
 pub(super) struct Job<'a> {
     pub context: Context<'a>,
+    pub audit: bool,
     pub max_states: Option<u64>,
     pub time_limit: Option<Duration>,
     /// The values of each game's options, by its name.
@@ -159,6 +160,7 @@ impl Job<'_> {
             .as_ref()
             .map(|(solution, length)| (solution.as_str(), *length));
         request.par = level.par;
+        request.to_beat = level.effective_par().filter(|_| self.audit);
         let label = label(level);
         let outcome = self.outcome(&puzzle, &request, &label)?;
         // A prune's reason stands, unless the search has something to add.

@@ -33,6 +33,9 @@ pub struct Solve {
     pub memory: Option<Bytes>,
     /// A folder that keeps results between runs.
     pub cache: Option<PathBuf>,
+    /// Only ask whether each par can be beaten: a hard level is left once it is.
+    #[serde(default)]
+    pub audit: bool,
     /// Options of games.
     #[serde(flatten)]
     #[schemars(skip)]
@@ -84,6 +87,7 @@ impl Solve {
         let given = settings.options().over(&self.options);
         Job {
             context,
+            audit: self.audit,
             max_states: settings.max_states.or(self.max_states),
             time_limit: settings.time_limit.or(self.time_limit.map(|limit| limit.0)),
             values: context

@@ -1,11 +1,11 @@
 //! The solver: A* for the many easy boards, then sweeps of growing width for the few hard ones.
 //!
 //! `engine` has the rules, and `meeting`, `traps` and `order` say what need not be searched.
-//! `space` joins them for one position at a time and `batch` for many. `audit` and `sweep` are the
-//! searches that work in batches.
+//! `space` joins them for one position at a time and `batch` for many. `best_first` and `sweep` are
+//! the searches, and both work in batches.
 
-mod audit;
 mod batch;
+mod best_first;
 mod bits;
 mod class;
 mod engine;
@@ -27,7 +27,7 @@ use crate::options::STRATEGY;
 use puzzlepipe_api::{Meter, OptionValues, Outcome, Request, Stop};
 use puzzlepipe_search::{AStar, Bounds, Successor, beam};
 
-use self::audit::Audit;
+use self::best_first::BestFirst;
 use self::bits::{Bits, U256};
 use self::engine::{Engine, State};
 pub(crate) use self::graph::graph;
@@ -36,24 +36,50 @@ use self::sweep::Sweeper;
 use crate::{Board, write_moves};
 
 /// A* settles most boards within one turn of this many states.
-const A_STAR_TURN: u64 = 30_000;
-/// Beyond this many its table is far larger than the cache, and sweeps are faster.
-const A_STAR_LIMIT: u64 = 600_000;
-/// The same for an [`Audit`], which overlaps its cache misses.
-const AUDIT_LIMIT: u64 = 1_200_000;
+const A_STAR_TURN: u64 = 60_000;
+/// Beyond this many positions its table is far larger than the cache, and sweeps are faster.
+const A_STAR_LIMIT: u64 = 2_000_000;
 const FIRST_WIDTH: usize = 256;
 
-pub(crate) fn solve(board: &Board, request: &Request, meter: &mut Meter) -> Outcome {
-    let (cropped, origin) = board.cropped();
-    let board = cropped.recoloured();
-    let few_colours = board.blocks().all(|cell| cell.2.colour() < Some(8));
-    match board.width() * board.height() {
-        ..=64 if few_colours => {
-            Solver::<u64, 4>::solve(Engine::new(&board, origin), request, meter)
+/// Evaluates `$work` with `$engine` as the rules of `$board`, in the smallest words that hold it.
+macro_rules! with_engine {
+    ($board:expr, |$engine:ident| $work:expr) => {{
+        let (cropped, origin) = $board.cropped();
+        let board = cropped.recoloured();
+        let few_colours = board.blocks().all(|cell| cell.2.colour() < Some(8));
+        match board.width() * board.height() {
+            ..=64 if few_colours => {
+                let $engine = Engine::<u64, 4>::new(&board, origin);
+                $work
+            }
+            ..=128 => {
+                let $engine = Engine::<u128, 6>::new(&board, origin);
+                $work
+            }
+            _ => {
+                let $engine = Engine::<U256, 6>::new(&board, origin);
+                $work
+            }
         }
-        ..=128 => Solver::<u128, 6>::solve(Engine::new(&board, origin), request, meter),
-        _ => Solver::<U256, 6>::solve(Engine::new(&board, origin), request, meter),
-    }
+    }};
+}
+
+pub(crate) fn solve(board: &Board, request: &Request, meter: &mut Meter) -> Outcome {
+    with_engine!(board, |engine| Solver::solve(engine, request, meter))
+}
+
+/// Whether plain A* finds a solution within the budget. The boards that a seed gives depend on
+/// this, so it stays as it is when the solver is tuned.
+pub(crate) fn is_soon_solved(board: &Board, meter: &mut Meter) -> bool {
+    with_engine!(board, |engine| {
+        let layout = Layout::new(engine);
+        let mut guide = layout.guide(meter);
+        guide.root().is_some_and(|root| {
+            let path = AStar::new(root, meter)
+                .and_then(|mut search| search.run(&mut guide, Bounds::INFINITE, u64::MAX, meter));
+            matches!(path, Ok(Some(_)))
+        })
+    })
 }
 
 struct Solver<'a, B: Bits, const P: usize> {
@@ -61,6 +87,8 @@ struct Solver<'a, B: Bits, const P: usize> {
     root: Successor<State<B, P>>,
     bounds: Bounds,
     par: Option<u32>,
+    /// In an audit, the length that a solution has to beat.
+    to_beat: Option<u32>,
 }
 
 impl<B: Bits, const P: usize> Solver<'_, B, P> {
@@ -77,6 +105,7 @@ impl<B: Bits, const P: usize> Solver<'_, B, P> {
             root,
             bounds: Bounds::new(request),
             par: request.par,
+            to_beat: request.to_beat,
         };
         let ended = match request.choice(&STRATEGY) {
             Some("bfs") => solver.breadth_first(meter),
@@ -137,45 +166,29 @@ impl<B: Bits, const P: usize> Solver<'_, B, P> {
         Ok(())
     }
 
-    /// A* on a board that comes with a length, for as long as it looks like finishing.
-    fn audit(
-        &mut self,
-        guide: &mut Guide<B, P>,
-        length: u32,
-        meter: &mut Meter,
-    ) -> Result<(), Stop> {
-        let mut search = Audit::new(self.root, length, meter)?;
+    /// A*, for as long as it looks like finishing.
+    fn best_first(&mut self, guide: &mut Guide<B, P>, meter: &mut Meter) -> Result<(), Stop> {
+        let length = self
+            .par
+            .unwrap_or(Bounds::INFINITE)
+            .min(self.bounds.upper());
+        let mut search = BestFirst::new(self.root, length, meter)?;
         for turn in 1.. {
             let ended = search.run(guide, self.bounds.upper(), A_STAR_TURN, meter);
             self.record(ended, search.lower_bound(), meter)?;
             if turn == 1 {
                 self.find_any(guide, FIRST_WIDTH / 8, meter)?;
             }
-            if self.bounds.are_closed() || search.forecast(self.gap()) > AUDIT_LIMIT {
+            if self.is_done() || search.forecast(self.gap()) > A_STAR_LIMIT {
                 break;
             }
         }
         Ok(())
     }
 
-    /// The same on a board with no length. `generate` comes this way, so a change to what it finds
-    /// within a count of states changes the pack that a seed gives.
-    fn best_first(&mut self, guide: &mut Guide<B, P>, meter: &mut Meter) -> Result<(), Stop> {
-        let mut search = AStar::new(self.root, meter)?;
-        for turn in 1.. {
-            let ended = search.run(guide, self.bounds.upper(), A_STAR_TURN, meter);
-            self.record(ended, search.lower_bound(), meter)?;
-            if turn == 1 {
-                self.find_any(guide, FIRST_WIDTH / 8, meter)?;
-            }
-            // Each move of bound takes about half as many states again.
-            if self.bounds.are_closed()
-                || (turn * A_STAR_TURN * 3_u64.pow(self.gap())) >> self.gap() > A_STAR_LIMIT
-            {
-                break;
-            }
-        }
-        Ok(())
+    /// Whether the question is answered. An audit still proves the boards that take one turn of A*.
+    fn is_done(&self) -> bool {
+        self.bounds.are_closed() || self.to_beat.is_some_and(|par| self.bounds.upper() < par)
     }
 
     /// How many moves the lower bound has still to rise. Without a par that may be right, that is a
@@ -194,29 +207,25 @@ impl<B: Bits, const P: usize> Solver<'_, B, P> {
     /// not.
     fn is_near(&self, width: usize, upper_before: u32) -> bool {
         let upper = self.bounds.upper();
-        let is_likely_shortest =
-            Some(upper) == self.par || width >= 1 << if upper == upper_before { 12 } else { 14 };
+        let is_likely_shortest = if Some(upper) == self.par.or(self.to_beat) {
+            // A par that is far above the bound is often beaten by a sweep that costs little.
+            upper - self.bounds.lower() <= 4 || width >= 1 << 12
+        } else {
+            width >= 1 << if upper == upper_before { 12 } else { 14 }
+        };
         is_likely_shortest && upper - self.bounds.lower() <= if width < 1 << 18 { 7 } else { 8 }
     }
 
     fn narrow_the_bounds(&mut self, mut guide: Guide<B, P>, meter: &mut Meter) -> Result<(), Stop> {
         self.bounds.raise(self.root.bound.into(), meter);
-        let ended = match self
-            .bounds
-            .upper()
-            .min(self.par.unwrap_or(Bounds::INFINITE))
-        {
-            Bounds::INFINITE => self.best_first(&mut guide, meter),
-            length => self.audit(&mut guide, length, meter),
-        };
-        match ended {
+        match self.best_first(&mut guide, meter) {
             // A sweep needs far less.
             Ok(()) | Err(Stop::Memory) => {}
             stopped => return stopped,
         }
         let sweeper = Sweeper::new(self.layout);
         let (mut done, mut width, mut too_wide) = (FIRST_WIDTH / 8, FIRST_WIDTH, usize::MAX);
-        while !self.bounds.are_closed() {
+        while !self.is_done() {
             let before = self.bounds.upper();
             let swept = sweeper
                 .run(self.root, self.bounds.upper(), width, meter)
@@ -243,7 +252,7 @@ impl<B: Bits, const P: usize> Solver<'_, B, P> {
                 done.saturating_mul(4)
             }
             .min(too_wide / 2);
-            if width <= done && !self.bounds.are_closed() {
+            if width <= done && !self.is_done() {
                 return Err(Stop::Memory);
             }
         }

@@ -1,10 +1,11 @@
-//! A* for a board that comes with a length, as a par or a stored solution.
+//! A* in batches.
 //!
-//! The length is usually right, so nearly all the work is the proof that nothing is shorter. That
-//! needs every position whose estimate is lower, in any order, and no other. So they are expanded
-//! in full batches, and the rest are not even made. If no solution turns up below the length, the
-//! limit is lifted and the positions are expanded again, the deepest first, which soon finds one.
-//! The length only steers: a wrong one costs time.
+//! A board may come with a length, as a par or a stored solution. That is usually right, so nearly
+//! all the work is the proof that nothing is shorter. That needs every position whose estimate is
+//! lower, in any order, and no other. So they are expanded in full batches, and the rest are not
+//! even made. If no solution turns up below the length, the limit is lifted and the positions are
+//! expanded again, the deepest first, which soon finds one. The length only steers: a wrong one
+//! costs time. A board with no length starts with the limit lifted.
 
 use puzzlepipe_api::{Meter, Stop};
 use puzzlepipe_search::{Bounds, LeasedVec, Successor};
@@ -24,7 +25,7 @@ struct Ticket {
     cost: u16,
 }
 
-pub(super) struct Audit<B, const P: usize> {
+pub(super) struct BestFirst<B, const P: usize> {
     /// `from` is the number of the parent.
     seen: Seen<B, P>,
     /// By estimate.
@@ -40,13 +41,13 @@ pub(super) struct Audit<B, const P: usize> {
     due: Vec<u32>,
 }
 
-impl<B: Bits, const P: usize> Audit<B, P> {
+impl<B: Bits, const P: usize> BestFirst<B, P> {
     pub fn new(root: Successor<State<B, P>>, length: u32, meter: &Meter) -> Result<Self, Stop> {
-        let mut audit = Self {
+        let mut search = Self {
             seen: Seen::new(meter),
             open: Vec::new(),
             estimate: root.bound.into(),
-            limit: length.min(Bounds::INFINITE - 1),
+            limit: length,
             sizes: [1; _],
             batch: Batch::new(),
             due: Vec::new(),
@@ -57,13 +58,13 @@ impl<B: Bits, const P: usize> Audit<B, P> {
             cost: 0,
             bound: root.bound,
         };
-        audit.batch.lowered.push((root.state, visit));
-        audit.store(meter)?;
-        Ok(audit)
+        search.batch.lowered.push((root.state, visit));
+        search.store(meter)?;
+        Ok(search)
     }
 
     /// No solution is shorter than this, among those shorter than every `upper` given to
-    /// [`Audit::run`].
+    /// [`BestFirst::run`].
     pub fn lower_bound(&self) -> u32 {
         self.estimate as u32
     }
@@ -139,7 +140,7 @@ impl<B: Bits, const P: usize> Audit<B, P> {
         let nodes = self.seen.nodes();
         // On the way to a goal, all of a batch but one position is wasted.
         let count = if self.limit == Bounds::INFINITE {
-            (nodes.len() / 256).clamp(4, BATCH)
+            (nodes.len() / 32).clamp(8, BATCH)
         } else {
             BATCH
         };

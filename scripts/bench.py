@@ -1,0 +1,108 @@
+#!/usr/bin/env python3
+"""Prints the time, states and memory of each solver on seeded levels, beside the plain strategies.
+
+Usage: scripts/bench.py [BINARY [OTHER]]    (Unix; the default is target/release/puzzlepipe)
+
+Given OTHER, such as an earlier build, it also says how many times as fast BINARY is.
+"""
+
+import json
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+# A plain strategy gives a level up after this many states.
+PLAIN_STATES = 300_000
+
+
+@dataclass
+class Size:
+    name: str
+    recipe: str
+    count: int
+    flags: str = ""
+    plain: tuple[str, ...] = ()
+
+
+@dataclass
+class Cost:
+    seconds: float
+    states: int
+    mebibytes: float
+    finished: int
+
+
+def ball_sort(colours: int, height: int, rule: str) -> Size:
+    recipe = f"ballsort --colours {colours} --height {height} --rule {rule}"
+    return Size(f"Ball Sort {colours}×{height}, {rule}", recipe, 20, plain=("bfs", "dfs"))
+
+
+SIZES = [
+    Size("Vexed 8×6, 4 colours", "vexed --colours 4", 200, plain=("bfs",)),
+    Size("Vexed 10×8, 8 colours", "vexed --width 10 --height 8 --colours 8", 50, plain=("bfs",)),
+    *(ball_sort(colours, 4, rule) for colours in (9, 14, 20) for rule in ("ball", "water")),
+    ball_sort(12, 5, "ball"),
+    *(Size(f"Voltorb level {level}", f"voltorb --level {level}", 20, "--objective win") for level in (1, 4, 7)),
+]
+
+
+def measure(binary: str, pack: Path, flags: list[str]) -> Cost:
+    """Solves the pack on one thread. Start-up, reading and the report are part of the time."""
+    with tempfile.TemporaryFile("w+") as report, tempfile.TemporaryFile("w+") as log:
+        command = [binary, "solve", str(pack), "--jobs", "1", "--report", "json", "-v", *flags]
+        _, _, usage = os.wait4(subprocess.Popen(command, stdout=report, stderr=log).pid, 0)
+        report.seek(0)
+        log.seek(0)
+        trace = log.read()
+        try:
+            levels = json.load(report)["packs"][0]["levels"]
+        except ValueError:
+            sys.exit(f"{' '.join(command)} gave no report:\n{trace}")
+    return Cost(
+        seconds=usage.ru_utime + usage.ru_stime,
+        states=sum(int(states) for states in re.findall(r"searched states=(\d+)", trace)),
+        mebibytes=usage.ru_maxrss / (1 << 20 if sys.platform == "darwin" else 1 << 10),
+        finished=sum("stopped_by" not in level["outcome"] for level in levels),
+    )
+
+
+def cell(cost: Cost, count: int) -> str:
+    unfinished = f", {count - cost.finished} unfinished" if cost.finished < count else ""
+    return f"{cost.seconds:.2f} s, {cost.states / 1000:,.0f} k, {cost.mebibytes:.0f} MiB{unfinished}"
+
+
+def row(size: Size, binary: str, other: str | None, pack: Path) -> list[str]:
+    recipe = [*size.recipe.split(), "--count", str(size.count), "--seed", "1", "--to", "json"]
+    levels = json.loads(subprocess.run([binary, "generate", *recipe], capture_output=True, check=True).stdout)
+    # A stored solution would spare the search half of its work.
+    for level in levels["levels"]:
+        level.pop("solution", None)
+        level.pop("par", None)
+    pack.write_text(json.dumps(levels))
+    flags = size.flags.split()
+    ours = measure(binary, pack, flags)
+    cells = [f"{size.name}, {size.count} levels", cell(ours, size.count)]
+    for strategy in ("bfs", "dfs"):
+        plain = [*flags, "--strategy", strategy, "--max-states", str(PLAIN_STATES)]
+        cells.append(cell(measure(binary, pack, plain), size.count) if strategy in size.plain else "")
+    if other:
+        cells.append(f"{measure(other, pack, flags).seconds / ours.seconds:.1f}×")
+    return cells
+
+
+def main() -> None:
+    binary = sys.argv[1] if len(sys.argv) > 1 else "target/release/puzzlepipe"
+    other = sys.argv[2] if len(sys.argv) > 2 else None
+    heads = ["Levels", "CPU, states, memory", "`bfs`", "`dfs`", *(["Against the other"] if other else [])]
+    print("|", " | ".join(heads), "|\n|" + " --- |" * len(heads))
+    with tempfile.TemporaryDirectory() as folder:
+        for size in SIZES:
+            print("|", " | ".join(row(size, binary, other, Path(folder) / "pack.json")), "|", flush=True)
+
+
+if __name__ == "__main__":
+    main()
