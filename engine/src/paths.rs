@@ -4,12 +4,13 @@ use std::path::{MAIN_SEPARATOR, Path};
 
 use puzzlepipe_api::Host;
 
-/// `path` as seen from the folder `from`, with `/` between its parts.
+/// `path` with `/` between its parts, so that a report is the same on every system.
+pub(crate) fn portable(path: &Path) -> String {
+    path.to_string_lossy().replace(MAIN_SEPARATOR, "/")
+}
+
+/// `path` as seen from the folder `from`.
 pub(crate) fn relative(path: &Path, from: &Path, host: &dyn Host) -> String {
     let relative = pathdiff::diff_paths(host.resolve(path), host.resolve(from));
-    relative
-        .as_deref()
-        .unwrap_or(path)
-        .to_string_lossy()
-        .replace(MAIN_SEPARATOR, "/")
+    portable(relative.as_deref().unwrap_or(path))
 }

@@ -8,7 +8,13 @@ pub(super) fn free() -> Option<u64> {
         return of_resource_limits();
     };
     system.refresh_memory();
-    let of_machine = Some(system.available_memory()).filter(|&bytes| bytes > 0);
+    // macOS keeps next to nothing available, and compresses what is idle when more is wanted.
+    let least = if cfg!(target_os = "macos") {
+        system.total_memory() / 2
+    } else {
+        0
+    };
+    let of_machine = Some(system.available_memory().max(least)).filter(|&bytes| bytes > 0);
     [
         of_machine,
         of_control_group(&mut system),

@@ -19,17 +19,41 @@ const SILENCE: Duration = Duration::from_secs(1);
 const POLL: Duration = Duration::from_millis(2);
 
 /// Ends the program and all that it started.
-struct Running(Child);
+struct Running {
+    child: Child,
+    /// Windows ends the processes of a job when it is closed.
+    #[cfg(windows)]
+    _job: win32job::Job,
+}
+
+impl Running {
+    #[cfg(unix)]
+    fn spawn(mut command: Command) -> io::Result<Self> {
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        command.spawn().map(|child| Self { child })
+    }
+
+    #[cfg(windows)]
+    fn spawn(mut command: Command) -> io::Result<Self> {
+        use std::os::windows::io::AsRawHandle;
+        let mut limits = win32job::ExtendedLimitInfo::new();
+        let job = win32job::Job::create_with_limit_info(limits.limit_kill_on_job_close())?;
+        let child = command.spawn()?;
+        // This fails for a program that has ended already.
+        _ = job.assign_process(child.as_raw_handle() as isize);
+        Ok(Self { child, _job: job })
+    }
+}
 
 impl Drop for Running {
     fn drop(&mut self) {
         #[cfg(unix)]
         let _ = rustix::process::kill_process_group(
-            rustix::process::Pid::from_child(&self.0),
+            rustix::process::Pid::from_child(&self.child),
             rustix::process::Signal::KILL,
         );
-        _ = self.0.kill();
-        _ = self.0.wait();
+        _ = self.child.kill();
+        _ = self.child.wait();
     }
 }
 
@@ -72,9 +96,7 @@ fn start(program: &Program) -> io::Result<Running> {
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .stderr(Stdio::piped());
-    #[cfg(unix)]
-    std::os::unix::process::CommandExt::process_group(&mut command, 0);
-    command.spawn().map(Running)
+    Running::spawn(command)
 }
 
 /// What a running program has printed.
@@ -144,11 +166,11 @@ impl Heard {
 
 /// Feeds the program its input and gives its output. All three pipes are pumped at once.
 pub(super) fn run(mut program: Program) -> Result<Vec<u8>, ProgramError> {
-    let mut child = start(&program).map_err(ProgramError::Start)?;
+    let mut running = start(&program).map_err(ProgramError::Start)?;
     let (Some(mut stdin), Some(stdout), Some(stderr)) = (
-        child.0.stdin.take(),
-        child.0.stdout.take(),
-        child.0.stderr.take(),
+        running.child.stdin.take(),
+        running.child.stdout.take(),
+        running.child.stderr.take(),
     ) else {
         return Err(ProgramError::Start(io::ErrorKind::BrokenPipe.into()));
     };
@@ -171,17 +193,17 @@ pub(super) fn run(mut program: Program) -> Result<Vec<u8>, ProgramError> {
             return Err(ProgramError::TooMuchOutput(program.max_output));
         }
         if status.is_none() {
-            status = child.0.try_wait().map_err(ProgramError::Lost)?;
+            status = running.child.try_wait().map_err(ProgramError::Lost)?;
             heard.last_sign = Instant::now();
         }
         let is_late = started.elapsed() > program.timeout;
         match status {
             Some(status) if !status.success() => {
-                drop(child);
+                drop(running);
                 return Err(heard.failure(status));
             }
             Some(_) if heard.is_closed || is_late || heard.last_sign.elapsed() > SILENCE => {
-                drop(child);
+                drop(running);
                 heard.drain_stderr();
                 return Ok(heard.output);
             }

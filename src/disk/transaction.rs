@@ -8,6 +8,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
 use puzzlepipe_api::{Run, RunError, interrupted};
 use puzzlepipe_engine::outputs;
@@ -263,9 +264,34 @@ impl Staged {
         } else {
             None
         };
-        fs::rename(&self.hidden, &self.target)?;
+        rename(&self.hidden, &self.target)?;
         Ok(old)
     }
+}
+
+/// Windows refuses while another program has either file open. A virus scanner soon lets go.
+fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    const ACCESS_DENIED: i32 = 5;
+    const SHARING_VIOLATION: i32 = 32;
+    let is_held = |error: &io::Error| {
+        cfg!(windows)
+            && matches!(
+                error.raw_os_error(),
+                Some(ACCESS_DENIED | SHARING_VIOLATION)
+            )
+    };
+    for pause in [10, 50, 200, 500, 1000] {
+        match fs::rename(from, to) {
+            Err(error) if is_held(&error) => std::thread::sleep(Duration::from_millis(pause)),
+            result => return result,
+        }
+    }
+    fs::rename(from, to).map_err(|error| {
+        io::Error::new(
+            error.kind(),
+            format!("{error}; another program may have it open"),
+        )
+    })
 }
 
 fn put_in_place(staged: &[Staged]) -> Result<(), RunError> {
@@ -276,7 +302,7 @@ fn put_in_place(staged: &[Staged]) -> Result<(), RunError> {
             Ok(old) => replaced.push((&file.target, old)),
             Err(error) => {
                 for (target, old) in replaced.into_iter().rev() {
-                    _ = old.map_or_else(|| fs::remove_file(target), |old| fs::rename(old, target));
+                    _ = old.map_or_else(|| fs::remove_file(target), |old| rename(&old, target));
                 }
                 return Err(RunError::writing(&file.target)(error));
             }

@@ -117,3 +117,38 @@ impl Desk<'_> {
         .map_err(Refusal::because)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn answer(question: &str) -> Result<String, Refusal> {
+        let desk = Desk {
+            registry: &crate::builtin(),
+            host: &(),
+            memory: 1 << 28,
+            time_limit: None,
+        };
+        desk.answer(question.as_bytes())
+    }
+
+    #[test]
+    fn the_catalogue_has_what_the_plugins_declare() {
+        let catalogue = answer(r#"{"catalogue": {}}"#).unwrap();
+        for name in ["\"palm\"", "\"top-first\"", "\"objective\""] {
+            assert!(catalogue.contains(name), "{name}");
+        }
+    }
+
+    #[test]
+    fn what_is_no_question_is_refused() {
+        for garbled in ["", "{}", r#"{"work": 1}"#, r#"{"nonsense": {}}"#] {
+            assert!(
+                matches!(answer(garbled), Err(Refusal::Json(_))),
+                "{garbled}"
+            );
+        }
+        let nowhere = answer(r#"{"route": {"path": "/nowhere", "body": {}}}"#);
+        assert!(matches!(nowhere, Err(Refusal::Run(_))));
+    }
+}

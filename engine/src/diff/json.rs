@@ -7,6 +7,7 @@ use puzzlepipe_api::{Level, Outcome, Pack};
 use serde::Serialize;
 
 use super::{Change, Diff, PackDiff};
+use crate::paths::portable;
 use crate::report::json::write_value;
 
 const VERSION: u32 = 1;
@@ -51,7 +52,7 @@ fn change_entry<'a>(change: &'a Change, pack: usize) -> ChangeEntry<'a> {
 }
 
 fn pack_entry<'a>(pack: &'a PackDiff) -> PackEntry<'a> {
-    let path = |pack: &'a Pack| pack.source.path().to_string_lossy();
+    let path = |pack: &'a Pack| portable(pack.source.path()).into();
     PackEntry {
         old: pack.old.map(path),
         new: pack.new.map(path),

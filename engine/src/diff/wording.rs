@@ -4,6 +4,7 @@ use puzzlepipe_api::text::{count, printable};
 use puzzlepipe_api::{Level, Pack};
 
 use super::{Change, Diff, PackDiff};
+use crate::paths::portable;
 use crate::report::entry::level_name;
 use crate::report::panel::{Panel, side_by_side};
 use crate::report::text::Style;
@@ -150,7 +151,7 @@ impl Item<'_> {
 }
 
 pub(crate) fn heading(pack: &PackDiff) -> String {
-    let path = |pack: &Pack| printable(&pack.source.path().to_string_lossy()).into_owned();
+    let path = |pack: &Pack| printable(&portable(pack.source.path())).into_owned();
     match (pack.old.map(path), pack.new.map(path)) {
         (Some(old), Some(new)) => format!("{old} → {new}"),
         (Some(old), None) => format!("{old} was removed"),

@@ -10,6 +10,7 @@ use serde_json::Value;
 
 use super::entry::Entry;
 use super::{Failure, Report, Summary};
+use crate::paths::portable;
 use crate::pipeline::Recipe;
 
 pub(super) const VERSION: u32 = 1;
@@ -171,7 +172,7 @@ fn pack_entry<'a>(pack: &'a Pack, sharded: bool) -> impl Serialize {
         }
     };
     PackEntry {
-        path: pack.source.path().to_string_lossy().into_owned(),
+        path: portable(pack.source.path()),
         format: pack.format.clone(),
         game: pack.game.map(|game| game.name.to_owned()),
         diagnostics: items(pack, None),

@@ -9,6 +9,7 @@ use quick_xml::events::{BytesDecl, BytesText, Event};
 use super::entry::{Entry, level_name, levels};
 use super::identity::Identities;
 use super::{Failure, Report};
+use crate::paths::portable;
 
 type Xml<'a> = quick_xml::Writer<&'a mut dyn Write>;
 
@@ -78,7 +79,7 @@ impl<'a> Case<'a> {
                 .as_ref()
                 .map(|at| format!(":{}:{}", at.line, at.column))
                 .unwrap_or_default();
-            let path = entry.path(location.as_ref()).display();
+            let path = portable(entry.path(location.as_ref()));
             format!(
                 "{path}{place}: {}[{}]: {}",
                 diagnostic.severity,
@@ -165,7 +166,7 @@ fn write_group(
 }
 
 fn write_pack(pack: &Pack, file: &str, is_unfinished: bool, xml: &mut Xml) -> io::Result<()> {
-    let name = printable(&pack.source.path().to_string_lossy()).into_owned();
+    let name = printable(&portable(pack.source.path())).into_owned();
     // Viewers take what comes before the last dot for a package, and would call every class `ini`.
     let class = name.replace('.', "_");
     write_group(

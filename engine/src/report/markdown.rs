@@ -6,6 +6,7 @@ use puzzlepipe_api::text::printable;
 
 use super::entry::{level_name, outcome_counts};
 use super::{Report, Summary};
+use crate::paths::portable;
 
 const MOST_FAILURES: usize = 10;
 const BYTES_FOR_PACKS: usize = 100_000;
@@ -58,7 +59,7 @@ pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     }
     let packs = report.inputs().map(|pack| {
         move || {
-            let path = text(&pack.source.path().to_string_lossy());
+            let path = text(&portable(pack.source.path()));
             let Summary {
                 levels,
                 errors,
@@ -88,7 +89,7 @@ pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
                 .as_ref()
                 .map(|at| format!(":{}", at.line))
                 .unwrap_or_default();
-            let place = text(&entry.path(location.as_ref()).to_string_lossy()) + &line;
+            let place = text(&portable(entry.path(location.as_ref()))) + &line;
             let level = text(&entry.level.map(level_name).unwrap_or_default());
             format!(
                 "| {} | {} | {place} | {level} | {} |",

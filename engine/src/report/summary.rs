@@ -8,6 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::entry::{entries, levels};
+use crate::paths::portable;
 
 /// The totals of a run.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -98,9 +99,7 @@ impl Failure {
 impl From<&RunError> for Failure {
     fn from(error: &RunError) -> Self {
         let path = match error {
-            RunError::Io { path, .. } | RunError::Memory { path, .. } => {
-                Some(path.display().to_string())
-            }
+            RunError::Io { path, .. } | RunError::Memory { path, .. } => Some(portable(path)),
             _ => None,
         };
         Self {

@@ -11,6 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::entry::{Entry, entries, level_name, levels, moves_of, outcome_counts, way_back};
 use super::snippet::Message;
 use super::{Report, Summary, analysis, boards};
+use crate::paths::portable;
 
 /// How much is said of each level.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -132,7 +133,7 @@ fn write_entry(
         severity: diagnostic.severity,
         code: Some(diagnostic.code),
         text: &diagnostic.message,
-        path: &entry.path(location.as_ref()).to_string_lossy(),
+        path: &portable(entry.path(location.as_ref())),
         location: location.as_ref(),
         label: label.as_deref(),
     };
@@ -311,7 +312,7 @@ fn write_outcome(
 }
 
 pub(super) fn write(report: &Report, style: Style, out: &mut dyn Write) -> io::Result<()> {
-    let path = |pack: &Pack| style.paint(BOLD, printable(&pack.source.path().to_string_lossy()));
+    let path = |pack: &Pack| style.paint(BOLD, printable(&portable(pack.source.path())));
     for pack in report.packs {
         let mut outcomes = levels(pack)
             .filter_map(|level| Some((level, level.outcome.as_deref()?)))

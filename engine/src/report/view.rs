@@ -11,6 +11,7 @@ use super::drawings::{Drawings, Legend, Replay};
 use super::entry::{Entry, levels, moves_of, outcome_counts};
 use super::json::Streamed;
 use super::{Report, Summary};
+use crate::paths::portable;
 
 /// A report as the scripts take it. The types are described again, for them, in `assets/types.js`.
 pub struct View<'a>(pub &'a Report<'a>);
@@ -126,7 +127,7 @@ impl<'a> Serialize for View<'a> {
         let drawings = RefCell::new(Drawings::new());
         let level_view = |pack, (level, jump)| drawings.borrow_mut().level(pack, level, jump);
         let pack_view = |pack: &'a Pack| PackView {
-            path: pack.source.path().to_string_lossy().into_owned(),
+            path: portable(pack.source.path()),
             format: pack.format.as_deref(),
             summary: report.summary_of(pack),
             outcomes: outcome_counts(pack),

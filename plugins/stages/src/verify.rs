@@ -78,10 +78,14 @@ pub(crate) fn verify(level: &mut Level, puzzle: &Puzzle) {
             level.report(diagnostic.at(span));
         }
     } else if let Some(par) = level.effective_par()
+        && level
+            .outcome
+            .as_ref()
+            .is_some_and(|outcome| outcome.status == Status::Solved)
         && let Some(diagnostic) = judge("the par", par, None, level)
         && diagnostic.is(&codes::PAR_BEATABLE)
     {
-        // Yet the game shows it as the par, and a solution that beats it is the mend.
+        // Yet the game shows it as the par, and beating that is why an audit left the level unproved.
         level.report(diagnostic.at(level.spans.solution));
     }
     // Such a key may count moves in another way, so it never fails a run.

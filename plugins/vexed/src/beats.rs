@@ -50,7 +50,7 @@ mod tests {
 
     #[test]
     fn a_block_slides_falls_all_the_way_and_then_matches() {
-        let board = Notation::Android.read("a../1../1.a").unwrap().0;
+        let board = Notation::Android.read("a../X../X.a").unwrap().0;
         let step = Move {
             x: 0,
             y: 0,

@@ -26,15 +26,28 @@ enum Part<'a> {
 
 pub(super) struct Pattern<'a>(Vec<Part<'a>>);
 
-/// A user's text as one harmless part of a file name, on any system.
+/// Whether Windows takes a file with this name, whatever its extension, for a device.
+fn is_device(stem: &str) -> bool {
+    let stem = stem.trim_end().to_ascii_uppercase();
+    let port = stem.strip_prefix("COM").or(stem.strip_prefix("LPT"));
+    let is_digit = |digit: char| digit.is_ascii_digit() || "¹²³".contains(digit);
+    port.is_some_and(|number| number.parse().is_ok_and(is_digit))
+        || ["AUX", "CON", "CONIN$", "CONOUT$", "NUL", "PRN"].contains(&stem.as_str())
+}
+
+/// A user's text as one harmless part of a file name. It is the same on any system, since a
+/// repository is checked out on all.
 fn file_name(text: &str) -> String {
     let is_unsafe = |c: char| is_control(c) || "/\\:*?\"<>|".contains(c);
     let name = text[..text.floor_char_boundary(150)].replace(is_unsafe, "_");
-    match name.trim().trim_end_matches('.') {
-        "" => "_".to_owned(),
-        name => name
-            .strip_prefix('.')
-            .map_or(name.to_owned(), |rest| format!("_{rest}")),
+    let name = name
+        .trim_start()
+        .trim_end_matches(|c: char| c == '.' || c.is_whitespace());
+    let (stem, rest) = name.split_at(name.find('.').unwrap_or(name.len()));
+    match stem {
+        "" => format!("_{}", rest.get(1..).unwrap_or_default()),
+        stem if is_device(stem) => format!("{stem}_{rest}"),
+        _ => name.to_owned(),
     }
 }
 
@@ -207,5 +220,22 @@ mod tests {
     #[test]
     fn a_title_makes_one_visible_part_of_a_path() {
         assert_eq!(["../up", " ", "a:b."].map(file_name), ["_._up", "_", "a_b"]);
+    }
+
+    #[test]
+    fn a_title_is_never_a_name_that_windows_refuses() {
+        let titles = [
+            "CON",
+            "nul.v2",
+            "Com1 ",
+            "LPT²",
+            "Wait. . .",
+            "Console",
+            "COM10",
+        ];
+        let names = [
+            "CON_", "nul_.v2", "Com1_", "LPT²_", "Wait", "Console", "COM10",
+        ];
+        assert_eq!(titles.map(file_name), names);
     }
 }

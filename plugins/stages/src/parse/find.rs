@@ -1,6 +1,6 @@
 //! Turning files, folders and globs into a list of files.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
 
 use globset::{GlobBuilder, GlobMatcher};
 use puzzlepipe_api::{Context, Host, PathKind, Registry, RunError};
@@ -29,10 +29,9 @@ pub(super) fn extension(path: &Path) -> String {
         .to_lowercase()
 }
 
+/// A Windows prefix such as `\\?\C:` is none.
 fn is_pattern(part: &Component) -> bool {
-    part.as_os_str()
-        .to_string_lossy()
-        .contains(['*', '?', '[', '{'])
+    matches!(part, Component::Normal(name) if name.to_string_lossy().contains(['*', '?', '[', '{']))
 }
 
 fn matcher(pattern: &Path) -> Option<GlobMatcher> {
@@ -40,7 +39,7 @@ fn matcher(pattern: &Path) -> Option<GlobMatcher> {
     if cfg!(target_family = "wasm") {
         return None;
     }
-    let pattern = pattern.to_string_lossy();
+    let pattern = pattern.to_string_lossy().replace(MAIN_SEPARATOR, "/");
     let glob = GlobBuilder::new(&pattern)
         .literal_separator(true)
         .case_insensitive(true)

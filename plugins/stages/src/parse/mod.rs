@@ -63,10 +63,13 @@ impl Parse {
         for input in &self.inputs {
             let found = find::files(input, context);
             if found.is_empty() {
-                failures.push(RunError::Usage(format!(
-                    "no input matched {}",
-                    input.display()
-                )));
+                let input = input.to_string_lossy();
+                let advice = if !cfg!(windows) && input.contains('\\') {
+                    "; write `/` between folders, which works on every system"
+                } else {
+                    ""
+                };
+                failures.push(RunError::Usage(format!("no input matched {input}{advice}")));
             }
             for file in found {
                 match file {

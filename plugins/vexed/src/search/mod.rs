@@ -179,7 +179,10 @@ impl<B: Bits, const P: usize> Solver<'_, B, P> {
             if turn == 1 {
                 self.find_any(guide, FIRST_WIDTH / 8, meter)?;
             }
-            if self.is_done() || search.forecast(self.gap()) > A_STAR_LIMIT {
+            // Only a sweep is sure to find a first solution soon.
+            let has_solution = self.par.is_some() || self.bounds.upper() < Bounds::INFINITE;
+            let limit = A_STAR_LIMIT / if has_solution { 1 } else { 3 };
+            if self.is_done() || search.forecast(self.gap()) > limit {
                 break;
             }
         }
@@ -207,8 +210,10 @@ impl<B: Bits, const P: usize> Solver<'_, B, P> {
     /// not.
     fn is_near(&self, width: usize, upper_before: u32) -> bool {
         let upper = self.bounds.upper();
-        let is_likely_shortest = if Some(upper) == self.par.or(self.to_beat) {
-            // A par that is far above the bound is often beaten by a sweep that costs little.
+        let is_likely_shortest = if self.to_beat.is_some() {
+            // A par that is in doubt is often beaten by a narrow sweep.
+            width >= 1 << 16
+        } else if Some(upper) == self.par {
             upper - self.bounds.lower() <= 4 || width >= 1 << 12
         } else {
             width >= 1 << if upper == upper_before { 12 } else { 14 }
