@@ -7,7 +7,8 @@ use clap::{CommandFactory, Parser, Subcommand};
 use puzzlepipe_api::{Format, Registry};
 
 use super::commands::{
-    analyse, check, convert, diff, fix, generate, info, merge, of_games, play, run, show, solve,
+    analyse, check, convert, diff, fix, generate, info, init, merge, of_games, play, run, show,
+    solve,
 };
 use super::examples::{EXAMPLES, with_examples};
 use super::plugin_flags;
@@ -75,12 +76,8 @@ pub(super) enum Command {
     /// Serve the browser pages and the JSON routes
     #[cfg(feature = "serve")]
     Serve(crate::serve::Args),
-    /// Write a starter config and sample packs
-    Init {
-        /// Where to write them
-        #[arg(default_value = ".")]
-        folder: PathBuf,
-    },
+    /// Write a config for the packs in a folder, or for sample packs
+    Init(init::Args),
     /// List the formats, games, stages and diagnostic codes
     List {
         /// Also list the formats of this config [default: the nearest puzzlepipe.toml, if there is

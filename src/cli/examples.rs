@@ -51,7 +51,7 @@ pub(super) const EXAMPLES: [(&str, &[&str]); 17] = [
         ],
     ),
     ("serve", &["", "--port 8080 --time-limit 30s"]),
-    ("init", &["", "my-packs"]),
+    ("init", &["", "my-packs", "--ci github"]),
     ("list", &["", "--config puzzlepipe.toml"]),
     ("explain", &["par-unreachable", "stale-output"]),
     ("schema", &["config > puzzlepipe.schema.json", "report"]),

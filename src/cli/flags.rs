@@ -60,6 +60,9 @@ pub(super) struct Reporting {
     /// Write the report to a file
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
+    /// Make another report too, such as junit=levels.xml; a FILE of - is standard output
+    #[arg(long, value_name = "FORM=FILE", value_parser = super::values::report_target)]
+    pub also: Vec<(Form, PathBuf)>,
     /// Show every diagnostic, and fold none
     #[arg(long)]
     pub all: bool,

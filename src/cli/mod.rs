@@ -47,7 +47,7 @@ fn dispatch(command: Command, app: &App) -> Result<Exit, Error> {
         Command::Merge(args) => commands::merge::run(args, app),
         #[cfg(feature = "serve")]
         Command::Serve(args) => crate::serve::run(args, app.jobs, app.registry.clone()),
-        Command::Init { folder } => commands::init::run(&folder, app),
+        Command::Init(args) => commands::init::run(&args, app),
         Command::List { config } => info::list(config, app),
         Command::Explain { code } => info::explain(&code, &app.registry),
         Command::Schema { of } => info::schema(of, &app.registry),

@@ -42,8 +42,11 @@ impl Reports {
         if is_asked {
             reports.printed.clear();
         }
+        for (form, path) in &flags.also {
+            reports.add(*form, Some(path.clone()));
+        }
         // Annotations are for the job's page, and leave room for the text in its log.
-        if reports.printed.iter().all(|form| *form == Form::Github) {
+        if is_asked || reports.printed.iter().all(|form| *form == Form::Github) {
             reports.add(flags.report.unwrap_or(Form::Text), flags.output.clone());
         }
         reports
@@ -60,6 +63,7 @@ impl Reports {
     fn add(&mut self, form: Form, path: Option<PathBuf>) {
         match path.filter(|path| *path != *"-") {
             Some(path) => self.saved.push((form, path)),
+            None if self.printed.contains(&form) => {}
             None => self.printed.push(form),
         }
     }

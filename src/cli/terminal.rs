@@ -33,6 +33,11 @@ impl Terminal {
             clap::ColorChoice::Never => ColorChoice::Never.write_global(),
             clap::ColorChoice::Auto => {}
         }
+        // Asking makes a Windows console obey escape codes. One that can't gets no colour.
+        #[cfg(windows)]
+        if !crossterm::ansi_support::supports_ansi() && colour == clap::ColorChoice::Auto {
+            ColorChoice::Never.write_global();
+        }
         if is_verbose {
             let log = tracing_subscriber::fmt()
                 .with_writer(io::stderr)

@@ -1,10 +1,13 @@
 //! Reading the values of flags.
 
+use std::path::PathBuf;
+
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use puzzlepipe_api::Shard;
 use puzzlepipe_api::text::{quoted, unknown};
 use puzzlepipe_engine::choices::{Choice, choices};
 use puzzlepipe_engine::policy::Setting;
+use puzzlepipe_engine::report::Form;
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 
@@ -14,6 +17,8 @@ pub(super) enum BadValue {
     Shard(String),
     #[error("expected CODE=error|warning|note|off")]
     Severity,
+    #[error("expected FORM=FILE, such as junit=levels.xml")]
+    ReportTarget,
     #[error("{}", unknown("value", given, known.iter().map(|choice| &*choice.name)))]
     Unknown { given: String, known: Vec<Choice> },
 }
@@ -56,6 +61,12 @@ pub(super) fn shard(text: &str) -> Result<Shard, BadValue> {
 pub(super) fn severity(text: &str) -> Result<(String, Setting), BadValue> {
     let (code, setting) = text.split_once('=').ok_or(BadValue::Severity)?;
     Ok((code.to_owned(), as_in_config(setting)?))
+}
+
+pub(super) fn report_target(text: &str) -> Result<(Form, PathBuf), BadValue> {
+    let parts = text.split_once('=').filter(|(_, file)| !file.is_empty());
+    let (form, file) = parts.ok_or(BadValue::ReportTarget)?;
+    Ok((as_in_config(form)?, file.into()))
 }
 
 /// A number that may be written as in TOML, with `_` between its digits.

@@ -7,7 +7,7 @@ use crate::harness::{Block, Folder, doc_blocks, repository};
 
 fn project() -> Folder {
     let folder = Folder::new();
-    folder.run("init").ends(0);
+    folder.init();
     folder
 }
 

@@ -174,3 +174,17 @@ fn assist_goes_on_after_a_voltorb_and_takes_a_pasted_grid() {
         .pipe("assist packs/rounds.voltorb", "3 1 2\n1 2 v\nnext\n")
         .says(0, "Level 1. Type the clues");
 }
+
+#[test]
+fn an_audit_leaves_a_hard_level_once_its_par_is_beaten() {
+    let folder = Folder::new();
+    let hard = folder.read("bad/budget-exhausted.txt");
+    let board = hard.split(';').nth(1).unwrap();
+    folder.write("hard.txt", format!("Hard;{board};90\n"));
+    let ran = folder.run("check hard.txt --solve --report json");
+    assert_eq!(ran.column("/outcome/status"), serde_json::json!(["solved"]));
+    assert_eq!(ran.column("/outcome/stopped_by"), serde_json::json!([null]));
+    let level = &ran.json()["packs"][0]["levels"][0];
+    assert_eq!(level["diagnostics"].as_array().unwrap().len(), 1);
+    assert_eq!(level["diagnostics"][0]["code"], "par-beatable");
+}

@@ -119,6 +119,13 @@ impl Folder {
         Self(tempfile::tempdir().unwrap())
     }
 
+    /// Runs `init` so that it finds only the good packs.
+    pub fn init(&self) {
+        fs::rename(self.path("bad"), self.path(".bad")).unwrap();
+        self.run("init").ends(0);
+        fs::rename(self.path(".bad"), self.path("bad")).unwrap();
+    }
+
     pub fn copy(&self, from: &Path, to: &str) {
         for entry in fs::read_dir(from)
             .unwrap()

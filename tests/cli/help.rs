@@ -57,7 +57,7 @@ fn each_command_has_examples_that_run() {
         assert!((2..=3).contains(&examples.len()), "{command}");
         let project = Folder::new();
         if command != "init" {
-            project.run("init").ends(0);
+            project.init();
         }
         for shard in (1..=2).filter(|_| command == "merge") {
             project

@@ -19,6 +19,7 @@ mod guides;
 mod harness;
 mod help;
 mod hidden;
+mod init;
 mod library;
 mod outputs;
 #[cfg(unix)]

@@ -7,7 +7,7 @@ use crate::harness::Folder;
 #[test]
 fn the_config_is_found_from_a_subfolder() {
     let folder = Folder::new();
-    folder.run("init").ends(0);
+    folder.init();
     for line in ["run", "check", "fix"] {
         let output = folder
             .command(line)

@@ -21,7 +21,7 @@ use crate::exit::Exit;
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {
-    /// The old pack or folder. An empty file has no levels
+    /// The old pack or folder, or a config whose inputs name them. An empty file has no levels
     old: PathBuf,
     /// The new one
     new: PathBuf,
@@ -51,10 +51,22 @@ pub(in crate::cli) struct Args {
 }
 
 impl Args {
+    /// With `--config` or `--from`, a TOML file may be a pack in a format of the user's own.
+    fn is_config(&self, path: &Path) -> bool {
+        path.extension().is_some_and(|found| found == "toml")
+            && self.config.is_none()
+            && self.from.is_none()
+    }
+
     fn project<'a>(&self, path: &Path, app: &'a App) -> Result<Project<'a>, Error> {
+        let (paths, config) = if self.is_config(path) {
+            (Vec::new(), Some(path.to_owned()))
+        } else {
+            (vec![path.to_owned()], self.config.clone())
+        };
         let inputs = Inputs {
-            paths: vec![path.to_owned()],
-            config: self.config.clone(),
+            paths,
+            config,
             no_exec: self.no_exec,
             from: self.from.clone(),
         };
@@ -142,8 +154,10 @@ pub(in crate::cli) fn run(args: Args, app: &App) -> Result<Exit, Error> {
             "a pack could not be read, so nothing was compared",
         ));
     }
-    let are_files =
-        old.packs.len() <= 1 && new.packs.len() <= 1 && !(args.old.is_dir() && args.new.is_dir());
+    let are_collections = [&args.old, &args.new]
+        .iter()
+        .all(|path| path.is_dir() || args.is_config(path));
+    let are_files = old.packs.len() <= 1 && new.packs.len() <= 1 && !are_collections;
     let registry = &project.pipeline.registry;
     if args.solve {
         let wanted = other_puzzles(&Diff::new(&old.packs, &new.packs, are_files, registry));

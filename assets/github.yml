@@ -1,0 +1,16 @@
+name: packs
+on:
+  pull_request:
+  # A pull request starts from the cache that a push to its base has left.
+  push:
+    branches: [main, master]
+permissions:
+  contents: read
+jobs:
+  check:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v5
+      - uses: {action}@v{version}
+        with:
+          config: {config}

@@ -1,0 +1,31 @@
+packs:
+  image: python:3
+  variables:
+    CONFIG: {config}
+  rules:
+    - if: $CI_PIPELINE_SOURCE == "merge_request_event"
+    # A merge request's findings are held against those of the default branch.
+    - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
+  cache:
+    key: puzzlepipe
+    paths: [.puzzlepipe-cache]
+    when: always
+  script:
+    - pip install --quiet puzzlepipe=={version}
+    - |
+      if [ -n "${CI_MERGE_REQUEST_DIFF_BASE_SHA:-}" ]; then
+        base=$(mktemp -d)
+        git fetch --quiet --depth 1 origin "$CI_MERGE_REQUEST_DIFF_BASE_SHA"
+        git archive FETCH_HEAD | tar -x -C "$base"
+        puzzlepipe diff --no-exec "$base/$CONFIG" "$CONFIG" || true
+      fi
+    - >-
+      puzzlepipe run "$CONFIG" --no-exec --cache .puzzlepipe-cache
+      --also gitlab=puzzlepipe-quality.json --also junit=puzzlepipe-levels.xml --also html=puzzlepipe-levels.html
+  artifacts:
+    when: always
+    expose_as: levels
+    paths: [puzzlepipe-levels.html]
+    reports:
+      codequality: puzzlepipe-quality.json
+      junit: puzzlepipe-levels.xml
