@@ -1,23 +1,62 @@
 #!/usr/bin/env bash
-# Makes dist/puzzlepipe-VERSION-TARGET.tar.gz, with the binary, shell completions, manual pages and docs.
+# Makes an archive, a wheel and their checksums for this system, in dist/ or in DIR. It needs cargo and Python.
+# With QUICK=1 they hold a debug build that is sure to run only on this machine, which is enough to try them.
 set -euo pipefail
+mkdir -p "${1:-$(dirname "$0")/../dist}"
+dist=$(cd "${1:-$(dirname "$0")/../dist}" && pwd)
 cd "$(dirname "$0")/.."
-
-cargo build --release --locked
-binary=${CARGO_TARGET_DIR:-target}/release/puzzlepipe
-name=puzzlepipe-$("$binary" --version | cut -d' ' -f2)-$(rustc -vV | sed -n 's/^host: //p')
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
+target=$(rustc -vV | sed -n 's/^host: //p')
+tools=${CARGO_TARGET_DIR:-$PWD/target}/release-tools
+packages=('maturin>=1.9,<2')
+flags=(--release --target "$target")
+python=python3 bin=bin suffix=''
+case $target in
+*-linux-gnu)
+  # Zig links against glibc 2.17, whatever this machine has, and maturin checks that it did.
+  packages+=(ziglang)
+  flags+=(--zig --compatibility manylinux2014)
+  ;;
+*-windows-*)
+  python=python bin=Scripts suffix=.exe
+  # So that the Visual C++ runtime need not be installed.
+  export RUSTFLAGS="${RUSTFLAGS:-} -C target-feature=+crt-static"
+  ;;
+esac
+if [ -n "${QUICK:-}" ]; then
+  packages=("${packages[0]}")
+  flags=(--profile dev --auditwheel skip)
+fi
+$python -m venv "$tools"
+PATH=$(cd "$tools/$bin" && pwd):$PATH
+python -m pip install --quiet --disable-pip-version-check "${packages[@]}"
+maturin build --out "$work/files" "${flags[@]}"
+
+# The archive gets the very binary of the wheel.
+python -m zipfile --extract "$work"/files/*.whl "$work/wheel"
+binary=$(echo "$work"/wheel/*.data/scripts/puzzlepipe$suffix)
+chmod +x "$binary"
+name=puzzlepipe-$("$binary" --version | cut -d' ' -f2)-$target
 root=$work/$name
-mkdir -p dist "$root/completions"
+mkdir -p "$root/completions"
 cp -r "$binary" README.md LICENSE docs "$root"
 "$binary" man "$root/man"
 for pair in bash:puzzlepipe.bash zsh:_puzzlepipe fish:puzzlepipe.fish powershell:_puzzlepipe.ps1; do
   "$binary" completions "${pair%:*}" >"$root/completions/${pair#*:}"
 done
+if [ -n "$suffix" ]; then
+  (cd "$work" && python -m zipfile --create "files/$name.zip" "$name")
+else
+  tar -czf "$work/files/$name.tar.gz" -C "$work" "$name"
+fi
 
-# The archive must do the main job away from the checkout.
-(mkdir "$work/try" && cd "$work/try" && "$root/puzzlepipe" init && "$root/puzzlepipe" run) >/dev/null
-tar -czf "dist/$name.tar.gz" -C "$work" "$name"
-echo "dist/$name.tar.gz"
+sum=(sha256sum)
+command -v sha256sum >/dev/null || sum=(shasum -a 256)
+cd "$work/files"
+for file in *; do
+  cp "$file" "$dist"
+  "${sum[@]}" "$file" >"$dist/$file.sha256"
+  echo "$dist/$file"
+done
