@@ -11,7 +11,7 @@ use super::decide::Decider;
 use super::homes::Homes;
 use super::layers::Layers;
 use super::slot::{State, top_run};
-use super::surface::{FEW_WORDS, Field, Key, fields};
+use super::surface::{FEW_WORDS, Field, Key, fields, is_small};
 use crate::{MAX_TUBES, Move};
 
 /// The most surfaces that are searched to judge one.
@@ -24,17 +24,16 @@ pub(super) struct DeadEnds<const N: usize> {
     homes: Homes<N>,
     fields: [Field; MAX_TUBES],
     /// Nothing where it does not pay.
-    decider: Option<Decider<FEW_WORDS>>,
+    decider: Option<Decider<u64, FEW_WORDS>>,
     refuted: usize,
 }
 
 impl<const N: usize> DeadEnds<N> {
     pub fn new(homes: Homes<N>, layers: &Layers, meter: &Meter) -> Self {
-        let (fields, words) = fields(layers);
         Self {
             homes,
-            fields,
-            decider: (words <= FEW_WORDS).then(|| Decider::new(layers, 0, meter)),
+            fields: fields(layers).0,
+            decider: is_small(layers).then(|| Decider::new(layers, 0, meter)),
             refuted: 0,
         }
     }

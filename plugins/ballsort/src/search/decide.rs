@@ -9,30 +9,31 @@ use puzzlepipe_api::{Meter, Stop};
 use puzzlepipe_search::{Bounds, Origin, Space, Successor, Table, beam};
 
 use super::layers::Layers;
-use super::surface::{ALL_WORDS, FEW_WORDS, Key, Lifts, Surface, TubeSet, each, fields, hash};
+use super::surface::{ALL_WORDS, FEW_WORDS, Key, Lifts, Surface, hash, is_small};
+use super::tube_set::TubeSet;
 
 /// Whether there is a mixed tube but no run can ever be lifted.
 pub(super) fn is_stuck(layers: &Layers) -> bool {
-    let surface = Surface::<ALL_WORDS>::new(layers, 0);
+    let surface = Surface::<u128, ALL_WORDS>::new(layers, 0);
     surface.mixed() != 0 && surface.lifts() == Lifts::default()
 }
 
 /// A surface on the way down.
 #[derive(Clone, Copy)]
-struct Step {
+struct Step<T> {
     /// Its entry in the table, if it has one.
     id: Option<u32>,
     /// The lift that led here.
     tube: usize,
-    untried: Lifts,
-    failed: Failed,
+    untried: Lifts<T>,
+    failed: Failed<T>,
 }
 
 /// The lifts that are known to fail.
 #[derive(Clone, Copy, Default)]
-struct Failed {
-    while_spare: TubeSet,
-    while_untouched: TubeSet,
+struct Failed<T> {
+    while_spare: T,
+    while_untouched: T,
 }
 
 #[derive(PartialEq)]
@@ -43,15 +44,15 @@ enum Descent {
     Paused,
 }
 
-pub(super) struct Decider<const WORDS: usize> {
-    surface: Surface<WORDS>,
+pub(super) struct Decider<T, const WORDS: usize> {
+    surface: Surface<T, WORDS>,
     /// Whether each surface that was met is known to be dead.
     is_dead: Table<Key<WORDS>, bool>,
-    trail: Vec<Step>,
+    trail: Vec<Step<T>>,
     spent: usize,
 }
 
-impl<const WORDS: usize> Decider<WORDS> {
+impl<T: TubeSet, const WORDS: usize> Decider<T, WORDS> {
     pub fn new(layers: &Layers, extra_tubes: usize, meter: &Meter) -> Self {
         Self {
             surface: Surface::new(layers, extra_tubes),
@@ -117,7 +118,7 @@ impl<const WORDS: usize> Decider<WORDS> {
                 Descent::Paused if self.spent() < next_beam => continue,
                 Descent::Paused => next_beam *= 4,
             }
-            let mut surface = Surface::<WORDS>::new(layers, extra_tubes);
+            let mut surface = Surface::<T, WORDS>::new(layers, extra_tubes);
             if let Some(order) =
                 surface.order_by_beam((self.spent() / 1024).min(WIDEST_BEAM), meter)?
             {
@@ -133,8 +134,8 @@ const SURFACES_TO_A_STATE: u64 = 16;
 
 /// Searches on below the last step of the trail, for at most `quota` new surfaces.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
-fn descend<const WORDS: usize>(
-    decider: &mut Decider<WORDS>,
+fn descend<T: TubeSet, const WORDS: usize>(
+    decider: &mut Decider<T, WORDS>,
     mut quota: usize,
 ) -> Result<Descent, Stop> {
     let Decider {
@@ -144,14 +145,14 @@ fn descend<const WORDS: usize>(
         spent,
     } = decider;
     while let Some(step) = trail.last_mut() {
-        if surface.mixed() == 0 {
+        if !surface.mixed().any() {
             return Ok(Descent::Alive);
         }
         if quota == 0 {
             return Ok(Descent::Paused);
         }
         let Lifts { free, dear } = &mut step.untried;
-        let Some(tube) = each(*free).chain(each(*dear)).next() else {
+        let Some(tube) = free.first().or(dear.first()) else {
             let Step { id, tube, .. } = *step;
             if let Some(id) = id {
                 is_dead[id].1 = true;
@@ -162,15 +163,15 @@ fn descend<const WORDS: usize>(
             }
             continue;
         };
-        let is_free = *free >> tube & 1 == 1;
-        *free &= !(1 << tube);
-        *dear &= !(1 << tube);
+        let is_free = free.any();
+        *free &= !T::only(tube);
+        *dear &= !T::only(tube);
         let mut failed = step.failed;
-        step.failed.while_spare |= 1 << tube;
-        step.failed.while_untouched |= TubeSet::from(is_free) << tube;
+        step.failed.while_spare |= T::only(tube);
+        step.failed.while_untouched |= T::only_if(tube, is_free);
         let spare = surface.spare() - i32::from(!is_free);
         if spare == 0 {
-            failed.while_spare = 0;
+            failed.while_spare = T::NONE;
             if !is_free && surface.is_futile(tube) {
                 continue;
             }
@@ -192,7 +193,7 @@ fn descend<const WORDS: usize>(
             failed,
         };
         // Most surfaces offer no choice, and are searched faster than they are looked up.
-        if (step.untried.free | step.untried.dear).count_ones() > 1 {
+        if (step.untried.free | step.untried.dear).has_several() {
             let key = surface.key();
             match is_dead.insert(hash(&key), key, false)? {
                 (id, true) => step.id = Some(id),
@@ -211,14 +212,22 @@ pub(super) fn decide(
     extra_tubes: usize,
     meter: &mut Meter,
 ) -> Result<Option<Vec<usize>>, Stop> {
-    if fields(layers).1 <= FEW_WORDS {
-        Decider::<FEW_WORDS>::new(layers, extra_tubes, meter).decide(layers, extra_tubes, meter)
+    if is_small(layers) {
+        Decider::<u64, FEW_WORDS>::new(layers, extra_tubes, meter).decide(
+            layers,
+            extra_tubes,
+            meter,
+        )
     } else {
-        Decider::<ALL_WORDS>::new(layers, extra_tubes, meter).decide(layers, extra_tubes, meter)
+        Decider::<u128, ALL_WORDS>::new(layers, extra_tubes, meter).decide(
+            layers,
+            extra_tubes,
+            meter,
+        )
     }
 }
 
-impl<const WORDS: usize> Surface<WORDS> {
+impl<T: TubeSet, const WORDS: usize> Surface<T, WORDS> {
     fn successor(&self) -> Successor<Key<WORDS>> {
         Successor {
             state: self.key(),
@@ -238,14 +247,16 @@ impl<const WORDS: usize> Surface<WORDS> {
         };
         let lift_between = |pair: &[Key<WORDS>]| {
             self.move_to(&pair[0]);
-            each(self.mixed()).find(|&tube| self.key_after(tube) == pair[1])
+            self.mixed()
+                .each()
+                .find(|&tube| self.key_after(tube) == pair[1])
         };
         Ok(path.windows(2).map(lift_between).collect())
     }
 }
 
 /// Only for beams: every step is one lift, and the "bound" merely ranks.
-impl<const WORDS: usize> Space for Surface<WORDS> {
+impl<T: TubeSet, const WORDS: usize> Space for Surface<T, WORDS> {
     type State = Key<WORDS>;
 
     fn hash(key: &Key<WORDS>) -> u64 {
@@ -264,7 +275,7 @@ impl<const WORDS: usize> Space for Surface<WORDS> {
     ) {
         self.move_to(key);
         let Lifts { free, dear } = self.lifts();
-        for tube in each(free | dear) {
+        for tube in (free | dear).each() {
             self.lift(tube);
             out.push(self.successor());
             self.put_back(tube);

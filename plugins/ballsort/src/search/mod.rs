@@ -10,6 +10,7 @@ pub(crate) mod sorting;
 mod surface;
 #[cfg(test)]
 mod tests;
+mod tube_set;
 
 use crate::options::{EXTRA_TUBES, STRATEGY};
 use puzzlepipe_api::text::count;

@@ -15,10 +15,8 @@
 use puzzlepipe_search::mix;
 
 use super::layers::{Layers, Run};
+use super::tube_set::TubeSet;
 use crate::MAX_TUBES;
-
-/// One bit for each tube.
-pub(super) type TubeSet = u128;
 
 /// The number of each tube's top run, in as few bits as it needs.
 pub(super) type Key<const WORDS: usize> = [u64; WORDS];
@@ -59,10 +57,15 @@ pub(super) fn fields(layers: &Layers) -> ([Field; MAX_TUBES], usize) {
     (fields, usize::from(word) + 1)
 }
 
+/// Whether a `u64` and [`FEW_WORDS`] hold the puzzle's surfaces.
+pub(super) fn is_small(layers: &Layers) -> bool {
+    layers.tubes.len() <= 64 && fields(layers).1 <= FEW_WORDS
+}
+
 #[derive(Clone, Copy, Default)]
-struct Colour {
+struct Colour<T> {
     /// The mixed tubes that show it.
-    shown: TubeSet,
+    shown: T,
     /// Its uncovered balls less the room for them on mixed tubes.
     excess: i16,
     /// The most that uncovering its other runs can lower `excess`.
@@ -71,13 +74,13 @@ struct Colour {
 
 /// The lifts that are worth trying.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(super) struct Lifts {
+pub(super) struct Lifts<T> {
     /// Those that need no new tube.
-    pub free: TubeSet,
-    pub dear: TubeSet,
+    pub free: T,
+    pub dear: T,
 }
 
-pub(super) struct Surface<const WORDS: usize> {
+pub(super) struct Surface<T, const WORDS: usize> {
     runs: Vec<[Run; 32]>,
     height: u8,
     fields: [Field; MAX_TUBES],
@@ -86,16 +89,16 @@ pub(super) struct Surface<const WORDS: usize> {
     /// For each tube the number of its top run; 0 once it is unmixed.
     tops: [u8; MAX_TUBES],
     key: Key<WORDS>,
-    colours: [Colour; 128],
+    colours: [Colour<T>; 128],
     /// Unmixed tubes less the colours that need one.
     spare: i32,
-    mixed: TubeSet,
+    mixed: T,
     /// The mixed tubes whose lift needs no new tube, and of those the ones that do no harm.
-    free: TubeSet,
-    harmless: TubeSet,
+    free: T,
+    harmless: T,
 }
 
-impl<const WORDS: usize> Surface<WORDS> {
+impl<T: TubeSet, const WORDS: usize> Surface<T, WORDS> {
     /// The start, with `extra_tubes` more empty ones. Its [`fields`] must fit the key.
     pub fn new(layers: &Layers, extra_tubes: usize) -> Self {
         let padded =
@@ -109,9 +112,9 @@ impl<const WORDS: usize> Surface<WORDS> {
             key: [0; _],
             colours: [Colour::default(); _],
             spare: extra_tubes as i32,
-            mixed: 0,
-            free: 0,
-            harmless: 0,
+            mixed: T::NONE,
+            free: T::NONE,
+            harmless: T::NONE,
         };
         for (tube, runs) in layers.tubes.iter().enumerate() {
             for &run in runs.iter().skip(1) {
@@ -151,27 +154,27 @@ impl<const WORDS: usize> Surface<WORDS> {
         self.spare
     }
 
-    pub fn mixed(&self) -> TubeSet {
+    pub fn mixed(&self) -> T {
         self.mixed
     }
 
     /// How much freedom there is, for a search that needs no proof.
     pub fn promise(&self) -> i32 {
-        8 * self.spare - 2 * self.mixed.count_ones() as i32 + self.free.count_ones() as i32
+        8 * self.spare - 2 * self.mixed.count() + self.free.count()
     }
 
     /// The tubes that show the same colour as `tube`.
     #[inline(always)]
-    pub fn alike(&self, tube: usize) -> TubeSet {
+    pub fn alike(&self, tube: usize) -> T {
         self.colours[usize::from(self.top(tube).colour % 128)].shown
     }
 
     #[inline(always)]
-    pub fn lifts(&self) -> Lifts {
-        if self.harmless != 0 {
+    pub fn lifts(&self) -> Lifts<T> {
+        if let Some(tube) = self.harmless.first() {
             return Lifts {
-                free: self.harmless & self.harmless.wrapping_neg(),
-                dear: 0,
+                free: T::only(tube),
+                dear: T::NONE,
             };
         }
         Lifts {
@@ -179,7 +182,7 @@ impl<const WORDS: usize> Surface<WORDS> {
             dear: if self.spare > 0 {
                 self.mixed & !self.free
             } else {
-                0
+                T::NONE
             },
         }
     }
@@ -227,11 +230,11 @@ impl<const WORDS: usize> Surface<WORDS> {
         changes[usize::from(taken.colour % 128)] = self.room(taken);
         has_new_tube[usize::from(taken.colour % 128)] = true;
         let mut due = self.alike(first);
-        let mut dug: TubeSet = 0;
-        let mut cleared: TubeSet = 0;
-        while let Some(tube) = each(due).next() {
-            due &= due - 1;
-            dug |= 1 << tube;
+        let mut dug = T::NONE;
+        let mut cleared = T::NONE;
+        while let Some(tube) = due.first() {
+            due = due.without_first();
+            dug |= T::only(tube);
             tops[tube % MAX_TUBES] -= 1;
             let run = top(&tops, tube);
             let colour = usize::from(run.colour % 128);
@@ -243,17 +246,17 @@ impl<const WORDS: usize> Surface<WORDS> {
             } else if has_tube {
                 return false;
             } else {
-                cleared |= 1 << tube;
+                cleared |= T::only(tube);
                 (has_tube, has_new_tube[colour]) = (true, true);
             }
             let excess = before.excess + changes[colour];
             if has_tube && excess <= 0 {
                 return false;
             }
-            for other in each(before.shown & !dug | dug & !cleared) {
+            for other in (before.shown & !dug | dug & !cleared).each() {
                 let shown = top(&tops, other);
                 let is_free = has_tube || excess + self.room(shown) <= 0;
-                due |= TubeSet::from(shown.colour == run.colour && is_free) << other;
+                due |= T::only_if(other, shown.colour == run.colour && is_free);
             }
         }
         cleared != self.mixed
@@ -286,7 +289,7 @@ impl<const WORDS: usize> Surface<WORDS> {
     }
 
     #[inline(always)]
-    fn colour(&mut self, run: Run) -> &mut Colour {
+    fn colour(&mut self, run: Run) -> &mut Colour<T> {
         &mut self.colours[usize::from(run.colour % 128)]
     }
 
@@ -299,8 +302,8 @@ impl<const WORDS: usize> Surface<WORDS> {
 
     #[inline(always)]
     fn set_shown(&mut self, tube: usize, is_shown: bool) {
-        let others = !(1 << tube);
-        let own = TubeSet::from(is_shown) << tube;
+        let others = !T::only(tube);
+        let own = T::only_if(tube, is_shown);
         let colour = self.colour(self.top(tube));
         colour.shown = colour.shown & others | own;
         self.mixed = self.mixed & others | own;
@@ -335,23 +338,14 @@ impl<const WORDS: usize> Surface<WORDS> {
             excess,
             relief,
         } = self.colours[usize::from(colour % 128)];
-        let mut free = if excess > 0 { shown } else { 0 };
+        let mut free = if excess > 0 { shown } else { T::NONE };
         // With one tube that shows the colour, its lift always needs a tube.
-        if excess <= 0 && shown & shown.wrapping_sub(1) != 0 {
-            for tube in each(shown) {
-                free |= TubeSet::from(excess + self.room(self.top(tube)) <= 0) << tube;
+        if excess <= 0 && shown.has_several() {
+            for tube in shown.each() {
+                free |= T::only_if(tube, excess + self.room(self.top(tube)) <= 0);
             }
         }
         self.free = self.free & !shown | free;
-        self.harmless = self.harmless & !shown | if excess > relief { shown } else { 0 };
+        self.harmless = self.harmless & !shown | if excess > relief { shown } else { T::NONE };
     }
-}
-
-#[inline(always)]
-pub(super) fn each(mut tubes: TubeSet) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let tube = (tubes != 0).then(|| tubes.trailing_zeros() as usize);
-        tubes &= tubes.wrapping_sub(1);
-        tube
-    })
 }

@@ -7,6 +7,7 @@ use proptest::test_runner::RngSeed;
 use puzzlepipe_api::{Budget, Game, MemoryPool, Puzzle, Status, Verdict};
 use puzzlepipe_search::Rng;
 
+use super::tube_set::TubeSet;
 use super::*;
 use crate::Rule;
 
@@ -163,6 +164,23 @@ fn deciding_agrees_with_the_other_search_on_larger_puzzles() {
     assert!(verdicts.len() >= 7, "most sizes must give both verdicts");
 }
 
+/// Tubes that are sorted already change nothing, but push the others past the first word of a set.
+#[test]
+fn deciding_is_the_same_beyond_64_tubes() {
+    let mut verdicts = HashSet::new();
+    for seed in 0..40 {
+        let start = Tubes::shuffled(5, 4, 1, &mut Rng::new(seed, 0)).unwrap();
+        let mut padded: Vec<_> = (0..62).map(|n| vec![format!("full {n}"); 4]).collect();
+        let named = start.named().into_iter();
+        padded.extend(named.map(|tube| tube.into_iter().map(String::from).collect()));
+        let padded = Tubes::new(&padded, None, None).unwrap();
+        let outcome = padded.solve(&Request::default(), &mut meter());
+        assert_eq!(outcome.length, shortest(&start), "{start:?}");
+        verdicts.insert(outcome.status);
+    }
+    assert_eq!(verdicts, [Status::Optimal, Status::Unsolvable].into());
+}
+
 /// Long runs that lie in many tubes, which the ball rule can split in many ways.
 #[test]
 fn puzzles_with_long_runs_agree_with_plain_search() {
@@ -200,10 +218,10 @@ fn only_dead_positions_are_taken_for_dead_ends() {
         let layers = Layers::new(&start.under_rule("water").unwrap());
         let mut homes = Homes::<16>::new(&layers);
         let mut judge = DeadEnds::new(Homes::<16>::new(&layers), &layers, &meter());
-        let mut surface = surface::Surface::<2>::new(&layers, 0);
-        let mut decider = decide::Decider::<2>::new(&layers, 0, &meter());
+        let mut surface = surface::Surface::<u64, 2>::new(&layers, 0);
+        let mut decider = decide::Decider::<u64, 2>::new(&layers, 0, &meter());
         for _ in 0..20 {
-            let mut key = surface::Surface::<2>::new(&layers, 0).key();
+            let mut key = surface::Surface::<u64, 2>::new(&layers, 0).key();
             for _ in 0..rng.below(12) {
                 let lifts = lifts_from(&mut surface, key);
                 if !lifts.is_empty() {
@@ -231,16 +249,17 @@ fn fewest_steps<S: Space>(space: &mut S, root: Successor<S::State>) -> Option<u3
 }
 
 /// The surfaces that one lift leads to.
-fn lifts_from(surface: &mut surface::Surface<2>, key: [u64; 2]) -> Vec<[u64; 2]> {
+fn lifts_from(surface: &mut surface::Surface<u64, 2>, key: [u64; 2]) -> Vec<[u64; 2]> {
     surface.move_to(&key);
     let surface::Lifts { free, dear } = surface.lifts();
-    surface::each(free | dear)
+    (free | dear)
+        .each()
         .map(|tube| surface.key_after(tube))
         .collect()
 }
 
 fn can_be_cleared(
-    surface: &mut surface::Surface<2>,
+    surface: &mut surface::Surface<u64, 2>,
     key: [u64; 2],
     seen: &mut HashSet<[u64; 2]>,
 ) -> bool {

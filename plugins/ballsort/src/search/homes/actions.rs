@@ -36,7 +36,7 @@ impl<const N: usize> Homes<N> {
 
     /// The colour on top of a tube that holds something, and the length of its run.
     #[inline(always)]
-    fn showing(&self, tube: usize, slot: Slot) -> (u8, u8) {
+    pub(super) fn showing(&self, tube: usize, slot: Slot) -> (u8, u8) {
         let top = self.top(tube, slot);
         if slot >= MIXED {
             (top.colour, balls(slot) - top.base)

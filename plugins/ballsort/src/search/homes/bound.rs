@@ -2,6 +2,7 @@
 
 use std::hint::select_unpredictable;
 
+use super::actions::Action;
 use super::{Homes, Top};
 use crate::search::layers::Layers;
 use crate::search::slot::{
@@ -105,6 +106,21 @@ impl<const N: usize> Homes<N> {
             );
         }
         moves as u16
+    }
+
+    /// In water, how much a pour adds to the estimate of a whole solution.
+    ///
+    /// It changes no saving, and each move takes one run away, unless it goes into an empty tube or
+    /// leaves some of its run behind.
+    #[inline(always)]
+    pub(super) fn waste(&self, state: &State<N>, action: Action) -> Option<u16> {
+        match action {
+            Action::Pour { from, to, count } if self.water => {
+                let (_, run) = self.showing(from.into(), state[usize::from(from)]);
+                Some(u16::from((state[usize::from(to)] == EMPTY) | (count < run)))
+            }
+            _ => None,
+        }
     }
 
     /// The bound after a plain move, from the one before it, unless a saving has changed.

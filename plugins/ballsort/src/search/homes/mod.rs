@@ -182,6 +182,10 @@ fn expand<const N: usize>(
         plain_move_between(parent, state).filter(|pair| commutes(pair, parent, state))
     });
     for &action in &actions {
+        let estimate = space.waste(state, action).map(|waste| origin.bound + waste);
+        if estimate.is_some_and(|estimate| u32::from(estimate) >= origin.room) {
+            continue;
+        }
         let mut cost = 0;
         let next = space.apply(*state, action, &homes, |_, _, count| {
             cost += u16::from(count)
@@ -198,13 +202,17 @@ fn expand<const N: usize>(
         };
         let commuting = plain.filter(|pair| commutes(pair, state, &next));
         if commuting.zip(arrival).is_some_and(is_outranked)
-            || commuting == arrival && origin.parent == Some(&next)
+            || arrival.is_some() && commuting == arrival && origin.parent == Some(&next)
         {
             continue;
         }
-        let bound = plain
-            .and_then(|pair| space.bound_after(state, &next, pair, origin.bound))
-            .unwrap_or_else(|| space.bound(&next));
+        let bound = match estimate {
+            Some(estimate) => estimate - cost,
+            None => plain
+                .and_then(|pair| space.bound_after(state, &next, pair, origin.bound))
+                .unwrap_or_else(|| space.bound(&next)),
+        };
+        debug_assert_eq!(bound, space.bound(&next));
         if u32::from(cost + bound) < origin.room {
             out.push(Successor {
                 state: if plain.is_some() {
