@@ -10,4 +10,6 @@ if ! grep -q '^version = "0\.1\.' Cargo.toml; then
   exit 1
 fi
 cargo semver-checks --version >/dev/null 2>&1 || cargo install --locked cargo-semver-checks
-cargo semver-checks --workspace --baseline-rev "$released" --release-type patch
+# These three are the public API; the other crates are its parts.
+cargo semver-checks --baseline-rev "$released" --release-type patch \
+  --package puzzlepipe --package puzzlepipe-api --package puzzlepipe-search

@@ -130,3 +130,29 @@ fn legal_moves_are_spelled_as_solutions_are() {
         }
     }
 }
+
+/// cargo-semver-checks can't see this type, since it is re-exported.
+#[test]
+fn an_error_has_the_released_variants_and_fields() {
+    use puzzlepipe::Error;
+    use puzzlepipe::api::{Location, RunError};
+
+    let registry = puzzlepipe::builtin();
+    let Err(Error::Config {
+        path,
+        message,
+        location,
+    }) = Pipeline::from_toml("\nstage = 1", "", &registry)
+    else {
+        panic!("the config must be refused");
+    };
+    let location: Option<Box<Location>> = location;
+    assert_eq!(location.unwrap().line, 2);
+    assert_eq!(path, std::path::PathBuf::from("puzzlepipe.toml"));
+    assert!(!message.is_empty());
+
+    let error = Error::from(RunError::Usage("no".into()));
+    assert!(matches!(error, Error::Run(RunError::Usage(_))));
+    let boxed: Box<dyn std::error::Error + Send + Sync> = error.into();
+    assert_eq!(boxed.to_string(), "no");
+}

@@ -2,6 +2,7 @@
 
 use std::ops::{Deref, DerefMut, Index, IndexMut};
 
+use prefetch_index::prefetch_index;
 use puzzlepipe_api::{Lease, Meter, Stop};
 
 /// Mixes two words into one.
@@ -151,11 +152,11 @@ impl<K: Eq, V> Table<K, V> {
         &self.entries
     }
 
-    /// Loads the slot for `hash`. Doing so for a batch of keys first lets their cache misses
+    /// Starts loading the slot for `hash`. Doing so for a batch of keys first lets their cache misses
     /// overlap.
     #[inline(always)]
     pub fn touch(&self, hash: u64) {
-        std::hint::black_box(self.slots[place((hash >> 32) as u32, self.bits).0]);
+        prefetch_index(&self.slots, place((hash >> 32) as u32, self.bits).0);
     }
 
     /// The number of `key`'s entry, or else the free slot for it and what to keep of the hash.

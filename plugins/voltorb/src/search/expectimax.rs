@@ -16,8 +16,7 @@ use puzzlepipe_api::Stop;
 use puzzlepipe_search::mix;
 
 use super::goal::Goal;
-use super::key::{Key, Problems, spell};
-use super::lanes::LANES;
+use super::key::{Key, LANES, Problems, spell};
 use super::sets::{Set, Stack, Summary};
 use super::team::Team;
 use crate::boards::each;
@@ -72,7 +71,7 @@ impl<'a> Search<'a> {
             helper,
             flips: Vec::new(),
             parts: Vec::new(),
-            problems: Problems::default(),
+            problems: Problems::new(),
             uncounted: 0,
             allowance: 0,
             stop: None,
@@ -112,31 +111,22 @@ impl<'a> Search<'a> {
         Flip { card, first, end }
     }
 
-    /// Gives keys to the parts from `first` on, and recalls what is known of them.
+    /// Gives keys to the parts of one set, from `first` on, and recalls what is known of them.
     #[inline(always)]
     fn look_up(&mut self, first: usize) {
-        let mut next = first;
-        while next < self.parts.len() {
-            let (mut places, mut count) = ([0; LANES], 0);
-            while count < LANES
-                && let Some(Part {
-                    summary, estimate, ..
-                }) = self.parts.get(next)
-            {
-                self.problems.set(count, summary.open(), summary.sample());
-                places[count] = next;
-                count += usize::from(!estimate.exact & self.goal.has_key(summary));
-                next += 1;
-            }
-            let spellings = spell(&self.problems);
-            for (lane, &place) in places[..count].iter().enumerate() {
-                let part = &mut self.parts[place];
-                part.key = Some(spellings.key(lane, self.goal.context(&part.summary)));
-            }
+        let (mut places, mut count) = ([0_u8; LANES], 0);
+        for (place, part) in self.parts[first..].iter().enumerate() {
+            let summary = &part.summary;
+            self.problems.set(count, summary.open(), summary.sample());
+            places[count % LANES] = place as u8;
+            count += usize::from(!part.estimate.exact & self.goal.has_key(summary));
         }
-        // A loop that does nothing else, so that the cache misses overlap.
-        for part in &self.parts[first..] {
-            self.team.memo.touch(part.key.unwrap_or_default());
+        spell(&mut self.problems, count);
+        for (lane, &place) in places[..count].iter().enumerate() {
+            let part = &mut self.parts[first + usize::from(place)];
+            let key = self.problems.key(lane, self.goal.context(&part.summary));
+            part.key = Some(key);
+            self.team.memo.touch(key);
         }
         for place in first..self.parts.len() {
             self.recall(place);
@@ -261,7 +251,7 @@ pub(super) fn best(search: &mut Search, set: &Set, key: Option<Key>) -> Estimate
         search.flips.push(flip);
         untried &= !(1 << card);
         if shortcuts && untried != 0 {
-            untried &= !search.stack.dominated_by(set, card);
+            untried &= !search.stack.dominated_by(set, card, untried);
         }
     }
     search.look_up(first_part);

@@ -3,6 +3,7 @@
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU64, AtomicUsize};
 
+use prefetch_index::prefetch_index;
 use puzzlepipe_api::{Lease, Meter, Stop};
 use puzzlepipe_search::mix;
 
@@ -48,12 +49,13 @@ impl Memo {
         (0..length).map(move |step| &self.entries[first.wrapping_add(step) & (length - 1)])
     }
 
-    /// Starts loading the entry of `key`.
+    /// Starts loading the first two entries in which `key` may be.
     #[inline(always)]
     pub fn touch(&self, key: Key) {
-        if let Some(entry) = self.probe(key).next() {
-            std::hint::black_box(entry.share.load(Relaxed));
-        }
+        let first = mix(key[0], key[1]) as usize & (self.entries.len() - 1);
+        prefetch_index(&self.entries, first);
+        // The second ends where this one begins. It need not exist.
+        prefetch_index(&self.entries, first + 2);
     }
 
     #[inline(always)]

@@ -3,7 +3,6 @@
 mod expectimax;
 mod goal;
 mod key;
-mod lanes;
 mod memo;
 mod sets;
 mod team;
@@ -125,7 +124,8 @@ impl Round {
         for board in boards.iter_mut() {
             board.worth = (board.worth / worth * WHOLE).round().max(1.0);
         }
-        boards.sort_unstable_by_key(|board| board.worth.to_bits());
+        // Neighbours in the list share cards, so a stable sort leaves fewer blocks to each set.
+        boards.sort_by_key(|board| board.worth.to_bits());
         let whole: f64 = boards.iter().map(|board| board.worth).sum();
         let goal = Goal::new(objective, self.level, boards[0].planes);
         let mut team = Team::new(goal, &boards, face_down, meter)?;

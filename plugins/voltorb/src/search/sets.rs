@@ -22,6 +22,8 @@ struct Block {
     cards: [u64; 64],
     /// For each four boards, and each choice among them, the union of their planes.
     unions: [[Planes; 16]; 16],
+    /// Whether it has at most 32 boards, as most have.
+    is_half_empty: bool,
     worth: f64,
 }
 
@@ -30,6 +32,7 @@ impl Block {
         boards: [0; _],
         cards: [0; _],
         unions: [[[0; _]; _]; _],
+        is_half_empty: true,
         worth: 0.0,
     };
 
@@ -47,6 +50,7 @@ impl Block {
                 }
             }
         }
+        self.is_half_empty = boards.len() <= 32;
         self.worth = worth;
     }
 
@@ -62,8 +66,16 @@ impl Block {
     #[inline(always)]
     fn seen(&self, boards: u64) -> Planes {
         let mut seen = [0; 4];
-        for (four, unions) in self.unions.iter().enumerate() {
-            seen = union(seen, unions[(boards >> (4 * four)) as usize % 16]);
+        for (half, unions) in self.unions.chunks_exact(8).enumerate() {
+            for (four, unions) in unions.iter().enumerate() {
+                seen = union(
+                    seen,
+                    unions[(boards >> (32 * half + 4 * four)) as usize % 16],
+                );
+            }
+            if self.is_half_empty {
+                break;
+            }
         }
         seen
     }
@@ -256,11 +268,24 @@ impl Stack {
         risks
     }
 
-    /// The cards that are Voltorbs whenever `card` is.
+    /// Those of `cards` that are Voltorbs whenever `card` is.
     #[inline(always)]
-    pub fn dominated_by(&self, set: &Set, card: usize) -> u32 {
-        let [_, ones, twos, threes] = self.part(set, card, 0).seen;
-        !(ones | twos | threes)
+    pub fn dominated_by(&self, set: &Set, card: usize, mut cards: u32) -> u32 {
+        for (block, boards) in self.shares(set) {
+            let boards = boards & block.having(card, 0);
+            if boards == 0 {
+                continue;
+            }
+            // The first and the last board differ most, and usually leave no card.
+            let [first, last] = [boards.trailing_zeros(), boards.ilog2()];
+            cards &= unpacked(block.boards[first as usize] | block.boards[last as usize])[0];
+            if cards == 0 {
+                break;
+            }
+            let [_, ones, twos, threes] = block.seen(boards);
+            cards &= !(ones | twos | threes);
+        }
+        cards
     }
 
     /// The part of `set` in which `card` has `value`.
@@ -301,7 +326,7 @@ impl Stack {
         }
         let loose = self.top(part, set.shares_end);
         let blocks_if_packed = part.count as usize / 64 + worths;
-        if 3 * blocks_if_packed > 2 * (loose.shares_end - loose.first_share) {
+        if 2 * blocks_if_packed > loose.shares_end - loose.first_share {
             return Ok(loose);
         }
         self.pack(&loose)?;
