@@ -90,9 +90,10 @@ impl<S: Space> AStar<S> {
                     (upper < Bounds::INFINITE).then_some(upper),
                 );
             }
-            batch
-                .iter()
-                .for_each(|&(hash, ..)| self.expanded.touch(hash));
+            for (hash, _, visit) in &batch {
+                self.expanded.touch(*hash);
+                self.expanded.touch_entry(visit.parent);
+            }
             while let Some((hash, state, visit)) = batch.pop() {
                 let (id, new) = self.expanded.insert(hash, state, visit)?;
                 if !new && self.expanded[id].1.cost <= visit.cost {

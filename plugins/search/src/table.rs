@@ -159,6 +159,13 @@ impl<K: Eq, V> Table<K, V> {
         prefetch_index(&self.slots, place((hash >> 32) as u32, self.bits).0);
     }
 
+    /// Starts loading an entry, as far as its end.
+    #[inline(always)]
+    pub(crate) fn touch_entry(&self, id: u32) {
+        prefetch_index(&*self.entries, id as usize);
+        prefetch_index(&*self.entries, id as usize + 1);
+    }
+
     /// The number of `key`'s entry, or else the free slot for it and what to keep of the hash.
     #[inline(always)]
     fn probe(&self, hash: u64, key: &K) -> Result<u32, (usize, u32)> {

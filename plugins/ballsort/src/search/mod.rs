@@ -44,7 +44,8 @@ pub(crate) fn solve(position: &Tubes, request: &Request, meter: &mut Meter) -> O
     match layers.tubes.len() {
         ..=16 => solve_sized::<16>(&layers, request, meter),
         17..=24 => solve_sized::<24>(&layers, request, meter),
-        25..=56 => solve_sized::<56>(&layers, request, meter),
+        25..=40 => solve_sized::<40>(&layers, request, meter),
+        41..=56 => solve_sized::<56>(&layers, request, meter),
         _ => solve_sized::<MAX_TUBES>(&layers, request, meter),
     }
 }

@@ -101,7 +101,7 @@ impl<B: Bits, const P: usize> BestFirst<B, P> {
                 self.lift_the_limit(meter)?;
             }
             if !self.serve() {
-                self.next_estimate(upper, meter);
+                self.next_estimate(upper, meter)?;
                 continue;
             }
             let nodes = self.seen.nodes();
@@ -128,7 +128,7 @@ impl<B: Bits, const P: usize> BestFirst<B, P> {
         Ok(None)
     }
 
-    /// Takes the newest tickets of this estimate, if there are any. They are the nearest to a goal.
+    /// Takes the last tickets of this estimate, if there are any.
     fn serve(&mut self) -> bool {
         let Some(layer) = self
             .open
@@ -154,37 +154,34 @@ impl<B: Bits, const P: usize> BestFirst<B, P> {
         true
     }
 
-    fn next_estimate(&mut self, upper: u32, meter: &Meter) {
-        if let Some(layer) = self.open.get_mut(self.estimate) {
-            *layer = LeasedVec::new(meter);
-            self.estimate += 1;
-            self.sizes = [self.sizes[1], self.sizes[2], self.seen.nodes().len()];
-            meter.report(
-                self.lower_bound(),
-                (upper < Bounds::INFINITE).then_some(upper),
-            );
-        } else {
+    fn next_estimate(&mut self, upper: u32, meter: &Meter) -> Result<(), Stop> {
+        let Some(layer) = self.open.get_mut(self.estimate) else {
             self.estimate = self.limit as usize;
+            return Ok(());
+        };
+        *layer = LeasedVec::new(meter);
+        self.estimate += 1;
+        self.sizes = [self.sizes[1], self.sizes[2], self.seen.nodes().len()];
+        meter.report(
+            self.lower_bound(),
+            (upper < Bounds::INFINITE).then_some(upper),
+        );
+        if let Some(layer) = self.open.get_mut(self.estimate) {
+            *layer = by_cost(layer.len(), |place| layer[place], self.estimate, meter)?;
         }
+        Ok(())
     }
 
-    /// Gives every position a new ticket, in order of cost.
+    /// Gives every position a new ticket.
     fn lift_the_limit(&mut self, meter: &Meter) -> Result<(), Stop> {
         let nodes = self.seen.nodes();
+        let ticket = |id: usize| Ticket {
+            id: id as u32,
+            cost: nodes[id].1.cost,
+        };
         self.open
             .resize_with(self.estimate + 1, || LeasedVec::new(meter));
-        let layer = &mut self.open[self.estimate];
-        layer.resize(nodes.len(), Ticket::default())?;
-        group(
-            nodes.iter().map(|(_, visit)| visit.cost.into()),
-            self.estimate + 1,
-            |id, place| {
-                layer[place] = Ticket {
-                    id: id as u32,
-                    cost: nodes[id].1.cost,
-                };
-            },
-        );
+        self.open[self.estimate] = by_cost(nodes.len(), ticket, self.estimate, meter)?;
         self.limit = Bounds::INFINITE;
         self.batch.forget();
         Ok(())
@@ -217,4 +214,18 @@ impl<B: Bits, const P: usize> BestFirst<B, P> {
         path.reverse();
         path
     }
+}
+
+/// A layer of `count` tickets with the deepest last, since those are the nearest to a goal.
+fn by_cost(
+    count: usize,
+    ticket: impl Fn(usize) -> Ticket,
+    estimate: usize,
+    meter: &Meter,
+) -> Result<LeasedVec<Ticket>, Stop> {
+    let mut layer = LeasedVec::new(meter);
+    layer.resize(count, Ticket::default())?;
+    let costs = (0..count).map(|place| ticket(place).cost.into());
+    group(costs, estimate + 1, |from, to| layer[to] = ticket(from));
+    Ok(layer)
 }

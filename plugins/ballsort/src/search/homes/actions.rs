@@ -4,6 +4,7 @@ use super::{Homes, Top};
 use crate::search::slot::{
     EMPTY, FREED, HOME, KIND, MIXED, SPARE, Slot, State, UNDECIDED, balls, middle, slot,
 };
+use crate::search::tube_set::TubeSet;
 
 #[derive(Clone, Copy)]
 pub(super) enum Action {
@@ -138,6 +139,8 @@ impl<const N: usize> Homes<N> {
         // Tubes that show one colour are chained together through `earlier`.
         let (mut latest, mut earlier) = ([HOMELESS; 128], [HOMELESS; N]);
         let (mut empty, mut undecided, mut has_spare) = (None, None::<usize>, [false; 128]);
+        // Without an empty tube, only those that show the same colour as another can be poured.
+        let (mut showing, mut matched) = (0_u128, 0_u128);
         for (tube, &slot) in state[..self.tubes].iter().enumerate() {
             match slot & KIND {
                 EMPTY => empty = Some(tube),
@@ -152,6 +155,10 @@ impl<const N: usize> Homes<N> {
                     let colour = usize::from(self.showing(tube, slot).0 & 127);
                     earlier[tube] = std::mem::replace(&mut latest[colour], tube as u8);
                     has_spare[colour] |= kind == SPARE;
+                    showing |= 1 << tube;
+                    if earlier[tube] != HOMELESS {
+                        matched |= 1 << tube | 1 << earlier[tube];
+                    }
                 }
             }
         }
@@ -163,19 +170,15 @@ impl<const N: usize> Homes<N> {
         }
         let is_freed = empty.is_some_and(|tube| state[tube] == FREED);
         let mut targets = [0; N];
-        for from in 0..self.tubes {
+        let sources = if empty.is_some() { showing } else { matched };
+        for from in sources.each() {
             let is_mixed = state[from] >= MIXED;
-            let may_leave =
-                is_mixed || state[from] & KIND == SPARE && (self.water || empty.is_none());
-            if !may_leave {
+            if !(is_mixed || self.water || empty.is_none()) {
                 continue;
             }
             let colour = self.showing(from, state[from]).0;
             let mut count = 0;
             let mut other = latest[usize::from(colour & 127)];
-            if empty.is_none() && usize::from(other) == from && earlier[from] == HOMELESS {
-                continue;
-            }
             if let Some(empty) = empty.filter(|_| is_mixed) {
                 let has_spare = has_spare[usize::from(colour & 127)];
                 if !has_spare && earlier[from] == HOMELESS {

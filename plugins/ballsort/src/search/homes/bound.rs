@@ -8,6 +8,7 @@ use crate::search::layers::Layers;
 use crate::search::slot::{
     EMPTY, HOME, KIND, MIXED, SPARE, Slot, State, UNDECIDED, balls, middle, slot,
 };
+use crate::search::tube_set::TubeSet;
 
 /// One tube's part in the bound.
 #[derive(Clone, Copy, Default)]
@@ -123,23 +124,40 @@ impl<const N: usize> Homes<N> {
         }
     }
 
-    /// The bound after a plain move, from the one before it, unless a saving has changed.
+    /// Under the ball rule, the bound after a pour from the one before it, unless a saving has changed.
     #[inline(always)]
     pub(super) fn bound_after(
         &self,
         before: &State<N>,
         after: &State<N>,
         tubes: [usize; 2],
-        bound: u16,
+        mut bound: u16,
     ) -> Option<u16> {
-        tubes.into_iter().try_fold(bound, |bound, tube| {
-            let [old, new] =
-                [before, after].map(|state| self.shares[tube][share_index(state[tube])]);
-            (old.saving == new.saving).then(|| {
-                bound
-                    .wrapping_add(new.cost.into())
-                    .wrapping_sub(old.cost.into())
-            })
-        })
+        for tube in tubes {
+            let old = self.shares[tube][share_index(before[tube])];
+            let new = self.shares[tube][share_index(after[tube])];
+            if old.saving != new.saving {
+                return None;
+            }
+            let added = u16::from(new.cost) + self.second_moves(before, after[tube]);
+            let taken = u16::from(old.cost) + self.second_moves(before, before[tube]);
+            bound = bound.wrapping_add(added).wrapping_sub(taken);
+        }
+        Some(bound)
+    }
+
+    /// The balls in `slot` that move twice because it is a spare, before or after a pour in `state`.
+    /// That has no undecided tube, and no pour takes the bottom from a colour with no home.
+    #[inline(always)]
+    fn second_moves(&self, state: &State<N>, slot: Slot) -> u16 {
+        if slot & KIND != SPARE {
+            return 0;
+        }
+        for tube in self.bottoms[usize::from(middle(slot))].each() {
+            if state[tube] >= MIXED {
+                return 0;
+            }
+        }
+        balls(slot).into()
     }
 }

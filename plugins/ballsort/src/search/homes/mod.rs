@@ -51,6 +51,8 @@ struct Top {
 pub(super) struct Homes<const N: usize> {
     tops: Box<[[Top; 32]; N]>,
     shares: Vec<[Share; SHARES_PER_TUBE]>,
+    /// For each colour, the mixed tubes that have it at the bottom.
+    bottoms: Vec<u128>,
     start: State<N>,
     tubes: usize,
     height: u8,
@@ -62,8 +64,10 @@ pub(super) struct Homes<const N: usize> {
 impl<const N: usize> Homes<N> {
     pub fn new(layers: &Layers) -> Self {
         let (mut tops, mut start) = (Box::new([[Top::default(); 32]; N]), [EMPTY; N]);
+        let mut bottoms = vec![0; 128];
         for (tube, runs) in layers.tubes.iter().enumerate() {
             let Some(bottom) = runs.first() else { continue };
+            bottoms[usize::from(bottom.colour)] |= u128::from(runs.len() > 1) << tube;
             let mut saving = if layers.water { 1 } else { bottom.length as i8 };
             for (number, run) in runs.iter().enumerate() {
                 let balls = run.base + run.length;
@@ -87,6 +91,7 @@ impl<const N: usize> Homes<N> {
         Self {
             tops,
             shares,
+            bottoms,
             start,
             tubes: layers.tubes.len(),
             height: layers.height,
@@ -190,13 +195,11 @@ fn expand<const N: usize>(
         let next = space.apply(*state, action, &homes, |_, _, count| {
             cost += u16::from(count)
         });
-        let plain = match action {
-            Action::Pour { from, to, .. } => {
-                let pair = [from.min(to), from.max(to)].map(usize::from);
-                pair.iter().all(|&tube| next[tube] >= MIXED).then_some(pair)
-            }
+        let poured = match action {
+            Action::Pour { from, to, .. } => Some([from.min(to), from.max(to)].map(usize::from)),
             _ => None,
         };
+        let plain = poured.filter(|pair| pair.iter().all(|&tube| next[tube] >= MIXED));
         let is_outranked = |(pair, arrival): ([usize; 2], [usize; 2])| {
             pair < arrival && pair.iter().all(|tube| !arrival.contains(tube))
         };
@@ -208,7 +211,7 @@ fn expand<const N: usize>(
         }
         let bound = match estimate {
             Some(estimate) => estimate - cost,
-            None => plain
+            None => poured
                 .and_then(|pair| space.bound_after(state, &next, pair, origin.bound))
                 .unwrap_or_else(|| space.bound(&next)),
         };
