@@ -25,7 +25,7 @@ class Size:
     recipe: str
     count: int
     flags: str = ""
-    plain: tuple[str, ...] = ()
+    plain: str | None = None
 
 
 @dataclass
@@ -38,12 +38,13 @@ class Cost:
 
 def ball_sort(colours: int, height: int, rule: str) -> Size:
     recipe = f"ballsort --colours {colours} --height {height} --rule {rule}"
-    return Size(f"Ball Sort {colours}×{height}, {rule}", recipe, 20, plain=("bfs", "dfs"))
+    return Size(f"Ball Sort {colours}×{height}, {rule}", recipe, 20, plain="dfs")
 
 
 SIZES = [
-    Size("Vexed 8×6, 4 colours", "vexed --colours 4", 200, plain=("bfs",)),
-    Size("Vexed 10×8, 8 colours", "vexed --width 10 --height 8 --colours 8", 50, plain=("bfs",)),
+    Size("Vexed 8×6, 4 colours", "vexed --colours 4", 200, plain="bfs"),
+    Size("Vexed 8×6, 8 colours", "vexed --colours 8 --min-par 18", 20, plain="bfs"),
+    Size("Vexed 10×8, 8 colours", "vexed --width 10 --height 8 --colours 8 --min-par 22", 10, plain="bfs"),
     *(ball_sort(colours, 4, rule) for colours in (9, 14, 20) for rule in ("ball", "water")),
     ball_sort(12, 5, "ball"),
     *(Size(f"Voltorb level {level}", f"voltorb --level {level}", 20, "--objective win") for level in (1, 4, 7)),
@@ -72,7 +73,7 @@ def measure(binary: str, pack: Path, flags: list[str]) -> Cost:
 
 def cell(cost: Cost, count: int) -> str:
     unfinished = f", {count - cost.finished} unfinished" if cost.finished < count else ""
-    return f"{cost.seconds:.2f} s, {cost.states / 1000:,.0f} k, {cost.mebibytes:.0f} MiB{unfinished}"
+    return f"{cost.seconds:.2f} s, {cost.states:,}, {cost.mebibytes:.0f} MiB{unfinished}"
 
 
 def row(size: Size, binary: str, other: str | None, pack: Path) -> list[str]:
@@ -86,9 +87,11 @@ def row(size: Size, binary: str, other: str | None, pack: Path) -> list[str]:
     flags = size.flags.split()
     ours = measure(binary, pack, flags)
     cells = [f"{size.name}, {size.count} levels", cell(ours, size.count)]
-    for strategy in ("bfs", "dfs"):
-        plain = [*flags, "--strategy", strategy, "--max-states", str(PLAIN_STATES)]
-        cells.append(cell(measure(binary, pack, plain), size.count) if strategy in size.plain else "")
+    if size.plain:
+        plain = measure(binary, pack, [*flags, "--strategy", size.plain, "--max-states", str(PLAIN_STATES)])
+        cells.append(f"`{size.plain}`: {cell(plain, size.count)}")
+    else:
+        cells.append("")
     if other:
         cells.append(f"{measure(other, pack, flags).seconds / ours.seconds:.1f}×")
     return cells
@@ -97,7 +100,7 @@ def row(size: Size, binary: str, other: str | None, pack: Path) -> list[str]:
 def main() -> None:
     binary = sys.argv[1] if len(sys.argv) > 1 else "target/release/puzzlepipe"
     other = sys.argv[2] if len(sys.argv) > 2 else None
-    heads = ["Levels", "CPU, states, memory", "`bfs`", "`dfs`", *(["Against the other"] if other else [])]
+    heads = ["Levels", "CPU, states, memory", "Plain strategy", *(["Against the other"] if other else [])]
     print("|", " | ".join(heads), "|\n|" + " --- |" * len(heads))
     with tempfile.TemporaryDirectory() as folder:
         for size in SIZES:

@@ -109,10 +109,10 @@ impl<const N: usize> Homes<N> {
         moves as u16
     }
 
-    /// In water, how much a pour adds to the estimate of a whole solution.
+    /// In water, how much an action adds to the estimate of a whole solution, where that is plain.
     ///
-    /// It changes no saving, and each move takes one run away, unless it goes into an empty tube or
-    /// leaves some of its run behind.
+    /// Each move takes one run away, unless it goes into an empty tube or leaves some of its run
+    /// behind. A home in an empty tube gives up the saving of a bottom that its colour has.
     #[inline(always)]
     pub(super) fn waste(&self, state: &State<N>, action: Action) -> Option<u16> {
         match action {
@@ -120,6 +120,9 @@ impl<const N: usize> Homes<N> {
                 let (_, run) = self.showing(from.into(), state[usize::from(from)]);
                 Some(u16::from((state[usize::from(to)] == EMPTY) | (count < run)))
             }
+            Action::Settle(tube, colour) if self.water => Some(u16::from(
+                state[tube] == EMPTY && self.has_mixed_bottom(state, colour),
+            )),
             _ => None,
         }
     }
@@ -150,14 +153,21 @@ impl<const N: usize> Homes<N> {
     /// That has no undecided tube, and no pour takes the bottom from a colour with no home.
     #[inline(always)]
     fn second_moves(&self, state: &State<N>, slot: Slot) -> u16 {
-        if slot & KIND != SPARE {
-            return 0;
+        if slot & KIND == SPARE && !self.has_mixed_bottom(state, middle(slot)) {
+            balls(slot).into()
+        } else {
+            0
         }
-        for tube in self.bottoms[usize::from(middle(slot))].each() {
+    }
+
+    /// Whether `colour` is at the bottom of a mixed tube.
+    #[inline(always)]
+    fn has_mixed_bottom(&self, state: &State<N>, colour: u8) -> bool {
+        for tube in self.bottoms[usize::from(colour)].each() {
             if state[tube] >= MIXED {
-                return 0;
+                return true;
             }
         }
-        balls(slot).into()
+        false
     }
 }

@@ -127,6 +127,13 @@ impl<const N: usize> Homes<N> {
         state
     }
 
+    /// Whether reduction 4 holds for the plain move on `pair`.
+    #[inline(always)]
+    fn commutes(&self, pair: [usize; 2], before: &State<N>, after: &State<N>) -> bool {
+        let has_new_top = |tube: usize| middle(before[tube]) != middle(after[tube]);
+        self.water | has_new_top(pair[0]) | has_new_top(pair[1])
+    }
+
     /// The moves along a path of states, with the tubes as the user numbers them.
     pub fn moves_along(&self, path: &[State<N>]) -> Option<Vec<Move>> {
         let (mut state, mut moves, mut actions) = (self.start, Vec::new(), Vec::new());
@@ -176,15 +183,8 @@ fn expand<const N: usize>(
 ) {
     let mut actions = std::mem::take(&mut space.actions);
     let homes = space.list(state, &mut actions);
-    let is_water = space.water;
-    let commutes = |pair: &[usize; 2], before: &State<N>, after: &State<N>| {
-        is_water
-            || pair
-                .iter()
-                .any(|&tube| middle(before[tube]) != middle(after[tube]))
-    };
     let arrival = origin.parent.and_then(|parent| {
-        plain_move_between(parent, state).filter(|pair| commutes(pair, parent, state))
+        plain_move_between(parent, state).filter(|pair| space.commutes(*pair, parent, state))
     });
     for &action in &actions {
         let estimate = space.waste(state, action).map(|waste| origin.bound + waste);
@@ -203,7 +203,7 @@ fn expand<const N: usize>(
         let is_outranked = |(pair, arrival): ([usize; 2], [usize; 2])| {
             pair < arrival && pair.iter().all(|tube| !arrival.contains(tube))
         };
-        let commuting = plain.filter(|pair| commutes(pair, state, &next));
+        let commuting = plain.filter(|pair| space.commutes(*pair, state, &next));
         if commuting.zip(arrival).is_some_and(is_outranked)
             || arrival.is_some() && commuting == arrival && origin.parent == Some(&next)
         {
