@@ -41,6 +41,8 @@ const NAMED: [(&str, &str, u32); 34] = [
     ("maroon", "", 0x7c1418),
 ];
 const GIVEN_NAMES: usize = 27;
+/// Red to purple. People call their most vivid shades by these names too.
+const PLAIN_HUES: usize = 6;
 
 /// The colour that a name means, or else one by its number.
 pub(crate) fn colour_of(name: &str, number: u8) -> Rgb {
@@ -71,15 +73,15 @@ pub(crate) fn colour_of(name: &str, number: u8) -> Rgb {
     meant.or_else(hex).unwrap_or(Rgb::nth(number.into()))
 }
 
+fn brightness(Rgb(red, green, blue): Rgb) -> i32 {
+    (i32::from(red) + 2 * i32::from(green) + i32::from(blue)) / 3
+}
+
 /// How unlike two colours look. A name goes more by hue than by brightness.
 fn distance(a: Rgb, b: Rgb) -> i32 {
-    let opposed = |Rgb(red, green, blue): Rgb| {
-        let [red, green, blue] = [red, green, blue].map(i32::from);
-        [
-            (red + 2 * green + blue) / 3,
-            red - green,
-            (red + green) / 2 - blue,
-        ]
+    let opposed = |colour: Rgb| {
+        let [red, green, blue] = [colour.0, colour.1, colour.2].map(i32::from);
+        [brightness(colour), red - green, (red + green) / 2 - blue]
     };
     opposed(a)
         .into_iter()
@@ -88,32 +90,57 @@ fn distance(a: Rgb, b: Rgb) -> i32 {
         .sum()
 }
 
+/// The same hue at full strength.
+fn vivid(Rgb(red, green, blue): Rgb) -> Rgb {
+    let least = red.min(green).min(blue);
+    let span = (red.max(green).max(blue) - least).max(1);
+    let stretched = |part: u8| (u16::from(part - least) * 255 / u16::from(span)) as u8;
+    Rgb(stretched(red), stretched(green), stretched(blue))
+}
+
+/// Each name that is given, with each colour that it stands for.
+fn samples() -> impl Iterator<Item = (&'static str, Rgb)> {
+    let first = |count| {
+        NAMED[..count]
+            .iter()
+            .map(|named| (named.0, Rgb::from(named.2)))
+    };
+    let vivid_hues = first(PLAIN_HUES).map(|(name, colour)| (name, vivid(colour)));
+    first(GIVEN_NAMES).chain(vivid_hues)
+}
+
 /// A name for each colour, no two the same. Of two colours with one best name, the nearer gets it.
 pub fn names_for(colours: &[Rgb]) -> Vec<String> {
-    let named = &NAMED[..GIVEN_NAMES];
     let mut offers = Vec::new();
     for (place, &colour) in colours.iter().enumerate() {
-        offers.extend(
-            named
-                .iter()
-                .map(|name| (distance(colour, name.2.into()), place, name.0)),
-        );
+        offers.extend(samples().map(|(name, sample)| (distance(colour, sample), place, name)));
     }
     offers.sort_unstable();
     let mut names: Vec<Option<String>> = vec![None; colours.len()];
+    let holder = |names: &[Option<String>], name: &str| {
+        names.iter().position(|held| held.as_deref() == Some(name))
+    };
     for &(distance, place, name) in &offers {
-        let is_free = !names.iter().flatten().any(|taken| taken == name);
-        if names[place].is_none() && is_free && distance < 90 * 90 {
+        if names[place].is_none() && holder(&names, name).is_none() && distance < 90 * 90 {
             names[place] = Some(name.to_owned());
         }
     }
-    // One whose fitting names are all taken gets the best of them with a number.
+    // One whose fitting names are all taken gets the best of them, with a shade or else a number.
     for &(_, place, name) in &offers {
-        if names[place].is_none() {
-            let mut numbered = std::iter::once(name.to_owned())
-                .chain((2..).map(|number| format!("{name} {number}")));
-            names[place] = numbered.find(|name| !names.iter().flatten().any(|taken| taken == name));
+        if names[place].is_some() {
+            continue;
         }
+        let shaded = holder(&names, name)
+            .filter(|_| !name.contains(' '))
+            .map(|other| {
+                let is_lighter = brightness(colours[place]) > brightness(colours[other]);
+                format!("{} {name}", if is_lighter { "light" } else { "dark" })
+            });
+        let numbered = (2..).map(|number| format!("{name} {number}"));
+        names[place] = std::iter::once(name.to_owned())
+            .chain(shaded)
+            .chain(numbered)
+            .find(|name| holder(&names, name).is_none());
     }
     names.into_iter().flatten().collect()
 }
@@ -128,6 +155,21 @@ mod tests {
         assert_eq!(
             names_for(&colours),
             ["dark green", "light green", "dark red", "red"]
+        );
+    }
+
+    #[test]
+    fn a_vivid_purple_is_purple() {
+        let colours = [0x9400f0, 0xd818c8].map(Rgb::from);
+        assert_eq!(names_for(&colours), ["purple", "magenta"]);
+    }
+
+    #[test]
+    fn a_taken_name_gets_a_shade_before_a_number() {
+        let colours = [0x30e8f0, 0x00ffff, 0x00feff, 0x30e8b0, 0x58a8e8].map(Rgb::from);
+        assert_eq!(
+            names_for(&colours),
+            ["cyan", "cyan 2", "light cyan", "mint", "light blue"]
         );
     }
 
