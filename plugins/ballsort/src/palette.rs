@@ -43,6 +43,8 @@ const NAMED: [(&str, &str, u32); 34] = [
 const GIVEN_NAMES: usize = 27;
 /// Red to purple. People call their most vivid shades by these names too.
 const PLAIN_HUES: usize = 6;
+/// A name fits a colour that is nearer to it than this, by [`distance`].
+const FITTING_DISTANCE: i32 = 90 * 90;
 
 /// The colour that a name means, or else one by its number.
 pub(crate) fn colour_of(name: &str, number: u8) -> Rgb {
@@ -100,13 +102,33 @@ fn vivid(Rgb(red, green, blue): Rgb) -> Rgb {
 
 /// Each name that is given, with each colour that it stands for.
 fn samples() -> impl Iterator<Item = (&'static str, Rgb)> {
-    let first = |count| {
-        NAMED[..count]
-            .iter()
-            .map(|named| (named.0, Rgb::from(named.2)))
+    let usual = NAMED[..GIVEN_NAMES]
+        .iter()
+        .map(|&(name, _, colour)| (name, Rgb::from(colour)));
+    let vivid_hues = usual
+        .clone()
+        .take(PLAIN_HUES)
+        .map(|(name, colour)| (name, vivid(colour)));
+    usual.chain(vivid_hues)
+}
+
+/// The place of the colour that has this name.
+fn holder(names: &[Option<String>], name: &str) -> Option<usize> {
+    names.iter().position(|held| held.as_deref() == Some(name))
+}
+
+/// The first form of `name` that is free, such as `cyan`, then `light cyan`, then `cyan 2`.
+fn free_form(name: &str, colour: Rgb, colours: &[Rgb], names: &[Option<String>]) -> Option<String> {
+    let Some(other) = holder(names, name) else {
+        return Some(name.to_owned());
     };
-    let vivid_hues = first(PLAIN_HUES).map(|(name, colour)| (name, vivid(colour)));
-    first(GIVEN_NAMES).chain(vivid_hues)
+    let is_lighter = brightness(colour) > brightness(colours[other]);
+    let shade = if is_lighter { "light" } else { "dark" };
+    let has_shade = name.contains(' ');
+    let shaded = (!has_shade).then(|| format!("{shade} {name}"));
+    let numbered = (2..).map(|number| format!("{name} {number}"));
+    let mut forms = shaded.into_iter().chain(numbered);
+    forms.find(|form| holder(names, form).is_none())
 }
 
 /// A name for each colour, no two the same. Of two colours with one best name, the nearer gets it.
@@ -117,30 +139,17 @@ pub fn names_for(colours: &[Rgb]) -> Vec<String> {
     }
     offers.sort_unstable();
     let mut names: Vec<Option<String>> = vec![None; colours.len()];
-    let holder = |names: &[Option<String>], name: &str| {
-        names.iter().position(|held| held.as_deref() == Some(name))
-    };
     for &(distance, place, name) in &offers {
-        if names[place].is_none() && holder(&names, name).is_none() && distance < 90 * 90 {
+        let fits = distance < FITTING_DISTANCE;
+        if fits && names[place].is_none() && holder(&names, name).is_none() {
             names[place] = Some(name.to_owned());
         }
     }
-    // One whose fitting names are all taken gets the best of them, with a shade or else a number.
+    // A colour that is left over gets a form of its nearest name.
     for &(_, place, name) in &offers {
-        if names[place].is_some() {
-            continue;
+        if names[place].is_none() {
+            names[place] = free_form(name, colours[place], colours, &names);
         }
-        let shaded = holder(&names, name)
-            .filter(|_| !name.contains(' '))
-            .map(|other| {
-                let is_lighter = brightness(colours[place]) > brightness(colours[other]);
-                format!("{} {name}", if is_lighter { "light" } else { "dark" })
-            });
-        let numbered = (2..).map(|number| format!("{name} {number}"));
-        names[place] = std::iter::once(name.to_owned())
-            .chain(shaded)
-            .chain(numbered)
-            .find(|name| holder(&names, name).is_none());
     }
     names.into_iter().flatten().collect()
 }
