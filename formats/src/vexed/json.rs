@@ -302,8 +302,12 @@ impl Format for VexedJson {
         if is_other {
             0
         } else {
-            fit(source).score(Fit::Valid, 65)
+            fit(source).score(Fit::Valid, self.surest())
         }
+    }
+
+    fn surest(&self) -> u8 {
+        65
     }
 
     fn resembles(&self, source: &Source) -> u8 {

@@ -55,10 +55,14 @@ impl Format for Voltorb {
             .any(|(_, line)| matches!(line, Line::Row(..) | Line::Columns(_) | Line::Board(..)));
         // Any table has lines of two numbers, so ten of them must make a board.
         if has_board || lone_clues(source).is_some_and(loose::is_possible) {
-            55
+            self.surest()
         } else {
             0
         }
+    }
+
+    fn surest(&self) -> u8 {
+        55
     }
 
     fn resembles(&self, source: &Source) -> u8 {

@@ -302,6 +302,12 @@ pub trait Format: Send + Sync + 'static {
     /// How sure it is, from 0 to 100, that `source` is in this format.
     fn sniff(&self, source: &Source) -> u8;
 
+    /// The most that [`Format::sniff`] ever gives. A source that another format is surer of than
+    /// this is not sniffed, which pays where sniffing is slow.
+    fn surest(&self) -> u8 {
+        u8::MAX
+    }
+
     /// How near, from 0 to 100, a source comes that is in no format but was meant as a pack. The
     /// nearest format reads it, and so says what is off.
     fn resembles(&self, _source: &Source) -> u8 {

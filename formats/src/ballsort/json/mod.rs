@@ -95,7 +95,7 @@ impl Format for BallSort {
             .iter()
             .any(|key| start.contains(key))
         {
-            return 80;
+            return self.surest();
         }
         let is_bare = start
             .strip_prefix('[')
@@ -107,6 +107,10 @@ impl Format for BallSort {
             _ if is_bare && reads_cleanly(source) => 45,
             _ => 0,
         }
+    }
+
+    fn surest(&self) -> u8 {
+        80
     }
 
     fn resembles(&self, source: &Source) -> u8 {

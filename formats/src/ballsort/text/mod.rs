@@ -97,7 +97,13 @@ impl Format for TubesText {
     }
 
     fn sniff(&self, source: &Source) -> u8 {
-        sniffed(source).map_or(0, |start| read::fits(&start).1.score(Fit::Valid, 58))
+        sniffed(source).map_or(0, |start| {
+            read::fits(&start).1.score(Fit::Valid, self.surest())
+        })
+    }
+
+    fn surest(&self) -> u8 {
+        58
     }
 
     fn resembles(&self, source: &Source) -> u8 {

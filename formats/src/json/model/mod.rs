@@ -47,10 +47,14 @@ impl Format for Model {
                 && (has(text, "\"puzzle\"") || has(text, "\"version\"") && !has(text, "\"tubes\""))
         };
         if first_value(source).is_some_and(|(text, _)| is_ours(text)) {
-            85
+            self.surest()
         } else {
             0
         }
+    }
+
+    fn surest(&self) -> u8 {
+        85
     }
 
     fn read(&self, source: &Source, _: &ReadOptions, registry: &Registry, pack: &mut Pack) {

@@ -62,7 +62,13 @@ impl Format for Grid {
     }
 
     fn sniff(&self, source: &Source) -> u8 {
-        sniffed(source).map_or(0, |start| read::fits(&start).1.score(Fit::Valid, 57))
+        sniffed(source).map_or(0, |start| {
+            read::fits(&start).1.score(Fit::Valid, self.surest())
+        })
+    }
+
+    fn surest(&self) -> u8 {
+        57
     }
 
     fn resembles(&self, source: &Source) -> u8 {

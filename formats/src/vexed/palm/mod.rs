@@ -125,10 +125,14 @@ impl Format for Palm {
             .filter(|line| !matches!(line, Line::Comment | Line::LevelNumber))
             .take(SNIFFED_LINES);
         if first.any(|line| matches!(line, Line::Header { name, .. } if is_ours(name))) {
-            90
+            self.surest()
         } else {
             0
         }
+    }
+
+    fn surest(&self) -> u8 {
+        90
     }
 
     fn read(&self, source: &Source, _: &ReadOptions, _: &Registry, pack: &mut Pack) {

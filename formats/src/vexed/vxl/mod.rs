@@ -142,10 +142,14 @@ impl Format for Vxl {
             .into_iter()
             .any(|separator| first_levels(source, separator).next().is_some())
         {
-            60
+            self.surest()
         } else {
             0
         }
+    }
+
+    fn surest(&self) -> u8 {
+        60
     }
 
     fn read(&self, source: &Source, _: &ReadOptions, _: &Registry, pack: &mut Pack) {

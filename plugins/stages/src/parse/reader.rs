@@ -1,5 +1,6 @@
 //! From one source to one pack: telling its format, and reading it.
 
+use std::cmp::Reverse;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -35,21 +36,37 @@ pub(super) fn by_extension<'a>(
     readers.filter(move |format| format.info().extensions.contains(&extension.as_str()))
 }
 
-/// The format with the highest `score`, if any has one.
-fn highest(registry: &Registry, score: impl Fn(&dyn Format) -> u8) -> Option<&dyn Format> {
+/// The format that is surest of `source`; of equals, the one registered last.
+pub(crate) fn by_content<'a>(source: &Source, registry: &'a Registry) -> Option<&'a dyn Format> {
+    let readers = registry.formats().filter(|format| format.can_read());
+    let mut readers: Vec<_> = readers.enumerate().collect();
+    readers.sort_by_key(|(_, format)| Reverse(format.surest()));
+    let mut best = None;
+    // A score and a place. A score of 0 is no claim.
+    let mut best_rank = (1, 0);
+    for (place, format) in readers {
+        if (format.surest(), place) < best_rank {
+            continue;
+        }
+        let rank = (format.sniff(source), place);
+        if rank >= best_rank {
+            best = Some(format);
+            best_rank = rank;
+        }
+    }
+    best
+}
+
+/// The format that `source` resembles most, if it resembles any.
+fn most_alike<'a>(source: &Source, registry: &'a Registry) -> Option<&'a dyn Format> {
     let scored = registry
         .formats()
         .filter(|format| format.can_read())
-        .map(|format| (score(format), format));
+        .map(|format| (format.resembles(source), format));
     let (_, format) = scored
         .filter(|(score, _)| *score > 0)
         .max_by_key(|(score, _)| *score)?;
     Some(format)
-}
-
-/// The format that is surest of `source`.
-pub(crate) fn by_content<'a>(source: &Source, registry: &'a Registry) -> Option<&'a dyn Format> {
-    highest(registry, |format| format.sniff(source))
 }
 
 /// The format whose reader can say best what is wrong with a text that is in none.
@@ -59,7 +76,7 @@ fn nearest<'a>(source: &Source, registry: &'a Registry) -> Option<&'a dyn Format
     let own = by_extension(source.path(), registry)
         .next()
         .filter(|_| is_telling);
-    own.or_else(|| highest(registry, |format| format.resembles(source)))
+    own.or_else(|| most_alike(source, registry))
 }
 
 /// Checks that a level's solutions can be read, whatever its format.
@@ -191,5 +208,88 @@ impl<'a> Reader<'a> {
             mark_unknown_rules(&mut pack, game.rule_words);
         }
         Ok(pack)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::{AtomicBool, Ordering};
+
+    use puzzlepipe_api::{FormatInfo, Output};
+
+    use super::*;
+
+    /// A format that gives every source the same score.
+    struct Claim {
+        info: &'static FormatInfo,
+        score: u8,
+        surest: u8,
+        has_sniffed: Arc<AtomicBool>,
+    }
+
+    impl Format for Claim {
+        fn info(&self) -> &'static FormatInfo {
+            self.info
+        }
+
+        fn sniff(&self, _: &Source) -> u8 {
+            self.has_sniffed.store(true, Ordering::Relaxed);
+            self.score
+        }
+
+        fn surest(&self) -> u8 {
+            self.surest
+        }
+
+        fn read(&self, _: &Source, _: &ReadOptions, _: &Registry, _: &mut Pack) {}
+
+        fn write(&self, _: &Pack, _: &mut Output) {}
+    }
+
+    /// Which of the formats `a`, `b` and `c` wins, and which have sniffed, given the score of each
+    /// and the most that it ever gives.
+    fn contest(claims: [(u8, u8); 3]) -> (Option<&'static str>, [bool; 3]) {
+        let has_sniffed: [Arc<AtomicBool>; 3] = Default::default();
+        let mut registry = Registry::default();
+        for (place, (score, surest)) in claims.into_iter().enumerate() {
+            let info = Box::leak(Box::new(FormatInfo {
+                name: ["a", "b", "c"][place],
+                about: "",
+                extensions: &[],
+                game: None,
+                holds: &[],
+            }));
+            registry = registry.with_format(Claim {
+                info,
+                score,
+                surest,
+                has_sniffed: has_sniffed[place].clone(),
+            });
+        }
+        let winner = by_content(&Source::new("", "text"), &registry);
+        (
+            winner.map(|format| format.info().name),
+            has_sniffed.map(|flag| flag.load(Ordering::Relaxed)),
+        )
+    }
+
+    #[test]
+    fn a_format_that_could_not_win_does_not_sniff() {
+        assert_eq!(
+            contest([(50, 50), (60, 90), (0, 70)]),
+            (Some("b"), [false, true, true])
+        );
+    }
+
+    #[test]
+    fn of_equals_the_last_wins_whichever_sniffs_first() {
+        assert_eq!(contest([(60, 90), (60, 60), (0, 10)]).0, Some("b"));
+        assert_eq!(contest([(60, 70), (60, 90), (0, 10)]).0, Some("b"));
+    }
+
+    #[test]
+    fn the_least_score_is_a_claim_and_zero_is_none() {
+        assert_eq!(contest([(1, 1), (0, 90), (0, 90)]).0, Some("a"));
+        assert_eq!(contest([(0, 90); 3]).0, None);
     }
 }
