@@ -1,6 +1,8 @@
 //! Telling a mistyped board from a word. A level with a typo must be reported, not passed over as a
 //! heading.
 
+use std::ops::RangeInclusive;
+
 use puzzlepipe_vexed::Notation;
 
 use crate::record::Separator;
@@ -8,27 +10,21 @@ use crate::record::Separator;
 /// Whether a field is meant as a board: it has a board's shape, and four in five of its characters
 /// fit one.
 pub(super) fn resembles_board(text: &str, notation: Notation) -> bool {
-    let free = if notation == Notation::Palm { '~' } else { '.' };
-    let is_wall = |c: char| {
-        if notation == Notation::Palm {
-            c.is_ascii_digit()
-        } else {
-            c == 'X'
-        }
+    let start = &text[..text.floor_char_boundary(400)];
+    let count =
+        |marks: RangeInclusive<u8>| start.bytes().filter(|byte| marks.contains(byte)).count();
+    let (free, walls) = match notation {
+        Notation::Palm => (count(b'~'..=b'~'), count(b'0'..=b'9')),
+        Notation::Android => (count(b'.'..=b'.'), count(b'X'..=b'X')),
     };
-    let mut has_shape = false;
-    let mut has_structure = false;
-    let mut fitting = 0;
-    let mut all = 0;
-    for c in text.chars().take(400) {
-        has_shape |= c == free || c == '/';
-        has_structure |= c == free || is_wall(c);
-        fitting += usize::from(c == free || c == '/' || is_wall(c) || c.is_ascii_lowercase());
-        all += 1;
-    }
+    let row_ends = count(b'/'..=b'/');
+    let blocks = count(b'a'..=b'z');
+    let has_shape = free + row_ends > 0;
+    let has_structure = free + walls > 0;
+    let fitting = free + walls + row_ends + blocks;
     has_shape
         && has_structure
-        && 5 * fitting >= 4 * all
+        && 5 * fitting >= 4 * start.chars().count()
         && !text.bytes().any(|byte| matches!(byte, b' ' | b':'))
 }
 

@@ -42,11 +42,13 @@ impl Board {
         height: usize,
         mut tile: impl FnMut(usize, usize) -> Tile,
     ) -> Self {
+        let mut tiles = Vec::with_capacity(width * height);
+        for y in 0..height {
+            tiles.extend((0..width).map(|x| tile(x, y)));
+        }
         Self {
             width,
-            tiles: (0..width * height)
-                .map(|at| tile(at % width, at / width))
-                .collect(),
+            tiles: tiles.into(),
         }
     }
 
@@ -86,7 +88,11 @@ impl Board {
 
     /// The cells that hold a block.
     pub fn blocks(&self) -> impl Iterator<Item = (usize, usize, Tile)> + '_ {
-        self.cells().filter(|cell| cell.2.colour().is_some())
+        // Most cells hold none, so only those that do are given a column and a row.
+        let tiles = self.tiles.iter().enumerate();
+        tiles
+            .filter(|(_, tile)| tile.colour().is_some())
+            .map(|(at, &tile)| (at % self.width, at / self.width, tile))
     }
 
     /// The board without outer rows and columns that are all wall, and the column and row where it
