@@ -67,7 +67,7 @@ fn write_level(level: &Level, tubes: &Tubes, out: &mut Output) {
     };
     write_keys(level, is_taken, out);
     // Without a key, tubes that are no clear puzzle might be taken for a part of the next one.
-    let is_clear = read::fits(&Source::new("", lines(tubes, ", ", false))).0 == Fit::Valid;
+    let is_clear = read::best_fit(&Source::new("", lines(tubes, ", ", false))) == Fit::Valid;
     let sized = Tubes::with_heights(&tubes.named(), &tubes.heights(), tubes.rule());
     let tubes = sized.as_ref().ok().filter(|_| !is_clear).unwrap_or(tubes);
     let mut ways = [(" ", false), (", ", false), (", ", true)]
@@ -97,9 +97,11 @@ impl Format for TubesText {
     }
 
     fn sniff(&self, source: &Source) -> u8 {
-        sniffed(source).map_or(0, |start| {
-            read::fits(&start).1.score(Fit::Valid, self.surest())
-        })
+        if sniffed(source).is_some_and(|start| read::starts_valid(&start)) {
+            self.surest()
+        } else {
+            0
+        }
     }
 
     fn surest(&self) -> u8 {
@@ -114,7 +116,7 @@ impl Format for TubesText {
                     .any(|key| line.starts_with(&format!("{key}: ")))
             })
         };
-        match sniffed(source).map(|start| read::fits(&start).0) {
+        match sniffed(source).map(|start| read::best_fit(&start)) {
             Some(Fit::Valid) => 50,
             Some(Fit::Near) => 30,
             _ if has_own_keys() => 20,

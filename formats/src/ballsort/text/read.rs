@@ -381,14 +381,21 @@ pub(super) fn read(source: &Source, options: &ReadOptions, pack: &mut Pack) {
     }
 }
 
-/// How well the first puzzles of a file fit: the best, and the worst.
-pub(super) fn fits(source: &Source) -> (Fit, Fit) {
+/// How well each of the first puzzles of a file fits.
+fn fits(source: &Source) -> impl Iterator<Item = Fit> {
     let first = puzzles(source)
         .filter(|puzzle| !puzzle.first.is_empty())
         .take(8);
-    let fits: Vec<Fit> = first.map(|puzzle| puzzle.fit()).collect();
-    (
-        fits.iter().copied().max().unwrap_or(Fit::No),
-        fits.iter().copied().min().unwrap_or(Fit::No),
-    )
+    first.map(|puzzle| puzzle.fit())
+}
+
+/// How well the best of the first puzzles fits.
+pub(super) fn best_fit(source: &Source) -> Fit {
+    fits(source).max().unwrap_or(Fit::No)
+}
+
+/// Whether the file has puzzles, and the first of them are all valid.
+pub(super) fn starts_valid(source: &Source) -> bool {
+    let mut fits = fits(source).peekable();
+    fits.peek().is_some() && fits.all(|fit| fit == Fit::Valid)
 }

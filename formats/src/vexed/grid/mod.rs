@@ -62,9 +62,11 @@ impl Format for Grid {
     }
 
     fn sniff(&self, source: &Source) -> u8 {
-        sniffed(source).map_or(0, |start| {
-            read::fits(&start).1.score(Fit::Valid, self.surest())
-        })
+        if sniffed(source).is_some_and(|start| read::starts_valid(&start)) {
+            self.surest()
+        } else {
+            0
+        }
     }
 
     fn surest(&self) -> u8 {
@@ -72,7 +74,7 @@ impl Format for Grid {
     }
 
     fn resembles(&self, source: &Source) -> u8 {
-        match sniffed(source).map(|start| read::fits(&start).0) {
+        match sniffed(source).map(|start| read::best_fit(&start)) {
             Some(Fit::Valid) => 49,
             Some(Fit::Near) => 35,
             _ => 0,

@@ -176,9 +176,9 @@ pub(super) fn read(source: &Source, options: &ReadOptions, pack: &mut Pack) {
     }
 }
 
-/// How well the first drawings of a file fit: the best, and the worst. One with more prose than a
-/// title and a heading is an example in some notes.
-pub(super) fn fits(source: &Source) -> (Fit, Fit) {
+/// How well each of the first drawings of a file fits, for as long as `goes_on` holds. One with
+/// more prose than a title and a heading is an example in some notes.
+fn fits(source: &Source, goes_on: fn(Fit) -> bool) -> Vec<Fit> {
     let options = ReadOptions::default();
     let mut fits = Vec::new();
     each_drawing(source, |mut drawing| {
@@ -190,12 +190,21 @@ pub(super) fn fits(source: &Source) -> (Fit, Fit) {
             fit = Fit::Near;
         }
         fits.extend(drawing.first.map(|_| fit));
-        fits.len() < 8
+        fits.len() < 8 && fits.last().copied().is_none_or(goes_on)
     });
-    (
-        fits.iter().copied().max().unwrap_or(Fit::No),
-        fits.iter().copied().min().unwrap_or(Fit::No),
-    )
+    fits
+}
+
+/// How well the best of the first drawings fits.
+pub(super) fn best_fit(source: &Source) -> Fit {
+    let fits = fits(source, |fit| fit != Fit::Valid);
+    fits.into_iter().max().unwrap_or(Fit::No)
+}
+
+/// Whether the file has drawings, and the first of them are all valid.
+pub(super) fn starts_valid(source: &Source) -> bool {
+    let fits = fits(source, |fit| fit == Fit::Valid);
+    fits.into_iter().min() == Some(Fit::Valid)
 }
 
 /// Whether rows that give no board are a drawing all the same: a rectangle with free cells and a
