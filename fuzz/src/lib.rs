@@ -19,7 +19,7 @@ fn read(format: &str, bytes: &[u8]) -> Pack {
 
 /// Shows the pack and its text to everything in a format that looks at them.
 fn inspect(pack: &Pack, format: &dyn Format) {
-    assert!(format.sniff(&pack.source) <= format.surest());
+    assert!(format.sniff(&pack.source) <= format.highest_score());
     format.resembles(&pack.source);
     format.check_device(pack, &mut Output::default());
     if let Some(index) = format.index() {

@@ -302,11 +302,11 @@ impl Format for VexedJson {
         if is_other {
             0
         } else {
-            fit(source).score(Fit::Valid, self.surest())
+            fit(source).score(Fit::Valid, self.highest_score())
         }
     }
 
-    fn surest(&self) -> u8 {
+    fn highest_score(&self) -> u8 {
         65
     }
 

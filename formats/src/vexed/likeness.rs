@@ -1,24 +1,25 @@
 //! Telling a mistyped board from a word. A level with a typo must be reported, not passed over as a
 //! heading.
 
-use std::ops::RangeInclusive;
-
 use puzzlepipe_vexed::Notation;
 
 use crate::record::Separator;
 
+/// How much of a field is looked at. No board is as long.
+const MOST_BYTES: usize = 400;
+
 /// Whether a field is meant as a board: it has a board's shape, and four in five of its characters
 /// fit one.
 pub(super) fn resembles_board(text: &str, notation: Notation) -> bool {
-    let start = &text[..text.floor_char_boundary(400)];
-    let count =
-        |marks: RangeInclusive<u8>| start.bytes().filter(|byte| marks.contains(byte)).count();
+    let start = &text[..text.floor_char_boundary(MOST_BYTES)];
+    let bytes = || start.bytes();
+    let count = |mark: u8| bytes().filter(|&byte| byte == mark).count();
     let (free, walls) = match notation {
-        Notation::Palm => (count(b'~'..=b'~'), count(b'0'..=b'9')),
-        Notation::Android => (count(b'.'..=b'.'), count(b'X'..=b'X')),
+        Notation::Palm => (count(b'~'), bytes().filter(u8::is_ascii_digit).count()),
+        Notation::Android => (count(b'.'), count(b'X')),
     };
-    let row_ends = count(b'/'..=b'/');
-    let blocks = count(b'a'..=b'z');
+    let row_ends = count(b'/');
+    let blocks = bytes().filter(u8::is_ascii_lowercase).count();
     let has_shape = free + row_ends > 0;
     let has_structure = free + walls > 0;
     let fitting = free + walls + row_ends + blocks;
@@ -31,7 +32,7 @@ pub(super) fn resembles_board(text: &str, notation: Notation) -> bool {
 /// Whether a text is a word or a file name. On a board, nearly every letter has a partner.
 pub(super) fn is_word(text: &str) -> bool {
     let mut counts = [0; 26];
-    for letter in text.bytes().take(400).filter(u8::is_ascii_lowercase) {
+    for letter in text.bytes().take(MOST_BYTES).filter(u8::is_ascii_lowercase) {
         counts[usize::from(letter - b'a')] += 1;
     }
     let lone = counts.iter().filter(|&&count| count == 1).count();

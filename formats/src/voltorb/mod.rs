@@ -55,13 +55,13 @@ impl Format for Voltorb {
             .any(|(_, line)| matches!(line, Line::Row(..) | Line::Columns(_) | Line::Board(..)));
         // Any table has lines of two numbers, so ten of them must make a board.
         if has_board || lone_clues(source).is_some_and(loose::is_possible) {
-            self.surest()
+            self.highest_score()
         } else {
             0
         }
     }
 
-    fn surest(&self) -> u8 {
+    fn highest_score(&self) -> u8 {
         55
     }
 

@@ -302,9 +302,9 @@ pub trait Format: Send + Sync + 'static {
     /// How sure it is, from 0 to 100, that `source` is in this format.
     fn sniff(&self, source: &Source) -> u8;
 
-    /// The most that [`Format::sniff`] ever gives. A source that another format is surer of than
-    /// this is not sniffed, which pays where sniffing is slow.
-    fn surest(&self) -> u8 {
+    /// The most that [`Format::sniff`] ever gives. State it if sniffing is slow: with 60 here, a
+    /// file that another format has scored 90 is not sniffed.
+    fn highest_score(&self) -> u8 {
         u8::MAX
     }
 

@@ -95,7 +95,7 @@ impl Format for BallSort {
             .iter()
             .any(|key| start.contains(key))
         {
-            return self.surest();
+            return self.highest_score();
         }
         let is_bare = start
             .strip_prefix('[')
@@ -109,7 +109,7 @@ impl Format for BallSort {
         }
     }
 
-    fn surest(&self) -> u8 {
+    fn highest_score(&self) -> u8 {
         80
     }
 

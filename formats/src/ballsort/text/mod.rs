@@ -98,13 +98,13 @@ impl Format for TubesText {
 
     fn sniff(&self, source: &Source) -> u8 {
         if sniffed(source).is_some_and(|start| read::starts_valid(&start)) {
-            self.surest()
+            self.highest_score()
         } else {
             0
         }
     }
 
-    fn surest(&self) -> u8 {
+    fn highest_score(&self) -> u8 {
         58
     }
 

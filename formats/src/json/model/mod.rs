@@ -47,13 +47,13 @@ impl Format for Model {
                 && (has(text, "\"puzzle\"") || has(text, "\"version\"") && !has(text, "\"tubes\""))
         };
         if first_value(source).is_some_and(|(text, _)| is_ours(text)) {
-            self.surest()
+            self.highest_score()
         } else {
             0
         }
     }
 
-    fn surest(&self) -> u8 {
+    fn highest_score(&self) -> u8 {
         85
     }
 

@@ -63,13 +63,13 @@ impl Format for Grid {
 
     fn sniff(&self, source: &Source) -> u8 {
         if sniffed(source).is_some_and(|start| read::starts_valid(&start)) {
-            self.surest()
+            self.highest_score()
         } else {
             0
         }
     }
 
-    fn surest(&self) -> u8 {
+    fn highest_score(&self) -> u8 {
         57
     }
 

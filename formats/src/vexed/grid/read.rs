@@ -176,9 +176,9 @@ pub(super) fn read(source: &Source, options: &ReadOptions, pack: &mut Pack) {
     }
 }
 
-/// How well each of the first drawings of a file fits, for as long as `goes_on` holds. One with
-/// more prose than a title and a heading is an example in some notes.
-fn fits(source: &Source, goes_on: fn(Fit) -> bool) -> Vec<Fit> {
+/// How well each of the first drawings of a file fits, up to the first that `is_last` holds for.
+/// One with more prose than a title and a heading is an example in some notes.
+fn fits(source: &Source, is_last: fn(Fit) -> bool) -> Vec<Fit> {
     let options = ReadOptions::default();
     let mut fits = Vec::new();
     each_drawing(source, |mut drawing| {
@@ -190,21 +190,22 @@ fn fits(source: &Source, goes_on: fn(Fit) -> bool) -> Vec<Fit> {
             fit = Fit::Near;
         }
         fits.extend(drawing.first.map(|_| fit));
-        fits.len() < 8 && fits.last().copied().is_none_or(goes_on)
+        let is_settled = fits.last().copied().is_some_and(is_last);
+        !is_settled && fits.len() < 8
     });
     fits
 }
 
 /// How well the best of the first drawings fits.
 pub(super) fn best_fit(source: &Source) -> Fit {
-    let fits = fits(source, |fit| fit != Fit::Valid);
+    let fits = fits(source, |fit| fit == Fit::Valid);
     fits.into_iter().max().unwrap_or(Fit::No)
 }
 
 /// Whether the file has drawings, and the first of them are all valid.
 pub(super) fn starts_valid(source: &Source) -> bool {
-    let fits = fits(source, |fit| fit == Fit::Valid);
-    fits.into_iter().min() == Some(Fit::Valid)
+    let fits = fits(source, |fit| fit != Fit::Valid);
+    !fits.is_empty() && fits.iter().all(|&fit| fit == Fit::Valid)
 }
 
 /// Whether rows that give no board are a drawing all the same: a rectangle with free cells and a

@@ -125,13 +125,13 @@ impl Format for Palm {
             .filter(|line| !matches!(line, Line::Comment | Line::LevelNumber))
             .take(SNIFFED_LINES);
         if first.any(|line| matches!(line, Line::Header { name, .. } if is_ours(name))) {
-            self.surest()
+            self.highest_score()
         } else {
             0
         }
     }
 
-    fn surest(&self) -> u8 {
+    fn highest_score(&self) -> u8 {
         90
     }
 

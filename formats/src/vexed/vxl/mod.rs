@@ -142,13 +142,13 @@ impl Format for Vxl {
             .into_iter()
             .any(|separator| first_levels(source, separator).next().is_some())
         {
-            self.surest()
+            self.highest_score()
         } else {
             0
         }
     }
 
-    fn surest(&self) -> u8 {
+    fn highest_score(&self) -> u8 {
         60
     }
 

@@ -36,22 +36,31 @@ pub(super) fn by_extension<'a>(
     readers.filter(move |format| format.info().extensions.contains(&extension.as_str()))
 }
 
+/// Orders the formats that claim a source: by score, and then by their place in the registry.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Rank {
+    score: u8,
+    place: usize,
+}
+
 /// The format that is surest of `source`; of equals, the one registered last.
 pub(crate) fn by_content<'a>(source: &Source, registry: &'a Registry) -> Option<&'a dyn Format> {
     let readers = registry.formats().filter(|format| format.can_read());
     let mut readers: Vec<_> = readers.enumerate().collect();
-    readers.sort_by_key(|(_, format)| Reverse(format.surest()));
+    // Those that can score highest go first, so that the others can often be skipped.
+    readers.sort_by_key(|(_, format)| Reverse(format.highest_score()));
     let mut best = None;
-    // A score and a place. A score of 0 is no claim.
-    let mut best_rank = (1, 0);
+    // A score of 0 is no claim.
+    let mut needed = Rank { score: 1, place: 0 };
     for (place, format) in readers {
-        if (format.surest(), place) < best_rank {
+        let rank_of = |score| Rank { score, place };
+        if rank_of(format.highest_score()) < needed {
             continue;
         }
-        let rank = (format.sniff(source), place);
-        if rank >= best_rank {
+        let rank = rank_of(format.sniff(source));
+        if rank >= needed {
             best = Some(format);
-            best_rank = rank;
+            needed = rank;
         }
     }
     best
@@ -223,7 +232,7 @@ mod tests {
     struct Claim {
         info: &'static FormatInfo,
         score: u8,
-        surest: u8,
+        highest_score: u8,
         has_sniffed: Arc<AtomicBool>,
     }
 
@@ -237,8 +246,8 @@ mod tests {
             self.score
         }
 
-        fn surest(&self) -> u8 {
-            self.surest
+        fn highest_score(&self) -> u8 {
+            self.highest_score
         }
 
         fn read(&self, _: &Source, _: &ReadOptions, _: &Registry, _: &mut Pack) {}
@@ -251,7 +260,7 @@ mod tests {
     fn contest(claims: [(u8, u8); 3]) -> (Option<&'static str>, [bool; 3]) {
         let has_sniffed: [Arc<AtomicBool>; 3] = Default::default();
         let mut registry = Registry::default();
-        for (place, (score, surest)) in claims.into_iter().enumerate() {
+        for (place, (score, highest_score)) in claims.into_iter().enumerate() {
             let info = Box::leak(Box::new(FormatInfo {
                 name: ["a", "b", "c"][place],
                 about: "",
@@ -262,7 +271,7 @@ mod tests {
             registry = registry.with_format(Claim {
                 info,
                 score,
-                surest,
+                highest_score,
                 has_sniffed: has_sniffed[place].clone(),
             });
         }
