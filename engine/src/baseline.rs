@@ -4,6 +4,7 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
+use puzzlepipe_api::text::PathText;
 use puzzlepipe_api::{Context, Diagnostic, Host, Level, Pack, RunError, Severity, Source, codes};
 use serde::{Deserialize, Serialize};
 
@@ -104,7 +105,7 @@ impl Baseline {
         let unusable = |cause| {
             RunError::Usage(format!(
                 "{} is not a baseline that can be used: {cause}",
-                path.display()
+                path.shown()
             ))
         };
         Ok(Self {

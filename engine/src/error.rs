@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use puzzlepipe_api::text::PathText;
 use puzzlepipe_api::{Location, RunError};
 
 /// Why a pipeline could not be built or finished. What is wrong in a pack is a diagnostic instead.
@@ -9,7 +10,7 @@ use puzzlepipe_api::{Location, RunError};
 #[non_exhaustive]
 pub enum Error {
     /// The config is wrong.
-    #[error("{}:{}: {message}", path.display(), location.as_ref().map_or(1, |location| location.line))]
+    #[error("{}:{}: {message}", path.shown(), location.as_ref().map_or(1, |location| location.line))]
     Config {
         /// The config file.
         path: PathBuf,

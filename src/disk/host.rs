@@ -8,6 +8,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use notify::RecursiveMode;
+use puzzlepipe_api::text::PathText;
 use puzzlepipe_api::{Host, PathKind, Program, ProgramError, RunError, interrupted};
 use walkdir::WalkDir;
 
@@ -113,7 +114,7 @@ impl Disk {
         if !self.is_input(path) || path.exists() && !path.is_file() {
             return Ok(());
         }
-        let path = path.display();
+        let path = path.shown();
         Err(RunError::Usage(format!(
             "{path} is read by this run, and {what} would replace it; nothing was written"
         )))

@@ -10,6 +10,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use puzzlepipe_api::text::PathText;
 use puzzlepipe_api::{Run, RunError, interrupted};
 use puzzlepipe_engine::outputs;
 
@@ -147,7 +148,7 @@ impl<'a> Transaction<'a> {
         if let Some(path) = updated.iter().find(|path| self.disk.has_changed(path)) {
             return Err(RunError::Usage(format!(
                 "{} was changed while this run was working; nothing was written, so run it again",
-                path.display()
+                path.shown()
             )));
         }
         if staged.is_empty() {

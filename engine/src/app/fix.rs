@@ -1,5 +1,6 @@
 //! Mending the solutions and pars of the page's files.
 
+use puzzlepipe_api::text::PathText;
 use puzzlepipe_api::{Mend, Pack};
 use puzzlepipe_stages::{Reader, Solve};
 use serde::Deserialize;
@@ -51,7 +52,7 @@ impl Question {
                     log.extend(mended.log);
                 }
                 Ok(None) => {}
-                Err(cause) => log.push(format!("{} was not mended: {cause}.", path.display())),
+                Err(cause) => log.push(format!("{} was not mended: {cause}.", path.shown())),
             }
         }
         if context.host.is_cancelled() {

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
+use puzzlepipe_api::text::PathText;
 use puzzlepipe_api::{
     Context, Host, Options, PathKind, Run, RunError, Scope, Settings, Source, Stage,
 };
@@ -36,16 +37,10 @@ pub(super) struct Upload {
     base64: String,
 }
 
-/// A path as the page spells it.
-pub(super) fn name_of(path: &Path) -> String {
-    let text = path.to_string_lossy();
-    text.replace(std::path::MAIN_SEPARATOR, "/")
-}
-
 impl Upload {
     pub fn new(path: &Path, bytes: &[u8]) -> Self {
         Self {
-            name: name_of(path),
+            name: path.portable(),
             text: None,
             base64: BASE64_STANDARD.encode(bytes),
         }

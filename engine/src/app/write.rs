@@ -4,13 +4,14 @@ use std::collections::HashSet;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use puzzlepipe_api::text::PathText;
 use puzzlepipe_api::{Diagnostic, Pack, Stage};
 use puzzlepipe_stages::{Emit, Solutions};
 use rawzip::ZipArchiveWriter;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use super::input::{Upload, name_of};
+use super::input::Upload;
 use super::results::Known;
 use super::{Desk, Refusal};
 use crate::outputs::{hold_back, report_held_back};
@@ -34,7 +35,7 @@ fn one_file(files: &[(PathBuf, Vec<u8>)]) -> Result<Option<Upload>, rawzip::Erro
     }
     let mut archive = ZipArchiveWriter::new(Vec::new());
     for (path, bytes) in files {
-        let name = name_of(path);
+        let name = path.portable();
         let (mut entry, config) = archive.new_file(name.as_str()).start()?;
         let mut writer = config.wrap(&mut entry);
         writer.write_all(bytes)?;
@@ -107,7 +108,7 @@ impl Question {
                     .unwrap_or_default();
                 let mut placed = found.clone();
                 placed.message =
-                    format!("{}{level}: {}", pack.source.path().display(), found.message).into();
+                    format!("{}{level}: {}", pack.source.path().shown(), found.message).into();
                 news.push(placed);
             }
         }

@@ -3,11 +3,11 @@
 use std::borrow::Cow;
 use std::io::{self, Write};
 
+use puzzlepipe_api::text::PathText;
 use puzzlepipe_api::{Level, Outcome, Pack};
 use serde::Serialize;
 
 use super::{Change, Diff, PackDiff};
-use crate::paths::portable;
 use crate::report::json::write_value;
 
 const VERSION: u32 = 1;
@@ -52,7 +52,7 @@ fn change_entry<'a>(change: &'a Change, pack: usize) -> ChangeEntry<'a> {
 }
 
 fn pack_entry<'a>(pack: &'a PackDiff) -> PackEntry<'a> {
-    let path = |pack: &'a Pack| portable(pack.source.path()).into();
+    let path = |pack: &'a Pack| pack.source.path().portable().into();
     PackEntry {
         old: pack.old.map(path),
         new: pack.new.map(path),

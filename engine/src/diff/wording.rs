@@ -1,10 +1,9 @@
 //! What the text and the Markdown form both say of a diff.
 
-use puzzlepipe_api::text::{count, printable};
+use puzzlepipe_api::text::{PathText, count, printable};
 use puzzlepipe_api::{Level, Pack};
 
 use super::{Change, Diff, PackDiff};
-use crate::paths::portable;
 use crate::report::entry::level_name;
 use crate::report::panel::{Panel, side_by_side};
 use crate::report::text::Style;
@@ -151,7 +150,7 @@ impl Item<'_> {
 }
 
 pub(crate) fn heading(pack: &PackDiff) -> String {
-    let path = |pack: &Pack| printable(&portable(pack.source.path())).into_owned();
+    let path = |pack: &Pack| printable(&pack.source.path().portable()).into_owned();
     match (pack.old.map(path), pack.new.map(path)) {
         (Some(old), Some(new)) => format!("{old} → {new}"),
         (Some(old), None) => format!("{old} was removed"),

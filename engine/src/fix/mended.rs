@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use puzzlepipe_api::text::{count, printable};
+use puzzlepipe_api::text::{PathText, count, printable};
 use puzzlepipe_api::{Edit, Format, Level, Mend, Output, Pack, Source};
 use puzzlepipe_stages::Reader;
 
@@ -78,7 +78,7 @@ fn log_line(pack: &Pack, level: &Level, mend: &Mend) -> String {
     let title = level.title.as_deref().unwrap_or_default();
     let line = format!(
         "{}: level {} {title}: new {values}",
-        pack.source.path().display(),
+        pack.source.path().shown(),
         level.index
     );
     format!("{}\n", printable(&line))

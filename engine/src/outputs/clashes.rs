@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use puzzlepipe_api::emitted::Origin;
-use puzzlepipe_api::text::count;
+use puzzlepipe_api::text::{PathText, count};
 use puzzlepipe_api::{Host, Pack, PathKind, PendingFile, Run, RunError};
 
 /// Refuses two outputs with one path. `others` are reports and baselines. Letter case is ignored,
@@ -28,7 +28,7 @@ pub fn check_distinct(
             (host.resolve(path).to_string_lossy().to_lowercase(), path)
         };
         if let Some(first) = owners.insert(key, owner) {
-            let [first, owner, name] = [first, owner, name].map(Path::display);
+            let [first, owner, name] = [first, owner, name].map(Path::shown);
             return Err(RunError::Usage(format!(
                 "{first} and {owner} would both be written to {name}; nothing was written"
             )));
@@ -106,7 +106,7 @@ pub fn updates(run: &Run, host: &dyn Host) -> Result<HashSet<PathBuf>, RunError>
             return Err(RunError::Usage(format!(
                 "{} is an input, and the output would replace it with less: {loss}.\n\
                  Nothing was written. Name another file, or pass `--force` (in a config, `force = true`)",
-                file.path.display()
+                file.path.shown()
             )));
         }
         if input.is_some() || origin.is_some_and(|origin| origin.is_index) {

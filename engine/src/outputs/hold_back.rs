@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use puzzlepipe_api::emitted::{Origin, Part, WrittenLevel};
+use puzzlepipe_api::text::PathText;
 use puzzlepipe_api::{Diagnostic, Pack, PendingFile, Run, Severity, Source, codes};
 
 /// The errors of one input.
@@ -89,7 +90,7 @@ pub fn report_held_back(files: &[PendingFile], packs: &mut [Pack]) {
         let name = if file.path == *"-" {
             "the output".into()
         } else {
-            file.path.to_string_lossy()
+            file.path.shown()
         };
         if let Some(pack) = by_source.get_mut(&Arc::as_ptr(&file.from)) {
             let message =

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use puzzlepipe_api::emitted::{IndexLine, Origin};
+use puzzlepipe_api::text::PathText;
 use puzzlepipe_api::{Context, FolderIndex, Format, Output, PendingFile, Run, RunError};
 
 /// The new lines for one index.
@@ -70,7 +71,7 @@ fn index_file(mut listing: Listing, context: Context) -> Result<(PendingFile, Or
     {
         return Err(RunError::Usage(format!(
             "{} is not text, so no line can be added to it",
-            path.display()
+            path.shown()
         )));
     }
     listing
@@ -88,7 +89,7 @@ fn index_file(mut listing: Listing, context: Context) -> Result<(PendingFile, Or
     let Some(bytes) = out.bytes() else {
         return Err(RunError::Usage(format!(
             "{} has a character that the encoding lacks",
-            path.display()
+            path.shown()
         )));
     };
     let origin = Origin {

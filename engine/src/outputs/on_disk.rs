@@ -1,10 +1,11 @@
 //! Holding what a run emits against the files that are there already.
 
 use std::collections::{HashMap, HashSet};
-use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use puzzlepipe_api::emitted::Destination;
+use puzzlepipe_api::text::PathText;
 use puzzlepipe_api::{Context, Format, Host, Pack, PendingFile, Run, Source, codes};
 use regex_automata::meta::Regex;
 
@@ -48,7 +49,7 @@ pub fn report_out_of_date(run: &mut Run, host: &dyn Host) {
             && let Some(pack) = packs.get_mut(&Arc::as_ptr(&file.from))
         {
             pack.diagnostics
-                .push(codes::OUT_OF_DATE.says(format!("{} is {state}", file.path.display())));
+                .push(codes::OUT_OF_DATE.says(format!("{} is {state}", file.path.shown())));
         }
     }
 }
@@ -65,8 +66,7 @@ fn files_that_fit(destination: &Destination, host: &dyn Host) -> Vec<PathBuf> {
     let Ok(regex) = Regex::new(regex) else {
         return Vec::new();
     };
-    let fits =
-        |file: &PathBuf| regex.is_match(&file.to_string_lossy().replace(MAIN_SEPARATOR, "/"));
+    let fits = |file: &PathBuf| regex.is_match(&file.portable());
     host.files_in(folder, *depth)
         .into_iter()
         .flatten()
@@ -110,7 +110,7 @@ pub fn stale_files(
         if known.insert(host.resolve(&path)) && !is_index(&path) && !is_accounted_for(&path) {
             let message = format!(
                 "{} fits the output of an `emit` stage, but comes from no input",
-                path.display()
+                path.shown()
             );
             let mut entry = Pack::new(Arc::new(Source::new(path, "")));
             entry.diagnostics.push(codes::STALE_OUTPUT.says(message));

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::io::{self, Write};
 
+use puzzlepipe_api::text::PathText;
 use puzzlepipe_api::{Analysis, Level, Outcome, Pack, Severity, Shard};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, Serializer};
@@ -10,7 +11,6 @@ use serde_json::Value;
 
 use super::entry::Entry;
 use super::{Failure, Report, Summary};
-use crate::paths::portable;
 use crate::pipeline::Recipe;
 
 pub(super) const VERSION: u32 = 1;
@@ -172,7 +172,7 @@ fn pack_entry<'a>(pack: &'a Pack, sharded: bool) -> impl Serialize {
         }
     };
     PackEntry {
-        path: portable(pack.source.path()),
+        path: pack.source.path().portable(),
         format: pack.format.clone(),
         game: pack.game.map(|game| game.name.to_owned()),
         diagnostics: items(pack, None),

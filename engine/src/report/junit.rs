@@ -2,14 +2,13 @@
 
 use std::io::{self, Write};
 
-use puzzlepipe_api::text::{is_control, printable};
+use puzzlepipe_api::text::{PathText, is_control, printable};
 use puzzlepipe_api::{Diagnostic, Level, Pack, Severity};
 use quick_xml::events::{BytesDecl, BytesText, Event};
 
 use super::entry::{Entry, level_name, levels};
 use super::identity::Identities;
 use super::{Failure, Report};
-use crate::paths::portable;
 
 type Xml<'a> = quick_xml::Writer<&'a mut dyn Write>;
 
@@ -79,7 +78,7 @@ impl<'a> Case<'a> {
                 .as_ref()
                 .map(|at| format!(":{}:{}", at.line, at.column))
                 .unwrap_or_default();
-            let path = portable(entry.path(location.as_ref()));
+            let path = entry.path(location.as_ref()).portable();
             format!(
                 "{path}{place}: {}[{}]: {}",
                 diagnostic.severity,
@@ -166,7 +165,7 @@ fn write_group(
 }
 
 fn write_pack(pack: &Pack, file: &str, is_unfinished: bool, xml: &mut Xml) -> io::Result<()> {
-    let name = printable(&portable(pack.source.path())).into_owned();
+    let name = pack.source.path().shown();
     // Viewers take what comes before the last dot for a package, and would call every class `ini`.
     let class = name.replace('.', "_");
     write_group(

@@ -2,11 +2,10 @@
 
 use std::io::{self, Write};
 
-use puzzlepipe_api::text::printable;
+use puzzlepipe_api::text::{PathText, printable};
 
 use super::entry::{level_name, outcome_counts};
 use super::{Report, Summary};
-use crate::paths::portable;
 
 const MOST_FAILURES: usize = 10;
 const BYTES_FOR_PACKS: usize = 100_000;
@@ -59,7 +58,7 @@ pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     }
     let packs = report.inputs().map(|pack| {
         move || {
-            let path = text(&portable(pack.source.path()));
+            let path = text(&pack.source.path().portable());
             let Summary {
                 levels,
                 errors,
@@ -89,7 +88,7 @@ pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
                 .as_ref()
                 .map(|at| format!(":{}", at.line))
                 .unwrap_or_default();
-            let place = text(&portable(entry.path(location.as_ref()))) + &line;
+            let place = text(&entry.path(location.as_ref()).portable()) + &line;
             let level = text(&entry.level.map(level_name).unwrap_or_default());
             format!(
                 "| {} | {} | {place} | {level} | {} |",

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use puzzlepipe_api::text::list;
+use puzzlepipe_api::text::{PathText, list};
 use puzzlepipe_api::{Diagnostic, Host, Level, Location, Pack, Registry, RunError, Source, codes};
 
 use super::json::{Item, LevelEntry, PackEntry, Stored, VERSION};
@@ -25,13 +25,13 @@ enum Unusable {
 enum Mismatch<'a> {
     #[error("there is no report to merge")]
     Nothing,
-    #[error("{} and {} are not shards of the same run: {difference}", one.display(), other.display())]
+    #[error("{} and {} are not shards of the same run: {difference}", one.shown(), other.shown())]
     OtherRun {
         one: &'a Path,
         other: &'a Path,
         difference: String,
     },
-    #[error("shard {index}/{count} is repeated, in {} and {}", one.display(), other.display())]
+    #[error("shard {index}/{count} is repeated, in {} and {}", one.shown(), other.shown())]
     Repeated {
         index: u32,
         count: u32,
@@ -70,7 +70,7 @@ impl<'a> Part<'a> {
         let unusable = |cause| {
             RunError::Usage(format!(
                 "{} is not a JSON report that can be merged: {cause}",
-                path.display()
+                path.shown()
             ))
         };
         let report = parse(source.text()).map_err(unusable)?;

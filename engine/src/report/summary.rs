@@ -2,13 +2,12 @@
 
 use std::fmt;
 
-use puzzlepipe_api::text::count;
+use puzzlepipe_api::text::{PathText, count};
 use puzzlepipe_api::{Pack, RunError, Severity};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::entry::{entries, levels};
-use crate::paths::portable;
 
 /// The totals of a run.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -99,7 +98,7 @@ impl Failure {
 impl From<&RunError> for Failure {
     fn from(error: &RunError) -> Self {
         let path = match error {
-            RunError::Io { path, .. } | RunError::Memory { path, .. } => Some(portable(path)),
+            RunError::Io { path, .. } | RunError::Memory { path, .. } => Some(path.portable()),
             _ => None,
         };
         Self {

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use anstyle::{Ansi256Color, AnsiColor};
-use puzzlepipe_api::text::{count, list, printable};
+use puzzlepipe_api::text::{PathText, count, list, printable};
 use puzzlepipe_api::{Level, Look, Outcome, Pack, Picture, Puzzle, Rgb, Severity, codes};
 use puzzlepipe_stages::GoOn;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -11,7 +11,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::entry::{Entry, entries, level_name, levels, moves_of, outcome_counts, way_back};
 use super::snippet::Message;
 use super::{Report, Summary, analysis, boards};
-use crate::paths::portable;
 
 /// How much is said of each level.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -133,7 +132,7 @@ fn write_entry(
         severity: diagnostic.severity,
         code: Some(diagnostic.code),
         text: &diagnostic.message,
-        path: &portable(entry.path(location.as_ref())),
+        path: &entry.path(location.as_ref()).portable(),
         location: location.as_ref(),
         label: label.as_deref(),
     };
@@ -312,7 +311,7 @@ fn write_outcome(
 }
 
 pub(super) fn write(report: &Report, style: Style, out: &mut dyn Write) -> io::Result<()> {
-    let path = |pack: &Pack| style.paint(BOLD, printable(&portable(pack.source.path())));
+    let path = |pack: &Pack| style.paint(BOLD, pack.source.path().shown());
     for pack in report.packs {
         let mut outcomes = levels(pack)
             .filter_map(|level| Some((level, level.outcome.as_deref()?)))

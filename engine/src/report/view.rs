@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 
+use puzzlepipe_api::text::PathText;
 use puzzlepipe_api::{Analysis, Diagnostic, Level, Pack, Severity, Status};
 use serde::Serialize;
 use serde::ser::{SerializeMap, Serializer};
@@ -11,7 +12,6 @@ use super::drawings::{Drawings, Legend, Replay};
 use super::entry::{Entry, levels, moves_of, outcome_counts};
 use super::json::Streamed;
 use super::{Report, Summary};
-use crate::paths::portable;
 
 /// A report as the scripts take it. The types are described again, for them, in `assets/types.js`.
 pub struct View<'a>(pub &'a Report<'a>);
@@ -127,7 +127,7 @@ impl<'a> Serialize for View<'a> {
         let drawings = RefCell::new(Drawings::new());
         let level_view = |pack, (level, jump)| drawings.borrow_mut().level(pack, level, jump);
         let pack_view = |pack: &'a Pack| PackView {
-            path: portable(pack.source.path()),
+            path: pack.source.path().portable(),
             format: pack.format.as_deref(),
             summary: report.summary_of(pack),
             outcomes: outcome_counts(pack),

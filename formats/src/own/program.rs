@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use puzzlepipe_api::text;
+use puzzlepipe_api::text::PathText;
 use puzzlepipe_api::{
     Format, Host, Level, LineEnding, Output, Pack, Program, ProgramError, ReadOptions, Registry,
     RunError, Source, Span, Spans, codes,
@@ -26,7 +27,7 @@ pub(super) struct Programs {
 fn misbehaved(command: &[String], source: &Source, problem: impl std::fmt::Display) -> RunError {
     RunError::Plugin {
         name: command.join(" "),
-        problem: format!("on {} {problem}", source.path().display()),
+        problem: format!("on {} {problem}", source.path().shown()),
     }
 }
 

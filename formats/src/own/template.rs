@@ -4,6 +4,7 @@
 use std::io::{self, Write};
 
 use minijinja::{AutoEscape, Environment, ErrorKind, context};
+use puzzlepipe_api::text::PathText;
 use puzzlepipe_api::{
     Derived, Format, MAX_FILE_BYTES, Output, Pack, RunError, Source, interrupted,
 };
@@ -41,7 +42,7 @@ fn failure(template: &Source, error: &minijinja::Error) -> RunError {
     };
     RunError::Usage(format!(
         "{}:{}: {cause}",
-        template.path().display(),
+        template.path().shown(),
         error.line().unwrap_or(1)
     ))
 }

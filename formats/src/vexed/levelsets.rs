@@ -1,7 +1,7 @@
 //! `levelsets.txt`, the index of a folder of Android packs:
 //! `name;level count;author;description;url`.
 
-use puzzlepipe_api::text::{count, quoted};
+use puzzlepipe_api::text::{PathText, count, quoted};
 use puzzlepipe_api::{Diagnostic, FolderIndex, Location, Output, Pack, Source, codes};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -30,7 +30,7 @@ fn mismatch(message: String, part: &str, index: &Source) -> Diagnostic {
     let warning = codes::INDEX_MISMATCH.says(message);
     match index.locate(index.span(part)) {
         Some(location) => warning.located(Location {
-            file: Some(index.path().display().to_string()),
+            file: Some(index.path().portable()),
             ..location
         }),
         None => warning,

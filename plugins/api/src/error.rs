@@ -3,6 +3,8 @@
 use std::io;
 use std::path::PathBuf;
 
+use crate::text::{PathText, printable};
+
 /// An option that has the right type but can't be used.
 #[derive(Debug, thiserror::Error)]
 #[error("{message}")]
@@ -28,7 +30,7 @@ impl OptionError {
 #[non_exhaustive]
 pub enum RunError {
     /// A path can't be read or written.
-    #[error("can't {action} {}: {source}", path.display())]
+    #[error("can't {action} {}: {source}", path.shown())]
     Io {
         /// `read` or `write`.
         action: &'static str,
@@ -41,7 +43,7 @@ pub enum RunError {
     #[error("{0}")]
     Usage(String),
     /// An external program or a game's solver misbehaved.
-    #[error("plugin `{name}` {problem}")]
+    #[error("plugin `{}` {problem}", printable(name))]
     Plugin {
         /// The program or game.
         name: String,
@@ -49,7 +51,7 @@ pub enum RunError {
         problem: String,
     },
     /// Some work on a file would take more memory than the run may have.
-    #[error("can't {action} {} within the memory cap; raise `--memory`, or split the pack", path.display())]
+    #[error("can't {action} {} within the memory cap; raise `--memory`, or split the pack", path.shown())]
     Memory {
         /// The work, such as `read`.
         action: &'static str,

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::fmt::Display;
+use std::path::{MAIN_SEPARATOR, Path};
 
 /// `text` with control and direction-changing characters written as escapes, so that it can't steer
 /// a terminal.
@@ -18,6 +19,24 @@ pub fn printable(text: &str) -> Cow<'_, str> {
             }
         })
         .collect()
+}
+
+/// A path as text.
+pub trait PathText {
+    /// With `/` between its parts, so that a report is the same on every system.
+    fn portable(&self) -> String;
+
+    /// The same for a message, and so [`printable`]: a file's name may hold a line break or an
+    /// escape code.
+    fn shown(&self) -> String {
+        printable(&self.portable()).into_owned()
+    }
+}
+
+impl PathText for Path {
+    fn portable(&self) -> String {
+        self.to_string_lossy().replace(MAIN_SEPARATOR, "/")
+    }
 }
 
 /// Whether `c` acts on a display instead of showing in it.

@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+use puzzlepipe_api::text::PathText;
 use puzzlepipe_api::{Budget, Host, Puzzle, Run, Stop};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -129,7 +130,7 @@ impl<'a> Cache<'a> {
     pub fn report(self, done: &str, run: &mut Run) {
         let Some(folder) = self.folder else { return };
         if let Some(error) = self.error.get() {
-            let folder = folder.display();
+            let folder = folder.shown();
             run.warnings.push(format!(
                 "can't write the cache {folder}, so results were not kept: {error}"
             ));

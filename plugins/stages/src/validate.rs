@@ -1,6 +1,6 @@
 //! The `validate` stage.
 
-use puzzlepipe_api::text::{quoted, unknown};
+use puzzlepipe_api::text::{PathText, quoted, unknown};
 use puzzlepipe_api::{
     Context, Format, OptionError, Output, Pack, Registry, Run, RunError, Stage, StageInfo, codes,
     interrupted,
@@ -63,7 +63,7 @@ fn report_duplicates(packs: &mut [Pack]) {
             first.index,
             title.unwrap_or_default()
         );
-        let in_another = format!("{in_its_pack} of {}", packs[home].source.path().display());
+        let in_another = format!("{in_its_pack} of {}", packs[home].source.path().shown());
         for &(_, (pack, place)) in &twins[1..] {
             let message = if pack == home {
                 &in_its_pack

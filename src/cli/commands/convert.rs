@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf, is_separator};
 
-use puzzlepipe_api::text::misspelling_of;
+use puzzlepipe_api::text::{PathText, misspelling_of};
 use puzzlepipe_api::{Context, Encoding, LineEnding, Registry, Run, RunError, Stage, StageInfo};
 use puzzlepipe_engine::Error;
 use puzzlepipe_engine::policy::Deny;
@@ -178,8 +178,7 @@ pub(in crate::cli) fn run(args: Args, app: &App) -> Result<Exit, Error> {
     if given != "-" && project.pipeline.settings.base != *"" {
         given = std::path::absolute(&given)
             .map_err(RunError::writing(&given))?
-            .display()
-            .to_string();
+            .portable();
     }
     let output = Output::read(
         &given,

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use puzzlepipe_api::Product;
+use puzzlepipe_api::text::PathText;
 use puzzlepipe_engine::Error;
 use puzzlepipe_engine::config::{DEFAULT_NAME, SCHEMA_NAME};
 
@@ -55,7 +56,7 @@ pub(in crate::cli) fn run(args: Args, app: &App) -> Result<Exit, Error> {
     if !config.pipeline.provides(Product::Levels) {
         return Err(Error::usage(format!(
             "{} has no `[[stage]]` to run",
-            path.display()
+            path.shown()
         )));
     }
     if app.watch_cache.is_some() {

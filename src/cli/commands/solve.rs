@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use puzzlepipe_api::text::PathText;
 use puzzlepipe_api::{Context, Format, Options, PluginOption, Run, RunError, Stage, StageInfo};
 use puzzlepipe_engine::report::moves_of;
 use puzzlepipe_engine::report::text::Show;
@@ -101,7 +102,7 @@ fn drawing(path: &str, what: &str, pipeline: &Pipeline) -> Result<Emit, Error> {
     }
     Ok(Emit {
         format: Some(format.info().name.to_owned()),
-        output: output.display().to_string(),
+        output: output.portable(),
         solutions: Solutions::Found,
         options: Options::new().with(DRAW, what),
         ..Emit::default()

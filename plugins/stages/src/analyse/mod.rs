@@ -8,6 +8,7 @@ use std::cell::Cell;
 use std::convert::Infallible;
 use std::path::PathBuf;
 
+use puzzlepipe_api::text::PathText;
 use puzzlepipe_api::{
     Analysis, Budget, Context, FirstMove, Level, Meter, OptionError, Outcome, Product, Puzzle,
     Request, Run, RunError, Stage, StageInfo, Status, Stop,
@@ -286,7 +287,7 @@ impl Stage for Analyse {
             .iter()
             .filter(|pack| pack.levels.iter().any(is_closed))
         {
-            let path = pack.source.path().display();
+            let path = pack.source.path().shown();
             run.remarks.push(format!(
                 "note: {path} has levels with hidden parts, which were not analysed"
             ));

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use puzzlepipe_api::emitted::{IndexLine, Origin, Part, WrittenLevel};
-use puzzlepipe_api::text::count;
+use puzzlepipe_api::text::{PathText, count};
 use puzzlepipe_api::{
     Context, Cutoff, Diagnostic, Output, Pack, RunError, Severity, Source, WriteOptions, codes,
 };
@@ -153,7 +153,7 @@ impl<'a> Draft<'a> {
         if path.as_os_str() == "-" {
             "the output".to_owned()
         } else {
-            path.display().to_string()
+            path.shown()
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use puzzlepipe_api::text::list;
+use puzzlepipe_api::text::{PathText, list};
 use puzzlepipe_api::{Context, Format, Pack, Registry, RunError};
 
 use super::options::Emit;
@@ -58,7 +58,7 @@ fn format_for<'a>(
     }
     Err(RunError::Usage(format!(
         "{} holds {} levels, and `{}` is a format for {}; these formats would work: {}",
-        pack.source.path().display(),
+        pack.source.path().shown(),
         game_name(pack).unwrap_or_default(),
         format.info().name,
         format.info().game.unwrap_or_default(),
@@ -84,8 +84,8 @@ fn join<'a>(targets: Vec<Target<'a>>, packs: &[Pack]) -> Result<Option<Target<'a
         if game_name(first) != game_name(other) {
             return Err(RunError::Usage(format!(
                 "{} and {} are of different games, and can't be joined; set `game`, or name the packs of one game",
-                first.source.path().display(),
-                other.source.path().display(),
+                first.source.path().shown(),
+                other.source.path().shown(),
             )));
         }
         joined.packs.extend(target.packs);

@@ -5,7 +5,7 @@ mod protocol;
 
 use std::sync::Arc;
 
-use puzzlepipe_api::text::quoted;
+use puzzlepipe_api::text::{PathText, quoted};
 use puzzlepipe_api::{
     Context, Derived, Format, Level, OptionError, Output, Pack, Product, Program, Run, RunError,
     Severity, Source, Stage, StageInfo, interrupted,
@@ -192,7 +192,7 @@ impl Stage for Exec {
                 _ if interrupted() => break,
                 Ok(()) => {}
                 Err(problem) => {
-                    let problem = format!("on {} {problem}", pack.source.path().display());
+                    let problem = format!("on {} {problem}", pack.source.path().shown());
                     return Err(RunError::Plugin {
                         name: self.command.join(" "),
                         problem,

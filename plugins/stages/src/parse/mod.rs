@@ -9,7 +9,7 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use puzzlepipe_api::text::list;
+use puzzlepipe_api::text::{PathText, list, printable};
 use puzzlepipe_api::{
     Context, OptionError, Options, PathKind, Product, ReadOptions, Run, RunError, Scope, Source,
     Stage, StageInfo, interrupted,
@@ -69,6 +69,7 @@ impl Parse {
                 } else {
                     ""
                 };
+                let input = printable(&input);
                 failures.push(RunError::Usage(format!("no input matched {input}{advice}")));
             }
             for file in found {
@@ -155,7 +156,7 @@ impl Stage for Parse {
                 .push(reader.read_on(context.host, source.clone())?);
         }
         if run.packs.len() == first && run.failures.is_empty() && !interrupted() {
-            let inputs = list(self.inputs.iter().map(|input| input.display()), 5);
+            let inputs = list(self.inputs.iter().map(|input| input.shown()), 5);
             return Err(RunError::Usage(format!(
                 "no input matched: there is no level pack in {inputs}"
             )));

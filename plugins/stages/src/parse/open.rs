@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use puzzlepipe_api::text::PathText;
 use puzzlepipe_api::{
     Cutoff, Host, MAX_FILE_BYTES, Pack, PathKind, Registry, RunError, Source, codes,
 };
@@ -77,7 +78,7 @@ pub(super) fn open(
     reader: &Reader,
     host: &dyn Host,
 ) -> Result<Option<Pack>, RunError> {
-    let _span = tracing::info_span!("file", path = %found.path.display()).entered();
+    let _span = tracing::info_span!("file", path = %found.path.shown()).entered();
     let path = &found.path;
     let most = MAX_FILE_BYTES.min((reader.memory.free() / BYTES_FOR_A_BYTE) as u64);
     let stated_size = match host.kind(path) {

@@ -4,7 +4,7 @@
 use std::fmt::Write;
 use std::ops::Range;
 
-use puzzlepipe_api::text::{is_control, printable};
+use puzzlepipe_api::text::{PathText, is_control};
 use puzzlepipe_api::{Edit, Source};
 
 const CONTEXT: usize = 3;
@@ -103,7 +103,7 @@ fn range(start: usize, length: usize) -> String {
 }
 
 pub(super) fn unified(source: &Source, edits: &[Edit]) -> String {
-    let path = printable(&source.path().to_string_lossy()).into_owned();
+    let path = source.path().shown();
     if source.binary().is_some() {
         return format!("Binary file {path} differs\n");
     }

@@ -1,8 +1,9 @@
 //! The file that checks a project's packs on its repository's host.
 
-use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use puzzlepipe_api::Host;
+use puzzlepipe_api::text::PathText;
 use puzzlepipe_engine::config::DEFAULT_NAME;
 
 const GITHUB: &str = include_str!("../../../../assets/github.yml");
@@ -92,7 +93,7 @@ impl Repository {
             Forge::Gitlab => (GITLAB, ".gitlab-ci.yml", None),
         };
         // A JSON string is YAML too.
-        let config = self.config.to_string_lossy().replace(MAIN_SEPARATOR, "/");
+        let config = self.config.portable();
         let text = template
             .replace("{action}", ACTION.unwrap_or("OWNER/puzzlepipe"))
             .replace("{version}", env!("CARGO_PKG_VERSION"))

@@ -6,7 +6,7 @@ mod packs;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use puzzlepipe_api::text::{count, printable};
+use puzzlepipe_api::text::{PathText, count, printable};
 use puzzlepipe_api::{Host, MAX_FILE_BYTES, RunError};
 use puzzlepipe_engine::{Error, config};
 
@@ -45,7 +45,7 @@ fn is_taken(path: &Path) -> bool {
 
 fn refuse_to_replace(path: &Path) -> Result<(), Error> {
     if is_taken(path) {
-        let path = path.display();
+        let path = path.shown();
         return Err(Error::usage(format!(
             "{path} exists already, and was left as it is"
         )));
@@ -138,7 +138,7 @@ impl Setup {
         let files = self.files.iter().map(|file| &file.0);
         let written = files
             .chain(self.ignore.iter().map(|file| &file.0))
-            .map(|path| format!("wrote {}", path.display()));
+            .map(|path| format!("wrote {}", path.shown()));
         let lines = self.findings.into_iter().chain(written).chain(self.advice);
         lines
             .map(|line| format!("{}\n", printable(&line)))
@@ -154,7 +154,7 @@ pub(in crate::cli) fn run(args: &Args, app: &App) -> Result<Exit, Error> {
         if is_here {
             String::new()
         } else {
-            format!(" {}", path.display())
+            format!(" {}", path.shown())
         }
     };
     let config = folder.join(config::DEFAULT_NAME);

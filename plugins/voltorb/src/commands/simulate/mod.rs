@@ -4,6 +4,7 @@ mod tally;
 
 use std::collections::BTreeMap;
 
+use puzzlepipe_api::text::PathText;
 use puzzlepipe_api::{
     Budget, Call, Command, Host, Meter, OptionValues, Options, Pack, PluginOption, RunError,
     interrupted,
@@ -95,7 +96,7 @@ fn stored_deals(packs: &[Pack]) -> Result<Vec<(Round, Deal)>, RunError> {
                 .solution
                 .as_ref()
                 .and_then(|solution| solution.parse().ok());
-            let path = pack.source.path().display();
+            let path = pack.source.path().shown();
             let missing = || {
                 RunError::Usage(format!(
                     "level {} of {path} has no Voltorb Flip deal to play against",
