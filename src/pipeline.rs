@@ -41,7 +41,7 @@ impl<'a> Pipeline<'a> {
         outputs::add_indexes(&mut run, context)?;
         outputs::check_distinct(&run.files, &[], &disk)?;
         let mut transaction = Transaction::new(&disk);
-        transaction.emit(&run)?;
+        transaction.emit(&run, context)?;
         match transaction.commit() {
             Ok(()) | Err(RunError::Interrupted) => Ok(run),
             Err(error) => Err(error.into()),

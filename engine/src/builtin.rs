@@ -8,6 +8,7 @@ use puzzlepipe_stages as stages;
 /// stages that only a config names.
 pub fn games_and_formats() -> Registry {
     Registry::default()
+        .with_records(crate::records::kind_of_record)
         .with_game::<puzzlepipe_vexed::Board>()
         .with_game::<puzzlepipe_ballsort::Tubes>()
         .with_game::<puzzlepipe_voltorb::Round>()

@@ -4,7 +4,7 @@
 //! Numbers, lines, titles and paths play no part. Baselines store these hashes, so they must never
 //! change.
 
-use puzzlepipe_api::{Diagnostic, Level, Source, codes};
+use puzzlepipe_api::{Code, Diagnostic, Level, Puzzle, Source, codes};
 use serde_json::json;
 
 /// The value of a level that is hashed besides its puzzle.
@@ -17,14 +17,29 @@ pub(crate) enum Subject {
 
 impl Subject {
     pub fn of(diagnostic: &Diagnostic) -> Self {
-        if diagnostic.is_any(&codes::ABOUT_SOLUTION) || diagnostic.is(&codes::SYNTAX) {
+        Self::of_code(diagnostic.code)
+    }
+
+    pub fn of_code(name: &str) -> Self {
+        let is_among = |codes: &[&Code]| codes.iter().any(|code| code.name == name);
+        if is_among(&codes::ABOUT_SOLUTION) || name == codes::SYNTAX.name {
             Self::Solution
-        } else if diagnostic.is_any(&codes::ABOUT_PAR) {
+        } else if is_among(&codes::ABOUT_PAR) {
             Self::Par
         } else {
             Self::Puzzle
         }
     }
+}
+
+/// The fingerprint of any diagnostic about this `subject` of a level that can be read.
+pub(crate) fn level_fingerprint(level: &Level, puzzle: &Puzzle, subject: Subject) -> String {
+    let solution = level
+        .solution
+        .as_ref()
+        .filter(|_| subject == Subject::Solution);
+    let par = level.effective_par().filter(|_| subject == Subject::Par);
+    short_hash(&json!([puzzle.normalized().to_json(), solution, par]).to_string())
 }
 
 pub(crate) fn short_hash(text: &str) -> String {
@@ -38,14 +53,7 @@ pub(crate) fn fingerprint(
     subject: Subject,
 ) -> String {
     let hashed = match level.map(|level| (level, &level.puzzle)) {
-        Some((level, Some(puzzle))) => {
-            let solution = level
-                .solution
-                .as_ref()
-                .filter(|_| subject == Subject::Solution);
-            let par = level.effective_par().filter(|_| subject == Subject::Par);
-            json!([puzzle.normalized().to_json(), solution, par])
-        }
+        Some((level, Some(puzzle))) => return level_fingerprint(level, puzzle, subject),
         // An unreadable level is known by its words.
         Some((level, None)) => {
             let text = level

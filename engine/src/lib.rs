@@ -19,6 +19,7 @@ pub mod outputs;
 mod paths;
 mod pipeline;
 pub mod policy;
+mod records;
 pub mod report;
 
 pub use builtin::{builtin, games_and_formats};

@@ -11,6 +11,12 @@ pub(crate) enum Fit {
     Valid,
 }
 
+/// Whether at least half of the parts of a file were meant as puzzles. In notes, most are prose.
+pub(crate) fn is_mostly_puzzles(parts: &[Fit]) -> bool {
+    let puzzles = parts.iter().filter(|&&fit| fit >= Fit::Near).count();
+    puzzles > 0 && 2 * puzzles >= parts.len()
+}
+
 impl Fit {
     /// `score` if it is at least `least`, and else 0.
     pub fn score(self, least: Self, score: u8) -> u8 {

@@ -1,7 +1,7 @@
 //! What the text formats have in common besides their grammar: messages, and the pack's own keys.
 
 use puzzlepipe_api::text::{self, quoted};
-use puzzlepipe_api::{Diagnostic, Extra, Level, Metadata, Pack, Source, Span, codes};
+use puzzlepipe_api::{Diagnostic, Extra, Level, Metadata, Source, Span, codes};
 
 use crate::grammar::{self, blank_line, comment, parse, trim};
 
@@ -26,17 +26,6 @@ pub(crate) fn content_lines(source: &Source) -> impl Iterator<Item = &str> + Clo
 
 pub(crate) fn is_comment(line: &str) -> bool {
     comment(line).is_ok()
-}
-
-/// Tells `pack` if a comment follows `value` in its `line`.
-pub(crate) fn note_comment_after(value: &str, line: &str, source: &Source, pack: &mut Pack) {
-    let after = source
-        .text()
-        .get(source.span(value).range().end..source.span(line).range().end)
-        .unwrap_or_default();
-    if blank_line(after).is_err() {
-        pack.note_comment(source.span(after));
-    }
 }
 
 /// Reads a whole number, or says that `what` is none.

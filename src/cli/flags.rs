@@ -63,6 +63,9 @@ pub(super) struct Reporting {
     /// Make another report too, such as junit=levels.xml; a FILE of - is standard output
     #[arg(long, value_name = "FORM=FILE", value_parser = super::values::report_target)]
     pub also: Vec<(Form, PathBuf)>,
+    /// Write over a pack even if something in it is lost by that
+    #[arg(long)]
+    pub force: bool,
     /// Show every diagnostic, and fold none
     #[arg(long)]
     pub all: bool,

@@ -3,9 +3,9 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use puzzlepipe_api::RunError;
+use puzzlepipe_api::{Context, RunError};
 use puzzlepipe_engine::config::ReportTarget;
-use puzzlepipe_engine::outputs::check_distinct;
+use puzzlepipe_engine::outputs::{check_distinct, check_report_path};
 use puzzlepipe_engine::report::text::{Show, Style};
 use puzzlepipe_engine::report::{Form, Report};
 
@@ -19,6 +19,7 @@ pub(super) struct Reports {
     saved: Vec<(Form, PathBuf)>,
     printed: Vec<Form>,
     is_unfolded: bool,
+    pub force: bool,
     pub show: Show,
     /// Standard output is for something else, so reports go to standard error.
     pub is_stdout_taken: bool,
@@ -33,6 +34,7 @@ impl Reports {
             saved: Vec::new(),
             printed: Vec::new(),
             is_unfolded: flags.all,
+            force: flags.force,
             show: Show::Diagnostics,
             is_stdout_taken: false,
         };
@@ -79,6 +81,14 @@ impl Reports {
             check_writable(path)?;
         }
         check_distinct(&[], &self.paths(), &app.disk)
+    }
+
+    /// The same once all inputs are known, when it also fails if a report would replace any other pack.
+    pub fn check_packs(&self, context: Context, app: &App) -> Result<(), RunError> {
+        self.check_paths(app)?;
+        self.paths()
+            .into_iter()
+            .try_for_each(|path| check_report_path(path, context))
     }
 
     /// Adds those that go to files.

@@ -4,16 +4,17 @@ use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use notify::RecursiveMode;
 use puzzlepipe_api::text::PathText;
-use puzzlepipe_api::{Host, PathKind, Program, ProgramError, RunError, interrupted};
-use walkdir::WalkDir;
+use puzzlepipe_api::{Host, PathKind, Program, ProgramError, RunError};
 
+use super::git::Ignores;
 use super::ledger::Ledger;
 use super::sightings::Sightings;
+use super::walk::Walk;
 use super::{memory, paths, process};
 
 /// The files, programs and threads of this machine, for one run.
@@ -25,6 +26,7 @@ pub(crate) struct Disk {
     /// Without a pool of its own, a run uses that of its caller.
     pub threads: OnceLock<rayon::ThreadPool>,
     free_memory: OnceLock<Option<u64>>,
+    ignores: Mutex<Ignores>,
 }
 
 fn read_at_most(path: &Path, most: u64) -> io::Result<Vec<u8>> {
@@ -43,38 +45,6 @@ fn cache_entry(cache: &Path, key: &str) -> PathBuf {
     cache
         .join(key.get(..2).unwrap_or_default())
         .join(format!("{key}.json"))
-}
-
-fn walk(folder: &Path, depth: usize) -> Vec<Result<PathBuf, RunError>> {
-    let root = Path::new(".").join(folder);
-    let below = |path: &Path| path.strip_prefix(&root).unwrap_or(path).to_owned();
-    let is_visible =
-        |entry: &walkdir::DirEntry| !entry.file_name().as_encoded_bytes().starts_with(b".");
-    let walk = WalkDir::new(&root)
-        .follow_links(true)
-        .min_depth(1)
-        .max_depth(depth)
-        .sort_by_file_name();
-    let mut files = Vec::new();
-    for entry in walk
-        .into_iter()
-        .filter_entry(is_visible)
-        .take_while(|_| !interrupted())
-    {
-        match entry {
-            Ok(entry) if entry.file_type().is_file() => files.push(Ok(below(entry.path()))),
-            Ok(_) => {}
-            Err(error) => {
-                let path: PathBuf = folder
-                    .join(below(error.path().unwrap_or(&root)))
-                    .components()
-                    .collect();
-                // A link back to a folder above has no such cause, and hides no file.
-                files.extend(error.into_io_error().map(RunError::reading(path)).map(Err));
-            }
-        }
-    }
-    files
 }
 
 impl Disk {
@@ -96,10 +66,25 @@ impl Disk {
 
     /// Whether another run would read something else.
     pub fn is_outdated(&self) -> bool {
-        let list = |folder: &Path, depth| walk(folder, depth).into_iter().flatten().collect();
-        self.sightings
-            .as_ref()
-            .is_some_and(|sightings| sightings.is_outdated(list))
+        self.sightings.as_ref().is_some_and(Sightings::is_outdated)
+    }
+
+    fn walk(
+        &self,
+        folder: &Path,
+        depth: usize,
+        is_for_packs: bool,
+    ) -> Vec<Result<PathBuf, RunError>> {
+        let walk = Walk {
+            folder: folder.to_owned(),
+            depth,
+            is_for_packs,
+        };
+        let files = walk.files();
+        if let Some(sightings) = &self.sightings {
+            sightings.add_listing(walk, files.iter().flatten().cloned().collect());
+        }
+        files
     }
 
     /// Whether the run has read this file.
@@ -151,11 +136,16 @@ impl Host for Disk {
     }
 
     fn files_in(&self, folder: &Path, depth: usize) -> Vec<Result<PathBuf, RunError>> {
-        let files = walk(folder, depth);
-        if let Some(sightings) = &self.sightings {
-            sightings.add_listing(folder, depth, files.iter().flatten().cloned().collect());
-        }
-        files
+        self.walk(folder, depth, false)
+    }
+
+    fn unignored_files_in(&self, folder: &Path, depth: usize) -> Vec<Result<PathBuf, RunError>> {
+        self.walk(folder, depth, true)
+    }
+
+    fn is_ignored(&self, file: &Path) -> bool {
+        let mut ignores = self.ignores.lock().unwrap_or_else(PoisonError::into_inner);
+        ignores.has(&paths::resolve(file), false)
     }
 
     fn read(&self, path: &Path, most: u64) -> io::Result<Vec<u8>> {

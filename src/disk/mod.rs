@@ -3,6 +3,7 @@
 //! A [`Disk`] remembers every file that a run has read. All writing goes through a [`Transaction`],
 //! which asks it.
 
+pub(crate) mod git;
 mod host;
 mod ledger;
 mod lock;
@@ -12,6 +13,7 @@ mod process;
 mod sightings;
 pub(crate) mod stdout;
 mod transaction;
+mod walk;
 
 pub(crate) use self::host::Disk;
 pub(crate) use self::lock::FolderLocks;

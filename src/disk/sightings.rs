@@ -7,13 +7,14 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use notify::RecursiveMode;
 
 use super::paths::resolve;
+use super::walk::Walk;
 
 #[derive(Default)]
 struct Seen {
     /// Each file with the hash of its bytes; `None` if it was missing.
     files: BTreeMap<PathBuf, Option<blake3::Hash>>,
     /// The files in each folder, down to some depth.
-    listings: BTreeMap<(PathBuf, usize), BTreeSet<PathBuf>>,
+    listings: BTreeMap<Walk, BTreeSet<PathBuf>>,
     /// The run's own outputs, which are no reason to run again.
     written: BTreeSet<PathBuf>,
 }
@@ -44,11 +45,8 @@ impl Sightings {
         }
     }
 
-    pub fn add_listing(&self, folder: &Path, depth: usize, files: BTreeSet<PathBuf>) {
-        self.seen()
-            .listings
-            .entry((folder.to_owned(), depth))
-            .or_insert(files);
+    pub fn add_listing(&self, walk: Walk, files: BTreeSet<PathBuf>) {
+        self.seen().listings.entry(walk).or_insert(files);
     }
 
     /// Records that the run has written `path`, which is resolved.
@@ -73,7 +71,7 @@ impl Sightings {
         let mut folders: BTreeMap<_, _> = of_files
             .map(|folder| (folder, RecursiveMode::NonRecursive))
             .collect();
-        for (folder, depth) in seen.listings.keys() {
+        for Walk { folder, depth, .. } in seen.listings.keys() {
             if let Some(folder) = nearest(&resolve(&Path::new(".").join(folder))) {
                 let mode = folders.entry(folder).or_insert(RecursiveMode::NonRecursive);
                 if *depth > 1 {
@@ -84,15 +82,14 @@ impl Sightings {
         folders
     }
 
-    /// Whether a file has changed, or `list` now gives other files for a folder.
-    pub fn is_outdated(&self, list: impl Fn(&Path, usize) -> BTreeSet<PathBuf>) -> bool {
+    /// Whether a file has changed, or a folder now has other files.
+    pub fn is_outdated(&self) -> bool {
         let seen = self.seen();
-        let has_other_files =
-            |((folder, depth), files): (&(PathBuf, usize), &BTreeSet<PathBuf>)| {
-                let now = list(folder, *depth);
-                now.symmetric_difference(files)
-                    .any(|file| !seen.written.contains(&resolve(&folder.join(file))))
-            };
+        let has_other_files = |(walk, files): (&Walk, &BTreeSet<PathBuf>)| {
+            let now: BTreeSet<_> = walk.files().into_iter().flatten().collect();
+            now.symmetric_difference(files)
+                .any(|file| !seen.written.contains(&resolve(&walk.folder.join(file))))
+        };
         let is_changed =
             |(path, then): (&PathBuf, &Option<_>)| path.is_dir() || digest(path) != *then;
         seen.files.iter().any(is_changed) || seen.listings.iter().any(has_other_files)

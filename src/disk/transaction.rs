@@ -11,7 +11,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use puzzlepipe_api::text::PathText;
-use puzzlepipe_api::{Run, RunError, interrupted};
+use puzzlepipe_api::{Context, Run, RunError, interrupted};
 use puzzlepipe_engine::outputs;
 
 use super::host::Disk;
@@ -66,8 +66,8 @@ impl<'a> Transaction<'a> {
     }
 
     /// Adds the files of a run. One that takes the place of an input must lose nothing of it.
-    pub fn emit(&mut self, run: &'a Run) -> Result<(), RunError> {
-        let updates = outputs::updates(run, self.disk)?;
+    pub fn emit(&mut self, run: &'a Run, context: Context) -> Result<(), RunError> {
+        let updates = outputs::updates(run, context)?;
         for file in &run.files {
             if updates.contains(&file.path) {
                 self.update(&file.path, &file.bytes)?;

@@ -22,6 +22,13 @@ fn every_code_has_a_fixture_that_triggers_it() {
                 folder.write("out/deleted.ini", "");
                 "run".to_owned()
             }
+            "stale-baseline" => {
+                let line = "check mended.txt --baseline known.json";
+                folder.write("mended.txt", "Lonely;a.b;1\n");
+                folder.run(&format!("{line} --update-baseline")).ends(0);
+                folder.write("mended.txt", "Lonely;a.a;1\n");
+                line.to_owned()
+            }
             "data-dropped" | "unwritable" | "not-written" => {
                 format!("convert bad/{file} --to android")
             }

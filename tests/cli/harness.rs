@@ -180,6 +180,14 @@ impl Folder {
         )
     }
 
+    #[track_caller]
+    pub fn git(&self, line: &str) -> &Self {
+        let mut git = Command::new("git");
+        git.args(line.split(' ')).current_dir(&self.0);
+        assert!(git.output().unwrap().status.success(), "git {line}");
+        self
+    }
+
     pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_puzzlepipe"));
         command

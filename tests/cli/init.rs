@@ -26,7 +26,12 @@ fn the_config_names_the_packs_and_nothing_else() {
     folder.run("init").says(0, "found 4 packs");
     assert_eq!(
         inputs(&folder, "puzzlepipe.toml"),
-        r#"["game/assets/levels", "mixed/three.txt", "it's [new].txt"]"#
+        r#"["*", "game/assets/levels", "mixed"]"#
+    );
+    let config = folder.read("puzzlepipe.toml");
+    assert!(
+        config.contains(r#"exclude = ["./mixed/tox.ini","./pytest.ini"]"#),
+        "{config}"
     );
     assert_eq!(
         folder.read(".gitignore"),
@@ -89,8 +94,8 @@ fn one_run_makes_several_reports() {
 #[test]
 fn two_configs_are_compared_by_the_packs_that_they_name() {
     let folder = Folder::empty();
-    folder.write("old/one.txt", PACK);
-    folder.write("new/one.txt", "Easy;a.a;1\nAdded;a..a;2\n");
+    folder.write("old/levels/one.txt", PACK);
+    folder.write("new/levels/one.txt", "Easy;a.a;1\nAdded;a..a;2\n");
     folder.run("init old").ends(0);
     folder.run("init new").ends(0);
     folder.write("new/unnamed.txt", PACK);

@@ -4,6 +4,7 @@
 #![allow(clippy::disallowed_methods)]
 
 mod analysis;
+mod baselines;
 mod bounds;
 mod config;
 mod curate;
@@ -14,6 +15,7 @@ mod docs;
 #[cfg(unix)]
 mod exec;
 mod fix;
+mod folders;
 mod formats;
 mod games;
 mod gate;
@@ -24,6 +26,7 @@ mod help;
 mod hidden;
 mod init;
 mod library;
+mod losses;
 mod outputs;
 #[cfg(unix)]
 mod own_formats;

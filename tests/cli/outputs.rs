@@ -3,7 +3,7 @@
 use crate::harness::Folder;
 
 const CHECKS: &str = "{ type = 'validate' }, { type = 'prune-check' }, { type = 'verify' }";
-const WITH_SOLUTION: &str = "; 1\n[Level]\nboard=10/10/10/10/10/3a~a4/10/10\nsolution=dF\n";
+const WITH_SOLUTION: &str = "; 0\n[Level]\nboard=10/10/10/10/10/3a~a4/10/10\nsolution=dF\n";
 
 /// Two packs that have been emitted once, as Android files with an index.
 fn project(emit_keys: &str, rest: &str) -> Folder {
@@ -126,19 +126,19 @@ fn a_conversion_in_place_must_lose_nothing_unless_forced() {
         (
             "A;a.a;1\n# by Ann\n",
             "--to android",
-            "comments would be lost, the first of them in line 2",
+            "line 2 would be lost or changed: `# by Ann`",
         ),
-        ("A;a.a;1 // easy\n", "--to android", "comments"),
-        ("[Level]\nboard=a~a ; easy\n", "--to palm", "comments"),
+        ("A;a.a;1 // easy\n", "--to android", "easy`"),
+        ("[Level]\nboard=a~a ; easy\n", "--to palm", "easy`"),
         (
             "{\"tubes\": [[1], [1]]} // easy\n",
             "--to ballsort",
-            "comments",
+            "easy`",
         ),
         (
             "03111-20130-11111-11100-10121 # easy\n",
             "--to voltorb",
-            "comments",
+            "easy`",
         ),
     ] {
         let folder = Folder::new();

@@ -9,6 +9,7 @@ use serde_json::Value;
 
 use super::input::{Input, Upload};
 use super::{Desk, Refusal};
+use crate::outputs::loss_in_rewriting;
 
 #[derive(Deserialize)]
 pub(super) struct Question {
@@ -91,7 +92,8 @@ fn with_level(
                 .zip(&longer.levels)
                 .all(|(read, meant)| is_same(read, meant))
     };
-    let loses_nothing = pack.first_comment.is_none() && !pack.is_partly_read;
+    let loses_nothing =
+        pack.levels.is_empty() || loss_in_rewriting(pack, &out.options, reader.registry).is_none();
     let ways = [
         appended(pack, &out, format),
         whole.filter(|_| loses_nothing),

@@ -11,23 +11,23 @@ use puzzlepipe_api::{Context, FolderIndex, Format, Output, PendingFile, Run, Run
 struct Listing<'a> {
     index: &'a dyn FolderIndex,
     folder: &'a Path,
-    first: &'a PendingFile,
+    /// The first of the listed files, and how it was made. The index is written in the same way.
+    first: (&'a PendingFile, &'a Origin),
     lines: Vec<&'a IndexLine>,
 }
 
 fn listings<'a>(run: &'a Run, context: Context<'a>) -> Vec<Listing<'a>> {
     let mut listings = BTreeMap::new();
     for file in &run.files {
-        let Some(line) = run
-            .origins
-            .get(&file.path)
-            .and_then(|origin| origin.index_line.as_ref())
-        else {
+        let Some(origin) = run.origins.get(&file.path) else {
+            continue;
+        };
+        let Some(line) = &origin.index_line else {
             continue;
         };
         let Some(index) = context
             .registry
-            .format(line.format)
+            .format(origin.format)
             .ok()
             .and_then(Format::index)
         else {
@@ -37,7 +37,7 @@ fn listings<'a>(run: &'a Run, context: Context<'a>) -> Vec<Listing<'a>> {
         let empty = Listing {
             index,
             folder,
-            first: file,
+            first: (file, origin),
             lines: Vec::new(),
         };
         listings
@@ -78,13 +78,8 @@ fn index_file(mut listing: Listing, context: Context) -> Result<(PendingFile, Or
         .lines
         .sort_by_key(|line| line.place.unwrap_or(usize::MAX));
     let lines: Vec<String> = listing.lines.iter().map(|line| line.text.clone()).collect();
-    let mut out = Output::new(
-        listing
-            .lines
-            .first()
-            .map(|line| line.options.clone())
-            .unwrap_or_default(),
-    );
+    let (first_file, first_origin) = listing.first;
+    let mut out = Output::new(first_origin.options.clone());
     out.text = listing.index.write(&lines, existing.as_ref());
     let Some(bytes) = out.bytes() else {
         return Err(RunError::Usage(format!(
@@ -94,13 +89,14 @@ fn index_file(mut listing: Listing, context: Context) -> Result<(PendingFile, Or
     };
     let origin = Origin {
         is_index: true,
+        exact_line_endings: first_origin.exact_line_endings,
         ..Origin::default()
     };
     Ok((
         PendingFile {
             path,
             bytes,
-            from: listing.first.from.clone(),
+            from: first_file.from.clone(),
         },
         origin,
     ))
@@ -111,18 +107,7 @@ fn index_file(mut listing: Listing, context: Context) -> Result<(PendingFile, Or
 pub fn add_indexes(run: &mut Run, context: Context) -> Result<(), RunError> {
     let mut indexes = Vec::new();
     for listing in listings(run, context) {
-        let exact_line_endings = run
-            .origins
-            .get(&listing.first.path)
-            .is_some_and(|first| first.exact_line_endings);
-        let (file, origin) = index_file(listing, context)?;
-        indexes.push((
-            file,
-            Origin {
-                exact_line_endings,
-                ..origin
-            },
-        ));
+        indexes.push(index_file(listing, context)?);
     }
     for (file, origin) in indexes {
         run.origins.insert(file.path.clone(), origin);

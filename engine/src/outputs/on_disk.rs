@@ -26,7 +26,8 @@ fn difference(
 ) -> Option<&'static str> {
     // A copy that is longer than this differs in more than its line endings.
     let Ok(copy) = host.read(&file.path, 2 * file.bytes.len() as u64 + 1) else {
-        return Some("missing");
+        // No checkout has a file that git ignores.
+        return (!host.is_ignored(&file.path)).then_some("missing");
     };
     let is_same = copy == file.bytes
         || !exact_line_endings && differ_only_in_line_endings(copy, file.bytes.clone());
@@ -120,9 +121,9 @@ pub fn stale_files(
     stale
 }
 
-/// Whether `pack` is no pack, but one of [`stale_files`].
+/// Whether `pack` is no pack, but one of [`stale_files`] or a baseline with stale entries.
 pub fn is_stale_entry(pack: &Pack) -> bool {
     pack.diagnostics
         .first()
-        .is_some_and(|first| first.is(&codes::STALE_OUTPUT))
+        .is_some_and(|first| first.is_any(&[&codes::STALE_OUTPUT, &codes::STALE_BASELINE]))
 }

@@ -109,6 +109,10 @@ pub(super) struct Item {
 /// A report as it is read.
 pub(super) type Stored = Whole<Vec<PackEntry<Vec<LevelEntry<'static>>>>>;
 
+pub(crate) fn is_report(json: &str) -> bool {
+    serde_json::from_str::<Stored>(json).is_ok()
+}
+
 /// A list that is made while it is written, so that a million levels need no second copy.
 pub(super) struct Streamed<F>(pub F);
 

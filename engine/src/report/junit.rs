@@ -78,7 +78,7 @@ impl<'a> Case<'a> {
                 .as_ref()
                 .map(|at| format!(":{}:{}", at.line, at.column))
                 .unwrap_or_default();
-            let path = entry.path(location.as_ref()).portable();
+            let path = entry.path(location.as_ref()).shown();
             format!(
                 "{path}{place}: {}[{}]: {}",
                 diagnostic.severity,

@@ -214,7 +214,6 @@ impl Format for Screenshot {
     }
 
     fn read(&self, source: &Source, options: &ReadOptions, _: &Registry, pack: &mut Pack) {
-        pack.is_partly_read = true;
         match level(source, options.is_on(&GUESS)) {
             Ok(level) => pack.push(level),
             Err(error) => pack.reject(error),

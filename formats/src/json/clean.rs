@@ -63,7 +63,6 @@ pub(super) fn minified(json: &str) -> String {
 /// Text in which comments, trailing commas and code fences are spaces.
 pub(crate) struct Cleaned<'a> {
     text: Cow<'a, str>,
-    first_comment: Option<Span>,
 }
 
 impl<'a> Cleaned<'a> {
@@ -84,7 +83,7 @@ impl<'a> Cleaned<'a> {
         };
         let mut depth = 0_usize;
         let mut comma = None;
-        let mut first_comment = None;
+
         while let Some(&byte) = bytes.get(at) {
             let line_end = || {
                 bytes[at..]
@@ -110,9 +109,6 @@ impl<'a> Cleaned<'a> {
                 _ => is_noise = false,
             }
             if is_noise {
-                if matches!(byte, b'#' | b'/') {
-                    first_comment.get_or_insert(Span::new(at..end));
-                }
                 blank(at..end);
                 at = end;
                 continue;
@@ -147,14 +143,11 @@ impl<'a> Cleaned<'a> {
         let text = copy
             .and_then(|copy| String::from_utf8(copy).ok())
             .map_or(text.into(), Cow::Owned);
-        Ok(Self {
-            text,
-            first_comment,
-        })
+        Ok(Self { text })
     }
 
     /// Cleans a file from its first value on, and gives where that starts. `pack` is told of
-    /// headings and comments.
+    /// headings.
     pub fn of_file(source: &'a Source, pack: &mut Pack) -> Result<(Self, usize), Diagnostic> {
         let (value, headings) = first_value(source).unwrap_or((source.text(), Vec::new()));
         pack.diagnostics.extend(
@@ -164,13 +157,7 @@ impl<'a> Cleaned<'a> {
         );
         let start = source.span(value).range().start;
         let cleaned = Self::from(source.text(), start)?;
-        let above = content_lines(source)
-            .next()
-            .map(|line| source.span(line))
-            .filter(|line| line.range().start < start);
-        if let Some(comment) = above.or(cleaned.first_comment) {
-            pack.note_comment(comment);
-        }
+
         Ok((cleaned, start))
     }
 

@@ -105,7 +105,7 @@ impl Programs {
         }
         pack.game = model.game;
         pack.metadata = model.metadata;
-        pack.is_partly_read = true;
+
         let lines: Vec<Span> = text::lines(source.text())
             .map(|line| source.span(trim(line)))
             .collect();

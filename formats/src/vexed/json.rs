@@ -10,7 +10,7 @@ use puzzlepipe_vexed::{Board, MAX_SIDE, Notation, Tile};
 use serde_json::json;
 
 use super::grid::rows;
-use super::likeness::{is_word, resembles_board};
+use super::likeness::{is_path, is_word, resembles_board};
 use super::{GAME, cells, frame};
 use crate::fit::Fit;
 use crate::json::levels::{self, Shape, best_member};
@@ -107,7 +107,9 @@ fn fit_as_board(node: Node, options: &ReadOptions) -> Fit {
     let has_rows = text.matches('/').count() >= 2
         && resembles_board(&text, notation(&text))
         && !is_word(&text);
-    if has_rows {
+    if fit < Fit::Valid && is_path(&text) {
+        Fit::No
+    } else if has_rows {
         fit.max(Fit::Near)
     } else if node.is_array() || !is_word(&text) {
         fit

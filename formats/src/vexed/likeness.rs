@@ -39,6 +39,13 @@ pub(super) fn is_word(text: &str) -> bool {
     lone >= 3 && 2 * lone >= counts.iter().sum()
 }
 
+/// Whether a text is a path or a URL. Unless they count runs of walls, as those with `~` do, the
+/// rows of a board are equally long, give or take a typo.
+pub(super) fn is_path(text: &str) -> bool {
+    let lengths = || text.trim_end_matches('/').split('/').map(str::len);
+    !text.contains('~') && lengths().max() > lengths().min().map(|shortest| shortest + 2)
+}
+
 /// Whether a line that is no level may be what is left of one: it has rows of a board, or a quote
 /// that is not closed.
 pub(super) fn resembles_level(line: &str) -> bool {

@@ -14,8 +14,7 @@ use super::frame::centred;
 use super::values::{read_board, read_par, read_solution};
 use crate::grammar::{before_comment, parse, unpadded_value};
 use crate::plain::{
-    MOST_KEYS, duplicate_key, named_metadata, non_empty, note_comment_after, set_metadata,
-    too_many_keys,
+    MOST_KEYS, duplicate_key, named_metadata, non_empty, set_metadata, too_many_keys,
 };
 
 /// What sections can hold, besides a name.
@@ -187,9 +186,6 @@ impl<'a> Section<'a> {
                     level.title = non_empty(value);
                     level.spans.title = span;
                 }
-            }
-            if let Some(source) = source.filter(|_| value.len() < text.len()) {
-                note_comment_after(value, text, source, pack);
             }
         }
         if !self.is_named("level") {

@@ -11,7 +11,7 @@ use puzzlepipe_api::{
 use puzzlepipe_voltorb::{Clue, Round};
 
 use self::grammar::Line;
-use crate::plain::SNIFFED_LINES;
+use crate::plain::{SNIFFED_LINES, content_lines};
 
 /// The `voltorb` format.
 pub struct Voltorb;
@@ -32,6 +32,19 @@ fn lone_clues(source: &Source) -> Option<[Clue; 10]> {
         }
     });
     clues.collect::<Option<Vec<_>>>()?.try_into().ok()
+}
+
+/// Whether a line has most of the rows of a deal, or most of ten clues.
+fn is_mistyped_board(line: &str) -> bool {
+    let parts = || line.split([' ', '-', ',']).take(20);
+    let is_row = |part: &&str| part.len() == 5 && part.bytes().all(|card| b"0123".contains(&card));
+    let is_clue = |part: &&str| {
+        let numbers = part.split_once('/');
+        numbers.is_some_and(|(points, voltorbs)| {
+            points.parse::<u8>().is_ok() && voltorbs.parse::<u8>().is_ok()
+        })
+    };
+    parts().filter(is_row).count() >= 3 || parts().filter(is_clue).count() >= 8
 }
 
 impl Format for Voltorb {
@@ -69,6 +82,11 @@ impl Format for Voltorb {
         let is_small = |clue: &Clue| clue.points.max(clue.voltorbs) <= 15;
         if lone_clues(source).is_some_and(|clues| clues.iter().all(is_small)) {
             36
+        } else if content_lines(source)
+            .take(SNIFFED_LINES)
+            .any(is_mistyped_board)
+        {
+            34
         } else {
             0
         }

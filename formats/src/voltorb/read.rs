@@ -9,8 +9,7 @@ use super::grammar::{self, Line, free_text, plain_value, uncommented, unpadded};
 use super::loose;
 use crate::grammar::parse;
 use crate::plain::{
-    MOST_HEADINGS, MOST_KEYS, duplicate_key, non_empty, note_comment_after, skipped_header,
-    too_many_keys, whole_number,
+    MOST_HEADINGS, MOST_KEYS, duplicate_key, non_empty, skipped_header, too_many_keys, whole_number,
 };
 
 pub(super) const KEYS: [&str; 3] = ["title", "level", "solution"];
@@ -84,15 +83,14 @@ impl Draft {
         }
     }
 
-    /// Gives the part of `text` that is the value.
-    fn add_key<'a>(&mut self, key: &str, text: &'a str, source: &Source) -> &'a str {
+    fn add_key(&mut self, key: &str, text: &str, source: &Source) {
         let name = key.to_lowercase();
         let is_plain = ["solution", "level"].contains(&&*name);
         let value = parse(if is_plain { plain_value } else { free_text }, text).unwrap_or(text);
         let span = Some(source.span(value));
         if self.keys.len() >= MOST_KEYS {
             self.fail(too_many_keys().at(source.span(key)));
-            return value;
+            return;
         }
         match &*name {
             _ if self.keys.contains(&name) => self.fail(duplicate_key(key).at(source.span(key))),
@@ -112,7 +110,6 @@ impl Draft {
             _ => self.level.extra.push(Extra::text(key, value)),
         }
         self.keys.insert(name);
-        value
     }
 
     fn add_board(&mut self, round: Round, deal: Option<Deal>, span: Span) {
@@ -159,8 +156,7 @@ impl Draft {
         WHOLE_GRID
     }
 
-    /// Adds a line, and gives the part of it that comes before any comment.
-    fn add<'a>(&mut self, text: &'a str, line: Line<'a>, source: &Source) -> &'a str {
+    fn add(&mut self, text: &str, line: Line, source: &Source) {
         let content = parse(uncommented, text).unwrap_or(text);
         let span = source.span(content);
         self.level.spans.level = extended(self.level.spans.level, span);
@@ -212,7 +208,6 @@ impl Draft {
             }
         };
         self.level.spans.puzzle = extended(self.level.spans.puzzle, span);
-        content
     }
 
     fn finish(mut self, pack: &mut Pack) {
@@ -249,7 +244,7 @@ pub(super) fn read(source: &Source, pack: &mut Pack) {
             };
         match line {
             Line::Blank => is_after_blank = true,
-            Line::Comment => pack.note_comment(source.span(text)),
+            Line::Comment => {}
             _ if is_heading => pack.diagnostics.push(skipped_header(text, source)),
             _ => {
                 // Whether the run of keys that starts here is followed by a blank line or the end,
@@ -265,8 +260,7 @@ pub(super) fn read(source: &Source, pack: &mut Pack) {
                 {
                     done.finish(pack);
                 }
-                let content = draft.get_or_insert_default().add(text, line, source);
-                note_comment_after(content, text, source, pack);
+                draft.get_or_insert_default().add(text, line, source);
                 is_after_blank = false;
             }
         }

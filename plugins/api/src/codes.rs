@@ -136,6 +136,10 @@ codes! {
     STALE_OUTPUT "stale-output" Warning "A file looks like an output, but comes from no input"
     "Its path fits the `output` of an `emit` stage. Most likely its pack was deleted or renamed. puzzlepipe never deletes a file."
     "Delete the file, and its line in the folder's index if it has one."
+
+    STALE_BASELINE "stale-baseline" Warning "An entry of the baseline excuses nothing"
+    "What it excused has been mended, or its pack is gone. Left in the file, it would excuse the same mistake if that came back."
+    "Run the same command with `--update-baseline`."
 }
 
 /// The codes of a stored solution that does not win.
@@ -143,6 +147,26 @@ pub static ABOUT_SOLUTION: [&Code; 3] = [
     &SOLUTION_ILLEGAL_MOVE,
     &SOLUTION_INCOMPLETE,
     &SOLUTION_MISMATCH,
+];
+
+/// The codes that reading a file can give.
+pub static OF_READING: [&Code; 8] = [
+    &SYNTAX,
+    &LIMIT_EXCEEDED,
+    &AMBIGUOUS,
+    &UNCLEAR_PICTURE,
+    &UNKNOWN_RULE,
+    &INDEX_MISMATCH,
+    &MISNUMBERED,
+    &RAGGED_ROW,
+];
+
+/// The codes that it may take a search to find.
+pub static OF_SEARCHING: [&Code; 4] = [
+    &UNSOLVABLE,
+    &BUDGET_EXHAUSTED,
+    &PAR_UNREACHABLE,
+    &PAR_BEATABLE,
 ];
 
 /// The codes of a par that is not the shortest length.

@@ -10,13 +10,17 @@ use crate::{Source, WriteOptions};
 /// How one file was made.
 #[derive(Debug, Default)]
 pub struct Origin {
+    /// The format that wrote it.
+    pub format: &'static str,
+    /// The options of that format.
+    pub options: WriteOptions,
     /// The inputs that went into it.
     pub parts: Vec<Part>,
     /// Write it even if its levels have errors.
     pub allow_errors: bool,
     /// What could not be read was left out on request.
     pub skips_unreadable: bool,
-    /// Let it replace an input even if something is lost by that.
+    /// Let it replace a pack even if something is lost by that.
     pub force: bool,
     /// The first thing that the format could not hold.
     pub dropped: Option<Box<str>>,
@@ -49,10 +53,6 @@ pub struct WrittenLevel {
 /// A line for a [`FolderIndex`](crate::FolderIndex).
 #[derive(Debug)]
 pub struct IndexLine {
-    /// The format that keeps the index.
-    pub format: &'static str,
-    /// How the index is written.
-    pub options: WriteOptions,
     /// The pack's place in the index that it came from.
     pub place: Option<usize>,
     /// The line.

@@ -282,6 +282,10 @@ pub trait FolderIndex: Sync {
     fn write(&self, entries: &[String], existing: Option<&Source>) -> String;
 }
 
+/// From this value of [`Format::resembles`] on, a file that is found in a folder is taken for a pack
+/// with a mistake. Below it, the file may as well be notes with a level in them.
+pub const NEARLY_FITS: u8 = 30;
+
 /// A file format. It knows nothing of solving or of the file system.
 pub trait Format: Send + Sync + 'static {
     /// Its name and what it holds.
@@ -309,7 +313,8 @@ pub trait Format: Send + Sync + 'static {
     }
 
     /// How near, from 0 to 100, a source comes that is in no format but was meant as a pack. The
-    /// nearest format reads it, and so says what is off.
+    /// nearest format reads it, and so says what is off. Below [`NEARLY_FITS`], that happens only to
+    /// a file that is named.
     fn resembles(&self, _source: &Source) -> u8 {
         0
     }

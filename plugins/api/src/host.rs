@@ -100,6 +100,17 @@ pub trait Host: Send + Sync {
         Vec::new()
     }
 
+    /// [`Host::files_in`] for finding packs. It also leaves out what git ignores, unless git ignores
+    /// `folder` itself.
+    fn unignored_files_in(&self, folder: &Path, depth: usize) -> Vec<Result<PathBuf, RunError>> {
+        self.files_in(folder, depth)
+    }
+
+    /// Whether git ignores a file, which need not exist.
+    fn is_ignored(&self, _file: &Path) -> bool {
+        false
+    }
+
     /// The first `most` bytes of a file, or of standard input for `-`. From now on the file is an
     /// input of the run, which no report may replace.
     fn read(&self, _path: &Path, _most: u64) -> io::Result<Vec<u8>> {

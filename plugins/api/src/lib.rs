@@ -43,8 +43,8 @@ pub use diagnostic::{Code, Diagnostic, Severity};
 pub use error::{OptionError, RunError};
 pub use extras::{Call, Command, Console, Generator, Keep, Route, Sample, Supply};
 pub use format::{
-    Edit, Field, FolderIndex, Format, FormatInfo, LineEnding, Mend, Output, ReadOptions,
-    WriteOptions,
+    Edit, Field, FolderIndex, Format, FormatInfo, LineEnding, Mend, NEARLY_FITS, Output,
+    ReadOptions, WriteOptions,
 };
 pub use game::{Game, GameInfo, PuzzleError, Request};
 pub use graph::{Graph, Part, Standing};

@@ -8,8 +8,8 @@ use serde_json::value::RawValue;
 
 use crate::allowance::Allowance;
 use crate::{
-    Analysis, Cutoff, Diagnostic, GameInfo, MemoryPool, Outcome, Puzzle, Source, Span, Status,
-    codes,
+    Analysis, Cutoff, Diagnostic, GameInfo, MemoryPool, Outcome, Puzzle, ReadOptions, Source, Span,
+    Status, codes,
 };
 
 /// A key that the model has no field for. Its value is kept as JSON text, so that no digit is lost.
@@ -78,11 +78,8 @@ pub struct Pack {
     pub diagnostics: Vec<Diagnostic>,
     /// Whether some part outside any level could not be read.
     pub damaged: bool,
-    /// The first comment in the file. The model keeps none, so writing the pack over its file would
-    /// lose it.
-    pub first_comment: Option<Span>,
-    /// Whether its reader may have passed over parts of the file without saying so.
-    pub is_partly_read: bool,
+    /// The options that its file was read with.
+    pub read_options: ReadOptions,
     levels_read: u32,
     allowance: Allowance,
 }
@@ -101,8 +98,7 @@ impl Pack {
             levels: Vec::new(),
             diagnostics: Vec::new(),
             damaged: false,
-            first_comment: None,
-            is_partly_read: false,
+            read_options: ReadOptions::default(),
             levels_read: 0,
             allowance: Allowance::default(),
         }
@@ -126,11 +122,6 @@ impl Pack {
             self.allowance.count_error();
             self.diagnostics.push(error);
         }
-    }
-
-    /// Records that the file has a comment here.
-    pub fn note_comment(&mut self, span: Span) {
-        self.first_comment.get_or_insert(span);
     }
 
     /// Why it takes no more levels. A reader should stop once there is a reason.

@@ -8,7 +8,7 @@ use toml::de::ValueDeserializer;
 use crate::text::unknown;
 use crate::{
     AnyStage, Code, Command, Format, Game, GameInfo, Generator, Host, OptionError, Options, Owner,
-    PluginOption, Product, Puzzle, PuzzleError, Route, Sample, Scope, SharedOption, Stage,
+    PluginOption, Product, Puzzle, PuzzleError, Route, Sample, Scope, SharedOption, Source, Stage,
     StageInfo, codes, released,
 };
 
@@ -70,6 +70,7 @@ pub struct Registry {
     stages: Vec<StageEntry>,
     codes: Vec<&'static Code>,
     host: Arc<dyn Host>,
+    kind_of_record: fn(&Source) -> Option<&'static str>,
 }
 
 /// The built-in codes, and nothing else.
@@ -81,6 +82,7 @@ impl Default for Registry {
             stages: Vec::new(),
             codes: codes::ALL.to_vec(),
             host: Arc::new(()),
+            kind_of_record: |_| None,
         }
     }
 }
@@ -142,6 +144,19 @@ impl Registry {
     /// The host that [`Registry::with_host`] set.
     pub fn host(&self) -> &dyn Host {
         &*self.host
+    }
+
+    /// Sets the function behind [`Registry::kind_of_record`].
+    #[doc(hidden)]
+    pub fn with_records(mut self, kind_of_record: fn(&Source) -> Option<&'static str>) -> Self {
+        self.kind_of_record = kind_of_record;
+        self
+    }
+
+    /// What `source` is, such as "a baseline", if it is one of puzzlepipe's own files and no pack.
+    #[doc(hidden)]
+    pub fn kind_of_record(&self, source: &Source) -> Option<&'static str> {
+        (self.kind_of_record)(source)
     }
 
     /// Every format.

@@ -212,6 +212,11 @@ impl Source {
         }
     }
 
+    /// Whether it holds nothing but white space.
+    pub fn is_empty(&self) -> bool {
+        self.binary().is_none() && self.text().trim().is_empty()
+    }
+
     /// How the text was stored.
     pub fn encoding(&self) -> Option<Encoding> {
         match self.content {

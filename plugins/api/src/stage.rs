@@ -11,8 +11,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::emitted::{Destination, Origin};
 use crate::{
-    Host, MemoryPool, Need, OptionError, Options, Pack, Product, Registry, RunError, Scope, Source,
-    released,
+    Code, Host, MemoryPool, Need, OptionError, Options, Pack, Product, Registry, RunError, Scope,
+    Source, released,
 };
 
 /// What a stage says about itself.
@@ -70,6 +70,8 @@ pub struct Settings {
     pub cache: Option<PathBuf>,
     /// The share of the levels to work on.
     pub shard: Option<Shard>,
+    /// Write over a pack even if something in it is lost by that.
+    pub force: bool,
     /// Refuse to run external programs.
     pub no_exec: bool,
     pub(crate) values: Options,
@@ -163,6 +165,11 @@ pub struct Run {
     pub remarks: Vec<String>,
     /// Like `remarks`, but shown even under `--quiet`.
     pub warnings: Vec<String>,
+    /// The files that were passed over though they have something of a pack, such as its extension.
+    pub passed_over: Vec<PathBuf>,
+    /// The codes that the stages have looked for in every level. A baseline's entry under such a code
+    /// is stale if it excuses nothing.
+    pub checked_codes: Vec<&'static Code>,
     /// The memory that is left for packs, their outcomes and their files.
     #[doc(hidden)]
     pub memory: MemoryPool,

@@ -26,7 +26,7 @@ pub use generate::{CANDIDATE_STATES, Generate};
 pub use memory::MemoryCap;
 pub use numbers::Numbers;
 pub use options::{Bytes, Seconds};
-pub use parse::{Parse, Reader};
+pub use parse::{Parse, Reader, holds_a_pack};
 pub use prune_check::PruneCheck;
 pub use solve::{GoOn, Solve};
 pub use validate::Validate;

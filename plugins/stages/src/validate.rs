@@ -126,6 +126,14 @@ impl Stage for Validate {
         run.packs
             .par_chunks_mut(compared)
             .for_each(report_duplicates);
+        run.checked_codes.extend([
+            &codes::INVALID_PUZZLE,
+            &codes::UNSETTLED_START,
+            &codes::ALREADY_SOLVED,
+        ]);
+        if compared >= run.packs.len() {
+            run.checked_codes.push(&codes::DUPLICATE_LEVEL);
+        }
         if let Some(format) = device {
             run.packs
                 .par_iter_mut()

@@ -155,6 +155,7 @@ impl Stage for Verify {
     fn run(&self, run: &mut Run, context: Context) -> Result<(), RunError> {
         apply_rules(&mut run.packs, &self.options, context);
         for_each_playable(&mut run.packs, verify);
+        run.checked_codes.extend(codes::ABOUT_SOLUTION);
         Ok(())
     }
 }

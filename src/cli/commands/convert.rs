@@ -57,7 +57,7 @@ pub(in crate::cli) struct Args {
     /// Write a pack even if it has errors, such as an unsolvable level
     #[arg(long, help_heading = "Writing")]
     allow_errors: bool,
-    /// Write over an input even if something in it is lost by that
+    /// Write over a pack even if something in it is lost by that
     #[arg(long, help_heading = "Writing")]
     force: bool,
     /// Write the other levels of a pack in which some can't be read or written

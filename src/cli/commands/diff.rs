@@ -7,6 +7,7 @@ use std::sync::Arc;
 use puzzlepipe_api::{Context, Level, Pack, Run, RunError, Severity, Source, interrupted};
 use puzzlepipe_engine::Error;
 use puzzlepipe_engine::diff::{Diff, Form};
+use puzzlepipe_engine::outputs::check_report_path;
 use puzzlepipe_engine::report::Report;
 use puzzlepipe_engine::report::text::Style;
 use puzzlepipe_stages::Solve;
@@ -34,6 +35,9 @@ pub(in crate::cli) struct Args {
     /// Write the diff to a file
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    /// Write it over a pack all the same
+    #[arg(long)]
+    force: bool,
     /// Draw every board that differs
     #[arg(long)]
     all: bool,
@@ -95,8 +99,7 @@ fn read(path: &Path, project: &Project, app: &App) -> Result<Run, RunError> {
         return Err(failure);
     }
     // Likewise for a file.
-    run.packs
-        .retain(|pack| pack.source.binary().is_some() || !pack.source.text().trim().is_empty());
+    run.packs.retain(|pack| !pack.source.is_empty());
     Ok(run)
 }
 
@@ -145,10 +148,16 @@ fn solve(run: &mut Run, wanted: &HashSet<LevelKey>, context: Context) -> Result<
 pub(in crate::cli) fn run(args: Args, app: &App) -> Result<Exit, Error> {
     let output = args.output.as_deref().filter(|path| *path != "-");
     output.map(check_writable).transpose()?;
-    let project = args.project(&args.new, app)?;
+    let mut project = args.project(&args.new, app)?;
+    project.pipeline.settings.force = args.force;
+
     app.start_threads(project.jobs, project.pipeline.memory_cap(&app.disk))?;
     let mut old = read(&args.old, &args.project(&args.old, app)?, app)?;
     let mut new = read(&args.new, &project, app)?;
+    if let Some(path) = output {
+        app.disk.check_no_input(path, "a report")?;
+        check_report_path(path, project.pipeline.context(&app.disk, &()))?;
+    }
     if [report_damage(&old, app)?, report_damage(&new, app)?].contains(&false) {
         return Err(Error::usage(
             "a pack could not be read, so nothing was compared",

@@ -172,7 +172,7 @@ pub(in crate::cli) fn run(matches: &ArgMatches, app: &App) -> Result<Exit, Error
     }
 
     let mut transaction = Transaction::new(&app.disk);
-    transaction.emit(&run)?;
+    transaction.emit(&run, context)?;
     transaction.commit()?;
     Ok(Reports::aside().make(&Report::new(&run.packs, &app.registry, &app.disk), app)?)
 }

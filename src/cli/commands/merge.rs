@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use puzzlepipe_api::{Context, Settings};
 use puzzlepipe_engine::Error;
 use puzzlepipe_engine::report::Report;
 use puzzlepipe_engine::report::merge::{Merged, merge};
@@ -31,5 +32,12 @@ pub(in crate::cli) fn run(args: Args, app: &App) -> Result<Exit, Error> {
         failures,
         ..Report::new(&packs, &app.registry, &app.disk)
     };
-    Ok(Reports::new(&args.reporting, Vec::new()).make(&report, app)?)
+    let reports = Reports::new(&args.reporting, Vec::new());
+    let mut settings = Settings::default();
+    settings.force = reports.force;
+    reports.check_packs(
+        Context::new(&app.registry, &settings, &()).on(&app.disk),
+        app,
+    )?;
+    Ok(reports.make(&report, app)?)
 }

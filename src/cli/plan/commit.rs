@@ -48,7 +48,7 @@ fn write_all(
         .filter(|_| verdict.is_baseline_updated);
     let baseline = updated.map(|baseline| (baseline.path(), baseline.bytes()));
     let mut transaction = Transaction::new(&app.disk);
-    transaction.emit(run)?;
+    transaction.emit(run, plan.project.pipeline.context(&app.disk, &()))?;
     if let Some((path, bytes)) = &baseline {
         transaction.update(path, bytes)?;
     }

@@ -34,7 +34,7 @@ fn update_baseline(
     let mut baseline = Baseline::read(path, true, context.host)?;
     let mut excused = 0;
     if plan.is_partial {
-        excused = baseline.excuse(&mut run.packs, context);
+        excused = baseline.excuse(&mut run.packs, context).count;
     } else {
         baseline.forget(&run.packs, context.host);
     }
@@ -104,7 +104,15 @@ pub(super) fn judge(
         }
     }
     if let Some(baseline) = &verdict.baseline {
-        verdict.excused += baseline.excuse(&mut run.packs, context);
+        let excused = baseline.excuse(&mut run.packs, context);
+        verdict.excused += excused.count;
+        if is_complete && !verdict.is_baseline_updated && pipeline.settings.shard.is_none() {
+            let ran_programs = pipeline.provides(Product::ForeignCodes);
+            let mut stale = Vec::from_iter(excused.stale_entries(run, ran_programs, context));
+            pipeline.policy.apply(&mut stale);
+            run.packs
+                .extend(stale.into_iter().filter(outputs::is_stale_entry));
+        }
     }
     if !is_complete {
         run.files.clear();

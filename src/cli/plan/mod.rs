@@ -40,6 +40,7 @@ impl<'a> Plan<'a> {
         notes: Notes,
     ) -> Result<Self, Error> {
         project.judge_by(judging)?;
+        project.pipeline.settings.force = reports.force;
         Ok(Self {
             project,
             reports,

@@ -72,7 +72,7 @@ pub(super) fn run(plan: &Plan, app: &App) -> Result<(Run, Ending), Error> {
     if interrupted() {
         return Ok((run, Ending::WhileReading));
     }
-    plan.reports.check_paths(app)?;
+    plan.reports.check_packs(context, app)?;
     if let Err(failure) = read {
         return Ok((run, Ending::Failed(failure)));
     }

@@ -7,8 +7,8 @@ use std::sync::Arc;
 
 use puzzlepipe_api::text::quoted;
 use puzzlepipe_api::{
-    Edit, Extra, Field, Format, FormatInfo, Game, Level, Mend, Output, Pack, PluginOption, Puzzle,
-    ReadOptions, Registry, Source, codes,
+    Edit, Extra, Field, Format, FormatInfo, Game, Level, Mend, NEARLY_FITS, Output, Pack,
+    PluginOption, Puzzle, ReadOptions, Registry, Source, codes,
 };
 use puzzlepipe_ballsort::Tubes;
 use serde_json::{Value, json};
@@ -114,16 +114,22 @@ impl Format for BallSort {
     }
 
     fn resembles(&self, source: &Source) -> u8 {
-        let is_json = first_value(source).is_some_and(|(text, headings)| {
-            headings.is_empty()
-                && (text.starts_with('{')
-                    || source
-                        .path()
-                        .extension()
-                        .is_some_and(|extension| extension.eq_ignore_ascii_case("json")))
-        });
+        if let Some(fit) = fit(source) {
+            return fit.score(Fit::Near, 40);
+        }
         // Broken JSON is reported as such, whatever it was meant to hold.
-        fit(source).map_or(if is_json { 10 } else { 0 }, |fit| fit.score(Fit::Near, 40))
+        let Some((text, _)) = first_value(source).filter(|(_, headings)| headings.is_empty())
+        else {
+            return 0;
+        };
+        let extension = source.path().extension().unwrap_or_default();
+        if extension.eq_ignore_ascii_case("json") {
+            NEARLY_FITS
+        } else if text.starts_with('{') {
+            10
+        } else {
+            0
+        }
     }
 
     fn read(&self, source: &Source, options: &ReadOptions, _: &Registry, pack: &mut Pack) {

@@ -54,11 +54,16 @@ impl Listed<'_> {
             return Fit::Valid;
         }
 
-        let in_whole_colours: usize = colours()
-            .map(|(_, times)| *times)
-            .filter(|&times| times == longest)
+        // It is near if less than a quarter of the balls are wrong, spare or missing.
+        let filled_tubes = (total + longest / 2) / longest;
+        let mut counts: Vec<usize> = colours().map(|(_, times)| *times).collect();
+        counts.sort_unstable_by_key(|&times| std::cmp::Reverse(times));
+        let right: usize = counts
+            .iter()
+            .take(filled_tubes)
+            .map(|&times| times.min(longest))
             .sum();
-        if 2 * in_whole_colours >= total && total > 0 {
+        if 4 * right > 3 * total.max(filled_tubes * longest) {
             Fit::Near
         } else {
             Fit::No

@@ -16,7 +16,7 @@ use self::grammar::Line;
 use self::read::OWN_KEYS;
 use super::listed::contradicts;
 use super::options;
-use crate::fit::Fit;
+use crate::fit::{Fit, is_mostly_puzzles};
 use crate::keyed::{self, write_keys};
 use crate::plain::sniffed;
 
@@ -116,7 +116,10 @@ impl Format for TubesText {
                     .any(|key| line.starts_with(&format!("{key}: ")))
             })
         };
-        match sniffed(source).map(|start| read::best_fit(&start)) {
+        let fits: Vec<Fit> =
+            sniffed(source).map_or(Vec::new(), |start| read::fits(&start).collect());
+        match fits.iter().max() {
+            Some(Fit::Valid | Fit::Near) if !is_mostly_puzzles(&fits) => 22,
             Some(Fit::Valid) => 50,
             Some(Fit::Near) => 30,
             _ if has_own_keys() => 20,

@@ -10,7 +10,7 @@ use crate::ballsort::listed::{Listed, Places, Stated, place};
 use crate::fit::Fit;
 use crate::grammar::{parse, trim};
 use crate::keyed::{bare, read_keys, span_over};
-use crate::plain::{MOST_KEYS, note_comment_after, skipped_header, whole_number};
+use crate::plain::{MOST_KEYS, skipped_header, whole_number};
 
 /// Keys that are part of the puzzle.
 pub(super) const OWN_KEYS: [&str; 3] = ["rule", "capacity", "empty"];
@@ -26,7 +26,6 @@ struct Paragraph<'a> {
     keys: Vec<(&'a str, &'a str)>,
     /// Each as the whole line, and as its places.
     lines: Vec<(&'a str, &'a str)>,
-    comment: Option<&'a str>,
 }
 
 fn paragraphs(source: &Source) -> impl Iterator<Item = Paragraph<'_>> + Clone {
@@ -37,10 +36,7 @@ fn paragraphs(source: &Source) -> impl Iterator<Item = Paragraph<'_>> + Clone {
             match grammar::line(text) {
                 Line::Blank if found.first.is_empty() => continue,
                 Line::Blank => break,
-                Line::Comment => {
-                    found.comment.get_or_insert(text);
-                    continue;
-                }
+                Line::Comment => continue,
                 Line::Key(key, value) => found
                     .keys
                     .extend((found.keys.len() <= MOST_KEYS).then_some((key, value))),
@@ -53,7 +49,7 @@ fn paragraphs(source: &Source) -> impl Iterator<Item = Paragraph<'_>> + Clone {
             }
             found.last = text;
         }
-        (!found.first.is_empty() || found.comment.is_some()).then_some(found)
+        (!found.first.is_empty()).then_some(found)
     })
 }
 
@@ -100,15 +96,10 @@ struct Layout<'a> {
 
 impl<'a> Paragraph<'a> {
     fn join(mut self, next: Self) -> Self {
-        if self.first.is_empty() {
-            self.first = next.first;
-        }
-        if !next.last.is_empty() {
-            self.last = next.last;
-        }
+        self.last = next.last;
         self.keys.extend(next.keys);
         self.lines.extend(next.lines);
-        self.comment = self.comment.or(next.comment);
+
         self
     }
 
@@ -267,19 +258,10 @@ impl<'a> Paragraph<'a> {
         options: &ReadOptions,
         pack: &mut Pack,
     ) {
-        if let Some(comment) = self.comment {
-            pack.note_comment(source.span(comment));
-        }
-        let Some(layout) = self.best_layout().filter(|_| !self.first.is_empty()) else {
+        let Some(layout) = self.best_layout() else {
             return;
         };
-        for (line, places) in self
-            .lines
-            .iter()
-            .filter(|(line, _)| line.contains(['#', '/']))
-        {
-            note_comment_after(places, line, source, pack);
-        }
+
         let mut level = Level::default();
         level.spans.level = Some(span_over(self.first, self.last, source));
         read_keys(&self.keys, source, &mut level);
@@ -369,10 +351,7 @@ fn puzzles(source: &Source) -> Box<dyn Iterator<Item = Paragraph<'_>> + '_> {
 }
 
 pub(super) fn read(source: &Source, options: &ReadOptions, pack: &mut Pack) {
-    let is_one_of_several = puzzles(source)
-        .filter(|puzzle| !puzzle.first.is_empty())
-        .nth(1)
-        .is_some();
+    let is_one_of_several = puzzles(source).nth(1).is_some();
     for puzzle in puzzles(source) {
         puzzle.push(is_one_of_several, source, options, pack);
         if pack.cutoff().is_some() {
@@ -382,10 +361,8 @@ pub(super) fn read(source: &Source, options: &ReadOptions, pack: &mut Pack) {
 }
 
 /// How well each of the first puzzles of a file fits.
-fn fits(source: &Source) -> impl Iterator<Item = Fit> {
-    let first = puzzles(source)
-        .filter(|puzzle| !puzzle.first.is_empty())
-        .take(8);
+pub(super) fn fits(source: &Source) -> impl Iterator<Item = Fit> {
+    let first = puzzles(source).take(8);
     first.map(|puzzle| puzzle.fit())
 }
 

@@ -12,13 +12,11 @@ use puzzlepipe_vexed::Notation;
 
 use self::grammar::{COMMENT_MARKS, Grammar, Line, Row};
 use super::levelsets::Levelsets;
-use super::likeness::is_word;
+use super::likeness::{is_word, resembles_board};
 use super::values::{miscounted, read_board, read_par, read_title};
 use super::{GAME, frame};
 use crate::grammar::trim;
-use crate::plain::{
-    SNIFFED_LINES, filled_lines, is_comment, note_comment_after, skipped_header, solve_hint,
-};
+use crate::plain::{SNIFFED_LINES, filled_lines, is_comment, skipped_header, solve_hint};
 use crate::record::{self, Separator};
 
 /// The `android` format.
@@ -89,7 +87,6 @@ fn push_level(text: &str, row: Row, source: &Source, pack: &mut Pack) {
             );
             if let Some(par) = par {
                 read_par(&mut level, par, Some(source.span(par)));
-                note_comment_after(par, text, source, pack);
             }
         }
         Row::Miscounted { title, fields } => {
@@ -152,13 +149,31 @@ impl Format for Android {
         }
     }
 
+    /// A file of one level has no other line to tell by, if that one has lost a separator.
+    fn resembles(&self, source: &Source) -> u8 {
+        let is_board = |text: &str| {
+            text.matches('/').count() >= 2
+                && text.contains("..")
+                && text.contains('X')
+                && resembles_board(text, Notation::Android)
+        };
+        let mut first = filled_lines(source)
+            .filter(|line| !is_comment(line))
+            .take(1);
+        if first.any(|line| line.split([';', ' ']).any(is_board)) {
+            33
+        } else {
+            0
+        }
+    }
+
     fn read(&self, source: &Source, _: &ReadOptions, _: &Registry, pack: &mut Pack) {
         let separator = separator(source);
         // In a file with no level at all, the first line is an error and not a heading.
         let may_have_headings = has_level(source, separator);
         for text in filled_lines(source) {
             match Grammar(separator).line(text) {
-                Line::Comment => pack.note_comment(source.span(text)),
+                Line::Comment => {}
                 Line::Prose(_) if may_have_headings && pack.levels.is_empty() => {
                     pack.diagnostics.push(skipped_header(trim(text), source));
                 }

@@ -74,10 +74,14 @@ impl Format for Grid {
     }
 
     fn resembles(&self, source: &Source) -> u8 {
-        match sniffed(source).map(|start| read::best_fit(&start)) {
-            Some(Fit::Valid) => 49,
-            Some(Fit::Near) => 35,
-            _ => 0,
+        let Some(start) = sniffed(source) else {
+            return 0;
+        };
+        match read::best_fit(&start) {
+            Fit::Valid | Fit::Near if !read::is_mostly_boards(&start) => 25,
+            Fit::Valid => 49,
+            Fit::Near => 35,
+            Fit::No => 0,
         }
     }
 

@@ -6,10 +6,10 @@ use puzzlepipe_vexed::{Board, MAX_SIDE};
 
 use super::grammar::{self, Line};
 use super::rows;
-use crate::fit::Fit;
+use crate::fit::{Fit, is_mostly_puzzles};
 use crate::grammar::trim;
 use crate::keyed::{read_keys, span_over};
-use crate::plain::{MOST_HEADINGS, MOST_KEYS, note_comment_after, skipped_header};
+use crate::plain::{MOST_HEADINGS, MOST_KEYS, skipped_header};
 use crate::vexed::cells;
 
 /// A board's rows, and the lines that stand with it.
@@ -167,45 +167,57 @@ pub(super) fn read(source: &Source, options: &ReadOptions, pack: &mut Pack) {
         drawing.push(source, options, pack);
         pack.cutoff().is_none()
     });
-    for text in text::lines(source.text()).filter(|text| text.contains(['#', '/', ';'])) {
-        match grammar::line(text) {
-            Line::Comment => pack.note_comment(source.span(text)),
-            Line::Row(row) => note_comment_after(row, text, source, pack),
-            _ => {}
-        }
-    }
 }
 
-/// How well each of the first drawings of a file fits, up to the first that `is_last` holds for.
-/// One with more prose than a title and a heading is an example in some notes.
-fn fits(source: &Source, is_last: fn(Fit) -> bool) -> Vec<Fit> {
+/// How many drawings are looked at to tell what a file is.
+const SNIFFED_DRAWINGS: usize = 8;
+
+/// Hands the fit of each of the first drawings to `take`, until that says to stop. `take` is also
+/// told whether the drawing has more prose than a title and a heading, as an example in notes has.
+fn each_fit(source: &Source, mut take: impl FnMut(Fit, bool) -> bool) {
     let options = ReadOptions::default();
-    let mut fits = Vec::new();
+    let mut seen = 0;
     each_drawing(source, |mut drawing| {
-        drawing.find_title(&options);
-        let mut fit = cells::fit(&read_rows(&drawing.rows, &options));
-        if drawing.prose.len() > 2 {
-            fit = fit.min(Fit::Near);
-        } else if fit == Fit::No && looks_drawn(&drawing.rows) {
-            fit = Fit::Near;
+        if drawing.first.is_none() {
+            return true;
         }
-        fits.extend(drawing.first.map(|_| fit));
-        let is_settled = fits.last().copied().is_some_and(is_last);
-        !is_settled && fits.len() < 8
+        drawing.find_title(&options);
+        let fit = match cells::fit(&read_rows(&drawing.rows, &options)) {
+            Fit::No if looks_drawn(&drawing.rows) => Fit::Near,
+            fit => fit,
+        };
+        seen += 1;
+        take(fit, drawing.prose.len() > 2) && seen < SNIFFED_DRAWINGS
     });
-    fits
 }
 
 /// How well the best of the first drawings fits.
 pub(super) fn best_fit(source: &Source) -> Fit {
-    let fits = fits(source, |fit| fit == Fit::Valid);
-    fits.into_iter().max().unwrap_or(Fit::No)
+    let mut best = Fit::No;
+    each_fit(source, |fit, is_example| {
+        best = best.max(if is_example { fit.min(Fit::Near) } else { fit });
+        best != Fit::Valid
+    });
+    best
+}
+
+pub(super) fn is_mostly_boards(source: &Source) -> bool {
+    let mut fits = Vec::new();
+    each_fit(source, |fit, is_example| {
+        fits.push(if is_example { Fit::No } else { fit });
+        true
+    });
+    is_mostly_puzzles(&fits)
 }
 
 /// Whether the file has drawings, and the first of them are all valid.
 pub(super) fn starts_valid(source: &Source) -> bool {
-    let fits = fits(source, |fit| fit != Fit::Valid);
-    !fits.is_empty() && fits.iter().all(|&fit| fit == Fit::Valid)
+    let mut is_valid = false;
+    each_fit(source, |fit, is_example| {
+        is_valid = fit == Fit::Valid && !is_example;
+        is_valid
+    });
+    is_valid
 }
 
 /// Whether rows that give no board are a drawing all the same: a rectangle with free cells and a

@@ -5,7 +5,7 @@ use nom::branch::alt;
 use nom::bytes::complete::take_till;
 use nom::character::complete::{char, digit0};
 use nom::combinator::{eof, not, recognize, rest};
-use nom::sequence::{delimited, preceded};
+use nom::sequence::{delimited, preceded, terminated};
 
 use crate::grammar::{Parsed, blank_line, comment, in_quotes, key_value, parse, spaces, trim};
 
@@ -14,10 +14,7 @@ pub(super) enum Line<'a> {
     /// `; 12`, which the writer puts above each level.
     LevelNumber,
     Comment,
-    Header {
-        name: &'a str,
-        has_comment: bool,
-    },
+    Header(&'a str),
     /// A section's name without its `]`.
     UnclosedHeader,
     Pair(&'a str, &'a str),
@@ -30,9 +27,8 @@ fn level_number(input: &str) -> Parsed<'_, &str> {
 
 fn section_header(input: &str) -> Parsed<'_, Line<'_>> {
     let name = delimited(char('['), take_till(|c| c == ']').map(trim), char(']'));
-    let has_comment = alt((blank_line.map(|_| false), comment.map(|_| true)));
-    (name, has_comment)
-        .map(|(name, has_comment)| Line::Header { name, has_comment })
+    terminated(name, alt((recognize(blank_line), recognize(comment))))
+        .map(Line::Header)
         .parse(input)
 }
 
@@ -70,17 +66,11 @@ mod tests {
     fn a_header_may_be_followed_by_padding_or_a_comment() {
         assert_eq!(
             parse(section_header, "[ Level ],,"),
-            Some(Line::Header {
-                name: "Level",
-                has_comment: false
-            })
+            Some(Line::Header("Level"))
         );
         assert_eq!(
             parse(section_header, "[Level] # 1"),
-            Some(Line::Header {
-                name: "Level",
-                has_comment: true
-            })
+            Some(Line::Header("Level"))
         );
         assert_eq!(parse(section_header, "[Level] 1"), None);
     }

@@ -21,9 +21,8 @@ pub struct Palm;
 
 const NAME: &str = "palm";
 
-/// A line outside any section, a comment, or a whole section.
+/// A line outside any section, or a whole section.
 enum Part<'a> {
-    Comment(&'a str),
     Stray(&'a str, Line<'a>),
     Section(Section<'a>),
 }
@@ -34,16 +33,10 @@ fn each_part<'a>(source: &'a Source, mut take: impl FnMut(Part<'a>) -> bool) {
     for whole in content_lines(source) {
         let (text, line) = grammar::line(whole);
         let span = source.span(text);
-        if let Line::Comment
-        | Line::Header {
-            has_comment: true, ..
-        } = line
-        {
-            take(Part::Comment(text));
-        }
+
         let done = match (line, &mut current) {
             (Line::LevelNumber | Line::Comment, _) => None,
-            (Line::Header { name, .. }, _) => current
+            (Line::Header(name), _) => current
                 .replace(Section::new(name, Some(span)))
                 .map(Part::Section),
             (Line::UnclosedHeader, _) => {
@@ -81,7 +74,7 @@ fn quirk(whole: &str) -> Option<&'static str> {
     match grammar::line(whole) {
         (_, Line::Comment | Line::LevelNumber | Line::Other) => None,
         (text, _) if text != whole => Some("the Palm game knows no quotes around a line"),
-        (text, Line::Header { name, .. }) if !text.starts_with(&format!("[{name}]")) => {
+        (text, Line::Header(name)) if !text.starts_with(&format!("[{name}]")) => {
             Some("the Palm game knows no spaces inside a section's brackets")
         }
         (text, Line::Pair(key, _)) if !text[key.len()..].trim_start().starts_with('=') => {
@@ -124,7 +117,7 @@ impl Format for Palm {
         let mut first = lines
             .filter(|line| !matches!(line, Line::Comment | Line::LevelNumber))
             .take(SNIFFED_LINES);
-        if first.any(|line| matches!(line, Line::Header { name, .. } if is_ours(name))) {
+        if first.any(|line| matches!(line, Line::Header(name) if is_ours(name))) {
             self.highest_score()
         } else {
             0
@@ -138,7 +131,6 @@ impl Format for Palm {
     fn read(&self, source: &Source, _: &ReadOptions, _: &Registry, pack: &mut Pack) {
         each_part(source, |part| {
             match part {
-                Part::Comment(text) => pack.note_comment(source.span(text)),
                 Part::Section(section) => section.read(pack, Some(source)),
                 Part::Stray(text, Line::Pair(key, _)) if key.eq_ignore_ascii_case("board") => {
                     pack.reject(

@@ -16,8 +16,8 @@ use super::GAME;
 use super::devices::{self, flipper};
 use super::values::{miscounted, read_board, read_solution, read_title};
 use crate::plain::{
-    SNIFFED_LINES, content_lines, duplicate_key, named_metadata, non_empty, note_comment_after,
-    set_metadata, skipped_header, whole_number,
+    SNIFFED_LINES, content_lines, duplicate_key, named_metadata, non_empty, set_metadata,
+    skipped_header, whole_number,
 };
 use crate::record::{self, Separator};
 
@@ -73,7 +73,6 @@ fn push_level(text: &str, row: Row, source: &Source, pack: &mut Pack) {
             read_board(&mut level, Notation::Palm, board, Some(source.span(board)));
             if let Some(solution) = solution {
                 read_solution(&mut level, solution, Some(source.span(solution)));
-                note_comment_after(shorter.unwrap_or(solution), text, source, pack);
             }
             level.shorter = shorter.and_then(non_empty).map(Into::into);
             level.spans.shorter = shorter.map(|shorter| source.span(shorter));
@@ -176,7 +175,7 @@ impl Format for Vxl {
                     pack.reject(duplicate_key(&key).at(source.span(place)));
                 }
                 Line::Metadata(key, value) => set_metadata(&mut pack.metadata, &key, &value),
-                Line::Comment => pack.note_comment(source.span(text)),
+                Line::Comment => {}
                 Line::Prose(_) if may_have_headings && pack.levels.is_empty() => {
                     pack.diagnostics.push(skipped_header(text, source));
                 }

@@ -269,16 +269,16 @@ impl<'a> Draft<'a> {
             self.report(None, codes::DATA_DROPPED.says(message), packs);
         }
         let origin = Origin {
+            format: format.info().name,
+            options: self.options.clone(),
             parts: self.parts(packs),
             allow_errors: self.emit.allow_errors || format.shows_its_source(&self.options),
             skips_unreadable: self.emit.skip_bad_levels,
-            force: self.emit.force,
+            force: self.emit.force || self.context.settings.force,
             dropped,
             exact_line_endings: self.emit.line_ending.is_some(),
             is_index: false,
             index_line: written.index_line.map(|text| IndexLine {
-                format: self.target.format.info().name,
-                options: self.options.clone(),
                 place: packs[self.target.packs[0]].listed_at,
                 text,
             }),

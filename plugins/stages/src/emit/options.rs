@@ -32,7 +32,7 @@ pub struct Emit {
     /// Write a pack even if it has errors, such as an unsolvable level.
     #[serde(default)]
     pub allow_errors: bool,
-    /// Write over an input even if something in it is lost by that.
+    /// Write over a pack even if something in it is lost by that.
     #[serde(default)]
     pub force: bool,
     /// Write the other levels of a pack in which some can't be read or written.

@@ -1,15 +1,12 @@
 //! Turning files, folders and globs into a list of files.
 
-use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use globset::{GlobBuilder, GlobMatcher};
-use puzzlepipe_api::{Context, Host, PathKind, Registry, RunError};
+use puzzlepipe_api::text::{PathText, quoted};
+use puzzlepipe_api::{Context, Host, OptionError, PathKind, RunError};
 
-/// Files of these kinds in a folder are never packs, even if they quote one.
-const OTHER_EXTENSIONS: [&str; 23] = [
-    "bak", "css", "gif", "gz", "htm", "html", "jpeg", "jpg", "js", "lock", "log", "md", "orig",
-    "png", "py", "rs", "sarif", "sh", "svg", "toml", "webp", "xml", "yml",
-];
+use super::passing::{self, Passed};
 
 /// A file to read.
 pub(super) struct Found {
@@ -39,12 +36,49 @@ fn matcher(pattern: &Path) -> Option<GlobMatcher> {
     if cfg!(target_family = "wasm") {
         return None;
     }
-    let pattern = pattern.to_string_lossy().replace(MAIN_SEPARATOR, "/");
-    let glob = GlobBuilder::new(&pattern)
+    let glob = GlobBuilder::new(&pattern.portable())
         .literal_separator(true)
         .case_insensitive(true)
         .build();
     Some(glob.ok()?.compile_matcher())
+}
+
+fn without_dots(path: &Path) -> PathBuf {
+    path.components()
+        .filter(|part| *part != Component::CurDir)
+        .collect()
+}
+
+/// The globs of `exclude`, each for paths from the config's folder.
+pub(super) struct Excluded(Vec<GlobMatcher>);
+
+impl Excluded {
+    pub fn new(patterns: &[String]) -> Result<Self, OptionError> {
+        let compile = |pattern: &String| {
+            // As in `.gitignore`, a bare name counts in every folder.
+            let from_base = match pattern.trim_end_matches('/') {
+                path if path.contains('/') => without_dots(Path::new(path)),
+                name => Path::new("**").join(name),
+            };
+            matcher(&from_base).ok_or_else(|| {
+                OptionError::new("exclude", format!("{} is not a glob", quoted(pattern)))
+            })
+        };
+        patterns
+            .iter()
+            .map(compile)
+            .collect::<Result<_, _>>()
+            .map(Self)
+    }
+
+    /// Whether one names `file`, or a folder that it is in.
+    fn has(&self, file: &Path, base: &Path) -> bool {
+        let is_match = |glob: &GlobMatcher| {
+            let from_base = without_dots(file.strip_prefix(base).unwrap_or(file));
+            from_base.ancestors().any(|path| glob.is_match(path))
+        };
+        self.0.iter().any(is_match)
+    }
 }
 
 /// Where to look for the files of an input that is a folder or a glob.
@@ -89,38 +123,47 @@ impl Search {
         })
     }
 
-    fn wants(&self, file: &Path, registry: &Registry) -> bool {
-        let extension_of_file = extension(file);
-        let is_claimed = || {
-            registry.formats().any(|format| {
-                format.can_read() && format.info().extensions.contains(&&*extension_of_file)
-            })
-        };
-        let may_be_pack = !OTHER_EXTENSIONS.contains(&extension_of_file.as_str()) || is_claimed();
-        let Some(glob) = &self.glob else {
-            return may_be_pack;
-        };
-        glob.is_match(file) && (may_be_pack || self.asks_for(file))
+    fn is_match(&self, file: &Path) -> bool {
+        self.glob.as_ref().is_none_or(|glob| glob.is_match(file))
+    }
+
+    /// Why the name of `file` rules it out, if it does.
+    fn passed_by_name(&self, file: &Path, excluded: &Excluded, context: Context) -> Option<Passed> {
+        if excluded.has(&self.folder.join(file), &context.settings.base) {
+            Some(Passed::Excluded)
+        } else if self.asks_for(file) {
+            None
+        } else if passing::is_backup(file) {
+            Some(Passed::Backup)
+        } else {
+            passing::is_other_kind(file, context.registry).then_some(Passed::OtherKind)
+        }
     }
 
     fn asks_for(&self, file: &Path) -> bool {
         self.glob
             .as_ref()
-            .is_some_and(|glob| extension(file) == extension(Path::new(glob.glob().glob())))
+            .map(|glob| extension(Path::new(glob.glob().glob())))
+            .is_some_and(|asked| !asked.is_empty() && asked == extension(file))
     }
 }
 
-/// The files that `input` stands for, and the paths below it that can't be read.
-pub(super) fn files(input: &Path, context: Context) -> Vec<Result<Found, RunError>> {
+/// The files that `input` stands for, and the paths below it that can't be read. `None` if there is
+/// no file at all.
+pub(super) fn files(
+    input: &Path,
+    excluded: &Excluded,
+    context: Context,
+) -> Option<Vec<Result<Found, RunError>>> {
     let base = &context.settings.base;
     let host = context.host;
     let named = |path| {
-        vec![Ok(Found {
+        Some(vec![Ok(Found {
             path,
             subfolder: PathBuf::new(),
             named: true,
             is_asked_for: true,
-        })]
+        })])
     };
     if input == "-" {
         return named(input.to_owned());
@@ -134,10 +177,17 @@ pub(super) fn files(input: &Path, context: Context) -> Vec<Result<Found, RunErro
         named: false,
         is_asked_for: search.asks_for(&file),
     };
-    let mut files = host.files_in(&search.folder, search.depth);
-    files.retain(|file| {
-        file.as_ref()
-            .map_or(true, |file| search.wants(file, context.registry))
-    });
-    files.into_iter().map(|file| file.map(found)).collect()
+    let is_wanted = |file: &PathBuf| {
+        let passed = search.passed_by_name(file, excluded, context);
+        passed
+            .inspect(|passed| passed.trace(&search.folder.join(file)))
+            .is_none()
+    };
+    let mut files = host.unignored_files_in(&search.folder, search.depth);
+    files.retain(|file| file.as_ref().map_or(true, |file| search.is_match(file)));
+    if files.is_empty() {
+        return None;
+    }
+    files.retain(|file| file.as_ref().map_or(true, is_wanted));
+    Some(files.into_iter().map(|file| file.map(found)).collect())
 }

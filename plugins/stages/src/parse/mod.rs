@@ -3,6 +3,7 @@
 mod find;
 mod indexes;
 mod open;
+mod passing;
 mod reader;
 
 use std::collections::HashSet;
@@ -12,13 +13,16 @@ use std::sync::Arc;
 use puzzlepipe_api::text::{PathText, list, printable};
 use puzzlepipe_api::{
     Context, OptionError, Options, PathKind, Product, ReadOptions, Run, RunError, Scope, Source,
-    Stage, StageInfo, interrupted,
+    Stage, StageInfo, codes, interrupted,
 };
 use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use self::find::Found;
+use self::find::{Excluded, Found};
+use self::open::Opened;
+use self::passing::Passed;
+pub use self::passing::holds_a_pack;
 pub use self::reader::Reader;
 pub(crate) use self::reader::by_content;
 use crate::levels::{apply_rules, deal_out};
@@ -34,6 +38,10 @@ pub struct Parse {
     #[serde(deserialize_with = "one_or_many")]
     #[schemars(with = "OneOrMany<PathBuf>")]
     pub inputs: Vec<PathBuf>,
+    /// Globs for the files and folders to leave out. A name without `/` counts in every folder.
+    #[serde(default, deserialize_with = "one_or_many")]
+    #[schemars(with = "OneOrMany<String>")]
+    pub exclude: Vec<String>,
     /// The format, where it should not be told from the content.
     #[serde(alias = "from")]
     pub format: Option<String>,
@@ -58,11 +66,16 @@ impl Parse {
     }
 
     /// Every file that the inputs stand for, each once.
-    fn find(&self, failures: &mut Vec<RunError>, context: Context) -> Vec<Found> {
+    fn find(
+        &self,
+        excluded: &Excluded,
+        failures: &mut Vec<RunError>,
+        context: Context,
+    ) -> Vec<Found> {
         let mut files = Vec::new();
         for input in &self.inputs {
-            let found = find::files(input, context);
-            if found.is_empty() {
+            let found = find::files(input, excluded, context);
+            if found.is_none() {
                 let input = input.to_string_lossy();
                 let advice = if !cfg!(windows) && input.contains('\\') {
                     "; write `/` between folders, which works on every system"
@@ -72,7 +85,7 @@ impl Parse {
                 let input = printable(&input);
                 failures.push(RunError::Usage(format!("no input matched {input}{advice}")));
             }
-            for file in found {
+            for file in found.into_iter().flatten() {
                 match file {
                     Ok(file) => files.push(file),
                     Err(failure) => failures.push(failure),
@@ -117,6 +130,7 @@ impl Stage for Parse {
                 ));
             }
         }
+        Excluded::new(&self.exclude)?;
         context.registry.check_options(&self.options, Self::TAKES)
     }
 
@@ -126,28 +140,37 @@ impl Stage for Parse {
             memory: run.memory.clone(),
             ..self.reader(context)
         };
-        let files = self.find(&mut run.failures, context);
-        let open = |file| {
-            if interrupted() {
-                Ok(None)
-            } else {
-                open::open(file, &reader, context.host)
-            }
-        };
+        let excluded =
+            Excluded::new(&self.exclude).map_err(|error| RunError::Usage(error.message))?;
+        let files = self.find(&excluded, &mut run.failures, context);
+        let open = |file| (!interrupted()).then(|| open::open(file, &reader, context.host));
         let opened: Vec<_> = files.par_iter().map(open).collect();
+        let mut doubtful = Vec::new();
         for (file, mut pack) in files.iter().zip(opened) {
             // It may have found the memory taken by another file, which was then refused.
             let can_be_reread = || {
                 files.len() > 1 && matches!(context.host.kind(&file.path), Ok(PathKind::File(_)))
             };
-            if matches!(pack, Err(RunError::Memory { .. })) && can_be_reread() {
+            if matches!(pack, Some(Err(RunError::Memory { .. }))) && can_be_reread() {
                 pack = open(file);
             }
             match pack {
-                Ok(pack) => run.packs.extend(pack),
-                Err(failure) => run.failures.push(failure),
+                Some(Ok(Opened::Pack(pack))) => run.packs.push(*pack),
+                Some(Ok(Opened::Passed(passed))) => {
+                    passed.trace(&file.path);
+                    doubtful.extend((passed == Passed::Doubtful).then(|| file.path.clone()));
+                }
+                Some(Err(failure)) => run.failures.push(failure),
+                None => {}
             }
         }
+        if !doubtful.is_empty() {
+            run.remarks.push(format!(
+        "note: passed over, since no format fits: {}. In a config, `exclude` leaves such files out",
+        list(doubtful.iter().map(|path| path.shown()), 5) ));
+        }
+        run.passed_over.extend(doubtful);
+        run.checked_codes.extend(codes::OF_READING);
         run.failures
             .extend(indexes::read(&mut run.packs[first..], context));
         let reader = self.reader(context);
@@ -158,7 +181,7 @@ impl Stage for Parse {
         if run.packs.len() == first && run.failures.is_empty() && !interrupted() {
             let inputs = list(self.inputs.iter().map(|input| input.shown()), 5);
             return Err(RunError::Usage(format!(
-                "no input matched: there is no level pack in {inputs}"
+                "no input matched: there is no level pack in {inputs}; `-v` lists what was passed over"
             )));
         }
         apply_rules(&mut run.packs[first..], &self.options, context);

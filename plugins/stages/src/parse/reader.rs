@@ -66,26 +66,31 @@ pub(crate) fn by_content<'a>(source: &Source, registry: &'a Registry) -> Option<
     best
 }
 
-/// The format that `source` resembles most, if it resembles any.
-fn most_alike<'a>(source: &Source, registry: &'a Registry) -> Option<&'a dyn Format> {
-    let scored = registry
-        .formats()
-        .filter(|format| format.can_read())
-        .map(|format| (format.resembles(source), format));
-    let (_, format) = scored
+/// The format that `source` resembles most, and how much, if it resembles any.
+pub(super) fn most_alike<'a>(
+    source: &Source,
+    registry: &'a Registry,
+) -> Option<(u8, &'a dyn Format)> {
+    let readers = registry.formats().filter(|format| format.can_read());
+    let scored = readers.map(|format| (format.resembles(source), format));
+    scored
         .filter(|(score, _)| *score > 0)
-        .max_by_key(|(score, _)| *score)?;
-    Some(format)
+        .max_by_key(|(score, _)| *score)
+}
+
+/// The format that the extension of `path` stands for, unless other programs use that extension for
+/// anything.
+pub(super) fn by_telling_extension<'a>(
+    path: &Path,
+    registry: &'a Registry,
+) -> Option<&'a dyn Format> {
+    let is_telling = !["txt", "json"].contains(&&*extension(path));
+    by_extension(path, registry).next().filter(|_| is_telling)
 }
 
 /// The format whose reader can say best what is wrong with a text that is in none.
 fn nearest<'a>(source: &Source, registry: &'a Registry) -> Option<&'a dyn Format> {
-    // Other programs use these for anything.
-    let is_telling = !["txt", "json"].contains(&&*extension(source.path()));
-    let own = by_extension(source.path(), registry)
-        .next()
-        .filter(|_| is_telling);
-    own.or_else(|| most_alike(source, registry))
+    by_telling_extension(source.path(), registry).or_else(|| Some(most_alike(source, registry)?.1))
 }
 
 /// Checks that a level's solutions can be read, whatever its format.
@@ -117,9 +122,18 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// A reader that reads as `pack` was read.
+    pub fn like(pack: &'a Pack, registry: &'a Registry) -> Self {
+        Self {
+            format: pack.format.as_deref(),
+            options: pack.read_options.clone(),
+            ..Self::new(registry)
+        }
+    }
+
     fn format_of(&self, source: &Source) -> Result<&'a dyn Format, Diagnostic> {
         let is_binary = source.binary().is_some();
-        if !is_binary && source.text().trim().is_empty() {
+        if source.is_empty() {
             return Err(codes::SYNTAX.says("the file is empty"));
         }
         let named = self.format.and_then(|name| self.registry.format(name).ok());
@@ -177,6 +191,7 @@ impl<'a> Reader<'a> {
             .game
             .and_then(|name| self.registry.game(name).ok())
             .map(|game| game.info);
+        pack.read_options = self.options.clone();
         pack.limit_memory(self.memory.clone());
         format.read_on(&source, &self.options, self.registry, host, &mut pack)?;
 
@@ -197,14 +212,7 @@ impl<'a> Reader<'a> {
             let message = format!("the file {what} no level in the `{}` format", info.name);
             pack.reject(codes::SYNTAX.says(message));
         }
-        // Writing the pack over its file would lose a heading, as it would a comment.
-        let heading = pack
-            .diagnostics
-            .iter()
-            .find(|diagnostic| diagnostic.is(&codes::LINE_SKIPPED));
-        if let Some(span) = heading.and_then(|heading| heading.span) {
-            pack.note_comment(span);
-        }
+
         pack.levels.shrink_to_fit();
         pack.levels
             .par_iter_mut()

@@ -204,7 +204,7 @@ fn fix(args: &Args, project: &Project, app: &App) -> Result<Exit, Error> {
     fix.picked.keep(&mut run.packs);
     Verify::default().run(&mut run, context)?;
     pipeline.policy.apply(&mut run.packs);
-    let excused = baseline.map_or(0, |baseline| baseline.excuse(&mut run.packs, context));
+    let excused = baseline.map_or(0, |baseline| baseline.excuse(&mut run.packs, context).count);
     if interrupted() {
         return Err(RunError::Interrupted.into());
     }

@@ -6,6 +6,8 @@ use puzzlepipe_api::Host;
 use puzzlepipe_api::text::PathText;
 use puzzlepipe_engine::config::DEFAULT_NAME;
 
+use crate::disk::git::work_tree;
+
 const GITHUB: &str = include_str!("../../../../assets/github.yml");
 const GITLAB: &str = include_str!("../../../../assets/gitlab.yml");
 
@@ -44,9 +46,7 @@ impl Repository {
     /// The repository that `folder` is in, or else one that starts there.
     pub fn around(folder: &Path, host: &dyn Host) -> Self {
         let resolved = host.resolve(folder);
-        let root = resolved
-            .ancestors()
-            .find(|above| above.join(".git").exists());
+        let root = work_tree(&resolved);
         let below = root.and_then(|root| resolved.strip_prefix(root).ok());
         match root.zip(below).filter(|(_, below)| *below != "") {
             Some((root, below)) => Self {

@@ -6,7 +6,7 @@ mod packs;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use puzzlepipe_api::text::{PathText, count, printable};
+use puzzlepipe_api::text::{PathText, count, list, printable};
 use puzzlepipe_api::{Host, MAX_FILE_BYTES, RunError};
 use puzzlepipe_engine::{Error, config};
 
@@ -89,6 +89,12 @@ impl Setup {
             self.findings
                 .push(format!("found {}", count(packs.count, "pack")));
         }
+        if !packs.exclude.is_empty() {
+            self.findings.push(format!(
+                "left out as no packs: {}",
+                list(&packs.exclude, 10)
+            ));
+        }
         let mut emit = format!("{}\n", EMIT.replace("{out}", out));
         if packs.have_namesakes {
             emit.clear();
@@ -99,9 +105,11 @@ impl Setup {
         }
         // A JSON list of strings is TOML too.
         let inputs = serde_json::Value::from(packs.inputs).to_string();
+        let exclude = serde_json::Value::from(packs.exclude).to_string();
         let starter = STARTER
             .replace("{emit}\n", &emit)
-            .replace("{inputs}", &inputs);
+            .replace("{exclude}", &exclude)
+            .replacen("{inputs}", &inputs, 1);
         self.files
             .push((folder.join(config::DEFAULT_NAME), starter));
         let schema = folder.join(config::SCHEMA_NAME);

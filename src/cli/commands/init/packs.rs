@@ -1,11 +1,15 @@
 //! Finding the packs that a folder has already.
+//!
+//! The config names folders and globs, never single files, so that it also covers the packs that
+//! are added later, and those that can't be read yet.
 
-use std::collections::HashSet;
-use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+use std::collections::{BTreeMap, HashSet};
+use std::path::{Path, PathBuf};
 
-use puzzlepipe_api::{Pack, Settings};
+use puzzlepipe_api::text::PathText;
+use puzzlepipe_api::{Pack, Registry, Run, Settings};
 use puzzlepipe_engine::{Error, Pipeline};
-use puzzlepipe_stages::Parse;
+use puzzlepipe_stages::{Parse, holds_a_pack};
 
 use crate::cli::app::App;
 
@@ -19,86 +23,122 @@ const BUILT: [&str; 7] = [
     "target",
     "venv",
 ];
+/// A folder with this name is meant for packs, even while it has none.
+const PACKS: &str = "packs";
+/// The input for the files in the project's own folder.
+const TOP_FILES: &str = "*";
 
 #[derive(Default)]
 pub(super) struct Packs {
-    /// What a config should name to read them, and nothing else.
     pub inputs: Vec<String>,
+    /// The files among those inputs that only have a pack's extension, as `pytest.ini` has.
+    pub exclude: Vec<String>,
     pub count: usize,
     /// Whether two have one file name, but for the extension.
     pub have_namesakes: bool,
 }
 
-/// What `parse` would read of `input`. Files that it can't read are no concern of a new config.
-fn read(folder: &Path, input: &Path, app: &App) -> Result<Vec<Pack>, Error> {
+/// What `parse` would read of `folder`. Files that it can't read are no concern of a new config.
+fn read(folder: &Path, app: &App) -> Result<Run, Error> {
     let mut settings = Settings::default();
     settings.base = folder.to_owned();
     let pipeline = Pipeline::new(&app.registry, settings).reading(Parse {
-        inputs: vec![input.to_owned()],
+        inputs: vec![PathBuf::new()],
+        exclude: BUILT.map(|name| format!("./{name}")).into(),
         ..Parse::default()
     })?;
     let mut run = pipeline.start(&app.disk);
     _ = pipeline.read(&mut run, pipeline.context(&app.disk, &()));
-    Ok(run.packs)
+    Ok(run)
 }
 
-/// Unlike `pytest.ini`, which only has a pack's extension.
-fn has_a_level(pack: &Pack) -> bool {
-    pack.levels.iter().any(|level| level.puzzle.is_some())
+/// Whether there is no doubt that `pack` is one. Some table or note may come near a format too.
+fn is_sure(pack: &Pack, registry: &Registry) -> bool {
+    let format = pack
+        .format
+        .as_ref()
+        .and_then(|name| registry.format(name).ok());
+    let mut puzzles = pack.levels.iter().filter_map(|level| level.puzzle.as_ref());
+    format.is_some_and(|format| format.sniff(&pack.source) > 0)
+        || puzzles.any(|puzzle| puzzle.fault().is_none())
 }
 
-/// The inputs for the `packs` among all files that were `read`: their folder, unless that has such
-/// other files.
-fn inputs_for(packs: &[&Path], read: &[Pack], folder: &Path) -> Vec<PathBuf> {
-    let mut folders = packs
+/// The first folder of `path`; empty for a file in the project's own folder.
+fn top_folder(path: &Path) -> &Path {
+    let folders = path.ancestors().skip(1);
+    folders
+        .filter(|folder| *folder != "")
+        .last()
+        .unwrap_or(Path::new(""))
+}
+
+/// The deepest folder that holds all of `paths`.
+fn common_folder<'a>(paths: &[&'a Path]) -> &'a Path {
+    let mut folders = paths
         .first()
         .into_iter()
-        .flat_map(|pack| pack.ancestors().skip(1));
-    let common = folders.find(|above| packs.iter().all(|pack| pack.starts_with(above)));
-    let has_only_packs = |common: &&Path| {
-        let mut inside = read
-            .iter()
-            .filter(|file| file.source.path().starts_with(common));
-        *common != folder && inside.all(has_a_level)
-    };
-    match common.filter(has_only_packs) {
-        Some(common) => vec![common.to_owned()],
-        None => packs.iter().map(PathBuf::from).collect(),
+        .flat_map(|path| path.ancestors().skip(1));
+    let common = folders.find(|folder| paths.iter().all(|path| path.starts_with(folder)));
+    common.unwrap_or(Path::new(""))
+}
+
+/// Whether the input for `folder` takes in `file`.
+fn covers(folder: &Path, file: &Path) -> bool {
+    if folder == "" {
+        top_folder(file) == ""
+    } else {
+        file.starts_with(folder)
     }
 }
 
 impl Packs {
-    pub fn find(folder: &Path, app: &App) -> Result<Self, Error> {
-        let entries = Path::new(".").join(folder).read_dir().into_iter().flatten();
-        let mut places: Vec<String> = entries
-            .flatten()
-            .filter(|entry| entry.path().is_dir())
-            .filter_map(|entry| entry.file_name().into_string().ok())
-            .filter(|name| !name.starts_with('.') && !BUILT.contains(&name.as_str()))
-            .collect();
-        places.sort();
-        places.push("*".to_owned());
+    pub fn find(project: &Path, app: &App) -> Result<Self, Error> {
+        let run = read(project, app)?;
+        let registry = &*app.registry;
+        let below = |path| Path::strip_prefix(path, project).unwrap_or(path);
+        // An empty file may be a pack that was cut short.
+        let is_meant =
+            |pack: &&Pack| holds_a_pack(&pack.source, registry) || pack.source.is_empty();
+        let (packs, others): (Vec<&Pack>, Vec<&Pack>) = run.packs.iter().partition(is_meant);
 
-        let (mut found, mut stems) = (Self::default(), HashSet::new());
-        for place in places {
-            let read = read(folder, Path::new(&place), app)?;
-            let packs: Vec<&Pack> = read.iter().filter(|pack| has_a_level(pack)).collect();
-            found.count += packs.len();
-            for pack in &packs {
-                found.have_namesakes |= !stems.insert(pack.source.stem().to_lowercase());
-            }
-            // A folder with this name is meant for packs, even while it has none.
-            if place == "packs" {
-                found.inputs.push(place);
-                continue;
-            }
-            let paths: Vec<&Path> = packs.iter().map(|pack| pack.source.path()).collect();
-            for input in inputs_for(&paths, &read, folder) {
-                let input = input.strip_prefix(folder).unwrap_or(&input);
-                let input = input.to_string_lossy().replace(MAIN_SEPARATOR, "/");
-                found.inputs.push(input);
+        let mut by_top_folder: BTreeMap<&Path, Vec<&Pack>> = BTreeMap::new();
+        for &pack in &packs {
+            by_top_folder
+                .entry(top_folder(below(pack.source.path())))
+                .or_default()
+                .push(pack);
+        }
+        by_top_folder
+            .retain(|top, packs| *top != PACKS && packs.iter().any(|pack| is_sure(pack, registry)));
+        let mut folders = Vec::from_iter(project.join(PACKS).is_dir().then_some(Path::new(PACKS)));
+        for packs in by_top_folder.values() {
+            let paths: Vec<&Path> = packs.iter().map(|pack| below(pack.source.path())).collect();
+            folders.push(common_folder(&paths));
+        }
+
+        let is_covered = |file| folders.iter().any(|folder| covers(folder, below(file)));
+        let mut found = Self::default();
+        let mut stems = HashSet::new();
+        for pack in packs.iter().filter(|pack| is_covered(pack.source.path())) {
+            found.count += 1;
+            found.have_namesakes |= !stems.insert(pack.source.stem().to_lowercase());
+        }
+        for &folder in &folders {
+            found.inputs.push(if folder == "" {
+                TOP_FILES.to_owned()
+            } else {
+                folder.portable()
+            });
+        }
+        let others = others.iter().map(|other| other.source.path());
+        for file in others.chain(run.passed_over.iter().map(|file| &**file)) {
+            if is_covered(file) {
+                found
+                    .exclude
+                    .push(format!("./{}", globset::escape(&below(file).portable())));
             }
         }
+        found.exclude.sort();
         Ok(found)
     }
 }

@@ -1,6 +1,8 @@
 //! Diagnostics that are known, so that only new ones fail a run. Each is known by its code and its
 //! fingerprint.
 
+mod stale;
+
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
@@ -60,6 +62,10 @@ fn parse(text: &str) -> Result<File, Unusable> {
     }
 }
 
+pub(crate) fn is_baseline(json: &str) -> bool {
+    serde_json::from_str::<File>(json).is_ok()
+}
+
 /// The entries of one code and fingerprint that have excused nothing yet.
 #[derive(Default)]
 struct Unused<'a> {
@@ -82,19 +88,31 @@ impl Unused<'_> {
     }
 }
 
+/// What a baseline has done for a run.
+pub struct Excused<'a> {
+    /// The diagnostics that it has removed, of those that this shard answers for.
+    pub count: usize,
+    baseline: &'a Baseline,
+    /// By code and fingerprint.
+    unused: HashMap<&'a str, HashMap<&'a str, Unused<'a>>>,
+}
+
 impl Baseline {
     /// Reads the file at `path`. One that `is_updated` may be missing or empty.
     pub fn read(path: &Path, is_updated: bool, host: &dyn Host) -> Result<Self, RunError> {
         let source = match host.read_source(path) {
-            Err(RunError::Io { source, .. })
-                if is_updated && source.kind() == std::io::ErrorKind::NotFound =>
-            {
+            Err(RunError::Io { source, .. }) if source.kind() == std::io::ErrorKind::NotFound => {
+                if !is_updated {
+                    return Err(RunError::Usage(format!(
+                        "the baseline {} does not exist; `--update-baseline` writes it",
+                        path.shown()
+                    )));
+                }
                 Source::new(path, "")
             }
             read => read?,
         };
-        let is_empty = source.binary().is_none() && source.text().trim().is_empty();
-        let file = if is_updated && is_empty {
+        let file = if is_updated && source.is_empty() {
             Ok(File {
                 version: VERSION,
                 entries: Vec::new(),
@@ -137,17 +155,22 @@ impl Baseline {
         relative(pack.source.path(), &self.folder(), host)
     }
 
+    /// Whether the file that an entry names no longer exists.
+    fn is_gone(&self, path: &str, host: &dyn Host) -> bool {
+        let kind = host.kind(&self.folder().join(path));
+        kind.is_err_and(|error| error.kind() == std::io::ErrorKind::NotFound)
+    }
+
     /// Drops the entries of `packs`, and of files that are gone.
     pub fn forget(&mut self, packs: &[Pack], host: &dyn Host) {
         let read: HashSet<String> = packs.iter().map(|pack| self.path_of(pack, host)).collect();
-        let folder = self.folder();
         let mut kept: HashSet<String> = self
             .file
             .entries
             .iter()
             .map(|entry| entry.path.clone())
             .collect();
-        kept.retain(|path| !read.contains(path) && host.kind(&folder.join(path)).is_ok());
+        kept.retain(|path| !read.contains(path) && !self.is_gone(path, host));
         self.file.entries.retain(|entry| kept.contains(&entry.path));
     }
 
@@ -175,9 +198,8 @@ impl Baseline {
         self.file.entries.sort();
     }
 
-    /// Removes the known diagnostics from `packs`, each entry at most one. Gives how many this
-    /// shard answers for.
-    pub fn excuse(&self, packs: &mut [Pack], context: Context) -> usize {
+    /// Removes the known diagnostics from `packs`, each entry at most one.
+    pub fn excuse(&self, packs: &mut [Pack], context: Context) -> Excused<'_> {
         let mut unused: HashMap<&str, HashMap<&str, Unused>> = HashMap::new();
         for entry in &self.file.entries {
             let same = unused
@@ -228,7 +250,11 @@ impl Baseline {
                 }
             }
         }
-        excused
+        Excused {
+            count: excused,
+            baseline: self,
+            unused,
+        }
     }
 }
 
@@ -254,10 +280,12 @@ mod tests {
         let excused = |text: &str| {
             let mut pack = Reader::new(&registry).read(Arc::new(Source::new("in.txt", text)));
             pack.levels[0].report(Diagnostic::foreign("par-odd", Severity::Error, "odd"));
-            baseline.excuse(
-                &mut [pack],
-                Context::new(&registry, &Settings::default(), &()).on(&host),
-            )
+            baseline
+                .excuse(
+                    &mut [pack],
+                    Context::new(&registry, &Settings::default(), &()).on(&host),
+                )
+                .count
         };
         assert_eq!([excused("A;a.a;7"), excused("A;a.a;9")], [1, 0]);
     }
