@@ -14,3 +14,5 @@ jobs:
       - uses: {action}@v{version}
         with:
           config: {config}
+          # Also fail if outputs that are committed are not what the packs give.
+          args: --check --severity stale-output=error

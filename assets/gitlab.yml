@@ -2,13 +2,15 @@ packs:
   image: python:3
   variables:
     CONFIG: {config}
+    # It signs the cached results. No commit can put a file into .git.
+    PUZZLEPIPE_CACHE_KEY_FILE: .git/puzzlepipe-cache-key
   rules:
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"
     # A merge request's findings are held against those of the default branch.
     - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
   cache:
     key: puzzlepipe
-    paths: [.puzzlepipe-cache]
+    paths: [.puzzlepipe-cache, .git/puzzlepipe-cache-key]
     when: always
   script:
     - pip install --quiet puzzlepipe=={version}
@@ -20,7 +22,7 @@ packs:
         puzzlepipe diff --no-exec "$base/$CONFIG" "$CONFIG" || true
       fi
     - >-
-      puzzlepipe run "$CONFIG" --no-exec --cache .puzzlepipe-cache
+      puzzlepipe run "$CONFIG" --no-exec --check --severity stale-output=error --cache .puzzlepipe-cache
       --also gitlab=puzzlepipe-quality.json --also junit=puzzlepipe-levels.xml --also html=puzzlepipe-levels.html
   artifacts:
     when: always

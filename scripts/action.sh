@@ -68,6 +68,8 @@ check() {
   [ "${EXEC:-false}" != true ] || guard=()
   read -r -d '' -a arguments <<<"${ARGUMENTS:-}" || true
   rm -f "$home/summary.md"
+  # The results are kept outside the checkout, and so can have their key with them.
+  export PUZZLEPIPE_CACHE_KEY_FILE=$home/results/key
   puzzlepipe run "$CONFIG" ${guard[@]+"${guard[@]}"} --cache "$home/results" \
     --also github=- --also "markdown=$home/summary.md" ${arguments[@]+"${arguments[@]}"} || status=$?
   {

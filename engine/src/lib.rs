@@ -26,4 +26,4 @@ pub use builtin::{builtin, games_and_formats};
 pub use error::Error;
 pub use files::Files;
 pub use pipeline::{Pipeline, Recipe};
-pub use puzzlepipe_formats::model_schema;
+pub use puzzlepipe_formats::{model_schema, serve_isolated};

@@ -50,13 +50,14 @@ fn is_quality_report(json: &str) -> bool {
     serde_json::from_str::<Vec<QualityIssue>>(json).is_ok_and(|issues| !issues.is_empty())
 }
 
-/// Whether the last line of `text` sums up a run, as `120 levels in 2 packs: no errors` does.
+/// Whether the last line of `text` sums up a run, as `120 levels in 2 packs: no errors` does, or a diff, as
+/// `Levels: 2 added` does.
 fn has_totals(text: &str) -> bool {
     let last = text.trim_end().rsplit('\n').next().unwrap_or_default();
     let words: Vec<&str> = last.split(' ').take(5).collect();
     matches!(
         words[..],
-        [_, "level" | "levels", "in", _, "pack:" | "packs:"]
+        [_, "level" | "levels", "in", _, "pack:" | "packs:"] | ["Levels:", _, _, ..]
     )
 }
 

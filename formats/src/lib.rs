@@ -16,7 +16,7 @@ mod xml;
 
 pub use ballsort::{BallSort, Screenshot, TubesText};
 pub use json::model::{Model, model_schema};
-pub use own::{Declaration, OwnFormat};
+pub use own::{Declaration, OwnFormat, serve_isolated};
 pub use picture::{Gif, Png, Svg};
 pub use vexed::android::Android;
 pub use vexed::grid::Grid;

@@ -30,7 +30,7 @@ use self::app::App;
 use self::command_line::{Cli, Command, command_line};
 use self::commands::info;
 use self::terminal::Terminal;
-use crate::disk::Disk;
+use crate::disk::{self, Disk};
 use crate::exit::Exit;
 
 fn dispatch(command: Command, app: &App) -> Result<Exit, Error> {
@@ -90,11 +90,7 @@ fn run_once(
         jobs: cli.jobs,
         options: plugin_flags::values(matches),
         given_flags: given_flags(matches),
-        disk: if watch_cache.is_some() {
-            Disk::watched()
-        } else {
-            Disk::default()
-        },
+        disk: Disk::of_command_line(watch_cache.is_some()),
         watch_cache: watch_cache.map(Path::to_owned),
     };
     let ended = match cli.command {
@@ -116,6 +112,9 @@ fn run_once(
 
 /// Runs the `puzzlepipe` command line of this process, with the plugins in `registry`.
 pub fn main(registry: Registry) -> ExitCode {
+    if let Some(exit) = disk::serve_isolated() {
+        return exit;
+    }
     let matches = command_line(&registry).get_matches();
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let terminal = Terminal::set_up(cli.color, cli.verbose > 0, cli.quiet);

@@ -2,15 +2,16 @@
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use notify::RecursiveMode;
 use puzzlepipe_api::text::PathText;
-use puzzlepipe_api::{Host, PathKind, Program, ProgramError, RunError};
+use puzzlepipe_api::{Host, Isolated, PathKind, Program, ProgramError, RunError};
 
+use super::cache::{self, Key, KeyError};
 use super::git::Ignores;
 use super::ledger::Ledger;
 use super::sightings::Sightings;
@@ -27,6 +28,9 @@ pub(crate) struct Disk {
     pub threads: OnceLock<rayon::ThreadPool>,
     free_memory: OnceLock<Option<u64>>,
     ignores: Mutex<Ignores>,
+    cache_key: OnceLock<Result<Key, KeyError>>,
+    /// Whether this process is the command line, which can be started again to render a template.
+    is_command_line: bool,
 }
 
 fn read_at_most(path: &Path, most: u64) -> io::Result<Vec<u8>> {
@@ -41,17 +45,13 @@ fn read_at_most(path: &Path, most: u64) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-fn cache_entry(cache: &Path, key: &str) -> PathBuf {
-    cache
-        .join(key.get(..2).unwrap_or_default())
-        .join(format!("{key}.json"))
-}
-
 impl Disk {
-    /// One that remembers enough to say when its run is out of date.
-    pub fn watched() -> Self {
+    /// One for the command line. If it `is_watched`, it remembers enough to say when its run is out of
+    /// date.
+    pub fn of_command_line(is_watched: bool) -> Self {
         Self {
-            sightings: Some(Sightings::default()),
+            sightings: is_watched.then(Sightings::default),
+            is_command_line: true,
             ..Self::default()
         }
     }
@@ -85,6 +85,11 @@ impl Disk {
             sightings.add_listing(walk, files.iter().flatten().cloned().collect());
         }
         files
+    }
+
+    fn cache_key(&self) -> io::Result<&Key> {
+        let key = self.cache_key.get_or_init(Key::load).as_ref();
+        key.map_err(|error| io::Error::other(error.to_string()))
     }
 
     /// Whether the run has read this file.
@@ -176,27 +181,19 @@ impl Host for Disk {
     }
 
     fn cached(&self, cache: &Path, key: &str) -> Option<Vec<u8>> {
-        fs::read(cache_entry(cache, key)).ok()
+        cache::read(cache, key, self.cache_key().ok()?)
     }
 
     fn store(&self, cache: &Path, key: &str, value: &[u8]) -> io::Result<()> {
-        if !cache.exists() {
-            fs::create_dir_all(cache)?;
-            fs::write(cache.join(".gitignore"), "*\n")?;
-        }
-        let path = cache_entry(cache, key);
-        let folder = path.parent().unwrap_or(cache);
-        fs::create_dir_all(folder)?;
-        let mut file = tempfile::Builder::new()
-            .prefix(".")
-            .make_in(folder, |path| File::create_new(path))?;
-        file.write_all(value)?;
-        file.persist(path)?;
-        Ok(())
+        cache::write(cache, key, value, self.cache_key()?)
     }
 
     fn run_program(&self, program: Program) -> Result<Vec<u8>, ProgramError> {
         process::run(program)
+    }
+
+    fn run_isolated(&self, task: Isolated) -> Option<Result<Vec<u8>, ProgramError>> {
+        self.is_command_line.then(|| process::run_isolated(task))
     }
 
     fn with_threads(&self, work: &mut (dyn FnMut() + Send)) {

@@ -1,7 +1,7 @@
 //! The files that a run has read, and what they held.
 
-use std::collections::HashMap;
 use std::collections::hash_map::Entry;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -42,6 +42,15 @@ impl Ledger {
                 reading.remove();
             }
         }
+    }
+
+    /// The folders that its files are in.
+    pub fn folders(&self) -> BTreeSet<PathBuf> {
+        let readings = self.readings();
+        readings
+            .keys()
+            .filter_map(|file| Some(file.parent()?.to_owned()))
+            .collect()
     }
 
     pub fn has(&self, path: &Path) -> bool {

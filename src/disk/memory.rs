@@ -1,6 +1,6 @@
 //! How much memory this process may take.
 
-use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
+use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
 
 /// The least of what the machine, the process's own control group and `ulimit` leave.
 pub(super) fn free() -> Option<u64> {
@@ -23,6 +23,29 @@ pub(super) fn free() -> Option<u64> {
     .into_iter()
     .flatten()
     .min()
+}
+
+/// Measures another process.
+pub(super) struct Gauge {
+    system: Option<System>,
+    pid: Pid,
+}
+
+impl Gauge {
+    pub fn of(pid: u32) -> Self {
+        Self {
+            system: System::new().ok(),
+            pid: Pid::from_u32(pid),
+        }
+    }
+
+    /// The bytes that it holds now, if that is known.
+    pub fn bytes(&mut self) -> Option<u64> {
+        let system = self.system.as_mut()?;
+        let memory = ProcessRefreshKind::nothing().without_tasks().with_memory();
+        system.refresh_processes_specifics(ProcessesToUpdate::Some(&[self.pid]), false, memory);
+        Some(system.process(self.pid)?.memory())
+    }
 }
 
 fn of_control_group(system: &mut System) -> Option<u64> {

@@ -2,12 +2,14 @@
 
 use std::io::{self, Read, Write};
 use std::path::Path;
-use std::process::{Child, Command, ExitStatus, Stdio};
+use std::process::{Child, Command, ExitCode, ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use puzzlepipe_api::text::printable;
-use puzzlepipe_api::{Program, ProgramError, interrupted};
+use puzzlepipe_api::{Isolated, Program, ProgramError, interrupted};
+
+use super::memory::Gauge;
 
 /// How much of its standard error is shown when a program fails.
 const STDERR_BYTES: usize = 2000;
@@ -164,6 +166,29 @@ impl Heard {
     }
 }
 
+/// The only argument of a process that [`run_isolated`] has started.
+const ISOLATED: &str = "--isolated";
+
+/// Has another process of this program do `task`.
+pub(super) fn run_isolated(task: Isolated) -> Result<Vec<u8>, ProgramError> {
+    let own = std::env::current_exe().map_err(ProgramError::Start)?;
+    let command = [own.to_string_lossy().into_owned(), ISOLATED.to_owned()];
+    let mut program = Program::new(&command, Path::new(""), task.request);
+    program.timeout = task.timeout;
+    program.max_memory = Some(task.max_memory);
+    program.max_output = task.max_memory;
+    run(program)
+}
+
+/// Does the task on standard input, if [`run_isolated`] has started this process.
+pub(crate) fn serve_isolated() -> Option<ExitCode> {
+    if !std::env::args_os().skip(1).eq([ISOLATED]) {
+        return None;
+    }
+    let served = puzzlepipe_engine::serve_isolated(io::stdin().lock(), io::stdout().lock());
+    Some(served.map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS))
+}
+
 /// Feeds the program its input and gives its output. All three pipes are pumped at once.
 pub(super) fn run(mut program: Program) -> Result<Vec<u8>, ProgramError> {
     let mut running = start(&program).map_err(ProgramError::Start)?;
@@ -186,11 +211,19 @@ pub(super) fn run(mut program: Program) -> Result<Vec<u8>, ProgramError> {
         is_closed: false,
         last_sign: started,
     };
+    let mut gauge = program
+        .max_memory
+        .map(|max| (Gauge::of(running.child.id()), max));
     let mut status = None;
     loop {
         heard.poll().map_err(ProgramError::Lost)?;
         if heard.output.len() as u64 > program.max_output {
             return Err(ProgramError::TooMuchOutput(program.max_output));
+        }
+        if let Some((gauge, max)) = &mut gauge
+            && gauge.bytes() > Some(*max)
+        {
+            return Err(ProgramError::TooMuchMemory(*max));
         }
         if status.is_none() {
             status = running.child.try_wait().map_err(ProgramError::Lost)?;

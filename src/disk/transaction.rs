@@ -5,10 +5,8 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
 
 use puzzlepipe_api::text::PathText;
 use puzzlepipe_api::{Context, Run, RunError, interrupted};
@@ -16,12 +14,13 @@ use puzzlepipe_engine::outputs;
 
 use super::host::Disk;
 use super::paths::{check_writable, is_stream, resolve};
+use super::staging::{Staged, Staging, clear_leftovers};
 use super::stdout;
 use crate::patience::{Phase, Watched};
 
 type Content<'a> = Box<dyn FnOnce(&mut dyn Write) -> io::Result<()> + 'a>;
 
-struct Job<'a> {
+struct Planned<'a> {
     path: &'a Path,
     content: Content<'a>,
     /// Whether it was made from what the run read there.
@@ -31,7 +30,7 @@ struct Job<'a> {
 /// Files to write together.
 pub(crate) struct Transaction<'a> {
     disk: &'a Disk,
-    jobs: Vec<Job<'a>>,
+    planned: Vec<Planned<'a>>,
     printed: Vec<&'a [u8]>,
     /// Reports are written even after an interrupt, since they tell of it. Nothing else is.
     has_only_reports: bool,
@@ -41,7 +40,7 @@ impl<'a> Transaction<'a> {
     pub fn new(disk: &'a Disk) -> Self {
         Self {
             disk,
-            jobs: Vec::new(),
+            planned: Vec::new(),
             printed: Vec::new(),
             has_only_reports: true,
         }
@@ -86,7 +85,7 @@ impl<'a> Transaction<'a> {
     ) -> Result<(), RunError> {
         self.disk.check_no_input(path, "a report")?;
         check_writable(path)?;
-        self.jobs.push(Job {
+        self.planned.push(Planned {
             path,
             content: Box::new(content),
             is_update: false,
@@ -102,7 +101,7 @@ impl<'a> Transaction<'a> {
     ) -> Result<(), RunError> {
         check_writable(path)?;
         self.has_only_reports = false;
-        self.jobs.push(Job {
+        self.planned.push(Planned {
             path,
             content: Box::new(|out| out.write_all(bytes)),
             is_update,
@@ -119,26 +118,32 @@ impl<'a> Transaction<'a> {
                 Ok(())
             }
         };
-        let _cleaner = Cleaner::start();
-        let (streams, files): (Vec<_>, Vec<_>) =
-            self.jobs.into_iter().partition(|job| is_stream(job.path));
+        for folder in self.disk.ledger.folders() {
+            clear_leftovers(&folder);
+        }
+        let mut staging = Staging::start();
+        let (streams, files): (Vec<_>, Vec<_>) = self
+            .planned
+            .into_iter()
+            .partition(|file| is_stream(file.path));
         let mut staged = Vec::new();
         let mut updated = Vec::new();
-        for job in files {
+        for file in files {
             check_wanted()?;
-            updated.extend(job.is_update.then_some(job.path));
-            staged.push(Staged::write(job.path, job.content).map_err(RunError::writing(job.path))?);
+            let path = file.path;
+            updated.extend(file.is_update.then_some(path));
+            staged.push(file.stage(&mut staging).map_err(RunError::writing(path))?);
         }
         // What has gone into a pipe or a device can't be taken back, so those come as late as they
         // can.
-        for job in streams {
+        for file in streams {
             check_wanted()?;
             let _phase = Phase::waiting();
             let sent = File::options()
                 .append(true)
-                .open(job.path)
-                .and_then(|file| fill(&file, job.content));
-            sent.map_err(RunError::writing(job.path))?;
+                .open(file.path)
+                .and_then(|stream| fill(&stream, file.content));
+            sent.map_err(RunError::writing(file.path))?;
         }
         for bytes in self.printed {
             check_wanted()?;
@@ -155,7 +160,7 @@ impl<'a> Transaction<'a> {
             return Ok(());
         }
         check_wanted()?;
-        put_in_place(&staged)?;
+        staging.put_in_place(&staged)?;
         if let Some(sightings) = &self.disk.sightings {
             staged
                 .iter()
@@ -174,142 +179,45 @@ fn fill(file: &File, content: Content) -> io::Result<()> {
     out.flush()
 }
 
-/// What has been made so far, in order, and must not stay if the transaction fails.
-static LITTER: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
-
-fn litter() -> MutexGuard<'static, Vec<PathBuf>> {
-    LITTER.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// Removes hidden files, and the folders that are still empty.
-fn sweep(litter: &mut Vec<PathBuf>) {
-    for path in litter.drain(..).rev() {
-        _ = fs::remove_file(&path).or_else(|_| fs::remove_dir(&path));
+/// Gives `file` the owner and the group of the one that it is to replace.
+#[cfg(unix)]
+fn keep_owner(file: &File, old: &fs::Metadata) -> io::Result<()> {
+    use std::os::unix::fs::{MetadataExt, fchown};
+    // An owner can be in another group than the file, and can then do without it.
+    _ = fchown(file, None, Some(old.gid()));
+    if file.metadata()?.uid() == old.uid() {
+        return Ok(());
     }
-}
-
-/// Sweeps when it is dropped. Transactions of one process take turns, since they share the list.
-struct Cleaner {
-    _turn: MutexGuard<'static, ()>,
-}
-
-impl Cleaner {
-    fn start() -> Self {
-        static TURN: Mutex<()> = Mutex::new(());
-        Self {
-            _turn: TURN.lock().unwrap_or_else(PoisonError::into_inner),
-        }
-    }
-}
-
-impl Drop for Cleaner {
-    fn drop(&mut self) {
-        sweep(&mut litter());
-    }
-}
-
-/// Ends the process with no file half written. Renames that are under way are finished first.
-pub(crate) fn abandon(exit_code: i32) -> ! {
-    let mut litter = litter();
-    sweep(&mut litter);
-    std::process::exit(exit_code)
-}
-
-/// Makes something under a new hidden name beside `target`, and lists it as litter.
-fn beside<T>(
-    target: &Path,
-    litter: &mut Vec<PathBuf>,
-    make: impl FnMut(&Path) -> io::Result<T>,
-) -> io::Result<(T, PathBuf)> {
-    let folder = target.parent().unwrap_or(target);
-    let missing: Vec<_> = folder
-        .ancestors()
-        .take_while(|ancestor| !ancestor.exists())
-        .collect();
-    litter.extend(missing.into_iter().rev().map(Path::to_owned));
-    fs::create_dir_all(folder)?;
-    let (made, path) = tempfile::Builder::new()
-        .prefix(".puzzlepipe-")
-        .make_in(folder, make)?
-        .keep()?;
-    litter.push(path.clone());
-    Ok((made, path))
-}
-
-/// A whole file that waits beside its target.
-struct Staged {
-    hidden: PathBuf,
-    target: PathBuf,
-}
-
-impl Staged {
-    fn write(path: &Path, content: Content) -> io::Result<Self> {
-        // Renaming over a link would cut it, so the file behind it is replaced.
-        let target = resolve(path);
-        let (file, hidden) = beside(&target, &mut litter(), |path| File::create_new(path))?;
-        if let Ok(existing) = fs::metadata(&target) {
-            file.set_permissions(existing.permissions())?;
-        }
-        fill(&file, content)?;
-        file.sync_all()?;
-        Ok(Self { hidden, target })
-    }
-
-    /// Replaces the target, and gives the place where its old content is kept until the sweep.
-    fn replace(&self, litter: &mut Vec<PathBuf>) -> io::Result<Option<PathBuf>> {
-        let keep = |copy: &Path| {
-            fs::hard_link(&self.target, copy).or_else(|_| fs::copy(&self.target, copy).map(drop))
-        };
-        let old = if self.target.exists() {
-            Some(beside(&self.target, litter, keep)?.1)
-        } else {
-            None
-        };
-        rename(&self.hidden, &self.target)?;
-        Ok(old)
-    }
-}
-
-/// Windows refuses while another program has either file open. A virus scanner soon lets go.
-fn rename(from: &Path, to: &Path) -> io::Result<()> {
-    const ACCESS_DENIED: i32 = 5;
-    const SHARING_VIOLATION: i32 = 32;
-    let is_held = |error: &io::Error| {
-        cfg!(windows)
-            && matches!(
-                error.raw_os_error(),
-                Some(ACCESS_DENIED | SHARING_VIOLATION)
-            )
-    };
-    for pause in [10, 50, 200, 500, 1000] {
-        match fs::rename(from, to) {
-            Err(error) if is_held(&error) => std::thread::sleep(Duration::from_millis(pause)),
-            result => return result,
-        }
-    }
-    fs::rename(from, to).map_err(|error| {
+    let refusal = |error: io::Error| {
         io::Error::new(
             error.kind(),
-            format!("{error}; another program may have it open"),
+            "it belongs to another user, and would become yours",
         )
-    })
+    };
+    fchown(file, Some(old.uid()), None).map_err(refusal)
 }
 
-fn put_in_place(staged: &[Staged]) -> Result<(), RunError> {
-    let mut litter = litter();
-    let mut replaced: Vec<(&Path, Option<PathBuf>)> = Vec::new();
-    for file in staged {
-        match file.replace(&mut litter) {
-            Ok(old) => replaced.push((&file.target, old)),
-            Err(error) => {
-                for (target, old) in replaced.into_iter().rev() {
-                    _ = old.map_or_else(|| fs::remove_file(target), |old| rename(&old, target));
-                }
-                return Err(RunError::writing(&file.target)(error));
-            }
-        }
-    }
+#[cfg(not(unix))]
+fn keep_owner(_: &File, _: &fs::Metadata) -> io::Result<()> {
     Ok(())
+}
+
+impl Planned<'_> {
+    fn stage(self, staging: &mut Staging) -> io::Result<Staged> {
+        // Renaming over a link would cut it, so the file behind it is replaced.
+        let (file, staged) = staging.create(resolve(self.path))?;
+        if let Ok(old) = fs::metadata(&staged.target) {
+            let kept = keep_owner(&file, &old);
+            // An output belongs to whoever made it last, but a file that is edited stays its owner's.
+            if self.is_update {
+                kept?;
+            }
+            file.set_permissions(old.permissions())?;
+        }
+        fill(&file, self.content)?;
+        file.sync_all()?;
+        Ok(staged)
+    }
 }
 
 #[cfg(test)]

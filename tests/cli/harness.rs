@@ -106,7 +106,7 @@ impl std::fmt::Display for Ran {
 }
 
 /// A scratch folder to run the binary in, with a copy of the fixtures.
-pub struct Folder(tempfile::TempDir);
+pub struct Folder(tempfile::TempDir, tempfile::TempDir);
 
 impl Folder {
     pub fn new() -> Self {
@@ -116,7 +116,12 @@ impl Folder {
     }
 
     pub fn empty() -> Self {
-        Self(tempfile::tempdir().unwrap())
+        Self(tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap())
+    }
+
+    /// Each folder has a user of its own, as far as caches can tell.
+    pub fn cache_key(&self) -> PathBuf {
+        self.1.path().join("key")
     }
 
     /// Runs `init` so that it finds only the good packs.
@@ -194,6 +199,7 @@ impl Folder {
             .args(shlex::split(line).unwrap())
             .current_dir(&self.0)
             .env_remove("CLICOLOR_FORCE")
+            .env("PUZZLEPIPE_CACHE_KEY_FILE", self.cache_key())
             .env("COLUMNS", "100");
         command
             .stdin(Stdio::piped())

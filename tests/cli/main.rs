@@ -26,6 +26,7 @@ mod help;
 mod hidden;
 mod init;
 mod library;
+mod limits;
 mod losses;
 mod outputs;
 #[cfg(unix)]

@@ -13,6 +13,7 @@ use puzzlepipe_api::{
 };
 
 use self::program::Programs;
+pub use self::template::serve_isolated;
 
 /// What a config says of a format.
 pub struct Declaration {
@@ -139,7 +140,11 @@ impl Format for OwnFormat {
 
     fn write_on(&self, pack: &Pack, host: &dyn Host, out: &mut Output) -> Result<(), RunError> {
         match &self.template {
-            Some(path) => out.text = template::render(&host.read_source(path)?, pack)?,
+            Some(path) => {
+                let template = host.read_source(path)?;
+                out.text =
+                    template::render(&template, pack, self.programs.timeout, &out.memory, host)?;
+            }
             None => self.programs.write(pack, host, out)?,
         }
         Ok(())

@@ -7,8 +7,8 @@ use serde::Deserialize;
 
 use crate::text::{is_control, quoted};
 use crate::{
-    Diagnostic, Encoding, Host, Level, Options, Pack, PluginOption, Registry, RunError, Source,
-    Span, Zero, codes,
+    Diagnostic, Encoding, Host, Level, MemoryPool, Options, Pack, PluginOption, Registry, RunError,
+    Source, Span, Zero, codes,
 };
 
 /// A part of the model that a format may be unable to hold.
@@ -143,6 +143,8 @@ pub struct Output {
     /// Diagnostics, each with the [`Level::index`] that it is about. An `unwritable` one stops the
     /// write.
     pub findings: Vec<(Option<u32>, Diagnostic)>,
+    /// What is left of the run's memory.
+    pub memory: MemoryPool,
 }
 
 impl Output {

@@ -33,6 +33,18 @@ pub struct Program<'a> {
     pub timeout: Duration,
     /// The most bytes that it may print.
     pub max_output: u64,
+    /// The most memory that it may hold, in bytes.
+    pub max_memory: Option<u64>,
+}
+
+/// Work of puzzlepipe's own whose time and memory can be bounded only from outside, as those of a
+/// user's template can.
+#[derive(Debug)]
+#[doc(hidden)]
+pub struct Isolated {
+    pub request: Vec<u8>,
+    pub timeout: Duration,
+    pub max_memory: u64,
 }
 
 impl<'a> Program<'a> {
@@ -44,6 +56,7 @@ impl<'a> Program<'a> {
             input,
             timeout: Duration::from_secs(60),
             max_output: MAX_FILE_BYTES,
+            max_memory: None,
         }
     }
 }
@@ -61,6 +74,9 @@ pub enum ProgramError {
     /// It printed more than this many bytes.
     #[error("printed more than `max-output`, {0} bytes")]
     TooMuchOutput(u64),
+    /// It took more than this many bytes of memory.
+    #[error("took more than {} MiB of memory", .0 >> 20)]
+    TooMuchMemory(u64),
     /// It was still running after this time.
     #[error("timed out: it did not finish within {}", humantime::format_duration(*.0))]
     TimedOut(Duration),
@@ -127,13 +143,13 @@ pub trait Host: Send + Sync {
             .collect()
     }
 
-    /// What was last stored under `key` in a cache.
+    /// What was last stored under `key` in a cache. It is believed, so it must be whole, and must not
+    /// have been put there by anyone else.
     fn cached(&self, _cache: &Path, _key: &str) -> Option<Vec<u8>> {
         None
     }
 
-    /// Stores `value` under `key`, which is hexadecimal. Runs that share the cache never see half a
-    /// value.
+    /// Stores `value`, which is JSON, under `key`, which is hexadecimal.
     fn store(&self, _cache: &Path, _key: &str, _value: &[u8]) -> io::Result<()> {
         Err(io::ErrorKind::Unsupported.into())
     }
@@ -141,6 +157,13 @@ pub trait Host: Send + Sync {
     /// Runs a program, and gives its standard output.
     fn run_program(&self, _program: Program) -> Result<Vec<u8>, ProgramError> {
         Err(ProgramError::Start(io::ErrorKind::Unsupported.into()))
+    }
+
+    /// Does `task` in a process of its own, and gives the reply; `None` if this host has no such
+    /// process, so that the caller must do it itself.
+    #[doc(hidden)]
+    fn run_isolated(&self, _task: Isolated) -> Option<Result<Vec<u8>, ProgramError>> {
+        None
     }
 
     /// How many more bytes this process may take, if that is known.

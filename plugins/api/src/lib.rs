@@ -48,7 +48,7 @@ pub use format::{
 };
 pub use game::{Game, GameInfo, PuzzleError, Request};
 pub use graph::{Graph, Part, Standing};
-pub use host::{Host, PathKind, Program, ProgramError};
+pub use host::{Host, Isolated, PathKind, Program, ProgramError};
 pub use model::{Extra, Level, Metadata, Pack, Spans};
 pub use option::{OptionKind, OptionValue, OptionValues, Options, PluginOption, Scope};
 pub use outcome::{Outcome, Status};

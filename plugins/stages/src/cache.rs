@@ -14,7 +14,7 @@ use puzzlepipe_api::{Budget, Host, Puzzle, Run, Stop};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 
 /// An answer, and what finding it took.
 pub(crate) struct Found<T> {
@@ -25,8 +25,6 @@ pub(crate) struct Found<T> {
 
 #[derive(Serialize, Deserialize)]
 struct Entry<T> {
-    /// Covers the key as well, so that an entry is no use under another name.
-    checksum: String,
     /// The states that the search took.
     states: u64,
     outcome: T,
@@ -64,10 +62,13 @@ impl<'a> Cache<'a> {
         }
     }
 
-    /// The entry under `key`, if it is whole.
-    fn entry<T: Serialize + DeserializeOwned>(&self, folder: &Path, key: &str) -> Option<Entry<T>> {
-        let entry: Entry<T> = serde_json::from_slice(&self.host.cached(folder, key)?).ok()?;
-        (entry.checksum == hash((key, entry.states, &entry.outcome))).then_some(entry)
+    /// One in the same folder, with a tally of its own.
+    pub fn for_other_answers(&self) -> Self {
+        Self::new(self.host, self.folder.clone())
+    }
+
+    fn entry<T: DeserializeOwned>(&self, folder: &Path, key: &str) -> Option<Entry<T>> {
+        serde_json::from_slice(&self.host.cached(folder, key)?).ok()
     }
 
     /// Stores an answer, unless the clock or the machine cut it short.
@@ -78,7 +79,6 @@ impl<'a> Cache<'a> {
             Some(_) => return Ok(()),
         };
         let entry = Entry {
-            checksum: hash((key, found.states, &found.answer)),
             states: found.states,
             outcome: &found.answer,
         };
@@ -93,9 +93,9 @@ impl<'a> Cache<'a> {
         budget: &Budget,
         is_sound: impl Fn(&T) -> bool,
         search: impl FnOnce() -> Result<Found<T>, E>,
-    ) -> Result<T, E> {
+    ) -> Result<Found<T>, E> {
         let Some(folder) = &self.folder else {
-            return Ok(search()?.answer);
+            return search();
         };
         let game = puzzle.game();
         let finished = hash((
@@ -110,11 +110,16 @@ impl<'a> Cache<'a> {
             finished,
         };
         let is_covered = |entry: &Entry<T>| budget.states.is_none_or(|most| entry.states <= most);
-        let stored = self.entry(folder, &keys.finished).filter(is_covered);
-        let stored = stored.or_else(|| self.entry(folder, &keys.cut_short));
-        if let Some(entry) = stored.filter(|entry| is_sound(&entry.outcome)) {
+        let finished = self.entry(folder, &keys.finished).filter(is_covered);
+        let stopped_by = finished.is_none().then_some(Stop::States);
+        let stored = finished.or_else(|| self.entry(folder, &keys.cut_short));
+        if let Some(Entry { states, outcome }) = stored.filter(|entry| is_sound(&entry.outcome)) {
             self.reused.fetch_add(1, Relaxed);
-            return Ok(entry.outcome);
+            return Ok(Found {
+                answer: outcome,
+                states,
+                stopped_by,
+            });
         }
         let found = search()?;
         self.searched.fetch_add(1, Relaxed);
@@ -123,7 +128,7 @@ impl<'a> Cache<'a> {
         {
             _ = self.error.set(error);
         }
-        Ok(found.answer)
+        Ok(found)
     }
 
     /// Says how it served. `done` is what was done to the levels that it had no answer for.

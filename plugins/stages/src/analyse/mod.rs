@@ -1,47 +1,46 @@
 //! The `analyse` stage.
 
+mod budget;
 mod census;
 mod player;
 mod spare;
+mod study;
 
-use std::cell::Cell;
 use std::convert::Infallible;
 use std::path::PathBuf;
 
 use puzzlepipe_api::text::PathText;
 use puzzlepipe_api::{
-    Analysis, Budget, Context, FirstMove, Level, Meter, OptionError, Outcome, Product, Puzzle,
-    Request, Run, RunError, Stage, StageInfo, Status, Stop,
+    Budget, Context, Level, OptionError, Product, Puzzle, Run, RunError, Stage, StageInfo, Stop,
 };
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use self::census::Census;
+use self::budget::Remaining;
 use self::player::Player;
-use crate::cache::{Cache, Found};
-use crate::memory::MemoryCap;
+use self::study::Study;
+use crate::cache::Cache;
 use crate::options::Seconds;
-use crate::queue::work_through;
-use crate::solve::Solve;
+use crate::solve::{Job, Solve};
 
+/// Unless a budget is named: the positions to count, and the states for all the work on a level
+/// once it is solved.
 const DEFAULT_POSITIONS: u64 = 200_000;
+const DEFAULT_STATES: u64 = 40_000_000;
 const DEFAULT_LOOK_AHEAD: u32 = 2;
 const MOST_LOOK_AHEAD: u32 = 5;
 
-/// The simulated player may look at this many moves on one level, whatever the budget.
-const PLAYER_STATES: u64 = 200_000_000;
-
 /// Raise it whenever an analysis changes, to outdate cached ones.
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 /// Counts each level's positions and shortest solutions, finds its spare parts, and rates its
 /// difficulty. It solves the levels that have no outcome yet.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Analyse {
-    /// The most positions to count in each level; 200,000 by default.
+    /// The most states for all the work on each level.
     pub max_states: Option<u64>,
-    /// The longest time for each level.
+    /// The longest time for all the work on each level.
     pub time_limit: Option<Seconds>,
     /// How many moves the simulated player looks ahead, from 1 to 5; 2 by default.
     pub look_ahead: Option<u32>,
@@ -51,142 +50,38 @@ pub struct Analyse {
     pub cache: Option<PathBuf>,
 }
 
-/// The analysis of one level.
-struct Study<'a> {
-    start: &'a Puzzle,
-    outcome: &'a Outcome,
-    budget: &'a Budget,
-    context: Context<'a>,
-    /// Whether the clock or the machine has cut some part short.
-    cut_by: Cell<Option<Stop>>,
-}
-
-impl<'a> Study<'a> {
-    /// Each part of the work has the states and the time to itself.
-    fn meter(&self, states: Option<u64>) -> Meter<'a> {
-        Meter::on(
-            self.context.host,
-            &Budget {
-                states,
-                ..self.budget.clone()
-            },
-        )
-    }
-
-    fn note(&self, stop: Option<Stop>) {
-        self.cut_by.set(
-            self.cut_by
-                .get()
-                .or(stop.filter(|&stop| stop != Stop::States)),
-        );
-    }
-
-    fn solve(&self, puzzle: &Puzzle) -> Outcome {
-        let search = || puzzle.solve(&Request::default(), &mut self.meter(self.budget.states));
-        let outcome = puzzle.prune().unwrap_or_else(search);
-        self.note(outcome.stopped_by);
-        outcome
-    }
-
-    fn first_moves(&self, census: &Census) -> Vec<FirstMove> {
-        let best = self
-            .outcome
-            .solution
-            .as_ref()
-            .filter(|_| self.outcome.status == Status::Optimal);
-        let best = best.and_then(|solution| self.start.first_move(solution));
-        let judge = |(nth, (notation, after)): (usize, (String, Puzzle))| {
-            let (length, status) = if census.stopped_by.is_none() {
-                let number = census
-                    .graph
-                    .successors(0)
-                    .and_then(|numbers| numbers.get(nth));
-                (
-                    number
-                        .and_then(|&number| census.distance(number))
-                        .map(|left| left + 1),
-                    None,
-                )
-            } else if best.as_ref() == Some(&notation) || self.outcome.is_dead() {
-                (self.outcome.length, Some(self.outcome.status))
-            } else {
-                let outcome = self.solve(&after);
-                (outcome.length.map(|left| left + 1), Some(outcome.status))
-            };
-            FirstMove::new(notation, length, status)
-        };
-        let moves = if self.start.is_won() {
-            Vec::new()
-        } else {
-            self.start.successors()
-        };
-        moves.into_iter().enumerate().map(judge).collect()
-    }
-
-    fn count(&self, census: &Census) -> Analysis {
-        let mut analysis = Analysis::default();
-        analysis.positions = census.graph.positions().into();
-        analysis.dead_positions = census.dead_positions();
-        analysis.first_moves = self.first_moves(census);
-        analysis.stopped_by = census.stopped_by;
-        if census.has_shortest_solutions() {
-            let solutions = census.shortest_solutions();
-            analysis.shortest_solutions = solutions.unwrap_or(u64::MAX);
-            analysis.shortest_solutions_exact = solutions.is_some();
-        } else if self.outcome.status == Status::Optimal {
-            // Each first move that is as good as the best starts at least one.
-            let is_best = |first: &&FirstMove| first.length == self.outcome.length;
-            analysis.shortest_solutions =
-                analysis.first_moves.iter().filter(is_best).count() as u64;
-        } else {
-            analysis.shortest_solutions = self.outcome.solution.is_some().into();
-            analysis.shortest_solutions_exact = self.outcome.is_dead();
-        }
-        analysis.exact = census.stopped_by.is_none() && analysis.shortest_solutions_exact;
-        analysis
-    }
-
-    fn run(&self, player: &Player) -> Found<Analysis> {
-        let census = Census::take(self.start.graph(), &mut self.meter(self.budget.states));
-        self.note(census.stopped_by);
-        let mut analysis = self.count(&census);
-        let solution = self.outcome.solution.as_deref();
-        if let Some(solution) = solution.filter(|_| self.outcome.status == Status::Optimal) {
-            let meter = &mut self.meter(self.budget.states);
-            analysis.spare = spare::find(self.start, solution, &census, meter, |puzzle| {
-                self.solve(puzzle)
-            });
-            self.note(meter.check_clock().err());
-        }
-        drop(census);
-        match solution
-            .map(|solution| player.rate(self.start, solution, &mut self.meter(Some(PLAYER_STATES))))
-        {
-            Some(Ok(rating)) => {
-                analysis.difficulty = Some(rating.difficulty);
-                analysis.win_chance = Some(rating.win_chance);
-            }
-            Some(Err(stop)) => self.note(Some(stop)),
-            None => {}
-        }
-        // Any of its searches may have used up the budget, so it holds only for this one.
-        let stopped_by = self.cut_by.get().or(Some(Stop::States));
-        Found {
-            answer: analysis,
-            states: 0,
-            stopped_by,
-        }
-    }
-}
-
 fn is_analysable(level: &Level) -> bool {
     !level.elsewhere && level.puzzle.as_ref().is_some_and(Puzzle::is_open_to_play)
 }
 
 impl Analyse {
-    fn analyse(&self, level: &mut Level, budget: &Budget, cache: &Cache, context: Context) {
+    /// Solves `level` if need be, with half of the `named` budget, and analyses it with what is left.
+    fn analyse(
+        &self,
+        level: &mut Level,
+        named: &Budget,
+        solver: &Job,
+        cache: &Cache,
+    ) -> Result<(), RunError> {
+        let host = solver.context.host;
+        let started = named.time.map(|_| host.now()).unwrap_or_default();
+        let needs_search = level
+            .outcome
+            .as_ref()
+            .is_none_or(|outcome| outcome.stopped_by == Some(Stop::Memory));
+        let spent = if needs_search {
+            solver.solve(level)?
+        } else {
+            0
+        };
         let (Some(start), Some(outcome)) = (level.playable(), &level.outcome) else {
-            return;
+            return Ok(());
+        };
+        let is_named = named.states.is_some() || named.time.is_some();
+        let left = named.states.map(|states| states.saturating_sub(spent));
+        let budget = Budget {
+            states: if is_named { left } else { Some(DEFAULT_STATES) },
+            ..named.clone()
         };
         let player = Player {
             look_ahead: self.look_ahead.unwrap_or(DEFAULT_LOOK_AHEAD),
@@ -195,23 +90,25 @@ impl Analyse {
         let study = Study {
             start: &start,
             outcome,
-            budget,
-            context,
-            cut_by: Cell::new(None),
+            remaining: Remaining::new(budget.clone(), started, host),
+            max_states: (!is_named).then_some(DEFAULT_POSITIONS),
         };
         let question = (
             Self::INFO.name,
             VERSION,
             outcome,
+            is_named,
             player.look_ahead,
             player.seed,
         );
         let search = || Ok::<_, Infallible>(study.run(&player));
-        let Ok(analysis) = cache.answer((&start, question), budget, |_| true, search);
+        let Ok(found) = cache.answer((&start, question), &budget, |_| true, search);
+        let analysis = found.answer;
         // A game that lists no moves has nothing to count.
         let has_moves =
             !analysis.first_moves.is_empty() || outcome.length.is_none_or(|length| length == 0);
         level.analysis = has_moves.then(|| Box::new(analysis));
+        Ok(())
     }
 }
 
@@ -238,43 +135,30 @@ impl Stage for Analyse {
     }
 
     fn run(&self, run: &mut Run, context: Context) -> Result<(), RunError> {
-        let is_unsolved = |level: &Level| is_analysable(level) && level.outcome.is_none();
-        if run
-            .packs
-            .iter()
-            .flat_map(|pack| &pack.levels)
-            .any(is_unsolved)
-        {
-            let solve = Solve {
-                time_limit: self.time_limit,
-                cache: self.cache.clone(),
-                ..Solve::default()
-            };
-            solve.run_where(run, context, |_, level| is_unsolved(level))?;
-        }
-        let settings = context.settings;
-        let time = settings.time_limit.or(self.time_limit.map(|limit| limit.0));
-        let budget = Budget {
-            states: settings
-                .max_states
-                .or(self.max_states)
-                .or(time.is_none().then_some(DEFAULT_POSITIONS)),
-            time,
-            memory: MemoryCap::new(settings.memory, context.host).for_searches(&run.packs),
+        let solve = Solve {
+            max_states: self.max_states,
+            time_limit: self.time_limit,
+            cache: self.cache.clone(),
+            ..Solve::default()
         };
-        let folder = settings
-            .cache
-            .clone()
-            .or(self.cache.as_ref().map(|folder| settings.base.join(folder)));
-        let cache = Cache::new(context.host, folder);
+        let mut solver = solve.job(run, context);
+        let named = Budget {
+            states: solver.max_states,
+            time: solver.time_limit,
+            memory: solver.memory.clone(),
+        };
+        solver.max_states = named.states.map(|states| states.div_ceil(2));
+        solver.time_limit = named.time.map(|time| time / 2);
+        let cache = solver.cache.for_other_answers();
         let levels = run.packs.iter_mut().flat_map(|pack| &mut pack.levels);
         let levels: Vec<&mut Level> = levels.filter(|level| is_analysable(level)).collect();
-        context.progress.begin(Self::INFO.name, levels.len());
-        let result = work_through(levels.into_iter(), context, |level| {
-            self.analyse(level, &budget, &cache, context);
-            Ok(())
+        let has_unsolved = levels.iter().any(|level| level.outcome.is_none());
+        let result = solver.search_each(Self::INFO.name, levels, |level| {
+            self.analyse(level, &named, &solver, &cache)
         });
-        context.progress.end();
+        if has_unsolved {
+            solver.cache.report("searched", run);
+        }
         cache.report("analysed", run);
         let is_closed = |level: &Level| {
             level

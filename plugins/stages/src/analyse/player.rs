@@ -15,6 +15,10 @@ const MOST_STARTS: usize = 30;
 /// every time.
 const MOVES_FOR_A_WHIM: usize = 8;
 
+/// It looks at no more moves than this for each state of its budget, and on one level.
+const MAX_LOOKS_FOR_A_STATE: u64 = 1000;
+const MAX_LOOKS: u64 = 200_000_000;
+const LOOKS_BETWEEN_CHECKS: u64 = 1 << 14;
 /// A graph is begun anew past this size.
 const MOST_BYTES: usize = 16 << 20;
 
@@ -24,6 +28,7 @@ pub(super) struct Player {
 }
 
 /// How a player fared on a level.
+#[derive(Clone, Copy)]
 pub(super) struct Rating {
     pub difficulty: f64,
     pub win_chance: f64,
@@ -41,13 +46,35 @@ const HOPELESS: Prospect = Prospect {
     moves: 0,
 };
 
+/// What the player may still do. Its states are the positions that it meets for the first time.
+struct Effort<'a, 'm> {
+    meter: &'a mut Meter<'m>,
+    looks_left: u64,
+}
+
+impl Effort<'_, '_> {
+    /// Lists the moves from `position`, and gives their number.
+    fn look_at(&mut self, position: u32, graph: &mut Graph) -> Result<usize, Stop> {
+        let known = graph.positions();
+        let moves = graph.expand(position).len();
+        self.meter.spend((graph.positions() - known).into())?;
+        let before = self.looks_left;
+        self.looks_left = before.checked_sub(1 + moves as u64).ok_or(Stop::States)?;
+        // The meter reads the clock only as states are spent.
+        if before / LOOKS_BETWEEN_CHECKS != self.looks_left / LOOKS_BETWEEN_CHECKS {
+            self.meter.check_clock()?;
+        }
+        Ok(moves)
+    }
+}
+
 /// The best standing within `depth` moves of `position`. A position counts only if play can go on
 /// from it.
 fn prospect(
     graph: &mut Graph,
     position: u32,
     depth: u32,
-    meter: &mut Meter,
+    effort: &mut Effort,
 ) -> Result<Prospect, Stop> {
     let here = Prospect {
         standing: graph.standing(position),
@@ -56,12 +83,11 @@ fn prospect(
     if depth == 0 || !matches!(here.standing, Standing::Open(_)) {
         return Ok(here);
     }
-    let moves = graph.expand(position).len();
-    meter.spend(1 + moves as u64)?;
+    let moves = effort.look_at(position, graph)?;
     let mut best = HOPELESS;
     for index in 0..moves {
         let next = graph.expand(position)[index];
-        let seen = prospect(graph, next, depth - 1, meter)?;
+        let seen = prospect(graph, next, depth - 1, effort)?;
         best = best.min(Prospect {
             moves: seen.moves + 1,
             ..seen
@@ -82,7 +108,7 @@ impl Player {
         graph: &mut Graph,
         patience: usize,
         rng: &mut Rng,
-        meter: &mut Meter,
+        effort: &mut Effort,
     ) -> Result<bool, Stop> {
         let mut position = 0;
         let mut visited = FxHashSet::from_iter([position]);
@@ -94,9 +120,10 @@ impl Player {
                 self.look_ahead - 1
             };
             choices.clear();
+            effort.look_at(position, graph)?;
             for next in graph.expand(position).to_vec() {
                 if !visited.contains(&next) {
-                    choices.push((prospect(graph, next, depth, meter)?, next));
+                    choices.push((prospect(graph, next, depth, effort)?, next));
                 }
             }
             let best = choices
@@ -120,13 +147,13 @@ impl Player {
         start: &Puzzle,
         left: usize,
         games: u32,
-        meter: &mut Meter,
+        effort: &mut Effort,
     ) -> Result<f64, Stop> {
         let mut rng = Rng::new(self.seed, left as u64);
         let mut graph = start.graph();
         let mut wins = 0;
         for _ in 0..games {
-            wins += u32::from(self.wins(&mut graph, 3 * left + 10, &mut rng, meter)?);
+            wins += u32::from(self.wins(&mut graph, 3 * left + 10, &mut rng, effort)?);
             if graph.bytes() > MOST_BYTES {
                 graph = start.graph();
             }
@@ -136,6 +163,11 @@ impl Player {
 
     /// Rates a level by games from the positions along `solution`.
     pub fn rate(&self, start: &Puzzle, solution: &str, meter: &mut Meter) -> Result<Rating, Stop> {
+        let looks_left = meter
+            .remaining()
+            .saturating_mul(MAX_LOOKS_FOR_A_STATE)
+            .min(MAX_LOOKS);
+        let mut effort = Effort { meter, looks_left };
         let mut trail = vec![start.clone()];
         trail.extend(start.trail(solution).into_iter().flatten());
         let length = trail.len() - 1;
@@ -150,7 +182,7 @@ impl Player {
             } else {
                 GAMES_FROM_ELSEWHERE
             };
-            let rate = self.win_rate(&trail[played], length - played, games, meter)?;
+            let rate = self.win_rate(&trail[played], length - played, games, &mut effort)?;
             if played == 0 {
                 rating.win_chance = rate;
             }

@@ -1,6 +1,6 @@
 //! The parts of a level that no shortest solution needs.
 
-use puzzlepipe_api::{Meter, Outcome, Part, Puzzle, Status, Stop};
+use puzzlepipe_api::{Meter, Outcome, Puzzle, Status, Stop};
 use rustc_hash::FxHashSet;
 
 use super::census::Census;
@@ -36,38 +36,28 @@ fn keeps_every_solution(
     Ok(true)
 }
 
-/// The names of the spare parts of a level whose shortest solution is `solution`; `None` if some
-/// part can't be judged.
-pub(super) fn find(
+/// Whether every shortest solution of `start`, of which `solution` is one, also wins `without`;
+/// `None` if `census` does not have them all.
+pub(super) fn keeps_solutions(
     start: &Puzzle,
+    without: &Puzzle,
     solution: &str,
     census: &Census,
     meter: &mut Meter,
-    solve: impl Fn(&Puzzle) -> Outcome,
-) -> Option<Vec<String>> {
-    let length = start.count_moves(solution).ok()?;
-    let mut spare = Vec::new();
-    for Part {
-        name,
-        without,
-        is_interchangeable,
-        ..
-    } in start.parts()
-    {
-        let is_spare = if is_interchangeable {
-            let outcome = solve(&without);
-            let is_longer =
-                outcome.status == Status::Unsolvable || outcome.lower_bound > Some(length);
-            let is_as_short = outcome.length.is_some_and(|found| found <= length);
-            (is_longer || is_as_short).then_some(is_as_short)?
-        } else if !matches!(without.trail(solution).pop(), Some(Ok(end)) if end.is_won()) {
-            false
-        } else if census.has_shortest_solutions() {
-            keeps_every_solution(start, &without, census, meter).ok()?
-        } else {
-            return None;
-        };
-        spare.extend(is_spare.then_some(name));
+) -> Result<Option<bool>, Stop> {
+    if !matches!(without.trail(solution).pop(), Some(Ok(end)) if end.is_won()) {
+        Ok(Some(false))
+    } else if census.has_shortest_solutions() {
+        keeps_every_solution(start, without, census, meter).map(Some)
+    } else {
+        Ok(None)
     }
-    Some(spare)
+}
+
+/// Whether the level without some part can be solved in `length` moves; `None` if its `outcome`
+/// leaves that open.
+pub(super) fn is_as_short(outcome: &Outcome, length: u32) -> Option<bool> {
+    let is_longer = outcome.status == Status::Unsolvable || outcome.lower_bound > Some(length);
+    let is_as_short = outcome.length.is_some_and(|found| found <= length);
+    (is_longer || is_as_short).then_some(is_as_short)
 }

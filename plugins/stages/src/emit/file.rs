@@ -6,7 +6,8 @@ use std::sync::Arc;
 use puzzlepipe_api::emitted::{IndexLine, Origin, Part, WrittenLevel};
 use puzzlepipe_api::text::{PathText, count};
 use puzzlepipe_api::{
-    Context, Cutoff, Diagnostic, Output, Pack, RunError, Severity, Source, WriteOptions, codes,
+    Context, Cutoff, Diagnostic, MemoryPool, Output, Pack, Run, RunError, Severity, Source,
+    WriteOptions, codes,
 };
 
 use super::options::Emit;
@@ -20,6 +21,7 @@ pub(super) struct Draft<'a> {
     target: &'a Target<'a>,
     context: Context<'a>,
     options: WriteOptions,
+    memory: MemoryPool,
     wants_second_solution: bool,
     /// Whether it gets a line in its folder's index.
     is_indexed: bool,
@@ -37,17 +39,19 @@ impl<'a> Draft<'a> {
     pub fn new(
         emit: &'a Emit,
         target: &'a Target<'a>,
-        packs: &[Pack],
+        run: &Run,
         is_indexed: bool,
         context: Context<'a>,
     ) -> Self {
         let numbered = target.levels.iter().zip(0..);
-        let damaged = numbered.filter(|(place, _)| packs[place.pack].levels[place.level].damaged);
+        let damaged =
+            numbered.filter(|(place, _)| run.packs[place.pack].levels[place.level].damaged);
         Self {
             emit,
             target,
             context,
             options: emit.write_options(context),
+            memory: run.memory.clone(),
             wants_second_solution: emit.wants_second_solution(context),
             is_indexed,
             left_out: damaged.map(|(_, number)| number).collect(),
@@ -98,6 +102,7 @@ impl<'a> Draft<'a> {
     fn write(&self, packs: &[Pack]) -> Result<Written, RunError> {
         let format = self.target.format;
         let mut out = Output::new(self.options.clone());
+        out.memory = self.memory.clone();
         let view = self.view(packs, &mut out);
         format.write_on(&view, self.context.host, &mut out)?;
         let stem = self

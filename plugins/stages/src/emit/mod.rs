@@ -121,8 +121,8 @@ impl Stage for Emit {
             let mut room = run.memory.lease();
             room.resize(BYTES_FOR_A_COPY * target.levels.len())
                 .map_err(out_of_memory)?;
-            let made = Draft::new(self, &target, &run.packs, is_indexed, context)
-                .finish(&mut run.packs)?;
+            let made =
+                Draft::new(self, &target, run, is_indexed, context).finish(&mut run.packs)?;
             drop(room);
             let Some((bytes, origin)) = made else {
                 run.origins.entry(target.path).or_default();

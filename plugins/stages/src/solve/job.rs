@@ -4,14 +4,15 @@ use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
 use puzzlepipe_api::{
-    Budget, Context, Level, MemoryPool, Meter, Options, Outcome, Puzzle, Request, RunError, Verdict,
+    Budget, Context, Level, MemoryPool, Meter, Options, Outcome, Puzzle, Request, RunError, Status,
+    Stop, Verdict, interrupted,
 };
 
 use crate::cache::{Cache, Found};
-use crate::queue::label;
+use crate::queue::{label, work_through};
 
 /// One run of the stage.
-pub(super) struct Job<'a> {
+pub(crate) struct Job<'a> {
     pub context: Context<'a>,
     pub audit: bool,
     pub max_states: Option<u64>,
@@ -25,13 +26,22 @@ pub(super) struct Job<'a> {
     pub cache: Cache<'a>,
 }
 
-/// Whether the solution in `outcome`, if any, wins by the plain rules in as many moves as is
-/// claimed.
-fn replays(outcome: &Outcome, puzzle: &Puzzle) -> bool {
-    let Some(solution) = &outcome.solution else {
-        return true;
-    };
-    matches!(puzzle.replay(solution), Verdict::Wins(length) if Some(length) == outcome.length)
+/// Whether `outcome` holds what it claims, as far as that can be seen without a search: a solution
+/// that wins by the plain rules in so many moves, bounds that agree with it, and nothing that the
+/// level's own solution refutes.
+fn holds_its_claims(outcome: &Outcome, puzzle: &Puzzle, request: &Request) -> bool {
+    let wins = |solution: &String| matches!(puzzle.replay(solution), Verdict::Wins(length) if Some(length) == outcome.length);
+    let is_solved = outcome.solution.as_ref().is_some_and(wins);
+    let is_unsolved = outcome.solution.is_none() && outcome.length.is_none();
+    let known = request.known.map(|(_, length)| length);
+    let is_bound_refuted = known.is_some_and(|known| outcome.lower_bound > Some(known));
+    !is_bound_refuted
+        && match outcome.status {
+            Status::Optimal => is_solved && outcome.lower_bound == outcome.length,
+            Status::Solved => is_solved && outcome.lower_bound < outcome.length,
+            Status::Unsolvable => is_unsolved && known.is_none(),
+            _ => is_unsolved,
+        }
 }
 
 /// The shortest stored solution that wins, if need be without its illegal moves.
@@ -97,9 +107,9 @@ impl Job<'_> {
         let outcome = puzzle.solve(request, &mut meter);
         tracing::info!(states = meter.spent(), %outcome, "searched");
 
-        if !replays(&outcome, puzzle) {
+        if !holds_its_claims(&outcome, puzzle, request) {
             let problem = format!(
-                "found a solution to level {label} that its own rules refuse; please report this"
+                "gave a result for level {label} that its own rules refute; please report this"
             );
             return Err(RunError::Plugin {
                 name: puzzle.game().name.to_owned(),
@@ -119,12 +129,47 @@ impl Job<'_> {
         puzzle: &Puzzle,
         request: &Request,
         label: &str,
-    ) -> Result<Outcome, RunError> {
+    ) -> Result<Found<Outcome>, RunError> {
         let budget = self.budget(puzzle);
-        let is_sound = |outcome: &Outcome| replays(outcome, puzzle);
+        let is_sound = |outcome: &Outcome| holds_its_claims(outcome, puzzle, request);
         let search = || self.search(puzzle, request, &budget, label);
         self.cache
             .answer((puzzle, request), &budget, is_sound, search)
+    }
+
+    /// Shares `work`, which solves a level, between the threads. The levels that ran out of memory
+    /// while they had to share it are then searched again, one at a time. Otherwise the result would
+    /// depend on `--jobs`.
+    pub fn search_each(
+        &self,
+        stage: &str,
+        mut levels: Vec<&mut Level>,
+        work: impl Fn(&mut Level) -> Result<(), RunError> + Sync,
+    ) -> Result<(), RunError> {
+        let progress = self.context.progress;
+        progress.begin(stage, levels.len());
+        let mut result = work_through(
+            levels.iter_mut().map(|level| &mut **level),
+            self.context,
+            &work,
+        );
+        let was_shared = rayon::current_num_threads() > 1 && levels.len() > 1;
+        if was_shared && self.time_limit.is_none() {
+            levels.retain(|level| {
+                level
+                    .outcome
+                    .as_ref()
+                    .is_some_and(|outcome| outcome.stopped_by == Some(Stop::Memory))
+            });
+            result = result.and_then(|()| {
+                levels
+                    .into_iter()
+                    .take_while(|_| !interrupted())
+                    .try_for_each(&work)
+            });
+        }
+        progress.end();
+        result
     }
 
     fn request(&self, puzzle: &Puzzle) -> Request<'_> {
@@ -139,13 +184,14 @@ impl Job<'_> {
         let request = self.request(puzzle);
         match puzzle.prune() {
             Some(dead) if !puzzle.searches_dead(&request) => Ok(dead),
-            _ => self.outcome(puzzle, &request, label),
+            _ => Ok(self.outcome(puzzle, &request, label)?.answer),
         }
     }
 
-    pub fn solve(&self, level: &mut Level) -> Result<(), RunError> {
+    /// Gives `level` its outcome, and says how many states that took.
+    pub fn solve(&self, level: &mut Level) -> Result<u64, RunError> {
         let Some(puzzle) = level.playable() else {
-            return Ok(());
+            return Ok(0);
         };
         let mut request = self.request(&puzzle);
         let is_pruned = level
@@ -153,7 +199,7 @@ impl Job<'_> {
             .as_ref()
             .is_some_and(|outcome| outcome.is_dead());
         if is_pruned && !puzzle.searches_dead(&request) {
-            return Ok(());
+            return Ok(0);
         }
         let known = known_solution(level, &puzzle);
         request.known = known
@@ -162,19 +208,52 @@ impl Job<'_> {
         request.par = level.par;
         request.to_beat = level.effective_par().filter(|_| self.audit);
         let label = label(level);
-        let outcome = self.outcome(&puzzle, &request, &label)?;
+        let Found {
+            answer: outcome,
+            states,
+            ..
+        } = self.outcome(&puzzle, &request, &label)?;
         // A prune's reason stands, unless the search has something to add.
         if is_pruned && outcome.details.is_empty() {
-            return Ok(());
+            return Ok(states);
         }
         let details: usize = outcome.details.values().map(count_values).sum();
         level.conclude(outcome);
         let kept = self
             .kept_memory
             .take(size_of::<Outcome>() + details * size_of::<serde_json::Value>());
-        kept.map_err(|_| RunError::Memory {
+        kept.map(|()| states).map_err(|_| RunError::Memory {
             action: "keep the outcome of",
             path: format!("level {label}").into(),
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn an_outcome_must_hold_what_it_claims() {
+        let puzzle = Puzzle::new(puzzlepipe_vexed::Notation::Android.read("a.a").unwrap().0);
+        let mut request = Request::default();
+        request.known = Some(("aA", 1));
+        let holds =
+            |json| holds_its_claims(&serde_json::from_value(json).unwrap(), &puzzle, &request);
+        assert!(holds(
+            json!({"status": "optimal", "solution": "aA", "length": 1, "lower_bound": 1})
+        ));
+        for lie in [
+            json!({"status": "optimal"}),
+            json!({"status": "optimal", "length": 1, "lower_bound": 1}),
+            json!({"status": "optimal", "solution": "aA", "length": 1, "lower_bound": 0}),
+            json!({"status": "optimal", "solution": "Aa", "length": 1, "lower_bound": 1}),
+            json!({"status": "unknown", "lower_bound": 2}),
+            json!({"status": "unsolvable"}),
+        ] {
+            assert!(!holds(lie.clone()), "{lie}");
+        }
     }
 }

@@ -7,18 +7,16 @@ use std::path::PathBuf;
 
 use puzzlepipe_api::{
     Context, Level, OptionError, Options, Pack, Product, Run, RunError, Scope, Stage, StageInfo,
-    Stop, interrupted,
 };
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 pub use self::go_on::GoOn;
-use self::job::Job;
+pub(crate) use self::job::Job;
 use crate::cache::Cache;
 use crate::levels::apply_rules;
 use crate::memory::MemoryCap;
 use crate::options::{Bytes, Seconds};
-use crate::queue::work_through;
 
 /// Searches each level for a shortest solution, or for advice.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
@@ -59,26 +57,8 @@ impl Stage for Solve {
     }
 }
 
-/// Searches again, one at a time, the levels that ran out of memory while they had to share it.
-/// Otherwise the result would depend on `--jobs`.
-fn retry_alone(levels: Vec<&mut Level>, job: &Job) -> Result<(), RunError> {
-    if rayon::current_num_threads() == 1 || levels.len() == 1 || job.time_limit.is_some() {
-        return Ok(());
-    }
-    for level in levels.into_iter().take_while(|_| !interrupted()) {
-        if level
-            .outcome
-            .as_ref()
-            .is_some_and(|outcome| outcome.stopped_by == Some(Stop::Memory))
-        {
-            job.solve(level)?;
-        }
-    }
-    Ok(())
-}
-
 impl Solve {
-    fn job<'a>(&self, run: &Run, context: Context<'a>) -> Job<'a> {
+    pub(crate) fn job<'a>(&self, run: &Run, context: Context<'a>) -> Job<'a> {
         let settings = context.settings;
         let cap = MemoryCap::new(
             settings.memory.or(self.memory.map(|memory| memory.0)),
@@ -131,11 +111,7 @@ impl Solve {
                 .filter(|(_, is_chosen)| *is_chosen);
             levels.extend(chosen.map(|(level, _)| level));
         }
-        context.progress.begin(Self::INFO.name, levels.len());
-        let queue = levels.iter_mut().map(|level| &mut **level);
-        let result = work_through(queue, context, |level| job.solve(level));
-        let result = result.and_then(|()| retry_alone(levels, &job));
-        context.progress.end();
+        let result = job.search_each(Self::INFO.name, levels, |level| job.solve(level).map(drop));
         job.cache.report("searched", run);
         result
     }

@@ -1,0 +1,138 @@
+//! The analysis of one level that has its outcome.
+
+use puzzlepipe_api::{Analysis, FirstMove, Outcome, Puzzle, Request, Status, Stop};
+
+use super::budget::Remaining;
+use super::census::Census;
+use super::player::Player;
+use super::spare;
+use crate::cache::Found;
+
+pub(super) struct Study<'a> {
+    pub start: &'a Puzzle,
+    pub outcome: &'a Outcome,
+    pub remaining: Remaining<'a>,
+    /// The most states for the count, and for each further search.
+    pub max_states: Option<u64>,
+}
+
+impl Study<'_> {
+    /// Solves another position within one of `shares` shares of what is left.
+    fn solve(&mut self, puzzle: &Puzzle, shares: usize) -> Outcome {
+        self.remaining.spend(shares, self.max_states, |meter| {
+            let outcome = match meter.spend(1) {
+                Ok(()) => puzzle
+                    .prune()
+                    .unwrap_or_else(|| puzzle.solve(&Request::default(), meter)),
+                Err(stop) => Outcome::unknown(None, stop),
+            };
+            let stop = outcome.stopped_by;
+            (outcome, stop)
+        })
+    }
+
+    fn shortest_solution(&self) -> Option<&str> {
+        self.outcome
+            .solution
+            .as_deref()
+            .filter(|_| self.outcome.status == Status::Optimal)
+    }
+
+    fn first_moves(&mut self, census: &Census) -> Vec<FirstMove> {
+        if self.start.is_won() {
+            return Vec::new();
+        }
+        let best = self
+            .shortest_solution()
+            .and_then(|solution| self.start.first_move(solution));
+        let moves = self.start.successors();
+        // The spare parts come after these, and need a share too.
+        let shares = moves.len() + 1;
+        let judge = |(nth, (notation, after)): (usize, (String, Puzzle))| {
+            if census.stopped_by.is_none() {
+                let number = census
+                    .graph
+                    .successors(0)
+                    .and_then(|numbers| numbers.get(nth));
+                let left = number.and_then(|&number| census.distance(number));
+                FirstMove::new(notation, left.map(|left| left + 1), None)
+            } else if best.as_ref() == Some(&notation) || self.outcome.is_dead() {
+                FirstMove::new(notation, self.outcome.length, Some(self.outcome.status))
+            } else {
+                let outcome = self.solve(&after, shares - nth);
+                FirstMove::new(
+                    notation,
+                    outcome.length.map(|left| left + 1),
+                    Some(outcome.status),
+                )
+            }
+        };
+        moves.into_iter().enumerate().map(judge).collect()
+    }
+
+    fn count(&mut self, census: &Census, analysis: &mut Analysis) {
+        analysis.positions = census.graph.positions().into();
+        analysis.dead_positions = census.dead_positions();
+        analysis.first_moves = self.first_moves(census);
+        analysis.stopped_by = census.stopped_by;
+        if census.has_shortest_solutions() {
+            let solutions = census.shortest_solutions();
+            analysis.shortest_solutions = solutions.unwrap_or(u64::MAX);
+            analysis.shortest_solutions_exact = solutions.is_some();
+        } else if self.outcome.status == Status::Optimal {
+            // Each first move that is as good as the best starts at least one.
+            let is_best = |first: &&FirstMove| first.length == self.outcome.length;
+            analysis.shortest_solutions =
+                analysis.first_moves.iter().filter(is_best).count() as u64;
+        } else {
+            analysis.shortest_solutions = self.outcome.solution.is_some().into();
+            analysis.shortest_solutions_exact = self.outcome.is_dead();
+        }
+        analysis.exact = census.stopped_by.is_none() && analysis.shortest_solutions_exact;
+    }
+
+    /// The names of the spare parts; `None` if some part can't be judged.
+    fn spare_parts(&mut self, census: &Census) -> Option<Vec<String>> {
+        let solution = self.shortest_solution()?.to_owned();
+        let mut names = Vec::new();
+        for part in self.start.parts() {
+            let is_spare = if part.is_interchangeable {
+                spare::is_as_short(&self.solve(&part.without, 1), self.outcome.length?)?
+            } else {
+                self.remaining.spend(1, None, |meter| {
+                    let kept =
+                        spare::keeps_solutions(self.start, &part.without, &solution, census, meter);
+                    (kept.ok().flatten(), kept.err())
+                })?
+            };
+            names.extend(is_spare.then_some(part.name));
+        }
+        Some(names)
+    }
+
+    pub fn run(mut self, player: &Player) -> Found<Analysis> {
+        let mut analysis = Analysis::default();
+        let census = self.remaining.spend(2, self.max_states, |meter| {
+            let census = Census::take(self.start.graph(), meter);
+            let stop = census.stopped_by;
+            (census, stop)
+        });
+        if let Some(solution) = &self.outcome.solution {
+            let rating = self.remaining.spend(2, None, |meter| {
+                let rating = player.rate(self.start, solution, meter);
+                (rating.ok(), rating.err())
+            });
+            analysis.difficulty = rating.map(|rating| rating.difficulty);
+            analysis.win_chance = rating.map(|rating| rating.win_chance);
+        }
+        self.count(&census, &mut analysis);
+        analysis.spare = self.spare_parts(&census);
+        // Any of its searches may have used up its share, so it holds only for this very budget.
+        let stopped_by = self.remaining.cut_by.or(Some(Stop::States));
+        Found {
+            answer: analysis,
+            states: 0,
+            stopped_by,
+        }
+    }
+}
