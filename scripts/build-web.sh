@@ -1,22 +1,28 @@
 #!/usr/bin/env bash
 # Builds the app as a static site in DIR. It needs `rustup target add wasm32-unknown-unknown`.
+# MANIFEST is that of a crate with plugins of its own, which calls `puzzlepipe::web_module!`.
 set -euo pipefail
-if (($# != 1)); then
-  echo "usage: $0 DIR" >&2
+if (($# < 1 || $# > 2)); then
+  echo "usage: $0 DIR [MANIFEST]" >&2
   exit 2
 fi
-mkdir -p "$1"
-site=$(cd "$1" && pwd)
-cd "$(dirname "$0")/.."
+web=$(cd "$(dirname "$0")/../web" && pwd)
+site=$1
+manifest=${2:-$web/wasm/Cargo.toml}
+mkdir -p "$site"
 
-cargo build --locked --profile web --target wasm32-unknown-unknown --package puzzlepipe-wasm
-module=${CARGO_TARGET_DIR:-target}/wasm32-unknown-unknown/web/puzzlepipe_wasm.wasm
+# Only cargo knows where the module of another crate ends up.
+module=$(
+  cargo build --locked --lib --manifest-path "$manifest" --target wasm32-unknown-unknown \
+    --config "$web/wasm/profile.toml" --profile web --message-format json-render-diagnostics |
+    grep -o '"[^"]*\.wasm"' | tail -n 1 | tr -d '"'
+)
 
 names=(puzzlepipe.wasm)
 cp "$module" "$site/puzzlepipe.wasm"
-for file in engine/assets/*.{css,js} web/app/* web/static/*; do
+for file in "$web"/report/*.{css,js} "$web"/app/* "$web"/static/*; do
   name=${file##*/}
-  case $name in offline.js | report.js | types.js) continue ;; esac
+  case $name in offline.js | report.js) continue ;; esac
   cp "$file" "$site/$name"
   names+=("$name")
 done
@@ -24,5 +30,5 @@ done
 # The service worker changes with every file, which is how browsers learn of a new version.
 hash=$(cd "$site" && cat "${names[@]}" | cksum | tr ' ' -)
 files=$(printf '"%s", ' "${names[@]}")
-sed "s/{ hash: \"\", files: \[\] }/{ hash: \"$hash\", files: [${files%, }] }/" web/static/offline.js >"$site/offline.js"
+sed "s/{ hash: \"\", files: \[\] }/{ hash: \"$hash\", files: [${files%, }] }/" "$web/static/offline.js" >"$site/offline.js"
 echo "$site: the module has $(($(gzip -c "$site/puzzlepipe.wasm" | wc -c) / 1000)) kB gzipped"

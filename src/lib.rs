@@ -71,24 +71,27 @@
 //! // In your `fn main`: puzzlepipe::main(registry)
 //! ```
 
-mod cli;
-mod disk;
-mod exit;
-mod patience;
 mod pipeline;
 mod report;
-#[cfg(feature = "serve")]
-mod serve;
 
+// A browser has no files, processes or sockets.
+#[cfg(not(target_family = "wasm"))]
+mod cli;
+#[cfg(not(target_family = "wasm"))]
+mod disk;
+#[cfg(not(target_family = "wasm"))]
+mod exit;
+#[cfg(all(feature = "serve", not(target_family = "wasm")))]
+mod serve;
+#[cfg(not(target_family = "wasm"))]
+mod shutdown;
+
+#[cfg(not(target_family = "wasm"))]
 pub use cli::main;
 pub use pipeline::Pipeline;
 pub use puzzlepipe_api as api;
 pub use puzzlepipe_engine::report::Form as ReportForm;
-pub use puzzlepipe_engine::{Error, Files};
+pub use puzzlepipe_engine::{Error, Files, builtin};
 pub use puzzlepipe_search as search;
+pub use puzzlepipe_web::web_module;
 pub use report::Report;
-
-/// The formats, games and stages that come with puzzlepipe, on this machine's files.
-pub fn builtin() -> api::Registry {
-    puzzlepipe_engine::builtin().with_host(disk::Disk::default())
-}

@@ -2,11 +2,12 @@
 
 use puzzlepipe_api::Registry;
 use puzzlepipe_formats as formats;
+use puzzlepipe_pictures as pictures;
 use puzzlepipe_stages as stages;
 
-/// The games and formats of [`builtin`]. The app reads no config, and is far smaller without the
-/// stages that only a config names.
-pub fn games_and_formats() -> Registry {
+/// [`builtin`] without the stages that only a config names. The app reads no config, and is far
+/// smaller without them.
+pub fn without_config() -> Registry {
     Registry::default()
         .with_records(crate::records::kind_of_record)
         .with_game::<puzzlepipe_vexed::Board>()
@@ -23,22 +24,26 @@ pub fn games_and_formats() -> Registry {
         .with_format(formats::Screenshot)
         .with_format(formats::Voltorb)
         .with_format(formats::Model)
-        .with_format(formats::Svg)
-        .with_format(formats::Png)
-        .with_format(formats::Gif)
-}
-
-/// The formats, games and stages that come with puzzlepipe.
-pub fn builtin() -> Registry {
-    games_and_formats()
+        .with_format(pictures::Svg)
+        .with_format(pictures::Png)
+        .with_format(pictures::Gif)
         .with_stage::<stages::Parse>()
         .with_stage::<stages::Validate>()
         .with_stage::<stages::PruneCheck>()
         .with_stage::<stages::Solve>()
         .with_stage::<stages::Verify>()
         .with_stage::<stages::Emit>()
-        .with_stage::<stages::Generate>()
+        .with_stage::<stages::Fix>()
         .with_stage::<stages::Analyse>()
+}
+
+/// The formats, games and stages that come with puzzlepipe.
+pub fn builtin() -> Registry {
+    without_config()
+        .with_stage::<stages::Generate>()
+        .with_stage::<stages::Pick>()
+        .with_stage::<stages::GoOn>()
+        .with_stage::<stages::Hint>()
         .with_stage::<stages::Select>()
         .with_stage::<stages::Sort>()
         .with_stage::<stages::Label>()

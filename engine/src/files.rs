@@ -1,10 +1,12 @@
-//! A host whose files are in memory.
+//! Hosts whose files are in memory.
 
 use std::collections::BTreeMap;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
+use std::time::Duration;
 
-use puzzlepipe_api::{Host, PathKind, RunError};
+use puzzlepipe_api::text::quoted;
+use puzzlepipe_api::{Access, Cancel, Host, Isolated, PathKind, ProgramError, RunError};
 
 /// Files in memory, for running a pipeline on text or bytes that you already have. It runs no
 /// program and keeps no cache.
@@ -25,6 +27,16 @@ impl Files {
 }
 
 impl Host for Files {
+    fn check_access(&self, access: Access) -> Result<(), RunError> {
+        match access {
+            Access::Run(program) => Err(RunError::Usage(format!(
+                "the config would run {}, and no program can be run here",
+                quoted(program)
+            ))),
+            _ => Ok(()),
+        }
+    }
+
     fn kind(&self, path: &Path) -> io::Result<PathKind> {
         let path = self.resolve(path);
         if let Some(bytes) = self.0.get(&path) {
@@ -59,6 +71,60 @@ impl Host for Files {
             .get(&self.resolve(path))
             .ok_or(io::ErrorKind::NotFound)?;
         Ok(bytes[..most.min(bytes.len() as u64) as usize].to_vec())
+    }
+}
+
+/// The files that have come with a request, on the clock and the threads of another host. A run on it
+/// reaches no other file, and names no output outside of its own folder.
+pub struct Sandbox<'a> {
+    /// All that can be read.
+    pub files: Files,
+    /// It is asked for no file and no program.
+    pub outer: &'a dyn Host,
+}
+
+impl Host for Sandbox<'_> {
+    fn check_access(&self, access: Access) -> Result<(), RunError> {
+        let is_below = |part| matches!(part, Component::Normal(_) | Component::CurDir);
+        match access {
+            Access::Read(path) | Access::Write(path) | Access::WriteBelow(path)
+                if !path.components().all(is_below) =>
+            {
+                Err(RunError::Forbidden {
+                    path: path.to_owned(),
+                    reason: "is outside of the files of the request".to_owned(),
+                })
+            }
+            _ => self.files.check_access(access),
+        }
+    }
+
+    fn kind(&self, path: &Path) -> io::Result<PathKind> {
+        self.files.kind(path)
+    }
+
+    fn files_in(&self, folder: &Path, depth: usize) -> Vec<Result<PathBuf, RunError>> {
+        self.files.files_in(folder, depth)
+    }
+
+    fn read(&self, path: &Path, most: u64) -> io::Result<Vec<u8>> {
+        self.files.read(path, most)
+    }
+
+    fn run_isolated(&self, task: Isolated) -> Option<Result<Vec<u8>, ProgramError>> {
+        self.outer.run_isolated(task)
+    }
+
+    fn now(&self) -> Duration {
+        self.outer.now()
+    }
+
+    fn with_threads(&self, work: &mut (dyn FnMut() + Send)) {
+        self.outer.with_threads(work);
+    }
+
+    fn cancel(&self) -> &Cancel {
+        self.outer.cancel()
     }
 }
 

@@ -5,25 +5,22 @@
 //! [`Host`](puzzlepipe_api::Host), so the command line, the server and a unit test all run the same
 //! code. Use it through the `puzzlepipe` crate: only what that exports is stable.
 
-pub mod app;
-pub mod baseline;
+mod baseline;
 mod builtin;
-pub mod choices;
 pub mod config;
 pub mod diff;
 mod error;
 mod files;
 mod fingerprint;
-pub mod fix;
+pub mod job;
+pub mod options;
 pub mod outputs;
 mod paths;
-mod pipeline;
-pub mod policy;
 mod records;
 pub mod report;
 
-pub use builtin::{builtin, games_and_formats};
+pub use builtin::{builtin, without_config};
 pub use error::Error;
-pub use files::Files;
-pub use pipeline::{Pipeline, Recipe};
+pub use files::{Files, Sandbox};
+pub use job::{Job, run};
 pub use puzzlepipe_formats::{model_schema, serve_isolated};

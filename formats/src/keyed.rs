@@ -112,17 +112,22 @@ pub(crate) fn edit(source: &Source, level: &Level, mend: &Mend) -> Option<Vec<Ed
     let line_end = text[end..]
         .find(['\r', '\n'])
         .map_or(text.len(), |at| end + at);
-    mend.edits(level, |field, value| {
-        let key = if field == Field::Par {
-            "par"
-        } else {
-            "solution"
-        };
-        Some(Edit {
-            span: Span::new(line_end..line_end),
-            text: format!("{}{key}: {value}", line_ending(text)),
-        })
-    })
+    let add = |key: &str, value: &str| Edit {
+        span: Span::new(line_end..line_end),
+        text: format!("{}{key}: {value}", line_ending(text)),
+    };
+    let mut edits = mend.edits(level, |field, value| {
+        Some(add(
+            if field == Field::Par {
+                "par"
+            } else {
+                "solution"
+            },
+            value,
+        ))
+    })?;
+    edits.extend(mend.stated.iter().map(|(key, value)| add(key, value)));
+    Some(edits)
 }
 
 /// The span from the start of `first` to the end of `last`.

@@ -1,23 +1,22 @@
 //! Readers and writers for puzzlepipe's file formats. They meet only in the common model.
 
 mod ballsort;
-mod canvas;
+
 mod fit;
 mod grammar;
 mod json;
 mod keyed;
 mod own;
-mod picture;
+
 mod plain;
 mod record;
 mod vexed;
 mod voltorb;
-mod xml;
 
 pub use ballsort::{BallSort, Screenshot, TubesText};
 pub use json::model::{Model, model_schema};
 pub use own::{Declaration, OwnFormat, serve_isolated};
-pub use picture::{Gif, Png, Svg};
+
 pub use vexed::android::Android;
 pub use vexed::grid::Grid;
 pub use vexed::json::VexedJson;

@@ -1,51 +1,54 @@
 //! What every command is given.
 
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use puzzlepipe_api::{Options, Registry};
-use puzzlepipe_engine::Error;
-use puzzlepipe_stages::MemoryCap;
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use clap::ArgMatches;
+use puzzlepipe_api::{Registry, Stage};
+use puzzlepipe_engine::job::{Checks, StageTable};
+use puzzlepipe_stages::{Emit, Pick, Validate, before_wildcards};
 
+use super::stage_flags;
 use super::terminal::Terminal;
-use crate::disk::Disk;
+use crate::disk::{Disk, Purpose};
 
-const MOST_THREADS: usize = 1024;
-
-pub(super) struct App {
+pub(super) struct App<'a> {
     pub registry: Arc<Registry>,
     pub terminal: Terminal,
     pub jobs: Option<NonZeroUsize>,
-    /// What the flags give for the options of games and formats.
-    pub options: Options,
-    /// The long flags on the command line, without their `--`.
-    pub given_flags: Vec<String>,
+    /// The flags of the command, with those that come from stages and plugins.
+    pub matches: &'a ArgMatches,
     pub disk: Disk,
     /// Under `--watch`, the cache for a run that names none.
     pub watch_cache: Option<PathBuf>,
 }
 
-impl App {
-    /// Gives the host as many threads as `--jobs` or else the config asks for, and as fit under
-    /// `cap`.
-    pub fn start_threads(
-        &self,
-        configured: Option<NonZeroUsize>,
-        cap: MemoryCap,
-    ) -> Result<&ThreadPool, Error> {
-        let wanted = self
-            .jobs
-            .or(configured)
-            .or(std::thread::available_parallelism().ok());
-        let threads = wanted
-            .map_or(1, NonZeroUsize::get)
-            .min(cap.threads())
-            .min(MOST_THREADS);
-        let pool = ThreadPoolBuilder::new().num_threads(threads).build();
-        let pool =
-            pool.map_err(|error| Error::usage(format!("can't start the threads: {error}")))?;
-        Ok(self.disk.threads.get_or_init(|| pool))
+impl App<'_> {
+    /// The stage `S` with the options that its flags give.
+    pub fn stage<S: Stage>(&self) -> StageTable {
+        stage_flags::table(S::INFO.name, self.matches)
+    }
+
+    /// The same, if one of its flags was given.
+    pub fn stage_if_asked<S: Stage>(&self) -> Option<StageTable> {
+        Some(self.stage::<S>()).filter(|stage| !stage.keys.is_empty())
+    }
+
+    /// The checks that its flags ask for, around these searches.
+    pub fn checks(&self, search: impl IntoIterator<Item = StageTable>) -> Checks {
+        Checks {
+            validate: self.stage::<Validate>(),
+            pick: self.stage_if_asked::<Pick>(),
+            search: search.into_iter().collect(),
+        }
+    }
+
+    /// The stage `emit`, with `output` as a path that the user has named.
+    pub fn emit_to(&self, output: &str) -> StageTable {
+        self.disk
+            .trust()
+            .allow(Purpose::Writing, &before_wildcards(Path::new(output)));
+        self.stage::<Emit>().with("output", output)
     }
 }

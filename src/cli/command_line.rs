@@ -4,7 +4,8 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::{CommandFactory, Parser, Subcommand};
-use puzzlepipe_api::{Format, Registry};
+use puzzlepipe_api::{Registry, Scope, Stage};
+use puzzlepipe_stages::{Analyse, Fix, GoOn, Pick, Validate};
 
 use super::commands::{
     analyse, check, convert, diff, fix, generate, info, init, merge, of_games, play, run, show,
@@ -12,6 +13,7 @@ use super::commands::{
 };
 use super::examples::{EXAMPLES, with_examples};
 use super::plugin_flags;
+use super::stage_flags::{self, StageFlags};
 
 /// Check, solve and convert puzzle level packs
 #[derive(Parser)]
@@ -107,8 +109,40 @@ pub(super) enum Command {
     },
 }
 
-/// The whole command line, with the flags and commands that the plugins in `registry` bring.
-pub(super) fn command_line(registry: &Registry) -> clap::Command {
+/// What a built-in command takes as flags besides its own: the options of games and formats that have
+/// these scopes, and those of these stages.
+fn borrowed_flags(command: &str) -> (&'static [Scope], &'static [StageFlags]) {
+    const SOLVING: &[Scope] = &[Scope::Reading, Scope::Playing, Scope::Solving];
+    const READING: &[Scope] = &[Scope::Reading, Scope::Playing];
+    const PICK: StageFlags = StageFlags::all_of(Pick::INFO.name);
+    match command {
+        "run" => (Scope::OF_A_RUN, &[]),
+        "convert" => (Scope::OF_A_RUN, &[PICK, convert::EMIT_FLAGS]),
+        "check" => (
+            SOLVING,
+            const { &[StageFlags::all_of(Validate::INFO.name), PICK] },
+        ),
+        "solve" => (
+            SOLVING,
+            const { &[StageFlags::all_of(GoOn::INFO.name), PICK] },
+        ),
+        "fix" => (
+            SOLVING,
+            const { &[StageFlags::all_of(Fix::INFO.name), PICK] },
+        ),
+        "analyse" => (
+            READING,
+            const { &[StageFlags::all_of(Analyse::INFO.name), PICK] },
+        ),
+        "play" | "show" => (READING, &[PICK]),
+        "diff" => (READING, &[]),
+        _ => (&[], &[]),
+    }
+}
+
+/// The command line, with the flags and commands that the plugins in `registry` bring. Those take
+/// time to work out, so only the commands whose names are `wanted` get them.
+pub(super) fn command_line(registry: &Registry, is_wanted: impl Fn(&str) -> bool) -> clap::Command {
     let games: Vec<_> = registry.games().iter().map(|game| game.info.name).collect();
     let mut whole = Cli::command().about(format!(
         "Check, solve and convert puzzle level packs: {}",
@@ -116,26 +150,21 @@ pub(super) fn command_line(registry: &Registry) -> clap::Command {
     ));
     whole = whole.mut_subcommands(|mut command| {
         let name = command.get_name().to_owned();
-        if let Some((_, scopes)) = plugin_flags::SCOPES
-            .iter()
-            .find(|(known, _)| *known == name)
-        {
-            command = plugin_flags::add_shared(command, &registry.options(scopes));
+        if !is_wanted(&name) && !command.get_all_aliases().any(&is_wanted) {
+            return command;
         }
-        if command
-            .get_arguments()
-            .any(|flag| flag.get_id() == "target")
-        {
-            let devices: Vec<_> = registry.formats().filter_map(Format::device).collect();
-            command = command.mut_arg("target", |flag| flag.value_name(devices.join("|")));
+        let (scopes, stages) = borrowed_flags(&name);
+        for flags in stages {
+            command = stage_flags::add(command, flags, registry);
         }
+        command = plugin_flags::add_shared(command, &registry.options(scopes));
         let examples = EXAMPLES
             .iter()
             .find(|(known, _)| *known == name)
             .map(|(_, examples)| *examples);
         with_examples(command, &name, examples.unwrap_or_default())
     });
-    whole = whole.subcommand(generate::command(registry));
+    whole = whole.subcommand(generate::command(registry, is_wanted(generate::NAME)));
     for command in registry.games().iter().flat_map(|game| game.commands) {
         if whole.find_subcommand(command.name).is_none() {
             whole = whole.subcommand(of_games::command(command.name, registry));

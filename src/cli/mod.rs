@@ -3,17 +3,17 @@
 mod app;
 mod command_line;
 mod commands;
+mod config;
 mod examples;
 mod flags;
 mod notes;
-mod pick;
-mod plan;
 mod plugin_flags;
 mod progress;
-mod project;
 mod reports;
 mod signals;
+mod stage_flags;
 mod terminal;
+mod unified_diff;
 mod values;
 mod watch;
 
@@ -21,9 +21,8 @@ use std::path::Path;
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use clap::parser::ValueSource;
 use clap::{ArgMatches, FromArgMatches};
-use puzzlepipe_api::{Registry, interrupted};
+use puzzlepipe_api::{Cancel, Registry};
 use puzzlepipe_engine::Error;
 
 use self::app::App;
@@ -51,8 +50,10 @@ fn dispatch(command: Command, app: &App) -> Result<Exit, Error> {
         Command::List { config } => info::list(config, app),
         Command::Explain { code } => info::explain(&code, &app.registry),
         Command::Schema { of } => info::schema(of, &app.registry),
-        Command::Completions { shell } => info::completions(shell, command_line(&app.registry)),
-        Command::Man { folder } => info::man(&folder, command_line(&app.registry), app),
+        Command::Completions { shell } => {
+            info::completions(shell, command_line(&app.registry, |_| true))
+        }
+        Command::Man { folder } => info::man(&folder, command_line(&app.registry, |_| true), app),
     }
 }
 
@@ -65,21 +66,12 @@ fn dispatch_to_plugin(name: &str, matches: &ArgMatches, app: &App) -> Result<Exi
     }
 }
 
-fn given_flags(matches: &ArgMatches) -> Vec<String> {
-    let is_given = |id: &&str| matches.value_source(id) == Some(ValueSource::CommandLine);
-    matches
-        .ids()
-        .map(clap::Id::as_str)
-        .filter(is_given)
-        .map(|id| id.replace('_', "-"))
-        .collect()
-}
-
 /// Runs the command once, and gives the disk that knows what it has read.
 fn run_once(
     all_matches: &ArgMatches,
     registry: &Arc<Registry>,
     terminal: Terminal,
+    cancel: &Cancel,
     watch_cache: Option<&Path>,
 ) -> (Exit, Disk) {
     let cli = Cli::from_arg_matches(all_matches).unwrap_or_else(|error| error.exit());
@@ -88,9 +80,8 @@ fn run_once(
         registry: registry.clone(),
         terminal,
         jobs: cli.jobs,
-        options: plugin_flags::values(matches),
-        given_flags: given_flags(matches),
-        disk: Disk::of_command_line(watch_cache.is_some()),
+        matches,
+        disk: Disk::of_command_line(cancel.clone(), watch_cache.is_some()),
         watch_cache: watch_cache.map(Path::to_owned),
     };
     let ended = match cli.command {
@@ -101,8 +92,9 @@ fn run_once(
         terminal.complain(&error);
         Exit::CouldNotRun
     });
+    app.disk.unlock();
     // A signal that came after the files were in place has stopped nothing.
-    let exit = if interrupted() && !app.disk.has_written() {
+    let exit = if cancel.is_interrupted() && !app.disk.has_written() {
         Exit::Interrupted
     } else {
         exit
@@ -115,20 +107,24 @@ pub fn main(registry: Registry) -> ExitCode {
     if let Some(exit) = disk::serve_isolated() {
         return exit;
     }
-    let matches = command_line(&registry).get_matches();
+    let matches = command_line(&registry, |name| {
+        std::env::args_os().any(|word| word == name)
+    })
+    .get_matches();
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let terminal = Terminal::set_up(cli.color, cli.verbose > 0, cli.quiet);
-    signals::listen();
+    let cancel = Cancel::default();
+    signals::listen(cancel.clone());
     let registry = Arc::new(registry);
     let is_watching = matches
         .subcommand()
         .is_some_and(|(_, own)| matches!(own.try_get_one("watch"), Ok(Some(true))));
     let exit = if is_watching {
-        watch::run(terminal, |cache| {
-            run_once(&matches, &registry, terminal, Some(cache)).1
+        watch::run(terminal, &cancel, |cache| {
+            run_once(&matches, &registry, terminal, &cancel, Some(cache)).1
         })
     } else {
-        run_once(&matches, &registry, terminal, None).0
+        run_once(&matches, &registry, terminal, &cancel, None).0
     };
     ExitCode::from(exit as u8)
 }

@@ -1,17 +1,12 @@
-//! Notes on flags that have no effect.
+//! Notes on flags that have no effect, and on a path that was meant as a flag.
 
-use puzzlepipe_api::{OptionValue, OptionValues, Owner, Pack, Scope};
+use std::io::ErrorKind;
+
+use puzzlepipe_api::{OptionValue, OptionValues, Owner, Pack, Product, Run, RunError, Scope};
+use puzzlepipe_engine::Job;
+use puzzlepipe_stages::{Fix, Numbers, Validate};
 
 use super::app::App;
-use super::flags::Searching;
-
-/// The flags that were given and that only some packs heed.
-#[derive(Default)]
-pub(super) struct Notes {
-    /// Each with the games and formats that heed it.
-    flags: Vec<(String, Vec<Owner>)>,
-    certain: Vec<String>,
-}
 
 fn spelled(name: &str, value: &OptionValue) -> String {
     match value {
@@ -27,80 +22,77 @@ fn has_pack_of(owner: Owner, packs: &[Pack]) -> bool {
     })
 }
 
-impl Notes {
-    /// For the flags of a command that solves levels if `solves`.
-    pub fn new(searching: &Searching, solves: bool, app: &App) -> Self {
-        let mut notes = Self::default();
-        let mut of_search: Vec<String> = Vec::new();
-        of_search.extend(
-            searching
-                .limits
-                .max_states
-                .map(|_| "--max-states".to_owned()),
-        );
-        of_search.extend(
-            searching
-                .limits
-                .time_limit
-                .map(|_| "--time-limit".to_owned()),
-        );
-        of_search.extend(searching.cache.as_ref().map(|_| "--cache".to_owned()));
-        for option in app
-            .registry
-            .options(&[Scope::Reading, Scope::Playing, Scope::Solving])
-        {
-            let Some(value) = app.options.given(option.first.name) else {
-                continue;
-            };
-            let flag = spelled(option.first.name, &value);
-            if option.first.scope == Scope::Solving && !solves {
-                of_search.push(flag);
-                continue;
-            }
-            let heeding = option
-                .declarations
-                .iter()
-                .filter(|(_, declared)| declared.accepts(&value));
-            notes.add(flag, heeding.map(|(owner, _)| *owner).collect());
-        }
-        if !solves {
-            notes.certain.extend(
-                of_search
-                    .iter()
-                    .map(|flag| format!("note: `{flag}` has no effect, since nothing is solved")),
-            );
-        }
-        notes
-    }
+/// A note for a path that is missing because it was meant as the number of a level.
+fn about_level(failure: &RunError) -> Option<String> {
+    let RunError::Io { path, source, .. } = failure else {
+        return None;
+    };
+    let text = path
+        .to_str()
+        .filter(|_| source.kind() == ErrorKind::NotFound)?;
+    let is_numbers = text.split(',').all(|item| item.parse::<Numbers>().is_ok());
+    is_numbers.then(|| format!("note: to choose levels by number, write `--level {text}`"))
+}
 
-    /// Adds a flag that only the packs of these games and formats heed.
-    pub fn add(&mut self, flag: String, owners: Vec<Owner>) {
-        self.flags.push((flag, owners));
-    }
+/// A note if `--target` names the device of a game that no input is of.
+fn about_target(packs: &[Pack], app: &App) -> Option<String> {
+    let validate = app.stage::<Validate>();
+    let target = validate.keys.get("target")?.as_str()?;
+    let format = app
+        .registry
+        .formats()
+        .find(|format| format.device() == Some(target))?;
+    let applies = packs.is_empty() || has_pack_of(Owner::Game(format.info().game?), packs);
+    (!applies).then(|| format!("note: `--target {target}` applies to none of the inputs"))
+}
 
-    /// Adds a note for each option of writing that `format` does not have.
-    pub fn add_for_output(&mut self, format: &str, app: &App) {
-        for option in app.registry.options(&[Scope::Writing]) {
-            let name = option.first.name;
-            let is_heeded = option
-                .declarations
-                .iter()
-                .any(|(owner, _)| owner.name().eq_ignore_ascii_case(format));
-            if app.options.given(name).is_some() && !is_heeded {
-                self.certain.push(format!(
-                    "note: `--{name}` is not an option of the `{format}` format"
-                ));
+pub(super) fn about_flags(job: &Job, run: &Run, app: &App) -> Vec<String> {
+    let solves = job.provides(Product::Solutions, &app.registry)
+        || job.stages.iter().any(|stage| stage.is::<Fix>());
+    let flags = &job.flags;
+    let limits = [
+        ("--max-states", flags.max_states.is_some()),
+        ("--time-limit", flags.time_limit.is_some()),
+        ("--cache", flags.cache.is_some()),
+    ];
+    let unsolved = |flag: &str| format!("note: `{flag}` has no effect, since nothing is solved");
+    let idle = limits
+        .into_iter()
+        .filter(|(_, is_given)| *is_given && !solves);
+    let mut notes: Vec<String> = idle.map(|(flag, _)| unsolved(flag)).collect();
+    for option in app.registry.options(Scope::OF_A_RUN) {
+        let Some(value) = flags.options.given(option.first.name) else {
+            continue;
+        };
+        let flag = spelled(option.first.name, &value);
+        let heeding = option
+            .declarations
+            .iter()
+            .filter(|(_, declared)| declared.accepts(&value));
+        let mut owners = heeding.map(|(owner, _)| *owner);
+        let is_written = |owner: Owner| {
+            run.origins
+                .values()
+                .any(|origin| origin.format == owner.name())
+        };
+        notes.extend(match option.first.scope {
+            Scope::Solving if !solves => Some(unsolved(&flag)),
+            Scope::Writing => {
+                let written = run
+                    .origins
+                    .values()
+                    .map(|origin| origin.format)
+                    .filter(|format| !format.is_empty())
+                    .min();
+                written.filter(|_| !owners.any(is_written)).map(|format| {
+                    format!("note: `{flag}` is not an option of the `{format}` format")
+                })
             }
-        }
+            _ if run.packs.is_empty() || owners.any(|owner| has_pack_of(owner, &run.packs)) => None,
+            _ => Some(format!("note: `{flag}` applies to none of the inputs")),
+        });
     }
-
-    pub fn for_packs(&self, packs: &[Pack]) -> Vec<String> {
-        let mut notes = self.certain.clone();
-        for (flag, owners) in &self.flags {
-            if !packs.is_empty() && !owners.iter().any(|&owner| has_pack_of(owner, packs)) {
-                notes.push(format!("note: `{flag}` applies to none of the inputs"));
-            }
-        }
-        notes
-    }
+    notes.extend(about_target(&run.packs, app));
+    notes.extend(run.failures.iter().filter_map(about_level));
+    notes
 }

@@ -15,29 +15,6 @@ const PREFIX: &str = "option:";
 /// A range is spelled out, so it must not be endless.
 const MOST_NUMBERS: usize = 100_000;
 
-/// The scopes whose options a built-in command takes as flags.
-pub(super) const SCOPES: [(&str, &[Scope]); 9] = {
-    const ALL: &[Scope] = &[
-        Scope::Reading,
-        Scope::Playing,
-        Scope::Solving,
-        Scope::Writing,
-    ];
-    const NO_WRITING: &[Scope] = &[Scope::Reading, Scope::Playing, Scope::Solving];
-    const NO_SOLVING: &[Scope] = &[Scope::Reading, Scope::Playing];
-    [
-        ("run", ALL),
-        ("convert", ALL),
-        ("check", NO_WRITING),
-        ("solve", NO_WRITING),
-        ("fix", NO_WRITING),
-        ("analyse", NO_SOLVING),
-        ("diff", NO_SOLVING),
-        ("play", NO_SOLVING),
-        ("show", NO_SOLVING),
-    ]
-};
-
 /// `1,3-5` as numbers. A range with no end goes up to `most`.
 fn numbers(text: &str, most: u64) -> Option<Vec<u64>> {
     let mut numbers = Vec::new();
@@ -120,7 +97,7 @@ fn heading(scope: Scope) -> &'static str {
 }
 
 /// `command` with `flag`, unless it has a flag of that name.
-fn add(command: Command, flag: Arg) -> Command {
+pub(super) fn add_flag(command: Command, flag: Arg) -> Command {
     const GLOBAL: [&str; 6] = ["help", "jobs", "verbose", "quiet", "color", "colour"];
     let name = flag.get_long();
     let is_taken = command.get_arguments().any(|own| own.get_long() == name)
@@ -131,7 +108,7 @@ fn add(command: Command, flag: Arg) -> Command {
 /// `command` with a flag for each option of games and formats.
 pub(super) fn add_shared(command: Command, options: &[SharedOption]) -> Command {
     options.iter().fold(command, |command, option| {
-        add(
+        add_flag(
             command,
             flag(option).help_heading(heading(option.first.scope)),
         )
@@ -146,7 +123,7 @@ pub(super) fn add_own(command: Command, options: &[PluginOption]) -> Command {
             .help_heading(None)
             .display_order(0)
     };
-    options.iter().map(own_flag).fold(command, add)
+    options.iter().map(own_flag).fold(command, add_flag)
 }
 
 /// What was given for those flags.

@@ -1,118 +1,156 @@
-//! Which reports a command makes, and where they go.
+//! Running a job on the command line, writing its files and printing its reports.
 
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
 
-use puzzlepipe_api::{Context, RunError};
-use puzzlepipe_engine::config::ReportTarget;
-use puzzlepipe_engine::outputs::{check_distinct, check_report_path};
-use puzzlepipe_engine::report::text::{Show, Style};
-use puzzlepipe_engine::report::{Form, Report};
+use clap::parser::ValueSource;
+use puzzlepipe_api::{Ending, Run, RunError};
+use puzzlepipe_engine::job::{Finished, Mode};
+use puzzlepipe_engine::report::{Form, Report, Show, Style};
+use puzzlepipe_engine::{Error, Job};
 
 use super::app::App;
-use super::flags::Reporting;
-use crate::disk::{Transaction, check_writable, stdout};
+use super::notes;
+use crate::disk::{Purpose, Transaction, stdout};
 use crate::exit::Exit;
-use crate::patience::{Phase, Watched};
+use crate::shutdown::{Phase, Watched};
 
-pub(super) struct Reports {
-    saved: Vec<(Form, PathBuf)>,
-    printed: Vec<Form>,
-    is_unfolded: bool,
-    pub force: bool,
+/// How a command shows its reports.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Display {
     pub show: Show,
-    /// Standard output is for something else, so reports go to standard error.
+    /// Whether every diagnostic is shown.
+    pub is_unfolded: bool,
+    /// Whether standard output is for something else, so that reports go to standard error.
     pub is_stdout_taken: bool,
 }
 
-impl Reports {
-    /// The reports of the flags and of a config. A form that a flag names takes the place of those
-    /// that the config prints.
-    pub fn new(flags: &Reporting, configured: Vec<ReportTarget>) -> Self {
-        let is_asked = flags.report.is_some() || flags.output.is_some();
-        let mut reports = Self {
-            saved: Vec::new(),
-            printed: Vec::new(),
-            is_unfolded: flags.all,
-            force: flags.force,
-            show: Show::Diagnostics,
-            is_stdout_taken: false,
-        };
-        for target in configured {
-            reports.add(target.format, target.output);
-        }
-        if is_asked {
-            reports.printed.clear();
-        }
-        for (form, path) in &flags.also {
-            reports.add(*form, Some(path.clone()));
-        }
-        // Annotations are for the job's page, and leave room for the text in its log.
-        if is_asked || reports.printed.iter().all(|form| *form == Form::Github) {
-            reports.add(flags.report.unwrap_or(Form::Text), flags.output.clone());
-        }
-        reports
-    }
+/// The long flags on the command line, without their `--`.
+fn given_flags(app: &App) -> Vec<String> {
+    let ids = app.matches.ids().map(clap::Id::as_str);
+    let given = ids.filter(|id| app.matches.value_source(id) == Some(ValueSource::CommandLine));
+    // The flags of stages and plugins have a prefix.
+    given
+        .filter_map(|id| Some(id.rsplit(':').next()?.replace('_', "-")))
+        .collect()
+}
 
-    /// The text report on standard error, for a command whose standard output is taken.
-    pub fn aside() -> Self {
+/// Runs `job` on the disk, with a progress bar.
+pub(super) fn run<'a>(job: &mut Job, app: &'a App) -> Result<Finished<'a>, Error> {
+    if let Some(fallback) = &app.watch_cache {
+        app.disk.trust().allow(Purpose::Caching, fallback);
+        job.cache = job.any_cache().or(Some(fallback.clone()));
+    }
+    let mut finished =
+        puzzlepipe_engine::run(job, &app.registry, &app.disk, &app.terminal.progress())?;
+    let notes = notes::about_flags(job, &finished.run, app);
+    finished.run.remarks.splice(..0, notes);
+    Ok(finished)
+}
+
+impl Display {
+    /// For a command whose standard output is taken.
+    pub const ASIDE: Self = Self {
+        show: Show::Diagnostics,
+        is_unfolded: false,
+        is_stdout_taken: true,
+    };
+
+    pub fn unfolded(is_unfolded: bool) -> Self {
         Self {
-            is_stdout_taken: true,
-            ..Self::new(&Reporting::default(), Vec::new())
+            is_unfolded,
+            ..Self::default()
         }
     }
 
-    fn add(&mut self, form: Form, path: Option<PathBuf>) {
-        match path.filter(|path| *path != *"-") {
-            Some(path) => self.saved.push((form, path)),
-            None if self.printed.contains(&form) => {}
-            None => self.printed.push(form),
+    /// Runs `job`, writes its files and reports, and prints the other reports.
+    pub fn carry_out(self, mut job: Job, app: &App) -> Result<Exit, Error> {
+        let finished = run(&mut job, app)?;
+        self.present(&job, finished, app, |_| Ok(()))
+    }
+
+    /// The same for a job that has run. Once its files are written, `announce` may say so.
+    pub fn present(
+        mut self,
+        job: &Job,
+        finished: Finished,
+        app: &App,
+        announce: impl FnOnce(&Run) -> Result<(), RunError>,
+    ) -> Result<Exit, Error> {
+        let _phase = Phase::reporting();
+        let run = &finished.run;
+        let mut paths = run
+            .origins
+            .keys()
+            .chain(run.files.iter().map(|file| &file.path));
+        self.is_stdout_taken |= paths.any(|path| *path == *"-");
+        let mut report = finished.report();
+        let exit = self.write(job, run, &mut report, app).and_then(|()| {
+            if report.summary.is_complete() {
+                announce(run)?;
+            }
+            let is_brief = matches!(run.ending, Ending::Failed(_)) || run.packs.is_empty();
+            self.print(&printed_forms(job), &report, is_brief, app)
+        });
+        app.terminal.pass_on(run);
+        // The process is about to end, and freeing a million levels one by one takes a while.
+        if app.watch_cache.is_none() {
+            std::mem::forget(finished.run);
         }
+        Ok(exit?)
     }
 
-    pub fn paths(&self) -> Vec<&Path> {
-        self.saved.iter().map(|(_, path)| &**path).collect()
-    }
-
-    /// Fails if a report could not be written, or would replace a file that has been read so far.
-    pub fn check_paths(&self, app: &App) -> Result<(), RunError> {
-        for path in self.paths() {
-            app.disk.check_no_input(path, "a report")?;
-            check_writable(path)?;
+    /// Writes the files of `run` and its reports together. After a signal, it writes only the reports.
+    fn write(self, job: &Job, run: &Run, report: &mut Report, app: &App) -> Result<(), RunError> {
+        if matches!(run.ending, Ending::InterruptedWhileReading) {
+            return Ok(());
         }
-        check_distinct(&[], &self.paths(), &app.disk)
+        let written = self.save(
+            job,
+            Some(run).filter(|_| job.mode == Mode::Write),
+            report,
+            app,
+        );
+        // Other runs need not wait for whoever reads the printed report.
+        app.disk.unlock();
+        if let Err(RunError::Interrupted) = written {
+            report.interrupt();
+            return self.save(job, None, report, app);
+        }
+        written
     }
 
-    /// The same once all inputs are known, when it also fails if a report would replace any other pack.
-    pub fn check_packs(&self, context: Context, app: &App) -> Result<(), RunError> {
-        self.check_paths(app)?;
-        self.paths()
-            .into_iter()
-            .try_for_each(|path| check_report_path(path, context))
-    }
-
-    /// Adds those that go to files.
-    pub fn save<'a>(
-        &'a self,
-        report: &'a Report,
-        app: &'a App,
-        transaction: &mut Transaction<'a>,
+    /// Writes the reports of `job` that go to files, and with them the files of `run`.
+    pub fn save(
+        self,
+        job: &Job,
+        run: Option<&Run>,
+        report: &Report,
+        app: &App,
     ) -> Result<(), RunError> {
+        let given_flags = given_flags(app);
         let style = Style {
             show: self.show,
             unfolded: self.is_unfolded,
-            given_flags: &app.given_flags,
+            given_flags: &given_flags,
             ..Style::default()
         };
-        for (form, path) in &self.saved {
-            transaction.report(path, move |out| report.write(*form, style, out))?;
+        let mut transaction = Transaction::new(&app.disk);
+        if let Some(run) = run {
+            transaction.emit(run)?;
         }
-        Ok(())
+        transaction.reports(job, report, style)?;
+        transaction.commit()
     }
 
-    /// Prints the others and the run's failures, and gives the exit code. If `is_brief`, no text
-    /// report stands before the failures.
-    pub fn print(&self, report: &Report, is_brief: bool, app: &App) -> Result<Exit, RunError> {
+    /// Prints `report` in these forms, and then its failures, and gives the exit code. If `is_brief`,
+    /// no text report stands before the failures.
+    pub fn print(
+        self,
+        forms: &[Form],
+        report: &Report,
+        is_brief: bool,
+        app: &App,
+    ) -> Result<Exit, RunError> {
         let _phase = Phase::reporting();
         let terminal = app.terminal;
         let style = Style {
@@ -126,9 +164,9 @@ impl Reports {
             quiet: terminal.is_quiet,
             columns: terminal.columns(),
             hides_failures: true,
-            given_flags: &app.given_flags,
+            given_flags: &given_flags(app),
         };
-        if self.printed.is_empty() && !is_brief {
+        if forms.is_empty() && !is_brief {
             terminal.remark(report.headline());
         }
         let has_diagnostics = report
@@ -136,11 +174,7 @@ impl Reports {
             .iter()
             .any(|pack| pack.findings().next().is_some());
         let has_text = !is_brief && (has_diagnostics || !self.is_stdout_taken);
-        for &form in self
-            .printed
-            .iter()
-            .filter(|&&form| form != Form::Text || has_text)
-        {
+        for &form in forms.iter().filter(|&&form| form != Form::Text || has_text) {
             if self.is_stdout_taken {
                 let mut err = io::BufWriter::new(Watched(io::stderr().lock()));
                 _ = report
@@ -153,21 +187,22 @@ impl Reports {
         for failure in &report.failures {
             terminal.error(&failure.message);
         }
-        Ok(if !report.summary.is_complete() {
-            Exit::CouldNotRun
-        } else if report.summary.errors > 0 {
-            Exit::Errors
-        } else {
-            Exit::Clean
-        })
+        Ok(Exit::of(report))
     }
+}
 
-    /// Saves and prints them, for a command that writes nothing else.
-    pub fn make(&self, report: &Report, app: &App) -> Result<Exit, RunError> {
-        let _phase = Phase::reporting();
-        let mut transaction = Transaction::new(&app.disk);
-        self.save(report, app, &mut transaction)?;
-        transaction.commit()?;
-        self.print(report, false, app)
+/// The forms of the reports that go to no file, each once.
+pub(super) fn printed_forms(job: &Job) -> Vec<Form> {
+    let mut forms = Vec::new();
+    for report in job.reports.iter().filter(|report| report.file().is_none()) {
+        if !forms.contains(&report.format) {
+            forms.push(report.format);
+        }
     }
+    forms
+}
+
+/// Prints the diagnostics of `report`, if it has any, on standard error.
+pub(super) fn print_aside(report: &Report, app: &App) -> Result<Exit, RunError> {
+    Display::ASIDE.print(&[Form::Text], report, false, app)
 }

@@ -2,24 +2,26 @@
 
 use std::time::{Duration, Instant};
 
+use puzzlepipe_api::Cancel;
+
 use crate::exit::Exit;
-use crate::{disk, patience};
+use crate::{disk, shutdown};
 
 /// `timeout` and some shells send a signal twice. That is not the user insisting.
 const ECHO: Duration = Duration::from_millis(250);
 
 /// The first signal asks the run to stop and report. The process ends if it does not, or at a
 /// second signal.
-pub(super) fn listen() {
+pub(super) fn listen(cancel: Cancel) {
     let mut first: Option<Instant> = None;
     _ = ctrlc::set_handler(move || match first {
         Some(first) if first.elapsed() > ECHO => disk::abandon(Exit::Interrupted as i32),
         Some(_) => {}
         None => {
             first = Some(Instant::now());
-            puzzlepipe_api::interrupt();
+            cancel.interrupt();
             std::thread::spawn(|| {
-                patience::run_out();
+                shutdown::wait_for_timeout();
                 disk::abandon(Exit::Interrupted as i32)
             });
         }

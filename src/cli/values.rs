@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use puzzlepipe_api::Shard;
 use puzzlepipe_api::text::{quoted, unknown};
-use puzzlepipe_engine::choices::{Choice, choices};
-use puzzlepipe_engine::policy::Setting;
+use puzzlepipe_engine::job::Setting;
+use puzzlepipe_engine::options::{Choice, choices};
 use puzzlepipe_engine::report::Form;
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
@@ -15,6 +15,8 @@ use serde::de::DeserializeOwned;
 pub(super) enum BadValue {
     #[error("{} is not K/N with K from 1 to N", quoted(.0))]
     Shard(String),
+    #[error("expected a whole number from {0} up")]
+    Number(u64),
     #[error("expected CODE=error|warning|note|off")]
     Severity,
     #[error("expected FORM=FILE, such as junit=levels.xml")]
@@ -27,8 +29,28 @@ fn choices_of<T: JsonSchema>() -> Vec<Choice> {
     choices(schemars::schema_for!(T).as_value())
 }
 
+/// The name of the choice that `text` spells, in any letter case.
+pub(super) fn choice(text: &str, known: &[Choice]) -> Result<String, BadValue> {
+    let spells = |choice: &&Choice| {
+        choice
+            .aliases
+            .iter()
+            .chain([&choice.name])
+            .any(|name| name.eq_ignore_ascii_case(text))
+    };
+    let unknown = || BadValue::Unknown {
+        given: text.to_owned(),
+        known: known.to_vec(),
+    };
+    known
+        .iter()
+        .find(spells)
+        .map(|choice| choice.name.clone())
+        .ok_or_else(unknown)
+}
+
 /// Reads an enum as a config would, in any letter case.
-pub(super) fn as_in_config<T: DeserializeOwned + JsonSchema>(text: &str) -> Result<T, BadValue> {
+fn as_in_config<T: DeserializeOwned + JsonSchema>(text: &str) -> Result<T, BadValue> {
     let read = serde_json::from_value(text.to_lowercase().into());
     read.map_err(|_| BadValue::Unknown {
         given: text.to_owned(),

@@ -8,7 +8,7 @@ use std::time::Duration;
 use crossterm::cursor::MoveTo;
 use crossterm::terminal::{Clear, ClearType};
 use notify::{Event, Watcher};
-use puzzlepipe_api::interrupted;
+use puzzlepipe_api::{Cancel, Host};
 
 use super::terminal::Terminal;
 use crate::disk::Disk;
@@ -48,7 +48,7 @@ fn wait_for_change(disk: &Disk, terminal: Terminal) -> Result<(), WatchError> {
     terminal.remark("Watching for changes. Ctrl-C ends.");
     // A file may have been saved during the run, before there was a watcher.
     let mut unseen_events = 1;
-    while !interrupted() {
+    while !disk.cancel().is_interrupted() {
         match events.recv_timeout(CALM) {
             Ok(()) if unseen_events < MOST_EVENTS => unseen_events += 1,
             Err(RecvTimeoutError::Disconnected) => break,
@@ -59,14 +59,18 @@ fn wait_for_change(disk: &Disk, terminal: Terminal) -> Result<(), WatchError> {
     Ok(())
 }
 
-fn repeat(terminal: Terminal, run_once: impl Fn(&Path) -> Disk) -> Result<(), WatchError> {
+fn repeat(
+    terminal: Terminal,
+    cancel: &Cancel,
+    run_once: impl Fn(&Path) -> Disk,
+) -> Result<(), WatchError> {
     let cache = tempfile::Builder::new().prefix("puzzlepipe-").tempdir()?;
-    while !interrupted() {
+    while !cancel.is_interrupted() {
         if io::stdout().is_terminal() {
             _ = crossterm::execute!(io::stdout(), Clear(ClearType::All), MoveTo(0, 0));
         }
         let disk = run_once(cache.path());
-        if !interrupted() {
+        if !cancel.is_interrupted() {
             wait_for_change(&disk, terminal)?;
         }
     }
@@ -74,8 +78,8 @@ fn repeat(terminal: Terminal, run_once: impl Fn(&Path) -> Disk) -> Result<(), Wa
 }
 
 /// Calls `run_once` with a cache that all its runs share, until a signal comes.
-pub(super) fn run(terminal: Terminal, run_once: impl Fn(&Path) -> Disk) -> Exit {
-    match repeat(terminal, run_once) {
+pub(super) fn run(terminal: Terminal, cancel: &Cancel, run_once: impl Fn(&Path) -> Disk) -> Exit {
+    match repeat(terminal, cancel, run_once) {
         Ok(()) => Exit::Interrupted,
         Err(error) => {
             terminal.error(error);

@@ -1,36 +1,44 @@
-//! Reading files and keeping caches.
+//! The files, programs and threads of this machine, as the host of a run.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError, RwLock, RwLockWriteGuard};
 
 use notify::RecursiveMode;
-use puzzlepipe_api::text::PathText;
-use puzzlepipe_api::{Host, Isolated, PathKind, Program, ProgramError, RunError};
+use puzzlepipe_api::{Access, Cancel, Host, Isolated, PathKind, Program, ProgramError, RunError};
 
 use super::cache::{self, Key, KeyError};
 use super::git::Ignores;
 use super::ledger::Ledger;
+use super::locks::FolderLocks;
 use super::sightings::Sightings;
+use super::trust::Trust;
 use super::walk::Walk;
 use super::{memory, paths, process};
 
-/// The files, programs and threads of this machine, for one run.
+/// The host of one run.
 #[derive(Default)]
 pub(crate) struct Disk {
     pub(super) ledger: Ledger,
     pub(super) sightings: Option<Sightings>,
     pub(super) has_written: AtomicBool,
-    /// Without a pool of its own, a run uses that of its caller.
-    pub threads: OnceLock<rayon::ThreadPool>,
+    /// Whether this process is the command line. It then owns its threads, and can be started again
+    /// to render a template. A library uses the threads of its caller.
+    is_command_line: bool,
+    cancel: Cancel,
+    trust: RwLock<Trust>,
+    threads: OnceLock<rayon::ThreadPool>,
     free_memory: OnceLock<Option<u64>>,
     ignores: Mutex<Ignores>,
     cache_key: OnceLock<Result<Key, KeyError>>,
-    /// Whether this process is the command line, which can be started again to render a template.
-    is_command_line: bool,
+    locks: Mutex<Option<FolderLocks>>,
+}
+
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn read_at_most(path: &Path, most: u64) -> io::Result<Vec<u8>> {
@@ -46,14 +54,33 @@ fn read_at_most(path: &Path, most: u64) -> io::Result<Vec<u8>> {
 }
 
 impl Disk {
-    /// One for the command line. If it `is_watched`, it remembers enough to say when its run is out of
-    /// date.
-    pub fn of_command_line(is_watched: bool) -> Self {
+    /// One for the command line. If it `is_watched`, it remembers enough to say when its run is out
+    /// of date.
+    pub fn of_command_line(cancel: Cancel, is_watched: bool) -> Self {
         Self {
             sightings: is_watched.then(Sightings::default),
             is_command_line: true,
+            cancel,
             ..Self::default()
         }
+    }
+
+    /// What its run may reach, for changing it.
+    pub fn trust(&self) -> RwLockWriteGuard<'_, Trust> {
+        self.trust.write().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn check_trust(&self, access: Access) -> Result<(), RunError> {
+        self.trust
+            .read()
+            .unwrap_or_else(PoisonError::into_inner)
+            .check(access)
+    }
+
+    /// The same for a method that fails as the system does.
+    fn permit(&self, access: Access) -> io::Result<()> {
+        self.check_trust(access)
+            .map_err(|refusal| io::Error::new(io::ErrorKind::PermissionDenied, refusal))
     }
 
     /// The folders in which a change could outdate its run.
@@ -66,7 +93,16 @@ impl Disk {
 
     /// Whether another run would read something else.
     pub fn is_outdated(&self) -> bool {
-        self.sightings.as_ref().is_some_and(Sightings::is_outdated)
+        let list = |walk: &Walk| self.list(walk).into_iter().flatten().collect();
+        self.sightings
+            .as_ref()
+            .is_some_and(|sightings| sightings.is_outdated(list))
+    }
+
+    fn list(&self, walk: &Walk) -> Vec<Result<PathBuf, RunError>> {
+        walk.files(&self.cancel, |folder| {
+            self.check_trust(Access::Read(folder))
+        })
     }
 
     fn walk(
@@ -80,34 +116,18 @@ impl Disk {
             depth,
             is_for_packs,
         };
-        let files = walk.files();
+        let files = self.list(&walk);
         if let Some(sightings) = &self.sightings {
             sightings.add_listing(walk, files.iter().flatten().cloned().collect());
         }
         files
     }
 
-    fn cache_key(&self) -> io::Result<&Key> {
+    /// The key for an entry of a cache, if that may be touched.
+    fn key_for(&self, cache: &Path, name: &str) -> io::Result<&Key> {
+        self.permit(Access::Cache(&cache::entry_path(cache, name)))?;
         let key = self.cache_key.get_or_init(Key::load).as_ref();
         key.map_err(|error| io::Error::other(error.to_string()))
-    }
-
-    /// Whether the run has read this file.
-    pub fn is_input(&self, path: &Path) -> bool {
-        self.ledger.has(path)
-    }
-
-    /// Fails if a file that is new in this run, such as a report, would take the place of one that
-    /// it has read.
-    pub fn check_no_input(&self, path: &Path, what: &str) -> Result<(), RunError> {
-        // A terminal may well be both read and written.
-        if !self.is_input(path) || path.exists() && !path.is_file() {
-            return Ok(());
-        }
-        let path = path.shown();
-        Err(RunError::Usage(format!(
-            "{path} is read by this run, and {what} would replace it; nothing was written"
-        )))
     }
 
     /// Whether the run has put any file in place, reports aside.
@@ -115,17 +135,27 @@ impl Disk {
         self.has_written.load(Relaxed)
     }
 
-    /// Whether a file is no longer as the run read it.
-    pub fn has_changed(&self, path: &Path) -> bool {
-        self.ledger.has_changed(path)
+    /// Lets other runs at the files of [`Host::lock`].
+    pub fn unlock(&self) {
+        locked(&self.locks).take();
     }
 }
 
 impl Host for Disk {
+    fn check_access(&self, access: Access) -> Result<(), RunError> {
+        self.check_trust(access)?;
+        match access {
+            Access::Write(path) if path != "-" => paths::check_writable(path),
+            Access::WriteBelow(folder) => paths::check_folder(folder),
+            _ => Ok(()),
+        }
+    }
+
     fn kind(&self, path: &Path) -> io::Result<PathKind> {
         if path == "-" {
             return Ok(PathKind::Stream);
         }
+        self.permit(Access::Read(path))?;
         if let Some(sightings) = self
             .sightings
             .as_ref()
@@ -149,11 +179,11 @@ impl Host for Disk {
     }
 
     fn is_ignored(&self, file: &Path) -> bool {
-        let mut ignores = self.ignores.lock().unwrap_or_else(PoisonError::into_inner);
-        ignores.has(&paths::resolve(file), false)
+        locked(&self.ignores).has(&paths::resolve(file), false)
     }
 
     fn read(&self, path: &Path, most: u64) -> io::Result<Vec<u8>> {
+        self.permit(Access::Read(path))?;
         if let Some(sightings) = &self.sightings {
             sightings.add_file(path);
         }
@@ -176,24 +206,55 @@ impl Host for Disk {
         self.ledger.remove(path);
     }
 
+    fn is_input(&self, path: &Path) -> bool {
+        self.ledger.has(path)
+    }
+
+    fn has_changed(&self, path: &Path) -> bool {
+        self.ledger.has_changed(path)
+    }
+
+    fn lock(&self, files: &[PathBuf]) -> Result<(), RunError> {
+        files
+            .iter()
+            .try_for_each(|file| self.check_trust(Access::Write(file)))?;
+        *locked(&self.locks) = Some(FolderLocks::of(files, &self.cancel)?);
+        Ok(())
+    }
+
     fn resolve(&self, path: &Path) -> PathBuf {
         paths::resolve(path)
     }
 
     fn cached(&self, cache: &Path, key: &str) -> Option<Vec<u8>> {
-        cache::read(cache, key, self.cache_key().ok()?)
+        cache::read(cache, key, self.key_for(cache, key).ok()?)
     }
 
     fn store(&self, cache: &Path, key: &str, value: &[u8]) -> io::Result<()> {
-        cache::write(cache, key, value, self.cache_key()?)
+        cache::write(cache, key, value, self.key_for(cache, key)?)
     }
 
     fn run_program(&self, program: Program) -> Result<Vec<u8>, ProgramError> {
-        process::run(program)
+        let name = program.command.first().map_or("", String::as_str);
+        self.permit(Access::Run(name))
+            .map_err(ProgramError::Start)?;
+        process::run(program, &self.cancel)
     }
 
     fn run_isolated(&self, task: Isolated) -> Option<Result<Vec<u8>, ProgramError>> {
-        self.is_command_line.then(|| process::run_isolated(task))
+        self.is_command_line
+            .then(|| process::run_isolated(task, &self.cancel))
+    }
+
+    fn start_threads(&self, threads: usize) -> Result<(), RunError> {
+        if self.is_command_line && self.threads.get().is_none() {
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+            _ =
+                self.threads.set(pool.map_err(|error| {
+                    RunError::Usage(format!("can't start the threads: {error}"))
+                })?);
+        }
+        Ok(())
     }
 
     fn with_threads(&self, work: &mut (dyn FnMut() + Send)) {
@@ -205,5 +266,9 @@ impl Host for Disk {
 
     fn free_memory(&self) -> Option<u64> {
         *self.free_memory.get_or_init(memory::free)
+    }
+
+    fn cancel(&self) -> &Cancel {
+        &self.cancel
     }
 }

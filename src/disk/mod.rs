@@ -7,7 +7,7 @@ mod cache;
 pub(crate) mod git;
 mod host;
 mod ledger;
-mod lock;
+mod locks;
 mod memory;
 mod paths;
 mod process;
@@ -15,11 +15,14 @@ mod sightings;
 mod staging;
 pub(crate) mod stdout;
 mod transaction;
+mod trust;
 mod walk;
 
 pub(crate) use self::host::Disk;
-pub(crate) use self::lock::FolderLocks;
-pub(crate) use self::paths::{check_folder, check_writable, is_stream};
+pub(crate) use self::paths::is_stream;
+#[cfg(feature = "serve")]
+pub(crate) use self::process::run_isolated;
 pub(crate) use self::process::serve_isolated;
 pub(crate) use self::staging::abandon;
 pub(crate) use self::transaction::Transaction;
+pub(crate) use self::trust::{Distrust, Purpose};

@@ -7,7 +7,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use puzzlepipe_api::text::printable;
-use puzzlepipe_api::{Isolated, Program, ProgramError, interrupted};
+use puzzlepipe_api::{Cancel, Isolated, Program, ProgramError};
 
 use super::memory::Gauge;
 
@@ -170,14 +170,14 @@ impl Heard {
 const ISOLATED: &str = "--isolated";
 
 /// Has another process of this program do `task`.
-pub(super) fn run_isolated(task: Isolated) -> Result<Vec<u8>, ProgramError> {
+pub(crate) fn run_isolated(task: Isolated, cancel: &Cancel) -> Result<Vec<u8>, ProgramError> {
     let own = std::env::current_exe().map_err(ProgramError::Start)?;
     let command = [own.to_string_lossy().into_owned(), ISOLATED.to_owned()];
     let mut program = Program::new(&command, Path::new(""), task.request);
     program.timeout = task.timeout;
     program.max_memory = Some(task.max_memory);
     program.max_output = task.max_memory;
-    run(program)
+    run(program, cancel)
 }
 
 /// Does the task on standard input, if [`run_isolated`] has started this process.
@@ -190,7 +190,7 @@ pub(crate) fn serve_isolated() -> Option<ExitCode> {
 }
 
 /// Feeds the program its input and gives its output. All three pipes are pumped at once.
-pub(super) fn run(mut program: Program) -> Result<Vec<u8>, ProgramError> {
+pub(super) fn run(mut program: Program, cancel: &Cancel) -> Result<Vec<u8>, ProgramError> {
     let mut running = start(&program).map_err(ProgramError::Start)?;
     let (Some(mut stdin), Some(stdout), Some(stderr)) = (
         running.child.stdin.take(),
@@ -240,7 +240,7 @@ pub(super) fn run(mut program: Program) -> Result<Vec<u8>, ProgramError> {
                 heard.drain_stderr();
                 return Ok(heard.output);
             }
-            _ if interrupted() => return Err(ProgramError::Interrupted),
+            _ if cancel.is_interrupted() => return Err(ProgramError::Interrupted),
             _ if is_late => return Err(ProgramError::TimedOut(program.timeout)),
             _ => {}
         }

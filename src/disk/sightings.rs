@@ -82,11 +82,11 @@ impl Sightings {
         folders
     }
 
-    /// Whether a file has changed, or a folder now has other files.
-    pub fn is_outdated(&self) -> bool {
+    /// Whether a file has changed, or `list` now gives other files for a folder.
+    pub fn is_outdated(&self, list: impl Fn(&Walk) -> BTreeSet<PathBuf>) -> bool {
         let seen = self.seen();
         let has_other_files = |(walk, files): (&Walk, &BTreeSet<PathBuf>)| {
-            let now: BTreeSet<_> = walk.files().into_iter().flatten().collect();
+            let now = list(walk);
             now.symmetric_difference(files)
                 .any(|file| !seen.written.contains(&resolve(&walk.folder.join(file))))
         };

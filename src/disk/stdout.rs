@@ -4,7 +4,7 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 
 use puzzlepipe_api::RunError;
 
-use crate::patience::Watched;
+use crate::shutdown::Watched;
 
 /// Writes to standard output. A closed pipe is no error: the reader has what it wanted.
 pub(crate) fn write(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), RunError> {

@@ -9,14 +9,15 @@ use std::path::Path;
 use std::sync::atomic::Ordering::Relaxed;
 
 use puzzlepipe_api::text::PathText;
-use puzzlepipe_api::{Context, Run, RunError, interrupted};
-use puzzlepipe_engine::outputs;
+use puzzlepipe_api::{Access, Host, Run, RunError};
+use puzzlepipe_engine::Job;
+use puzzlepipe_engine::report::{Report, Style};
 
 use super::host::Disk;
-use super::paths::{check_writable, is_stream, resolve};
+use super::paths::{is_stream, resolve};
 use super::staging::{Staged, Staging, clear_leftovers};
 use super::stdout;
-use crate::patience::{Phase, Watched};
+use crate::shutdown::{Phase, Watched};
 
 type Content<'a> = Box<dyn FnOnce(&mut dyn Write) -> io::Result<()> + 'a>;
 
@@ -54,7 +55,13 @@ impl<'a> Transaction<'a> {
             self.printed.push(bytes);
             return stdout::check_printable(bytes);
         }
-        self.disk.check_no_input(path, "an output")?;
+        // A terminal may well be both read and written.
+        if self.disk.is_input(path) && !is_stream(path) {
+            return Err(RunError::Usage(format!(
+                "{} is read by this run, and an output would replace it; nothing was written",
+                path.shown()
+            )));
+        }
         self.add_bytes(path, bytes, false)
     }
 
@@ -64,11 +71,10 @@ impl<'a> Transaction<'a> {
         self.add_bytes(path, bytes, true)
     }
 
-    /// Adds the files of a run. One that takes the place of an input must lose nothing of it.
-    pub fn emit(&mut self, run: &'a Run, context: Context) -> Result<(), RunError> {
-        let updates = outputs::updates(run, context)?;
+    /// Adds the files of a run.
+    pub fn emit(&mut self, run: &'a Run) -> Result<(), RunError> {
         for file in &run.files {
-            if updates.contains(&file.path) {
+            if run.updates.contains(&file.path) {
                 self.update(&file.path, &file.bytes)?;
             } else {
                 self.create(&file.path, &file.bytes)?;
@@ -77,14 +83,26 @@ impl<'a> Transaction<'a> {
         Ok(())
     }
 
-    /// Adds a report, which is made while it is written.
+    /// Adds those reports of `job` that go to files.
+    pub fn reports(
+        &mut self,
+        job: &'a Job,
+        report: &'a Report,
+        style: Style<'a>,
+    ) -> Result<(), RunError> {
+        job.saved_reports().try_for_each(|(form, path)| {
+            self.report(path, move |out| report.write(form, style, out))
+        })
+    }
+
+    /// Adds a report, which is made while it is written. The engine has made sure that it replaces no
+    /// pack.
     pub fn report(
         &mut self,
         path: &'a Path,
         content: impl FnOnce(&mut dyn Write) -> io::Result<()> + 'a,
     ) -> Result<(), RunError> {
-        self.disk.check_no_input(path, "a report")?;
-        check_writable(path)?;
+        self.disk.check_access(Access::Write(path))?;
         self.planned.push(Planned {
             path,
             content: Box::new(content),
@@ -99,7 +117,7 @@ impl<'a> Transaction<'a> {
         bytes: &'a [u8],
         is_update: bool,
     ) -> Result<(), RunError> {
-        check_writable(path)?;
+        self.disk.check_access(Access::Write(path))?;
         self.has_only_reports = false;
         self.planned.push(Planned {
             path,
@@ -112,7 +130,7 @@ impl<'a> Transaction<'a> {
     /// Writes everything. After an error, every file is as it was.
     pub fn commit(self) -> Result<(), RunError> {
         let check_wanted = || {
-            if interrupted() && !self.has_only_reports {
+            if self.disk.cancel().is_interrupted() && !self.has_only_reports {
                 Err(RunError::Interrupted)
             } else {
                 Ok(())

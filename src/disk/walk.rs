@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use puzzlepipe_api::text::PathText;
-use puzzlepipe_api::{RunError, interrupted};
+use puzzlepipe_api::{Cancel, RunError};
 use walkdir::{DirEntry, WalkDir};
 
 use super::git::Ignores;
@@ -20,8 +20,16 @@ pub(super) struct Walk {
 }
 
 impl Walk {
-    /// The files as paths from the folder, in the order of their names.
-    pub fn files(&self) -> Vec<Result<PathBuf, RunError>> {
+    /// The files as paths from the folder, in the order of their names. It enters no folder that
+    /// `may_enter` refuses, and gives that refusal in its place.
+    pub fn files(
+        &self,
+        cancel: &Cancel,
+        may_enter: impl Fn(&Path) -> Result<(), RunError>,
+    ) -> Vec<Result<PathBuf, RunError>> {
+        if let Err(refusal) = may_enter(&self.folder) {
+            return vec![Err(refusal)];
+        }
         let root = Path::new(".").join(&self.folder);
         let below = |path: &Path| path.strip_prefix(&root).unwrap_or(path).to_owned();
         let resolved = resolve(&root);
@@ -48,13 +56,20 @@ impl Walk {
             .max_depth(self.depth)
             .sort_by_file_name();
         let mut files = Vec::new();
-        for entry in walk
-            .into_iter()
-            .filter_entry(is_listed)
-            .take_while(|_| !interrupted())
-        {
+        let mut entries = walk.into_iter().filter_entry(is_listed);
+        while let Some(entry) = entries.next().filter(|_| !cancel.is_interrupted()) {
             match entry {
                 Ok(entry) if entry.file_type().is_file() => files.push(Ok(below(entry.path()))),
+                Ok(entry)
+                    if entry.file_type().is_dir()
+                        && entry.path_is_symlink()
+                        && entry.depth() < self.depth =>
+                {
+                    if let Err(refusal) = may_enter(&self.folder.join(below(entry.path()))) {
+                        files.push(Err(refusal));
+                        entries.skip_current_dir();
+                    }
+                }
                 Ok(_) => {}
                 Err(error) => {
                     let path = self.folder.join(below(error.path().unwrap_or(&root)));

@@ -1,8 +1,8 @@
-//! `serve`: the browser pages and their JSON routes. No request names a file or a program, so none
-//! can reach one.
+//! `serve`: the browser pages and their JSON routes. A request reaches no file and no program
+//! of this machine.
 
-mod app;
 mod guard;
+mod job;
 mod queue;
 mod refusal;
 mod routes;
@@ -35,6 +35,9 @@ pub(crate) struct Args {
     /// The address to listen on
     #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1")]
     host: IpAddr,
+    /// Let the pages of this site call the routes, such as http://localhost:5173; it may be repeated
+    #[arg(long, value_name = "ORIGIN")]
+    allow_origin: Vec<guard::Origin>,
     /// Search time for a whole request
     #[arg(long, value_name = "TIME", default_value = "10s")]
     time_limit: Seconds,
@@ -88,6 +91,10 @@ pub(crate) fn run(
             "http://{}\n",
             listener.local_addr().map_err(failed)?
         ))?;
-        accept_all(listener, routes::router(&registry, queue)).await
+        accept_all(
+            listener,
+            routes::router(&registry, queue, args.allow_origin.into()),
+        )
+        .await
     })
 }

@@ -3,15 +3,16 @@
 
 use std::pin::Pin;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
 use std::time::Duration;
 
 use axum::body::{Body, HttpBody};
-use puzzlepipe_api::{Host, Registry};
+use puzzlepipe_api::{Cancel, Host, Isolated, ProgramError, Registry};
 use tokio::sync::{Semaphore, SemaphorePermit};
 use tokio::time::timeout;
 
 use super::refusal::Refusal;
+use crate::disk::run_isolated;
 
 /// For all the bodies that are arriving or waiting.
 const MOST_HELD_BYTES: usize = 256 << 20;
@@ -23,31 +24,36 @@ pub(super) const TIME_TO_SEND: Duration = Duration::from_secs(10);
 const TIME_TO_QUEUE: Duration = Duration::from_secs(5);
 
 /// What one request may use. It is the host of its run, and offers no file and no program.
-pub(super) struct Job {
+pub(super) struct Turn {
     pub registry: Arc<Registry>,
-    pub time_limit: Duration,
     pub memory: u64,
+    time_limit: Duration,
     thread: rayon::ThreadPool,
-    has_client_left: AtomicBool,
+    cancel: Cancel,
 }
 
-impl Host for Job {
+impl Host for Turn {
+    fn run_isolated(&self, mut task: Isolated) -> Option<Result<Vec<u8>, ProgramError>> {
+        task.timeout = task.timeout.min(self.time_limit);
+        Some(run_isolated(task, &self.cancel))
+    }
+
     /// One thread, so that `--jobs` requests use as many.
     fn with_threads(&self, work: &mut (dyn FnMut() + Send)) {
         self.thread.install(work);
     }
 
-    fn is_cancelled(&self) -> bool {
-        self.has_client_left.load(Relaxed)
+    fn cancel(&self) -> &Cancel {
+        &self.cancel
     }
 }
 
-/// Stops a job when it is dropped, as it is when the connection closes.
-struct Client(Arc<Job>);
+/// Stops the work when it is dropped, as it is when the connection closes.
+struct Client(Cancel);
 
 impl Drop for Client {
     fn drop(&mut self) {
-        self.0.has_client_left.store(true, Relaxed);
+        self.0.interrupt();
     }
 }
 
@@ -107,17 +113,18 @@ impl Queue {
         &self,
         body: Body,
         most_bytes: usize,
-        handler: impl FnOnce(&[u8], &Job) -> Result<String, Refusal> + Send + 'static,
+        handler: impl FnOnce(&[u8], &Turn) -> Result<String, Refusal> + Send + 'static,
     ) -> Result<String, Refusal> {
         let (body, _room) = timeout(TIME_TO_SEND, self.receive(body, most_bytes))
             .await
             .map_err(|_| Refusal::TooSlow)??;
         let waiting = self.waiting.try_acquire().map_err(|_| Refusal::Busy)?;
-        let turn = timeout(TIME_TO_QUEUE, self.searches.clone().acquire_owned())
+        let permit = timeout(TIME_TO_QUEUE, self.searches.clone().acquire_owned())
             .await
             .map_err(|_| Refusal::Busy)?;
         drop(waiting);
-        let job = Arc::new(Job {
+        let client = Client(Cancel::default());
+        let turn = Turn {
             registry: self.registry.clone(),
             time_limit: self.time_limit,
             memory: self.memory,
@@ -125,22 +132,21 @@ impl Queue {
                 .num_threads(1)
                 .build()
                 .map_err(|_| Refusal::Failed)?,
-            has_client_left: AtomicBool::new(false),
-        });
-        let _client = Client(job.clone());
-        let work = move || {
-            // The turn goes with the work, so that it is free only once the search has really
-            // stopped.
-            let _turn = turn;
-            job.thread.install(|| {
-                handler(
-                    body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&body),
-                    &job,
-                )
-            })
+            cancel: client.0.clone(),
         };
-        tokio::task::spawn_blocking(work)
-            .await
-            .map_err(|_| Refusal::Failed)?
+        let mut work = tokio::task::spawn_blocking(move || {
+            // The permit goes with the work, so that it is free only once the search has really stopped.
+            let _permit = permit;
+            let body = body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&body);
+            turn.thread.install(|| handler(body, &turn))
+        });
+        let reply = match timeout(self.time_limit, &mut work).await {
+            Ok(reply) => reply,
+            Err(_) => {
+                client.0.end_searches();
+                work.await
+            }
+        };
+        reply.map_err(|_| Refusal::Failed)?
     }
 }

@@ -10,7 +10,7 @@ pub(super) enum Refusal {
     Bad(String),
     #[error("reach this server by `localhost` or by its address, not by another name")]
     OtherHost,
-    #[error("requests from other sites' pages are refused")]
+    #[error("requests from other sites' pages are refused; `serve --allow-origin` lets one in")]
     OtherSite,
     #[error("there is no such page or route")]
     NotFound,

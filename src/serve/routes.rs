@@ -8,16 +8,18 @@ use axum::body::Body;
 use axum::extract::State;
 use axum::http::{StatusCode, header};
 use axum::routing::{MethodRouter, get, post};
-use puzzlepipe_api::{Budget, Meter, Registry, Route};
-use puzzlepipe_stages::MemoryCap;
+use puzzlepipe_api::{Registry, Route};
+use puzzlepipe_web::{Handler, files};
 use serde_json::json;
 
-use super::app::{self, HTML, SCRIPT};
-use super::queue::{Job, Queue};
+use super::guard::{self, Origins};
+use super::queue::{Queue, Turn};
 use super::refusal::{self, Refusal};
-use super::{guard, run};
+use super::{job, run};
 
 const MOST_BODY_BYTES: usize = 2 << 20;
+/// For the routes that carry screenshots and folders.
+const MAX_BODY_BYTES_WITH_FILES: usize = 48 << 20;
 
 fn asset(kind: &'static str, text: &'static str) -> MethodRouter<Arc<Queue>> {
     get(([(header::CONTENT_TYPE, kind)], text))
@@ -25,7 +27,7 @@ fn asset(kind: &'static str, text: &'static str) -> MethodRouter<Arc<Queue>> {
 
 fn search(
     most_bytes: usize,
-    handler: impl Fn(&[u8], &Job) -> Result<String, Refusal> + Copy + Send + Sync + 'static,
+    handler: impl Fn(&[u8], &Turn) -> Result<String, Refusal> + Copy + Send + Sync + 'static,
 ) -> MethodRouter<Arc<Queue>> {
     post(async move |State(queue): State<Arc<Queue>>, body: Body| {
         queue
@@ -35,53 +37,45 @@ fn search(
     })
 }
 
-/// The path of a game's route, and what serves it.
-fn of_game(route: Route) -> Option<(&'static str, MethodRouter<Arc<Queue>>)> {
-    match route {
-        Route::Page { path, text } => Some((path, asset(HTML, text))),
-        Route::Script { path, text } => Some((path, asset(SCRIPT, text))),
-        Route::Search { path, answer } => {
-            let within_limits = move |body: &[u8], job: &Job| {
-                let memory = MemoryCap::new(Some(job.memory), job).for_searches(&[]);
-                let budget = Budget {
-                    states: None,
-                    time: Some(job.time_limit),
-                    memory,
-                };
-                answer(body, &mut Meter::on(job, &budget)).map_err(Refusal::bad)
-            };
-            Some((path, search(MOST_BODY_BYTES, within_limits)))
-        }
-        _ => None,
+fn handler(turn: &Turn) -> Handler<'_> {
+    Handler {
+        registry: &turn.registry,
+        host: turn,
+        memory: turn.memory,
     }
 }
 
-pub(super) fn router(registry: &Registry, queue: Queue) -> Router {
+pub(super) fn router(registry: &Registry, queue: Queue, origins: Origins) -> Router {
     let infos = registry.formats().map(|format| format.info());
     let formats: Vec<_> = infos
         .map(|info| json!({"name": info.name, "about": info.about}))
         .collect();
     let formats = json!({"formats": formats}).to_string();
     let mut routes = BTreeMap::new();
-    routes.extend(app::PAGE_PATHS.map(|path| (path.to_owned(), asset(HTML, app::PAGE))));
-    routes.extend(app::files().map(|(path, kind, text)| (path, asset(kind, text))));
+    routes.extend(files::served().map(|file| (file.path, asset(file.content_type, file.text))));
     routes.insert(
         "/api/formats".to_owned(),
         get(async move || refusal::json(StatusCode::OK, formats)),
     );
     routes.insert("/api/run".to_owned(), search(MOST_BODY_BYTES, run::answer));
     routes.insert(
-        "/api/app".to_owned(),
-        search(app::MOST_BODY_BYTES, app::answer),
+        "/api/job".to_owned(),
+        search(MAX_BODY_BYTES_WITH_FILES, job::answer),
     );
-    for (path, route) in registry
-        .games()
-        .iter()
-        .flat_map(|game| game.routes)
-        .copied()
-        .filter_map(of_game)
-    {
-        routes.entry(path.to_owned()).or_insert(route);
+    let of_app = |body: &[u8], turn: &Turn| handler(turn).answer(body).map_err(Refusal::bad);
+    routes.insert(
+        "/api/app".to_owned(),
+        search(MAX_BODY_BYTES_WITH_FILES, of_app),
+    );
+    for route in registry.games().iter().flat_map(|game| game.routes) {
+        if let Route::Search { path, .. } = *route {
+            let of_game = move |body: &[u8], turn: &Turn| {
+                handler(turn).route(path, body).map_err(Refusal::bad)
+            };
+            routes
+                .entry(path.to_owned())
+                .or_insert(search(MOST_BODY_BYTES, of_game));
+        }
     }
     routes
         .into_iter()
@@ -90,6 +84,6 @@ pub(super) fn router(registry: &Registry, queue: Queue) -> Router {
         })
         .fallback(async || Refusal::NotFound)
         .method_not_allowed_fallback(async || Refusal::OtherMethod)
-        .layer(axum::middleware::from_fn(guard::guard))
+        .layer(axum::middleware::from_fn_with_state(origins, guard::guard))
         .with_state(Arc::new(queue))
 }

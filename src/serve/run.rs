@@ -1,38 +1,27 @@
-//! `POST /api/run`: check, solve or convert a pack that comes with the request.
+//! `POST /api/run`: the job of `check`, `solve` or `convert` for one pack, in fewer words.
 
-use std::collections::BTreeMap;
+use std::path::Path;
 use std::sync::Arc;
-use std::time::Instant;
 
-use base64::Engine;
-use base64::prelude::BASE64_STANDARD;
-use puzzlepipe_api::{
-    Context, OptionValue, Options, Registry, Run, RunError, Scope, Settings, Source, Stage,
-    StageInfo,
-};
+use puzzlepipe_api::text::PathText;
+use puzzlepipe_api::{Ending, Input, Options, Registry, Scope, Source};
+use puzzlepipe_engine::job::{Checks, Mode, StageTable};
+use puzzlepipe_engine::report::json;
 use puzzlepipe_engine::report::view::View;
-use puzzlepipe_engine::report::{Report, json};
-use puzzlepipe_engine::{Error, Pipeline};
-use puzzlepipe_stages::{Emit, Parse, PruneCheck, Seconds, Solutions, Solve, Validate, Verify};
-use schemars::JsonSchema;
+use puzzlepipe_engine::{Files, Job, Sandbox};
+use puzzlepipe_stages::{Emit, Seconds, Solve};
 use serde::{Deserialize, Serialize};
 
-use super::queue::Job;
+use super::job::{self, Content, File};
+use super::queue::Turn;
 use super::refusal::Refusal;
 
-const MOST_LEVELS: usize = 5000;
-
-/// A request may give any option of a game or a format.
-const SCOPES: [Scope; 4] = [
-    Scope::Reading,
-    Scope::Playing,
-    Scope::Solving,
-    Scope::Writing,
-];
+/// The one option that this route turns on unless it is told otherwise.
+const EXTRA_TUBES: &str = "extra-tubes";
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Question {
+struct Request {
     /// The pack as text, or else its bytes.
     text: Option<String>,
     base64: Option<String>,
@@ -43,147 +32,96 @@ struct Question {
     time_limit: Option<Seconds>,
     to: Option<String>,
     substitute: bool,
+    allow_errors: bool,
     view: bool,
-    /// The options of games and formats, with `_` for `-` in their names.
+    /// The options of games and formats.
     #[serde(flatten)]
-    others: BTreeMap<String, Option<OptionValue>>,
+    options: Options,
 }
 
-impl Question {
+impl Request {
     fn source(&mut self) -> Result<Source, Refusal> {
-        let bytes = match (self.text.take(), self.base64.take()) {
-            (Some(text), None) => text.into_bytes(),
-            (None, Some(base64)) => BASE64_STANDARD
-                .decode(base64)
-                .map_err(|error| Refusal::bad(format!("`base64` is not Base64: {error}")))?,
+        let content = match (self.text.take(), self.base64.take()) {
+            (Some(text), None) => Content::Text(text),
+            (None, Some(base64)) => Content::Bytes { base64 },
             _ => return Err(Refusal::bad("give the pack as either `text` or `base64`")),
         };
-        Ok(Source::new(self.name.as_deref().unwrap_or("pack"), bytes))
+        Ok(Source::new(
+            Path::new(self.name.as_deref().unwrap_or("pack")),
+            content.into_bytes()?,
+        ))
     }
 
-    fn options(&self, registry: &Registry) -> Result<Options, Refusal> {
-        let mut options = Options::new();
-        for option in registry
-            .options(&SCOPES)
-            .iter()
-            .filter(|option| option.first.is_on_when_served)
-        {
-            options = options.with(option.first.name, true);
+    fn into_job(mut self, registry: &Registry) -> Result<Job, Refusal> {
+        let defaults = Options::new().with(EXTRA_TUBES, true);
+        if registry.check_options(&defaults, Scope::OF_A_RUN).is_ok() {
+            self.options = self.options.over(&defaults);
         }
-        for (key, value) in &self.others {
-            if let Some(value) = value {
-                options = options.with(&key.replace('_', "-"), value.clone());
-            }
+        let mut job = Job::reading(vec![Input::Source(Arc::new(self.source()?))]);
+        if let Some(format) = &self.from {
+            job = job.reading_as(format);
         }
-        registry
-            .check_options(&options, &SCOPES)
-            .map_err(Refusal::bad)?;
-        Ok(options)
+        let emit = |format: String| {
+            StageTable::of::<Emit>()
+                .with("format", format)
+                .with("output", "{stem}.{ext}")
+                .with("index", false)
+                .with("substitute", self.substitute)
+                .with("allow-errors", self.allow_errors)
+                .with(
+                    "solutions",
+                    self.solve
+                        .then(|| Emit::solutions_when_solved(&self.options, registry)),
+                )
+        };
+        job = job
+            .checking(Checks::with_search(
+                self.solve.then(StageTable::of::<Solve>),
+            ))
+            .then_all(self.to.map(emit));
+        job.mode = Mode::Preview;
+        job.flags.time_limit = self.time_limit.map(|limit| limit.0);
+        job.with_options(self.options, registry)
+            .map_err(Refusal::bad)
     }
 }
 
 #[derive(Serialize)]
-struct Answer<'a, R> {
+struct Reply<'a, R> {
     report: R,
     #[serde(skip_serializing_if = "Option::is_none")]
     view: Option<View<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    output: Option<File<'a>>,
+    output: Option<Output<'a>>,
 }
 
 #[derive(Serialize)]
-struct File<'a> {
+struct Output<'a> {
     name: String,
-    base64: String,
-    /// The same, if it is text.
-    text: Option<&'a str>,
+    #[serde(flatten)]
+    file: File<'a>,
 }
 
-/// Keeps the work and the reply in proportion.
-#[derive(Debug, Deserialize, JsonSchema)]
-struct CountLevels;
-
-impl Stage for CountLevels {
-    const INFO: &'static StageInfo = &StageInfo::new(
-        "count-levels",
-        "Refuse a pack that is too long for a request",
-    );
-
-    fn run(&self, run: &mut Run, _: Context) -> Result<(), RunError> {
-        if run
-            .packs
-            .iter()
-            .all(|pack| pack.levels.len() <= MOST_LEVELS)
-        {
-            return Ok(());
-        }
-        Err(RunError::Usage(format!(
-            "a request may have at most {MOST_LEVELS} levels; the command line takes more"
-        )))
-    }
-}
-
-fn run(question: &Question, source: Source, options: Options, job: &Job) -> Result<Run, Error> {
-    let mut settings = Settings::default();
-    settings.memory = Some(job.memory);
-    settings.deadline = Some(Instant::now() + job.time_limit);
-    settings.set_options(options);
-    let mut emit = Emit {
-        format: question.to.clone(),
-        output: "{stem}.{ext}".to_owned(),
-        index: Some(false),
-        // The file comes with its report, and replaces nothing.
-        allow_errors: true,
-        substitute: question.substitute,
-        ..Emit::default()
+pub(super) fn answer(body: &[u8], turn: &Turn) -> Result<String, Refusal> {
+    let request: Request = serde_json::from_slice(body).map_err(Refusal::bad)?;
+    let wants_view = request.view;
+    let host = Sandbox {
+        files: Files::new(),
+        outer: turn,
     };
-    let pipeline = Pipeline::new(&job.registry, settings);
-    if question.solve {
-        let keeps_stored = emit.wants_second_solution(pipeline.context(job, &()));
-        emit.solutions = if keeps_stored {
-            Solutions::Missing
-        } else {
-            Solutions::Found
-        };
+    let finished = job::run(&mut request.into_job(&turn.registry)?, &host, turn)?;
+    if let Ending::Failed(failure) = &finished.run.ending {
+        return Err(Refusal::bad(failure));
     }
-    let pipeline = pipeline
-        .reading(Parse {
-            sources: vec![Arc::new(source)],
-            format: question.from.clone(),
-            ..Parse::default()
-        })?
-        .then(CountLevels)?
-        .then(Validate::default())?
-        .then(PruneCheck::default())?
-        .then_if(
-            question.solve,
-            Solve {
-                time_limit: question.time_limit,
-                ..Solve::default()
-            },
-        )?
-        .then(Verify::default())?
-        .then_if(question.to.is_some(), emit)?;
-    Ok(pipeline.run_stages(pipeline.context(job, &()))?)
-}
-
-pub(super) fn answer(body: &[u8], job: &Job) -> Result<String, Refusal> {
-    let mut question: Question = serde_json::from_slice(body).map_err(Refusal::bad)?;
-    let options = question.options(&job.registry)?;
-    let source = question.source()?;
-    let run = run(&question, source, options, job).map_err(Refusal::bad)?;
-    let report = Report::new(&run.packs, &job.registry, job);
-    let output = run.files.first().map(|file| File {
-        name: file.path.to_string_lossy().into_owned(),
-        base64: BASE64_STANDARD.encode(&file.bytes),
-        text: str::from_utf8(&file.bytes)
-            .ok()
-            .filter(|text| !text.contains('\0')),
+    let report = finished.report();
+    let output = finished.run.files.first().map(|file| Output {
+        name: file.path.portable(),
+        file: File::new(&file.bytes),
     });
-    serde_json::to_string(&Answer {
+    let reply = Reply {
         report: json::value(&report),
-        view: question.view.then_some(View(&report)),
+        view: wants_view.then_some(View(&report)),
         output,
-    })
-    .map_err(Refusal::bad)
+    };
+    serde_json::to_string(&reply).map_err(Refusal::bad)
 }

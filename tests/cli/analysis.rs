@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use puzzlepipe::api::{Fingerprint, Game, Puzzle};
 use puzzlepipe::search::Rng;
-use puzzlepipe_ballsort::Tubes;
+use puzzlepipe_ballsort::{Rule, Tubes};
 use serde_json::{Value, json};
 
 use crate::harness::{Folder, HARD};
@@ -143,7 +143,7 @@ fn ball_sort_counts_take_no_heed_of_the_order_of_tubes() {
             Tubes::shuffled(3, 3, 1 + stream as usize % 2, &mut Rng::new(1, stream)).unwrap();
         Puzzle::new(
             tubes
-                .under_rule(["ball", "ball", "water"][stream as usize % 3])
+                .played_by([Rule::Ball, Rule::Ball, Rule::Water][stream as usize % 3])
                 .unwrap(),
         )
     };

@@ -7,7 +7,7 @@ fn a_fault_is_shown_at_its_line_before_any_work() {
     let start = "version = 1\n[[stage]]\ntype = \"parse\"\ninputs = [\"packs\"]\n[[stage]]\ntype = \"emit\"\noutput = \"out/{stem}.{ext}\"\n";
     let faults = [
         "[[stage]]\ntype = \"slove\"",
-        "[[stage]]\ntype = \"solve\"\nmax_states = 5",
+        "[[stage]]\ntype = \"solve\"\nmax_state = 5",
         "[[stage]]\ntype = \"solve\"\nmax-states = \"many\"",
         "[[stage]]\ntype = \"solve\"\ntime-limit = \"soon\"",
         "[[stage]]\ntype = \"solve\"\nobjective = \"coin\"",
@@ -136,7 +136,7 @@ fn a_stage_gets_what_it_needs_from_an_earlier_one() {
         (
             "{ type = 'sort', by = 'outcome' }",
             "",
-            "put the stage `prune-check` or `solve` or `analyse` before",
+            "put the stage `prune-check` or `solve` before",
         ),
         (
             "{ type = 'prune-check' }, { type = 'emit', output = 'x', solutions = 'found' }",

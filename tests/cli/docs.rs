@@ -81,7 +81,7 @@ fn configs_build_and_sample_files_are_clean() {
     }
     for name in registry
         .formats()
-        .filter(|format| format.can_read() && format.can_write())
+        .filter(|format| format.traits().reads && format.traits().writes)
         .map(|format| format.info().name)
     {
         assert!(

@@ -75,7 +75,9 @@ fn diff_only_shows() {
 fn a_database_is_mended_and_a_dead_level_is_still_an_error() {
     let folder = Folder::new();
     folder
-        .run("convert bad/solution-illegal-move.ini --to pdb -o pack.pdb")
+        .run("convert bad/solution-illegal-move.ini --to pdb -o pack.pdb --allow-errors")
+        .ends(1);
+    folder.run("show pack.pdb")
         .ends(0);
     folder
         .run("fix pack.pdb")

@@ -74,7 +74,8 @@ fn a_cache_spares_searches_but_is_never_trusted_blindly() {
     let second = solve("");
     second.says(0, "cache: 9 reused, 0 searched");
     assert_eq!(first.out, second.out);
-    solve("--rule water").says(0, "7 reused, 2 searched");
+    // A stored solution moves single balls.
+solve("--rule water").says(1, "7 reused, 2 searched");
 
     for shelf in folder.list("kept") {
         for entry in folder

@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use puzzlepipe::api::{
-    Budget, Meter, Outcome, Output, Pack, Puzzle, ReadOptions, Request, Source, Status, Verdict,
-    Zero,
+    Budget, Meter, Outcome, Pack, Puzzle, ReadOptions, Request, Source, Status, Verdict,
 };
 use puzzlepipe::{Files, Pipeline, Report, ReportForm};
 
@@ -71,32 +70,6 @@ fn a_run_in_memory_gives_the_files_that_a_run_on_disk_writes() {
     for file in &run.files {
         assert_eq!(file.bytes, folder.bytes(file.path.to_str().unwrap()));
     }
-}
-
-#[test]
-fn the_released_option_fields_still_steer_the_built_in_plugins() {
-    let mut options = ReadOptions::default();
-    options.top_first = true;
-    options.zero = Some(Zero::Padding);
-    let pack = read("ballsort", "[[0, 1], [2, 1], [0, 2]]", &options);
-    assert_eq!(
-        pack.levels[0].puzzle.as_ref().unwrap().to_json()["tubes"].to_string(),
-        r#"[["1"],["1","2"],["2"]]"#
-    );
-
-    let mut out = Output::default();
-    out.options.kvexed = true;
-    puzzlepipe::builtin()
-        .format("vxl")
-        .unwrap()
-        .write(&read("vxl", "0;A;a~a;aA;Ca", &options), &mut out);
-    assert_eq!(out.text.matches(';').count(), 4);
-
-    let mut request = Request::default();
-    request.remedy = true;
-    let outcome = puzzle("ballsort", r#"{"empty": 0, "tubes": ["ab", "ba"]}"#)
-        .solve(&request, &mut Meter::new(&Budget::states(1000)));
-    assert_eq!(outcome.details["extra_tubes"], 1);
 }
 
 #[test]

@@ -79,7 +79,7 @@ fn the_config_schema_agrees_with_the_reader() {
             "type = 'solve', extra-tubes = true, strategy = 'default', time-limit = 1.5",
             true,
         ),
-        ("type = 'solve', max_states = 1", false),
+        ("type = 'solve', max-state = 1", false),
         ("type = 'emit'", false),
         ("type = 'emit', output = 'x', encoding = 'latin-9'", false),
     ] {

@@ -75,8 +75,9 @@ fn an_interrupted_command_claims_nothing() {
     assert!(!ran.out.contains("no errors"), "{ran}");
 
     let ran = while_searching(&folder, "fix in.txt", |child| send("INT", child));
-    ran.says(130, "nothing was written");
-    assert_eq!((ran.out.as_str(), folder.read("in.txt")), ("", slow_pack()));
+    ran.says(130, "interrupted, not fully checked");
+    assert!(!ran.out.contains("Mended"), "{ran}");
+    assert_eq!(folder.read("in.txt"), slow_pack());
 }
 
 #[test]

@@ -15,7 +15,7 @@ import { drawRack, evenRows, rackOf } from "./tubes.js";
 
 /** @import {Place, State} from "./ballsort-puzzle.js" */
 /** @import {Part, Spec} from "./dom.js" */
-/** @import {Scene} from "./types.js" */
+/** @import {Scene} from "./player.js" */
 
 /** @type {Inquiry<never>} */
 const reading = new Inquiry();
@@ -58,8 +58,15 @@ async function read(picture, signal) {
   const { view } = await ask("report", { input }, signal);
   const [pack] = view.packs;
   const board = pack.levels[0]?.board;
-  const doubt = [pack, ...pack.levels].flatMap((part) => part.diagnostics).find(({ code }) => !board || code === "unclear-picture");
-  if (board) store.set({ ...puzzleOfScene(sceneAt(view, board, 0)), picture, doubt: doubt ? `Check each ball: ${doubt.message}.` : "" });
+  const doubt = [pack, ...pack.levels]
+    .flatMap((part) => part.diagnostics)
+    .find(({ code }) => !board || code === "unclear-picture");
+  if (board)
+    store.set({
+      ...puzzleOfScene(sceneAt(view, board, 0)),
+      picture,
+      doubt: doubt ? `Check each ball: ${doubt.message}.` : "",
+    });
   else store.set({ isRead: true, doubt: `Nothing was read, so the tubes are as they were: ${doubt?.message}.` });
 }
 
@@ -67,7 +74,10 @@ async function read(picture, signal) {
 function put(name) {
   const { cursor, heights } = store.state;
   /** @type {Place} */
-  const next = cursor.place + 1 < heights[cursor.tube] ? { ...cursor, place: cursor.place + 1 } : { tube: (cursor.tube + 1) % heights.length, place: 0 };
+  const next =
+    cursor.place + 1 < heights[cursor.tube]
+      ? { ...cursor, place: cursor.place + 1 }
+      : { tube: (cursor.tube + 1) % heights.length, place: 0 };
   edit({ tubes: withBall(store.state, cursor, name), cursor: name ? next : cursor });
 }
 
@@ -101,7 +111,13 @@ function drawRule() {
     ["water", "Water", "A move pours the whole colour"],
   ];
   const choices = rules.map(([rule, name, about]) =>
-    h("label", {}, h("input", { type: "radio", name: "rule", checked: store.state.rule === rule, onchange: () => edit({ rule }) }), h("strong", {}, name), h("small", {}, about)),
+    h(
+      "label",
+      {},
+      h("input", { type: "radio", name: "rule", checked: store.state.rule === rule, onchange: () => edit({ rule }) }),
+      h("strong", {}, name),
+      h("small", {}, about),
+    ),
   );
   return h("div.rules", { role: "radiogroup", "aria-label": "Your game" }, choices);
 }
@@ -118,26 +134,67 @@ export function drawEditor() {
     return { "aria-pressed": isCursor, tabindex: isCursor ? 0 : -1, onclick: pick, onfocus: pick };
   };
   const inTheWay = isRead ? obstacle() : "Reading the picture…";
-  const link = () => ({ puzzle: JSON.stringify({ tubes: placesOf(state), heights, rows: state.rows, rule: state.rule, colours: state.colours }) });
+  const link = () => ({
+    puzzle: JSON.stringify({
+      tubes: placesOf(state),
+      heights,
+      rows: state.rows,
+      rule: state.rule,
+      colours: state.colours,
+    }),
+  });
   const sizes = [
-    stepper("Tubes", heights.length, [2, 40], (tubes) => resize(Array.from({ length: tubes }, (_, tube) => heights[tube] ?? tallest))),
-    stepper("Height", tallest, [2, 16], (height) => resize(heights.map((own) => (own === tallest ? height : Math.min(own, height))))),
-    stepper(`Tube ${cursor.tube + 1} holds`, heights[cursor.tube], [1, 16], (height) => resize(heights.with(cursor.tube, height))),
+    stepper("Tubes", heights.length, [2, 40], (tubes) =>
+      resize(Array.from({ length: tubes }, (_, tube) => heights[tube] ?? tallest)),
+    ),
+    stepper("Height", tallest, [2, 16], (height) =>
+      resize(heights.map((own) => (own === tallest ? height : Math.min(own, height)))),
+    ),
+    stepper(`Tube ${cursor.tube + 1} holds`, heights[cursor.tube], [1, 16], (height) =>
+      resize(heights.with(cursor.tube, height)),
+    ),
   ];
   return [
     h("h1", {}, "Ball Sort"),
     drawRule(),
-    h("div.bar", {}, filePicker("Open a screenshot", { accept: "image/*" }, ([file]) => takePicture(file)), h("span.quiet", {}, "or paste or drop one, or tap the level in")),
-    h("div", {}, !isRead && reading.drawFailure(), checking.drawFailure(), doubt && h("p.failure.warning", { role: "alert" }, `! ${doubt}`)),
+    h(
+      "div.bar",
+      {},
+      filePicker("Open a screenshot", { accept: "image/*" }, ([file]) => takePicture(file)),
+      h("span.quiet", {}, "or paste or drop one, or tap the level in"),
+    ),
+    h(
+      "div",
+      {},
+      !isRead && reading.drawFailure(),
+      checking.drawFailure(),
+      doubt && h("p.failure.warning", { role: "alert" }, `! ${doubt}`),
+    ),
     h(
       "div.panel.reading",
       { class: picture && "pictured" },
       picture && h("img", { src: addressOf(picture), alt: "Your screenshot" }),
-      h("div", {}, drawRack(rackOfPuzzle(state), { touchPlace }), drawPalette(state, put, true, button("⌫", () => put(null), { class: "swatch", "aria-label": "Take the ball out" }))),
+      h(
+        "div",
+        {},
+        drawRack(rackOfPuzzle(state), { touchPlace }),
+        drawPalette(
+          state,
+          put,
+          true,
+          button("⌫", () => put(null), { class: "swatch", "aria-label": "Take the ball out" }),
+        ),
+      ),
     ),
     h("p.hint", { role: "status" }, prose(inTheWay ?? "Tap any ball to correct it.")),
     button("Solve", () => location.assign("#ballsort/solution"), { class: "main large", off: inTheWay !== undefined }),
     h("div.bar.spread", {}, sizes),
-    h("div.bar.spread", {}, undoButton(store), button("Clear", () => store.step(BLANK)), shareButton("ballsort", link)),
+    h(
+      "div.bar.spread",
+      {},
+      undoButton(store),
+      button("Clear", () => store.step(BLANK)),
+      shareButton("ballsort", link),
+    ),
   ];
 }

@@ -50,7 +50,10 @@ export function back() {
 function uncovered() {
   const { state } = store;
   const isShown = (/** @type {Place} */ { tube, place }) => state.tubes[tube][place] !== HIDDEN;
-  const onTop = ballsAfter(state, state.done).map((balls, tube) => ({ tube, balls: balls.slice(balls.findLastIndex(isShown) + 1).reverse() }));
+  const onTop = ballsAfter(state, state.done).map((balls, tube) => ({
+    tube,
+    balls: balls.slice(balls.findLastIndex(isShown) + 1).reverse(),
+  }));
   return onTop.find(({ balls }) => balls.length > 0);
 }
 
@@ -61,12 +64,16 @@ function uncovered() {
 function askColour({ tube, balls }) {
   const { state } = store;
   const learn = (/** @type {string} */ name) => {
-    const tubes = balls.slice(0, state.layers).reduce((known, ball) => withBall({ ...state, tubes: known }, ball, name), state.tubes);
+    const tubes = balls
+      .slice(0, state.layers)
+      .reduce((known, ball) => withBall({ ...state, tubes: known }, ball, name), state.tubes);
     store.step({ tubes, verdict: null, layers: 1 });
   };
   return [
     h("p.instruction", { role: "status" }, `What colour is now on top of tube ${tube + 1}?`),
-    state.rule === "water" && balls.length > 1 && stepper("Layers of it", state.layers, [1, balls.length], (layers) => store.set({ layers })),
+    state.rule === "water" &&
+      balls.length > 1 &&
+      stepper("Layers of it", state.layers, [1, balls.length], (layers) => store.set({ layers })),
     drawPalette(state, learn, false),
   ];
 }
@@ -74,11 +81,14 @@ function askColour({ tube, balls }) {
 /** @returns {string} */
 function outlook() {
   const { verdict, done, ahead } = store.state;
-  if (verdict?.solution !== undefined) return `Move ${done.length + 1} of ${done.length + ahead.length}${verdict.status === "optimal" ? ", the shortest way" : ""}`;
+  if (verdict?.solution !== undefined)
+    return `Move ${done.length + 1} of ${done.length + ahead.length}${verdict.status === "optimal" ? ", the shortest way" : ""}`;
   if (!verdict?.uncovers) return "Only luck is left: this wins if each hidden ball is like the one above it.";
   const way = `${count(ahead.length, "move")} to the next hidden ball.`;
   if (verdict.win === 0) return `${way} This try looks lost, but what you uncover helps after a restart.`;
-  return verdict.win ? `${way} Your chance is about ${Math.max(1, Math.min(99, Math.round(100 * verdict.win)))}% (an estimate).` : way;
+  return verdict.win
+    ? `${way} Your chance is about ${Math.max(1, Math.min(99, Math.round(100 * verdict.win)))}% (an estimate).`
+    : way;
 }
 
 /**
@@ -87,24 +97,49 @@ function outlook() {
  */
 function drawTask(position) {
   const { ahead, done, verdict, rule, tubes } = store.state;
-  const say = (/** @type {string} */ text, /** @type {string} */ more = "") => h("div", { role: "status" }, h("p.instruction", {}, text), h("p.quiet", {}, prose(more)));
-  const large = (/** @type {string} */ text, /** @type {() => void} */ action) => button(text, action, { class: "main large" });
+  const say = (/** @type {string} */ text, /** @type {string} */ more = "") =>
+    h("div", { role: "status" }, h("p.instruction", {}, text), h("p.quiet", {}, prose(more)));
+  const large = (/** @type {string} */ text, /** @type {() => void} */ action) =>
+    button(text, action, { class: "main large" });
   if (ahead.length) {
     const [{ from, to }] = ahead;
     const top = position.tubes[from].at(-1);
-    return [say(`${rule === "water" ? "Pour" : "Move"} ${top === HIDDEN ? "the top" : top}: ${from + 1} → ${to + 1}`, outlook()), large("Next move", forward)];
+    return [
+      say(
+        `${rule === "water" ? "Pour" : "Move"} ${top === HIDDEN ? "the top" : top}: ${from + 1} → ${to + 1}`,
+        outlook(),
+      ),
+      large("Next move", forward),
+    ];
   }
-  if (verdict?.solution !== undefined) return [say("✓ Solved!", `It took ${count(done.length, "move")}.`), button("Next move", forward, { class: "main large", off: true })];
+  if (verdict?.solution !== undefined)
+    return [
+      say("✓ Solved!", `It took ${count(done.length, "move")}.`),
+      button("Next move", forward, { class: "main large", off: true }),
+    ];
   const hidden = uncovered();
   if (hidden && verdict?.status !== "invalid") return askColour(hidden);
   if (!verdict) {
     solving.about([tubes, done], (signal) => solve(position, signal));
     return [say("Solving…"), h("div", {}, solving.drawBusy(""), solving.drawFailure())];
   }
-  if (verdict.status === "invalid") return [say("✗ These colours don't add up.", `${verdict.explanation}.`), large("Take that colour back", () => store.undo())];
-  if (done.length === 0) return [say(verdict.status === "advice" ? "Nothing more can be uncovered." : "✗ This level can't be won.", `Check the balls and the rule: ${verdict.explanation}.`)];
+  if (verdict.status === "invalid")
+    return [
+      say("✗ These colours don't add up.", `${verdict.explanation}.`),
+      large("Take that colour back", () => store.undo()),
+    ];
+  if (done.length === 0)
+    return [
+      say(
+        verdict.status === "advice" ? "Nothing more can be uncovered." : "✗ This level can't be won.",
+        `Check the balls and the rule: ${verdict.explanation}.`,
+      ),
+    ];
   const headline = verdict.status === "advice" ? "If that has not won, this try is lost." : "This try is lost.";
-  return [say(headline, "Restart the level in your game. Every colour is remembered."), large("I have restarted", () => store.step(UNSOLVED))];
+  return [
+    say(headline, "Restart the level in your game. Every colour is remembered."),
+    large("I have restarted", () => store.step(UNSOLVED)),
+  ];
 }
 
 /** @returns {Part[]} */

@@ -1,14 +1,17 @@
 // The state of the Ball Sort page, and the puzzle that it stands for.
 
+import { ask } from "./engine.js";
+import { Inquiry } from "./inquiry.js";
 import { Store } from "./store.js";
 import { evenRows } from "./tubes.js";
 
-/** @import {Outcome} from "./engine.js" */
+/** @import {Outcome, Signs} from "./types.js" */
 /** @import {Rack} from "./tubes.js" */
 
 /**
  * @typedef {{from: number, to: number, balls: number}} Move Tubes count from 0.
  * @typedef {{tube: number, place: number}} Place
+ * @typedef {{status: "invalid"} & Record<string, any>} Invalid Stands for an outcome where the colours don't add up.
  *
  * @typedef {object} Puzzle
  * @property {(string | null)[][]} tubes From the bottom. Balls beyond the tubes and heights in use are kept for when those grow again.
@@ -20,7 +23,7 @@ import { evenRows } from "./tubes.js";
  * @typedef {object} Progress
  * @property {Move[]} done
  * @property {Move[]} ahead
- * @property {(Outcome & Record<string, any>) | null} verdict What `ahead` came from.
+ * @property {Outcome | Invalid | null} verdict What `ahead` came from.
  * @property {boolean} isForward
  * @property {number} layers How many layers the next colour that is uncovered fills.
  *
@@ -50,7 +53,14 @@ export const PALETTE = new Map([
 
 /** @type {Puzzle} */
 export const EXAMPLE = {
-  tubes: [["blue", "yellow", "red", "green"], ["red", "green", "yellow", "yellow"], ["green", "blue", "blue", "red"], ["yellow", "red", "green", "blue"], [], []],
+  tubes: [
+    ["blue", "yellow", "red", "green"],
+    ["red", "green", "yellow", "yellow"],
+    ["green", "blue", "blue", "red"],
+    ["yellow", "red", "green", "blue"],
+    [],
+    [],
+  ],
   heights: Array(6).fill(4),
   rows: [6],
   rule: "ball",
@@ -61,13 +71,26 @@ export const EXAMPLE = {
 export const UNSOLVED = { done: [], ahead: [], verdict: null, isForward: false, layers: 1 };
 
 /** @satisfies {Partial<State>} */
-export const BLANK = { ...UNSOLVED, tubes: [], colours: {}, cursor: { tube: 0, place: 0 }, picture: null, isRead: true, doubt: "" };
+export const BLANK = {
+  ...UNSOLVED,
+  tubes: [],
+  colours: {},
+  cursor: { tube: 0, place: 0 },
+  picture: null,
+  isRead: true,
+  doubt: "",
+};
 
 /** @type {Store<State>} */
-export const store = new Store("ballsort", /** @type {State} */ ({ ...BLANK, heights: Array(7).fill(4), rows: [7], rule: null }), 100);
+export const store = new Store(
+  "ballsort",
+  /** @type {State} */ ({ ...BLANK, heights: Array(7).fill(4), rows: [7], rule: null }),
+  100,
+);
 
 /** @type {(puzzle: Puzzle, name: string) => string} */
-export const colourOf = ({ colours }, name) => (Object.hasOwn(colours, name) ? colours[name] : (PALETTE.get(name) ?? "#484d58"));
+export const colourOf = ({ colours }, name) =>
+  Object.hasOwn(colours, name) ? colours[name] : (PALETTE.get(name) ?? "#484d58");
 
 /**
  * @param {Puzzle} puzzle
@@ -77,12 +100,34 @@ export function placesOf({ tubes, heights }) {
   return heights.map((height, tube) => Array.from({ length: height }, (_, place) => tubes[tube]?.[place] ?? null));
 }
 
+/** @type {Inquiry<Signs>} */
+const signing = new Inquiry();
+/** @type {Signs} They stay up until newer ones have come, so that the balls don't blink. */
+let signs = {};
+
+/**
+ * The engine gives the signs, so that they are the same as in its pictures.
+ * @param {Puzzle} puzzle
+ * @returns {(name: string) => string}
+ */
+export function signsOf(puzzle) {
+  const used = [...new Set(placesOf(puzzle).flat().filter(Boolean))].sort();
+  const question = { used, offered: [...Object.keys(puzzle.colours), ...PALETTE.keys()] };
+  signs =
+    signing.about([JSON.stringify(question)], async (signal, tell) => tell(await ask("signs", question, signal))) ??
+    signs;
+  return (name) => (Object.hasOwn(signs, name) ? signs[name] : [...name][0]);
+}
+
 /**
  * @param {Puzzle} puzzle
  * @returns {Rack}
  */
 export function rackOfPuzzle(puzzle) {
-  const tubes = placesOf(puzzle).map((places) => ({ balls: places.map((name) => (name ? { name, colour: colourOf(puzzle, name) } : null)) }));
+  const signOf = signsOf(puzzle);
+  const tubes = placesOf(puzzle).map((places) => ({
+    balls: places.map((name) => (name ? { name, sign: signOf(name), colour: colourOf(puzzle, name) } : null)),
+  }));
   const fits = puzzle.rows.reduce((sum, row) => sum + row, 0) === tubes.length;
   return { tubes, rows: fits ? puzzle.rows : evenRows(tubes.length), isLiquid: puzzle.rule === "water" };
 }
@@ -118,7 +163,10 @@ export function ballsAfter(puzzle, moves) {
  * @returns {Puzzle}
  */
 export function after(puzzle, moves) {
-  return { ...puzzle, tubes: ballsAfter(puzzle, moves).map((balls) => balls.map(({ tube, place }) => puzzle.tubes[tube][place])) };
+  return {
+    ...puzzle,
+    tubes: ballsAfter(puzzle, moves).map((balls) => balls.map(({ tube, place }) => puzzle.tubes[tube][place])),
+  };
 }
 
 /**

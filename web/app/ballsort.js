@@ -9,7 +9,8 @@ import { BrokenLink, linkedJson } from "./links.js";
  * The address alone can't ask for the solution of a level that is not whole.
  * @param {string} part
  */
-const isFollowing = (part) => part === "solution" && (store.state.verdict !== null || store.state.done.length > 0 || obstacle() === undefined);
+const isFollowing = (part) =>
+  part === "solution" && (store.state.verdict !== null || store.state.done.length > 0 || obstacle() === undefined);
 
 /** @type {import("./main.js").Page} */
 export const ballSort = {

@@ -22,7 +22,9 @@ export function field(label, attributes) {
  * @returns {Spec}
  */
 export function select(label, choices, value, choose) {
-  const options = choices.map((choice) => [choice].flat()).map(([own, text]) => h("option", { value: own }, text ?? own));
+  const options = choices
+    .map((choice) => [choice].flat())
+    .map(([own, text]) => h("option", { value: own }, text ?? own));
   const onchange = (/** @type {Change} */ { target }) => choose(target.value);
   return h("label.field", {}, h("span", {}, label), h("select", { value, onchange, "aria-label": label }, options));
 }
@@ -34,7 +36,12 @@ export function select(label, choices, value, choose) {
  * @returns {Spec}
  */
 export function toggle(label, checked, set) {
-  return h("label.toggle", {}, h("input", { type: "checkbox", checked, onchange: (/** @type {Change} */ { target }) => set(target.checked) }), label);
+  return h(
+    "label.toggle",
+    {},
+    h("input", { type: "checkbox", checked, onchange: (/** @type {Change} */ { target }) => set(target.checked) }),
+    label,
+  );
 }
 
 /**
@@ -47,7 +54,14 @@ export function toggle(label, checked, set) {
 export function stepper(label, value, [least, most], set) {
   const less = button("−", () => set(value - 1), { off: value <= least, "aria-label": `${label}: one less` });
   const more = button("+", () => set(value + 1), { off: value >= most, "aria-label": `${label}: one more` });
-  return h("div.stepper", { role: "group", "aria-label": label }, h("span", {}, label), less, h("output", {}, value), more);
+  return h(
+    "div.stepper",
+    { role: "group", "aria-label": label },
+    h("span", {}, label),
+    less,
+    h("output", {}, value),
+    more,
+  );
 }
 
 /**

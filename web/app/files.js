@@ -1,6 +1,6 @@
 // Taking files from the user, and giving files back.
 
-/** @import {Upload} from "./engine.js" */
+/** @import {Upload} from "./types.js" */
 
 /**
  * @param {Blob} file
@@ -22,7 +22,9 @@ export function uploadOf(file, name) {
  */
 async function filesOf(entry) {
   if (entry.isFile) {
-    const file = await new Promise((resolve, reject) => /** @type {FileSystemFileEntry} */ (entry).file(resolve, reject));
+    const file = await new Promise((resolve, reject) =>
+      /** @type {FileSystemFileEntry} */ (entry).file(resolve, reject),
+    );
     return [[file, entry.fullPath.slice(1)]];
   }
   const reader = /** @type {FileSystemDirectoryEntry} */ (entry).createReader();
@@ -41,7 +43,9 @@ async function filesOf(entry) {
  */
 export async function droppedFiles(data) {
   // The items are gone after the first wait.
-  const items = [...data.items].filter((item) => item.kind === "file").map((item) => ({ entry: item.webkitGetAsEntry(), file: item.getAsFile() }));
+  const items = [...data.items]
+    .filter((item) => item.kind === "file")
+    .map((item) => ({ entry: item.webkitGetAsEntry(), file: item.getAsFile() }));
   /** @type {[File, string][]} */
   const found = [];
   for (const { entry, file } of items) {

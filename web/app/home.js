@@ -27,13 +27,19 @@ function drawGame({ page, title, about, own, picture, example }) {
       "div.bar",
       {},
       h("a.button.main", { href: `#${page}` }, own),
-      h("a.button", { href: `#${page}?${new URLSearchParams(example)}`, "aria-label": `Try an example of ${title}` }, "Try an example"),
+      h(
+        "a.button",
+        { href: `#${page}?${new URLSearchParams(example)}`, "aria-label": `Try an example of ${title}` },
+        "Try an example",
+      ),
     ),
   );
 }
 
 function drawCards() {
-  const cards = [..."1.2....3..1..0."].map((face) => (face === "." ? h("span.card") : h("span.card.up", {}, drawFace(Number(face)))));
+  const cards = [..."1.2....3..1..0."].map((face) =>
+    face === "." ? h("span.card") : h("span.card.up", {}, drawFace(Number(face))),
+  );
   return h("div.cards", {}, cards);
 }
 
@@ -41,7 +47,12 @@ function drawCards() {
 export const home = {
   title: "puzzlepipe",
   draw: () => [
-    h("div.hero", {}, h("h1", {}, "Stuck? Get the next move."), h("p", {}, `Exact solvers for three puzzle games. ${WHERE}`)),
+    h(
+      "div.hero",
+      {},
+      h("h1", {}, "Stuck? Get the next move."),
+      h("p", {}, `Exact solvers for three puzzle games. ${WHERE}`),
+    ),
     h(
       "div.games",
       {},
@@ -74,7 +85,11 @@ export const home = {
       "section.panel",
       {},
       h("h2", {}, "Level packs"),
-      h("p", {}, "Open files or a folder of any of the three games. Check, solve, rate, mend, compare and convert them."),
+      h(
+        "p",
+        {},
+        "Open files or a folder of any of the three games. Check, solve, rate, mend, compare and convert them.",
+      ),
       h("a.button", { href: "#packs" }, "Open my packs"),
     ),
   ],

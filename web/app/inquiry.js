@@ -82,7 +82,15 @@ export class Inquiry {
       this.forget();
       redraw();
     };
-    return this.error && h("div.failure", { role: "alert" }, h("p.error", {}, prose(`✗ ${reword(this.error)}`)), button("Try again", retry));
+    return (
+      this.error &&
+      h(
+        "div.failure",
+        { role: "alert" },
+        h("p.error", {}, prose(`✗ ${reword(this.error)}`)),
+        button("Try again", retry),
+      )
+    );
   }
 
   /**
@@ -90,6 +98,14 @@ export class Inquiry {
    * @returns {Part} A sign of life and a way to stop, while it works.
    */
   drawBusy(text) {
-    return this.isBusy && h("span.busy", {}, text, button("Stop", () => this.stop(), { class: "chip" }));
+    return (
+      this.isBusy &&
+      h(
+        "span.busy",
+        {},
+        text,
+        button("Stop", () => this.stop(), { class: "chip" }),
+      )
+    );
   }
 }

@@ -15,7 +15,10 @@ let offered = null;
  */
 async function share(page, values) {
   const address = new URL(`./#${page}?${new URLSearchParams(values)}`, location.href).href;
-  const isCopied = await navigator.clipboard?.writeText(address).then(() => true, () => false);
+  const isCopied = await navigator.clipboard?.writeText(address).then(
+    () => true,
+    () => false,
+  );
   offered = { address, isCopied };
   redraw();
   document.querySelector("dialog")?.showModal();

@@ -2,6 +2,7 @@
 
 import { ballSort } from "./ballsort.js";
 import { h, isForBrowser, render } from "./dom.js";
+import { gamePages } from "./game.js";
 import { home } from "./home.js";
 import { inquiring } from "./inquiry.js";
 import { BrokenLink, drawOffer } from "./links.js";
@@ -31,10 +32,39 @@ const MENU = ["voltorb", "ballsort", "vexed", "packs"];
 let isLinkBroken = false;
 let isDrawing = false;
 
+/** @returns {Map<string, Page>} Those of the games that have none of their own. */
+const otherPages = () => new Map(gamePages().filter(([name]) => !PAGES.has(name)));
+
 function place() {
   const [path, query] = location.hash.slice(1).split("?");
   const [name, part = ""] = path.split("/");
-  return { name, page: PAGES.get(name) ?? home, part, path, query };
+  return { name, page: PAGES.get(name) ?? otherPages().get(name) ?? home, part, path, query };
+}
+
+/** @returns {Part[]} */
+function drawBody() {
+  const { name, page, part } = place();
+  const menu = [
+    ...MENU.map((to) => ({ to, title: PAGES.get(to)?.title })),
+    ...[...otherPages()].map(([to, { title }]) => ({ to, title })),
+  ];
+  const links = menu.map(({ to, title }) => h("a", { href: `#${to}`, "aria-current": to === name && "page" }, title));
+  const brand = h(
+    "a.brand",
+    { href: "#", "aria-label": "puzzlepipe, the front page" },
+    h("img", { src: "icon.svg", alt: "" }),
+    h("span", {}, "puzzlepipe"),
+  );
+  const alerts = [
+    isLinkBroken && "This link is incomplete, so your own work is shown instead.",
+    isForgetful && "This browser won't keep your work, so a reload will lose it.",
+  ].map((text) => text && h("p.failure.error", { role: "alert" }, text));
+  document.title = page === home ? "puzzlepipe" : `${page.title} · puzzlepipe`;
+  return [
+    h("nav", {}, brand, links),
+    h("main", { key: name, class: `page-${name}` }, alerts, page.draw(part)),
+    drawOffer(),
+  ];
 }
 
 /** Where a page has a cursor, the focus follows it, unless the user has taken the focus elsewhere. */
@@ -50,16 +80,7 @@ function draw() {
   if (isDrawing) return queueMicrotask(draw);
   isDrawing = true;
   try {
-    const { name, page, part } = place();
-    const links = MENU.map((to) => h("a", { href: `#${to}`, "aria-current": to === name && "page" }, PAGES.get(to)?.title));
-    const brand = h("a.brand", { href: "#", "aria-label": "puzzlepipe, the front page" }, h("img", { src: "icon.svg", alt: "" }), h("span", {}, "puzzlepipe"));
-    const alerts = [
-      isLinkBroken && "This link is incomplete, so your own work is shown instead.",
-      isForgetful && "This browser won't keep your work, so a reload will lose it.",
-    ].map((text) => text && h("p.failure.error", { role: "alert" }, text));
-    const content = inquiring(() => page.draw(part));
-    document.title = page === home ? "puzzlepipe" : `${page.title} · puzzlepipe`;
-    render(document.body, h("body", {}, h("nav", {}, brand, links), h("main", { key: name, class: `page-${name}` }, alerts, content), drawOffer()).children);
+    render(document.body, h("body", {}, inquiring(drawBody)).children);
   } finally {
     isDrawing = false;
   }
@@ -94,7 +115,8 @@ changes.addEventListener("change", draw);
 addEventListener("hashchange", arrive);
 addEventListener("keydown", (event) => {
   const { page, part } = place();
-  const action = isForBrowser(event) || document.querySelector("dialog[open]") ? undefined : page.key?.(event.key, part);
+  const action =
+    isForBrowser(event) || document.querySelector("dialog[open]") ? undefined : page.key?.(event.key, part);
   if (!action) return;
   event.preventDefault();
   if (!event.repeat || event.key.startsWith("Arrow")) action();

@@ -1,10 +1,12 @@
 // Controls for the options that plugins declare, and messages that name them.
 
 import { field, select, toggle } from "./controls.js";
-import { h } from "./dom.js";
+import { h, prose } from "./dom.js";
 
 /** @import {Spec} from "./dom.js" */
-/** @import {Option, Options} from "./engine.js" */
+/** @import {Options} from "./engine.js" */
+/** @import {Control, Option} from "./types.js" */
+/** @typedef {Options[string]} Value */
 
 /** @type {Record<string, string | undefined>} The controls that are not named after their flags. */
 const CONTROLS = {
@@ -37,23 +39,41 @@ export function reword(message) {
 }
 
 /**
+ * @param {string} label
+ * @param {Control} control
+ * @param {Value} value
+ * @param {(value: Value) => void} change
+ * @returns {Spec}
+ */
+function drawControl(label, control, value, change) {
+  const text = String(value ?? "");
+  if (control.kind === "switch") return toggle(label, value === true, change);
+  if (control.kind === "choice") return select(label, [["", "Default"], ...control.choices], text, change);
+  const isNumber = control.kind === "number";
+  const oninput = (/** @type {{target: HTMLInputElement}} */ { target }) =>
+    change(isNumber && target.value ? Number(target.value) : target.value);
+  return field(label, {
+    type: control.kind,
+    value: text,
+    oninput,
+    ...(isNumber && { min: control.min, max: control.max }),
+  });
+}
+
+/**
  * @param {Option[]} declared
  * @param {Options} values
  * @param {(values: Options) => void} set
  * @returns {Spec[]}
  */
 export function drawOptions(declared, values, set) {
-  return declared.map(({ name, help, kind, choices, least, most }) => {
-    const label = labelOf(name);
-    const value = values[name];
-    const change = (/** @type {string | number | boolean} */ given) => set({ ...values, [name]: given === "" ? undefined : given });
-    const onchange = (/** @type {{target: HTMLInputElement}} */ { target }) => change(kind === "number" && target.value ? Number(target.value) : target.value);
-    const control =
-      kind === "switch"
-        ? toggle(label, value === true, change)
-        : kind === "choice"
-          ? select(label, [["", "Default"], ...choices], String(value ?? ""), change)
-          : field(label, { type: kind, value: String(value ?? ""), oninput: onchange, ...(kind === "number" && { min: least, max: most }) });
-    return h("div.option", { key: name }, control, h("p.quiet", {}, help));
+  return declared.map(({ name, help, control }) => {
+    const change = (/** @type {Value} */ given) => set({ ...values, [name]: given === "" ? undefined : given });
+    return h(
+      "div.option",
+      { key: name },
+      drawControl(labelOf(name), control, values[name], change),
+      h("p.quiet", {}, prose(help)),
+    );
   });
 }

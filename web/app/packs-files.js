@@ -9,9 +9,9 @@ import { Inquiry } from "./inquiry.js";
 import { filesWith, putFiles, store, withInput } from "./packs-state.js";
 
 /** @import {Part, Spec} from "./dom.js" */
-/** @import {Upload} from "./engine.js" */
+/** @import {Upload} from "./types.js" */
 
-const MOST_BYTES = 20 << 20;
+const MAX_BYTES = 20 << 20;
 
 /** @type {Inquiry<{text: string | null}>} */
 const decoding = new Inquiry();
@@ -33,9 +33,14 @@ const refuse = (message) => store.set({ news: { log: [`✗ ${message}`], diagnos
 
 /** @param {[File, string][]} found Files with their paths. */
 export async function takeFiles(found) {
-  const visible = found.filter(([, path]) => !path.includes("/.")).sort(([, one], [, other]) => one.localeCompare(other));
-  if (visible.reduce((bytes, [file]) => bytes + file.size, 0) > MOST_BYTES) return refuse("That is more than 20 MiB. Choose fewer files, or use the command line.");
-  await Promise.all(visible.map(([file, path]) => uploadOf(file, freeName(path)))).then(putFiles, (error) => refuse(error.message));
+  const visible = found
+    .filter(([, path]) => !path.includes("/."))
+    .sort(([, one], [, other]) => one.localeCompare(other));
+  if (visible.reduce((bytes, [file]) => bytes + file.size, 0) > MAX_BYTES)
+    return refuse("That is more than 20 MiB. Choose fewer files, or use the command line.");
+  await Promise.all(visible.map(([file, path]) => uploadOf(file, freeName(path)))).then(putFiles, (error) =>
+    refuse(error.message),
+  );
 }
 
 /** @param {string} text */
@@ -50,7 +55,10 @@ export function takeText(text) {
  * @returns {Part}
  */
 function drawText(file) {
-  const decoded = file.text === undefined ? decoding.about([file], async (signal, tell) => tell(await ask("text", file, signal))) : file;
+  const decoded =
+    file.text === undefined
+      ? decoding.about([file], async (signal, tell) => tell(await ask("text", file, signal)))
+      : file;
   if (!decoded) return decoding.drawFailure();
   if (decoded.text === null) return h("p.quiet", {}, `${file.name} is not text.`);
   const oninput = (/** @type {{target: HTMLTextAreaElement}} */ { target }) => {
@@ -58,23 +66,38 @@ function drawText(file) {
     if (file.text === undefined) store.step(change);
     else store.set(change);
   };
-  return h("textarea", { rows: 10, spellcheck: "false", wrap: "off", "aria-label": `The text of ${file.name}`, value: decoded.text?.replaceAll("\r\n", "\n"), oninput });
+  return h("textarea", {
+    rows: 10,
+    spellcheck: "false",
+    wrap: "off",
+    "aria-label": `The text of ${file.name}`,
+    value: decoded.text?.replaceAll("\r\n", "\n"),
+    oninput,
+  });
 }
 
 /** @returns {Spec} */
 export function drawFiles() {
   const { input, opened } = store.state;
-  const { samples } = catalogue();
+  const samples = catalogue().games.flatMap((game) => game.sample ?? []);
   const open = input.files.find(({ name }) => name === opened);
   const chips = input.files.map((file) =>
     h(
       "li",
       { key: file.name },
-      button(file.name, () => store.set({ opened: file === open ? "" : file.name }), { class: "chip", "aria-pressed": file === open, title: "Show or hide its text" }),
-      button("×", () => store.step(withInput({ files: input.files.filter((other) => other !== file) })), { class: "chip", "aria-label": `Close ${file.name}` }),
+      button(file.name, () => store.set({ opened: file === open ? "" : file.name }), {
+        class: "chip",
+        "aria-pressed": file === open,
+        title: "Show or hide its text",
+      }),
+      button("×", () => store.step(withInput({ files: input.files.filter((other) => other !== file) })), {
+        class: "chip",
+        "aria-label": `Close ${file.name}`,
+      }),
     ),
   );
-  const take = (/** @type {File[]} */ files) => void takeFiles(files.map((file) => [file, file.webkitRelativePath || file.name]));
+  const take = (/** @type {File[]} */ files) =>
+    void takeFiles(files.map((file) => [file, file.webkitRelativePath || file.name]));
   return h(
     "section.panel",
     { "aria-label": "Files", class: chips.length === 0 && "dropzone" },

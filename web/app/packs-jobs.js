@@ -28,7 +28,11 @@ async function searchTheRest(signal) {
   let batch = 1;
   do {
     const began = performance.now();
-    const { total, results } = await ask("work", { input, analyse: isAnalysed, first: store.state.results.length, count: batch }, signal);
+    const { total, results } = await ask(
+      "work",
+      { input, analyse: isAnalysed, first: store.state.results.length, count: batch },
+      signal,
+    );
     store.set({ total, results: [...store.state.results, ...results] });
     batch = performance.now() - began < BATCH_MS ? Math.min(2 * batch, 256) : Math.ceil(batch / 2);
   } while (store.state.results.length < store.state.total);
@@ -37,7 +41,7 @@ async function searchTheRest(signal) {
 /** @param {AbortSignal} signal */
 async function fix(signal) {
   const { input, results, goals } = store.state;
-  const { files, log } = await ask("fix", { input, results, ...goals }, signal);
+  const { files, log } = await ask("fix", { input, results, fix: goals }, signal);
   const news = { log: log.length ? log : ["No solution or par needed mending."], diagnostics: [] };
   store.set({ job: null, news });
   if (files.length) store.step({ ...withInput({ files: filesWith(files) }), news });
@@ -46,9 +50,13 @@ async function fix(signal) {
 /** @param {AbortSignal} signal */
 async function write(signal) {
   const { input, results, writing } = store.state;
-  const emit = { ...writing.emit, ...writing.options, format: writing.to || undefined, solutions: writing.withFound ? "found" : "stored" };
+  const emit = { ...writing.emit, ...writing.options, format: writing.to || undefined };
   const isAsTheyAre = !writing.to && !writing.withFound;
-  const { file, diagnostics } = await ask("write", { input, results, emit: isAsTheyAre ? null : emit }, signal);
+  const { file, diagnostics } = await ask(
+    "write",
+    { input, results, emit: isAsTheyAre ? null : emit, with_found: writing.withFound },
+    signal,
+  );
   if (file) download(file);
   store.set({ job: null, news: { log: [file ? `Downloaded ${file.name}.` : "✗ Nothing was written."], diagnostics } });
 }
@@ -56,7 +64,7 @@ async function write(signal) {
 /** @param {AbortSignal} signal */
 async function work(signal) {
   const { job, goals, writing } = store.state;
-  const needsSearch = job === "fix" ? goals.shorten || goals.fill : job !== "download" || writing.withFound;
+  const needsSearch = job === "fix" ? Object.values(goals).includes(true) : job !== "download" || writing.withFound;
   if (needsSearch) await searchTheRest(signal);
   if (job === "fix") await fix(signal);
   else if (job === "download") await write(signal);
@@ -68,7 +76,17 @@ export function drawJob() {
   const { job, input, results, total } = store.state;
   if (!job) return null;
   working.about([job, input], work);
-  const progress = h("progress", { max: total || null, ...(total > results.length && { value: results.length }), "aria-label": "Levels done" });
+  const progress = h("progress", {
+    max: total || null,
+    ...(total > results.length && { value: results.length }),
+    "aria-label": "Levels done",
+  });
   const extent = total > 0 && `${results.length.toLocaleString("en")} of ${count(total, "level")}`;
-  return h("div.bar", {}, working.drawFailure() || progress, h("span", {}, extent), button("Stop", () => store.set({ job: null })));
+  return h(
+    "div.bar",
+    {},
+    working.drawFailure() || progress,
+    h("span", {}, extent),
+    button("Stop", () => store.set({ job: null })),
+  );
 }

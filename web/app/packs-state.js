@@ -3,9 +3,9 @@
 import { NOT_BROWSED } from "./run.js";
 import { Store } from "./store.js";
 
-/** @import {Input, Options, Upload} from "./engine.js" */
+/** @import {Input, Options} from "./engine.js" */
+/** @import {Diagnostic, Upload} from "./types.js" */
 /** @import {Browsing} from "./run.js" */
-/** @import {Diagnostic} from "./types.js" */
 
 /**
  * @typedef {object} Writing
@@ -22,7 +22,7 @@ import { Store } from "./store.js";
  * @property {"solve" | "analyse" | "fix" | "download" | null} job What is being done.
  * @property {{log: string[], diagnostics: Diagnostic[]}} news What the last job had to say.
  * @property {string} opened The file whose text is shown.
- * @property {{shorten: boolean, fill: boolean}} goals
+ * @property {Options} goals Those of the `fix` stage.
  * @property {{old: string, new: string}} compared
  * @property {Writing} writing
  * @property {Browsing} browsing
@@ -36,7 +36,7 @@ const INITIAL = {
   ...NO_RESULTS,
   input: { files: [] },
   opened: "",
-  goals: { shorten: false, fill: false },
+  goals: {},
   compared: { old: "", new: "" },
   writing: { to: "", options: {}, emit: {}, withFound: false },
   browsing: NOT_BROWSED,
@@ -49,7 +49,11 @@ export const store = new Store("packs", INITIAL, 5);
  * @returns {Partial<State>} The only way to another input, which leaves no result of the old one.
  */
 export function withInput(change) {
-  return { ...NO_RESULTS, input: { ...store.state.input, ...change }, browsing: { ...store.state.browsing, step: 0, isPlaying: false } };
+  return {
+    ...NO_RESULTS,
+    input: { ...store.state.input, ...change },
+    browsing: { ...store.state.browsing, step: 0, isPlaying: false },
+  };
 }
 
 /**

@@ -20,7 +20,7 @@ import { startDrawing } from "./vexed.js";
 import { startRound } from "./voltorb-round.js";
 
 /** @import {Part} from "./dom.js" */
-/** @import {Report} from "./engine.js" */
+/** @import {Report} from "./types.js" */
 /** @import {Row} from "./levels.js" */
 
 /** @type {Inquiry<Report>} */
@@ -51,7 +51,10 @@ function actions({ pack, level }) {
     open?.();
     location.assign(`#${game}`);
   };
-  return [found.can_play && button("Play it", () => startPlaying({ game, puzzle, title: level.title })), label && button(label, go)];
+  return [
+    found.can_play && button("Play it", () => startPlaying({ game, puzzle, title: level.title })),
+    label && button(label, go),
+  ];
 }
 
 /** @type {import("./run.js").Frame} */
@@ -66,17 +69,31 @@ const frame = {
 function draw() {
   const { input, results, job, news, browsing } = store.state;
   const heading = [h("h1", {}, "Packs"), cataloguing.drawFailure(), drawFiles()];
-  const log = h("div.news", { role: "status" }, news.log.map((line) => h("p", {}, line)), news.diagnostics.map((found) => drawDiagnostic(found, reword)));
+  const log = h(
+    "div.news",
+    { role: "status" },
+    news.log.map((line) => h("p", {}, line)),
+    news.diagnostics.map((found) => drawDiagnostic(found, reword)),
+  );
   if (input.files.length === 0) return [...heading, log];
   if (!job || results.length === 0) reported = results;
-  const report = reporting.about([input, reported.length && reported], async (signal, tell) => tell(await ask("report", { input, results: reported }, signal)));
+  const report = reporting.about([input, reported.length && reported], async (signal, tell) =>
+    tell(await ask("report", { input, results: reported }, signal)),
+  );
   const save = () => download({ name: "report.json", text: JSON.stringify(report?.report) });
   return [
     ...heading,
     h(
       "section.panel.tools",
       { "aria-label": "Tools" },
-      h("div.bar", {}, button("Solve", () => start("solve"), { class: "main" }), button("Analyse", () => start("analyse")), button("Save the report", save, { off: !report }), drawJob()),
+      h(
+        "div.bar",
+        {},
+        button("Solve", () => start("solve"), { class: "main" }),
+        button("Analyse", () => start("analyse")),
+        button("Save the report", save, { off: !report }),
+        drawJob(),
+      ),
       drawTools(),
       log,
     ),

@@ -11,8 +11,8 @@ import { drawTiles } from "./tiles.js";
 import { drawRack, rackOf } from "./tubes.js";
 
 /** @import {Part, Spec} from "./dom.js" */
-/** @import {Position} from "./engine.js" */
-/** @import {Drawings, Scene} from "./types.js" */
+/** @import {Scene} from "./player.js" */
+/** @import {Position} from "./types.js" */
 
 /**
  * @typedef {{game: string, puzzle: any, title: string}} Level
@@ -25,12 +25,12 @@ const AT_REST = { picked: null, wantsHint: false, isForward: false };
 /** @type {Store<State>} */
 const store = new Store("play", /** @type {State} */ ({ level: null, moves: [], ...AT_REST }), 500);
 
-/** @type {Inquiry<Position & Drawings>} */
+/** @type {Inquiry<Position>} */
 const playing = new Inquiry();
-/** @type {Inquiry<Position & Drawings>} */
+/** @type {Inquiry<Position>} */
 const hinting = new Inquiry();
 
-/** @type {{level: Level, position: Position & Drawings} | null} Stays up until the next position has come, so that the board doesn't blink. */
+/** @type {{level: Level, position: Position} | null} Stays up until the next position has come, so that the board doesn't blink. */
 let shown = null;
 
 /** @type {number | null} Where a finger came down. */
@@ -58,7 +58,9 @@ function makeMove(notation) {
 function touchPlaces(places, isPicked) {
   const moves = playing.value?.moves ?? [];
   const isHere = (/** @type {number | null} */ place) => place !== null && places.includes(place);
-  const move = moves.find(({ from, to }) => (to === null ? isHere(from) : isHere(to) && from !== null && isPicked(from)));
+  const move = moves.find(({ from, to }) =>
+    to === null ? isHere(from) : isHere(to) && from !== null && isPicked(from),
+  );
   if (move) makeMove(move.notation);
   else store.set({ picked: places.some(isPicked) ? null : (moves.find(({ from }) => isHere(from))?.from ?? null) });
 }
@@ -82,7 +84,8 @@ function drawBoard(scene, before, { played, moves }) {
     return drawRack(rack, { touchTube, move: before && { before: rackOf(before), turn } });
   }
   const { columns } = scene;
-  const slide = (/** @type {number} */ from, /** @type {number} */ by) => playing.value?.moves.find((move) => move.from === from && move.to === from + by);
+  const slide = (/** @type {number} */ from, /** @type {number} */ by) =>
+    playing.value?.moves.find((move) => move.from === from && move.to === from + by);
   const touch = (/** @type {number} */ place) => ({
     "aria-label": `Row ${Math.floor(place / columns)}, column ${place % columns}: ${scene.cells[place].look === "piece" ? scene.cells[place].text : scene.cells[place].look}`,
     "aria-pressed": isPicked(place),
@@ -98,25 +101,34 @@ function drawBoard(scene, before, { played, moves }) {
     },
     // The focus goes along with the block.
     onkeydown: (/** @type {KeyboardEvent} */ event) => {
-      const move = isPicked(place) && slide(place, { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -columns, ArrowDown: columns }[event.key] ?? 0);
+      const move =
+        isPicked(place) &&
+        slide(place, { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -columns, ArrowDown: columns }[event.key] ?? 0);
       if (move) makeMove(move.notation);
     },
   });
-  const cells = scene.cells.map((cell, place) => (moves.some(({ from, to }) => from === picked && to === place) ? { ...cell, target: true } : cell));
+  const cells = scene.cells.map((cell, place) =>
+    moves.some(({ from, to }) => from === picked && to === place) ? { ...cell, target: true } : cell,
+  );
   const marked = picked === null ? scene.cells : cells.map((cell, place) => ({ ...cell, marked: isPicked(place) }));
-  return drawTiles({ ...scene, cells: marked }, { touch, move: before && { before, beats: played.beats[turn - 1] ?? [], turn } });
+  return drawTiles(
+    { ...scene, cells: marked },
+    { touch, move: before && { before, beats: played.beats[turn - 1] ?? [], turn } },
+  );
 }
 
 /**
  * @param {Position} position
- * @param {(Position & Drawings) | null} hint
+ * @param {Position | null} hint
  * @returns {string}
  */
 function words(position, hint) {
   const { moves, wantsHint } = store.state;
   if (position.is_won) return `✓ Solved in ${count(moves.length, "move")}!`;
-  if ((hint ?? position).outcome?.status === "unsolvable") return `✗ It can't be won from here.${moves.length ? " Undo, or restart." : ""}`;
-  if (hint?.found) return `${hint.captions[hint.found.frames[0][0]]}. That wins in ${count(hint.outcome?.length ?? 0, "move")}.`;
+  if ((hint ?? position).outcome?.status === "unsolvable")
+    return `✗ It can't be won from here.${moves.length ? " Undo, or restart." : ""}`;
+  if (hint?.found)
+    return `${hint.captions[hint.found.frames[0][0]]}. That wins in ${count(hint.outcome?.length ?? 0, "move")}.`;
   if (wantsHint) return hinting.isBusy ? "Thinking…" : "No hint was found within the limits.";
   return moves.length ? count(moves.length, "move") : "Tap a piece, then where it should go.";
 }
@@ -125,29 +137,52 @@ function words(position, hint) {
 function draw() {
   const { level, moves, wantsHint, isForward, picked } = store.state;
   const heading = h("h1", {}, level?.title || "Play");
-  if (!level) return [heading, h("p", {}, "Choose a level in ", h("a", { href: "#packs" }, "Packs"), ", or ", h("a", { href: "#vexed" }, "draw one"), ".")];
+  if (!level)
+    return [
+      heading,
+      h(
+        "p",
+        {},
+        "Choose a level in ",
+        h("a", { href: "#packs" }, "Packs"),
+        ", or ",
+        h("a", { href: "#vexed" }, "draw one"),
+        ".",
+      ),
+    ];
   const question = { game: level.game, puzzle: level.puzzle, moves };
   const present = playing.about([level, moves], async (signal, tell) => tell(await ask("position", question, signal)));
   if (present) shown = { level, position: present };
   const position = shown?.level === level ? shown.position : null;
-  if (!position || position.fault) return [heading, position?.fault && h("p.error", {}, prose(position.fault.message)), playing.drawFailure()];
+  if (!position || position.fault)
+    return [heading, position?.fault && h("p.error", {}, prose(position.fault.message)), playing.drawFailure()];
 
-  const findHint = async (/** @type {AbortSignal} */ signal, /** @type {(found: Position & Drawings) => void} */ tell) => {
+  const findHint = async (/** @type {AbortSignal} */ signal, /** @type {(found: Position) => void} */ tell) => {
     for await (const found of refine(question, BUDGETS, signal)) {
       if (found.outcome?.status !== "unknown") return tell(found);
     }
   };
   const hint = wantsHint ? hinting.about([level, moves], findHint) : null;
   const turn = position.played.frames.length - 1;
-  const scene = hint?.found && picked === null ? sceneAt(hint, hint.found, 0) : sceneAt(position, position.played, turn);
+  const scene =
+    hint?.found && picked === null ? sceneAt(hint, hint.found, 0) : sceneAt(position, position.played, turn);
   const before = isForward && present ? sceneAt(position, position.played, turn - 1) : undefined;
-  const link = () => ({ game: level.game, puzzle: JSON.stringify(level.puzzle), title: level.title, moves: moves.join(" ") });
+  const link = () => ({
+    game: level.game,
+    puzzle: JSON.stringify(level.puzzle),
+    title: level.title,
+    moves: moves.join(" "),
+  });
   const next = hint?.trail[0];
   return [
     heading,
     h("div.panel.canvas", {}, drawBoard(scene, before, position)),
     h("p.instruction.calm", { role: "status" }, prose(words(position, hint))),
-    button(next ? "Make that move" : "Hint", () => (next ? makeMove(next.notation) : store.set({ wantsHint: true, picked: null })), { class: "main large", off: position.is_won }),
+    button(
+      next ? "Make that move" : "Hint",
+      () => (next ? makeMove(next.notation) : store.set({ wantsHint: true, picked: null })),
+      { class: "main large", off: position.is_won },
+    ),
     h(
       "div.bar.spread",
       {},
@@ -157,7 +192,11 @@ function draw() {
       wantsHint && hinting.drawBusy(""),
     ),
     h("div", {}, playing.drawFailure(), wantsHint && hinting.drawFailure()),
-    h("p.quiet.keys", {}, "Keys: arrows go over the board, Enter picks a piece, arrows then slide it; H hints, U undoes."),
+    h(
+      "p.quiet.keys",
+      {},
+      "Keys: arrows go over the board, Enter picks a piece, arrows then slide it; H hints, U undoes.",
+    ),
   ];
 }
 
@@ -168,7 +207,11 @@ export const play = {
   draw,
   key: (key) => ({ h: () => store.set({ wantsHint: true, picked: null }), u: () => store.undo() })[key],
   open(values) {
-    const level = { game: linked(values, "game", /^[\w-]+$/), puzzle: linkedJson(values, "puzzle"), title: values.get("title") ?? "" };
+    const level = {
+      game: linked(values, "game", /^[\w-]+$/),
+      puzzle: linkedJson(values, "puzzle"),
+      title: values.get("title") ?? "",
+    };
     store.step({ level, moves: (values.get("moves") ?? "").split(" ").filter(Boolean), ...AT_REST });
   },
 };

@@ -1,6 +1,7 @@
 // A Vexed board as the editor holds it: rows of `#` for wall, `.` for free and letters for blocks.
 
-/** @import {Cell, Scene} from "./types.js" */
+/** @import {Scene} from "./player.js" */
+/** @import {Cell} from "./types.js" */
 
 export const EXAMPLE = ["########", "#....c.#", "#..c.#.#", "#..a...#", "#b.#...#", "#aba.a.#", "########"];
 
@@ -28,7 +29,9 @@ export function sceneOf(rows, palette) {
  * @returns {string[]}
  */
 export function rowsOfScene({ columns, cells }) {
-  const rows = Array.from({ length: cells.length / columns }, (_, row) => cells.slice(row * columns, (row + 1) * columns));
+  const rows = Array.from({ length: cells.length / columns }, (_, row) =>
+    cells.slice(row * columns, (row + 1) * columns),
+  );
   return rows.map((row) => row.flatMap((cell) => (cell.look === "label" ? [] : cell.text)).join("")).filter(Boolean);
 }
 

@@ -16,9 +16,8 @@ import { drawTiles } from "./tiles.js";
 import { EXAMPLE, cellOf, puzzleOf, sceneOf } from "./vexed-board.js";
 
 /** @import {Part} from "./dom.js" */
-/** @import {Position} from "./engine.js" */
+/** @import {Position} from "./types.js" */
 /** @import {Watching} from "./player.js" */
-/** @import {Drawings} from "./types.js" */
 
 /**
  * @typedef {object} State
@@ -40,7 +39,7 @@ const boardOf = (rows) => ({ rows, width: rows[0].length, height: rows.length, w
 /** @type {Store<State>} */
 const store = new Store("vexed", { ...boardOf(EXAMPLE), title: "", brush: "a", pack: "" }, 100);
 
-/** @type {Inquiry<Position & Drawings>} */
+/** @type {Inquiry<Position>} */
 const judging = new Inquiry();
 /** @type {Inquiry<string>} */
 const adding = new Inquiry();
@@ -68,9 +67,12 @@ function shownRows() {
  */
 function put(place, sign) {
   const { width, height } = store.state;
-  const rows = Array.from({ length: Math.max(height, store.state.rows.length) }, (_, row) => (store.state.rows[row] ?? "").padEnd(width, "#"));
+  const rows = Array.from({ length: Math.max(height, store.state.rows.length) }, (_, row) =>
+    (store.state.rows[row] ?? "").padEnd(width, "#"),
+  );
   const row = Math.floor(place / width);
-  if (rows[row][place % width] !== sign) store.step({ rows: rows.with(row, [...rows[row]].with(place % width, sign).join("")), watching: AT_START });
+  if (rows[row][place % width] !== sign)
+    store.step({ rows: rows.with(row, [...rows[row]].with(place % width, sign).join("")), watching: AT_START });
 }
 
 /** @type {(sign: string) => string} */
@@ -79,7 +81,7 @@ const nameOf = (sign) => ({ "#": "wall", ".": "free" })[sign] ?? `block ${sign}`
 /**
  * @param {string} puzzle
  * @param {AbortSignal} signal
- * @param {(position: Position & Drawings) => void} tell
+ * @param {(position: Position) => void} tell
  */
 async function judge(puzzle, signal, tell) {
   let states = 0;
@@ -98,7 +100,8 @@ async function judge(puzzle, signal, tell) {
  */
 function drawVerdict(position) {
   const { status, length, explanation } = position?.outcome ?? {};
-  const say = (/** @type {string} */ text, /** @type {string} */ kind = "") => h("p.instruction", { class: kind }, text);
+  const say = (/** @type {string} */ text, /** @type {string} */ kind = "") =>
+    h("p.instruction", { class: kind }, text);
   if (position?.fault) return [say("✗ Not a level", "error"), h("p", {}, prose(position.fault.message))];
   if (position?.is_won) return [say("Draw some blocks")];
   if (status === "unsolvable") return [say("✗ It can't be won", "error"), h("p", {}, prose(explanation ?? ""))];
@@ -107,7 +110,7 @@ function drawVerdict(position) {
   const chance = analysis?.win_chance ?? null;
   const rating = chance === null ? "" : chance > 0.6 ? ": easy" : chance > 0.15 ? ": medium" : ": hard";
   return [
-    say(`✓ Solvable in ${status === "optimal" ? "" : "at most "}${count(length, "move")}${rating}`, "good"),
+    say(`✓ Solvable in ${status === "optimal" ? "" : "at most "}${count(length ?? 0, "move")}${rating}`, "good"),
     ...warnings.map(({ message }) => h("p.warning", {}, prose(`! ${message}`))),
     ...(analysis ? drawAnalysis(analysis) : []),
   ];
@@ -126,9 +129,15 @@ function drawAdding(puzzle, solution) {
     isAsked &&
     adding.about([added], async (signal, tell) => {
       const taken = new Set(files.map(({ name }) => name));
-      const fresh = ["my-levels.ini", ...files.map((_, at) => `my-levels-${at + 2}.ini`)].find((name) => !taken.has(name));
+      const fresh = ["my-levels.ini", ...files.map((_, at) => `my-levels-${at + 2}.ini`)].find(
+        (name) => !taken.has(name),
+      );
       const input = { ...packs.state.input, files: file ? [file] : [] };
-      const longer = await ask("add", { input, name: fresh, format: "palm", game: "vexed", puzzle, title: store.state.title, solution }, signal);
+      const longer = await ask(
+        "add",
+        { input, name: fresh, format: "palm", game: "vexed", puzzle, title: store.state.title, solution },
+        signal,
+      );
       putFiles([longer]);
       store.set({ pack: longer.name });
       tell(`Added to ${longer.name}.`);
@@ -143,7 +152,9 @@ function drawAdding(puzzle, solution) {
       "div.bar.settings",
       {},
       field("Title", { value: store.state.title, oninput }),
-      select("Pack", [["", "A new pack"], ...files.map(({ name }) => name)], file?.name ?? "", (pack) => store.set({ pack })),
+      select("Pack", [["", "A new pack"], ...files.map(({ name }) => name)], file?.name ?? "", (pack) =>
+        store.set({ pack }),
+      ),
       button("Add to the pack", add, { off: !solution }),
     ),
     h("p", { role: "status" }, note, " ", note && h("a", { href: "#packs" }, "See the packs")),
@@ -166,18 +177,33 @@ function draw() {
       put(place, brush);
     },
     onpointerenter: (/** @type {PointerEvent} */ event) => event.buttons && put(place, brush),
-    onkeydown: (/** @type {KeyboardEvent} */ event) => /^[a-z#.]$/.test(event.key) && !event.ctrlKey && !event.metaKey && put(place, event.key),
+    onkeydown: (/** @type {KeyboardEvent} */ event) =>
+      /^[a-z#.]$/.test(event.key) && !event.ctrlKey && !event.metaKey && put(place, event.key),
   });
   const brushes = BRUSHES.map((sign) => {
     const { look, colour } = cellOf(sign, palette);
-    const attributes = { class: ["swatch square", look], style: colour ? paint(colour) : {}, "aria-pressed": sign === brush, "aria-label": nameOf(sign), title: nameOf(sign) };
+    const attributes = {
+      class: ["swatch square", look],
+      style: colour ? paint(colour) : {},
+      "aria-pressed": sign === brush,
+      "aria-label": nameOf(sign),
+      title: nameOf(sign),
+    };
     return button(look === "piece" && sign, () => store.set({ brush: sign }), attributes);
   });
-  const clear = () => store.step(boardOf(rows.map((row, y) => [...row].map((_, x) => (x % (width - 1) && y % (height - 1) ? "." : "#")).join(""))));
-  const watch = (/** @type {Partial<Watching>} */ change) => store.set({ watching: { ...store.state.watching, ...change } });
+  const clear = () =>
+    store.step(
+      boardOf(rows.map((row, y) => [...row].map((_, x) => (x % (width - 1) && y % (height - 1) ? "." : "#")).join(""))),
+    );
+  const watch = (/** @type {Partial<Watching>} */ change) =>
+    store.set({ watching: { ...store.state.watching, ...change } });
   return [
     h("h1", {}, "Vexed"),
-    h("p.quiet", {}, "Blocks slide sideways and fall. Those of one colour vanish when they touch. Pick a brush and draw."),
+    h(
+      "p.quiet",
+      {},
+      "Blocks slide sideways and fall. Those of one colour vanish when they touch. Pick a brush and draw.",
+    ),
     h(
       "div.split",
       {},
@@ -186,17 +212,40 @@ function draw() {
         { "aria-label": "The editor" },
         drawTiles(sceneOf(rows, palette), { touch }),
         h("div.palette", { role: "group", "aria-label": "Brushes" }, brushes),
-        h("div.bar.spread", {}, stepper("Width", width, [3, 16], (to) => store.step({ width: to })), stepper("Height", height, [2, 16], (to) => store.step({ height: to }))),
-        h("div.bar.spread", {}, undoButton(store), button("Clear", clear), shareButton("vexed", () => ({ board: rows.join("/"), title }))),
+        h(
+          "div.bar.spread",
+          {},
+          stepper("Width", width, [3, 16], (to) => store.step({ width: to })),
+          stepper("Height", height, [2, 16], (to) => store.step({ height: to })),
+        ),
+        h(
+          "div.bar.spread",
+          {},
+          undoButton(store),
+          button("Clear", clear),
+          shareButton("vexed", () => ({ board: rows.join("/"), title })),
+        ),
       ),
       h(
         "section.panel",
         { "aria-label": "The verdict" },
         h("div.verdict", { role: "status", "aria-busy": judging.isBusy }, drawVerdict(position)),
-        h("div.bar", {}, button("Play it", () => startPlaying({ game: "vexed", puzzle, title }), { class: "main" }), judging.drawBusy("")),
+        h(
+          "div.bar",
+          {},
+          button("Play it", () => startPlaying({ game: "vexed", puzzle, title }), { class: "main" }),
+          judging.drawBusy(""),
+        ),
         judging.drawFailure(),
-        h("div", {}, drawAdding(puzzle, position?.outcome?.solution)),
-        h("details", {}, h("summary", {}, "Show the solution"), position?.found ? drawPlayer(position, [["Solution", position.found]], watching, watch) : h("p", {}, "None is known.")),
+        h("div", {}, drawAdding(puzzle, position?.outcome?.solution ?? undefined)),
+        h(
+          "details",
+          {},
+          h("summary", {}, "Show the solution"),
+          position?.found
+            ? drawPlayer(position, [["Solution", position.found]], watching, watch)
+            : h("p", {}, "None is known."),
+        ),
       ),
     ),
   ];

@@ -25,7 +25,8 @@ export function percent(chance) {
 export const cardName = (card) => `row ${Math.floor(card / 5) + 1}, column ${(card % 5) + 1}`;
 
 /** @type {(number: number) => string} */
-export const numberName = (number) => `${number < 10 ? "Row" : "Column"} ${(Math.floor(number / 2) % 5) + 1} ${number % 2 ? "Voltorbs" : "points"}`;
+export const numberName = (number) =>
+  `${number < 10 ? "Row" : "Column"} ${(Math.floor(number / 2) % 5) + 1} ${number % 2 ? "Voltorbs" : "points"}`;
 
 /** @type {(face: number) => string} */
 export const faceName = (face) => (face ? String(face) : "Voltorb");
@@ -62,11 +63,23 @@ function drawCard(card, odds, advised, target) {
     const risk = odds[0] ? `${percent(odds[0])}%` : "safe";
     const isWorthless = odds[2] + odds[3] === 0;
     const shading = shade(percent(odds[0]));
-    content = [h("span.chances", { ...shading, key: "odds", class: [shading.class, isWorthless && "worthless"] }, h("small", {}, faces), " ", h("strong", {}, risk))];
+    content = [
+      h(
+        "span.chances",
+        { ...shading, key: "odds", class: [shading.class, isWorthless && "worthless"] },
+        h("small", {}, faces),
+        " ",
+        h("strong", {}, risk),
+      ),
+    ];
     words = `${faces} ${risk}${card === advised ? ", advised" : ""}`;
   }
   const title = odds && FACES.map((name, value) => `${name}: ${percent(odds[value])}%`).join(", ");
-  return button(content, () => pickCard(card), { ...attributes, title, "aria-label": `Card at ${cardName(card)}: ${words}` });
+  return button(content, () => pickCard(card), {
+    ...attributes,
+    title,
+    "aria-label": `Card at ${cardName(card)}: ${words}`,
+  });
 }
 
 /**
@@ -85,10 +98,22 @@ function drawClue(line) {
       if (isOpen || (event.key === "Enter" && value !== null)) passNumber();
       else store.set({ digits: "" });
     };
-    const attributes = { "aria-label": `${numberName(number)}: ${value ?? "empty"}`, "aria-pressed": isCursor, "data-cursor": isCursor, onkeydown };
-    return button([number % 2 === 1 && h("i.voltorb"), value ?? ""], () => pickNumber(number), { ...attributes, onfocus: () => pickNumber(number) });
+    const attributes = {
+      "aria-label": `${numberName(number)}: ${value ?? "empty"}`,
+      "aria-pressed": isCursor,
+      "data-cursor": isCursor,
+      onkeydown,
+    };
+    return button([number % 2 === 1 && h("i.voltorb"), value ?? ""], () => pickNumber(number), {
+      ...attributes,
+      onfocus: () => pickNumber(number),
+    });
   });
-  return h("div.clue", { class: `line-${line % 5}`, style: { "grid-area": line < 5 ? `${line + 1} / 6` : `6 / ${line - 4}` } }, halves);
+  return h(
+    "div.clue",
+    { class: `line-${line % 5}`, style: { "grid-area": line < 5 ? `${line + 1} / 6` : `6 / ${line - 4}` } },
+    halves,
+  );
 }
 
 /**
@@ -124,11 +149,29 @@ function once(name, action) {
 export function drawKeypad(target) {
   const { number, cards } = store.state;
   if (number === null) {
-    const faces = [1, 2, 3, 0].map((face) => button(drawFace(face), once(`face ${face}`, () => flip(target, face)), { "aria-label": `It was a ${faceName(face)}` }));
-    const turnDown = target !== null && cards[target] !== null && button("Turn down", () => flip(target, null), { class: "small" });
+    const faces = [1, 2, 3, 0].map((face) =>
+      button(
+        drawFace(face),
+        once(`face ${face}`, () => flip(target, face)),
+        { "aria-label": `It was a ${faceName(face)}` },
+      ),
+    );
+    const turnDown =
+      target !== null && cards[target] !== null && button("Turn down", () => flip(target, null), { class: "small" });
     return h("div.keypad.faces", { key: "faces", role: "group", "aria-label": "What the card was" }, faces, turnDown);
   }
   // Each key keeps its place, whether points or Voltorbs are asked for.
-  const keys = Array.from({ length: 16 }, (_, value) => button(value, once(`number ${value}`, () => enterNumber(value)), { off: number % 2 === 1 && value > 5 }));
-  return h("div.keypad.numbers", { key: "numbers", role: "group", "aria-label": numberName(number) }, keys, button("⌫", eraseNumber, { class: "erase", "aria-label": "Erase" }));
+  const keys = Array.from({ length: 16 }, (_, value) =>
+    button(
+      value,
+      once(`number ${value}`, () => enterNumber(value)),
+      { off: number % 2 === 1 && value > 5 },
+    ),
+  );
+  return h(
+    "div.keypad.numbers",
+    { key: "numbers", role: "group", "aria-label": numberName(number) },
+    keys,
+    button("⌫", eraseNumber, { class: "erase", "aria-label": "Erase" }),
+  );
 }

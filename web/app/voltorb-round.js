@@ -24,10 +24,22 @@ import { Store } from "./store.js";
 export const EXAMPLE = { clues: "6-1-6-2-5-0-3-2-5-1-5-1-5-2-5-0-7-1-3-2", cards: ".".repeat(25), level: "1" };
 
 /** @satisfies {Partial<State>} */
-export const BLANK = { numbers: Array(20).fill(null), cards: Array(25).fill(null), number: 0, digits: "", isCorrection: false, card: null, held: null };
+export const BLANK = {
+  numbers: Array(20).fill(null),
+  cards: Array(25).fill(null),
+  number: 0,
+  digits: "",
+  isCorrection: false,
+  card: null,
+  held: null,
+};
 
 /** @type {Store<State>} */
-export const store = new Store("voltorb", /** @type {State} */ ({ ...BLANK, level: null, streak: 0, ended: null, isCarried: false, banked: 0, objective: "" }), 200);
+export const store = new Store(
+  "voltorb",
+  /** @type {State} */ ({ ...BLANK, level: null, streak: 0, ended: null, isCarried: false, banked: 0, objective: "" }),
+  200,
+);
 
 /**
  * @param {State} state
@@ -35,7 +47,10 @@ export const store = new Store("voltorb", /** @type {State} */ ({ ...BLANK, leve
  */
 export function roundOf({ numbers, cards, level }) {
   if (numbers.includes(null)) return null;
-  const clues = Array.from({ length: 10 }, (_, line) => ({ points: numbers[2 * line] ?? 0, voltorbs: numbers[2 * line + 1] ?? 0 }));
+  const clues = Array.from({ length: 10 }, (_, line) => ({
+    points: numbers[2 * line] ?? 0,
+    voltorbs: numbers[2 * line + 1] ?? 0,
+  }));
   return { clues, flipped: cards, level };
 }
 
@@ -50,7 +65,8 @@ export function coinsOf({ cards }) {
 
 /** @param {number} number */
 export function pickNumber(number) {
-  if (store.state.number !== number) store.set({ number, digits: "", isCorrection: !store.state.numbers.includes(null) });
+  if (store.state.number !== number)
+    store.set({ number, digits: "", isCorrection: !store.state.numbers.includes(null) });
 }
 
 /**
@@ -98,7 +114,8 @@ export function typeSeparator(key) {
   const { numbers, digits } = store.state;
   const [typed, at] = digits.split(" ");
   if (at === undefined && typed) enterNumber(Number(typed));
-  else if (at && key === "/") store.set({ numbers: numbers.toSpliced(Number(at), 2, 14, null), number: Number(at) + 1, digits: "" });
+  else if (at && key === "/")
+    store.set({ numbers: numbers.toSpliced(Number(at), 2, 14, null), number: Number(at) + 1, digits: "" });
   else store.set({ digits: "" });
 }
 
@@ -140,5 +157,11 @@ export function endRound() {
 /** @param {Round} round */
 export function startRound({ clues, flipped, level }) {
   const numbers = clues.flatMap(({ points, voltorbs }) => [points, voltorbs]);
-  store.step({ ...BLANK, numbers, cards: flipped ?? BLANK.cards, number: null, ...(level && { level, ended: null, isCarried: false }) });
+  store.step({
+    ...BLANK,
+    numbers,
+    cards: flipped ?? BLANK.cards,
+    number: null,
+    ...(level && { level, ended: null, isCarried: false }),
+  });
 }

@@ -9,10 +9,22 @@ import { linked, shareButton } from "./links.js";
 import { labelOf } from "./options.js";
 import { redraw } from "./store.js";
 import { cardName, drawBoard, drawKeypad, faceName, numberName, percent } from "./voltorb-board.js";
-import { BLANK, coinsOf, endRound, eraseNumber, flip, pickNumber, roundOf, startRound, store, typeDigit, typeSeparator } from "./voltorb-round.js";
+import {
+  BLANK,
+  coinsOf,
+  endRound,
+  eraseNumber,
+  flip,
+  pickNumber,
+  roundOf,
+  startRound,
+  store,
+  typeDigit,
+  typeSeparator,
+} from "./voltorb-round.js";
 
 /** @import {Part} from "./dom.js" */
-/** @import {Outcome} from "./engine.js" */
+/** @import {Outcome} from "./types.js" */
 /** @import {Round} from "./voltorb-round.js" */
 
 /**
@@ -48,7 +60,11 @@ const advisedCard = (advice) => (advice?.flip ? 5 * (advice.flip.row - 1) + advi
  * @param {(counsel: Counsel) => void} tell
  */
 async function advise(puzzle, objective, signal, tell) {
-  const question = (/** @type {string} */ aim) => ({ game: "voltorb", puzzle, options: { objective: aim || undefined } });
+  const question = (/** @type {string} */ aim) => ({
+    game: "voltorb",
+    puzzle,
+    options: { objective: aim || undefined },
+  });
   /** @type {Counsel | undefined} */
   let counsel;
   let since = performance.now();
@@ -76,7 +92,10 @@ function counsel() {
     });
   }
   const round = ended ? null : roundOf(store.state);
-  return round && advising.about([numbers, cards, level, objective], (signal, tell) => advise(round, objective, signal, tell));
+  return (
+    round &&
+    advising.about([numbers, cards, level, objective], (signal, tell) => advise(round, objective, signal, tell))
+  );
 }
 
 /** The card that a flip is for. If the advice has moved, only the player knows which was flipped. */
@@ -92,7 +111,8 @@ function target() {
  */
 function prospect({ objective, value, value_at_most: most, exact }) {
   if (objective === "safest") return "";
-  const figure = (/** @type {number} */ number) => (objective === "coins" ? number.toFixed(1) : `${Math.min(number < 1 ? 99.9 : 100, 100 * number).toFixed(1)}%`);
+  const figure = (/** @type {number} */ number) =>
+    objective === "coins" ? number.toFixed(1) : `${Math.min(number < 1 ? 99.9 : 100, 100 * number).toFixed(1)}%`;
   const aim = objective === "coins" ? "Expected coins" : `Chance ${AIMS[objective]}`;
   return `${aim}: ${figure(value)}${exact ? "" : ` to ${figure(most)}`}.`;
 }
@@ -108,19 +128,29 @@ function words(given) {
     const carried = isCarried && `Level ${level} follows from the last round. Correct it if your game shows another.`;
     return [`${numberName(number)}?`, carried || "Tap or type each clue, or paste a board."];
   }
-  if (held !== null) return [`Which card was the ${faceName(held)}?`, "Tap it, or go to it with the arrow keys and press Enter."];
+  if (held !== null)
+    return [`Which card was the ${faceName(held)}?`, "Tap it, or go to it with the arrow keys and press Enter."];
   if (!given) return ["Thinking…", ""];
   const { advice, forCoins, hasMoved } = given;
   const card = advisedCard(advice);
   if (advice.status === "won") return [`✓ You won ${coins}!`, "Every 2 and 3 is flipped."];
   if (advice.status === "lost") return ["✗ A Voltorb: the round is lost.", "“New round” carries the level over."];
-  if (advice.status === "impossible") return ["✗ No board fits.", `Check the clues, the cards and the level: ${advice.explanation}.`];
+  if (advice.status === "impossible")
+    return ["✗ No board fits.", `Check the clues, the cards and the level: ${advice.explanation}.`];
   if (card === null) return [advising.isBusy ? "Thinking…" : "There are too many boards to count.", ""];
   const risk = advice.cards[card][0];
   const flipIt = `${cardName(card)} (${risk ? `${percent(risk)}% Voltorb` : "safe"})`;
   const quit = forCoins && (forCoins.quit ? `For coins alone, quit now with ${coins}.` : "For coins, go on.");
-  const more = [hasMoved && "The advice has changed: tap the card that you flipped.", prospect(advice), quit, !advice.exact && !advising.isBusy && "It is not exact."];
-  return [advice.quit ? `Quit now with ${coins}, or flip ${flipIt}` : `★ Flip ${flipIt}`, more.filter(Boolean).join(" ")];
+  const more = [
+    hasMoved && "The advice has changed: tap the card that you flipped.",
+    prospect(advice),
+    quit,
+    !advice.exact && !advising.isBusy && "It is not exact.",
+  ];
+  return [
+    advice.quit ? `Quit now with ${coins}, or flip ${flipIt}` : `★ Flip ${flipIt}`,
+    more.filter(Boolean).join(" "),
+  ];
 }
 
 /** @returns {Part} */
@@ -138,7 +168,15 @@ function readPasted() {
     pasted = null;
     startRound(round.puzzle);
   });
-  return pasting.error && h("div.failure", { role: "alert" }, h("p.error", {}, `✗ ${pasting.error}`), button("Close", () => take(null)));
+  return (
+    pasting.error &&
+    h(
+      "div.failure",
+      { role: "alert" },
+      h("p.error", {}, `✗ ${pasting.error}`),
+      button("Close", () => take(null)),
+    )
+  );
 }
 
 /** @param {{text: string} | null} board */
@@ -151,18 +189,36 @@ function draw() {
   const { level, objective, numbers, cards, banked } = store.state;
   const given = counsel();
   const [headline, more] = words(given);
-  const objectives = catalogue().options.find((option) => option.name === "objective")?.choices ?? [objective].filter(Boolean);
+  const control = catalogue().input_options.find((option) => option.name === "objective")?.control;
+  const objectives = control?.kind === "choice" ? control.choices : [objective].filter(Boolean);
   const levels = ["1", "2", "3", "4", "5", "6", "7", "8"];
   const isOver = ["won", "lost"].includes(given?.advice.status ?? "");
-  const link = () => ({ clues: numbers.join("-"), cards: cards.map((card) => card ?? ".").join(""), level: String(level ?? ""), objective });
+  const link = () => ({
+    clues: numbers.join("-"),
+    cards: cards.map((card) => card ?? ".").join(""),
+    level: String(level ?? ""),
+    objective,
+  });
   return [
     h("h1.unseen", {}, "Voltorb Flip"),
     h(
       "div.bar.settings",
       {},
-      select("Level", [["", "Not sure"], ...levels], String(level ?? ""), (chosen) => store.step({ level: Number(chosen) || null, ended: null, isCarried: false })),
-      select("Aim", [["", level ? "Default: win" : "Default: safest"], ...objectives.map((name) => [name, labelOf(name)])], objective, (chosen) => store.set({ objective: chosen })),
-      h("p.coins", {}, h("strong", {}, count(coinsOf(store.state), "coin")), h("small", {}, `${banked.toLocaleString("en")} from before`)),
+      select("Level", [["", "Not sure"], ...levels], String(level ?? ""), (chosen) =>
+        store.step({ level: Number(chosen) || null, ended: null, isCarried: false }),
+      ),
+      select(
+        "Aim",
+        [["", level ? "Default: win" : "Default: safest"], ...objectives.map((name) => [name, labelOf(name)])],
+        objective,
+        (chosen) => store.set({ objective: chosen }),
+      ),
+      h(
+        "p.coins",
+        {},
+        h("strong", {}, count(coinsOf(store.state), "coin")),
+        h("small", {}, `${banked.toLocaleString("en")} from before`),
+      ),
     ),
     drawBoard(given?.advice.cards, advisedCard(given?.advice), target()),
     h(
@@ -172,9 +228,25 @@ function draw() {
       h("p.quiet", {}, more, " ", given && advising.drawBusy("Refining…")),
     ),
     drawKeypad(target()),
-    h("div.bar.spread", {}, undoButton(store), button("New round", endRound, { class: isOver && "main", off: numbers.every((number) => number === null) }), shareButton("voltorb", link)),
-    h("div", {}, readPasted(), store.state.ended && carrying.drawFailure(), roundOf(store.state) && advising.drawFailure()),
-    h("p.quiet.keys", {}, "Type clues as the game shows them, 06 1, or as 61. For 14 points, type 14/. Arrows pick a card; 1, 2, 3 or V flips it; U undoes; N starts a new round."),
+    h(
+      "div.bar.spread",
+      {},
+      undoButton(store),
+      button("New round", endRound, { class: isOver && "main", off: numbers.every((number) => number === null) }),
+      shareButton("voltorb", link),
+    ),
+    h(
+      "div",
+      {},
+      readPasted(),
+      store.state.ended && carrying.drawFailure(),
+      roundOf(store.state) && advising.drawFailure(),
+    ),
+    h(
+      "p.quiet.keys",
+      {},
+      "Type clues as the game shows them, 06 1, or as 61. For 14 points, type 14/. Arrows pick a card; 1, 2, 3 or V flips it; U undoes; N starts a new round.",
+    ),
   ];
 }
 
@@ -196,7 +268,8 @@ function keyAction(key) {
   }
   if (by) {
     const from = target() ?? advisedCard(counsel()?.advice) ?? 12;
-    const isOnBoard = from + by >= 0 && from + by < 25 && (Math.abs(by) === 5 || Math.floor((from + by) / 5) === Math.floor(from / 5));
+    const isOnBoard =
+      from + by >= 0 && from + by < 25 && (Math.abs(by) === 5 || Math.floor((from + by) / 5) === Math.floor(from / 5));
     return () => store.set({ card: isOnBoard ? from + by : from });
   }
   if (key === "Backspace" || key === "Escape") return () => flip(key === "Escape" ? null : target(), null);
@@ -211,7 +284,9 @@ export const voltorb = {
   key: keyAction,
   take: (data) => take({ text: data.getData("text") }),
   open(values) {
-    const numbers = linked(values, "clues", /^(\d{0,2}-){19}\d{0,2}$/).split("-").map((text) => (text ? Number(text) : null));
+    const numbers = linked(values, "clues", /^(\d{0,2}-){19}\d{0,2}$/)
+      .split("-")
+      .map((text) => (text ? Number(text) : null));
     const cards = [...linked(values, "cards", /^[.0-3]{25}$/)].map((face) => (face === "." ? null : Number(face)));
     const level = Number(linked(values, "level", /^[1-8]?$/)) || null;
     const objective = linked(values, "objective", /^[a-z-]*$/);

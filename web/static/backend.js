@@ -4,7 +4,7 @@
 export const WHERE = "Everything runs on this device, offline too. Nothing is uploaded.";
 
 /** A module never gives memory back, so a worker that has grown past this is not used again. */
-const MOST_IDLE_BYTES = 200 << 20;
+const MAX_IDLE_BYTES = 200 << 20;
 
 /** @type {Worker[]} */
 const idle = [];
@@ -40,7 +40,7 @@ export async function send(question, signal) {
     worker.onerror = worker.onmessage = (/** @type {any} */ { data }) => {
       signal.removeEventListener("abort", fail);
       if (!data) return fail();
-      if (data.bytes > MOST_IDLE_BYTES) worker.terminate();
+      if (data.bytes > MAX_IDLE_BYTES) worker.terminate();
       else idle.push(worker);
       resolve(data.reply);
     };

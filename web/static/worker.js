@@ -1,4 +1,4 @@
-// Runs the engine. Its three functions are described in web/wasm/src/lib.rs.
+// Runs the engine. Its three functions are described in web/src/module.rs.
 
 /** @typedef {{memory: WebAssembly.Memory, reserve(bytes: number): number, answer(): number, length(): number}} Engine */
 
@@ -7,7 +7,9 @@ let engine;
 
 /** @param {MessageEvent<{module: WebAssembly.Module, question: string}>} event */
 async function answer({ data: { module, question } }) {
-  engine ??= /** @type {Engine} */ (/** @type {unknown} */ ((await WebAssembly.instantiate(module, { host: { now: () => performance.now() } })).exports));
+  engine ??= /** @type {Engine} */ (
+    /** @type {unknown} */ ((await WebAssembly.instantiate(module, { host: { now: () => performance.now() } })).exports)
+  );
   const bytes = new TextEncoder().encode(question);
   // Addresses arrive as signed numbers. Each call may replace the memory's buffer.
   const room = engine.reserve(bytes.length) >>> 0;

@@ -132,11 +132,6 @@ impl Baseline {
         })
     }
 
-    /// Where it is.
-    pub fn path(&self) -> &Path {
-        &self.path
-    }
-
     /// The file as it is now.
     pub fn bytes(&self) -> Vec<u8> {
         (serde_json::to_string_pretty(&self.file).unwrap_or_default() + "\n").into_bytes()
@@ -283,7 +278,7 @@ mod tests {
             baseline
                 .excuse(
                     &mut [pack],
-                    Context::new(&registry, &Settings::default(), &()).on(&host),
+                    Context::new(&registry, &Settings::default(), &host),
                 )
                 .count
         };

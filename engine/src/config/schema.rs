@@ -4,16 +4,11 @@ use puzzlepipe_api::{Registry, StageEntry};
 use schemars::SchemaGenerator;
 use serde_json::{Value, json};
 
-use super::file::File;
-use crate::policy::Setting;
+use crate::job::{Job, Setting};
 
 /// The schema of a stage's table without its `type`: its own keys, and the options of games and
 /// formats that it takes.
-pub(super) fn of_stage(
-    stage: &StageEntry,
-    registry: &Registry,
-    generator: &mut SchemaGenerator,
-) -> Value {
+fn of_stage(stage: &StageEntry, registry: &Registry, generator: &mut SchemaGenerator) -> Value {
     let mut schema = (stage.schema)(generator);
     let keys = schema
         .ensure_object()
@@ -25,6 +20,14 @@ pub(super) fn of_stage(
         }
     }
     schema.to_value()
+}
+
+/// The same with the definitions that it refers to.
+pub(super) fn of_stage_alone(stage: &StageEntry, registry: &Registry) -> Value {
+    let mut generator = SchemaGenerator::default();
+    let mut schema = of_stage(stage, registry, &mut generator);
+    schema["$defs"] = generator.take_definitions(true).into();
+    schema
 }
 
 /// The schema, for editors.
@@ -44,7 +47,7 @@ pub fn schema(registry: &Registry) -> Value {
         stages.push(table);
     }
     let setting = generator.subschema_for::<Setting>();
-    let mut schema = generator.into_root_schema_for::<File>().to_value();
+    let mut schema = generator.into_root_schema_for::<Job>().to_value();
     schema["properties"]["stage"]["items"] = json!({"oneOf": stages});
     for code in registry.codes() {
         schema["properties"]["severity"]["properties"][code.name] =

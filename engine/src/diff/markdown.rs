@@ -4,8 +4,8 @@ use std::io::{self, Write};
 
 use super::wording::{self, Kind};
 use super::{Diff, PackDiff};
+use crate::report::Style;
 use crate::report::markdown::text;
-use crate::report::text::Style;
 
 /// GitHub takes a comment of 65,536 characters.
 const MOST_BYTES: usize = 60_000;

@@ -5,7 +5,7 @@ mod json;
 mod markdown;
 mod pairs;
 mod text;
-pub(crate) mod wording;
+pub mod wording;
 
 use std::io::{self, Write};
 
@@ -15,7 +15,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use self::fields::Comparable;
-use crate::report::text::Style;
+use crate::report::Style;
 
 /// The form of a diff.
 #[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]

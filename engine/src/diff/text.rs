@@ -6,7 +6,7 @@ use anstyle::AnsiColor;
 
 use super::Diff;
 use super::wording::{self, Kind};
-use crate::report::text::Style;
+use crate::report::Style;
 
 /// The boards that are drawn for one pack, unless all are asked for.
 const MOST_DRAWN: usize = 20;

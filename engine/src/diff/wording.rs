@@ -1,19 +1,25 @@
-//! What the text and the Markdown form both say of a diff.
+//! What the text form, the Markdown form and the app all say of a diff.
 
 use puzzlepipe_api::text::{PathText, count, printable};
 use puzzlepipe_api::{Level, Pack};
 
 use super::{Change, Diff, PackDiff};
+use crate::report::Style;
 use crate::report::entry::level_name;
 use crate::report::panel::{Panel, side_by_side};
-use crate::report::text::Style;
 
+/// The most that has happened to a level.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Kind {
+pub enum Kind {
+    /// Only the new pack has it.
     Added,
+    /// Only the old pack has it.
     Removed,
+    /// More than its title and its place differs.
     Edited,
+    /// Its title differs.
     Renamed,
+    /// Only its place differs.
     Moved,
 }
 
@@ -26,7 +32,6 @@ impl Kind {
         Self::Moved,
     ];
 
-    /// The most that happened to a level.
     fn of(change: &Change) -> Self {
         match (change.old, change.new, &change.fields[..]) {
             (None, ..) => Self::Added,
@@ -37,6 +42,7 @@ impl Kind {
         }
     }
 
+    /// In lower case.
     pub fn name(self) -> &'static str {
         match self {
             Self::Added => "added",
@@ -49,9 +55,12 @@ impl Kind {
 }
 
 /// One line of a diff: a change, or a run of levels that have all moved by as much.
-pub(crate) struct Item<'a> {
+pub struct Item<'a> {
+    /// What has happened.
     pub kind: Kind,
+    /// The same in full.
     pub sentence: String,
+    /// The first change that it tells of.
     pub change: &'a Change<'a>,
 }
 
@@ -109,7 +118,8 @@ fn numbers(change: &Change) -> [u32; 2] {
     [change.old, change.new].map(|level| level.map_or(0, |level| level.index))
 }
 
-pub(crate) fn items<'a>(pack: &'a PackDiff<'a>) -> impl Iterator<Item = Item<'a>> {
+/// The lines for the levels of a pack.
+pub fn items<'a>(pack: &'a PackDiff<'a>) -> impl Iterator<Item = Item<'a>> {
     let move_together = |a: &Change, b: &Change| {
         [a, b].iter().all(|change| Kind::of(change) == Kind::Moved)
             && numbers(a).map(|number| number + 1) == numbers(b)
@@ -159,7 +169,7 @@ pub(crate) fn heading(pack: &PackDiff) -> String {
 }
 
 /// A sentence for each of the pack's own fields that differs.
-pub(crate) fn pack_sentences<'a>(pack: &'a PackDiff) -> impl Iterator<Item = String> + 'a {
+pub fn pack_sentences<'a>(pack: &'a PackDiff) -> impl Iterator<Item = String> + 'a {
     pack.fields.iter().map(|&field| {
         let value = |pack: Option<&Pack>| {
             let metadata = &pack?.metadata;
@@ -182,7 +192,8 @@ pub(crate) fn pack_sentences<'a>(pack: &'a PackDiff) -> impl Iterator<Item = Str
     })
 }
 
-pub(crate) fn warning(pack: &PackDiff) -> Option<String> {
+/// What players would lose by the new order of the levels, if it is new.
+pub fn warning(pack: &PackDiff) -> Option<String> {
     let moved = pack
         .changes
         .iter()
@@ -193,7 +204,7 @@ pub(crate) fn warning(pack: &PackDiff) -> Option<String> {
 }
 
 /// `1 added, 2 moved`.
-pub(crate) fn totals(diff: &Diff) -> String {
+pub fn totals(diff: &Diff) -> String {
     let total = |kind: Kind| {
         let levels = diff
             .changes()

@@ -89,7 +89,7 @@ fn loss_of_neighbour(
         return Some(Loss::Level(level_name(level)));
     }
     let writer = context.registry.format(origin.format).ok()?;
-    if writer.is_lossy() {
+    if writer.traits().is_lossy {
         // Its files were never meant to be read back.
         None
     } else if old.format.as_deref() == Some(origin.format) {
@@ -133,7 +133,9 @@ pub fn updates(run: &Run, context: Context) -> Result<HashSet<PathBuf>, RunError
         if input.is_some() || origin.is_some_and(|origin| origin.is_index) {
             updates.insert(file.path.clone());
         }
-        let Some(origin) = origin.filter(|origin| !origin.force && !origin.is_index) else {
+        let Some(origin) =
+            origin.filter(|origin| !origin.force && !origin.is_index && origin.edited.is_none())
+        else {
             continue;
         };
         if let Some(input) = input {
@@ -149,8 +151,17 @@ pub fn updates(run: &Run, context: Context) -> Result<HashSet<PathBuf>, RunError
     Ok(updates)
 }
 
-/// Fails if a report at `path` would replace a pack, unless that is forced.
+/// Fails if a report at `path` would replace a file that the run has read or, unless that is forced,
+/// any other pack.
 pub fn check_report_path(path: &Path, context: Context) -> Result<(), RunError> {
+    let is_stream = matches!(context.host.kind(path), Ok(PathKind::Stream));
+    // A terminal may well be both read and written.
+    if context.host.is_input(path) && !is_stream {
+        return Err(RunError::Usage(format!(
+            "{} is read by this run, and a report would replace it; nothing was written",
+            path.shown()
+        )));
+    }
     let is_pack = |source: Source| holds_a_pack(&source, context.registry);
     if context.settings.force || !existing(path, context.host).is_some_and(is_pack) {
         return Ok(());

@@ -11,7 +11,8 @@ use serde_json::Value;
 
 /// The first thing in a file that writing it anew would not keep.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
-pub(crate) enum RewritingLoss {
+#[expect(missing_docs, reason = "the messages say it")]
+pub enum RewritingLoss {
     #[error("the parts that can't be read would be left out")]
     Unreadable,
     #[error("nobody can tell what its reader passes over")]
@@ -87,7 +88,7 @@ fn first_loss(old: &Source, new: &Output) -> Option<RewritingLoss> {
 }
 
 /// What the file of `pack` holds that its own format, under `options`, would not write again.
-pub(crate) fn loss_in_rewriting(
+pub fn loss_in_rewriting(
     pack: &Pack,
     options: &WriteOptions,
     registry: &Registry,
@@ -95,7 +96,7 @@ pub(crate) fn loss_in_rewriting(
     let format = registry.format(pack.format.as_deref().unwrap_or_default());
     let Some(format) = format
         .ok()
-        .filter(|format| format.can_write() && !format.is_lossy())
+        .filter(|format| format.traits().writes && !format.traits().is_lossy)
     else {
         return Some(RewritingLoss::Unknown);
     };

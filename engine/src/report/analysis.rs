@@ -8,7 +8,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::curve::jumps_of;
 use super::entry::{level_name, levels};
-use super::text::Style;
+use super::style::Style;
 
 const BAR_WIDTH: f64 = 10.0;
 const MOST_NAME_CHARACTERS: usize = 22;

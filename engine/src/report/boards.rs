@@ -6,7 +6,7 @@ use puzzlepipe_api::Pack;
 
 use super::entry::{level_name, levels};
 use super::panel::{Panel, side_by_side};
-use super::text::Style;
+use super::style::Style;
 
 /// Draws as many levels in a row as the screen has room for.
 pub(super) fn write(pack: &Pack, style: Style, out: &mut dyn Write) -> io::Result<()> {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use puzzlepipe_api::text::printable;
-use puzzlepipe_api::{Diagnostic, Level, Location, Outcome, Pack, Picture, codes};
+use puzzlepipe_api::{Diagnostic, Level, Location, Pack, Picture, codes};
 
 /// The levels that this run answers for.
 pub(super) fn levels(pack: &Pack) -> impl Iterator<Item = &Level> + Clone {
@@ -37,15 +37,7 @@ pub(crate) fn level_name(level: &Level) -> String {
 
 /// For a level that a player has lost, the solution from before the losing move.
 pub(super) fn way_back(level: &Level) -> Option<&str> {
-    level.outcome.as_ref()?.details.get("instead")?.as_str()
-}
-
-/// The moves of a solution, or else those that are advised.
-pub fn moves_of(outcome: &Outcome) -> Option<&str> {
-    outcome
-        .solution
-        .as_deref()
-        .or_else(|| outcome.details.get("moves")?.as_str())
+    level.outcome.as_ref()?.instead.as_deref()
 }
 
 /// `58 optimal, 2 solved`; empty if no level has an outcome.

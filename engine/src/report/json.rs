@@ -11,7 +11,6 @@ use serde_json::Value;
 
 use super::entry::Entry;
 use super::{Failure, Report, Summary};
-use crate::pipeline::Recipe;
 
 pub(super) const VERSION: u32 = 1;
 
@@ -29,6 +28,15 @@ pub(super) struct Whole<Packs> {
     /// Present if the run was one of several shards.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub shard: Option<ShardOfRun>,
+}
+
+/// What a run does to its inputs. The shards of one run all have the same.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Recipe {
+    /// The stages, in order.
+    pub stages: Vec<String>,
+    /// A hash of their options, the budgets, the severities and the baseline.
+    pub options: String,
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -104,6 +112,9 @@ pub(super) struct Item {
     /// More lines, such as the board at a bad move.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub detail: Option<String>,
+    /// What to do about it, where that is not what `explain` says of its code.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub help: Option<String>,
 }
 
 /// A report as it is read.
@@ -142,6 +153,7 @@ fn items(pack: &Pack, level: Option<&Level>) -> Vec<Item> {
             file: location.as_ref().and_then(|at| at.file.clone()),
             excerpt: location.map(|at| at.excerpt),
             detail: entry.detail().map(Cow::into_owned),
+            help: diagnostic.help().map(String::from),
         }
     };
     level

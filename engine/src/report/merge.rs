@@ -209,6 +209,10 @@ fn diagnostic(item: Item) -> Diagnostic {
             file: item.file,
         });
     }
+    let diagnostic = item
+        .help
+        .into_iter()
+        .fold(diagnostic, Diagnostic::with_help);
     item.detail
         .into_iter()
         .fold(diagnostic, Diagnostic::with_detail)
@@ -241,7 +245,7 @@ fn pack(mut entry: PackEntry<Vec<LevelEntry>>, registry: &Registry) -> Result<Pa
             level.puzzle = more
                 .puzzle
                 .zip(game)
-                .and_then(|(json, game)| (game.from_json)(&json.to_string()).ok());
+                .and_then(|(json, game)| (game.read)(&json.to_string()).ok());
             level.solution = more.solution;
         }
         pack.levels.push(level);

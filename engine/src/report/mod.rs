@@ -3,11 +3,11 @@
 mod analysis;
 mod boards;
 mod curve;
-pub(crate) mod drawings;
+
 pub(crate) mod entry;
 mod github;
 mod gitlab;
-pub mod html;
+mod html;
 mod identity;
 pub mod json;
 mod junit;
@@ -16,22 +16,23 @@ pub mod merge;
 pub(crate) mod panel;
 mod sarif;
 pub mod snippet;
+mod style;
 mod summary;
-pub mod text;
+mod text;
 pub mod view;
 
 use std::io::{self, Write};
 
 use puzzlepipe_api::text::count;
-use puzzlepipe_api::{Host, Pack, Registry, Severity, Shard};
+use puzzlepipe_api::{Ending, Host, Pack, Registry, Run, Severity, Shard};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-pub use self::entry::moves_of;
 use self::entry::{Entry, entries};
+pub use self::json::Recipe;
+pub use self::style::{Show, Style};
 pub use self::summary::{Failure, Summary};
 use crate::outputs::is_stale_entry;
-use crate::pipeline::Recipe;
 
 /// The form of a report.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
@@ -85,6 +86,34 @@ impl<'a> Report<'a> {
         }
     }
 
+    /// The report of `run`, however far it came.
+    pub fn of_run(run: &'a Run, registry: &'a Registry, host: &'a dyn Host) -> Self {
+        let mut report = Self::new(&run.packs, registry, host);
+        report.summary.baselined = run.excused;
+        report.summary.unread = run.failures.len();
+        report.summary.unfinished = !matches!(run.ending, Ending::Finished);
+        report.failures = run.failures.iter().map(Failure::from).collect();
+        match &run.ending {
+            Ending::Failed(failure) => report.failures.push(failure.into()),
+            Ending::Interrupted | Ending::InterruptedWhileReading => report.interrupt(),
+            _ => {}
+        }
+        report
+    }
+
+    /// Whether every input was read and checked, and none has an error.
+    pub fn passes(&self) -> bool {
+        self.summary.is_complete() && self.summary.errors == 0
+    }
+
+    /// It in this form, without colour.
+    pub fn to_bytes(&self, form: Form) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        // Writing to memory can't fail.
+        _ = self.write(form, Style::default(), &mut bytes);
+        bytes
+    }
+
     /// Records that a signal has stopped the run.
     pub fn interrupt(&mut self) {
         self.summary.interrupted = true;
@@ -92,7 +121,7 @@ impl<'a> Report<'a> {
     }
 
     /// Renders it.
-    pub fn write(&self, form: Form, style: text::Style, out: &mut dyn Write) -> io::Result<()> {
+    pub fn write(&self, form: Form, style: Style, out: &mut dyn Write) -> io::Result<()> {
         match form {
             Form::Text => text::write(self, style, out),
             Form::Json => json::write(self, out),

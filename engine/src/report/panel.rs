@@ -3,7 +3,7 @@
 use puzzlepipe_api::Picture;
 use unicode_width::UnicodeWidthStr;
 
-use super::text::Style;
+use super::style::Style;
 
 const GAP: usize = 4;
 

@@ -2,120 +2,15 @@
 
 use std::io::{self, Write};
 
-use anstyle::{Ansi256Color, AnsiColor};
 use puzzlepipe_api::text::{PathText, count, list, printable};
-use puzzlepipe_api::{Level, Look, Outcome, Pack, Picture, Puzzle, Rgb, Severity, codes};
-use puzzlepipe_stages::GoOn;
+use puzzlepipe_api::{Level, Outcome, Pack, Puzzle, Severity};
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::entry::{Entry, entries, level_name, levels, moves_of, outcome_counts, way_back};
+use super::entry::{Entry, entries, level_name, levels, outcome_counts, way_back};
 use super::snippet::Message;
-use super::{Report, Summary, analysis, boards};
-
-/// How much is said of each level.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Show {
-    /// Only its diagnostics.
-    #[default]
-    Diagnostics,
-    /// Its start, drawn.
-    Boards,
-    /// Its outcome and solution.
-    Solutions,
-    /// Every position of its solution.
-    Steps,
-    /// The first move of its solution.
-    Hint,
-}
-
-/// How the text form looks.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Style<'a> {
-    /// The long flags that were given, without their `--`. Help does not suggest them.
-    pub given_flags: &'a [String],
-    /// How much is said of each level.
-    pub show: Show,
-    /// The width of the screen. With 0, drawings stand one below the other.
-    pub columns: usize,
-    /// Use a terminal's colours.
-    pub colour: bool,
-    /// Show every diagnostic, however often its code repeats.
-    pub unfolded: bool,
-    /// Leave out the lines that sum up.
-    pub quiet: bool,
-    /// Leave out the failures of the run, since they are on the same screen already.
-    pub hides_failures: bool,
-}
-
-const BOLD: anstyle::Style = anstyle::Style::new().bold();
-const DIM: anstyle::Style = anstyle::Style::new().dimmed();
-
-impl Style<'_> {
-    pub(crate) fn paint(self, style: anstyle::Style, text: impl std::fmt::Display) -> String {
-        if self.colour {
-            format!("{style}{text}{style:#}")
-        } else {
-            text.to_string()
-        }
-    }
-
-    /// `text` in bold, where there is colour.
-    pub fn bold(self, text: impl std::fmt::Display) -> String {
-        self.paint(BOLD, text)
-    }
-
-    fn verdict(self, summary: &Summary) -> String {
-        let colour = if summary.errors > 0 || !summary.is_complete() {
-            AnsiColor::Red
-        } else if summary.warnings > 0 {
-            AnsiColor::Yellow
-        } else {
-            AnsiColor::Green
-        };
-        self.paint(colour.on_default().bold(), summary)
-    }
-
-    /// The lines of a picture, indented.
-    pub fn picture(self, picture: &Picture) -> String {
-        self.render(picture, 0)
-            .lines()
-            .map(|line| format!("    {line}\n"))
-            .collect()
-    }
-
-    /// The lines of a picture that has no mark, with one space between its cells.
-    pub(crate) fn compact_picture(self, picture: &Picture) -> String {
-        self.render(picture, 1)
-    }
-
-    /// The lines of a picture, without the first `skipped` characters of each cell's padding.
-    fn render(self, picture: &Picture, skipped: usize) -> String {
-        let filled = |colour: Rgb| {
-            let step = |part: u8| part.saturating_sub(35) / 40;
-            let paper =
-                Ansi256Color(16 + 36 * step(colour.0) + 6 * step(colour.1) + step(colour.2));
-            Ansi256Color(if colour.is_light() { 16 } else { 231 }).on(paper)
-        };
-        picture.render(|cell, text, drawn| {
-            let style = match cell.look {
-                Look::Piece(colour) => filled(colour),
-                Look::Wall => Ansi256Color(243).on(Ansi256Color(240)),
-                Look::Risk(0) => AnsiColor::Green.on_default(),
-                Look::Risk(1..50) => AnsiColor::Yellow.on_default(),
-                Look::Risk(_) => AnsiColor::Red.on_default(),
-                _ => DIM,
-            };
-            *drawn += &self.paint(
-                if cell.marked {
-                    style.bold().underline()
-                } else {
-                    style
-                },
-                &text[skipped..],
-            );
-        })
-    }
-}
+use super::style::{BOLD, DIM, Show, Style};
+use super::{Report, analysis, boards};
 
 fn write_entry(
     entry: Entry,
@@ -169,28 +64,29 @@ fn without_given(help: &str, style: Style) -> String {
 }
 
 /// What to do about an error.
-fn help<'a>(entry: Entry, report: &'a Report) -> Option<&'a str> {
+fn help<'a>(entry: Entry<'a>, report: &'a Report) -> Option<&'a str> {
     let is_dead = entry
         .level
         .and_then(|level| level.outcome.as_ref())
         .is_some_and(|outcome| outcome.is_dead());
     // The help of such a code is `fix`, which can do nothing for a level without a solution.
     let is_past_help = is_dead && entry.diagnostic.is_about_answer();
-    let has_own_help =
-        entry.diagnostic.is(&codes::NOT_WRITTEN) && entry.diagnostic.detail().is_some();
-    // Help is about files, and a player's moves stand in none.
-    let is_about_play = entry
-        .location()
-        .is_some_and(|at| at.file.as_deref() == Some(GoOn::SOURCE));
-    if entry.diagnostic.severity != Severity::Error || is_past_help || has_own_help || is_about_play
-    {
-        return None;
-    }
-    report
-        .registry
-        .code(entry.diagnostic.code)
-        .ok()
-        .map(|code| code.help)
+    let of_code = || {
+        Some(
+            report
+                .registry
+                .code(entry.diagnostic.code)
+                .ok()
+                .filter(|_| !is_past_help)?
+                .help,
+        )
+    };
+    let is_error = entry.diagnostic.severity == Severity::Error;
+    entry
+        .diagnostic
+        .help()
+        .or_else(of_code)
+        .filter(|_| is_error)
 }
 
 /// Writes the diagnostics of a pack, and folds those of a code that repeats.
@@ -217,7 +113,7 @@ fn write_entries(
             _ => 1,
         };
         if place <= shown {
-            let help = help(entry, report).filter(|_| helped.insert(code));
+            let help = help(entry, report).filter(|help| helped.insert(*help));
             write_entry(entry, help, style, out)?;
         }
         if place == shown && total > shown {
@@ -298,7 +194,9 @@ fn write_outcome(
         )?;
     }
     // The error draws the hint for a level that is lost.
-    let solution = moves_of(outcome).or(way_back(level).filter(|_| style.show == Show::Steps));
+    let solution = outcome
+        .moves_to_make()
+        .or(way_back(level).filter(|_| style.show == Show::Steps));
     match (&level.puzzle, solution, style.show) {
         (Some(puzzle), Some(solution), Show::Steps | Show::Hint) => {
             write_steps(puzzle, solution, style, out)

@@ -48,7 +48,7 @@ fn the_fourth_game_is_checked_solved_mended_and_converted() {
             .contains("solution-incomplete")
     );
     let report: Value =
-        serde_json::from_str(&folder.run("solve pack.lights --report json", 0)).unwrap();
+        serde_json::from_str(&folder.run("solve pack.lights --report json", 1)).unwrap();
     let outcome = &report["packs"][0]["levels"][1]["outcome"];
     assert_eq!(
         (&outcome["status"], &outcome["length"]),
@@ -143,7 +143,7 @@ fn it_has_a_sample_and_a_generator() {
 fn the_walk_through_shows_this_code_and_its_commands_run() {
     let without_layout = |code: &str| code.replace(|c: char| c.is_whitespace() || c == ',', "");
     let code = [
-        include_str!("../src/main.rs"),
+        include_str!("../src/lib.rs"), include_str!("../src/main.rs"),
         include_str!("../src/game.rs"),
         include_str!("../src/stage.rs"),
     ];

@@ -5,15 +5,10 @@ use std::borrow::Cow;
 use puzzlepipe_api::text::count;
 use puzzlepipe_api::{
     Diagnostic, Format, FormatInfo, Game, Level, OptionValues, Output, Pack, PluginOption, Puzzle,
-    ReadOptions, Registry, Rgb, Scope, Severity, Source, codes,
+    ReadOptions, Registry, Rgb, Scope, Severity, Source, Traits, codes,
 };
 use puzzlepipe_ballsort::{Appearance, HIDDEN, Rule, Tubes, names_for};
-use puzzlepipe_screenshot::{
-    Area, Content, DecodeError, Doubt, Reading, Seen, decode, is_picture, read,
-};
-
-use crate::canvas::raster;
-use crate::canvas::scene::{Corners, Mark, Rect, Scene};
+use puzzlepipe_screenshot::{DecodeError, Doubt, Reading, Seen, decode, is_picture, read};
 
 /// The `screenshot` format.
 pub struct Screenshot;
@@ -26,39 +21,10 @@ const GUESS: PluginOption = PluginOption::switch(
 
 /// The bytes of a picture. One whose header has few zeros was taken for text.
 fn bytes(source: &Source) -> Option<Cow<'_, [u8]>> {
-    let as_text = || {
-        ["RIFF", "ÿØÿ"]
-            .iter()
-            .any(|mark| source.text().starts_with(mark))
-            .then(|| source.edited(Vec::new()))
-            .flatten()
-    };
-    source
-        .binary()
-        .map(Cow::from)
-        .or_else(|| as_text().map(Cow::from))
-}
-
-fn paints(reading: &Reading) -> Vec<Rgb> {
-    reading
-        .colours
+    let has_mark = ["RIFF", "ÿØÿ"]
         .iter()
-        .map(|&[red, green, blue]| Rgb(red, green, blue))
-        .collect()
-}
-
-/// The names of the balls in each tube.
-fn named<'a>(reading: &Reading, names: &'a [String]) -> Vec<Vec<&'a str>> {
-    let name = |(_, content): &(Area, Content)| match *content {
-        Content::Free => None,
-        Content::Hidden => Some(HIDDEN),
-        Content::Colour(colour) => Some(&*names[colour]),
-    };
-    reading
-        .tubes
-        .iter()
-        .map(|tube| tube.places.iter().filter_map(name).collect())
-        .collect()
+        .any(|mark| source.text().starts_with(mark));
+    (source.binary().is_some() || has_mark).then(|| source.bytes())?
 }
 
 /// Says why a picture is not read, and lists what was seen in the `tubes` format, for the user to
@@ -73,7 +39,7 @@ fn refusal(reading: &Reading, doubt: Doubt, names: &[String]) -> Diagnostic {
     if !names.is_empty() {
         detail +=
             "It saw these, each from the bottom. Correct them and save them as a text file:\n";
-        for (tube, number) in named(reading, names).into_iter().zip(1..) {
+        for (tube, number) in reading.balls(names, HIDDEN).into_iter().zip(1..) {
             detail += &format!(
                 "{number}: {}\n",
                 if tube.is_empty() {
@@ -98,7 +64,8 @@ fn level(source: &Source, may_guess: bool) -> Result<Level, Diagnostic> {
         DecodeError::Damaged(_) => codes::SYNTAX.says(error.to_string()),
     })?;
     let Seen { reading, doubt } = read(&picture);
-    let names = names_for(&paints(&reading));
+    let paints: Vec<Rgb> = reading.colours.iter().copied().map(Rgb::from).collect();
+    let names = names_for(&paints);
     let unclear = doubt.map(|doubt| refusal(&reading, doubt, &names));
     if let Some(error) = &unclear
         && (!may_guess || names.is_empty())
@@ -111,73 +78,14 @@ fn level(source: &Source, may_guess: bool) -> Result<Level, Diagnostic> {
     } else {
         Rule::Ball
     };
-    let tubes = Tubes::new(&named(&reading, &names), height, Some(rule))?;
-    let colours = names.into_iter().zip(paints(&reading)).collect();
+    let tubes = Tubes::new(&reading.balls(&names, HIDDEN), height, Some(rule))?;
+    let colours = names.into_iter().zip(paints).collect();
     let rows = reading.rows;
     let mut level = Level::new(Puzzle::new(tubes.shown_as(Appearance { rows, colours })));
     if let Some(error) = unclear {
         level.report(error.with_severity(Severity::Warning));
     }
     Ok(level)
-}
-
-fn rect(area: Area) -> Rect {
-    Rect::new(area.left, area.top, area.width, area.height)
-}
-
-fn tag(scene: &mut Scene, area: Rect, text: &str, colour: Rgb) {
-    let (x, y) = area.centre();
-    let height = (0.3 * area.width).min(area.height);
-    let label = Rect::new(
-        x - 0.46 * area.width,
-        y - height / 2.0,
-        0.92 * area.width,
-        height,
-    );
-    scene.fill(label, 3.0, Rgb(0x10, 0x10, 0x14));
-    scene.write_in(label.shrunk(1.5), text, 0.75 * height, colour);
-}
-
-/// The screenshot in `source` as a PNG, with what is seen in it drawn on top.
-pub(crate) fn with_reading(source: &Source) -> Option<Vec<u8>> {
-    const SURE: Rgb = Rgb(0x3c, 0xf0, 0x8c);
-    const IN_DOUBT: Rgb = Rgb(0xff, 0x40, 0x40);
-    let picture = decode(&bytes(source)?).ok()?;
-    let Seen { reading, doubt } = read(&picture);
-    let names = names_for(&paints(&reading));
-    let mut scene = Scene::new(picture.width() as f32, picture.height() as f32);
-    for ((tube, balls), number) in reading.tubes.iter().zip(named(&reading, &names)).zip(1..) {
-        let is_in_doubt = matches!(doubt, Some(Doubt::Level(at) | Doubt::Mark(at) | Doubt::Colour(at)) if at == number);
-        let colour = if is_in_doubt { IN_DOUBT } else { SURE };
-        let area = rect(tube.area);
-        scene
-            .marks
-            .push(Mark::Outline(area, Corners(3.0, 3.0), colour, 2.0));
-        tag(
-            &mut scene,
-            Rect::new(
-                area.x,
-                area.y + area.height + 3.0,
-                area.width,
-                0.3 * area.width,
-            ),
-            &number.to_string(),
-            colour,
-        );
-        for ((place, _), name) in tube.places.iter().zip(balls) {
-            tag(&mut scene, rect(*place), name, Rgb(0xff, 0xff, 0xff));
-        }
-    }
-    if let Some(Doubt::Stray(area)) = doubt {
-        scene
-            .marks
-            .push(Mark::Outline(rect(area), Corners(3.0, 3.0), IN_DOUBT, 3.0));
-    }
-    raster::encoded(raster::pixels(
-        &scene,
-        1.0,
-        Some(image::DynamicImage::from(picture).into_rgba8()),
-    )?)
 }
 
 impl Format for Screenshot {
@@ -193,12 +101,12 @@ impl Format for Screenshot {
         }
     }
 
-    fn can_write(&self) -> bool {
-        false
-    }
-
-    fn is_found_in_folders(&self) -> bool {
-        false
+    fn traits(&self) -> Traits {
+        Traits {
+            writes: false,
+            is_found_in_folders: false,
+            ..Traits::USUAL
+        }
     }
 
     fn sniff(&self, source: &Source) -> u8 {

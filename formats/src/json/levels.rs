@@ -260,7 +260,7 @@ fn read_values(source: &Source, shape: &dyn Shape, pack: &mut Pack) -> Result<()
     let (cleaned, start) = Cleaned::of_file(source, pack)?;
     let file = cleaned.text();
     let mut rest = &file[start..];
-    while !rest.is_empty() && pack.cutoff().is_none() && !puzzlepipe_api::interrupted() {
+    while !rest.is_empty() && pack.cutoff().is_none() {
         let end = match Node::parse(rest, file) {
             Ok(node) if node.is_array() && node.elements(1)?.is_empty() => node.span().range().end,
             Ok(node) => {

@@ -138,7 +138,7 @@ impl<'a> Node<'a> {
                     json: raw.get(),
                     file: self.file,
                 },
-            ) || puzzlepipe_api::interrupted();
+            );
             !stopped
         });
         match serde_json::Deserializer::from_str(self.json).deserialize_any(each) {

@@ -8,16 +8,23 @@ use serde_json::Value;
 use super::clean::Cleaned;
 use super::node::Node;
 
-/// The edits for a level that is a JSON object. New keys go after its last member.
-pub(crate) fn edit(source: &Source, level: &Level, mend: &Mend) -> Option<Vec<Edit>> {
-    let whole = level.spans.level?.range();
-    let cleaned = Cleaned::new(&source.text()[whole.clone()]).ok()?;
-    let last = Node::parse(cleaned.text(), cleaned.text())
-        .ok()?
-        .members("")
-        .ok()?
-        .pop()?;
-    let end = whole.start + last.1.span().range().end;
+/// The place after the last member of the object at `span`.
+fn end_of_members(source: &Source, span: Span) -> Option<usize> {
+    let cleaned = Cleaned::new(&source.text()[span.range()]).ok()?;
+    let object = Node::parse(cleaned.text(), cleaned.text()).ok()?;
+    let (_, last) = object.members("").ok()?.pop()?;
+    Some(span.range().start + last.span().range().end)
+}
+
+/// The edits for a level that is a JSON object. New keys go after its last member, and those of its
+/// rules after the last member of the object at `rules`.
+pub(crate) fn edit(
+    source: &Source,
+    level: &Level,
+    mend: &Mend,
+    rules: Option<Span>,
+) -> Option<Vec<Edit>> {
+    let end = end_of_members(source, level.spans.level?)?;
     let mut edits = mend.edits(level, |field, value| {
         let text = match field {
             Field::Par => format!(", \"par\": {value}"),
@@ -35,6 +42,13 @@ pub(crate) fn edit(source: &Source, level: &Level, mend: &Mend) -> Option<Vec<Ed
         {
             edit.text = format!("\"{}\"", edit.text);
         }
+    }
+    for (key, value) in &mend.stated {
+        let end = end_of_members(source, rules?)?;
+        edits.push(Edit {
+            span: Span::new(end..end),
+            text: format!(", \"{key}\": \"{value}\""),
+        });
     }
     Some(edits)
 }

@@ -55,7 +55,7 @@ pub(super) fn csv(value: Value) -> String {
 }
 
 pub(super) fn xml(value: Value) -> String {
-    crate::xml::escaped(&text(&value))
+    puzzlepipe_api::xml::escaped(&text(&value))
 }
 
 #[cfg(test)]

@@ -9,7 +9,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use puzzlepipe_api::{
-    Field, Format, FormatInfo, Host, Output, Pack, ReadOptions, Registry, RunError, Source, codes,
+    Access, Field, Format, FormatInfo, Host, Hosted, Output, Pack, ReadOptions, Registry, RunError,
+    Source, Traits, codes,
 };
 
 use self::program::Programs;
@@ -75,9 +76,11 @@ impl OwnFormat {
 
     /// Fails if its template can't be read or has a syntax error.
     pub fn check(&self, host: &dyn Host) -> Result<(), RunError> {
-        self.template
-            .as_ref()
-            .map_or(Ok(()), |path| template::check(&host.read_source(path)?))
+        let Some(path) = &self.template else {
+            return Ok(());
+        };
+        host.check_access(Access::Read(path))?;
+        template::check(&host.read_source(path)?)
     }
 }
 
@@ -86,16 +89,17 @@ impl Format for OwnFormat {
         self.info
     }
 
-    fn can_read(&self) -> bool {
-        self.programs.read.is_some()
+    fn traits(&self) -> Traits {
+        Traits {
+            reads: self.programs.read.is_some(),
+            writes: self.programs.write.is_some() || self.template.is_some(),
+            is_lossy: true,
+            ..Traits::USUAL
+        }
     }
 
-    fn can_write(&self) -> bool {
-        self.programs.write.is_some() || self.template.is_some()
-    }
-
-    fn is_lossy(&self) -> bool {
-        true
+    fn hosted(&self) -> Option<&dyn Hosted> {
+        Some(self)
     }
 
     /// It is told by its extension alone, which may have several parts, as `levels.json` has.
@@ -115,27 +119,26 @@ impl Format for OwnFormat {
         }
     }
 
-    fn read(&self, source: &Source, options: &ReadOptions, registry: &Registry, pack: &mut Pack) {
-        if let Err(error) = self.read_on(source, options, registry, registry.host(), pack) {
-            pack.reject(codes::SYNTAX.says(error.to_string()));
-        }
-    }
-
-    fn read_on(
-        &self,
-        source: &Source,
-        _: &ReadOptions,
-        registry: &Registry,
-        host: &dyn Host,
-        pack: &mut Pack,
-    ) -> Result<(), RunError> {
-        self.programs.read(source, registry, host, pack)
+    fn read(&self, _: &Source, _: &ReadOptions, _: &Registry, pack: &mut Pack) {
+        pack.reject(codes::SYNTAX.says("its reader is a program, which can't be run here"));
     }
 
     fn write(&self, pack: &Pack, out: &mut Output) {
         if let Err(error) = self.write_on(pack, &(), out) {
             out.report(None, codes::UNWRITABLE.says(error.to_string()));
         }
+    }
+}
+
+impl Hosted for OwnFormat {
+    fn read_on(
+        &self,
+        source: &Source,
+        registry: &Registry,
+        host: &dyn Host,
+        pack: &mut Pack,
+    ) -> Result<(), RunError> {
+        self.programs.read(source, registry, host, pack)
     }
 
     fn write_on(&self, pack: &Pack, host: &dyn Host, out: &mut Output) -> Result<(), RunError> {

@@ -344,6 +344,6 @@ impl Format for VexedJson {
     }
 
     fn edit(&self, source: &Source, level: &Level, mend: &Mend) -> Option<Vec<Edit>> {
-        json::edit(source, level, mend)
+        json::edit(source, level, mend, None)
     }
 }

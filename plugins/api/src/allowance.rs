@@ -1,6 +1,6 @@
 //! Keeping what is read within bounds, whatever a file holds.
 
-use crate::{Level, MemoryPool};
+use crate::{Cancel, Level, MemoryPool};
 
 /// A file is read no further once this many of its levels or lines could not be read.
 pub const MAX_SYNTAX_ERRORS: u32 = 10_000;
@@ -18,12 +18,15 @@ pub enum Cutoff {
     Errors,
     /// More levels would pass the memory cap.
     Memory,
+    /// The user has stopped the run.
+    Interrupted,
 }
 
 /// What a reader may still add to a pack.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Allowance {
     pub memory: MemoryPool,
+    pub cancel: Cancel,
     taken: usize,
     errors: u32,
     pub cutoff: Option<Cutoff>,
@@ -86,7 +89,7 @@ mod tests {
     #[test]
     fn levels_are_taken_until_the_memory_is_used() {
         let mut pack = pack();
-        pack.limit_memory(MemoryPool::new(10 * BYTES_FOR_A_LEVEL));
+        pack.limit(MemoryPool::new(10 * BYTES_FOR_A_LEVEL), Cancel::default());
         (0..10).for_each(|_| pack.push(Level::default()));
         assert_eq!(pack.cutoff(), None);
         pack.push(Level::default());

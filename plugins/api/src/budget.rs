@@ -1,25 +1,13 @@
-//! Limits on a search: states, time, memory, and the user's patience.
+//! Limits on a search: states, time and memory.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::Host;
-
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
-
-/// Asks every search and stage in this process to stop.
-pub fn interrupt() {
-    INTERRUPTED.store(true, Relaxed);
-}
-
-/// Whether [`interrupt`] has been called.
-pub fn interrupted() -> bool {
-    INTERRUPTED.load(Relaxed)
-}
 
 /// Why a search ended before its proof.
 #[derive(
@@ -200,15 +188,10 @@ impl<'a> Meter<'a> {
 
     /// Fails if time is up or the run was interrupted. Helper threads may call it.
     pub fn check_clock(&self) -> Result<(), Stop> {
-        if interrupted() || self.host.is_cancelled() {
-            Err(Stop::Interrupted)
-        } else if self
-            .deadline
-            .is_some_and(|deadline| self.host.now() >= deadline)
-        {
-            Err(Stop::Time)
-        } else {
-            Ok(())
+        self.host.cancel().check()?;
+        match self.deadline {
+            Some(deadline) if self.host.now() >= deadline => Err(Stop::Time),
+            _ => Ok(()),
         }
     }
 

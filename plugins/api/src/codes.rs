@@ -127,7 +127,7 @@ codes! {
 
     NOT_WRITTEN "not-written" Error "A pack's output was not written"
     "The pack has an error, or some of its levels can't be read or written, so the old file stays as it was. Games keep scores by position, so no level is left out unasked. In a config, `emit` has keys named like the flags below."
-    "Mend the errors. `--skip-bad-levels` leaves out the levels that can't be read or written. `--allow-errors` writes the pack despite other errors."
+    "Mend the errors; `puzzlepipe fix` does so for solutions and pars. `--skip-bad-levels` leaves out the levels that can't be read or written. `--allow-errors` writes the pack despite other errors."
 
     OUT_OF_DATE "out-of-date" Error "An emitted file on disk is not what the pipeline writes"
     "`run --check` compares each output with the file on disk, and writes nothing."

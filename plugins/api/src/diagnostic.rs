@@ -76,6 +76,7 @@ pub struct Diagnostic {
 #[derive(Clone, Debug, Default, PartialEq)]
 struct Rare {
     detail: Option<String>,
+    help: Option<String>,
     location: Option<Location>,
 }
 
@@ -119,6 +120,17 @@ impl Diagnostic {
     pub fn with_detail(mut self, detail: impl Into<String>) -> Self {
         self.rare.get_or_insert_default().detail = Some(detail.into());
         self
+    }
+
+    /// Gives it advice of its own, in place of its code's. An empty one says that there is none.
+    pub fn with_help(mut self, help: impl Into<String>) -> Self {
+        self.rare.get_or_insert_default().help = Some(help.into());
+        self
+    }
+
+    /// The advice given to [`Diagnostic::with_help`].
+    pub fn help(&self) -> Option<&str> {
+        self.rare.as_ref()?.help.as_deref()
     }
 
     /// Changes its severity.

@@ -1,11 +1,11 @@
-//! What `emit` tells the end of the run about its files. Only there, once severities and the
+//! What `emit` and `fix` tell the end of the run about their files. Only there, once severities and the
 //! baseline have been applied, can it be decided which of them are written. This is no part of the
 //! stable API.
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::{Source, WriteOptions};
+use crate::{Edit, Source, WriteOptions};
 
 /// How one file was made.
 #[derive(Debug, Default)]
@@ -26,10 +26,23 @@ pub struct Origin {
     pub dropped: Option<Box<str>>,
     /// The user named a line ending, so a copy with another one is out of date.
     pub exact_line_endings: bool,
+    /// Present if it is an input with some values edited, and every other byte as it was.
+    pub edited: Option<Edited>,
     /// It is the index of a folder, and keeps what that said of other packs.
     pub is_index: bool,
     /// Its line in the index of its folder.
     pub index_line: Option<IndexLine>,
+}
+
+/// How `fix` has changed a file.
+#[derive(Debug)]
+pub struct Edited {
+    /// The file as it was.
+    pub before: Arc<Source>,
+    /// What was replaced in its text. A binary file has no edits, and is written anew.
+    pub edits: Vec<Edit>,
+    /// A line for each level that was changed.
+    pub log: Vec<String>,
 }
 
 /// What a file holds of one input.

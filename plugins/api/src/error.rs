@@ -23,6 +23,17 @@ impl OptionError {
             message: message.into(),
         }
     }
+
+    /// Turns any error into one at `key`.
+    pub fn at<E: ToString>(key: &'static str) -> impl FnOnce(E) -> Self {
+        move |error| Self::new(key, error.to_string())
+    }
+}
+
+impl From<OptionError> for RunError {
+    fn from(error: OptionError) -> Self {
+        Self::Usage(error.message)
+    }
 }
 
 /// Why a run can't go on. What is wrong in a pack is a diagnostic instead.
@@ -38,6 +49,14 @@ pub enum RunError {
         path: PathBuf,
         /// What the system said.
         source: io::Error,
+    },
+    /// A config that is not trusted leads to a path outside its project.
+    #[error("{} {reason}", path.shown())]
+    Forbidden {
+        /// The path.
+        path: PathBuf,
+        /// Why it is forbidden, and what would allow it.
+        reason: String,
     },
     /// What was asked for can't be done.
     #[error("{0}")]

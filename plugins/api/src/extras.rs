@@ -1,4 +1,4 @@
-//! What a game may bring besides its rules: a sample, a generator, commands, pages and routes.
+//! What a game may bring besides its rules: a sample, a generator, commands and routes.
 
 use std::path::PathBuf;
 
@@ -241,20 +241,6 @@ type Answer = fn(&[u8], &mut Meter) -> Result<String, Box<dyn std::error::Error>
 #[derive(Clone, Copy)]
 #[non_exhaustive]
 pub enum Route {
-    /// A page, for `GET`.
-    Page {
-        /// Such as `/my-game`.
-        path: &'static str,
-        /// Its HTML.
-        text: &'static str,
-    },
-    /// A JavaScript module, for `GET`.
-    Script {
-        /// Such as `/my-game.js`.
-        path: &'static str,
-        /// Its code.
-        text: &'static str,
-    },
     /// A search, for `POST`, within the server's limits.
     Search {
         /// Such as `/api/my-game`.

@@ -7,8 +7,8 @@ use serde::Deserialize;
 
 use crate::text::{is_control, quoted};
 use crate::{
-    Diagnostic, Encoding, Host, Level, MemoryPool, Options, Pack, PluginOption, Registry, RunError,
-    Source, Span, Zero, codes,
+    Cancel, Diagnostic, Encoding, Host, Level, MemoryPool, OptionValue, OptionValues, Options,
+    Pack, PluginOption, Registry, RunError, Source, Span, codes,
 };
 
 /// A part of the model that a format may be unable to hold.
@@ -85,16 +85,85 @@ pub struct FormatInfo {
     pub holds: &'static [Field],
 }
 
+/// How a format differs from the usual one, which reads and writes whole packs.
+#[derive(Clone, Copy, Debug)]
+pub struct Traits {
+    /// Whether it has a reader. If not, no file is taken to be in it.
+    pub reads: bool,
+    /// Whether it has a writer.
+    pub writes: bool,
+    /// Whether it may leave out more than [`FormatInfo::holds`] says. Its files then replace an
+    /// input only by force.
+    pub is_lossy: bool,
+    /// Whether its files are read when they are only come across in a folder.
+    pub is_found_in_folders: bool,
+    /// The switch under which it writes a shorter solution beside the stored one, and not in its
+    /// place.
+    pub second_solution: Option<&'static PluginOption>,
+    /// The option and the choice under which it shows how a file was read. That output is written
+    /// despite errors, since that is when it helps.
+    pub shows_reading: Option<(&'static PluginOption, &'static str)>,
+}
+
+impl Traits {
+    /// Those of most formats. Give others as `Traits { writes: false, ..Traits::USUAL }`.
+    pub const USUAL: Self = Self {
+        reads: true,
+        writes: true,
+        is_lossy: false,
+        is_found_in_folders: true,
+        second_solution: None,
+        shows_reading: None,
+    };
+
+    /// Whether `options` turn [`Traits::second_solution`] on.
+    pub fn wants_second_solution(self, options: &impl OptionValues) -> bool {
+        self.second_solution
+            .is_some_and(|switch| options.is_on(switch))
+    }
+
+    /// Whether `options` make the choice of [`Traits::shows_reading`].
+    pub fn is_showing_reading(self, options: &WriteOptions) -> bool {
+        self.shows_reading
+            .is_some_and(|(option, choice)| options.choice(option) == Some(choice))
+    }
+}
+
+/// Reading and writing for a format that needs the host, to run a program or to read a template. An
+/// error ends the run.
+pub trait Hosted {
+    /// Takes the place of [`Format::read`].
+    fn read_on(
+        &self,
+        source: &Source,
+        registry: &Registry,
+        host: &dyn Host,
+        pack: &mut Pack,
+    ) -> Result<(), RunError>;
+
+    /// Takes the place of [`Format::write`].
+    fn write_on(&self, pack: &Pack, host: &dyn Host, out: &mut Output) -> Result<(), RunError>;
+}
+
 /// What a file can't say about itself. A format reads its options from it by
 /// [`OptionValues`](crate::OptionValues).
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct ReadOptions {
-    /// The option `top-first`, under its released name.
-    pub top_first: bool,
-    /// The option `zero`, under its released name.
-    pub zero: Option<Zero>,
-    pub(crate) values: Options,
+    values: Options,
+}
+
+impl ReadOptions {
+    /// The options for reading with these values.
+    pub fn new(values: Options) -> Self {
+        Self { values }
+    }
+}
+
+impl OptionValues for ReadOptions {
+    fn given(&self, name: &str) -> Option<OptionValue> {
+        self.values.given(name)
+    }
 }
 
 /// How lines end.
@@ -125,9 +194,23 @@ pub struct WriteOptions {
     pub line_ending: LineEnding,
     /// Replace characters that the format can't hold, instead of refusing.
     pub substitute: bool,
-    /// The option `kvexed`, under its released name.
-    pub kvexed: bool,
-    pub(crate) values: Options,
+    values: Options,
+}
+
+impl WriteOptions {
+    /// The options for writing with these values, in UTF-8 with LF.
+    pub fn new(values: Options) -> Self {
+        Self {
+            values,
+            ..Self::default()
+        }
+    }
+}
+
+impl OptionValues for WriteOptions {
+    fn given(&self, name: &str) -> Option<OptionValue> {
+        self.values.given(name)
+    }
 }
 
 /// What a writer makes: text with LF line ends or else bytes, and diagnostics.
@@ -145,6 +228,8 @@ pub struct Output {
     pub findings: Vec<(Option<u32>, Diagnostic)>,
     /// What is left of the run's memory.
     pub memory: MemoryPool,
+    /// A writer that takes long may stop once this is set.
+    pub cancel: Cancel,
 }
 
 impl Output {
@@ -255,6 +340,9 @@ pub struct Mend {
     pub shorter: Option<String>,
     /// The new stated par.
     pub par: Option<u32>,
+    /// Options of play that the level must state from now on, each with its choice, since its
+    /// solution wins only under them.
+    pub stated: Vec<(&'static str, &'static str)>,
 }
 
 /// Text to put in place of a span.
@@ -299,10 +387,9 @@ pub trait Format: Send + Sync + 'static {
         &[]
     }
 
-    /// Whether these options ask for a shorter solution to be written beside the stored one, and
-    /// not in its place.
-    fn wants_second_solution(&self, _options: &WriteOptions) -> bool {
-        false
+    /// What is unusual about it.
+    fn traits(&self) -> Traits {
+        Traits::USUAL
     }
 
     /// How sure it is, from 0 to 100, that `source` is in this format.
@@ -321,50 +408,9 @@ pub trait Format: Send + Sync + 'static {
         0
     }
 
-    /// Whether it has a reader. If not, no file is taken to be in it.
-    fn can_read(&self) -> bool {
-        true
-    }
-
-    /// Whether its files are read when they are only come across in a folder.
-    fn is_found_in_folders(&self) -> bool {
-        true
-    }
-
-    /// Whether, under these options, it shows how a file was read. Its output is then written
-    /// despite errors, since that is when it helps.
-    fn shows_its_source(&self, _options: &WriteOptions) -> bool {
-        false
-    }
-
-    /// Whether it has a writer.
-    fn can_write(&self) -> bool {
-        true
-    }
-
-    /// Whether it may leave out more than [`FormatInfo::holds`] says. Its files then replace an
-    /// input only by force.
-    fn is_lossy(&self) -> bool {
-        !self.can_read()
-    }
-
-    /// [`Format::read`], for a format that needs the host. An error ends the run.
-    fn read_on(
-        &self,
-        source: &Source,
-        options: &ReadOptions,
-        registry: &Registry,
-        _host: &dyn Host,
-        pack: &mut Pack,
-    ) -> Result<(), RunError> {
-        self.read(source, options, registry, pack);
-        Ok(())
-    }
-
-    /// [`Format::write`], for a format that needs the host. An error ends the run.
-    fn write_on(&self, pack: &Pack, _host: &dyn Host, out: &mut Output) -> Result<(), RunError> {
-        self.write(pack, out);
-        Ok(())
+    /// Itself, if it needs the host.
+    fn hosted(&self) -> Option<&dyn Hosted> {
+        None
     }
 
     /// Reads `source` into `pack`. A bad level is pushed too, with [`Level::reject`], so that the

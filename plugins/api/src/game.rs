@@ -8,8 +8,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::{
-    Beat, Cell, Command, Diagnostic, Generator, Graph, Look, Meter, Options, Outcome, Part,
-    Picture, PluginOption, Route, Sample, Shape, Span, Standing, released,
+    Beat, Cell, Command, Diagnostic, Generator, Graph, Look, Meter, OptionValue, OptionValues,
+    Options, Outcome, Part, Picture, PluginOption, Route, Sample, Shape, Span, Standing,
 };
 
 /// What a game says about itself.
@@ -19,13 +19,7 @@ pub struct GameInfo {
     pub name: &'static str,
     /// One line for `list`.
     pub about: &'static str,
-    /// A short way to declare an option `strategy` with these choices. [`Game::OPTIONS`] can
-    /// declare any.
-    pub strategies: &'static [&'static str],
-    /// Likewise for `rule`.
-    pub rules: &'static [&'static str],
-    /// Likewise for `objective`.
-    pub objectives: &'static [&'static str],
+
     /// Whether a solution is a list of moves whose length is a par.
     pub has_par: bool,
     /// The budget for a level when the user names none.
@@ -35,14 +29,12 @@ pub struct GameInfo {
 }
 
 impl GameInfo {
-    /// A game of moves and pars, with no options.
+    /// A game of moves and pars.
     pub const fn new(name: &'static str, about: &'static str) -> Self {
         Self {
             name,
             about,
-            strategies: &[],
-            rules: &[],
-            objectives: &[],
+
             has_par: true,
             default_states: 5_000_000,
             solver_version: 1,
@@ -55,10 +47,6 @@ impl GameInfo {
 #[derive(Clone, Copy, Debug, Default, Serialize)]
 #[non_exhaustive]
 pub struct Request<'a> {
-    /// The option `strategy`, under its released name.
-    pub strategy: Option<&'a str>,
-    /// The option `objective`, under its released name.
-    pub objective: Option<&'a str>,
     /// A solution that has been replayed, and its length: a first upper bound.
     pub known: Option<(&'a str, u32)>,
     /// The stated par. It may be wrong, so it can guide a search but proves nothing.
@@ -66,9 +54,46 @@ pub struct Request<'a> {
     /// In an audit, the par. The search may end once it has a shorter solution, with no proof that
     /// it is the shortest.
     pub to_beat: Option<u32>,
-    /// For a level with no solution, also find the least help that would give it one.
-    pub remedy: bool,
-    pub(crate) values: Option<&'a Options>,
+    values: Option<&'a Options>,
+}
+
+impl<'a> Request<'a> {
+    /// A request with these values for the game's options.
+    pub fn new(values: &'a Options) -> Self {
+        Self {
+            values: Some(values),
+            ..Self::default()
+        }
+    }
+}
+
+impl OptionValues for Request<'_> {
+    fn given(&self, name: &str) -> Option<OptionValue> {
+        self.values?.given(name)
+    }
+}
+
+/// A position that a file could have meant in place of the one that was read.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct OtherReading<P> {
+    /// The position.
+    pub position: P,
+    /// How it differs, such as "under the water rule".
+    pub difference: String,
+    /// How to have the file read so.
+    pub help: String,
+}
+
+impl<P> OtherReading<P> {
+    /// Bundles the three.
+    pub fn new(position: P, difference: String, help: String) -> Self {
+        Self {
+            position,
+            difference,
+            help,
+        }
+    }
 }
 
 /// Why the JSON of a puzzle gives no position.
@@ -161,8 +186,8 @@ pub trait Game:
 
     /// Whether `request` asks for more than the proof, so that a position which `prune` has proved
     /// dead is searched too.
-    fn searches_dead(request: &Request) -> bool {
-        request.remedy
+    fn searches_dead(_request: &Request) -> bool {
+        false
     }
 
     /// Every move that `play` would take from here. By default none are listed.
@@ -262,14 +287,14 @@ pub trait Game:
 
     /// The position under `option`, one of [`Scope::Playing`](crate::Scope::Playing) that has a
     /// value in `values`; `None` if the position states another value itself, and keeps that.
-    fn under(&self, option: &PluginOption, values: &Options) -> Option<Self> {
-        released::under(self, option, values)
+    fn under(&self, _option: &PluginOption, _values: &Options) -> Option<Self> {
+        Some(self.clone())
     }
 
-    /// [`Game::under`] for the option `rule`: the position under `rule`, or `None` if it names
-    /// another.
-    fn under_rule(&self, _rule: &str) -> Option<Self> {
-        Some(self.clone())
+    /// What else a file with this position could have meant. A stored solution that wins one of those
+    /// is not broken, and `fix` leaves it alone.
+    fn other_readings(&self) -> Vec<OtherReading<Self>> {
+        Vec::new()
     }
 
     /// One form for all positions that differ only in how they are written down.

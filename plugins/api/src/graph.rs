@@ -116,6 +116,16 @@ impl Graph {
         }
         self.successors(position).unwrap_or_default()
     }
+
+    /// [`Graph::expand`], for a caller with a budget. It gives the states that this took: one for each
+    /// new position, and some for a long list of moves even if they lead to none.
+    pub fn expand_counted(&mut self, position: u32) -> u64 {
+        const MOVES_FOR_A_STATE: usize = 32;
+        let (positions, moves) = (self.standings.len(), self.successors.len());
+        self.expand(position);
+        let listed = self.successors.len() - moves;
+        (self.standings.len() - positions).max(listed / MOVES_FOR_A_STATE) as u64
+    }
 }
 
 /// A part of a level that a designer could take away.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
-use crate::{MAX_FILE_BYTES, RunError, Source};
+use crate::{Cancel, MAX_FILE_BYTES, RunError, Source};
 
 /// What a path leads to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,6 +17,22 @@ pub enum PathKind {
     Folder,
     /// Standard input, a pipe or a device.
     Stream,
+}
+
+/// Something that a run is going to do.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Access<'a> {
+    /// Read this file, or files below this folder.
+    Read(&'a Path),
+    /// Write this file.
+    Write(&'a Path),
+    /// Write files below this folder.
+    WriteBelow(&'a Path),
+    /// Keep results in this folder.
+    Cache(&'a Path),
+    /// Run the program of this name.
+    Run(&'a str),
 }
 
 /// Another program to run, and its limits.
@@ -105,6 +121,12 @@ fn indented(text: &str) -> String {
 /// work on bytes that it is handed. A host has no way to write a pack: stages queue their files in
 /// [`Run`](crate::Run).
 pub trait Host: Send + Sync {
+    /// Fails if `access` is forbidden, or bound to fail. A run asks before it starts its work. A host
+    /// that forbids something must also refuse it when it is tried.
+    fn check_access(&self, _access: Access) -> Result<(), RunError> {
+        Ok(())
+    }
+
     /// What `path` leads to.
     fn kind(&self, _path: &Path) -> io::Result<PathKind> {
         Err(io::ErrorKind::NotFound.into())
@@ -135,6 +157,21 @@ pub trait Host: Send + Sync {
 
     /// Says that a file which was read turned out to be no input after all.
     fn pass_over(&self, _path: &Path) {}
+
+    /// Whether the run has read this file, and not passed it over.
+    fn is_input(&self, _path: &Path) -> bool {
+        false
+    }
+
+    /// Whether a file that the run has read now holds something else.
+    fn has_changed(&self, _path: &Path) -> bool {
+        false
+    }
+
+    /// Keeps other runs from updating these files until this one has written its own.
+    fn lock(&self, _files: &[PathBuf]) -> Result<(), RunError> {
+        Ok(())
+    }
 
     /// One spelling for all ways to name a file, which need not exist.
     fn resolve(&self, path: &Path) -> PathBuf {
@@ -184,9 +221,15 @@ pub trait Host: Send + Sync {
         work();
     }
 
-    /// Whether nobody waits for this run any more, so that its searches should stop.
-    fn is_cancelled(&self) -> bool {
-        false
+    /// Asks for this many threads for [`Host::with_threads`].
+    fn start_threads(&self, _threads: usize) -> Result<(), RunError> {
+        Ok(())
+    }
+
+    /// What stops its run. By default nothing does.
+    fn cancel(&self) -> &Cancel {
+        static NEVER: LazyLock<Cancel> = LazyLock::new(Cancel::default);
+        &NEVER
     }
 }
 

@@ -8,6 +8,7 @@ mod aliases;
 mod allowance;
 mod analysis;
 mod budget;
+mod cancel;
 pub mod codes;
 mod derived;
 mod diagnostic;
@@ -26,29 +27,32 @@ mod picture;
 mod product;
 mod puzzle;
 mod registry;
-mod released;
+
 mod replay;
+mod run;
 mod shared_option;
 mod source;
 mod stage;
 pub mod text;
+pub mod xml;
 
 pub use aliases::aliases;
 pub use allowance::{Cutoff, MAX_SYNTAX_ERRORS};
 pub use analysis::{Analysis, FirstMove};
-pub use budget::{Budget, Lease, MemoryPool, Meter, Stop, interrupt, interrupted};
+pub use budget::{Budget, Lease, MemoryPool, Meter, Stop};
+pub use cancel::Cancel;
 #[doc(hidden)]
 pub use derived::Derived;
 pub use diagnostic::{Code, Diagnostic, Severity};
 pub use error::{OptionError, RunError};
 pub use extras::{Call, Command, Console, Generator, Keep, Route, Sample, Supply};
 pub use format::{
-    Edit, Field, FolderIndex, Format, FormatInfo, LineEnding, Mend, NEARLY_FITS, Output,
-    ReadOptions, WriteOptions,
+    Edit, Field, FolderIndex, Format, FormatInfo, Hosted, LineEnding, Mend, NEARLY_FITS, Output,
+    ReadOptions, Traits, WriteOptions,
 };
-pub use game::{Game, GameInfo, PuzzleError, Request};
+pub use game::{Game, GameInfo, OtherReading, PuzzleError, Request};
 pub use graph::{Graph, Part, Standing};
-pub use host::{Host, Isolated, PathKind, Program, ProgramError};
+pub use host::{Access, Host, Isolated, PathKind, Program, ProgramError};
 pub use model::{Extra, Level, Metadata, Pack, Spans};
 pub use option::{OptionKind, OptionValue, OptionValues, Options, PluginOption, Scope};
 pub use outcome::{Outcome, Status};
@@ -56,9 +60,10 @@ pub use picture::{Beat, Cell, Look, Motion, Picture, Rgb, Shape};
 pub use product::{Need, Product};
 pub use puzzle::{Fingerprint, Puzzle};
 pub use registry::{GameEntry, Registry, StageEntry};
-pub use released::Zero;
+
 pub use replay::{Frame, MAX_MOVES, Verdict};
+pub use run::{Ending, PendingFile, Run};
 #[doc(hidden)]
 pub use shared_option::{Owner, SharedOption};
 pub use source::{Encoding, Location, MAX_FILE_BYTES, Source, Span};
-pub use stage::{AnyStage, Context, PendingFile, Progress, Run, Settings, Shard, Stage, StageInfo};
+pub use stage::{AnyStage, Context, Input, Progress, Settings, Shard, Stage, StageInfo};

@@ -8,8 +8,8 @@ use serde_json::value::RawValue;
 
 use crate::allowance::Allowance;
 use crate::{
-    Analysis, Cutoff, Diagnostic, GameInfo, MemoryPool, Outcome, Puzzle, ReadOptions, Source, Span,
-    Status, codes,
+    Analysis, Cancel, Cutoff, Diagnostic, GameInfo, MemoryPool, OtherReading, Outcome, Puzzle,
+    ReadOptions, Source, Span, Status, Verdict, codes,
 };
 
 /// A key that the model has no field for. Its value is kept as JSON text, so that no digit is lost.
@@ -126,12 +126,16 @@ impl Pack {
 
     /// Why it takes no more levels. A reader should stop once there is a reason.
     pub fn cutoff(&self) -> Option<Cutoff> {
-        self.allowance.cutoff
+        let is_interrupted = self.allowance.cancel.is_interrupted();
+        self.allowance
+            .cutoff
+            .or(is_interrupted.then_some(Cutoff::Interrupted))
     }
 
-    /// Makes each further level take its room from `memory`.
+    /// Makes each further level take its room from `memory`, and takes none once `cancel` is set.
     #[doc(hidden)]
-    pub fn limit_memory(&mut self, memory: MemoryPool) {
+    pub fn limit(&mut self, memory: MemoryPool, cancel: Cancel) {
+        self.allowance.cancel = cancel;
         self.allowance.memory = memory;
     }
 
@@ -281,6 +285,15 @@ impl Level {
             .as_ref()
             .filter(|puzzle| puzzle.game().has_par)?;
         puzzle.count_moves(self.solution.as_ref()?).ok()
+    }
+
+    /// If `solution` does not win as the level was read, the other reading under which it
+    /// does.
+    pub fn other_reading_of(&self, solution: &str) -> Option<OtherReading<Puzzle>> {
+        let wins = |puzzle: &Puzzle| matches!(puzzle.replay(solution), Verdict::Wins(_));
+        let puzzle = self.puzzle.as_ref().filter(|puzzle| !wins(puzzle))?;
+        let mut readings = puzzle.other_readings().into_iter();
+        readings.find(|reading| reading.position.fault().is_none() && wins(&reading.position))
     }
 
     /// Sets the outcome, and reports it if it is a disproof or was cut short.

@@ -23,6 +23,11 @@ pub enum Scope {
     Generating,
 }
 
+impl Scope {
+    /// The scopes whose options may be given for a whole run.
+    pub const OF_A_RUN: &[Self] = &[Self::Reading, Self::Playing, Self::Solving, Self::Writing];
+}
+
 /// The values that an option takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -64,8 +69,7 @@ pub struct PluginOption {
     pub default: Option<u64>,
     /// Whether a generator or a command can't do without it.
     pub is_required: bool,
-    /// Whether a switch is on for a request to the server that does not name it.
-    pub is_on_when_served: bool,
+
     /// Other names for the flag.
     pub aliases: &'static [&'static str],
     /// Other spellings of its choices, each with the choice that it stands for.
@@ -81,7 +85,7 @@ impl PluginOption {
             scope: Scope::Solving,
             default: None,
             is_required: false,
-            is_on_when_served: false,
+
             aliases: &[],
             spellings: &[],
         }
@@ -134,14 +138,6 @@ impl PluginOption {
     pub const fn required(self) -> Self {
         Self {
             is_required: true,
-            ..self
-        }
-    }
-
-    /// Turns a switch on for the server, whose pages show all that there is to know.
-    pub const fn on_when_served(self) -> Self {
-        Self {
-            is_on_when_served: true,
             ..self
         }
     }
@@ -233,9 +229,20 @@ impl From<&str> for OptionValue {
 }
 
 /// The values that were given, by the names of their options.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 #[serde(transparent)]
 pub struct Options(BTreeMap<String, OptionValue>);
+
+/// A name may have `_` for `-`, and `null` is no value.
+impl<'de> Deserialize<'de> for Options {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let given = BTreeMap::<String, Option<OptionValue>>::deserialize(deserializer)?;
+        let values = given
+            .into_iter()
+            .filter_map(|(name, value)| Some((name.replace('_', "-"), value?)));
+        Ok(Self(values.collect()))
+    }
+}
 
 impl Options {
     /// No values.

@@ -65,6 +65,15 @@ pub struct Outcome {
     /// The limit that ended the search early.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stopped_by: Option<Stop>,
+    /// The moves that are advised, where they are no whole solution.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub moves: Option<Box<str>>,
+    /// The next move, after the stage `hint`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hint: Option<Box<str>>,
+    /// For a level that a player has lost, a solution from before the losing move.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub instead: Option<Box<str>>,
     /// Whatever else the game reports.
     #[serde(flatten)]
     pub details: serde_json::Map<String, serde_json::Value>,
@@ -98,6 +107,9 @@ impl Outcome {
             solution: None,
             explanation: None,
             stopped_by: None,
+            moves: None,
+            hint: None,
+            instead: None,
             details,
             advice: Advice::default(),
         }
@@ -161,6 +173,11 @@ impl Outcome {
             Some(advice) => (&**advice as &dyn Any).downcast_ref().map(Cow::Borrowed),
             None => A::deserialize(&self.details).ok().map(Cow::Owned),
         }
+    }
+
+    /// The moves of its solution, or else those that are advised.
+    pub fn moves_to_make(&self) -> Option<&str> {
+        self.solution.as_deref().or(self.moves.as_deref())
     }
 
     /// Whether it proves that the level can't be won.

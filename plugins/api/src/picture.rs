@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::fmt;
 
+use schemars::JsonSchema;
+use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
 use crate::text::printable;
@@ -23,7 +25,24 @@ impl Rgb {
 
     /// Whether black text reads better on it than white.
     pub fn is_light(self) -> bool {
-        299 * u32::from(self.0) + 587 * u32::from(self.1) + 114 * u32::from(self.2) > 110_000
+        // At this luminance, black and white have about the same contrast.
+        const MIDDLE: f64 = 0.175;
+        let [red, green, blue] =
+            [self.0, self.1, self.2].map(|value| (f64::from(value) / 255.0).powf(2.2));
+        0.2126 * red + 0.7152 * green + 0.0722 * blue > MIDDLE
+    }
+}
+
+/// `#rrggbb`.
+impl fmt::Display for Rgb {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "#{:02x}{:02x}{:02x}", self.0, self.1, self.2)
+    }
+}
+
+impl From<[u8; 3]> for Rgb {
+    fn from([red, green, blue]: [u8; 3]) -> Self {
+        Self(red, green, blue)
     }
 }
 
@@ -51,7 +70,8 @@ pub enum Look {
 }
 
 /// What the cells of a picture stand for, for drawings that are not text.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Shape {
     /// Square tiles on a board.

@@ -15,6 +15,8 @@ pub enum Product {
     Analyses,
     /// Fewer levels than were read.
     Selection,
+    /// Files to write.
+    Files,
     /// Diagnostics whose codes are in no registry.
     ForeignCodes,
 }

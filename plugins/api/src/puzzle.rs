@@ -6,8 +6,8 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use crate::{
-    Beat, Diagnostic, Frame, Game, GameInfo, Graph, Meter, Options, Outcome, Part, Picture,
-    PluginOption, Request, Shape, Verdict, replay,
+    Beat, Diagnostic, Frame, Game, GameInfo, Graph, Meter, Options, OtherReading, Outcome, Part,
+    Picture, PluginOption, Request, Shape, Verdict, replay,
 };
 
 /// A 128-bit hash that stands for a puzzle within one run.
@@ -149,8 +149,11 @@ erase! {
     fn draw(this, outcome: Option<&Outcome>) -> Picture {
         outcome.and_then(|outcome| this.draw_advice(outcome)).unwrap_or_else(|| Game::draw(this, None))
     }
-    /// See [`Game::under_rule`].
-    fn under_rule(this, rule: &str) -> Option<Puzzle> { Game::under_rule(this, rule).map(Puzzle::new) }
+    /// See [`Game::other_readings`].
+    fn other_readings(this) -> Vec<OtherReading<Puzzle>> {
+        let erased = |other: OtherReading<G>| OtherReading::new(Puzzle::new(other.position), other.difference, other.help);
+        Game::other_readings(this).into_iter().map(erased).collect()
+    }
     /// See [`Game::normalized`].
     fn normalized(this) -> Puzzle { Puzzle::new(Game::normalized(this)) }
     /// See [`Game::canonical`].

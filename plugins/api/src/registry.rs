@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use schemars::{Schema, SchemaGenerator};
-use toml::de::ValueDeserializer;
+use serde_json::Value;
 
 use crate::text::unknown;
 use crate::{
-    AnyStage, Code, Command, Format, Game, GameInfo, Generator, Host, OptionError, Options, Owner,
+    AnyStage, Code, Command, Format, Game, GameInfo, Generator, OptionError, Options, Owner,
     PluginOption, Product, Puzzle, PuzzleError, Route, Sample, Scope, SharedOption, Source, Stage,
-    StageInfo, codes, released,
+    StageInfo, codes,
 };
 
 /// A registered game.
@@ -19,13 +19,11 @@ pub struct GameEntry {
     /// Its name and options.
     pub info: &'static GameInfo,
     /// Reads a position from the JSON model.
-    pub from_json: fn(&str) -> serde_json::Result<Puzzle>,
-    /// The same, with the game's own code for a position that it refuses.
     pub read: fn(&str) -> Result<Puzzle, PuzzleError>,
     /// The schema of a position.
     pub schema: fn(&mut SchemaGenerator) -> Schema,
     /// See [`Game::OPTIONS`].
-    pub options: Vec<PluginOption>,
+    pub options: &'static [PluginOption],
     /// See [`Game::RULE_WORDS`].
     pub rule_words: &'static [&'static str],
     /// See [`Game::SAMPLE`].
@@ -36,15 +34,10 @@ pub struct GameEntry {
     pub commands: &'static [Command],
     /// See [`Game::ROUTES`].
     pub routes: &'static [Route],
-    declares_options: bool,
 }
 
-impl GameEntry {
-    /// Those of `given` that bear on solving this game, for [`Request::new`](crate::Request::new).
-    pub fn solving_values(&self, given: &Options) -> Options {
-        released::solving_values(given, &self.options, self.declares_options)
-    }
-}
+/// Why the keys of a stage can't be read, and at which of them.
+type KeyError = serde_path_to_error::Error<serde_json::Error>;
 
 /// A registered stage.
 #[derive(Clone)]
@@ -52,8 +45,8 @@ impl GameEntry {
 pub struct StageEntry {
     /// Its name and place.
     pub info: &'static StageInfo,
-    /// Builds it from its table in a config.
-    pub from_toml: fn(ValueDeserializer) -> Result<Box<dyn AnyStage>, toml::de::Error>,
+    /// Builds it from its keys.
+    pub build: fn(&Value) -> Result<Box<dyn AnyStage>, KeyError>,
     /// The schema of its options.
     pub schema: fn(&mut SchemaGenerator) -> Schema,
     /// See [`Stage::TAKES`].
@@ -69,7 +62,7 @@ pub struct Registry {
     games: Vec<GameEntry>,
     stages: Vec<StageEntry>,
     codes: Vec<&'static Code>,
-    host: Arc<dyn Host>,
+
     kind_of_record: fn(&Source) -> Option<&'static str>,
 }
 
@@ -81,7 +74,7 @@ impl Default for Registry {
             games: Vec::new(),
             stages: Vec::new(),
             codes: codes::ALL.to_vec(),
-            host: Arc::new(()),
+
             kind_of_record: |_| None,
         }
     }
@@ -101,16 +94,15 @@ impl Registry {
         self.games.retain(|old| old.info.name != G::INFO.name);
         self.games.push(GameEntry {
             info: G::INFO,
-            from_json: |json| serde_json::from_str::<G>(json).map(Puzzle::new),
+
             read: |json| G::from_json(json).map(Puzzle::new),
             schema: G::json_schema,
-            options: released::options_of::<G>(),
+            options: G::OPTIONS,
             rule_words: G::RULE_WORDS,
             sample: G::SAMPLE,
             generator: G::GENERATOR,
             commands: G::COMMANDS,
             routes: G::ROUTES,
-            declares_options: !G::OPTIONS.is_empty(),
         });
         self
     }
@@ -120,7 +112,7 @@ impl Registry {
         self.stages.retain(|old| old.info.name != S::INFO.name);
         self.stages.push(StageEntry {
             info: S::INFO,
-            from_toml: |table| Ok(Box::new(S::deserialize(table)?)),
+            build: |keys| Ok(Box::new(serde_path_to_error::deserialize::<_, S>(keys)?)),
             schema: S::json_schema,
             takes: S::TAKES,
             provides: S::PROVIDES,
@@ -133,17 +125,6 @@ impl Registry {
         self.codes.retain(|old| old.name != code.name);
         self.codes.push(code);
         self
-    }
-
-    /// Sets the host that stages reach through [`Context::new`](crate::Context::new).
-    pub fn with_host(mut self, host: impl Host + 'static) -> Self {
-        self.host = Arc::new(host);
-        self
-    }
-
-    /// The host that [`Registry::with_host`] set.
-    pub fn host(&self) -> &dyn Host {
-        &*self.host
     }
 
     /// Sets the function behind [`Registry::kind_of_record`].
@@ -188,7 +169,7 @@ impl Registry {
         let of_games = self
             .games
             .iter()
-            .map(|game| (Owner::Game(game.info.name), &*game.options));
+            .map(|game| (Owner::Game(game.info.name), game.options));
         let mut all: Vec<SharedOption> = Vec::new();
         let of_generators: Vec<(Owner, Vec<_>)> = self
             .games

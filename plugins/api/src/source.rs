@@ -225,6 +225,13 @@ impl Source {
         }
     }
 
+    /// The bytes that it was made from.
+    pub fn bytes(&self) -> Option<Cow<'_, [u8]>> {
+        self.binary()
+            .map(Cow::from)
+            .or_else(|| self.edited(Vec::new()).map(Cow::from))
+    }
+
     /// The file's bytes with some spans replaced and every other byte as it was.
     pub fn edited(&self, mut edits: Vec<crate::Edit>) -> Option<Vec<u8>> {
         let Content::Text(text, encoding) = &self.content else {

@@ -1,18 +1,16 @@
 //! The trait that a pipeline stage implements, and what it runs on.
 
-use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::emitted::{Destination, Origin};
+use crate::emitted::Destination;
 use crate::{
-    Code, Host, MemoryPool, Need, OptionError, Options, Pack, Product, Registry, RunError, Scope,
-    Source, released,
+    Host, Need, OptionError, Options, Pack, Product, Registry, Run, RunError, Scope, Source,
 };
 
 /// What a stage says about itself.
@@ -46,35 +44,40 @@ pub struct Shard {
     pub count: u32,
 }
 
+/// Something for `parse` to read.
+#[derive(Clone, Debug)]
+pub enum Input {
+    /// A file, a folder or a glob, from the working folder.
+    Path(PathBuf),
+    /// A file that is in memory already.
+    Source(Arc<Source>),
+}
+
 /// Choices for a whole run. Each overrides the stage option of the same name.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Settings {
     /// The folder that relative paths in stage options start from.
     pub base: PathBuf,
+    /// What to read.
+    pub inputs: Vec<Input>,
+    /// The most levels that may be read.
+    pub max_levels_read: Option<usize>,
     /// States for each level.
     pub max_states: Option<u64>,
     /// Time for each level.
     pub time_limit: Option<Duration>,
-    /// When every search must have ended.
-    pub deadline: Option<Instant>,
+
     /// Bytes for the whole run.
     pub memory: Option<u64>,
-    /// The option `rule`, under its released name. See [`Settings::options`].
-    pub rule: Option<String>,
-    /// Likewise `strategy`.
-    pub strategy: Option<String>,
-    /// Likewise `objective`.
-    pub objective: Option<String>,
+    /// The values for the options of games and formats.
+    pub options: Options,
     /// Where results are kept between runs.
     pub cache: Option<PathBuf>,
     /// The share of the levels to work on.
     pub shard: Option<Shard>,
     /// Write over a pack even if something in it is lost by that.
     pub force: bool,
-    /// Refuse to run external programs.
-    pub no_exec: bool,
-    pub(crate) values: Options,
 }
 
 /// Hears how long work is going.
@@ -107,14 +110,19 @@ pub struct Context<'a> {
 }
 
 impl<'a> Context<'a> {
-    /// Bundles the three, with the registry's own host.
-    pub fn new(registry: &'a Registry, settings: &'a Settings, progress: &'a dyn Progress) -> Self {
+    /// One that shows no progress.
+    pub fn new(registry: &'a Registry, settings: &'a Settings, host: &'a dyn Host) -> Self {
         Self {
             registry,
             settings,
-            progress,
-            host: registry.host(),
+            progress: &(),
+            host,
         }
+    }
+
+    /// Whether the user has stopped the run.
+    pub fn is_interrupted(self) -> bool {
+        self.host.cancel().is_interrupted()
     }
 
     /// Does `work` with the host's threads.
@@ -133,58 +141,18 @@ impl<'a> Context<'a> {
         });
         result
     }
-
-    /// The same on another host.
-    pub fn on(self, host: &'a dyn Host) -> Self {
-        Self { host, ..self }
-    }
-}
-
-/// A file to write once every stage has succeeded, unless the pack that it comes from has an error.
-#[derive(Debug)]
-pub struct PendingFile {
-    /// Where; `-` for standard output.
-    pub path: PathBuf,
-    /// What.
-    pub bytes: Vec<u8>,
-    /// The input that it was made from.
-    pub from: Arc<Source>,
-}
-
-/// What the stages of a pipeline pass along.
-#[derive(Debug, Default)]
-#[non_exhaustive]
-pub struct Run {
-    /// The packs, in the order of the inputs.
-    pub packs: Vec<Pack>,
-    /// The files to write.
-    pub files: Vec<PendingFile>,
-    /// Inputs that could not be opened. The run then writes no pack, and exits 2.
-    pub failures: Vec<RunError>,
-    /// Lines for standard error that are about the run, not the packs.
-    pub remarks: Vec<String>,
-    /// Like `remarks`, but shown even under `--quiet`.
-    pub warnings: Vec<String>,
-    /// The files that were passed over though they have something of a pack, such as its extension.
-    pub passed_over: Vec<PathBuf>,
-    /// The codes that the stages have looked for in every level. A baseline's entry under such a code
-    /// is stale if it excuses nothing.
-    pub checked_codes: Vec<&'static Code>,
-    /// The memory that is left for packs, their outcomes and their files.
-    #[doc(hidden)]
-    pub memory: MemoryPool,
-    /// How each file of `emit` was made, also those that could not be.
-    #[doc(hidden)]
-    pub origins: HashMap<PathBuf, Origin>,
 }
 
 /// A step of a pipeline, implemented on the type of its options.
+///
+/// Its fields are the one declaration of those options. The keys of the config, the schema, the flags
+/// of the commands that run it and the controls of the app all follow from them and their comments.
 pub trait Stage: DeserializeOwned + JsonSchema + Send + Sync + 'static {
     /// Its name and place.
     const INFO: &'static StageInfo;
 
     /// What it adds to a run, for later stages to need.
-    const PROVIDES: &'static [Product] = released::products_of(Self::INFO.name);
+    const PROVIDES: &'static [Product] = &[];
 
     /// The options of games and formats that are keys of this stage too. It collects them in a
     /// field `#[serde(flatten)] options: Options`.
@@ -199,9 +167,13 @@ pub trait Stage: DeserializeOwned + JsonSchema + Send + Sync + 'static {
         Vec::new()
     }
 
-    /// Checks the options before any input is read. `earlier` names the stages before this one, but
-    /// [`Stage::needs`] is the way to ask something of them.
-    fn check(&self, _earlier: &[&str], _context: Context) -> Result<(), OptionError> {
+    /// Checks the options before any input is read.
+    fn check(&self, _context: Context) -> Result<(), OptionError> {
+        Ok(())
+    }
+
+    /// Looks at the packs before the first slow stage runs, and fails if this stage is bound to.
+    fn check_packs(&self, _packs: &[Pack], _context: Context) -> Result<(), RunError> {
         Ok(())
     }
 
@@ -220,26 +192,20 @@ pub trait AnyStage: Send + Sync {
     /// See [`Stage::INFO`].
     fn info(&self) -> &'static StageInfo;
     /// See [`Stage::check`].
-    fn check_options(&self, earlier: &[&str], context: Context) -> Result<(), OptionError>;
+    fn check_options(&self, context: Context) -> Result<(), OptionError>;
+    /// See [`Stage::check_packs`].
+    fn check_ahead(&self, packs: &[Pack], context: Context) -> Result<(), RunError>;
     /// See [`Stage::run`].
     fn run_on(&self, run: &mut Run, context: Context) -> Result<(), RunError>;
     /// See [`Stage::PROVIDES`].
-    fn provides(&self) -> &'static [Product] {
-        released::products_of(self.info().name)
-    }
+    fn provides(&self) -> &'static [Product];
     /// See [`Stage::needs`].
-    fn needs_before(&self, _context: Context) -> Vec<Need> {
-        Vec::new()
-    }
+    fn needs_before(&self, context: Context) -> Vec<Need>;
     /// See [`Stage::IS_QUICK`].
-    fn is_quick(&self) -> bool {
-        false
-    }
+    fn is_quick(&self) -> bool;
     /// Where its files go.
     #[doc(hidden)]
-    fn writes_to(&self, _context: Context) -> Option<Destination> {
-        None
-    }
+    fn writes_to(&self, context: Context) -> Option<Destination>;
 }
 
 impl<S: Stage> AnyStage for S {
@@ -247,8 +213,12 @@ impl<S: Stage> AnyStage for S {
         S::INFO
     }
 
-    fn check_options(&self, earlier: &[&str], context: Context) -> Result<(), OptionError> {
-        self.check(earlier, context)
+    fn check_options(&self, context: Context) -> Result<(), OptionError> {
+        self.check(context)
+    }
+
+    fn check_ahead(&self, packs: &[Pack], context: Context) -> Result<(), RunError> {
+        self.check_packs(packs, context)
     }
 
     fn run_on(&self, run: &mut Run, context: Context) -> Result<(), RunError> {

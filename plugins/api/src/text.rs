@@ -137,11 +137,11 @@ pub fn has_word(key: &str, wanted: &[&str]) -> bool {
     })
 }
 
-/// The lines of `text` under any mix of LF, CRLF and CR. They end early if the run is interrupted.
+/// The lines of `text` under any mix of LF, CRLF and CR.
 pub fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
     let mut rest = text;
     std::iter::from_fn(move || {
-        if rest.is_empty() || crate::interrupted() {
+        if rest.is_empty() {
             return None;
         }
         let end = rest

@@ -6,21 +6,21 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
 use puzzlepipe_api::text::quoted;
 use puzzlepipe_api::{
-    Command, Diagnostic, Game, GameInfo, Generator, Graph, Meter, OptionValues, Outcome, Part,
-    Picture, PluginOption, PuzzleError, Request, Sample, Shape, Span,
+    Command, Diagnostic, Game, GameInfo, Generator, Graph, Meter, OptionValues, Options,
+    OtherReading, Outcome, Part, Picture, PluginOption, PuzzleError, Request, Sample, Shape, Span,
 };
 
 use crate::options::{EXTRA_TUBES, RULE, STRATEGY};
 use crate::tubes::short_name;
 use crate::written::Written;
-use crate::{Move, Rule, Tubes, commands, counts, draw, generate, graph, hidden, rules, search};
+use crate::{
+    Move, Rule, Tubes, commands, counts, draw, generate, graph, hidden, readings, rules, search,
+};
 
 impl Game for Tubes {
     type Move = Move;
 
     const INFO: &'static GameInfo = &GameInfo {
-        strategies: &["dfs"],
-        rules: &["ball", "water"],
         solver_version: 2,
         ..GameInfo::new(
             "ballsort",
@@ -145,10 +145,12 @@ impl Game for Tubes {
         }
     }
 
-    fn under_rule(&self, rule: &str) -> Option<Self> {
-        let rule = Rule::named(rule)?;
-        let mut position = self.clone();
-        (*position.rule.get_or_insert(rule) == rule).then_some(position)
+    fn under(&self, _: &PluginOption, values: &Options) -> Option<Self> {
+        self.played_by(Rule::named(values.choice(&RULE)?)?)
+    }
+
+    fn other_readings(&self) -> Vec<OtherReading<Self>> {
+        readings::others(self)
     }
 
     fn cells(&self) -> Vec<Vec<String>> {

@@ -1,13 +1,13 @@
 //! Shuffled puzzles.
 
 use puzzlepipe_api::{
-    Game, Generator, Keep, Level, OptionError, OptionValues, Options, PluginOption, Puzzle, Supply,
+    Generator, Keep, Level, OptionError, OptionValues, Options, PluginOption, Puzzle, Supply,
 };
 use puzzlepipe_search::Rng;
 
 use crate::options::RULE;
 use crate::tubes::shuffled_tubes;
-use crate::{MAX_COLOURS, MAX_HEIGHT, MAX_TUBES, Tubes};
+use crate::{MAX_COLOURS, MAX_HEIGHT, MAX_TUBES, Rule, Tubes};
 
 const COLOURS: PluginOption = PluginOption::number("colours", 1, MAX_COLOURS as u64, "Colours")
     .required()
@@ -91,7 +91,7 @@ fn supplies(options: &Options) -> Result<Vec<Supply>, OptionError> {
     let candidate = move |seed, stream| {
         let tubes = shuffle(seed, stream).ok()?;
         Some(Level::new(Puzzle::new(
-            rule.and_then(|rule| tubes.under_rule(rule))
+            rule.and_then(|rule| tubes.played_by(Rule::named(rule)?))
                 .unwrap_or(tubes),
         )))
     };

@@ -13,6 +13,7 @@ mod graph;
 mod hidden;
 mod options;
 mod palette;
+mod readings;
 mod rules;
 mod search;
 mod tubes;

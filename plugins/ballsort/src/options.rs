@@ -18,5 +18,4 @@ pub(crate) const STRATEGY: PluginOption = PluginOption::choice(
 pub(crate) const EXTRA_TUBES: PluginOption = PluginOption::switch(
     "extra-tubes",
     "For a puzzle with no solution, say how many more empty tubes would give it one",
-)
-.on_when_served();
+);

@@ -248,6 +248,12 @@ impl Tubes {
         self.rule
     }
 
+    /// The position under `rule`; `None` if it names another.
+    pub fn played_by(&self, rule: Rule) -> Option<Self> {
+        let mut position = self.clone();
+        (*position.rule.get_or_insert(rule) == rule).then_some(position)
+    }
+
     /// The names of the balls in each tube, from the bottom.
     pub fn named(&self) -> Vec<Vec<&str>> {
         self.tubes()

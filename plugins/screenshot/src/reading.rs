@@ -44,6 +44,21 @@ pub struct Reading {
     pub is_liquid: bool,
 }
 
+impl Reading {
+    /// The balls in each tube from the bottom, given a name for each colour and one for hidden balls.
+    pub fn balls<'a>(&self, names: &'a [String], hidden: &'a str) -> Vec<Vec<&'a str>> {
+        let name = |(_, content): &(Area, Content)| match *content {
+            Content::Free => None,
+            Content::Hidden => Some(hidden),
+            Content::Colour(colour) => Some(&*names[colour]),
+        };
+        self.tubes
+            .iter()
+            .map(|tube| tube.places.iter().filter_map(name).collect())
+            .collect()
+    }
+}
+
 /// Why a reading can't be trusted. Tubes count from 1.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
 pub enum Doubt {

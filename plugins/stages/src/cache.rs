@@ -10,7 +10,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use puzzlepipe_api::text::PathText;
-use puzzlepipe_api::{Budget, Host, Puzzle, Run, Stop};
+use puzzlepipe_api::{Access, Budget, Context, Host, OptionError, Puzzle, Run, Stop};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -39,6 +39,23 @@ struct Keys {
     finished: String,
     /// For a search that ran out of this very budget.
     cut_short: String,
+}
+
+/// The folder of a stage's cache: that of the run, or else its `own`.
+pub(crate) fn folder(own: Option<&Path>, context: Context) -> Option<PathBuf> {
+    let settings = context.settings;
+    settings
+        .cache
+        .clone()
+        .or(own.map(|folder| settings.base.join(folder)))
+}
+
+/// Fails if the host forbids that folder.
+pub(crate) fn check(own: Option<&Path>, context: Context) -> Result<(), OptionError> {
+    let access = |folder: PathBuf| context.host.check_access(Access::Cache(&folder));
+    folder(own, context)
+        .map_or(Ok(()), access)
+        .map_err(OptionError::at("cache"))
 }
 
 /// A stage's cache, if it has a folder, and how it served.

@@ -2,17 +2,20 @@
 
 use puzzlepipe_api::{
     Context, Level, OptionValue, OptionValues, Options, Pack, PluginOption, Puzzle, Scope, codes,
-    interrupted,
 };
 use rayon::prelude::*;
 
 /// Runs quick `work` on each playable level of this shard, in parallel.
-pub(crate) fn for_each_playable(packs: &mut [Pack], work: impl Fn(&mut Level, &Puzzle) + Sync) {
+pub(crate) fn for_each_playable(
+    packs: &mut [Pack],
+    context: Context,
+    work: impl Fn(&mut Level, &Puzzle) + Sync,
+) {
     packs
         .par_iter_mut()
         .flat_map(|pack| &mut pack.levels)
         .for_each(|level| {
-            if let Some(puzzle) = (!level.elsewhere && !interrupted())
+            if let Some(puzzle) = (!level.elsewhere && !context.is_interrupted())
                 .then(|| level.playable())
                 .flatten()
             {
@@ -44,7 +47,7 @@ fn apply_option(level: &mut Level, option: &PluginOption, values: &Options) {
 /// Puts every level under those of the run's options, or else the stage's, that change how its game
 /// is played.
 pub(crate) fn apply_rules(packs: &mut [Pack], of_stage: &Options, context: Context) {
-    let given = context.settings.options().over(of_stage);
+    let given = context.settings.options.over(of_stage);
     for pack in packs {
         let Some(game) = pack
             .game
@@ -52,7 +55,7 @@ pub(crate) fn apply_rules(packs: &mut [Pack], of_stage: &Options, context: Conte
         else {
             continue;
         };
-        let values = given.taken_by(&game.options, Scope::Playing);
+        let values = given.taken_by(game.options, Scope::Playing);
         for option in game
             .options
             .iter()

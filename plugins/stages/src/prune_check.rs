@@ -19,8 +19,8 @@ impl Stage for PruneCheck {
     const PROVIDES: &'static [Product] = &[Product::Outcomes];
     const IS_QUICK: bool = true;
 
-    fn run(&self, run: &mut Run, _: Context) -> Result<(), RunError> {
-        for_each_playable(&mut run.packs, |level, puzzle| {
+    fn run(&self, run: &mut Run, context: Context) -> Result<(), RunError> {
+        for_each_playable(&mut run.packs, context, |level, puzzle| {
             if let Some(outcome) = puzzle.prune() {
                 level.conclude(outcome);
             }

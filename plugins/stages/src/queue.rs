@@ -3,7 +3,7 @@
 use std::sync::{Mutex, PoisonError};
 
 use puzzlepipe_api::text::printable;
-use puzzlepipe_api::{Context, Level, RunError, interrupted};
+use puzzlepipe_api::{Context, Level, RunError};
 
 /// `12 Kahlua`.
 pub(crate) fn label(level: &Level) -> String {
@@ -21,13 +21,13 @@ pub(crate) fn work_through<'a>(
 ) -> Result<(), RunError> {
     let queue = Mutex::new(levels);
     let stage = tracing::Span::current();
-    let is_wanted = || !interrupted() && !context.host.is_cancelled();
+
     let next = || {
         queue
             .lock()
             .unwrap_or_else(PoisonError::into_inner)
             .next()
-            .filter(|_| is_wanted())
+            .filter(|_| !context.is_interrupted())
     };
     let take_turns = |_: rayon::BroadcastContext| {
         while let Some(level) = next() {

@@ -3,7 +3,6 @@
 use puzzlepipe_api::text::{PathText, quoted, unknown};
 use puzzlepipe_api::{
     Context, Format, OptionError, Output, Pack, Registry, Run, RunError, Stage, StageInfo, codes,
-    interrupted,
 };
 use rayon::prelude::*;
 use schemars::JsonSchema;
@@ -15,7 +14,7 @@ use crate::levels::for_each_playable;
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Validate {
-    /// Also report what this device would reject or misplay. `puzzlepipe list` names the devices.
+    /// Also report what this device would reject or misplay; `puzzlepipe list` names the devices.
     pub target: Option<String>,
     /// Also find the levels that stand in an earlier pack.
     #[serde(default)]
@@ -36,13 +35,13 @@ impl Validate {
 }
 
 /// Reports each level whose puzzle an earlier one of `packs` has.
-fn report_duplicates(packs: &mut [Pack]) {
+fn report_duplicates(packs: &mut [Pack], context: Context) {
     let levels = packs.par_iter().enumerate().flat_map(|(at, pack)| {
         let numbered = pack.levels.par_iter().enumerate();
         numbered.map(move |(place, level)| ((at, place), level))
     });
     let mut prints: Vec<_> = levels
-        .filter(|_| !interrupted())
+        .filter(|_| !context.is_interrupted())
         .filter_map(|(place, level)| {
             Some((level.puzzle.as_ref()?.normalized().fingerprint(), place))
         })
@@ -102,12 +101,12 @@ impl Stage for Validate {
     );
     const IS_QUICK: bool = true;
 
-    fn check(&self, _: &[&str], context: Context) -> Result<(), OptionError> {
+    fn check(&self, context: Context) -> Result<(), OptionError> {
         self.device(context.registry).map(drop)
     }
 
     fn run(&self, run: &mut Run, context: Context) -> Result<(), RunError> {
-        for_each_playable(&mut run.packs, |level, puzzle| {
+        for_each_playable(&mut run.packs, context, |level, puzzle| {
             for diagnostic in puzzle.validate() {
                 level.report(diagnostic);
             }
@@ -115,9 +114,7 @@ impl Stage for Validate {
                 level.report(codes::ALREADY_SOLVED.says("the level is won before any move"));
             }
         });
-        let device = self
-            .device(context.registry)
-            .map_err(|error| RunError::Usage(error.message))?;
+        let device = self.device(context.registry)?;
         let compared = if self.across_packs {
             run.packs.len().max(1)
         } else {
@@ -125,7 +122,7 @@ impl Stage for Validate {
         };
         run.packs
             .par_chunks_mut(compared)
-            .for_each(report_duplicates);
+            .for_each(|packs| report_duplicates(packs, context));
         run.checked_codes.extend([
             &codes::INVALID_PUZZLE,
             &codes::UNSETTLED_START,

@@ -33,6 +33,11 @@ fn replay(level: &mut Level, puzzle: &Puzzle, second: bool) -> Option<u32> {
         Verdict::Fails {
             fault: mut error, ..
         } if error.is_about_answer() => {
+            if let Some(other) = level.other_reading_of(solution) {
+                let message = format!("{}; the solution wins {}", error.message, other.difference);
+                error.message = message.into();
+                error = error.with_help(other.help);
+            }
             if second {
                 error.message = format!("in the second solution, {}", error.message).into();
                 if let Some(frame) = error
@@ -148,13 +153,13 @@ impl Stage for Verify {
     const TAKES: &'static [Scope] = &[Scope::Playing];
     const IS_QUICK: bool = true;
 
-    fn check(&self, _: &[&str], context: Context) -> Result<(), OptionError> {
+    fn check(&self, context: Context) -> Result<(), OptionError> {
         context.registry.check_options(&self.options, Self::TAKES)
     }
 
     fn run(&self, run: &mut Run, context: Context) -> Result<(), RunError> {
         apply_rules(&mut run.packs, &self.options, context);
-        for_each_playable(&mut run.packs, verify);
+        for_each_playable(&mut run.packs, context, verify);
         run.checked_codes.extend(codes::ABOUT_SOLUTION);
         Ok(())
     }

@@ -13,7 +13,6 @@ impl Game for Board {
     type Move = Move;
 
     const INFO: &'static GameInfo = &GameInfo {
-        strategies: &["bfs"],
         solver_version: 3,
         default_states: 20_000_000,
         ..GameInfo::new(

@@ -7,7 +7,7 @@ use puzzlepipe_api::{
 };
 
 use crate::levels::Profile;
-use crate::options::{DEFAULT_STATES, OBJECTIVE, OBJECTIVES};
+use crate::options::{DEFAULT_STATES, OBJECTIVE};
 use crate::round::line_name;
 use crate::{
     Advice, Deal, Objective, Place, Round, commands, draw, generate, impossible, next_round, tiles,
@@ -18,7 +18,6 @@ impl Game for Round {
     type Move = (usize, u8);
 
     const INFO: &'static GameInfo = &GameInfo {
-        objectives: OBJECTIVES,
         has_par: false,
         default_states: DEFAULT_STATES,
         solver_version: 2,

@@ -1,23 +1,26 @@
 //! `diff`: compares two packs or folders.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use puzzlepipe_api::{Context, Level, Pack, Run, RunError, Severity, Source, interrupted};
-use puzzlepipe_engine::Error;
+use puzzlepipe_api::{
+    Access, Context, Fingerprint, Host, Input, Outcome, Pack, Puzzle, Run, RunError, Severity,
+    Source,
+};
 use puzzlepipe_engine::diff::{Diff, Form};
+use puzzlepipe_engine::job::StageTable;
 use puzzlepipe_engine::outputs::check_report_path;
-use puzzlepipe_engine::report::Report;
-use puzzlepipe_engine::report::text::Style;
+use puzzlepipe_engine::report::{Report, Style};
+use puzzlepipe_engine::{Error, Job};
 use puzzlepipe_stages::Solve;
+use serde_json::json;
 
 use crate::cli::app::App;
-use crate::cli::flags::{Inputs, Searching};
-use crate::cli::project::{Project, WithoutPath};
-use crate::cli::reports::Reports;
+use crate::cli::flags::{Reading, Searching};
+use crate::cli::reports::print_aside;
 use crate::cli::values::listed;
-use crate::disk::{Transaction, check_writable, stdout};
+use crate::disk::{Purpose, Transaction, stdout};
 use crate::exit::Exit;
 
 #[derive(clap::Args)]
@@ -41,15 +44,8 @@ pub(in crate::cli) struct Args {
     /// Draw every board that differs
     #[arg(long)]
     all: bool,
-    /// Take the formats and reading options of this config
-    #[arg(long, value_name = "FILE", help_heading = "Reading")]
-    config: Option<PathBuf>,
-    /// Refuse a config that runs programs
-    #[arg(long, help_heading = "Reading")]
-    no_exec: bool,
-    /// The format of both, where it should not be told from the content
-    #[arg(long, value_name = "FORMAT", help_heading = "Reading")]
-    from: Option<String>,
+    #[command(flatten)]
+    reading: Reading,
     #[command(flatten)]
     searching: Searching,
 }
@@ -58,49 +54,35 @@ impl Args {
     /// With `--config` or `--from`, a TOML file may be a pack in a format of the user's own.
     fn is_config(&self, path: &Path) -> bool {
         path.extension().is_some_and(|found| found == "toml")
-            && self.config.is_none()
-            && self.from.is_none()
+            && self.reading.config.is_none()
+            && self.reading.from.is_none()
     }
 
-    fn project<'a>(&self, path: &Path, app: &'a App) -> Result<Project<'a>, Error> {
-        let (paths, config) = if self.is_config(path) {
-            (Vec::new(), Some(path.to_owned()))
+    /// The job that reads one side, and what it has read.
+    fn read(&self, path: &Path, app: &App) -> Result<(Job, Run), Error> {
+        let mut job = if self.is_config(path) {
+            self.reading.job(&[], Some(path.to_owned()), app)?
         } else {
-            (vec![path.to_owned()], self.config.clone())
+            self.reading.job(&[path.to_owned()], None, app)?
         };
-        let inputs = Inputs {
-            paths,
-            config,
-            no_exec: self.no_exec,
-            from: self.from.clone(),
-        };
-        Project::reading(
-            &inputs,
-            self.searching.settings(&app.options),
-            WithoutPath::Refuse,
-            app,
-        )
+        self.searching.apply(&mut job, app);
+        job.flags.force = self.force;
+        // A diff lists what has changed, whether or not it is excused.
+        job.baseline = None;
+        job.severities.clear();
+        job.deny = None;
+        // That is what a tool gives for the side on which a folder does not exist yet.
+        if path
+            .read_dir()
+            .is_ok_and(|mut entries| entries.next().is_none())
+        {
+            return Ok((job, Run::default()));
+        }
+        let mut run = puzzlepipe_engine::run(&job, &app.registry, &app.disk, &())?.completed()?;
+        // Likewise for a file.
+        run.packs.retain(|pack| !pack.source.is_empty());
+        Ok((job, run))
     }
-}
-
-fn read(path: &Path, project: &Project, app: &App) -> Result<Run, RunError> {
-    let mut run = project.pipeline.start(&app.disk);
-    // That is what a tool gives for the side on which a folder does not exist yet.
-    if path
-        .read_dir()
-        .is_ok_and(|mut entries| entries.next().is_none())
-    {
-        return Ok(run);
-    }
-    project
-        .pipeline
-        .read(&mut run, project.pipeline.context(&app.disk, &()))?;
-    if let Some(failure) = run.failures.pop() {
-        return Err(failure);
-    }
-    // Likewise for a file.
-    run.packs.retain(|pack| !pack.source.is_empty());
-    Ok(run)
 }
 
 /// Reports what could not be read, and says whether that leaves anything to compare.
@@ -111,52 +93,71 @@ fn report_damage(run: &Run, app: &App) -> Result<bool, RunError> {
     };
     let damaged: Vec<Pack> = run.packs.iter().filter(has_error).cloned().collect();
     if !damaged.is_empty() {
-        Reports::aside().print(&Report::new(&damaged, &app.registry, &app.disk), false, app)?;
+        print_aside(&Report::new(&damaged, &app.registry, &app.disk), app)?;
     }
     Ok(damaged.iter().all(|pack| !pack.damaged))
 }
 
-/// A level, by its file and its number.
-type LevelKey = (usize, u32);
-
-fn key(pack: &Pack, level: &Level) -> LevelKey {
-    (Arc::<Source>::as_ptr(&pack.source).addr(), level.index)
+/// The puzzles, old and new, that the other side lacks.
+fn other_puzzles(diff: &Diff) -> Vec<Puzzle> {
+    let changes = diff
+        .0
+        .iter()
+        .flat_map(|pack| &pack.changes)
+        .filter(|change| change.is_of_puzzle());
+    let levels = changes
+        .flat_map(|change| [change.old, change.new])
+        .flatten();
+    levels
+        .filter(|level| !level.has_unknown_rule)
+        .filter_map(|level| level.puzzle.clone())
+        .collect()
 }
 
-/// The levels, old and new, whose puzzles the other side lacks.
-fn other_puzzles(diff: &Diff) -> HashSet<LevelKey> {
-    let mut keys = HashSet::new();
-    for pack in &diff.0 {
-        for change in pack.changes.iter().filter(|change| change.is_of_puzzle()) {
-            let sides = [pack.old.zip(change.old), pack.new.zip(change.new)];
-            keys.extend(
-                sides
-                    .into_iter()
-                    .flatten()
-                    .map(|(pack, level)| key(pack, level)),
-            );
-        }
-    }
-    keys
-}
-
-fn solve(run: &mut Run, wanted: &HashSet<LevelKey>, context: Context) -> Result<(), RunError> {
-    let is_wanted = |pack: &Pack, level: &Level| wanted.contains(&key(pack, level));
-    context.with_threads(|| Solve::default().run_where(run, context, is_wanted))
+/// Solves `puzzles` within the budget, and with the cache, of the job that has read them.
+fn solve(
+    puzzles: &[Puzzle],
+    reading: &Job,
+    app: &App,
+) -> Result<HashMap<Fingerprint, Box<Outcome>>, Error> {
+    let as_pack = |puzzles: &[Puzzle]| {
+        let levels: Vec<_> = puzzles
+            .iter()
+            .map(|puzzle| json!({"puzzle": puzzle.to_json()}))
+            .collect();
+        let model = json!({"version": 1, "game": puzzles[0].game().name, "levels": levels});
+        Input::Source(Arc::new(Source::new("changed", model.to_string())))
+    };
+    let packs = puzzles
+        .chunk_by(|one, next| one.game().name == next.game().name)
+        .map(as_pack);
+    let job = reading
+        .clone()
+        .with_inputs(packs.collect())
+        .reading_as("json")
+        .then(StageTable::of::<Solve>());
+    let run = puzzlepipe_engine::run(&job, &app.registry, &app.disk, &app.terminal.progress())?
+        .completed()?;
+    app.terminal.pass_on(&run);
+    let solved = puzzles
+        .iter()
+        .zip(run.packs.into_iter().flat_map(|pack| pack.levels));
+    Ok(solved
+        .filter_map(|(puzzle, level)| Some((puzzle.fingerprint(), level.outcome?)))
+        .collect())
 }
 
 pub(in crate::cli) fn run(args: Args, app: &App) -> Result<Exit, Error> {
     let output = args.output.as_deref().filter(|path| *path != "-");
-    output.map(check_writable).transpose()?;
-    let mut project = args.project(&args.new, app)?;
-    project.pipeline.settings.force = args.force;
-
-    app.start_threads(project.jobs, project.pipeline.memory_cap(&app.disk))?;
-    let mut old = read(&args.old, &args.project(&args.old, app)?, app)?;
-    let mut new = read(&args.new, &project, app)?;
     if let Some(path) = output {
-        app.disk.check_no_input(path, "a report")?;
-        check_report_path(path, project.pipeline.context(&app.disk, &()))?;
+        app.disk.trust().allow(Purpose::Writing, path);
+        app.disk.check_access(Access::Write(path))?;
+    }
+    let (_, mut old) = args.read(&args.old, app)?;
+    let (job, mut new) = args.read(&args.new, app)?;
+    let registry = &job.registry(&app.registry)?;
+    if let Some(path) = output {
+        check_report_path(path, Context::new(registry, &job.flags, &app.disk))?;
     }
     if [report_damage(&old, app)?, report_damage(&new, app)?].contains(&false) {
         return Err(Error::usage(
@@ -167,16 +168,25 @@ pub(in crate::cli) fn run(args: Args, app: &App) -> Result<Exit, Error> {
         .iter()
         .all(|path| path.is_dir() || args.is_config(path));
     let are_files = old.packs.len() <= 1 && new.packs.len() <= 1 && !are_collections;
-    let registry = &project.pipeline.registry;
-    if args.solve {
-        let wanted = other_puzzles(&Diff::new(&old.packs, &new.packs, are_files, registry));
-        let progress = app.terminal.progress();
-        let context = project.pipeline.context(&app.disk, &progress);
-        solve(&mut old, &wanted, context)?;
-        solve(&mut new, &wanted, context)?;
-        app.terminal.pass_on(&new);
+    let changed = args
+        .solve
+        .then(|| other_puzzles(&Diff::new(&old.packs, &new.packs, are_files, registry)));
+    if let Some(changed) = changed.filter(|changed| !changed.is_empty()) {
+        let outcomes = solve(&changed, &job, app)?;
+        for level in old
+            .packs
+            .iter_mut()
+            .chain(&mut new.packs)
+            .flat_map(|pack| &mut pack.levels)
+        {
+            level.outcome = level
+                .puzzle
+                .as_ref()
+                .and_then(|puzzle| outcomes.get(&puzzle.fingerprint()))
+                .cloned();
+        }
     }
-    if interrupted() {
+    if app.disk.cancel().is_interrupted() {
         return Err(RunError::Interrupted.into());
     }
 

@@ -3,12 +3,12 @@
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
-use puzzlepipe_api::{OptionKind, PluginOption, Registry, RunError, Settings};
+use puzzlepipe_api::{OptionKind, PluginOption, Registry, RunError};
 use puzzlepipe_engine::{Error, config, report};
 
 use crate::cli::app::App;
-use crate::cli::project::{find_config, read_config};
-use crate::disk::{Transaction, stdout};
+use crate::cli::config::{find_config, read_config};
+use crate::disk::{Distrust, Transaction, stdout};
 use crate::exit::Exit;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -40,21 +40,25 @@ fn add_options(options: &[PluginOption], text: &mut String) {
 }
 
 pub(in crate::cli) fn list(config: Option<PathBuf>, app: &App) -> Result<Exit, Error> {
-    let read = |path: PathBuf| read_config(&path, Settings::default(), app);
-    let config = match config {
-        Some(named) => Some(read(named)?),
-        // The list may be just what someone needs to mend a broken config.
-        None => find_config().and_then(|found| {
-            read(found)
+    // Nothing is run or read by it, but the config itself may be a link to some other file.
+    let registry_of =
+        |path: PathBuf, distrust| read_config(&path, distrust, app)?.registry(&app.registry);
+    let of_config = match config {
+        Some(named) => Some(registry_of(named, None)?),
+        None => {
+            let found = find_config().and_then(|found| {
+                found
+                    .map(|path| registry_of(path, Some(Distrust::NotNamed)))
+                    .transpose()
+            });
+            // The list may be just what someone needs to mend a broken config.
+            found
                 .inspect_err(|error| app.terminal.warn(error))
                 .ok()
-        }),
+                .flatten()
+        }
     };
-    list_all(
-        config
-            .as_ref()
-            .map_or(&app.registry, |config| &config.pipeline.registry),
-    )
+    list_all(of_config.as_ref().unwrap_or(&app.registry))
 }
 
 fn list_all(registry: &Registry) -> Result<Exit, Error> {
@@ -74,7 +78,7 @@ fn list_all(registry: &Registry) -> Result<Exit, Error> {
     text += "\nGames\n";
     for game in registry.games() {
         add_row(game.info.name, game.info.about, &mut text);
-        add_options(&game.options, &mut text);
+        add_options(game.options, &mut text);
     }
     text += "\nStages\n";
     for stage in registry.stages() {

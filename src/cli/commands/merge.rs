@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 
-use puzzlepipe_api::{Context, Settings};
-use puzzlepipe_engine::Error;
+use puzzlepipe_api::Context;
 use puzzlepipe_engine::report::Report;
 use puzzlepipe_engine::report::merge::{Merged, merge};
+use puzzlepipe_engine::{Error, Job};
 
 use crate::cli::app::App;
 use crate::cli::flags::Reporting;
-use crate::cli::reports::Reports;
+use crate::cli::reports::{Display, printed_forms};
 use crate::exit::Exit;
 
 #[derive(clap::Args)]
@@ -32,12 +32,11 @@ pub(in crate::cli) fn run(args: Args, app: &App) -> Result<Exit, Error> {
         failures,
         ..Report::new(&packs, &app.registry, &app.disk)
     };
-    let reports = Reports::new(&args.reporting, Vec::new());
-    let mut settings = Settings::default();
-    settings.force = reports.force;
-    reports.check_packs(
-        Context::new(&app.registry, &settings, &()).on(&app.disk),
-        app,
-    )?;
-    Ok(reports.make(&report, app)?)
+    // It has no stages, only reports.
+    let mut job = Job::default();
+    args.reporting.apply(&mut job, app);
+    job.check_reports(Context::new(&app.registry, &job.flags, &app.disk))?;
+    let display = Display::unfolded(args.reporting.forms.all);
+    display.save(&job, None, &report, app)?;
+    Ok(display.print(&printed_forms(&job), &report, false, app)?)
 }

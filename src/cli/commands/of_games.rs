@@ -6,19 +6,19 @@ use std::sync::{Arc, OnceLock};
 
 use clap::{Arg, ArgMatches, Args, FromArgMatches};
 use puzzlepipe_api::{
-    Call, Command, Console, Context, GameEntry, Host, Pack, Picture, Registry, RunError, Settings,
-    Source, interrupted,
+    Call, Command, Console, Context, GameEntry, Host, Input, Pack, Picture, Registry, RunError,
+    Source,
 };
-use puzzlepipe_engine::report::Report;
-use puzzlepipe_engine::report::text::Style;
-use puzzlepipe_engine::{Error, Pipeline};
-use puzzlepipe_stages::{MemoryCap, Parse, Reader, Verify};
+use puzzlepipe_engine::job::StageTable;
+use puzzlepipe_engine::report::{Report, Style};
+use puzzlepipe_engine::{Error, Job};
+use puzzlepipe_stages::{MemoryCap, Reader, Verify};
 
 use crate::cli::app::App;
 use crate::cli::examples::with_examples;
 use crate::cli::flags::Limits;
 use crate::cli::plugin_flags;
-use crate::cli::reports::Reports;
+use crate::cli::reports::print_aside;
 use crate::disk::stdout;
 use crate::exit::Exit;
 
@@ -102,8 +102,9 @@ fn choose<'a>(
     app: &'a App,
 ) -> Result<&'a Command, Error> {
     let declared = sharing(name, &app.registry);
+    let options = plugin_flags::values(matches);
     let foreign_flag = |command: &Command| {
-        let mut given = app.options.iter().map(|(flag, _)| flag);
+        let mut given = options.iter().map(|(flag, _)| flag);
         given.find(|flag| command.options.iter().all(|option| option.name != *flag))
     };
     let named = matches
@@ -135,7 +136,7 @@ fn choose<'a>(
 }
 
 struct Terminal<'a> {
-    app: &'a App,
+    app: &'a App<'a>,
     /// Set if packs with errors were reported.
     exit: OnceLock<Exit>,
 }
@@ -172,37 +173,32 @@ impl Console for Terminal<'_> {
 
     fn read_verified(&self, paths: Vec<PathBuf>) -> Result<Option<Vec<Pack>>, RunError> {
         let app = self.app;
-        let reading = Pipeline::new(&app.registry, Settings::default()).reading(Parse {
-            inputs: paths,
-            ..Parse::default()
-        });
-        let pipeline = reading.and_then(|pipeline| pipeline.then(Verify::default()));
-        let pipeline = pipeline.map_err(|error| RunError::Usage(error.to_string()))?;
-        let mut run = pipeline.run_stages(pipeline.context(&app.disk, &()))?;
-        if let Some(failure) = run
-            .failures
-            .pop()
-            .or(interrupted().then_some(RunError::Interrupted))
-        {
-            return Err(failure);
-        }
+        let job = Job::reading(paths.into_iter().map(Input::Path).collect())
+            .then(StageTable::of::<Verify>());
+        let finished = puzzlepipe_engine::run(&job, &app.registry, &app.disk, &());
+        let run = finished
+            .map_err(|error| RunError::Usage(error.to_string()))?
+            .completed()?;
         let report = Report::new(&run.packs, &app.registry, &app.disk);
         if report.summary.errors == 0 {
             return Ok(Some(run.packs));
         }
-        _ = self.exit.set(Reports::aside().make(&report, app)?);
+        _ = self.exit.set(print_aside(&report, app)?);
         Ok(None)
     }
 }
 
 pub(in crate::cli) fn run(name: &str, matches: &ArgMatches, app: &App) -> Result<Exit, Error> {
-    let settings = Limits::from_arg_matches(matches)
+    let mut limits = Job::default();
+    limits.jobs = app.jobs;
+    Limits::from_arg_matches(matches)
         .map_err(|error| Error::usage(error.to_string()))?
-        .settings();
-    let cap = MemoryCap::new(settings.memory, &app.disk);
-    app.start_threads(None, cap)?;
+        .apply(&mut limits);
+    limits.start_threads(&app.disk)?;
+    let cap = MemoryCap::new(limits.memory_cap(), &app.disk);
     let progress = app.terminal.progress();
-    let context = Context::new(&app.registry, &settings, &progress).on(&app.disk);
+    let mut context = Context::new(&app.registry, &limits.flags, &app.disk);
+    context.progress = &progress;
     let operands: Vec<PathBuf> = matches
         .try_get_many(OPERANDS)
         .ok()
@@ -218,7 +214,7 @@ pub(in crate::cli) fn run(name: &str, matches: &ArgMatches, app: &App) -> Result
     };
     let call = Call::new(
         operands,
-        app.options.clone(),
+        plugin_flags::values(matches),
         context,
         &console,
         cap.for_searches(&[]),

@@ -1,18 +1,16 @@
-//! `run`: the pipeline of a config.
+//! `run`: the job of a config, as it is.
 
 use std::path::PathBuf;
 
-use puzzlepipe_api::Product;
-use puzzlepipe_api::text::PathText;
 use puzzlepipe_engine::Error;
-use puzzlepipe_engine::config::{DEFAULT_NAME, SCHEMA_NAME};
+use puzzlepipe_engine::config::DEFAULT_NAME;
+use puzzlepipe_engine::job::Mode;
 
 use crate::cli::app::App;
-use crate::cli::flags::{Judging, Reporting, Searching};
-use crate::cli::notes::Notes;
-use crate::cli::plan::Plan;
-use crate::cli::project::{Project, find_config, read_config};
-use crate::cli::reports::Reports;
+use crate::cli::config::{find_config, read_config};
+use crate::cli::flags::Verdict;
+use crate::cli::reports::Display;
+use crate::disk::Distrust;
 use crate::exit::Exit;
 
 #[derive(clap::Args)]
@@ -29,58 +27,25 @@ pub(in crate::cli) struct Args {
     /// Run again whenever the config or an input is saved
     #[arg(long, conflicts_with = "update_baseline")]
     watch: bool,
-    /// Refuse a config that runs programs
+    /// Don't trust the config: refuse it if it runs programs or leaves its project
     #[arg(long)]
     no_exec: bool,
     #[command(flatten)]
-    searching: Searching,
-    #[command(flatten)]
-    reporting: Reporting,
-    #[command(flatten)]
-    judging: Judging,
+    verdict: Verdict,
 }
 
 pub(in crate::cli) fn run(args: Args, app: &App) -> Result<Exit, Error> {
     let missing = format!(
         "there is no {DEFAULT_NAME} here or in a folder above; `puzzlepipe init` writes one"
     );
-    let path = args
-        .path
-        .or(args.config)
-        .or_else(find_config)
-        .ok_or(Error::usage(missing))?;
-    let mut settings = args.searching.settings(&app.options);
-    settings.no_exec = args.no_exec;
-    settings.shard = args.judging.shard;
-    let mut config = read_config(&path, settings, app)?;
-    if !config.pipeline.provides(Product::Levels) {
-        return Err(Error::usage(format!(
-            "{} has no `[[stage]]` to run",
-            path.shown()
-        )));
-    }
-    if app.watch_cache.is_some() {
-        let settings = &mut config.pipeline.settings;
-        settings.cache = settings.cache.take().or(config.stage_cache.take());
-    }
-    let mut configured = std::mem::take(&mut config.reports);
-    let mut own_files = vec![path.with_file_name(SCHEMA_NAME)];
-    own_files.extend(configured.iter().filter_map(|report| report.output.clone()));
+    let path = match args.path.or(args.config) {
+        Some(named) => named,
+        None => find_config()?.ok_or(Error::usage(missing))?,
+    };
+    let mut job = read_config(&path, args.no_exec.then_some(Distrust::NoExec), app)?;
     if args.check {
-        configured.retain(|report| report.output.as_ref().is_none_or(|path| *path == *"-"));
+        job.mode = Mode::Compare;
     }
-    let notes = Notes::new(
-        &args.searching,
-        config.pipeline.provides(Product::Solutions),
-        app,
-    );
-    let mut plan = Plan::new(
-        Project::of_config(config),
-        &args.judging,
-        Reports::new(&args.reporting, configured),
-        notes,
-    )?;
-    plan.only_compares = args.check;
-    plan.stale_but_for = Some(own_files);
-    plan.carry_out(app)
+    args.verdict.apply(&mut job, app)?;
+    Display::unfolded(args.verdict.reporting.forms.all).carry_out(job, app)
 }

@@ -1,23 +1,17 @@
 //! `solve`: prints solutions and advice.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use puzzlepipe_api::text::PathText;
-use puzzlepipe_api::{Context, Format, Options, PluginOption, Run, RunError, Stage, StageInfo};
-use puzzlepipe_engine::report::moves_of;
-use puzzlepipe_engine::report::text::Show;
-use puzzlepipe_engine::{Error, Pipeline};
-use puzzlepipe_stages::{Emit, GoOn, PruneCheck, Solutions, Solve, Validate};
-use schemars::JsonSchema;
-use serde::Deserialize;
+use puzzlepipe_api::text::printable;
+use puzzlepipe_api::{Format, PluginOption};
+use puzzlepipe_engine::Error;
+use puzzlepipe_engine::job::StageTable;
+use puzzlepipe_engine::report::Show;
+use puzzlepipe_stages::{GoOn, Hint, Solve};
 
 use crate::cli::app::App;
-use crate::cli::flags::{Inputs, Judging, Reporting, Searching};
-use crate::cli::notes::Notes;
-use crate::cli::pick::Pick;
-use crate::cli::plan::Plan;
-use crate::cli::project::{Project, WithoutPath};
-use crate::cli::reports::Reports;
+use crate::cli::flags::{Inputs, Verdict};
+use crate::cli::reports::Display;
 use crate::exit::Exit;
 
 #[derive(clap::Args)]
@@ -28,9 +22,7 @@ pub(in crate::cli) struct Args {
     /// Give only the next move
     #[arg(long, conflicts_with = "steps")]
     hint: bool,
-    /// Go on from these moves, or find the one that lost the level
-    #[arg(long, value_name = "MOVES")]
-    after: Option<String>,
+
     /// Draw every position of the solution into an .svg or .png file
     #[arg(long, value_name = "FILE")]
     strip: Option<String>,
@@ -38,42 +30,17 @@ pub(in crate::cli) struct Args {
     #[arg(long, value_name = "FILE")]
     animation: Option<String>,
     #[command(flatten)]
-    pick: Pick,
-    #[command(flatten)]
     inputs: Inputs,
     #[command(flatten)]
-    searching: Searching,
-    #[command(flatten)]
-    reporting: Reporting,
-    #[command(flatten)]
-    judging: Judging,
-}
-
-/// `--hint`: adds the first move to each outcome, for reports other than text.
-#[derive(Debug, Deserialize, JsonSchema)]
-struct Hint;
-
-impl Stage for Hint {
-    const INFO: &'static StageInfo = &StageInfo::new("hint", "Name the next move");
-
-    fn run(&self, run: &mut Run, _: Context) -> Result<(), RunError> {
-        for level in run.packs.iter_mut().flat_map(|pack| &mut pack.levels) {
-            if let (Some(puzzle), Some(outcome)) = (&level.puzzle, &mut level.outcome)
-                && let Some(hint) = moves_of(outcome).and_then(|moves| puzzle.first_move(moves))
-            {
-                outcome.details.insert("hint".to_owned(), hint.into());
-            }
-        }
-        Ok(())
-    }
+    verdict: Verdict,
 }
 
 /// The stage that draws `what` of the found solutions, in the format that the extension of `path`
 /// names.
-fn drawing(path: &str, what: &str, pipeline: &Pipeline) -> Result<Emit, Error> {
+fn drawing(path: &str, what: &str, app: &App) -> Result<StageTable, Error> {
     const DRAW: &str = "draw";
     let can_draw = |option: &PluginOption| option.name == DRAW && option.choices().contains(&what);
-    let formats = pipeline
+    let formats = app
         .registry
         .formats()
         .filter(|format| format.options().iter().any(can_draw));
@@ -91,55 +58,42 @@ fn drawing(path: &str, what: &str, pipeline: &Pipeline) -> Result<Emit, Error> {
             .map(|own| format!(".{own}"))
             .collect();
         return Err(Error::usage(format!(
-            "{path} must end in {}",
+            "{} must end in {}",
+            printable(path),
             extensions.join(" or ")
         )));
     };
-    // The config's inputs start from its folder, but this path starts from the working folder.
-    let mut output = PathBuf::from(path);
-    if pipeline.settings.base != *"" {
-        output = std::path::absolute(path).map_err(RunError::writing(path))?;
-    }
-    Ok(Emit {
-        format: Some(format.info().name.to_owned()),
-        output: output.portable(),
-        solutions: Solutions::Found,
-        options: Options::new().with(DRAW, what),
-        ..Emit::default()
-    })
+    Ok(app
+        .emit_to(path)
+        .with("format", format.info().name)
+        .with("solutions", "found")
+        .with(DRAW, what))
 }
 
 pub(in crate::cli) fn run(args: Args, app: &App) -> Result<Exit, Error> {
-    let settings = args.searching.settings(&app.options);
-    let mut project = Project::reading(&args.inputs, settings, WithoutPath::Refuse, app)?;
-    project.pipeline = project
-        .pipeline
-        .then_if(args.pick.is_given(), args.pick.clone())?
-        .then(Validate::default())?;
-    project.pipeline = match args.after {
-        Some(moves) => project.pipeline.then(GoOn { moves })?,
-        None => project
-            .pipeline
-            .then(PruneCheck::default())?
-            .then(Solve::default())?,
-    };
-    project.pipeline = project.pipeline.then_if(args.hint, Hint)?;
+    let go_on = app.stage_if_asked::<GoOn>();
+    // The stored solution and the par are about the start, so they are verified before any move is made.
+    let solve = go_on.is_none().then(|| app.stage::<Solve>());
+    let mut job = args
+        .inputs
+        .job(app)?
+        .checking(app.checks(solve))
+        .then_all(go_on);
+    job = job.then_all(args.hint.then(|| app.stage::<Hint>()));
     for (path, what) in [(&args.strip, "steps"), (&args.animation, "animation")] {
         if let Some(path) = path {
-            let emit = drawing(path, what, &project.pipeline)?;
-            project.pipeline = project.pipeline.then(emit)?;
+            job = job.then(drawing(path, what, app)?);
         }
     }
-    let mut reports = Reports::new(&args.reporting, Vec::new());
-    reports.show = if args.steps {
-        Show::Steps
-    } else if args.hint {
-        Show::Hint
-    } else {
-        Show::Solutions
+    args.verdict.apply(&mut job, app)?;
+    let show = match (args.steps, args.hint) {
+        (true, _) => Show::Steps,
+        (_, true) => Show::Hint,
+        _ => Show::Solutions,
     };
-    let notes = Notes::new(&args.searching, true, app);
-    let mut plan = Plan::new(project, &args.judging, reports, notes)?;
-    plan.is_partial = args.pick.is_given();
-    plan.carry_out(app)
+    Display {
+        show,
+        ..Display::unfolded(args.verdict.reporting.forms.all)
+    }
+    .carry_out(job, app)
 }

@@ -146,7 +146,7 @@ impl Format for BallSort {
     }
 
     fn edit(&self, source: &Source, level: &Level, mend: &Mend) -> Option<Vec<Edit>> {
-        json::edit(source, level, mend)
+        json::edit(source, level, mend, level.spans.level)
     }
 }
 

@@ -68,6 +68,6 @@ impl Format for Model {
     }
 
     fn edit(&self, source: &Source, level: &Level, mend: &Mend) -> Option<Vec<Edit>> {
-        super::edit(source, level, mend)
+        super::edit(source, level, mend, level.spans.puzzle)
     }
 }

@@ -7,7 +7,7 @@ use std::fmt::Write;
 
 use puzzlepipe_api::{
     Edit, Field, Format, FormatInfo, Level, Mend, OptionValues, Output, Pack, PluginOption,
-    ReadOptions, Registry, Scope, Source, Span, WriteOptions, codes,
+    ReadOptions, Registry, Scope, Source, Span, Traits, codes,
 };
 use puzzlepipe_vexed::Notation;
 
@@ -132,8 +132,11 @@ impl Format for Vxl {
         &[KVEXED]
     }
 
-    fn wants_second_solution(&self, options: &WriteOptions) -> bool {
-        options.is_on(&KVEXED)
+    fn traits(&self) -> Traits {
+        Traits {
+            second_solution: Some(&KVEXED),
+            ..Traits::USUAL
+        }
     }
 
     fn sniff(&self, source: &Source) -> u8 {

@@ -4,13 +4,13 @@ use std::fmt::Write;
 
 use puzzlepipe_api::text::{count, list, misspelling_of, printable, quoted};
 use puzzlepipe_api::{
-    Call, Command, Diagnostic, Game, Meter, OptionValues, Outcome, Request, RunError, interrupted,
+    Call, Command, Diagnostic, Game, Meter, OptionValues, Outcome, Request, RunError,
 };
 
 use super::attempt::Attempt;
 use crate::hidden::{Advice, lacking};
 use crate::options::RULE;
-use crate::{HIDDEN, Tubes};
+use crate::{HIDDEN, Rule, Tubes};
 
 pub(crate) const ASSIST: Command = Command::new(
     "assist",
@@ -193,7 +193,7 @@ fn first_level(call: &Call) -> Result<Option<Tubes>, RunError> {
     let under_rule = call
         .options
         .choice(&RULE)
-        .and_then(|rule| start.under_rule(rule));
+        .and_then(|rule| start.played_by(Rule::named(rule)?));
     Ok(Some(under_rule.unwrap_or(start.clone())))
 }
 
@@ -204,7 +204,11 @@ fn run(call: &Call) -> Result<(), RunError> {
     let budget = call.budget(Tubes::INFO.default_states);
     // The last is the present. The others are what `undo` goes back to.
     let mut history = vec![Attempt::new(start)];
-    while let Some(mut attempt) = history.last().cloned().filter(|_| !interrupted()) {
+    while let Some(mut attempt) = history
+        .last()
+        .cloned()
+        .filter(|_| !call.context.is_interrupted())
+    {
         let position = attempt
             .position()
             .map_err(|error| RunError::Usage(error.message.into()))?;

@@ -2,7 +2,7 @@
 
 use puzzlepipe_api::{
     Budget, Call, Command, Game, Host, Meter, OptionValues, Options, PluginOption, Request,
-    RunError, interrupted,
+    RunError,
 };
 use puzzlepipe_search::{Estimate, Rng};
 use rayon::prelude::*;
@@ -112,10 +112,10 @@ fn run(call: &Call) -> Result<(), RunError> {
     let deals = (0..count as usize)
         .into_par_iter()
         .with_max_len(1)
-        .filter(|_| !interrupted());
+        .filter(|_| !call.context.is_interrupted());
     let tries: Vec<f64> = deals.filter_map(play).collect();
     progress.end();
-    if interrupted() {
+    if call.context.is_interrupted() {
         return Err(RunError::Interrupted);
     } else if tries.is_empty() {
         return Err(RunError::Usage(

@@ -22,7 +22,9 @@ use crate::{HIDDEN, Move, Tubes};
 /// What to do next.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Advice {
-    /// They end with the first move that uncovers a hidden ball.
+    /// They end with the first move that uncovers a hidden ball. They are stored as the outcome's
+    /// own `moves`.
+    #[serde(skip)]
     pub moves: String,
     /// The tube in which that ball lies, from 1; `None` if the moves win or lose without uncovering
     /// one.
@@ -71,12 +73,15 @@ impl fmt::Display for Advice {
 fn advice(moves: &[Move], uncovers: Option<usize>, win: Option<f64>) -> Outcome {
     let moves: Vec<String> = moves.iter().map(Move::to_string).collect();
     let win = win.map(|chance| (chance * 1000.0).ceil() / 1000.0);
-    Outcome::advising(Advice {
-        moves: moves.join(" "),
+    let moves = moves.join(" ");
+    let mut outcome = Outcome::advising(Advice {
+        moves: moves.clone(),
         uncovers,
         win,
         exact: false,
-    })
+    });
+    outcome.moves = Some(moves.into());
+    outcome
 }
 
 /// The first tube, from 1, whose top ball is hidden.

@@ -4,7 +4,7 @@ use std::collections::{HashSet, VecDeque};
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use puzzlepipe_api::{Budget, Game, MemoryPool, Puzzle, Status, Verdict};
+use puzzlepipe_api::{Budget, Game, MemoryPool, Options, Puzzle, Status, Verdict};
 use puzzlepipe_search::Rng;
 
 use super::tube_set::TubeSet;
@@ -119,8 +119,8 @@ proptest! {
         assert_replays(&outcome, &start);
         prop_assert!(start.prune().is_none() || shortest.is_none());
 
-        let mut request = Request::default();
-        request.strategy = Some("dfs");
+        let options = Options::new().with("strategy", "dfs");
+        let request = Request::new(&options);
         let first = start.solve(&request, &mut meter());
         prop_assert!(first.length >= shortest && first.lower_bound <= shortest);
         assert_replays(&first, &start);
@@ -149,7 +149,7 @@ fn deciding_agrees_with_the_other_search_on_larger_puzzles() {
     for seed in 0..400 {
         let (colours, height, empty) = [(6, 4, 1), (8, 3, 1), (12, 4, 2), (10, 6, 2)][seed % 4];
         let start = Tubes::shuffled(colours, height, empty, &mut Rng::new(seed as u64, 0)).unwrap();
-        let layers = Layers::new(&start.under_rule("water").unwrap());
+        let layers = Layers::new(&start.played_by(Rule::Water).unwrap());
         let mut homes = Homes::<16>::new(&layers);
         let path = AStar::new(homes.root(), &meter()).unwrap().run(
             &mut homes,
@@ -215,7 +215,7 @@ fn only_dead_positions_are_taken_for_dead_ends() {
         let mut rng = Rng::new(3, stream);
         let (colours, height, empty) = [(4, 4, 1), (6, 3, 1), (9, 5, 2)][rng.below(3)];
         let start = Tubes::shuffled(colours, height, empty, &mut rng).unwrap();
-        let layers = Layers::new(&start.under_rule("water").unwrap());
+        let layers = Layers::new(&start.played_by(Rule::Water).unwrap());
         let mut homes = Homes::<16>::new(&layers);
         let mut judge = DeadEnds::new(Homes::<16>::new(&layers), &layers, &meter());
         let mut surface = surface::Surface::<u64, 2>::new(&layers, 0);
@@ -272,8 +272,8 @@ fn can_be_cleared(
 
 #[test]
 fn it_counts_the_tubes_that_would_help() {
-    let mut request = Request::default();
-    request.remedy = true;
+    let options = Options::new().with("extra-tubes", true);
+    let request = Request::new(&options);
     let start = tubes("abc/bca/cab", Rule::Ball);
     let extra = start.solve(&request, &mut meter()).details["extra_tubes"]
         .as_u64()

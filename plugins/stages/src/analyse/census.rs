@@ -86,11 +86,11 @@ impl Census {
         let mut expanded = 0;
         let mut room = meter.spend(1);
         while expanded < graph.positions() && room.is_ok() {
-            graph.expand(expanded);
+            let states = graph.expand_counted(expanded);
             let new = graph.positions() as usize - depths.len();
             depths.resize(depths.len() + new, depths[expanded as usize] + 1);
             expanded += 1;
-            room = meter.spend(new as u64);
+            room = meter.spend(states);
             if expanded % 256 == 0 {
                 // The lists below take no more than the graph does.
                 let bytes = Some(2 * graph.bytes()).filter(|_| graph.bytes() < MOST_BYTES);

@@ -19,9 +19,9 @@ use serde::Deserialize;
 use self::budget::Remaining;
 use self::player::Player;
 use self::study::Study;
-use crate::cache::Cache;
+use crate::cache::{self, Cache};
 use crate::options::Seconds;
-use crate::solve::{Job, Solve};
+use crate::solve::{Solve, Solver};
 
 /// Unless a budget is named: the positions to count, and the states for all the work on a level
 /// once it is solved.
@@ -44,7 +44,7 @@ pub struct Analyse {
     pub time_limit: Option<Seconds>,
     /// How many moves the simulated player looks ahead, from 1 to 5; 2 by default.
     pub look_ahead: Option<u32>,
-    /// The seed of that player's choices.
+    /// The seed of the simulated player's choices; 0 by default.
     pub seed: u64,
     /// A folder that keeps results between runs.
     pub cache: Option<PathBuf>,
@@ -60,7 +60,7 @@ impl Analyse {
         &self,
         level: &mut Level,
         named: &Budget,
-        solver: &Job,
+        solver: &Solver,
         cache: &Cache,
     ) -> Result<(), RunError> {
         let host = solver.context.host;
@@ -123,7 +123,7 @@ impl Stage for Analyse {
     const PROVIDES: &'static [Product] =
         &[Product::Outcomes, Product::Solutions, Product::Analyses];
 
-    fn check(&self, _: &[&str], _: Context) -> Result<(), OptionError> {
+    fn check(&self, context: Context) -> Result<(), OptionError> {
         if self
             .look_ahead
             .is_some_and(|moves| !(1..=MOST_LOOK_AHEAD).contains(&moves))
@@ -131,7 +131,7 @@ impl Stage for Analyse {
             let message = format!("`look-ahead` takes whole numbers from 1 to {MOST_LOOK_AHEAD}");
             return Err(OptionError::new("look-ahead", message));
         }
-        Ok(())
+        cache::check(self.cache.as_deref(), context)
     }
 
     fn run(&self, run: &mut Run, context: Context) -> Result<(), RunError> {
@@ -141,7 +141,7 @@ impl Stage for Analyse {
             cache: self.cache.clone(),
             ..Solve::default()
         };
-        let mut solver = solve.job(run, context);
+        let mut solver = solve.solver(run, context);
         let named = Budget {
             states: solver.max_states,
             time: solver.time_limit,

@@ -55,9 +55,8 @@ struct Effort<'a, 'm> {
 impl Effort<'_, '_> {
     /// Lists the moves from `position`, and gives their number.
     fn look_at(&mut self, position: u32, graph: &mut Graph) -> Result<usize, Stop> {
-        let known = graph.positions();
+        self.meter.spend(graph.expand_counted(position))?;
         let moves = graph.expand(position).len();
-        self.meter.spend((graph.positions() - known).into())?;
         let before = self.looks_left;
         self.looks_left = before.checked_sub(1 + moves as u64).ok_or(Stop::States)?;
         // The meter reads the clock only as states are spent.

@@ -109,7 +109,7 @@ impl Stage for Label {
         needs
     }
 
-    fn check(&self, _: &[&str], _: Context) -> Result<(), OptionError> {
+    fn check(&self, _: Context) -> Result<(), OptionError> {
         let filled = fill(self.title.as_deref().unwrap_or_default(), |_| String::new());
         filled
             .map(drop)

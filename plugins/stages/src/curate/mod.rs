@@ -4,10 +4,12 @@ mod label;
 mod pick;
 mod select;
 mod sort;
+mod take;
 
 use puzzlepipe_api::{Context, Level, Need, Pack, Product, Status};
 
 pub use self::label::Label;
+pub use self::pick::Pick;
 pub use self::select::Select;
 pub use self::sort::Sort;
 

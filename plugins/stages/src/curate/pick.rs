@@ -1,58 +1,157 @@
-//! Ways to take a number of levels from many. Each gives the places of those that it takes.
+//! The `pick` stage.
 
-use puzzlepipe_search::Rng;
+use std::ops::RangeInclusive;
 
-/// `wanted` of `count` places, by chance.
-pub(super) fn sample(count: usize, wanted: usize, seed: u64) -> Vec<usize> {
-    let mut places: Vec<usize> = (0..count).collect();
-    Rng::new(seed, 0).shuffle(&mut places);
-    places.truncate(wanted);
-    places.sort_unstable();
-    places
+use puzzlepipe_api::text::quoted;
+use puzzlepipe_api::{Context, Level, Pack, Product, Run, RunError, Stage, StageInfo};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::numbers::Numbers;
+use crate::options::{OneOrMany, one_or_many};
+
+/// Keeps the levels that are named, and the packs that have one. Unlike `select`, it fails if no pack
+/// has one of them.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Pick {
+    /// Only these levels: numbers, ranges or titles, such as `3` or `1-5,9` or `50-`.
+    #[serde(deserialize_with = "one_or_many")]
+    #[schemars(with = "OneOrMany<String>")]
+    level: Vec<String>,
 }
 
-/// `wanted` places whose difficulties rise in steps that are as even as they can be, from the
-/// lowest to the highest.
-pub(super) fn rise(difficulties: &[f64], wanted: usize) -> Vec<usize> {
-    let mut order: Vec<usize> = (0..difficulties.len()).collect();
-    order.sort_by(|&a, &b| difficulties[a].total_cmp(&difficulties[b]));
-    if order.len() <= wanted {
-        return order;
+enum Test {
+    Numbers(RangeInclusive<u32>),
+    /// In lower case.
+    Title(String),
+}
+
+impl Test {
+    fn fits(&self, level: &Level) -> bool {
+        match self {
+            Self::Numbers(range) => range.contains(&level.index),
+            Self::Title(title) => level
+                .title
+                .as_ref()
+                .is_some_and(|own| own.to_lowercase() == *title),
+        }
     }
-    let sorted: Vec<f64> = order.iter().map(|&place| difficulties[place]).collect();
-    let step = (sorted[sorted.len() - 1] - sorted[0]) / wanted.saturating_sub(1).max(1) as f64;
-    let mut taken = Vec::new();
-    let mut first_free = 0;
-    for nth in 0..wanted {
-        let aim = sorted[0] + step * nth as f64;
-        // Enough must be left above it for the rest.
-        let free = &sorted[first_free..=sorted.len() - (wanted - nth)];
-        let above = free
-            .partition_point(|&difficulty| difficulty < aim)
-            .min(free.len() - 1);
-        let is_below_nearer = above > 0 && aim - free[above - 1] <= free[above] - aim;
-        let chosen = first_free + above - usize::from(is_below_nearer);
-        taken.push(order[chosen]);
-        first_free = chosen + 1;
+
+    /// The first reading of `text` that some level fits. A title such as `1-2` comes before the
+    /// range.
+    fn read(text: &str, packs: &[Pack]) -> Option<Self> {
+        let number = text
+            .trim()
+            .parse()
+            .ok()
+            .map(|number| Self::Numbers(number..=number));
+        let title = Self::Title(text.trim().to_lowercase());
+        let range = text.parse().ok().map(|Numbers(range)| Self::Numbers(range));
+        let is_met = |test: &Self| {
+            packs
+                .iter()
+                .flat_map(|pack| &pack.levels)
+                .any(|level| test.fits(level))
+        };
+        [number, Some(title), range]
+            .into_iter()
+            .flatten()
+            .find(is_met)
     }
-    taken
+}
+
+impl Pick {
+    /// Fails if something is asked for that no pack has.
+    fn tests(&self, packs: &[Pack]) -> Result<Vec<Test>, RunError> {
+        let mut tests = Vec::new();
+        for given in &self.level {
+            // A title may have a comma in it.
+            if let Some(test) = Test::read(given, packs) {
+                tests.push(test);
+                continue;
+            }
+            for item in given.split(',') {
+                let missing = || {
+                    RunError::Usage(format!(
+                        "no level has the number or title {}",
+                        quoted(item.trim())
+                    ))
+                };
+                tests.push(Test::read(item, packs).ok_or_else(missing)?);
+            }
+        }
+        Ok(tests)
+    }
+}
+
+impl Stage for Pick {
+    const INFO: &'static StageInfo =
+        &StageInfo::new("pick", "Keep the levels with these numbers or titles");
+    const PROVIDES: &'static [Product] = &[Product::Selection];
+    const IS_QUICK: bool = true;
+
+    fn run(&self, run: &mut Run, _: Context) -> Result<(), RunError> {
+        if run.packs.iter().all(|pack| pack.levels.is_empty()) {
+            return Ok(());
+        }
+        let tests = self.tests(&run.packs)?;
+        for pack in &mut run.packs {
+            pack.levels
+                .retain(|level| tests.iter().any(|test| test.fits(level)));
+        }
+        run.packs
+            .retain(|pack| pack.damaged || !pack.levels.is_empty());
+        Ok(())
+    }
 }
 
 #[cfg(test)]
 mod tests {
+    use std::sync::Arc;
+
+    use puzzlepipe_api::Source;
+
     use super::*;
 
-    #[test]
-    fn a_rise_passes_over_a_crowd_of_easy_levels() {
-        assert_eq!(rise(&[9.0, 0.0, 0.1, 0.2, 3.1, 0.3, 5.8], 4), [1, 4, 6, 0]);
-        assert_eq!(rise(&[0.0, 0.1, 0.2, 9.0], 3), [0, 2, 3]);
-        assert_eq!(rise(&[2.0, 1.0], 5), [1, 0]);
+    fn picked(given: &str) -> Option<Vec<u32>> {
+        let mut pack = Pack::new(Arc::new(Source::new("pack", "")));
+        for title in ["3", "Yes, sir", "1-2", "Last", "1984"] {
+            let mut level = Level::default();
+            level.title = Some(title.to_owned());
+            pack.push(level);
+        }
+        let mut run = Run::default();
+        run.packs.push(pack);
+        let pick = Pick {
+            level: vec![given.to_owned()],
+        };
+        pick.run(
+            &mut run,
+            Context::new(&Default::default(), &Default::default(), &()),
+        )
+        .ok()?;
+        Some(
+            run.packs[0]
+                .levels
+                .iter()
+                .map(|level| level.index)
+                .collect(),
+        )
     }
 
     #[test]
-    fn a_sample_follows_its_seed_and_keeps_the_order() {
-        assert_eq!(sample(100, 5, 1), sample(100, 5, 1));
-        assert_ne!(sample(100, 5, 1), sample(100, 5, 2));
-        assert!(sample(100, 5, 1).is_sorted());
+    fn lists_mix_numbers_ranges_and_titles() {
+        assert_eq!(picked("1, 4-"), Some(vec![1, 4, 5]));
+        assert_eq!(picked("last,2-3"), Some(vec![2, 3, 4]));
+        assert_eq!(picked("1,9"), None);
+    }
+
+    #[test]
+    fn a_number_comes_before_a_title_and_a_title_before_a_list() {
+        assert_eq!(picked("3"), Some(vec![3]));
+        assert_eq!(picked("1984"), Some(vec![5]));
+        assert_eq!(picked("1-2"), Some(vec![3]));
+        assert_eq!(picked("yes, sir"), Some(vec![2]));
     }
 }

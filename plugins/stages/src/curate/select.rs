@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{in_order, not_in_shards, pick, status};
+use super::{in_order, not_in_shards, status, take};
 use crate::numbers::{NotNumbers, Numbers};
 use crate::options::{OneOrMany, one_or_many};
 
@@ -170,14 +170,14 @@ impl Select {
         levels.retain(|level| is_readable(level));
         let mut taken: Vec<usize> = (0..levels.len()).collect();
         if let Some(wanted) = self.sample {
-            taken = pick::sample(levels.len(), wanted.get(), self.seed);
+            taken = take::sample(levels.len(), wanted.get(), self.seed);
         }
         if let Some(wanted) = self.rise {
             let rated = taken
                 .iter()
                 .filter_map(|&place| Some((place, levels[place].difficulty()?)));
             let (places, difficulties): (Vec<_>, Vec<_>) = rated.unzip();
-            taken = pick::rise(&difficulties, wanted.get())
+            taken = take::rise(&difficulties, wanted.get())
                 .into_iter()
                 .map(|nth| places[nth])
                 .collect();
@@ -244,14 +244,12 @@ impl Stage for Select {
         needs
     }
 
-    fn check(&self, _: &[&str], _: Context) -> Result<(), OptionError> {
+    fn check(&self, _: Context) -> Result<(), OptionError> {
         self.filters().map(drop)
     }
 
     fn run(&self, run: &mut Run, _: Context) -> Result<(), RunError> {
-        let filters = self
-            .filters()
-            .map_err(|error| RunError::Usage(error.message))?;
+        let filters = self.filters()?;
         let is_named =
             |pack: &&mut Pack| filters.packs.is_empty() || filters.packs.is_match(&*pack.name());
         let mut packs: Vec<&mut Pack> = run.packs.iter_mut().filter(is_named).collect();

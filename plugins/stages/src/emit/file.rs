@@ -6,7 +6,7 @@ use std::sync::Arc;
 use puzzlepipe_api::emitted::{IndexLine, Origin, Part, WrittenLevel};
 use puzzlepipe_api::text::{PathText, count};
 use puzzlepipe_api::{
-    Context, Cutoff, Diagnostic, MemoryPool, Output, Pack, Run, RunError, Severity, Source,
+    Context, Cutoff, Diagnostic, Field, MemoryPool, Output, Pack, Run, RunError, Severity, Source,
     WriteOptions, codes,
 };
 
@@ -22,7 +22,7 @@ pub(super) struct Draft<'a> {
     context: Context<'a>,
     options: WriteOptions,
     memory: MemoryPool,
-    wants_second_solution: bool,
+
     /// Whether it gets a line in its folder's index.
     is_indexed: bool,
     /// The levels that can't be read or written, by their number in the target, from 0.
@@ -52,7 +52,7 @@ impl<'a> Draft<'a> {
             context,
             options: emit.write_options(context),
             memory: run.memory.clone(),
-            wants_second_solution: emit.wants_second_solution(context),
+
             is_indexed,
             left_out: damaged.map(|(_, number)| number).collect(),
         }
@@ -87,14 +87,26 @@ impl<'a> Draft<'a> {
             *name += &format!(" {part}");
         }
         for (place, number) in self.kept() {
-            let level = &packs[place.pack].levels[place.level];
-            view.levels.push(view::level(
-                level,
+            let pack = &packs[place.pack];
+            let wants_second = self
+                .target
+                .format
+                .traits()
+                .wants_second_solution(&self.options);
+            let mut level = view::level(
+                &pack.levels[place.level],
                 number,
                 self.emit.solutions,
                 self.target.format,
-                self.wants_second_solution,
-            ));
+                wants_second,
+            );
+            // A generated solution stands in no file, so nothing is lost if the format has no place for it.
+            if pack.source.is_empty() && !self.target.format.info().holds.contains(&Field::Solution)
+            {
+                level.par = level.effective_par();
+                level.solution = None;
+            }
+            view.levels.push(level);
         }
         view
     }
@@ -103,8 +115,12 @@ impl<'a> Draft<'a> {
         let format = self.target.format;
         let mut out = Output::new(self.options.clone());
         out.memory = self.memory.clone();
+        out.cancel = self.context.host.cancel().clone();
         let view = self.view(packs, &mut out);
-        format.write_on(&view, self.context.host, &mut out)?;
+        match format.hosted() {
+            Some(hosted) => hosted.write_on(&view, self.context.host, &mut out)?,
+            None => format.write(&view, &mut out),
+        }
         let stem = self
             .target
             .path
@@ -138,7 +154,11 @@ impl<'a> Draft<'a> {
         }
         let is_whole = self.left_out.is_empty() && sources.all(|pack| !pack.damaged);
         is_whole
-            || self.target.format.shows_its_source(&self.options)
+            || self
+                .target
+                .format
+                .traits()
+                .is_showing_reading(&self.options)
             || self.emit.skip_bad_levels && self.left_out.len() < self.target.levels.len()
     }
 
@@ -173,7 +193,7 @@ impl<'a> Draft<'a> {
         let name = format.info().name;
         let source = Source::new(&self.target.path, bytes);
         let is_own_kind =
-            format.can_read() && format.sniff(&source).max(format.resembles(&source)) > 0;
+            format.traits().reads && format.sniff(&source).max(format.resembles(&source)) > 0;
         let taken_for = is_own_kind
             .then(|| by_content(&source, self.context.registry))
             .flatten();
@@ -262,7 +282,7 @@ impl<'a> Draft<'a> {
             || format!("nobody can tell what `{}` leaves out", format.info().name).into();
         let dropped = first_loss
             .map(|(_, loss)| loss.message.clone())
-            .or_else(|| format.is_lossy().then(may_lose));
+            .or_else(|| format.traits().is_lossy.then(may_lose));
         for (number, remark) in remarks {
             self.report(number, remark, packs);
         }
@@ -277,11 +297,13 @@ impl<'a> Draft<'a> {
             format: format.info().name,
             options: self.options.clone(),
             parts: self.parts(packs),
-            allow_errors: self.emit.allow_errors || format.shows_its_source(&self.options),
+            allow_errors: self.emit.allow_errors
+                || format.traits().is_showing_reading(&self.options),
             skips_unreadable: self.emit.skip_bad_levels,
             force: self.emit.force || self.context.settings.force,
             dropped,
             exact_line_endings: self.emit.line_ending.is_some(),
+            edited: None,
             is_index: false,
             index_line: written.index_line.map(|text| IndexLine {
                 place: packs[self.target.packs[0]].listed_at,

@@ -8,9 +8,10 @@ mod targets;
 mod view;
 
 use puzzlepipe_api::emitted::Destination;
+use puzzlepipe_api::text::PathText;
 use puzzlepipe_api::{
-    Context, Need, OptionError, PendingFile, Product, Run, RunError, Scope, Stage, StageInfo,
-    interrupted,
+    Access, Context, Need, OptionError, Pack, PendingFile, Product, Run, RunError, Scope, Stage,
+    StageInfo,
 };
 
 use self::file::Draft;
@@ -35,6 +36,7 @@ impl Stage for Emit {
         "Write packs in any format, each to a file or joined into one",
     );
 
+    const PROVIDES: &'static [Product] = &[Product::Files];
     const TAKES: &'static [Scope] = &[Scope::Writing];
 
     fn needs(&self, _: Context) -> Vec<Need> {
@@ -45,13 +47,13 @@ impl Stage for Emit {
         }))
     }
 
-    fn check(&self, _: &[&str], context: Context) -> Result<(), OptionError> {
+    fn check(&self, context: Context) -> Result<(), OptionError> {
         if let Some(name) = &self.format {
             let format = context
                 .registry
                 .format(name)
-                .map_err(|message| OptionError::new("format", message))?;
-            if !format.can_write() {
+                .map_err(OptionError::at("format"))?;
+            if !format.traits().writes {
                 return Err(OptionError::new(
                     "format",
                     format!("the format `{}` can only be read", format.info().name),
@@ -62,7 +64,7 @@ impl Stage for Emit {
             context
                 .registry
                 .game(name)
-                .map_err(|message| OptionError::new("game", message))?;
+                .map_err(OptionError::at("game"))?;
         }
         let pattern = self.pattern()?;
         if self.output.is_empty() {
@@ -83,10 +85,31 @@ impl Stage for Emit {
         if self.name.is_some() && !self.join {
             return Err(OptionError::new(
                 "name",
-                "`name` is for a joined pack: set `join = true`",
+                "`name` is for a joined pack, and needs `join`",
             ));
         }
         context.registry.check_options(&self.options, Self::TAKES)
+    }
+
+    fn check_packs(&self, packs: &[Pack], context: Context) -> Result<(), RunError> {
+        let pattern = self.pattern()?;
+        let targets = targets::plan(self, packs, &pattern, context)?;
+        if let [first, _, ..] = &targets[..]
+            && pattern.is_one_path()
+        {
+            let output = if first.path == *"-" {
+                "standard output".to_owned()
+            } else {
+                first.path.shown()
+            };
+            return Err(RunError::Usage(format!(
+                "{} packs would all be written to {output}; pass `--join` (in a config, `join = true`) to make one pack \
+             of them, or name a file for each, as a folder after `-o` does",
+                targets.len()
+            )));
+        }
+        let mut paths = targets.iter().map(|target| &target.path);
+        paths.try_for_each(|path| context.host.check_access(Access::Read(path)))
     }
 
     fn destination(&self, context: Context) -> Option<Destination> {
@@ -104,14 +127,12 @@ impl Stage for Emit {
     }
 
     fn run(&self, run: &mut Run, context: Context) -> Result<(), RunError> {
-        let pattern = self
-            .pattern()
-            .map_err(|error| RunError::Usage(error.message))?;
+        let pattern = self.pattern()?;
         // Marks the levels that break their game's rules, if no stage has yet.
-        for_each_playable(&mut run.packs, |_, _| {});
+        for_each_playable(&mut run.packs, context, |_, _| {});
         let is_indexed = self.index.unwrap_or(pattern.fills_a_folder()) && self.output != "-";
         for target in targets::plan(self, &run.packs, &pattern, context)? {
-            if interrupted() {
+            if context.is_interrupted() {
                 break;
             }
             let out_of_memory = |_| RunError::Memory {

@@ -2,7 +2,7 @@
 
 use std::num::NonZeroUsize;
 
-use puzzlepipe_api::{Context, Encoding, LineEnding, Options, WriteOptions};
+use puzzlepipe_api::{Context, Encoding, LineEnding, Options, Registry, WriteOptions};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -20,10 +20,10 @@ pub struct Emit {
     pub output: String,
     /// Write only the packs of this game.
     pub game: Option<String>,
-    /// Which solutions and pars are written.
+    /// Which solutions and pars are written: `stored`, `found` or `missing`.
     #[serde(default)]
     pub solutions: Solutions,
-    /// The encoding of text.
+    /// The encoding of text; `utf-8` by default.
     #[serde(default)]
     pub encoding: Encoding,
     /// The end of each line; `lf` by default. Only if it is set does `run --check` tell LF from
@@ -59,19 +59,21 @@ pub struct Emit {
 impl Emit {
     /// How its files are written in this run.
     pub fn write_options(&self, context: Context) -> WriteOptions {
-        let mut options = WriteOptions::new(context.settings.options().over(&self.options));
+        let mut options = WriteOptions::new(context.settings.options.over(&self.options));
         options.encoding = self.encoding;
         options.line_ending = self.line_ending.unwrap_or_default();
         options.substitute = self.substitute;
         options
     }
 
-    /// Whether a format's option asks for a shorter solution beside the stored one.
-    pub fn wants_second_solution(&self, context: Context) -> bool {
-        let options = self.write_options(context);
-        context
-            .registry
-            .formats()
-            .any(|format| format.wants_second_solution(&options))
+    /// The value of `solutions` for a front end that was asked to solve: `found`, unless one of
+    /// `options` asks for a shorter solution beside the stored one.
+    pub fn solutions_when_solved(options: &Options, registry: &Registry) -> &'static str {
+        let mut formats = registry.formats();
+        if formats.any(|format| format.traits().wants_second_solution(options)) {
+            "missing"
+        } else {
+            "found"
+        }
     }
 }

@@ -84,6 +84,11 @@ impl<'a> Pattern<'a> {
             .any(|part| matches!(part, Part::Placeholder(name) if names.contains(name)))
     }
 
+    /// Whether it has no placeholder.
+    pub fn is_one_path(&self) -> bool {
+        !self.has(&PLACEHOLDERS)
+    }
+
     /// Whether it names a file for each level.
     pub fn splits(&self) -> bool {
         self.has(&["level", "title"])

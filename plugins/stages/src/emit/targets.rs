@@ -41,13 +41,13 @@ fn format_for<'a>(
         .or(pack.format.as_deref())
         .unwrap_or_default();
     let format = registry.format(name).map_err(RunError::Usage)?;
-    if !format.can_write() {
+    if !format.traits().writes {
         return Err(RunError::Usage(format!(
             "the format `{name}` can only be read; name another to write"
         )));
     }
     let fits = |format: &&dyn Format| {
-        format.can_write()
+        format.traits().writes
             && format
                 .info()
                 .game

@@ -5,10 +5,10 @@ mod protocol;
 
 use std::sync::Arc;
 
-use puzzlepipe_api::text::{PathText, quoted};
+use puzzlepipe_api::text::PathText;
 use puzzlepipe_api::{
-    Context, Derived, Format, Level, OptionError, Output, Pack, Product, Program, Run, RunError,
-    Severity, Source, Stage, StageInfo, interrupted,
+    Access, Context, Derived, Format, Level, OptionError, Output, Pack, Product, Program, Run,
+    RunError, Severity, Source, Stage, StageInfo,
 };
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -147,18 +147,15 @@ impl Stage for Exec {
 
     const PROVIDES: &'static [Product] = &[Product::ForeignCodes];
 
-    fn check(&self, _: &[&str], context: Context) -> Result<(), OptionError> {
-        match self.command.first() {
-            None => Err(OptionError::new("command", "`command` names no program")),
-            Some(program) if context.settings.no_exec => Err(OptionError::new(
-                "command",
-                format!(
-                    "this stage would run {}, which `--no-exec` forbids",
-                    quoted(program)
-                ),
-            )),
-            Some(_) => Ok(()),
-        }
+    fn check(&self, context: Context) -> Result<(), OptionError> {
+        let program = self
+            .command
+            .first()
+            .ok_or(OptionError::new("command", "`command` names no program"))?;
+        context
+            .host
+            .check_access(Access::Run(program))
+            .map_err(OptionError::at("command"))
     }
 
     fn run(&self, run: &mut Run, context: Context) -> Result<(), RunError> {
@@ -189,7 +186,7 @@ impl Stage for Exec {
                 pack.levels.sort_by_key(|level| level.index);
             }
             match asked {
-                _ if interrupted() => break,
+                _ if context.is_interrupted() => break,
                 Ok(()) => {}
                 Err(problem) => {
                     let problem = format!("on {} {problem}", pack.source.path().shown());

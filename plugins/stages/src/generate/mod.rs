@@ -18,7 +18,7 @@ use crate::memory::MemoryCap;
 use crate::options::Seconds;
 
 /// The states for judging one candidate, unless the user names a count.
-pub const CANDIDATE_STATES: u64 = 500_000;
+const CANDIDATE_STATES: u64 = 500_000;
 
 const MOST_LEVELS: u32 = 1_000_000;
 
@@ -41,10 +41,10 @@ pub struct Generate {
     /// The fewest moves in the shortest solution.
     #[serde(alias = "min-par")]
     pub min_length: Option<u32>,
-    /// The most moves.
+    /// The most moves in the shortest solution.
     #[serde(alias = "max-par")]
     pub max_length: Option<u32>,
-    /// The states for each candidate. One that needs more is passed over.
+    /// The states for each candidate, 500,000 by default. One that needs more is passed over.
     pub max_states: Option<u64>,
     /// Give up if one level takes longer than this to find.
     pub time_limit: Option<Seconds>,
@@ -56,16 +56,14 @@ pub struct Generate {
 
 impl Generate {
     fn generator(&self, registry: &Registry) -> Result<Generator, OptionError> {
-        let game = registry
-            .game(&self.game)
-            .map_err(|message| OptionError::new("game", message))?;
+        let game = registry.game(&self.game).map_err(OptionError::at("game"))?;
         let missing =
             || OptionError::new("game", format!("{} has no generator", quoted(&self.game)));
         game.generator.ok_or_else(missing)
     }
 
     /// Its game's supplies, if it has the options that those need and no other.
-    pub fn supplies(&self, registry: &Registry) -> Result<Vec<Supply>, OptionError> {
+    fn supplies(&self, registry: &Registry) -> Result<Vec<Supply>, OptionError> {
         let generator = self.generator(registry)?;
         for (name, value) in self.options.iter() {
             let Some(option) = generator.options.iter().find(|option| option.name == name) else {
@@ -96,10 +94,10 @@ impl Generate {
 impl Stage for Generate {
     const INFO: &'static StageInfo =
         &StageInfo::new("generate", "Make a seeded pack of new levels");
-    const PROVIDES: &'static [Product] = &[Product::Levels];
+    const PROVIDES: &'static [Product] = &[Product::Levels, Product::Solutions];
     const TAKES: &'static [Scope] = &[Scope::Generating];
 
-    fn check(&self, _: &[&str], context: Context) -> Result<(), OptionError> {
+    fn check(&self, context: Context) -> Result<(), OptionError> {
         if !(1..=MOST_LEVELS).contains(&self.count) {
             return Err(OptionError::new(
                 "count",
@@ -116,9 +114,7 @@ impl Stage for Generate {
     }
 
     fn run(&self, run: &mut Run, context: Context) -> Result<(), RunError> {
-        let supplies = self
-            .supplies(context.registry)
-            .map_err(|error| RunError::Usage(error.message))?;
+        let supplies = self.supplies(context.registry)?;
         let order = Order {
             count: self.count,
             seed: self.seed,

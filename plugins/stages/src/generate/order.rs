@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use puzzlepipe_api::{
     Budget, Context, Keep, Level, MemoryPool, Meter, Pack, Puzzle, Request, RunError, Source,
-    Status, Stop, Supply, Verdict, interrupted,
+    Status, Stop, Supply, Verdict,
 };
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
@@ -145,11 +145,11 @@ impl Order {
         let mut stream = 0;
         let mut failures = 0;
         let mut wasted = 0;
-        while levels.len() < wanted && !interrupted() {
+        while levels.len() < wanted && !context.is_interrupted() {
             let time = self
                 .time_limit
                 .map(|limit| limit.saturating_sub(now().saturating_sub(last_found)));
-            if time == Some(Duration::ZERO) {
+            if time == Some(Duration::ZERO) || context.host.cancel().check() == Err(Stop::Time) {
                 return Err(GiveUp::Time);
             }
             let batch = stream..stream + self.batch((wanted - levels.len()) as u64, failures);
@@ -200,7 +200,7 @@ impl Order {
             .iter()
             .try_for_each(|supply| self.collect(supply, &mut levels, context));
         context.progress.end();
-        if interrupted() {
+        if context.is_interrupted() {
             return Err(RunError::Interrupted);
         }
         collected.map_err(|cause| {

@@ -72,13 +72,19 @@ impl Excluded {
     }
 
     /// Whether one names `file`, or a folder that it is in.
-    fn has(&self, file: &Path, base: &Path) -> bool {
-        let is_match = |glob: &GlobMatcher| {
-            let from_base = without_dots(file.strip_prefix(base).unwrap_or(file));
-            from_base.ancestors().any(|path| glob.is_match(path))
-        };
-        self.0.iter().any(is_match)
+    fn has(&self, file: &Path) -> bool {
+        self.0
+            .iter()
+            .any(|glob| file.ancestors().any(|path| glob.is_match(path)))
     }
+}
+
+/// The folders of a glob before its first wildcard; all of a path that has none.
+pub fn before_wildcards(input: &Path) -> PathBuf {
+    input
+        .components()
+        .take_while(|part| !is_pattern(part))
+        .collect()
 }
 
 /// Where to look for the files of an input that is a folder or a glob.
@@ -103,10 +109,7 @@ impl Search {
             Ok(_) => return None,
             Err(_) => {}
         }
-        let plain: PathBuf = input
-            .components()
-            .take_while(|part| !is_pattern(part))
-            .collect();
+        let plain = before_wildcards(input);
         let pattern = input
             .strip_prefix(&plain)
             .ok()
@@ -128,10 +131,8 @@ impl Search {
     }
 
     /// Why the name of `file` rules it out, if it does.
-    fn passed_by_name(&self, file: &Path, excluded: &Excluded, context: Context) -> Option<Passed> {
-        if excluded.has(&self.folder.join(file), &context.settings.base) {
-            Some(Passed::Excluded)
-        } else if self.asks_for(file) {
+    fn passed_by_name(&self, file: &Path, context: Context) -> Option<Passed> {
+        if self.asks_for(file) {
             None
         } else if passing::is_backup(file) {
             Some(Passed::Backup)
@@ -148,14 +149,14 @@ impl Search {
     }
 }
 
-/// The files that `input` stands for, and the paths below it that can't be read. `None` if there is
-/// no file at all.
+/// The files that `input`, a path from `base`, stands for, and the paths below it that can't be read.
+/// `None` if there is no file at all.
 pub(super) fn files(
+    base: &Path,
     input: &Path,
     excluded: &Excluded,
     context: Context,
 ) -> Option<Vec<Result<Found, RunError>>> {
-    let base = &context.settings.base;
     let host = context.host;
     let named = |path| {
         Some(vec![Ok(Found {
@@ -177,17 +178,39 @@ pub(super) fn files(
         named: false,
         is_asked_for: search.asks_for(&file),
     };
-    let is_wanted = |file: &PathBuf| {
-        let passed = search.passed_by_name(file, excluded, context);
-        passed
-            .inspect(|passed| passed.trace(&search.folder.join(file)))
-            .is_none()
+    // The folder as the globs of `exclude` would spell it.
+    let [folder, config] =
+        [&search.folder, &context.settings.base].map(|folder| host.resolve(folder));
+    let spelled = search
+        .folder
+        .strip_prefix(&context.settings.base)
+        .ok()
+        .filter(|path| !path.starts_with("..") && path.is_relative());
+    let from_config = without_dots(
+        spelled
+            .or(folder.strip_prefix(config).ok())
+            .unwrap_or(&search.folder),
+    );
+    let is_excluded = |file: &Path| excluded.has(&from_config.join(file));
+    let is_wanted = |file: &Result<PathBuf, RunError>| match file {
+        Ok(file) => {
+            let passed = is_excluded(file)
+                .then_some(Passed::Excluded)
+                .or_else(|| search.passed_by_name(file, context));
+            passed
+                .inspect(|passed| passed.trace(&search.folder.join(file)))
+                .is_none()
+        }
+        Err(RunError::Io { path, .. } | RunError::Forbidden { path, .. }) => {
+            !path.strip_prefix(&search.folder).is_ok_and(is_excluded)
+        }
+        Err(_) => true,
     };
     let mut files = host.unignored_files_in(&search.folder, search.depth);
     files.retain(|file| file.as_ref().map_or(true, |file| search.is_match(file)));
     if files.is_empty() {
         return None;
     }
-    files.retain(|file| file.as_ref().map_or(true, is_wanted));
+    files.retain(is_wanted);
     Some(files.into_iter().map(|file| file.map(found)).collect())
 }

@@ -7,18 +7,18 @@ mod passing;
 mod reader;
 
 use std::collections::HashSet;
-use std::path::PathBuf;
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
 
 use puzzlepipe_api::text::{PathText, list, printable};
 use puzzlepipe_api::{
-    Context, OptionError, Options, PathKind, Product, ReadOptions, Run, RunError, Scope, Source,
-    Stage, StageInfo, codes, interrupted,
+    Access, Context, Input, OptionError, Options, PathKind, Product, ReadOptions, Run, RunError,
+    Scope, Stage, StageInfo, codes,
 };
 use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+pub use self::find::before_wildcards;
 use self::find::{Excluded, Found};
 use self::open::Opened;
 use self::passing::Passed;
@@ -49,15 +49,12 @@ pub struct Parse {
     #[serde(flatten)]
     #[schemars(skip)]
     pub options: Options,
-    /// Inputs that are already in memory.
-    #[serde(skip)]
-    pub sources: Vec<Arc<Source>>,
 }
 
 impl Parse {
     /// A reader with this stage's format and options.
-    pub fn reader<'a>(&'a self, context: Context<'a>) -> Reader<'a> {
-        let options = ReadOptions::new(context.settings.options().over(&self.options));
+    fn reader<'a>(&'a self, context: Context<'a>) -> Reader<'a> {
+        let options = ReadOptions::new(context.settings.options.over(&self.options));
         Reader {
             format: self.format.as_deref(),
             options,
@@ -65,16 +62,29 @@ impl Parse {
         }
     }
 
-    /// Every file that the inputs stand for, each once.
-    fn find(
-        &self,
-        excluded: &Excluded,
-        failures: &mut Vec<RunError>,
-        context: Context,
-    ) -> Vec<Found> {
+    /// The inputs of the run, or else its own, each with the folder that it starts from.
+    fn paths<'a>(&'a self, context: Context<'a>) -> Vec<(&'a Path, &'a Path)> {
+        let settings = context.settings;
+        if settings.inputs.is_empty() {
+            return self
+                .inputs
+                .iter()
+                .map(|input| (&*settings.base, &**input))
+                .collect();
+        }
+        let path = |input: &'a Input| match input {
+            Input::Path(path) => Some((Path::new(""), &**path)),
+            Input::Source(_) => None,
+        };
+        settings.inputs.iter().filter_map(path).collect()
+    }
+
+    /// Every file that the inputs stand for, each once. Fails if the host forbids one.
+    fn find(&self, failures: &mut Vec<RunError>, context: Context) -> Result<Vec<Found>, RunError> {
+        let excluded = Excluded::new(&self.exclude)?;
         let mut files = Vec::new();
-        for input in &self.inputs {
-            let found = find::files(input, excluded, context);
+        for (base, input) in self.paths(context) {
+            let found = find::files(base, input, &excluded, context);
             if found.is_none() {
                 let input = input.to_string_lossy();
                 let advice = if !cfg!(windows) && input.contains('\\') {
@@ -87,7 +97,11 @@ impl Parse {
             }
             for file in found.into_iter().flatten() {
                 match file {
-                    Ok(file) => files.push(file),
+                    Ok(file) => {
+                        context.host.check_access(Access::Read(&file.path))?;
+                        files.push(file);
+                    }
+                    Err(forbidden @ RunError::Forbidden { .. }) => return Err(forbidden),
                     Err(failure) => failures.push(failure),
                 }
             }
@@ -101,7 +115,7 @@ impl Parse {
             }
             seen.insert(context.host.resolve(&file.path))
         });
-        files
+        Ok(files)
     }
 }
 
@@ -114,16 +128,23 @@ impl Stage for Parse {
     const PROVIDES: &'static [Product] = &[Product::Levels];
     const TAKES: &'static [Scope] = &[Scope::Reading, Scope::Playing];
 
-    fn check(&self, _: &[&str], context: Context) -> Result<(), OptionError> {
-        if self.inputs.is_empty() && self.sources.is_empty() {
+    fn check(&self, context: Context) -> Result<(), OptionError> {
+        if self.inputs.is_empty() && context.settings.inputs.is_empty() {
             return Err(OptionError::new("inputs", "`inputs` names no file"));
+        }
+        for (base, input) in self.paths(context) {
+            let path = base.join(before_wildcards(input));
+            context
+                .host
+                .check_access(Access::Read(&path))
+                .map_err(OptionError::at("inputs"))?;
         }
         if let Some(name) = &self.format {
             let format = context
                 .registry
                 .format(name)
-                .map_err(|message| OptionError::new("format", message))?;
-            if !format.can_read() {
+                .map_err(OptionError::at("format"))?;
+            if !format.traits().reads {
                 return Err(OptionError::new(
                     "format",
                     format!("the format `{}` can only be written", format.info().name),
@@ -140,10 +161,9 @@ impl Stage for Parse {
             memory: run.memory.clone(),
             ..self.reader(context)
         };
-        let excluded =
-            Excluded::new(&self.exclude).map_err(|error| RunError::Usage(error.message))?;
-        let files = self.find(&excluded, &mut run.failures, context);
-        let open = |file| (!interrupted()).then(|| open::open(file, &reader, context.host));
+        let files = self.find(&mut run.failures, context)?;
+        let open =
+            |file| (!context.is_interrupted()).then(|| open::open(file, &reader, context.host));
         let opened: Vec<_> = files.par_iter().map(open).collect();
         let mut doubtful = Vec::new();
         for (file, mut pack) in files.iter().zip(opened) {
@@ -173,13 +193,17 @@ impl Stage for Parse {
         run.checked_codes.extend(codes::OF_READING);
         run.failures
             .extend(indexes::read(&mut run.packs[first..], context));
-        let reader = self.reader(context);
-        for source in &self.sources {
-            run.packs
-                .push(reader.read_on(context.host, source.clone())?);
+        for input in &context.settings.inputs {
+            if let Input::Source(source) = input {
+                run.packs
+                    .push(open::read(source.clone(), &reader, context.host)?);
+            }
         }
-        if run.packs.len() == first && run.failures.is_empty() && !interrupted() {
-            let inputs = list(self.inputs.iter().map(|input| input.shown()), 5);
+        if run.packs.len() == first && run.failures.is_empty() && !context.is_interrupted() {
+            let inputs = list(
+                self.paths(context).iter().map(|(_, input)| input.shown()),
+                5,
+            );
             return Err(RunError::Usage(format!(
                 "no input matched: there is no level pack in {inputs}; `-v` lists what was passed over"
             )));

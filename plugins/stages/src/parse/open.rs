@@ -15,6 +15,32 @@ const BYTES_FOR_A_BYTE: usize = 3;
 /// Of a file that is too large to read, this much is looked at to tell whether it is a pack.
 const SNIFFED_BYTES: u64 = 1 << 16;
 
+fn out_of_memory(source: &Source) -> RunError {
+    RunError::Memory {
+        action: "read",
+        path: source.path().to_owned(),
+    }
+}
+
+/// The pack in `source`, if it fits into the reader's memory.
+pub(super) fn read(
+    source: Arc<Source>,
+    reader: &Reader,
+    host: &dyn Host,
+) -> Result<Pack, RunError> {
+    let bytes = BYTES_FOR_A_BYTE * source.binary().map_or(source.text().len(), <[u8]>::len);
+    reader
+        .memory
+        .take(bytes)
+        .map_err(|_| out_of_memory(&source))?;
+    let pack = reader.read_on(host, source)?;
+    if pack.cutoff() == Some(Cutoff::Memory) {
+        reader.memory.give_back(bytes);
+        return Err(out_of_memory(&pack.source));
+    }
+    Ok(pack)
+}
+
 /// What a file turned out to be.
 pub(super) enum Opened {
     Pack(Box<Pack>),
@@ -48,23 +74,10 @@ pub(super) fn open(found: &Found, reader: &Reader, host: &dyn Host) -> Result<Op
         pack.reject(codes::LIMIT_EXCEEDED.says("the file is larger than the limit of 256 MiB"));
         return Ok(Opened::Pack(Box::new(pack)));
     }
-    let out_of_memory = || RunError::Memory {
-        action: "read",
-        path: path.clone(),
-    };
-    if size > most
-        || reader
-            .memory
-            .take(BYTES_FOR_A_BYTE * size as usize)
-            .is_err()
-    {
-        return Err(out_of_memory());
+    if size > most {
+        return Err(out_of_memory(&source));
     }
-    let mut pack = reader.read_on(host, source)?;
-    if pack.cutoff() == Some(Cutoff::Memory) {
-        reader.memory.give_back(BYTES_FOR_A_BYTE * size as usize);
-        return Err(out_of_memory());
-    }
+    let mut pack = read(source, reader, host)?;
     pack.subfolder = found.subfolder.clone();
     Ok(Opened::Pack(Box::new(pack)))
 }

@@ -105,7 +105,7 @@ pub(super) fn check(
 ) -> Result<(), Passed> {
     let path = source.path();
     match format_by_content(source, registry) {
-        Ok(format) if is_asked_for || format.is_found_in_folders() => Ok(()),
+        Ok(format) if is_asked_for || format.traits().is_found_in_folders => Ok(()),
         Ok(_) => Err(Passed::OtherKind),
         Err(Passed::NoFormat | Passed::Doubtful)
             if by_extension(path, registry).next().is_some() =>

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use puzzlepipe_api::text::{self, list};
 use puzzlepipe_api::{
     Cutoff, Diagnostic, Format, Host, Level, MemoryPool, Pack, ReadOptions, Registry, RunError,
-    Source, codes, interrupted,
+    Source, codes,
 };
 use rayon::prelude::*;
 
@@ -32,7 +32,7 @@ pub(super) fn by_extension<'a>(
     registry: &'a Registry,
 ) -> impl Iterator<Item = &'a dyn Format> {
     let extension = extension(path);
-    let readers = registry.formats().filter(|format| format.can_read());
+    let readers = registry.formats().filter(|format| format.traits().reads);
     readers.filter(move |format| format.info().extensions.contains(&extension.as_str()))
 }
 
@@ -45,7 +45,7 @@ struct Rank {
 
 /// The format that is surest of `source`; of equals, the one registered last.
 pub(crate) fn by_content<'a>(source: &Source, registry: &'a Registry) -> Option<&'a dyn Format> {
-    let readers = registry.formats().filter(|format| format.can_read());
+    let readers = registry.formats().filter(|format| format.traits().reads);
     let mut readers: Vec<_> = readers.enumerate().collect();
     // Those that can score highest go first, so that the others can often be skipped.
     readers.sort_by_key(|(_, format)| Reverse(format.highest_score()));
@@ -71,7 +71,7 @@ pub(super) fn most_alike<'a>(
     source: &Source,
     registry: &'a Registry,
 ) -> Option<(u8, &'a dyn Format)> {
-    let readers = registry.formats().filter(|format| format.can_read());
+    let readers = registry.formats().filter(|format| format.traits().reads);
     let scored = readers.map(|format| (format.resembles(source), format));
     scored
         .filter(|(score, _)| *score > 0)
@@ -145,7 +145,7 @@ impl<'a> Reader<'a> {
             let formats = list(
                 self.registry
                     .formats()
-                    .filter(|format| format.can_read())
+                    .filter(|format| format.traits().reads)
                     .map(|format| format.info().name),
                 20,
             );
@@ -173,7 +173,7 @@ impl<'a> Reader<'a> {
         })
     }
 
-    /// The same for a format that may need `host`. An error is about that format, not about the
+    /// The same on a host, which a format may need and which may stop the reading. An error is about that format, not about the
     /// source.
     pub fn read_on(&self, host: &dyn Host, source: Arc<Source>) -> Result<Pack, RunError> {
         let mut pack = Pack::new(source.clone());
@@ -192,8 +192,11 @@ impl<'a> Reader<'a> {
             .and_then(|name| self.registry.game(name).ok())
             .map(|game| game.info);
         pack.read_options = self.options.clone();
-        pack.limit_memory(self.memory.clone());
-        format.read_on(&source, &self.options, self.registry, host, &mut pack)?;
+        pack.limit(self.memory.clone(), host.cancel().clone());
+        match format.hosted() {
+            Some(hosted) => hosted.read_on(&source, self.registry, host, &mut pack)?,
+            None => format.read(&source, &self.options, self.registry, &mut pack),
+        }
 
         if pack.cutoff() == Some(Cutoff::Errors) {
             let message =
@@ -203,7 +206,11 @@ impl<'a> Reader<'a> {
             pack.diagnostics
                 .push(codes::LIMIT_EXCEEDED.says(message).at(last_level));
         }
-        if pack.levels.is_empty() && !pack.damaged && info.game.is_some() && !interrupted() {
+        if pack.levels.is_empty()
+            && !pack.damaged
+            && info.game.is_some()
+            && !host.cancel().is_interrupted()
+        {
             let what = if source.binary().is_some() {
                 "is binary, and has"
             } else {
@@ -216,7 +223,7 @@ impl<'a> Reader<'a> {
         pack.levels.shrink_to_fit();
         pack.levels
             .par_iter_mut()
-            .filter(|_| !interrupted())
+            .filter(|_| !host.cancel().is_interrupted())
             .for_each(check_solutions);
         if let Some(game) = pack
             .game

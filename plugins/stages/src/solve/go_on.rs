@@ -10,15 +10,17 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::Solve;
-use super::job::Job;
+use super::solver::Solver;
 use crate::queue::{label, work_through};
 
 /// Solves each level from the position after some moves. The level then starts there, or, if it is
 /// lost, before the move that lost it.
 #[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct GoOn {
-    /// The moves so far, in the game's notation.
-    pub moves: String,
+    /// Go on from these moves, or find the one that lost the level.
+    #[serde(rename = "after")]
+    moves: String,
 }
 
 /// The move that lost a level.
@@ -31,13 +33,13 @@ struct Loss {
 
 /// Finds the first dead position of `trail`, whose last is dead. All that follow a dead position
 /// are dead, so halving finds it. `None` if the budget leaves it open.
-fn find_loss(trail: &[Puzzle], job: &Job, label: &str) -> Result<Option<Loss>, RunError> {
+fn find_loss(trail: &[Puzzle], solver: &Solver, label: &str) -> Result<Option<Loss>, RunError> {
     let mut first_open = 0;
     let mut first_dead = trail.len() - 1;
     let mut before = None;
     while first_open < first_dead {
         let middle = (first_open + first_dead) / 2;
-        let outcome = job.outcome_of(&trail[middle], label)?;
+        let outcome = solver.outcome_of(&trail[middle], label)?;
         if outcome.is_dead() {
             first_dead = middle;
         } else {
@@ -56,11 +58,13 @@ fn find_loss(trail: &[Puzzle], job: &Job, label: &str) -> Result<Option<Loss>, R
 
 impl GoOn {
     /// The name that the moves have in a diagnostic, in place of a file's.
-    pub const SOURCE: &str = "--after";
+    const SOURCE: &str = "--after";
 
     /// `diagnostic` at its place in the moves.
     fn located(&self, mut diagnostic: Diagnostic, span: Option<Span>) -> Diagnostic {
         diagnostic.span = None;
+        // The help of its code is about files, and a player's moves stand in none.
+        let diagnostic = diagnostic.with_help("");
         let span = span.unwrap_or(Span::new(0..self.moves.len()));
         match Source::new(Self::SOURCE, &*self.moves).locate(span) {
             Some(mut location) => {
@@ -126,9 +130,7 @@ impl GoOn {
             quoted(&before.first_move(&solution).unwrap_or_default()),
             count(length, "move"),
         );
-        outcome
-            .details
-            .insert("instead".to_owned(), solution.into());
+        outcome.instead = Some(solution.into());
         level.conclude(outcome.explained(message));
         if let Some(error) = level.diagnostics.pop_if(|last| last.is(&codes::UNSOLVABLE)) {
             level
@@ -137,7 +139,7 @@ impl GoOn {
         }
     }
 
-    fn go_on(&self, level: &mut Level, job: &Job) -> Result<(), RunError> {
+    fn go_on(&self, level: &mut Level, solver: &Solver) -> Result<(), RunError> {
         let Some(start) = level.playable() else {
             return Ok(());
         };
@@ -146,6 +148,9 @@ impl GoOn {
             self.located(error, span)
         });
         // What the file says of the start is not true of another position.
+        for diagnostic in &mut level.diagnostics {
+            diagnostic.shows_move = None;
+        }
         level.par = None;
         level.shorter = None;
         level.solution = None;
@@ -159,12 +164,12 @@ impl GoOn {
         };
         let label = label(level);
         let reached = &trail[trail.len() - 1];
-        let mut outcome = job.outcome_of(reached, &label)?;
+        let mut outcome = solver.outcome_of(reached, &label)?;
         outcome.details.insert("lost_at".to_owned(), Value::Null);
         level.puzzle = Some(reached.clone());
         if !outcome.is_dead() {
             level.conclude(outcome);
-        } else if let Some(loss) = find_loss(&trail, job, &label)? {
+        } else if let Some(loss) = find_loss(&trail, solver, &label)? {
             self.conclude_lost(level, outcome, loss, &trail, &spans);
         } else {
             level.conclude(outcome.explained(
@@ -196,12 +201,12 @@ impl Stage for GoOn {
             );
             return Err(RunError::Usage(message));
         }
-        let job = Solve::default().job(run, context);
+        let solver = Solve::default().solver(run, context);
         let levels = run.packs.iter_mut().flat_map(|pack| &mut pack.levels);
         context.progress.begin(Solve::INFO.name, 1);
-        let result = work_through(levels, context, |level| self.go_on(level, &job));
+        let result = work_through(levels, context, |level| self.go_on(level, &solver));
         context.progress.end();
-        job.cache.report("searched", run);
+        solver.cache.report("searched", run);
         result
     }
 }

@@ -1,7 +1,7 @@
 //! The `solve` stage.
 
 mod go_on;
-mod job;
+mod solver;
 
 use std::path::PathBuf;
 
@@ -12,8 +12,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 pub use self::go_on::GoOn;
-pub(crate) use self::job::Job;
-use crate::cache::Cache;
+pub(crate) use self::solver::Solver;
+use crate::cache::{self, Cache};
 use crate::levels::apply_rules;
 use crate::memory::MemoryCap;
 use crate::options::{Bytes, Seconds};
@@ -48,7 +48,8 @@ impl Stage for Solve {
     const PROVIDES: &'static [Product] = &[Product::Outcomes, Product::Solutions];
     const TAKES: &'static [Scope] = &[Scope::Playing, Scope::Solving];
 
-    fn check(&self, _: &[&str], context: Context) -> Result<(), OptionError> {
+    fn check(&self, context: Context) -> Result<(), OptionError> {
+        cache::check(self.cache.as_deref(), context)?;
         context.registry.check_options(&self.options, Self::TAKES)
     }
 
@@ -58,14 +59,14 @@ impl Stage for Solve {
 }
 
 impl Solve {
-    pub(crate) fn job<'a>(&self, run: &Run, context: Context<'a>) -> Job<'a> {
+    pub(crate) fn solver<'a>(&self, run: &Run, context: Context<'a>) -> Solver<'a> {
         let settings = context.settings;
         let cap = MemoryCap::new(
             settings.memory.or(self.memory.map(|memory| memory.0)),
             context.host,
         );
-        let given = settings.options().over(&self.options);
-        Job {
+        let given = settings.options.over(&self.options);
+        Solver {
             context,
             audit: self.audit,
             max_states: settings.max_states.or(self.max_states),
@@ -74,29 +75,23 @@ impl Solve {
                 .registry
                 .games()
                 .iter()
-                .map(|game| (game.info.name, game.solving_values(&given)))
+                .map(|game| (game.info.name, given.taken_by(game.options, Scope::Solving)))
                 .collect(),
             memory: cap.for_searches(&run.packs),
             kept_memory: run.memory.clone(),
-            cache: Cache::new(
-                context.host,
-                settings
-                    .cache
-                    .clone()
-                    .or(self.cache.as_ref().map(|folder| settings.base.join(folder))),
-            ),
+            cache: Cache::new(context.host, cache::folder(self.cache.as_deref(), context)),
         }
     }
 
     /// Searches only the levels that are `wanted`.
-    pub fn run_where(
+    pub(crate) fn run_where(
         &self,
         run: &mut Run,
         context: Context,
         wanted: impl Fn(&Pack, &Level) -> bool,
     ) -> Result<(), RunError> {
         apply_rules(&mut run.packs, &self.options, context);
-        let job = self.job(run, context);
+        let solver = self.solver(run, context);
         let mut levels = Vec::new();
         for pack in &mut run.packs {
             let choices: Vec<bool> = pack
@@ -111,8 +106,10 @@ impl Solve {
                 .filter(|(_, is_chosen)| *is_chosen);
             levels.extend(chosen.map(|(level, _)| level));
         }
-        let result = job.search_each(Self::INFO.name, levels, |level| job.solve(level).map(drop));
-        job.cache.report("searched", run);
+        let result = solver.search_each(Self::INFO.name, levels, |level| {
+            solver.solve(level).map(drop)
+        });
+        solver.cache.report("searched", run);
         result
     }
 }

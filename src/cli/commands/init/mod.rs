@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use puzzlepipe_api::text::{PathText, count, list, printable};
 use puzzlepipe_api::{Host, MAX_FILE_BYTES, RunError};
-use puzzlepipe_engine::{Error, config};
+use puzzlepipe_engine::{Error, config, job};
 
 use self::ci::{Forge, Repository};
 use self::packs::Packs;
@@ -112,7 +112,7 @@ impl Setup {
             .replacen("{inputs}", &inputs, 1);
         self.files
             .push((folder.join(config::DEFAULT_NAME), starter));
-        let schema = folder.join(config::SCHEMA_NAME);
+        let schema = folder.join(job::SCHEMA_NAME);
         if !is_taken(&schema) {
             let text = format!("{:#}\n", config::schema(&app.registry));
             self.files.push((schema, text));

@@ -4,12 +4,13 @@
 //! are added later, and those that can't be read yet.
 
 use std::collections::{BTreeMap, HashSet};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use puzzlepipe_api::text::PathText;
-use puzzlepipe_api::{Pack, Registry, Run, Settings};
-use puzzlepipe_engine::{Error, Pipeline};
-use puzzlepipe_stages::{Parse, holds_a_pack};
+use puzzlepipe_api::{Pack, Registry, Run};
+use puzzlepipe_engine::{Error, Job};
+use puzzlepipe_stages::holds_a_pack;
+use serde_json::json;
 
 use crate::cli::app::App;
 
@@ -40,16 +41,11 @@ pub(super) struct Packs {
 
 /// What `parse` would read of `folder`. Files that it can't read are no concern of a new config.
 fn read(folder: &Path, app: &App) -> Result<Run, Error> {
-    let mut settings = Settings::default();
-    settings.base = folder.to_owned();
-    let pipeline = Pipeline::new(&app.registry, settings).reading(Parse {
-        inputs: vec![PathBuf::new()],
-        exclude: BUILT.map(|name| format!("./{name}")).into(),
-        ..Parse::default()
-    })?;
-    let mut run = pipeline.start(&app.disk);
-    _ = pipeline.read(&mut run, pipeline.context(&app.disk, &()));
-    Ok(run)
+    let parse =
+        json!({"type": "parse", "inputs": "", "exclude": BUILT.map(|name| format!("./{name}"))});
+    let mut job = Job::from_json(&json!({"stage": [parse]}), &app.registry)?;
+    job.flags.base = folder.to_owned();
+    Ok(puzzlepipe_engine::run(&job, &app.registry, &app.disk, &())?.run)
 }
 
 /// Whether there is no doubt that `pack` is one. Some table or note may come near a format too.

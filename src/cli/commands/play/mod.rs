@@ -8,31 +8,29 @@ use std::io::{self, IsTerminal};
 use std::time::Duration;
 
 use crossterm::event::{KeyCode, KeyModifiers};
-use puzzlepipe_api::{Budget, Level, RunError};
+use puzzlepipe_api::{Budget, Cancel, Host, Level, RunError};
 use puzzlepipe_engine::Error;
 use puzzlepipe_engine::report::Report;
-use puzzlepipe_engine::report::text::Style;
+use puzzlepipe_engine::report::Style;
+use puzzlepipe_stages::{MemoryCap, Pick};
 
 use self::screen::Screen;
 use self::session::Session;
 use crate::cli::app::App;
 use crate::cli::flags::{Inputs, Limits};
-use crate::cli::pick::Pick;
-use crate::cli::project::{Project, WithoutPath};
-use crate::cli::reports::Reports;
+use crate::cli::reports::print_aside;
 use crate::disk::stdout;
 use crate::exit::Exit;
 
 /// How long a hint or a warning may keep a player waiting, unless a budget is named.
-const PATIENCE: Duration = Duration::from_secs(2);
+const SEARCH_TIME: Duration = Duration::from_secs(2);
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {
     /// Say so as soon as the level is lost
     #[arg(long)]
     warn: bool,
-    #[command(flatten)]
-    pick: Pick,
+
     #[command(flatten)]
     inputs: Inputs,
     #[command(flatten)]
@@ -40,11 +38,11 @@ pub(in crate::cli) struct Args {
 }
 
 /// Takes keys until the player has had enough.
-fn take_keys(session: &mut Session, style: Style) -> io::Result<Exit> {
+fn take_keys(session: &mut Session, style: Style, cancel: &Cancel) -> io::Result<Exit> {
     let screen = Screen::open()?;
     while !session.is_over() {
         screen.draw(&session.screen(style).unwrap_or_default())?;
-        let Some(key) = screen.key()? else {
+        let Some(key) = screen.key(cancel)? else {
             return Ok(Exit::Interrupted);
         };
         match key.code {
@@ -64,18 +62,12 @@ fn is_for_playing(level: &Level) -> bool {
 }
 
 pub(in crate::cli) fn run(args: Args, app: &App) -> Result<Exit, Error> {
-    let mut settings = args.limits.settings();
-    settings.set_options(app.options.clone());
-    let project = Project::reading(&args.inputs, settings, WithoutPath::FindConfig, app)?;
-    let pipeline = &project.pipeline;
-    let cap = pipeline.memory_cap(&app.disk);
-    app.start_threads(project.jobs, cap)?;
-    let mut run = pipeline.start(&app.disk);
-    pipeline.read(&mut run, pipeline.context(&app.disk, &()))?;
-    if let Some(failure) = run.failures.pop() {
-        return Err(failure.into());
-    }
-    args.pick.among(&run.packs)?.keep(&mut run.packs);
+    let mut job = args
+        .inputs
+        .job_or_nearest(app)?
+        .then_all(app.stage_if_asked::<Pick>());
+    args.limits.apply(&mut job);
+    let mut run = puzzlepipe_engine::run(&job, &app.registry, &app.disk, &())?.completed()?;
     // This reports the levels that break their game's rules.
     run.packs
         .iter_mut()
@@ -87,11 +79,7 @@ pub(in crate::cli) fn run(args: Args, app: &App) -> Result<Exit, Error> {
         .flat_map(|pack| &pack.levels)
         .filter(|level| is_for_playing(level))
         .collect();
-    let exit = Reports::aside().print(
-        &Report::new(&run.packs, &app.registry, &app.disk),
-        false,
-        app,
-    )?;
+    let exit = print_aside(&Report::new(&run.packs, &app.registry, &app.disk), app)?;
     if levels.is_empty() && exit == Exit::Clean {
         return Err(Error::usage(
             "`play` is for games of moves with nothing hidden; `assist` leads through the others",
@@ -105,21 +93,22 @@ pub(in crate::cli) fn run(args: Args, app: &App) -> Result<Exit, Error> {
         ));
     }
 
-    let settings = &pipeline.settings;
+    let settings = &job.flags;
     let budget = Budget {
         states: settings.max_states,
         time: settings
             .time_limit
-            .or(settings.max_states.is_none().then_some(PATIENCE)),
-        memory: cap.for_searches(&run.packs),
+            .or(settings.max_states.is_none().then_some(SEARCH_TIME)),
+        memory: MemoryCap::new(job.memory_cap(), &app.disk).for_searches(&run.packs),
     };
-    let mut session = Session::new(levels, budget, args.warn);
+    let mut session = Session::new(levels, budget, &app.disk, args.warn);
     let exit = take_keys(
         &mut session,
         Style {
             colour: app.terminal.colour_out,
             ..Style::default()
         },
+        app.disk.cancel(),
     );
     stdout::print(&session.record())?;
     Ok(exit.map_err(RunError::reading("the terminal"))?)

@@ -9,7 +9,7 @@ use crossterm::terminal::{
     LeaveAlternateScreen,
 };
 use crossterm::{cursor, execute, queue};
-use puzzlepipe_api::interrupted;
+use puzzlepipe_api::Cancel;
 
 pub(super) struct Screen(());
 
@@ -36,8 +36,8 @@ impl Screen {
     }
 
     /// The next key; `None` after a signal.
-    pub fn key(&self) -> io::Result<Option<KeyEvent>> {
-        while !interrupted() {
+    pub fn key(&self, cancel: &Cancel) -> io::Result<Option<KeyEvent>> {
+        while !cancel.is_interrupted() {
             if event::poll(Duration::from_millis(100))?
                 && let Event::Key(key) = event::read()?
                 && key.kind != KeyEventKind::Release

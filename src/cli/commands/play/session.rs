@@ -2,8 +2,8 @@
 
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 use puzzlepipe_api::text::{count, printable};
-use puzzlepipe_api::{Budget, Level, Meter, Outcome, Request};
-use puzzlepipe_engine::report::text::Style;
+use puzzlepipe_api::{Budget, Host, Level, Meter, Outcome, Request};
+use puzzlepipe_engine::report::Style;
 
 use super::table::{Direction, Table};
 
@@ -12,6 +12,7 @@ pub(super) struct Session<'a> {
     levels: Vec<(&'a Level, Option<Table>)>,
     current: usize,
     budget: Budget,
+    host: &'a dyn Host,
     warns: bool,
     message: String,
 }
@@ -51,12 +52,13 @@ fn progress(level: &Level, table: &Table) -> String {
 const LOST: &str = "The level can't be won from here. Press u to take a move back.";
 
 impl<'a> Session<'a> {
-    pub fn new(levels: Vec<&'a Level>, budget: Budget, warns: bool) -> Self {
+    pub fn new(levels: Vec<&'a Level>, budget: Budget, host: &'a dyn Host, warns: bool) -> Self {
         let levels = levels.into_iter().map(|level| (level, None)).collect();
         let mut session = Self {
             levels,
             current: 0,
             budget,
+            host,
             warns,
             message: String::new(),
         };
@@ -72,7 +74,8 @@ impl<'a> Session<'a> {
 
     fn solve(&mut self) -> Option<Outcome> {
         let position = self.table()?.position().clone();
-        let search = || position.solve(&Request::default(), &mut Meter::new(&self.budget));
+        let search =
+            || position.solve(&Request::default(), &mut Meter::on(self.host, &self.budget));
         Some(position.prune().unwrap_or_else(search))
     }
 

@@ -1,7 +1,7 @@
 //! Whole searches, with any par, budget and number of threads.
 
 use proptest::prelude::*;
-use puzzlepipe_api::{Budget, Game, MemoryPool, Puzzle, Status, Verdict};
+use puzzlepipe_api::{Budget, Game, MemoryPool, Options, Puzzle, Status, Verdict};
 use puzzlepipe_search::Rng;
 
 use super::{board, boards, config, distances, meter};
@@ -53,9 +53,10 @@ proptest! {
     #[test]
     fn every_search_agrees_with_unpruned_search(start in boards(), par in prop::option::of(0..12_u32)) {
         let Some(shortest) = distances(&start).map(|distances| distances[&start]) else { return Ok(()) };
-        for strategy in [None, Some("bfs")] {
-            let mut request = with_par(par);
-            request.strategy = strategy;
+        for strategy in ["default", "bfs"] {
+            let options = Options::new().with("strategy", strategy);
+            let mut request = Request::new(&options);
+            request.par = par;
             prop_assert_eq!(length_of(&start.solve(&request, &mut meter()), &start), shortest);
         }
         let wide = Solver::<U256, 6>::solve(Engine::new(&start, (0, 0)), &with_par(par), &mut meter());
@@ -71,8 +72,8 @@ proptest! {
     #[test]
     fn skipping_commuting_moves_loses_nothing(seed: u64) {
         let Some(start) = Recipe { width: 8, height: 4, colours: 3 }.sample(&mut Rng::new(seed, 0)) else { return Ok(()) };
-        let mut request = Request::default();
-        request.strategy = Some("bfs");
+        let options = Options::new().with("strategy", "bfs");
+        let request = Request::new(&options);
         let unordered = start.solve(&request, &mut Meter::new(&Budget::states(30_000)));
         if let Some(shortest) = unordered.length {
             for par in [None, Some(shortest.saturating_sub(2)), Some(shortest), Some(shortest + 1), Some(u32::MAX)] {

@@ -9,7 +9,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use puzzlepipe_api::text::printable;
-use puzzlepipe_api::{Call, Command, OptionValues, PluginOption, RunError, interrupted};
+use puzzlepipe_api::{Call, Command, OptionValues, PluginOption, RunError};
 
 use self::request::Request;
 use self::session::Session;
@@ -76,7 +76,7 @@ fn run(call: &Call) -> Result<(), RunError> {
         session.set_level(Some(level as u8));
     }
     let mut reply = session.show();
-    while !interrupted() {
+    while !call.context.is_interrupted() {
         call.console.print(&reply)?;
         let Some(line) = call.console.read_line("> ")? else {
             break;

@@ -7,7 +7,6 @@ use std::collections::BTreeMap;
 use puzzlepipe_api::text::PathText;
 use puzzlepipe_api::{
     Budget, Call, Command, Host, Meter, OptionValues, Options, Pack, PluginOption, RunError,
-    interrupted,
 };
 use puzzlepipe_search::Rng;
 use rayon::prelude::*;
@@ -141,7 +140,7 @@ fn run(call: &Call) -> Result<(), RunError> {
     let budget = call.budget(DEFAULT_STATES);
     let progress = call.context.progress;
     let play_one = |(round, deal): &(Round, Deal)| {
-        let played = (!interrupted()).then(|| {
+        let played = (!call.context.is_interrupted()).then(|| {
             play(
                 *round,
                 deal,
@@ -151,7 +150,7 @@ fn run(call: &Call) -> Result<(), RunError> {
             )
         });
         progress.advance("");
-        played.filter(|_| !interrupted())
+        played.filter(|_| !call.context.is_interrupted())
     };
     progress.begin("simulate", deals.len());
     let mut by_level: BTreeMap<_, Vec<_>> = BTreeMap::new();

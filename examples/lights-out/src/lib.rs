@@ -1,0 +1,21 @@
+//! One more game, format, stage and diagnostic code for puzzlepipe.
+//!
+//! In Lights Out, pressing one of nine lights flips it and its neighbours, and all must go out.
+
+mod format;
+mod game;
+mod search;
+mod stage;
+
+use puzzlepipe::api::Registry;
+
+/// Adds them all to `registry`.
+pub fn plugins(registry: Registry) -> Registry {
+    registry
+        .with_game::<game::Lights>()
+        .with_format(format::Lines)
+        .with_stage::<stage::NeedTitles>()
+        .with_code(&stage::UNTITLED)
+}
+
+puzzlepipe::web_module!(plugins);

@@ -1,4 +1,0 @@
-//! Plain shapes, and painting them.
-
-pub(crate) mod raster;
-pub(crate) mod scene;

@@ -1,0 +1,86 @@
+//! What the stages of a pipeline pass along.
+
+use std::collections::{HashMap, HashSet};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crate::emitted::{Edited, Origin};
+use crate::{Code, MemoryPool, Pack, RunError, Source};
+
+/// A file to write once every stage has succeeded, unless the pack that it comes from has an error.
+#[derive(Debug)]
+pub struct PendingFile {
+    /// Where; `-` for standard output.
+    pub path: PathBuf,
+    /// What.
+    pub bytes: Vec<u8>,
+    /// The input that it was made from.
+    pub from: Arc<Source>,
+}
+
+/// How far the stages of a run came.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub enum Ending {
+    /// Every stage ran to its end.
+    #[default]
+    Finished,
+    /// An input could not be read, so the slow stages were left out.
+    Shortened,
+    /// A stage failed.
+    Failed(RunError),
+    /// The user stopped the run.
+    Interrupted,
+    /// Likewise, before all inputs were known. Nobody can then say that a report would not replace
+    /// one.
+    InterruptedWhileReading,
+}
+
+/// The packs of a run, and what is to be written and said.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct Run {
+    /// The packs, in the order of the inputs.
+    pub packs: Vec<Pack>,
+    /// The files to write.
+    pub files: Vec<PendingFile>,
+    /// Inputs that could not be opened. The run then writes no pack, and exits 2.
+    pub failures: Vec<RunError>,
+    /// Lines for standard error that are about the run, not the packs.
+    pub remarks: Vec<String>,
+    /// Like `remarks`, but shown even under `--quiet`.
+    pub warnings: Vec<String>,
+    /// The files that were passed over though they have something of a pack, such as its extension.
+    pub passed_over: Vec<PathBuf>,
+    /// The codes that the stages have looked for in every level. A baseline's entry under such a
+    /// code is stale if it excuses nothing.
+    pub checked_codes: Vec<&'static Code>,
+    /// How many diagnostics the baseline has excused.
+    pub excused: usize,
+    /// How far the stages came.
+    pub ending: Ending,
+    /// The memory that is left for packs, their outcomes and their files.
+    #[doc(hidden)]
+    pub memory: MemoryPool,
+    /// How each file of `emit` and `fix` was made, also those that could not be.
+    #[doc(hidden)]
+    pub origins: HashMap<PathBuf, Origin>,
+    /// Those of `files` that are new versions of something that the run has read.
+    #[doc(hidden)]
+    pub updates: HashSet<PathBuf>,
+}
+
+impl Run {
+    /// Those of its files that are inputs with some spans replaced.
+    #[doc(hidden)]
+    pub fn edited_files(&self) -> impl Iterator<Item = &Edited> {
+        self.files
+            .iter()
+            .filter_map(|file| self.origins.get(&file.path)?.edited.as_ref())
+    }
+
+    /// Whether every input was read, and every stage ran to its end.
+    pub fn is_complete(&self) -> bool {
+        matches!(self.ending, Ending::Finished) && self.failures.is_empty()
+    }
+}

@@ -1,0 +1,104 @@
+//! `fix`: mends solutions and pars where they stand, and reports what is left.
+
+use puzzlepipe_api::text::count;
+use puzzlepipe_api::{Run, RunError};
+use puzzlepipe_engine::Error;
+use puzzlepipe_engine::job::Mode;
+use puzzlepipe_engine::report::Form;
+use puzzlepipe_stages::Fix;
+
+use crate::cli::app::App;
+use crate::cli::flags::{Inputs, Judging, Reporting, Searching};
+use crate::cli::reports::{self, Display, printed_forms};
+use crate::cli::unified_diff::unified;
+use crate::disk::{is_stream, stdout};
+use crate::exit::Exit;
+
+#[derive(clap::Args)]
+pub(in crate::cli) struct Args {
+    /// Show the changes, and write nothing
+    #[arg(long)]
+    diff: bool,
+    #[command(flatten)]
+    inputs: Inputs,
+    #[command(flatten)]
+    searching: Searching,
+    #[command(flatten)]
+    reporting: Reporting,
+    #[command(flatten)]
+    judging: Judging,
+}
+
+/// `3 levels in 2 files`.
+fn extent(run: &Run) -> String {
+    let levels: usize = run.edited_files().map(|file| file.log.len()).sum();
+    format!(
+        "{} in {}",
+        count(levels, "level"),
+        count(run.edited_files().count(), "file")
+    )
+}
+
+fn print_diff(run: &Run, app: &App) -> Result<(), RunError> {
+    stdout::print(
+        &run.edited_files()
+            .map(|file| unified(&file.before, &file.edits))
+            .collect::<String>(),
+    )?;
+    app.terminal
+        .remark(format!("{} would be mended", extent(run)));
+    Ok(())
+}
+
+/// Says what was mended: above the text report, or on standard error if a program reads the report.
+fn print_log(run: &Run, is_for_people: bool, app: &App) -> Result<(), RunError> {
+    let lines = run
+        .edited_files()
+        .flat_map(|file| file.log.clone())
+        .chain([format!("Mended {}.", extent(run))]);
+    if is_for_people && !app.terminal.is_quiet {
+        return stdout::print(&lines.map(|line| line + "\n").collect::<String>());
+    }
+    lines.for_each(|line| app.terminal.remark(line));
+    Ok(())
+}
+
+pub(in crate::cli) fn run(args: Args, app: &App) -> Result<Exit, Error> {
+    let mut job = args
+        .inputs
+        .job_or_nearest(app)?
+        .checking(app.checks([app.stage::<Fix>()]));
+    args.searching.apply(&mut job, app);
+    args.reporting.apply(&mut job, app);
+    args.judging.apply(&mut job, app)?;
+    if args.diff {
+        job.mode = Mode::Preview;
+    } else if args
+        .inputs
+        .paths
+        .iter()
+        .any(|path| *path == *"-" || is_stream(path))
+    {
+        return Err(Error::usage(
+            "`fix` edits files in place, so it can't take standard input or a pipe; `--diff` can",
+        ));
+    }
+    let finished = reports::run(&mut job, app)?;
+    let has_changes = !finished.run.files.is_empty();
+    let display = Display {
+        is_stdout_taken: args.diff,
+        ..Display::unfolded(args.reporting.forms.all)
+    };
+    let exit = display.present(&job, finished, app, |run| {
+        if args.diff {
+            print_diff(run, app)
+        } else {
+            print_log(run, printed_forms(&job) == [Form::Text], app)
+        }
+    })?;
+    Ok(if args.diff && has_changes {
+        Exit::Errors
+    } else {
+        exit
+    })
+}

@@ -1,0 +1,154 @@
+//! Keeping a config that is not trusted inside its project.
+//!
+//! The [`Disk`](super::Disk) asks here before it touches any path or starts any program, so no stage
+//! can forget to.
+
+use std::path::{self, Component, Path, PathBuf};
+
+use puzzlepipe_api::text::quoted;
+use puzzlepipe_api::{Access, RunError};
+
+use super::git::work_tree;
+use super::paths::resolve;
+
+/// Why a config is not trusted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Distrust {
+    /// The user has not named it as a config to obey.
+    NotNamed,
+    /// The user has passed `--no-exec`.
+    NoExec,
+}
+
+impl Distrust {
+    /// Ends a sentence about what the config would do.
+    fn reason(self) -> &'static str {
+        match self {
+            Self::NotNamed => {
+                "which only a trusted config may do; if you trust this one, pass `--allow-exec`"
+            }
+            Self::NoExec => "which `--no-exec` forbids",
+        }
+    }
+}
+
+/// What the user has named a path for. That allows nothing else: a cache's folder, say, takes no
+/// output of the config.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    Reading,
+    Writing,
+    Caching,
+}
+
+struct Project {
+    /// The git work tree that holds the config, or else the config's folder.
+    root: PathBuf,
+    distrust: Distrust,
+}
+
+impl Project {
+    /// Whether `path`, which is absolute, lies in the project and outside `.git`.
+    fn holds(&self, path: &Path) -> bool {
+        // Some disks ignore letter case, and Windows ignores dots and spaces at the end of a name.
+        let is_git = |part: &std::ffi::OsStr| {
+            part.to_string_lossy()
+                .trim_end_matches(['.', ' '])
+                .eq_ignore_ascii_case(".git")
+        };
+        path.strip_prefix(&self.root)
+            .is_ok_and(|below| !below.iter().any(is_git))
+    }
+}
+
+/// `path` as an absolute one, with no link followed.
+fn as_spelled(path: &Path) -> PathBuf {
+    let mut spelled = if path.is_relative() {
+        resolve(Path::new("."))
+    } else {
+        PathBuf::new()
+    };
+    for part in path.components() {
+        match part {
+            Component::ParentDir => _ = spelled.pop(),
+            Component::CurDir => {}
+            _ => spelled.push(part),
+        }
+    }
+    path::absolute(&spelled).unwrap_or(spelled)
+}
+
+/// What a run may reach.
+#[derive(Default)]
+pub(crate) struct Trust {
+    /// `None` while there is no config, or a trusted one.
+    project: Option<Project>,
+    /// The files and folders on the command line.
+    named: Vec<(Purpose, PathBuf)>,
+}
+
+impl Trust {
+    /// Confines the run to the project of a config, or with `None` sets it free.
+    pub fn confine(&mut self, config: Option<(&Path, Distrust)>) {
+        self.project = config.map(|(config, distrust)| {
+            let folder = resolve(&Path::new(".").join(config.parent().unwrap_or(config)));
+            Project {
+                root: work_tree(&folder).unwrap_or(&folder).to_owned(),
+                distrust,
+            }
+        });
+    }
+
+    /// Allows a path that the user has named, and all below it.
+    pub fn allow(&mut self, purpose: Purpose, path: &Path) {
+        self.named.push((purpose, path.to_owned()));
+    }
+
+    fn is_named(&self, purpose: Purpose, resolved: &Path, project: &Project) -> bool {
+        self.named.iter().any(|(named_for, named)| {
+            let serves = *named_for == purpose
+                || (*named_for, purpose) == (Purpose::Writing, Purpose::Reading);
+            // A name inside the project allows no more than the project does, since a link in its
+            // place may have come with the checkout.
+            serves && !project.holds(&as_spelled(named)) && resolved.starts_with(resolve(named))
+        })
+    }
+
+    pub fn check(&self, access: Access) -> Result<(), RunError> {
+        let Some(project) = &self.project else {
+            return Ok(());
+        };
+        let reason = project.distrust.reason();
+        let (purpose, path) = match access {
+            Access::Read(path) => (Purpose::Reading, path),
+            Access::Write(path) | Access::WriteBelow(path) => (Purpose::Writing, path),
+            Access::Cache(path) => (Purpose::Caching, path),
+            Access::Run(program) => {
+                return Err(RunError::Usage(format!(
+                    "the config would run {}, {reason}",
+                    quoted(program)
+                )));
+            }
+            _ => {
+                return Err(RunError::Usage(format!(
+                    "the config would reach outside its project, {reason}"
+                )));
+            }
+        };
+        let resolved = resolve(path);
+        let is_stream =
+            path == "-" && purpose != Purpose::Caching && !matches!(access, Access::WriteBelow(_));
+        if is_stream || project.holds(&resolved) || self.is_named(purpose, &resolved, project) {
+            return Ok(());
+        }
+        let place = if resolved.starts_with(&project.root) {
+            "into `.git`"
+        } else {
+            "out of the config's project"
+        };
+        Err(RunError::Forbidden {
+            path: path.to_owned(),
+            reason: format!("leads {place}, {reason}"),
+        })
+    }
+}

@@ -1,0 +1,23 @@
+//! The browser app of puzzlepipe: its files, and the questions that its pages ask of the engine.
+//!
+//! `serve` and the WebAssembly module both only pass JSON to [`Handler::answer`]. Its shapes are
+//! private to the app, whose types are made from [`reply_schema`].
+
+mod add;
+mod catalogue;
+mod compare;
+pub mod files;
+mod fix;
+mod handler;
+mod input;
+#[doc(hidden)]
+pub mod module;
+mod position;
+mod refusal;
+mod results;
+mod stages;
+mod upload;
+mod write;
+
+pub use handler::{Handler, reply_schema};
+pub use refusal::Refusal;

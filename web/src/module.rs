@@ -1,0 +1,97 @@
+//! The engine in WebAssembly. A worker calls `reserve`, writes a question there, calls `answer`, and
+//! reads `length` bytes of the reply.
+//!
+//! Only JSON crosses, so no generator of bindings is needed, whose version would have to match a
+//! program on the builder's machine.
+
+/// Makes a crate of the type `cdylib` the module of the static site, with plugins of its own. It takes
+/// a `fn(Registry) -> Registry` that adds them. For any target but WebAssembly it gives nothing.
+#[macro_export]
+macro_rules! web_module {
+    ($plugins:expr) => {
+        #[cfg(target_family = "wasm")]
+        #[allow(
+            unsafe_code,
+            reason = "these are the module's only symbols, so their names can't clash"
+        )]
+        const _: () = {
+            #[unsafe(no_mangle)]
+            extern "C" fn reserve(bytes: usize) -> *mut u8 {
+                $crate::module::worker::reserve(bytes)
+            }
+
+            #[unsafe(no_mangle)]
+            extern "C" fn answer() -> *const u8 {
+                $crate::module::worker::answer($plugins)
+            }
+
+            #[unsafe(no_mangle)]
+            extern "C" fn length() -> usize {
+                $crate::module::worker::length()
+            }
+        };
+    };
+}
+
+#[cfg(target_family = "wasm")]
+#[expect(unsafe_code, reason = "`now` takes and gives no pointer")]
+pub mod worker {
+    use std::cell::RefCell;
+    use std::sync::OnceLock;
+    use std::time::Duration;
+
+    use puzzlepipe_api::{Host, Registry};
+    use serde_json::json;
+
+    use crate::Handler;
+
+    /// Phones end a tab that takes much more.
+    const MEMORY: u64 = 768 << 20;
+
+    static REGISTRY: OnceLock<Registry> = OnceLock::new();
+
+    thread_local! {
+        /// The question, and then its reply.
+        static MESSAGE: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
+    }
+
+    #[link(wasm_import_module = "host")]
+    unsafe extern "C" {
+        /// Milliseconds since the worker began.
+        safe fn now() -> f64;
+    }
+
+    struct Worker;
+
+    impl Host for Worker {
+        fn now(&self) -> Duration {
+            Duration::try_from_secs_f64(now() / 1000.0).unwrap_or_default()
+        }
+    }
+
+    /// The address of room for a question of this many bytes.
+    pub fn reserve(bytes: usize) -> *mut u8 {
+        MESSAGE.set(vec![0; bytes]);
+        MESSAGE.with_borrow_mut(Vec::as_mut_ptr)
+    }
+
+    /// Answers the question, and gives the address of the reply.
+    pub fn answer(plugins: fn(Registry) -> Registry) -> *const u8 {
+        let registry = REGISTRY.get_or_init(|| plugins(puzzlepipe_engine::without_config()));
+        let reply = Handler {
+            registry,
+            host: &Worker,
+            memory: MEMORY,
+        }
+        .answer(&MESSAGE.take());
+        let reply =
+            reply.unwrap_or_else(|refusal| json!({"error": refusal.to_string()}).to_string());
+        MESSAGE.set(reply.into_bytes());
+        MESSAGE.with_borrow(Vec::as_ptr)
+    }
+
+    /// The bytes of the reply.
+    pub fn length() -> usize {
+        MESSAGE.with_borrow(Vec::len)
+    }
+}

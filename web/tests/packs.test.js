@@ -1,0 +1,121 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+import { downloaded, everywhere, hosts, look, open, openApp, press, see } from "./harness.js";
+
+const VEXED = readFileSync("fixtures/packs/vexed.ini", "utf8");
+
+const give = (page, files) =>
+  page
+    .getByLabel("Open files")
+    .setInputFiles(
+      Object.entries(files).map(([name, text]) => ({ name, mimeType: "text/plain", buffer: Buffer.from(text) })),
+    );
+const unfold = (page, title) => page.locator("summary", { hasText: title }).click();
+
+everywhere("a pack is solved and downloaded with its solutions", "#packs", async (page, look) => {
+  await look("packs-blank");
+  await give(page, { "mine.txt": "First;a..a;9\nSecond;b...b;3\n" });
+  await see(page, "2 levels in 1 pack: no errors");
+  await press(page, "Solve");
+  await see(page, "par-beatable");
+  await page.reload();
+  await see(page, "Found: 0 of 2");
+  await unfold(page, "Download");
+  await page.getByLabel("Format", { exact: true }).selectOption("palm");
+  await page.getByLabel("With the solutions found").check();
+  const { name, bytes } = await downloaded(page, "Download the packs");
+  assert.equal(name, "mine.ini");
+  assert.equal(String(bytes).match(/^solution=\w+/gm).length, 2);
+  await look("packs");
+
+  await press(page, "mine.txt");
+  await page.getByLabel("The text of mine.txt").fill("Third;c....c;4\n");
+  await see(page, "1 level in 1 pack");
+  assert.equal(await page.getByText("Found:").count(), 0);
+});
+
+test("a folder is analysed, and comes back as an archive", async (context) => {
+  const page = await openApp(context, "#packs");
+  await page.getByLabel("Open a folder").setInputFiles("fixtures/packs");
+  await see(page, "9 levels in 3 packs: no errors");
+  await press(page, "Analyse");
+  await see(page, "The curve of vexed.ini");
+  await page.getByRole("link", { name: "Long Drop" }).click();
+  await unfold(page, "Options");
+  await look(page, "packs-analysed");
+  await unfold(page, "Download");
+  await page.getByLabel("Format", { exact: true }).selectOption("json");
+  const { name, bytes } = await downloaded(page, "Download the packs");
+  assert.equal(name, "packs.zip");
+  for (const file of ["ballsort.json", "rounds.json", "vexed.json"]) assert.ok(bytes.includes(file), file);
+});
+
+test("a pack is compared and mended", async (context) => {
+  const page = await openApp(context, "#packs");
+  await give(page, {
+    "old.ini": VEXED,
+    "new.ini": VEXED.replace("cDEbHbGeHcFeGe", "cDEbHbaA").replace("Landslide", "<b>Slide</b>"),
+  });
+  await see(page, "solution-illegal-move");
+  await unfold(page, "Compare");
+  await page.getByLabel("Old", { exact: true }).selectOption("old.ini");
+  await page.getByLabel("New", { exact: true }).selectOption("new.ini");
+  await page.locator(".changes").getByText("<b>Slide</b>").waitFor();
+  await look(page, "packs-compared");
+  await unfold(page, "Fix");
+  await press(page, "Fix the files");
+  await see(page, "8 levels in 2 packs: no errors");
+});
+
+test("a message names a control, and the control mends it", async (context) => {
+  const page = await openApp(context, "#packs");
+  await give(page, { "level.json": "[[1,2],[2,1]]" });
+  await see(page, "“Empty”");
+  assert.doesNotMatch(await page.locator("main .run").textContent(), /--\w/);
+  await unfold(page, "Options");
+  await page.getByLabel("Empty", { exact: true }).fill("2");
+  await see(page, "1 level in 1 pack: no errors");
+});
+
+test("a failed request can be tried again", async (context) => {
+  const page = await open(context, `${hosts.serve}packs`);
+  await see(page, "Drop files or a folder here");
+  await page.waitForLoadState("networkidle");
+  await page.route("**/api/app", (route) => route.abort());
+  await give(page, { "vexed.ini": VEXED });
+  await see(page, "can't be reached");
+  await page.unroute("**/api/app");
+  await press(page, "Try again");
+  await see(page, "4 levels in 1 pack");
+});
+
+everywhere("a Vexed level is drawn, played with hints, and added to a pack", "#vexed", async (page, look) => {
+  await see(page, /Solvable in \d+ moves: /);
+  await look("vexed");
+  await press(page, "Clear");
+  await page.getByRole("button", { name: /^Row 6, column 2/ }).click();
+  await see(page, /can't be won|Not a level/);
+  await page.getByRole("button", { name: /^Row 6, column 6/ }).click();
+  await page.reload();
+  await see(page, "Solvable in 3 moves: ");
+  for (const title of ["One", "Two"]) {
+    await page.getByLabel("Title").fill(title);
+    await press(page, "Add to the pack");
+    await see(page, "Added to my-levels.ini");
+  }
+
+  await press(page, "Play it");
+  await page.getByRole("button", { name: "Row 6, column 2: a" }).click();
+  await page.keyboard.press("ArrowRight");
+  await see(page, "1 move");
+  for (const left of ["2 moves", "1 move"]) {
+    await press(page, "Hint");
+    await see(page, `That wins in ${left}`);
+    await look("play");
+    await press(page, "Make that move");
+  }
+  await see(page, "Solved in 3 moves!");
+  await page.getByRole("link", { name: "Packs" }).click();
+  await see(page, "2 levels in 1 pack: no errors");
+});
