@@ -65,12 +65,12 @@ impl Host for Files {
             .collect()
     }
 
-    fn read(&self, path: &Path, most: u64) -> io::Result<Vec<u8>> {
+    fn read(&self, path: &Path, max: u64) -> io::Result<Vec<u8>> {
         let bytes = self
             .0
             .get(&self.resolve(path))
             .ok_or(io::ErrorKind::NotFound)?;
-        Ok(bytes[..most.min(bytes.len() as u64) as usize].to_vec())
+        Ok(bytes[..max.min(bytes.len() as u64) as usize].to_vec())
     }
 }
 
@@ -107,8 +107,8 @@ impl Host for Sandbox<'_> {
         self.files.files_in(folder, depth)
     }
 
-    fn read(&self, path: &Path, most: u64) -> io::Result<Vec<u8>> {
-        self.files.read(path, most)
+    fn read(&self, path: &Path, max: u64) -> io::Result<Vec<u8>> {
+        self.files.read(path, max)
     }
 
     fn run_isolated(&self, task: Isolated) -> Option<Result<Vec<u8>, ProgramError>> {

@@ -18,8 +18,8 @@ pub(crate) fn is_mostly_puzzles(parts: &[Fit]) -> bool {
 }
 
 impl Fit {
-    /// `score` if it is at least `least`, and else 0.
-    pub fn score(self, least: Self, score: u8) -> u8 {
-        if self >= least { score } else { 0 }
+    /// `score` if it is at least `min`, and else 0.
+    pub fn score(self, min: Self, score: u8) -> u8 {
+        if self >= min { score } else { 0 }
     }
 }

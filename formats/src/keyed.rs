@@ -9,7 +9,7 @@ use puzzlepipe_api::{Edit, Extra, Field, Level, Mend, Output, Source, Span};
 use rustc_hash::FxHashSet;
 
 use crate::grammar::{Parsed, before_comment, key_value, parse, unpadded_value};
-use crate::plain::{MOST_KEYS, duplicate_key, line_ending, non_empty, too_many_keys, whole_number};
+use crate::plain::{MAX_KEYS, duplicate_key, line_ending, non_empty, too_many_keys, whole_number};
 
 fn is_key(key: &str) -> bool {
     key.starts_with(char::is_alphabetic)
@@ -33,7 +33,7 @@ pub(crate) fn read_keys(pairs: &[(&str, &str)], source: &Source, level: &mut Lev
     let mut seen = FxHashSet::default();
     for &(key, text) in pairs {
         let name = key.to_lowercase();
-        if seen.len() == MOST_KEYS {
+        if seen.len() == MAX_KEYS {
             return level.reject(too_many_keys().at(source.span(key)));
         }
         if !seen.insert(name.clone()) {

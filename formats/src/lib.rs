@@ -9,6 +9,7 @@ mod keyed;
 mod own;
 
 mod plain;
+mod rank;
 mod record;
 mod vexed;
 mod voltorb;

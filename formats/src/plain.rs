@@ -9,10 +9,10 @@ use crate::grammar::{self, blank_line, comment, parse, trim};
 pub(crate) const SNIFFED_LINES: usize = 200;
 
 /// The most keys in one section, board or object.
-pub(crate) const MOST_KEYS: usize = 100_000;
+pub(crate) const MAX_KEYS: usize = 100_000;
 
 /// No more lines than this are passed over as headings.
-pub(crate) const MOST_HEADINGS: usize = 20;
+pub(crate) const MAX_HEADINGS: usize = 20;
 
 /// The lines that hold something, as they stand.
 pub(crate) fn filled_lines(source: &Source) -> impl Iterator<Item = &str> + Clone {
@@ -101,12 +101,12 @@ pub(crate) fn solve_hint(level: &Level) -> &'static str {
 /// The first paragraphs of a text, for a format that must read some of it to know it. `None` if its
 /// first line is longer than any drawing.
 pub(crate) fn sniffed(source: &Source) -> Option<Source> {
-    const MOST_BYTES: usize = 1 << 14;
+    const MAX_BYTES: usize = 1 << 14;
     let text = source.text();
-    if text.len() <= MOST_BYTES {
+    if text.len() <= MAX_BYTES {
         return Some(Source::new("", text));
     }
-    let start = &text[..text.floor_char_boundary(MOST_BYTES)];
+    let start = &text[..text.floor_char_boundary(MAX_BYTES)];
     let last_gap = text::lines(start)
         .filter(|line| trim(line).is_empty())
         .last();

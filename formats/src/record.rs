@@ -21,7 +21,7 @@ use puzzlepipe_api::{Level, Output};
 use crate::grammar::{Parsed, parse, trim};
 
 /// More than any format has.
-const MOST_FIELDS: usize = 256;
+const MAX_FIELDS: usize = 256;
 
 /// One field.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -131,7 +131,7 @@ impl Separator {
     pub fn record(self, input: &str) -> Parsed<'_, Vec<Field<'_>>> {
         let (input, first) = self.field(input)?;
         let (input, mut fields) =
-            many_m_n(0, MOST_FIELDS, |input| self.next_field(input)).parse(input)?;
+            many_m_n(0, MAX_FIELDS, |input| self.next_field(input)).parse(input)?;
         fields.insert(0, first);
         Ok((input, fields))
     }

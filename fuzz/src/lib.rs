@@ -79,7 +79,7 @@ fn write_and_read_back(pack: &Pack, format: &dyn Format) {
     let mut out = Output::default();
     format.write(pack, &mut out);
     let is_whole = !out
-        .findings
+        .diagnostics
         .iter()
         .any(|(_, found)| found.is_any(&[&codes::UNWRITABLE, &codes::DATA_DROPPED]));
     if let Some(bytes) = out.bytes().filter(|_| is_whole) {
@@ -99,7 +99,7 @@ pub fn reader(format: &str, bytes: &[u8]) {
     for format in REGISTRY.formats() {
         inspect(&pack, format);
     }
-    for (_, diagnostic) in pack.findings() {
+    for (_, diagnostic) in pack.all_diagnostics() {
         diagnostic.location(&pack.source);
     }
     pack.levels.iter_mut().take(3).for_each(play);

@@ -13,20 +13,20 @@ use super::values::large_number;
 const PREFIX: &str = "option:";
 
 /// A range is spelled out, so it must not be endless.
-const MOST_NUMBERS: usize = 100_000;
+const MAX_NUMBERS: usize = 100_000;
 
-/// `1,3-5` as numbers. A range with no end goes up to `most`.
-fn numbers(text: &str, most: u64) -> Option<Vec<u64>> {
+/// `1,3-5` as numbers. A range with no end goes up to `max`.
+fn numbers(text: &str, max: u64) -> Option<Vec<u64>> {
     let mut numbers = Vec::new();
     for item in text.split(',') {
         let Numbers(range) = item.parse().ok()?;
         let first = u64::from(*range.start());
         let last = if *range.end() == u32::MAX {
-            most.max(first)
+            max.max(first)
         } else {
             u64::from(*range.end())
         };
-        numbers.extend((first..=last).take(MOST_NUMBERS));
+        numbers.extend((first..=last).take(MAX_NUMBERS));
     }
     Some(numbers)
 }
@@ -34,7 +34,7 @@ fn numbers(text: &str, most: u64) -> Option<Vec<u64>> {
 fn read(option: &SharedOption, text: &str) -> Result<OptionValue, OptionError> {
     let value = match option.first.kind {
         OptionKind::Number(..) => large_number(text).ok().map(OptionValue::Number),
-        OptionKind::Numbers(_, most) => numbers(text, most).map(OptionValue::Numbers),
+        OptionKind::Numbers(_, max) => numbers(text, max).map(OptionValue::Numbers),
         _ => Some(text.into()).filter(|value| option.check(value).is_ok()),
     };
     let value = value.unwrap_or(OptionValue::Text(text.to_lowercase()));

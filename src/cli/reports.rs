@@ -172,7 +172,7 @@ impl Display {
         let has_diagnostics = report
             .packs
             .iter()
-            .any(|pack| pack.findings().next().is_some());
+            .any(|pack| pack.all_diagnostics().next().is_some());
         let has_text = !is_brief && (has_diagnostics || !self.is_stdout_taken);
         for &form in forms.iter().filter(|&&form| form != Form::Text || has_text) {
             if self.is_stdout_taken {

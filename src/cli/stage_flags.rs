@@ -34,7 +34,12 @@ fn prefix(stage: &str) -> String {
 }
 
 fn flag(stage: &str, option: StageOption) -> Arg {
-    let placeholder = option.name.rsplit('-').next().unwrap_or_default().to_uppercase();
+    let placeholder = option
+        .name
+        .rsplit('-')
+        .next()
+        .unwrap_or_default()
+        .to_uppercase();
     let flag = Arg::new(prefix(stage) + &option.name)
         .long(option.name)
         .visible_aliases(option.aliases);
@@ -47,9 +52,9 @@ fn flag(stage: &str, option: StageOption) -> Arg {
             .value_name("LIST")
             .value_parser(text)
             .action(ArgAction::Append),
-        Kind::Number(least) => flag.value_name("N").value_parser(move |text: &str| {
-            let number = large_number(text).ok().filter(|number| *number >= least);
-            number.map(Value::from).ok_or(BadValue::Number(least))
+        Kind::Number(min) => flag.value_name("N").value_parser(move |text: &str| {
+            let number = large_number(text).ok().filter(|number| *number >= min);
+            number.map(Value::from).ok_or(BadValue::Number(min))
         }),
         Kind::Choice(choices) => {
             let names: Vec<&str> = choices.iter().map(|choice| &*choice.name).collect();

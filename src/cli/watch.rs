@@ -18,7 +18,7 @@ use crate::exit::Exit;
 const CALM: Duration = Duration::from_millis(100);
 
 /// A folder that never calms down is still looked at after this many events.
-const MOST_EVENTS: usize = 200;
+const MAX_EVENTS: usize = 200;
 
 #[derive(Debug, thiserror::Error)]
 enum WatchError {
@@ -50,7 +50,7 @@ fn wait_for_change(disk: &Disk, terminal: Terminal) -> Result<(), WatchError> {
     let mut unseen_events = 1;
     while !disk.cancel().is_interrupted() {
         match events.recv_timeout(CALM) {
-            Ok(()) if unseen_events < MOST_EVENTS => unseen_events += 1,
+            Ok(()) if unseen_events < MAX_EVENTS => unseen_events += 1,
             Err(RecvTimeoutError::Disconnected) => break,
             _ if std::mem::take(&mut unseen_events) > 0 && disk.is_outdated() => break,
             _ => {}

@@ -41,14 +41,14 @@ fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn read_at_most(path: &Path, most: u64) -> io::Result<Vec<u8>> {
+fn read_at_most(path: &Path, max: u64) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     if path == "-" {
-        io::stdin().lock().take(most).read_to_end(&mut bytes)?;
+        io::stdin().lock().take(max).read_to_end(&mut bytes)?;
     } else {
         let file = File::open(path)?;
-        bytes.try_reserve_exact(file.metadata()?.len().min(most) as usize)?;
-        file.take(most).read_to_end(&mut bytes)?;
+        bytes.try_reserve_exact(file.metadata()?.len().min(max) as usize)?;
+        file.take(max).read_to_end(&mut bytes)?;
     }
     Ok(bytes)
 }
@@ -182,16 +182,16 @@ impl Host for Disk {
         locked(&self.ignores).has(&paths::resolve(file), false)
     }
 
-    fn read(&self, path: &Path, most: u64) -> io::Result<Vec<u8>> {
+    fn read(&self, path: &Path, max: u64) -> io::Result<Vec<u8>> {
         self.permit(Access::Read(path))?;
         if let Some(sightings) = &self.sightings {
             sightings.add_file(path);
         }
-        let read = read_at_most(path, most);
+        let read = read_at_most(path, max);
         let whole = read
             .as_deref()
             .ok()
-            .filter(|bytes| (bytes.len() as u64) < most);
+            .filter(|bytes| (bytes.len() as u64) < max);
         // The shell may have put a file on standard input.
         let file = if path == "-" {
             Path::new("/dev/stdin")

@@ -10,7 +10,7 @@ use puzzlepipe_api::{Cancel, RunError};
 use super::paths::resolve;
 
 /// Each lock is an open file, and a process may have only so many.
-const MOST_LOCKS: usize = 200;
+const MAX_LOCKS: usize = 200;
 
 /// Locks on folders, held until it is dropped. The folder is locked and not the file, which is
 /// replaced whole.
@@ -30,7 +30,7 @@ impl FolderLocks {
             _held: Vec::new(),
             made: Vec::new(),
         };
-        for folder in folders.into_iter().take(MOST_LOCKS) {
+        for folder in folders.into_iter().take(MAX_LOCKS) {
             let missing = folder.ancestors().take_while(|ancestor| !ancestor.exists());
             locks.made.splice(..0, missing.map(Path::to_owned));
             fs::create_dir_all(&folder).map_err(RunError::writing(&folder))?;

@@ -9,12 +9,12 @@ pub(super) fn free() -> Option<u64> {
     };
     system.refresh_memory();
     // macOS keeps next to nothing available, and compresses what is idle when more is wanted.
-    let least = if cfg!(target_os = "macos") {
+    let min = if cfg!(target_os = "macos") {
         system.total_memory() / 2
     } else {
         0
     };
-    let of_machine = Some(system.available_memory().max(least)).filter(|&bytes| bytes > 0);
+    let of_machine = Some(system.available_memory().max(min)).filter(|&bytes| bytes > 0);
     [
         of_machine,
         of_control_group(&mut system),

@@ -6,12 +6,12 @@ use std::{fs, io};
 use puzzlepipe_api::RunError;
 
 /// Links are followed no further than the system follows them.
-const MOST_LINKS: u32 = 40;
+const MAX_LINKS: u32 = 40;
 
 /// One spelling for all ways to name a file. Links are followed, also those that lead to nothing
 /// yet.
 pub(super) fn resolve(path: &Path) -> PathBuf {
-    let mut links_left = MOST_LINKS;
+    let mut links_left = MAX_LINKS;
     path.canonicalize().unwrap_or_else(|_| {
         let absolute =
             path::absolute(Path::new(".").join(path)).unwrap_or_else(|_| path.to_owned());

@@ -70,7 +70,7 @@ pub(crate) fn run(
     let address = SocketAddr::new(args.host, args.port);
     let failed =
         |error: std::io::Error| RunError::Usage(format!("can't serve on {address}: {error}"));
-    let most_searches = if args.host.is_loopback() { 64 } else { 8 };
+    let max_searches = if args.host.is_loopback() { 64 } else { 8 };
     let searches = jobs
         .or(std::thread::available_parallelism().ok())
         .map_or(1, NonZeroUsize::get);
@@ -79,7 +79,7 @@ pub(crate) fn run(
         registry.clone(),
         time_limit,
         args.memory.0,
-        searches.min(most_searches),
+        searches.min(max_searches),
     );
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_all()

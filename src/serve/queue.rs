@@ -15,9 +15,9 @@ use super::refusal::Refusal;
 use crate::disk::run_isolated;
 
 /// For all the bodies that are arriving or waiting.
-const MOST_HELD_BYTES: usize = 256 << 20;
+const MAX_HELD_BYTES: usize = 256 << 20;
 /// Whole requests that may wait for their turn at once.
-const MOST_WAITING: usize = 32;
+const MAX_WAITING: usize = 32;
 
 /// For a request's head, and again for its body.
 pub(super) const TIME_TO_SEND: Duration = Duration::from_secs(10);
@@ -77,8 +77,8 @@ impl Queue {
             registry,
             time_limit,
             memory,
-            bytes: Semaphore::new(MOST_HELD_BYTES),
-            waiting: Semaphore::new(MOST_WAITING),
+            bytes: Semaphore::new(MAX_HELD_BYTES),
+            waiting: Semaphore::new(MAX_WAITING),
             searches: Arc::new(Semaphore::new(searches)),
         }
     }
@@ -87,7 +87,7 @@ impl Queue {
     async fn receive(
         &self,
         mut body: Body,
-        most_bytes: usize,
+        max_bytes: usize,
     ) -> Result<(Vec<u8>, SemaphorePermit<'_>), Refusal> {
         let mut bytes = Vec::new();
         let mut room = self.bytes.try_acquire_many(0).map_err(|_| Refusal::Busy)?;
@@ -95,8 +95,8 @@ impl Queue {
             std::future::poll_fn(|context| Pin::new(&mut body).poll_frame(context)).await
         {
             let data = frame.map_err(Refusal::bad)?.into_data().unwrap_or_default();
-            if bytes.len() + data.len() > most_bytes {
-                return Err(Refusal::TooLarge(most_bytes));
+            if bytes.len() + data.len() > max_bytes {
+                return Err(Refusal::TooLarge(max_bytes));
             }
             room.merge(
                 self.bytes
@@ -112,10 +112,10 @@ impl Queue {
     pub async fn answer(
         &self,
         body: Body,
-        most_bytes: usize,
+        max_bytes: usize,
         handler: impl FnOnce(&[u8], &Turn) -> Result<String, Refusal> + Send + 'static,
     ) -> Result<String, Refusal> {
-        let (body, _room) = timeout(TIME_TO_SEND, self.receive(body, most_bytes))
+        let (body, _room) = timeout(TIME_TO_SEND, self.receive(body, max_bytes))
             .await
             .map_err(|_| Refusal::TooSlow)??;
         let waiting = self.waiting.try_acquire().map_err(|_| Refusal::Busy)?;

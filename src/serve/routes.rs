@@ -17,7 +17,7 @@ use super::queue::{Queue, Turn};
 use super::refusal::{self, Refusal};
 use super::{job, run};
 
-const MOST_BODY_BYTES: usize = 2 << 20;
+const MAX_BODY_BYTES: usize = 2 << 20;
 /// For the routes that carry screenshots and folders.
 const MAX_BODY_BYTES_WITH_FILES: usize = 48 << 20;
 
@@ -26,12 +26,12 @@ fn asset(kind: &'static str, text: &'static str) -> MethodRouter<Arc<Queue>> {
 }
 
 fn search(
-    most_bytes: usize,
+    max_bytes: usize,
     handler: impl Fn(&[u8], &Turn) -> Result<String, Refusal> + Copy + Send + Sync + 'static,
 ) -> MethodRouter<Arc<Queue>> {
     post(async move |State(queue): State<Arc<Queue>>, body: Body| {
         queue
-            .answer(body, most_bytes, handler)
+            .answer(body, max_bytes, handler)
             .await
             .map(|answer| refusal::json(StatusCode::OK, answer))
     })
@@ -57,7 +57,7 @@ pub(super) fn router(registry: &Registry, queue: Queue, origins: Origins) -> Rou
         "/api/formats".to_owned(),
         get(async move || refusal::json(StatusCode::OK, formats)),
     );
-    routes.insert("/api/run".to_owned(), search(MOST_BODY_BYTES, run::answer));
+    routes.insert("/api/run".to_owned(), search(MAX_BODY_BYTES, run::answer));
     routes.insert(
         "/api/job".to_owned(),
         search(MAX_BODY_BYTES_WITH_FILES, job::answer),
@@ -74,7 +74,7 @@ pub(super) fn router(registry: &Registry, queue: Queue, origins: Origins) -> Rou
             };
             routes
                 .entry(path.to_owned())
-                .or_insert(search(MOST_BODY_BYTES, of_game));
+                .or_insert(search(MAX_BODY_BYTES, of_game));
         }
     }
     routes

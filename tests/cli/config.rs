@@ -3,9 +3,9 @@ use serde_json::json;
 use crate::harness::{Folder, repository};
 
 #[test]
-fn a_fault_is_shown_at_its_line_before_any_work() {
+fn a_mistake_is_shown_at_its_line_before_any_work() {
     let start = "version = 1\n[[stage]]\ntype = \"parse\"\ninputs = [\"packs\"]\n[[stage]]\ntype = \"emit\"\noutput = \"out/{stem}.{ext}\"\n";
-    let faults = [
+    let mistakes = [
         "[[stage]]\ntype = \"slove\"",
         "[[stage]]\ntype = \"solve\"\nmax_state = 5",
         "[[stage]]\ntype = \"solve\"\nmax-states = \"many\"",
@@ -23,9 +23,9 @@ fn a_fault_is_shown_at_its_line_before_any_work() {
     ];
     let whole = ["version = 2", "[[stage]]\ntype = \"solve\"", ""];
     let mut said = String::new();
-    for config in faults
+    for config in mistakes
         .iter()
-        .map(|fault| format!("{start}{fault}\n"))
+        .map(|mistake| format!("{start}{mistake}\n"))
         .chain(whole.map(String::from))
     {
         let folder = Folder::new();

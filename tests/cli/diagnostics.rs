@@ -36,7 +36,12 @@ fn every_code_has_a_fixture_that_triggers_it() {
             "unclear-picture" => {
                 // No tube has room, as if the empty ones were cut off.
                 let tubes = "empty: 0\nred blue lime\nblue lime red\nlime red blue\n";
-                folder.pipe("convert - --to png -o shot.png --severity unsolvable=off", tubes).ends(0);
+                folder
+                    .pipe(
+                        "convert - --to png -o shot.png --severity unsolvable=off",
+                        tubes,
+                    )
+                    .ends(0);
                 "check shot.png".to_owned()
             }
             "rule-kept" => format!("check bad/{file} --rule water"),

@@ -77,8 +77,7 @@ fn a_database_is_mended_and_a_dead_level_is_still_an_error() {
     folder
         .run("convert bad/solution-illegal-move.ini --to pdb -o pack.pdb --allow-errors")
         .ends(1);
-    folder.run("show pack.pdb")
-        .ends(0);
+    folder.run("show pack.pdb").ends(0);
     folder
         .run("fix pack.pdb")
         .says(0, "Mended 1 level in 1 file");

@@ -25,7 +25,7 @@ fn severities_can_be_changed() {
 }
 
 #[test]
-fn a_baseline_excuses_known_findings_wherever_they_move() {
+fn a_baseline_excuses_known_diagnostics_wherever_they_move() {
     let folder = Folder::new();
     folder
         .write("p/a.txt", "Dead;a.b;1\nBroken;a.?;1\nFine;a.a;1\n")
@@ -75,7 +75,7 @@ fn a_cache_spares_searches_but_is_never_trusted_blindly() {
     second.says(0, "cache: 9 reused, 0 searched");
     assert_eq!(first.out, second.out);
     // A stored solution moves single balls.
-solve("--rule water").says(1, "7 reused, 2 searched");
+    solve("--rule water").says(1, "7 reused, 2 searched");
 
     for shelf in folder.list("kept") {
         for entry in folder

@@ -20,7 +20,7 @@ fn written(pack: &Pack, format: &str) -> Option<Vec<u8>> {
         .unwrap()
         .write(pack, &mut out);
     out.bytes().filter(|_| {
-        !out.findings.iter().any(|(_, diagnostic)| {
+        !out.diagnostics.iter().any(|(_, diagnostic)| {
             diagnostic.is(&codes::UNWRITABLE) || diagnostic.is(&codes::DATA_DROPPED)
         })
     })
@@ -138,7 +138,7 @@ proptest! {
             bytes.truncate(cut.index(2 * length));
             let damaged = read(bytes);
             prop_assert!(damaged.damaged || !damaged.levels.is_empty());
-            for (_, diagnostic) in damaged.findings() {
+            for (_, diagnostic) in damaged.all_diagnostics() {
                 prop_assert!(diagnostic.span.is_none_or(|span| damaged.source.text().get(span.range()).is_some()));
             }
         }

@@ -295,10 +295,16 @@ fn levels_that_look_like_no_puzzle_are_read_back_one_by_one() {
         ),
     ] {
         let written = folder
-            .pipe(&format!("convert - --to {format} --severity unsolvable=off"), pack)
+            .pipe(
+                &format!("convert - --to {format} --severity unsolvable=off"),
+                pack,
+            )
             .ends(0);
         let again = folder
-            .pipe(&format!("convert - --from {format} --to json --severity unsolvable=off"), written)
+            .pipe(
+                &format!("convert - --from {format} --to json --severity unsolvable=off"),
+                written,
+            )
             .json();
         assert_eq!(
             again["levels"].as_array().map(Vec::len),

@@ -51,9 +51,9 @@ export function toggle(label, checked, set) {
  * @param {(value: number) => void} set
  * @returns {Spec}
  */
-export function stepper(label, value, [least, most], set) {
-  const less = button("−", () => set(value - 1), { off: value <= least, "aria-label": `${label}: one less` });
-  const more = button("+", () => set(value + 1), { off: value >= most, "aria-label": `${label}: one more` });
+export function stepper(label, value, [min, max], set) {
+  const less = button("−", () => set(value - 1), { off: value <= min, "aria-label": `${label}: one less` });
+  const more = button("+", () => set(value + 1), { off: value >= max, "aria-label": `${label}: one more` });
   return h(
     "div.stepper",
     { role: "group", "aria-label": label },

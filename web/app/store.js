@@ -38,11 +38,11 @@ export class Store {
   /**
    * @param {string} name
    * @param {State} initial
-   * @param {number} mostUndos
+   * @param {number} maxUndos
    */
-  constructor(name, initial, mostUndos) {
+  constructor(name, initial, maxUndos) {
     this.name = name;
-    this.mostUndos = mostUndos;
+    this.maxUndos = maxUndos;
     this.state = initial;
     /** @type {State[]} */
     this.past = [];
@@ -85,7 +85,7 @@ export class Store {
    * @param {Partial<State>} change
    */
   step(change) {
-    this.past = [...this.past, this.state].slice(-this.mostUndos);
+    this.past = [...this.past, this.state].slice(-this.maxUndos);
     this.save({ past: this.past });
     this.set(change);
   }

@@ -109,12 +109,12 @@ function target() {
  * @param {Advice} advice
  * @returns {string}
  */
-function prospect({ objective, value, value_at_most: most, exact }) {
+function prospect({ objective, value, value_at_most: max, exact }) {
   if (objective === "safest") return "";
   const figure = (/** @type {number} */ number) =>
     objective === "coins" ? number.toFixed(1) : `${Math.min(number < 1 ? 99.9 : 100, 100 * number).toFixed(1)}%`;
   const aim = objective === "coins" ? "Expected coins" : `Chance ${AIMS[objective]}`;
-  return `${aim}: ${figure(value)}${exact ? "" : ` to ${figure(most)}`}.`;
+  return `${aim}: ${figure(value)}${exact ? "" : ` to ${figure(max)}`}.`;
 }
 
 /**

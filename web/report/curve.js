@@ -44,7 +44,7 @@ export function drawAnalysis(analysis) {
  */
 export function drawCurve(levels, choose) {
   const { width, height, left, right, top, bottom } = CURVE;
-  const longest = levels.reduce((most, level) => Math.max(most, level.length ?? 0), 1);
+  const longest = levels.reduce((max, level) => Math.max(max, level.length ?? 0), 1);
   const tick = Math.ceil(longest / 20) * 5;
   const highest = tick * Math.ceil(longest / tick);
   const pitch = (width - left - right) / levels.length;

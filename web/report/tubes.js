@@ -11,7 +11,7 @@ const ABOVE = 1.15;
 const BELOW = 0.75;
 const MOVE_MS = 520;
 /** One longer row is folded, so that it fits a phone. */
-const LONGEST_ROW = 7;
+const MAX_ROW_LENGTH = 7;
 
 /**
  * @typedef {{name: string, sign: string, colour: string}} Ball
@@ -29,7 +29,7 @@ const LONGEST_ROW = 7;
  * @returns {number[]} Rows of about equal length.
  */
 export function evenRows(tubes) {
-  const rows = Math.ceil(tubes / Math.max(LONGEST_ROW, Math.sqrt(3 * tubes)));
+  const rows = Math.ceil(tubes / Math.max(MAX_ROW_LENGTH, Math.sqrt(3 * tubes)));
   return Array.from({ length: rows }, (_, row) => Math.ceil((tubes - row) / rows));
 }
 

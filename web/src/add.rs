@@ -69,7 +69,7 @@ fn with_level(
     let out = written(&longer, format);
     let whole = out.bytes();
     if let Some((_, cause)) = out
-        .findings
+        .diagnostics
         .iter()
         .find(|(_, found)| found.severity == Severity::Error)
     {

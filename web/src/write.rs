@@ -68,7 +68,7 @@ fn one_file(files: &[(PathBuf, Vec<u8>)]) -> Result<Option<Upload>, rawzip::Erro
 /// Each diagnostic, with a message that begins with its file and its level.
 fn placed_diagnostics(run: &Run) -> impl Iterator<Item = (String, &Diagnostic)> {
     run.packs.iter().flat_map(|pack| {
-        pack.findings().map(|(level, diagnostic)| {
+        pack.all_diagnostics().map(|(level, diagnostic)| {
             let level = level
                 .map(|level| format!(", level {}", level.index))
                 .unwrap_or_default();

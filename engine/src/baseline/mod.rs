@@ -174,7 +174,7 @@ impl Baseline {
         for pack in packs {
             let path = self.path_of(pack, host);
             for (level, diagnostic) in pack
-                .findings()
+                .all_diagnostics()
                 .filter(|(_, diagnostic)| can_be_known(diagnostic))
             {
                 self.file.entries.push(Entry {

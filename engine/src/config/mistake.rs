@@ -45,9 +45,9 @@ fn in_value(kind: &str, value: &Value, schema: &Value, root: &Value) -> Option<M
             Some(in_value("value", item, &schema["items"], root)?.within([&place.to_string()]))
         }),
         given if is_of_type(schema, "integer") => {
-            let least = schema["minimum"].as_u64()?;
-            let is_bad = given.as_u64().is_none_or(|number| number < least);
-            is_bad.then(|| Mistake::new(format!("expected a whole number from {least} up")))
+            let min = schema["minimum"].as_u64()?;
+            let is_bad = given.as_u64().is_none_or(|number| number < min);
+            is_bad.then(|| Mistake::new(format!("expected a whole number from {min} up")))
         }
         Value::String(text) => {
             let choices = choices(schema);

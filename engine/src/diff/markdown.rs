@@ -8,10 +8,10 @@ use crate::report::Style;
 use crate::report::markdown::text;
 
 /// GitHub takes a comment of 65,536 characters.
-const MOST_BYTES: usize = 60_000;
+const MAX_BYTES: usize = 60_000;
 
 /// Past this, boards are left out so that more lines fit.
-const MOST_BYTES_WITH_BOARDS: usize = 40_000;
+const MAX_BYTES_WITH_BOARDS: usize = 40_000;
 
 /// Says whether the whole pack had room.
 fn write_pack(pack: &PackDiff, page: &mut String) -> bool {
@@ -23,16 +23,16 @@ fn write_pack(pack: &PackDiff, page: &mut String) -> bool {
         *page += &format!("- **{}** {}\n", Kind::Edited.name(), text(&sentence));
     }
     for item in wording::items(pack) {
-        if page.len() > MOST_BYTES {
+        if page.len() > MAX_BYTES {
             return false;
         }
         *page += &format!("- **{}** {}\n", item.kind.name(), text(&item.sentence));
         // An indented block has no fence that a colour's name could close.
         let boards =
-            (page.len() < MOST_BYTES_WITH_BOARDS).then(|| item.boards(Style::default(), "      "));
+            (page.len() < MAX_BYTES_WITH_BOARDS).then(|| item.boards(Style::default(), "      "));
         if let Some(boards) = boards
             .flatten()
-            .filter(|boards| page.len() + boards.len() < MOST_BYTES)
+            .filter(|boards| page.len() + boards.len() < MAX_BYTES)
         {
             *page += &format!("\n{boards}\n");
         }
@@ -45,7 +45,7 @@ pub(super) fn write(diff: &Diff, out: &mut dyn Write) -> io::Result<()> {
     if !diff
         .0
         .iter()
-        .all(|pack| page.len() < MOST_BYTES && write_pack(pack, &mut page))
+        .all(|pack| page.len() < MAX_BYTES && write_pack(pack, &mut page))
     {
         page += "\n… and more, which `puzzlepipe diff` lists.\n";
     }

@@ -9,7 +9,7 @@ use super::wording::{self, Kind};
 use crate::report::Style;
 
 /// The boards that are drawn for one pack, unless all are asked for.
-const MOST_DRAWN: usize = 20;
+const MAX_DRAWN: usize = 20;
 
 fn label(kind: Kind, style: Style) -> String {
     let colour = match kind {
@@ -30,7 +30,7 @@ pub(super) fn write(diff: &Diff, style: Style, out: &mut dyn Write) -> io::Resul
         let mut drawn = 0;
         for item in wording::items(pack) {
             writeln!(out, "{} {}", label(item.kind, style), item.sentence)?;
-            if let Some(boards) = (style.unfolded || drawn < MOST_DRAWN)
+            if let Some(boards) = (style.unfolded || drawn < MAX_DRAWN)
                 .then(|| item.boards(style, "        "))
                 .flatten()
             {
@@ -38,10 +38,10 @@ pub(super) fn write(diff: &Diff, style: Style, out: &mut dyn Write) -> io::Resul
                 drawn += 1;
             }
         }
-        if !style.unfolded && drawn == MOST_DRAWN {
+        if !style.unfolded && drawn == MAX_DRAWN {
             writeln!(
                 out,
-                "Only the first {MOST_DRAWN} boards are drawn; `--all` draws every one."
+                "Only the first {MAX_DRAWN} boards are drawn; `--all` draws every one."
             )?;
         }
         if let Some(warning) = wording::warning(pack) {

@@ -138,8 +138,15 @@ impl<'a> Pipeline<'a> {
 
     /// The first registered stages that provide `product`, for a message. Those are the usual ones.
     fn providers(&self, product: Product) -> String {
-        let providers = self.registry.stages().iter().filter(|stage| stage.provides.contains(&product));
-        let names: Vec<_> = providers.take(2).map(|stage| format!("`{}`", stage.info.name)).collect();
+        let providers = self
+            .registry
+            .stages()
+            .iter()
+            .filter(|stage| stage.provides.contains(&product));
+        let names: Vec<_> = providers
+            .take(2)
+            .map(|stage| format!("`{}`", stage.info.name))
+            .collect();
         names.join(" or ")
     }
 

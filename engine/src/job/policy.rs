@@ -65,7 +65,7 @@ impl Job {
         let was_given = |name: &str| {
             packs
                 .iter()
-                .flat_map(Pack::findings)
+                .flat_map(Pack::all_diagnostics)
                 .any(|(_, given)| given.code == name)
         };
         let warning = |name: &String| {

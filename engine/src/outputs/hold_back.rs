@@ -18,7 +18,7 @@ struct Errors<'a> {
 impl<'a> Errors<'a> {
     fn of(pack: &'a Pack) -> Self {
         let mut errors = Self::default();
-        for (level, diagnostic) in pack.findings() {
+        for (level, diagnostic) in pack.all_diagnostics() {
             // That one output can't be made says nothing against another.
             let is_about_output = diagnostic.is_any(&[&codes::UNWRITABLE, &codes::NOT_WRITTEN]);
             if diagnostic.severity != Severity::Error || is_about_output {

@@ -11,15 +11,15 @@ use super::entry::{level_name, levels};
 use super::style::Style;
 
 const BAR_WIDTH: f64 = 10.0;
-const MOST_NAME_CHARACTERS: usize = 22;
+const MAX_NAME_CHARACTERS: usize = 22;
 
 /// With more levels than this, the details are shown only on request.
-const MOST_DETAILED: usize = 3;
+const MAX_DETAILED: usize = 3;
 
-/// `value` as a share of `most`, in eighths of a character.
-fn bar(value: Option<f64>, most: f64) -> String {
+/// `value` as a share of `max`, in eighths of a character.
+fn bar(value: Option<f64>, max: f64) -> String {
     const EIGHTHS: [&str; 8] = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];
-    let eighths = (8.0 * BAR_WIDTH * value.unwrap_or(0.0) / most.max(1.0)).round() as usize;
+    let eighths = (8.0 * BAR_WIDTH * value.unwrap_or(0.0) / max.max(1.0)).round() as usize;
     "█".repeat(eighths / 8) + EIGHTHS[eighths % 8]
 }
 
@@ -69,7 +69,7 @@ fn write_table(pack: &Pack, style: Style, out: &mut dyn Write) -> io::Result<()>
         rows.push([
             level_name(level)
                 .chars()
-                .take(MOST_NAME_CHARACTERS)
+                .take(MAX_NAME_CHARACTERS)
                 .collect(),
             length(level),
             bar(moves(level), longest),
@@ -188,7 +188,7 @@ fn write_details(
 
 pub(super) fn write(pack: &Pack, style: Style, out: &mut dyn Write) -> io::Result<()> {
     let analysed = levels(pack).filter_map(|level| Some((level, level.analysis.as_deref()?)));
-    if style.unfolded || analysed.clone().count() <= MOST_DETAILED {
+    if style.unfolded || analysed.clone().count() <= MAX_DETAILED {
         for (level, analysis) in analysed {
             write_details(level, analysis, style, out)?;
         }

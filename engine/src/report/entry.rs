@@ -14,7 +14,7 @@ pub(super) fn levels(pack: &Pack) -> impl Iterator<Item = &Level> + Clone {
 
 pub(super) fn entries(pack: &Pack) -> impl Iterator<Item = Entry<'_>> {
     let own = pack
-        .findings()
+        .all_diagnostics()
         .filter(|(level, _)| level.is_none_or(|level| !level.elsewhere));
     own.map(move |(level, diagnostic)| Entry {
         pack,

@@ -7,7 +7,7 @@ use puzzlepipe_api::text::{PathText, printable};
 use super::entry::{level_name, outcome_counts};
 use super::{Report, Summary};
 
-const MOST_FAILURES: usize = 10;
+const MAX_FAILURES: usize = 10;
 const BYTES_FOR_PACKS: usize = 100_000;
 const BYTES_FOR_DIAGNOSTICS: usize = 800_000;
 
@@ -53,7 +53,7 @@ fn table(
 
 pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "## puzzlepipe\n\n{}", report.headline())?;
-    for failure in report.failures.iter().take(MOST_FAILURES) {
+    for failure in report.failures.iter().take(MAX_FAILURES) {
         writeln!(out, "\n**error**: {}", text(&failure.message))?;
     }
     let packs = report.inputs().map(|pack| {

@@ -15,7 +15,7 @@ use super::json::write_value;
 use super::{Failure, Report};
 
 /// GitHub refuses a file with more.
-const MOST_RESULTS: usize = 25_000;
+const MAX_RESULTS: usize = 25_000;
 
 const NOT_IN_URI: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'/')
@@ -115,7 +115,7 @@ fn invocation(failures: &[Failure], left_out: usize) -> Value {
         .collect();
     if left_out > 0 {
         let text = format!(
-            "{left_out} more results were left out, since code scanning takes {MOST_RESULTS} at most"
+            "{left_out} more results were left out, since code scanning takes {MAX_RESULTS} at most"
         );
         notifications.push(notification("warning", &text));
     }
@@ -123,9 +123,9 @@ fn invocation(failures: &[Failure], left_out: usize) -> Value {
 }
 
 pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
-    let failures = &report.failures[..report.failures.len().min(MOST_RESULTS)];
+    let failures = &report.failures[..report.failures.len().min(MAX_RESULTS)];
     let mut all = report.worst_first();
-    let entries: Vec<Entry> = all.by_ref().take(MOST_RESULTS - failures.len()).collect();
+    let entries: Vec<Entry> = all.by_ref().take(MAX_RESULTS - failures.len()).collect();
     let examples: BTreeMap<_, _> = entries
         .iter()
         .rev()

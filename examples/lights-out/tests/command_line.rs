@@ -143,7 +143,8 @@ fn it_has_a_sample_and_a_generator() {
 fn the_walk_through_shows_this_code_and_its_commands_run() {
     let without_layout = |code: &str| code.replace(|c: char| c.is_whitespace() || c == ',', "");
     let code = [
-        include_str!("../src/lib.rs"), include_str!("../src/main.rs"),
+        include_str!("../src/lib.rs"),
+        include_str!("../src/main.rs"),
         include_str!("../src/game.rs"),
         include_str!("../src/stage.rs"),
     ];

@@ -1,5 +1,6 @@
 //! A picture of a Ball Sort or Water Sort position.
 
+use crate::rank::claim;
 use std::borrow::Cow;
 
 use puzzlepipe_api::text::count;
@@ -111,7 +112,7 @@ impl Format for Screenshot {
 
     fn sniff(&self, source: &Source) -> u8 {
         if bytes(source).is_some_and(|bytes| is_picture(&bytes)) {
-            100
+            claim::SIGNATURE
         } else {
             0
         }

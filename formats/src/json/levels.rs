@@ -7,12 +7,12 @@ use puzzlepipe_api::{Diagnostic, Extra, Level, Pack, Source, Span, codes};
 use super::clean::{Cleaned, first_value};
 use super::node::{Members, Node};
 use crate::fit::Fit;
-use crate::plain::MOST_KEYS;
+use crate::plain::MAX_KEYS;
 
 /// Levels are looked for this many lists and objects deep, and among this many of the first
 /// elements of each.
-const MOST_DEPTH: usize = 6;
-const MOST_PROBED: usize = 20;
+const MAX_DEPTH: usize = 6;
+const MAX_PROBED: usize = 20;
 
 /// What a level of one game looks like.
 pub(crate) trait Shape {
@@ -47,7 +47,7 @@ fn first_children(node: Node<'_>) -> Vec<Node<'_>> {
                 (child.is_array() || child.is_object() || child.is_string()).then_some(child),
             );
             seen += 1;
-            seen < MOST_PROBED || node.is_object() && seen < 10 * MOST_PROBED
+            seen < MAX_PROBED || node.is_object() && seen < 10 * MAX_PROBED
         });
     }
     children
@@ -58,7 +58,7 @@ fn fit_below(node: Node, shape: &dyn Shape, depth: usize) -> Fit {
     let mut best = Fit::No;
     for child in first_children(node)
         .into_iter()
-        .filter(|_| depth < MOST_DEPTH)
+        .filter(|_| depth < MAX_DEPTH)
     {
         best = best.max(fit_within(child, shape, depth + 1));
         if best == Fit::Valid {
@@ -203,7 +203,7 @@ impl<'a> Walk<'a, '_> {
         for (key, value) in others {
             let key = format!("{path}{key}");
             let extras = &self.pack.metadata.extra;
-            if extras.len() < MOST_KEYS && extras.iter().take(1000).all(|extra| extra.key != key) {
+            if extras.len() < MAX_KEYS && extras.iter().take(1000).all(|extra| extra.key != key) {
                 self.shape.keep(key, value, self.pack);
             }
         }
@@ -238,7 +238,7 @@ fn recover(
                 .is_ok_and(|node| node.json == line && shape.fit(node) >= Fit::Near)
     };
     if pack.levels.is_empty()
-        && (line.len() < 3 || line.starts_with('[') || !lines.take(MOST_PROBED).any(is_whole))
+        && (line.len() < 3 || line.starts_with('[') || !lines.take(MAX_PROBED).any(is_whole))
     {
         return Err(error);
     }

@@ -10,7 +10,7 @@ use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
 use super::clean;
-use crate::plain::{MOST_KEYS, duplicate_key, too_many_keys, whole_number};
+use crate::plain::{MAX_KEYS, duplicate_key, too_many_keys, whole_number};
 
 /// A JSON value that has been checked but not yet read.
 #[derive(Clone, Copy)]
@@ -147,12 +147,12 @@ impl<'a> Node<'a> {
         }
     }
 
-    /// The first elements of an array, at most `most`.
-    pub fn elements(&self, most: usize) -> Result<Vec<Self>, Diagnostic> {
+    /// The first elements of an array, at most `max`.
+    pub fn elements(&self, max: usize) -> Result<Vec<Self>, Diagnostic> {
         let mut elements = Vec::new();
         self.each(|_, element| {
             elements.push(element);
-            elements.len() < most
+            elements.len() < max
         })?;
         Ok(elements)
     }
@@ -166,9 +166,9 @@ impl<'a> Node<'a> {
         let mut members = Members::new();
         self.each(|key, value| {
             members.push((key.unwrap_or_default(), value));
-            members.len() <= MOST_KEYS
+            members.len() <= MAX_KEYS
         })?;
-        if members.len() > MOST_KEYS {
+        if members.len() > MAX_KEYS {
             return Err(too_many_keys().at(self.span()));
         }
         let mut keys = FxHashSet::default();

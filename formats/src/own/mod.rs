@@ -15,6 +15,7 @@ use puzzlepipe_api::{
 
 use self::program::Programs;
 pub use self::template::serve_isolated;
+use crate::rank::claim;
 
 /// What a config says of a format.
 pub struct Declaration {
@@ -113,7 +114,7 @@ impl Format for OwnFormat {
         let is_own =
             |extension: &&str| name == *extension || name.ends_with(&format!(".{extension}"));
         if self.info.extensions.iter().any(is_own) {
-            100
+            claim::OWN_EXTENSION
         } else {
             0
         }

@@ -16,6 +16,7 @@ use crate::fit::Fit;
 use crate::json::levels::{self, Shape, best_member};
 use crate::json::{self, Members, Node};
 use crate::plain::{duplicate_key, non_empty, set_metadata};
+use crate::rank::{claim, likeness};
 
 /// The `vexed-json` format.
 pub struct VexedJson;
@@ -97,12 +98,12 @@ fn fit_as_board(node: Node, options: &ReadOptions) -> Fit {
     let read = read_board(node, options);
     let has_wall = |(board, _): &(Board, _)| board.cells().any(|(_, _, tile)| tile == Tile::WALL);
     // Without a wall, lists of symbols are as likely to be tubes.
-    let most = if node.is_array() && !read.as_ref().is_ok_and(has_wall) {
+    let max = if node.is_array() && !read.as_ref().is_ok_and(has_wall) {
         Fit::Near
     } else {
         Fit::Valid
     };
-    let fit = cells::fit(&read).min(most);
+    let fit = cells::fit(&read).min(max);
     let text = node.text("").ok().flatten().unwrap_or_default();
     let has_rows = text.matches('/').count() >= 2
         && resembles_board(&text, notation(&text))
@@ -295,21 +296,11 @@ impl Format for VexedJson {
     }
 
     fn sniff(&self, source: &Source) -> u8 {
-        // The common model and named tubes are surer, and are not parsed for nothing.
-        let start = &source.text()[..source.text().floor_char_boundary(1 << 12)];
-        let is_other = ["\"puzzle\":", "\"game\":"]
-            .iter()
-            .all(|key| start.contains(key))
-            || start.contains("\"tubes\":");
-        if is_other {
-            0
-        } else {
-            fit(source).score(Fit::Valid, self.highest_score())
-        }
+        fit(source).score(Fit::Valid, claim::BOARD_IN_JSON)
     }
 
     fn highest_score(&self) -> u8 {
-        65
+        claim::BOARD_IN_JSON
     }
 
     fn resembles(&self, source: &Source) -> u8 {
@@ -317,9 +308,9 @@ impl Format for VexedJson {
             text.contains("\"board\": \"") || text.contains("\"board\":\"")
         });
         if names_boards {
-            42
+            likeness::NAMED_BOARD
         } else {
-            fit(source).score(Fit::Near, 38)
+            fit(source).score(Fit::Near, likeness::BOARD_IN_JSON)
         }
     }
 

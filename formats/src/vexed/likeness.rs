@@ -6,12 +6,12 @@ use puzzlepipe_vexed::Notation;
 use crate::record::Separator;
 
 /// How much of a field is looked at. No board is as long.
-const MOST_BYTES: usize = 400;
+const MAX_BYTES: usize = 400;
 
 /// Whether a field is meant as a board: it has a board's shape, and four in five of its characters
 /// fit one.
 pub(super) fn resembles_board(text: &str, notation: Notation) -> bool {
-    let start = &text[..text.floor_char_boundary(MOST_BYTES)];
+    let start = &text[..text.floor_char_boundary(MAX_BYTES)];
     let bytes = || start.bytes();
     let count = |mark: u8| bytes().filter(|&byte| byte == mark).count();
     let (free, walls) = match notation {
@@ -32,7 +32,7 @@ pub(super) fn resembles_board(text: &str, notation: Notation) -> bool {
 /// Whether a text is a word or a file name. On a board, nearly every letter has a partner.
 pub(super) fn is_word(text: &str) -> bool {
     let mut counts = [0; 26];
-    for letter in text.bytes().take(MOST_BYTES).filter(u8::is_ascii_lowercase) {
+    for letter in text.bytes().take(MAX_BYTES).filter(u8::is_ascii_lowercase) {
         counts[usize::from(letter - b'a')] += 1;
     }
     let lone = counts.iter().filter(|&&count| count == 1).count();

@@ -17,6 +17,7 @@ use super::sections::{self, Pairs, Section};
 use super::{GAME, devices};
 use crate::grammar::trim;
 use crate::plain::non_empty;
+use crate::rank::claim;
 
 /// The `pdb` format.
 pub struct Pdb;
@@ -257,7 +258,7 @@ impl Format for Pdb {
             .and_then(|bytes| bytes.get(MAGIC_AT..))
             .is_some_and(|rest| rest.starts_with(MAGIC))
         {
-            100
+            claim::SIGNATURE
         } else {
             0
         }
@@ -275,7 +276,7 @@ impl Format for Pdb {
         let is_whole = !pack.damaged
             && pack.levels.iter().all(|level| !level.damaged)
             && trial
-                .findings
+                .diagnostics
                 .iter()
                 .all(|(_, found)| !found.is(&codes::UNWRITABLE));
         let original = (is_whole && again != bytes).then(|| Original {

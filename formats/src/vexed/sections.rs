@@ -14,7 +14,7 @@ use super::frame::centred;
 use super::values::{read_board, read_par, read_solution};
 use crate::grammar::{before_comment, parse, unpadded_value};
 use crate::plain::{
-    MOST_KEYS, duplicate_key, named_metadata, non_empty, set_metadata, too_many_keys,
+    MAX_KEYS, duplicate_key, named_metadata, non_empty, set_metadata, too_many_keys,
 };
 
 /// What sections can hold, besides a name.
@@ -35,7 +35,7 @@ pub(super) const HOLDS: [Field; 8] = {
 const LEVEL_KEYS: [&str; 4] = ["board", "solution", "title", "par"];
 
 /// Keys are held against no more than this many earlier ones, so that the time stays linear.
-const MOST_COMPARED: usize = 1000;
+const MAX_COMPARED: usize = 1000;
 
 /// A board, solution or par without the comment, quotes and padding that may stand around it.
 pub(super) fn bare_value(text: &str) -> &str {
@@ -69,7 +69,7 @@ impl<'a> Section<'a> {
     }
 
     pub fn add(&mut self, key: &'a str, value: &'a str) {
-        if self.pairs.len() < MOST_KEYS {
+        if self.pairs.len() < MAX_KEYS {
             self.pairs.push((key, value));
         } else if self.error.is_none() {
             self.fail(too_many_keys().at(self.span));
@@ -105,7 +105,7 @@ impl<'a> Section<'a> {
             pack.metadata
                 .extra
                 .iter()
-                .take(MOST_COMPARED)
+                .take(MAX_COMPARED)
                 .any(|extra| extra.key.eq_ignore_ascii_case(key))
         };
         if !self.is_named("general") {
@@ -115,7 +115,7 @@ impl<'a> Section<'a> {
             || self
                 .pairs
                 .iter()
-                .take(MOST_COMPARED)
+                .take(MAX_COMPARED)
                 .any(|pair| is_known(pair.0))
     }
 
@@ -134,7 +134,7 @@ impl<'a> Section<'a> {
             return self.push_level(pack, source);
         }
         let key = format!("[{}]", self.name);
-        if pack.metadata.extra.len() >= MOST_KEYS {
+        if pack.metadata.extra.len() >= MAX_KEYS {
             self.fail(too_many_keys().at(self.span));
         } else if self.repeats(pack) {
             self.fail(

@@ -12,6 +12,7 @@ use puzzlepipe_voltorb::{Clue, Round};
 
 use self::grammar::Line;
 use crate::plain::{SNIFFED_LINES, content_lines};
+use crate::rank::{claim, likeness};
 
 /// The `voltorb` format.
 pub struct Voltorb;
@@ -68,25 +69,25 @@ impl Format for Voltorb {
             .any(|(_, line)| matches!(line, Line::Row(..) | Line::Columns(_) | Line::Board(..)));
         // Any table has lines of two numbers, so ten of them must make a board.
         if has_board || lone_clues(source).is_some_and(loose::is_possible) {
-            self.highest_score()
+            claim::VOLTORB_BOARD
         } else {
             0
         }
     }
 
     fn highest_score(&self) -> u8 {
-        55
+        claim::VOLTORB_BOARD
     }
 
     fn resembles(&self, source: &Source) -> u8 {
         let is_small = |clue: &Clue| clue.points.max(clue.voltorbs) <= 15;
         if lone_clues(source).is_some_and(|clues| clues.iter().all(is_small)) {
-            36
+            likeness::VOLTORB_CLUES
         } else if content_lines(source)
             .take(SNIFFED_LINES)
             .any(is_mistyped_board)
         {
-            34
+            likeness::VOLTORB_BOARD
         } else {
             0
         }

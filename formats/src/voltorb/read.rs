@@ -9,7 +9,7 @@ use super::grammar::{self, Line, free_text, plain_value, uncommented, unpadded};
 use super::loose;
 use crate::grammar::parse;
 use crate::plain::{
-    MOST_HEADINGS, MOST_KEYS, duplicate_key, non_empty, skipped_header, too_many_keys, whole_number,
+    MAX_HEADINGS, MAX_KEYS, duplicate_key, non_empty, skipped_header, too_many_keys, whole_number,
 };
 
 pub(super) const KEYS: [&str; 3] = ["title", "level", "solution"];
@@ -88,7 +88,7 @@ impl Draft {
         let is_plain = ["solution", "level"].contains(&&*name);
         let value = parse(if is_plain { plain_value } else { free_text }, text).unwrap_or(text);
         let span = Some(source.span(value));
-        if self.keys.len() >= MOST_KEYS {
+        if self.keys.len() >= MAX_KEYS {
             self.fail(too_many_keys().at(source.span(key)));
             return;
         }
@@ -234,7 +234,7 @@ pub(super) fn read(source: &Source, pack: &mut Pack) {
                 .map(|(_, line)| line)
                 .filter(|line| *line != Line::Comment)
         };
-        let may_be_heading = draft.is_none() && pack.diagnostics.len() < MOST_HEADINGS;
+        let may_be_heading = draft.is_none() && pack.diagnostics.len() < MAX_HEADINGS;
         let is_heading = may_be_heading
             && match line {
                 Line::Key(key, _) => {

@@ -225,7 +225,7 @@ pub struct Output {
     pub binary: Option<Vec<u8>>,
     /// Diagnostics, each with the [`Level::index`] that it is about. An `unwritable` one stops the
     /// write.
-    pub findings: Vec<(Option<u32>, Diagnostic)>,
+    pub diagnostics: Vec<(Option<u32>, Diagnostic)>,
     /// What is left of the run's memory.
     pub memory: MemoryPool,
     /// A writer that takes long may stop once this is set.
@@ -243,7 +243,7 @@ impl Output {
 
     /// Records a diagnostic about a level, or about the pack.
     pub fn report(&mut self, level: Option<&Level>, diagnostic: Diagnostic) {
-        self.findings
+        self.diagnostics
             .push((level.map(|level| level.index), diagnostic));
     }
 
@@ -255,8 +255,8 @@ impl Output {
     /// Records that something was left out or changed, once for the pack.
     pub fn dropped(&mut self, message: impl Into<Box<str>>) {
         let warning = (None, codes::DATA_DROPPED.says(message));
-        if !self.findings.contains(&warning) {
-            self.findings.push(warning);
+        if !self.diagnostics.contains(&warning) {
+            self.diagnostics.push(warning);
         }
     }
 

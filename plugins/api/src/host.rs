@@ -149,7 +149,7 @@ pub trait Host: Send + Sync {
         false
     }
 
-    /// The first `most` bytes of a file, or of standard input for `-`. From now on the file is an
+    /// The first `max` bytes of a file, or of standard input for `-`. From now on the file is an
     /// input of the run, which no report may replace.
     fn read(&self, _path: &Path, _most: u64) -> io::Result<Vec<u8>> {
         Err(io::ErrorKind::NotFound.into())

@@ -153,7 +153,7 @@ impl Pack {
     }
 
     /// Every diagnostic, with its level if it has one.
-    pub fn findings(&self) -> impl Iterator<Item = (Option<&Level>, &Diagnostic)> {
+    pub fn all_diagnostics(&self) -> impl Iterator<Item = (Option<&Level>, &Diagnostic)> {
         let in_levels = self
             .levels
             .iter()

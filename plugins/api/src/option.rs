@@ -111,14 +111,14 @@ impl PluginOption {
         Self::new(name, OptionKind::Text, help)
     }
 
-    /// An option that is a whole number from `least` to `most`.
-    pub const fn number(name: &'static str, least: u64, most: u64, help: &'static str) -> Self {
-        Self::new(name, OptionKind::Number(least, most), help)
+    /// An option that is a whole number from `min` to `max`.
+    pub const fn number(name: &'static str, min: u64, max: u64, help: &'static str) -> Self {
+        Self::new(name, OptionKind::Number(min, max), help)
     }
 
     /// An option that is a list of such numbers.
-    pub const fn numbers(name: &'static str, least: u64, most: u64, help: &'static str) -> Self {
-        Self::new(name, OptionKind::Numbers(least, most), help)
+    pub const fn numbers(name: &'static str, min: u64, max: u64, help: &'static str) -> Self {
+        Self::new(name, OptionKind::Numbers(min, max), help)
     }
 
     /// Sets the step that it bears on, which is otherwise [`Scope::Solving`].
@@ -181,11 +181,11 @@ impl PluginOption {
             (OptionKind::Text, OptionValue::Text(_) | OptionValue::Number(_)) => true,
             (OptionKind::Choice(_), OptionValue::Text(text)) => self.choice_for(text).is_some(),
             (
-                OptionKind::Number(least, most) | OptionKind::Numbers(least, most),
+                OptionKind::Number(min, max) | OptionKind::Numbers(min, max),
                 OptionValue::Number(number),
-            ) => (least..=most).contains(number),
-            (OptionKind::Numbers(least, most), OptionValue::Numbers(numbers)) => {
-                numbers.iter().all(|number| (least..=most).contains(number))
+            ) => (min..=max).contains(number),
+            (OptionKind::Numbers(min, max), OptionValue::Numbers(numbers)) => {
+                numbers.iter().all(|number| (min..=max).contains(number))
             }
             _ => false,
         }

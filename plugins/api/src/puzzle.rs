@@ -131,14 +131,14 @@ erase! {
     fn frames(this, solution: &str, from: usize) -> Box<dyn Iterator<Item = Frame>> {
         Box::new(replay::frames(this, solution, from))
     }
-    /// For each of the first `most` moves of a solution, up to a bad one, see [`Game::beats`].
-    fn beats(this, solution: &str, most: usize) -> Vec<Vec<Beat>> {
+    /// For each of the first `max` moves of a solution, up to a bad one, see [`Game::beats`].
+    fn beats(this, solution: &str, max: usize) -> Vec<Vec<Beat>> {
         let mut position = this.clone();
         let play = |(step, _): (G::Move, crate::Span)| {
             let before = position.clone();
             position.play(&step).ok().map(|()| Game::beats(&before, &step))
         };
-        replay::moves(this, solution).unwrap_or_default().into_iter().take(most).map_while(play).collect()
+        replay::moves(this, solution).unwrap_or_default().into_iter().take(max).map_while(play).collect()
     }
     /// Each legal move as a solution spells it, and the drawing in which it is marked.
     fn marked_moves(this) -> Vec<(String, Picture)> {

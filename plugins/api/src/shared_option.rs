@@ -92,8 +92,8 @@ impl SharedOption {
             }
             (OptionKind::Text, _) => format!("`{name}` must be text"),
             (OptionKind::Switch, _) => format!("`{name}` must be `true` or `false`"),
-            (OptionKind::Number(least, most) | OptionKind::Numbers(least, most), _) => {
-                format!("`{name}` takes whole numbers from {least} to {most}")
+            (OptionKind::Number(min, max) | OptionKind::Numbers(min, max), _) => {
+                format!("`{name}` takes whole numbers from {min} to {max}")
             }
         };
         Err(OptionError::new(name, message))
@@ -102,23 +102,21 @@ impl SharedOption {
     /// The JSON Schema of its value in a config.
     pub fn schema(&self) -> Value {
         let number =
-            |least: u64, most: u64| json!({"type": "integer", "minimum": least, "maximum": most});
+            |min: u64, max: u64| json!({"type": "integer", "minimum": min, "maximum": max});
         let mut schema = match self.first.kind {
             OptionKind::Text => json!({"type": ["string", "integer"]}),
             OptionKind::Switch => json!({"type": "boolean"}),
-            OptionKind::Number(least, most) => {
-                let widest =
-                    self.options()
-                        .fold((least, most), |widest, option| match option.kind {
-                            OptionKind::Number(least, most) => {
-                                (widest.0.min(least), widest.1.max(most))
-                            }
-                            _ => widest,
-                        });
+            OptionKind::Number(min, max) => {
+                let widest = self
+                    .options()
+                    .fold((min, max), |widest, option| match option.kind {
+                        OptionKind::Number(min, max) => (widest.0.min(min), widest.1.max(max)),
+                        _ => widest,
+                    });
                 number(widest.0, widest.1)
             }
-            OptionKind::Numbers(least, most) => {
-                json!({"anyOf": [number(least, most), {"type": "array", "items": number(least, most)}]})
+            OptionKind::Numbers(min, max) => {
+                json!({"anyOf": [number(min, max), {"type": "array", "items": number(min, max)}]})
             }
             OptionKind::Choice(_) => {
                 let spellings: std::collections::BTreeSet<_> =

@@ -61,12 +61,12 @@ pub fn count(number: impl TryInto<u64>, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
-/// The items parted by commas, the first `most` of them by name.
-pub fn list<T: Display>(items: impl IntoIterator<Item = T>, most: usize) -> String {
+/// The items parted by commas, the first `max` of them by name.
+pub fn list<T: Display>(items: impl IntoIterator<Item = T>, max: usize) -> String {
     let mut items = items.into_iter();
     let named = items
         .by_ref()
-        .take(most)
+        .take(max)
         .map(|item| item.to_string())
         .collect::<Vec<_>>()
         .join(", ");

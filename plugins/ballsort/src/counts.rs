@@ -18,9 +18,9 @@ pub(crate) fn likely_height(counts: &[usize], hidden: Option<usize>, longest: us
             .iter()
             .enumerate()
             .filter(|(colour, _)| *colour != hidden);
-        let least = known.map(|(_, &count)| count).fold(longest, usize::max);
+        let min = known.map(|(_, &count)| count).fold(longest, usize::max);
         let total: usize = counts.iter().sum();
-        return (least..2 * longest)
+        return (min..2 * longest)
             .find(|height| total.is_multiple_of(*height))
             .unwrap_or(longest);
     }
@@ -46,12 +46,12 @@ pub(crate) fn likely_height(counts: &[usize], hidden: Option<usize>, longest: us
         .unwrap_or(longest)
 }
 
-/// For each number of balls up to `most`, whether some of the tubes hold just that many.
-pub(crate) fn fillable(heights: &[usize], most: usize) -> Vec<bool> {
-    let mut fillable = vec![false; most + 1];
+/// For each number of balls up to `max`, whether some of the tubes hold just that many.
+pub(crate) fn fillable(heights: &[usize], max: usize) -> Vec<bool> {
+    let mut fillable = vec![false; max + 1];
     fillable[0] = true;
     for &height in heights {
-        for balls in (height..=most).rev() {
+        for balls in (height..=max).rev() {
             fillable[balls] |= fillable[balls - height];
         }
     }

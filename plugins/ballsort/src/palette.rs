@@ -94,9 +94,9 @@ fn distance(a: Rgb, b: Rgb) -> i32 {
 
 /// The same hue at full strength.
 fn vivid(Rgb(red, green, blue): Rgb) -> Rgb {
-    let least = red.min(green).min(blue);
-    let span = (red.max(green).max(blue) - least).max(1);
-    let stretched = |part: u8| (u16::from(part - least) * 255 / u16::from(span)) as u8;
+    let min = red.min(green).min(blue);
+    let span = (red.max(green).max(blue) - min).max(1);
+    let stretched = |part: u8| (u16::from(part - min) * 255 / u16::from(span)) as u8;
     Rgb(stretched(red), stretched(green), stretched(blue))
 }
 

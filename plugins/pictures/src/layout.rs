@@ -14,7 +14,7 @@ const QUIET: Rgb = Rgb(0x5c, 0x63, 0x6e);
 const GAP: f32 = 16.0;
 const CAPTION: f32 = 22.0;
 const HEADING: f32 = 34.0;
-const NARROWEST_CARD: f32 = 150.0;
+const MIN_CARD_WIDTH: f32 = 150.0;
 
 /// The most positions in one picture.
 const MAX_POSITIONS: usize = 600;
@@ -47,7 +47,7 @@ fn card(puzzle: &Puzzle, picture: Picture, caption: &str, remark: &str) -> Canva
         scene = scene.without_labels();
     }
     let board = board::paint(&scene);
-    let mut card = Canvas::new(board.width.max(NARROWEST_CARD), board.height + CAPTION);
+    let mut card = Canvas::new(board.width.max(MIN_CARD_WIDTH), board.height + CAPTION);
     let remark_width = crate::canvas::text_width(remark, 11.0);
     card.write_line(
         Rect::new(

@@ -4,7 +4,7 @@ use std::io::Cursor;
 
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbImage, imageops};
 
-const MOST_PIXELS: u64 = 40_000_000;
+const MAX_PIXELS: u64 = 40_000_000;
 
 /// A larger picture is scaled down to this. A tube is then still some 50 pixels wide.
 const WORKING_PIXELS: f64 = 1_000_000.0;
@@ -34,7 +34,7 @@ pub fn decode(bytes: &[u8]) -> Result<RgbImage, DecodeError> {
         ImageReader::with_format(Cursor::new(bytes), image::guess_format(bytes)?).into_decoder()?;
     let (width, height) = decoder.dimensions();
     let pixels = u64::from(width) * u64::from(height);
-    if pixels > MOST_PIXELS {
+    if pixels > MAX_PIXELS {
         return Err(DecodeError::TooLarge(width, height));
     }
     let orientation = decoder.orientation()?;

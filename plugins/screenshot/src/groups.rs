@@ -69,7 +69,7 @@ impl Grouping<'_> {
     /// The place that is least clearly of its own colour: how much nearer it is to that than to
     /// another, and its number.
     fn least_clear(&self) -> (f32, usize) {
-        let mut least = (f32::INFINITY, 0);
+        let mut min = (f32::INFINITY, 0);
         for (group, places) in self.groups.iter().enumerate() {
             for &place in places {
                 let distances = self
@@ -82,12 +82,12 @@ impl Grouping<'_> {
                     .map(|(_, distance)| distance);
                 let clearness = other.fold(f32::INFINITY, f32::min)
                     / (self.colours[place].distance(self.centres[group]) + 0.5);
-                if clearness < least.0 {
-                    least = (clearness, place);
+                if clearness < min.0 {
+                    min = (clearness, place);
                 }
             }
         }
-        least
+        min
     }
 
     fn fits(&self, counts: Counts, gap: f32) -> bool {

@@ -89,7 +89,7 @@ fn changes(profiles: &[Profile]) -> Vec<f32> {
 fn brim(rows: &[Vec<Profile>]) -> Option<f32> {
     const UNLIKE: u8 = 40;
     // Rims differ in a line or two, since no two tubes are found in just the same place.
-    const FEWEST_LINES: usize = 9;
+    const MIN_LINES: usize = 9;
     let differs = |line: usize| {
         rows.iter().any(|row| {
             let usual = median(row.iter().map(|profile| profile[line]));
@@ -99,7 +99,7 @@ fn brim(rows: &[Vec<Profile>]) -> Option<f32> {
     };
     let differing: Vec<bool> = (0..LINES / 2).map(differs).collect();
     let first = differing
-        .windows(FEWEST_LINES)
+        .windows(MIN_LINES)
         .position(|lines| !lines.contains(&false))?;
     Some(first as f32 / LINES as f32)
 }
@@ -139,7 +139,7 @@ fn divide(sums: &Sums, count: usize, brim: f32, aspect: f32) -> Option<(f32, Lay
             let between = (over(-0.17, 0.17).sum::<f32>() + 0.3 * over(-0.04, 0.04).sum::<f32>())
                 / count as f32;
             let merit = between - 3.0 * unrest;
-            if best.is_none_or(|(most, _)| merit > most) {
+            if best.is_none_or(|(max, _)| merit > max) {
                 best = Some((
                     merit,
                     Layers {

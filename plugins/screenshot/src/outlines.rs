@@ -111,13 +111,13 @@ impl Edges {
 
     /// The boxes around the shapes whose edges have at least this strength.
     pub fn shapes(&self, strength: u8) -> Vec<Area> {
-        const FEWEST_PIXELS: usize = 60;
+        const MIN_PIXELS: usize = 60;
         let mut mask = self.mask(strength);
         let mut shapes = Vec::new();
         for first in 0..mask.len() {
             if mask[first] {
                 let pixels = self.take_connected(&mut mask, first);
-                if pixels.len() >= FEWEST_PIXELS {
+                if pixels.len() >= MIN_PIXELS {
                     shapes.extend(parts(&pixels));
                 }
             }

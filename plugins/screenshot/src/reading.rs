@@ -217,7 +217,7 @@ fn levels(samples: &[Sample], height: usize) -> Vec<f32> {
         .collect();
     splits.retain(|(clearness, _)| *clearness > 1.25);
     splits.sort_by(|a, b| b.0.total_cmp(&a.0));
-    splits.into_iter().map(|(_, least)| least).collect()
+    splits.into_iter().map(|(_, min)| min).collect()
 }
 
 /// Splits the places that are filled into those that show their colour and those that are hidden. A

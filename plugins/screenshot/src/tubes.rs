@@ -7,9 +7,9 @@ use crate::outlines::{Area, Edges};
 /// are tried.
 const STRENGTHS: [u8; 6] = [40, 26, 60, 16, 90, 10];
 
-const FEWEST_TUBES: usize = 3;
-const MOST_TUBES: usize = 60;
-const MOST_SETS: usize = 3;
+const MIN_TUBES: usize = 3;
+const MAX_TUBES: usize = 60;
+const MAX_SETS: usize = 3;
 
 /// Tubes of one size.
 pub(crate) struct Rack {
@@ -41,7 +41,7 @@ fn median(values: impl Iterator<Item = f32>) -> f32 {
 fn alike(model: &Area, shapes: &[Area]) -> Vec<Area> {
     let mut found: Vec<Area> = Vec::new();
     for shape in shapes.iter().filter(|shape| is_alike(model, shape)) {
-        if found.len() <= MOST_TUBES && !found.iter().any(|earlier| earlier.overlaps(*shape)) {
+        if found.len() <= MAX_TUBES && !found.iter().any(|earlier| earlier.overlaps(*shape)) {
             found.push(*shape);
         }
     }
@@ -273,7 +273,7 @@ fn stray(rows: &[Vec<Area>], shapes: &[Area], glass: f32, edges: &Edges) -> Opti
 
 /// The sets of like shapes that may be the tubes, the likeliest first.
 pub(crate) fn racks(edges: &Edges) -> impl Iterator<Item = Rack> {
-    const MOST_MODELS: usize = 600;
+    const MAX_MODELS: usize = 600;
     let shapes: Vec<Area> = STRENGTHS
         .into_iter()
         .flat_map(|strength| edges.shapes(strength))
@@ -282,17 +282,17 @@ pub(crate) fn racks(edges: &Edges) -> impl Iterator<Item = Rack> {
         .iter()
         .copied()
         .filter(is_upright)
-        .take(MOST_MODELS)
+        .take(MAX_MODELS)
         .collect();
     let mut sets: Vec<Vec<Area>> = upright.iter().map(|model| alike(model, &upright)).collect();
-    sets.retain(|set| (FEWEST_TUBES..=MOST_TUBES).contains(&set.len()));
+    sets.retain(|set| (MIN_TUBES..=MAX_TUBES).contains(&set.len()));
     let size = |set: &Vec<Area>| {
         set.len() as f32 * set.iter().map(|tube| tube.width * tube.height).sum::<f32>()
     };
     sets.sort_by(|a, b| size(b).total_cmp(&size(a)));
     let mut distinct: Vec<Vec<Area>> = Vec::new();
     for set in sets {
-        if distinct.len() < MOST_SETS
+        if distinct.len() < MAX_SETS
             && !distinct
                 .iter()
                 .any(|earlier| is_alike(&earlier[0], &set[0]))

@@ -113,7 +113,7 @@ pub struct Table<K, V> {
 }
 
 const FIRST_BITS: u32 = 7;
-const MOST_BITS: u32 = 31;
+const MAX_BITS: u32 = 31;
 
 /// The first slot to try for a hash, and what is kept of the hash there.
 #[inline(always)]
@@ -225,7 +225,7 @@ impl<K: Eq, V> Table<K, V> {
             return Ok(());
         }
         let bits = self.bits + if self.bits < 19 { 2 } else { 1 };
-        if bits > MOST_BITS {
+        if bits > MAX_BITS {
             return Err(Stop::Memory);
         }
         self.lease

@@ -126,7 +126,7 @@ impl<'a> Cache<'a> {
             cut_short: hash((&finished, budget.states)),
             finished,
         };
-        let is_covered = |entry: &Entry<T>| budget.states.is_none_or(|most| entry.states <= most);
+        let is_covered = |entry: &Entry<T>| budget.states.is_none_or(|max| entry.states <= max);
         let finished = self.entry(folder, &keys.finished).filter(is_covered);
         let stopped_by = finished.is_none().then_some(Stop::States);
         let stored = finished.or_else(|| self.entry(folder, &keys.cut_short));

@@ -31,7 +31,7 @@ const PLAIN_VALUES: [&str; 16] = [
 ];
 
 /// A value is looked into only up to this length.
-const MOST_BYTES: usize = 1 << 16;
+const MAX_BYTES: usize = 1 << 16;
 
 fn is_set(value: &Value) -> bool {
     match value {
@@ -68,7 +68,7 @@ fn unknown_rule(extras: &[Extra], of_game: &[&str]) -> Option<Diagnostic> {
     let key = extras.iter().find_map(|extra| {
         let json = extra.value.get();
         let suggests = suggests_rule(&extra.key, of_game);
-        if json.len() > MOST_BYTES || !suggests && !json.contains('{') {
+        if json.len() > MAX_BYTES || !suggests && !json.contains('{') {
             return suggests.then(|| extra.key.clone());
         }
         let value = serde_json::from_str(json).ok()?;

@@ -86,7 +86,7 @@ fn check_device(pack: &mut Pack, format: &dyn Format) {
         .zip(0..)
         .map(|(level, at)| (level.index, at))
         .collect();
-    for (index, diagnostic) in found.findings {
+    for (index, diagnostic) in found.diagnostics {
         match index.and_then(|index| pack.levels.get_mut::<usize>(*places.get(&index)?)) {
             Some(level) => level.report(diagnostic),
             None => pack.diagnostics.push(diagnostic),

@@ -195,7 +195,7 @@ pub fn parse_moves(text: &str) -> Result<Vec<(Move, Span)>, Diagnostic> {
     while !rest.is_empty() {
         let pair = &rest[..rest.char_indices().nth(2).map_or(rest.len(), |(at, _)| at)];
         let span = Span::of(pair, text);
-        let fault = |cause: &str| {
+        let error = |cause: &str| {
             codes::SYNTAX
                 .says(format!(
                     "move {} of the solution ({}) {cause}",
@@ -206,7 +206,7 @@ pub fn parse_moves(text: &str) -> Result<Vec<(Move, Span)>, Diagnostic> {
         };
         let Ok((after, (column, row))) = (letter, letter).parse(rest) else {
             let odd = matches!(letter(rest), Ok(("", _)));
-            return Err(fault(if odd {
+            return Err(error(if odd {
                 "is half a move: the length is odd"
             } else {
                 "is not a pair of letters"
@@ -216,7 +216,7 @@ pub fn parse_moves(text: &str) -> Result<Vec<(Move, Span)>, Diagnostic> {
             (true, false) => Direction::Left,
             (false, true) => Direction::Right,
             _ => {
-                return Err(fault(
+                return Err(error(
                     "needs one capital: the column to go left, or the row to go right",
                 ));
             }

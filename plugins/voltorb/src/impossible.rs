@@ -25,7 +25,7 @@ fn totals(round: &Round, (_, _, pick): Number) -> [i32; 2] {
     })
 }
 
-/// The fault that lines and totals show, without listing any board.
+/// The cause that lines and totals show, without listing any board.
 pub(crate) fn by_deduction(round: &Round) -> Option<Outcome> {
     let out_of_range = round.clues.iter().enumerate().find_map(|(line, clue)| {
         let cards = 5 - clue.voltorbs.min(5);
@@ -57,12 +57,12 @@ pub(crate) fn by_deduction(round: &Round) -> Option<Outcome> {
     out_of_range
         .or_else(unequal)
         .or_else(unmet)
-        .map(|fault| outcome(round, fault))
+        .map(|cause| outcome(round, cause))
 }
 
-/// The fault of a round for which listing found no board.
+/// The cause of a round for which listing found no board.
 pub(crate) fn by_listing(round: &Round) -> Outcome {
-    let fault = match round.level.filter(|_| {
+    let cause = match round.level.filter(|_| {
         some_board_fits(&Round {
             level: None,
             ..*round
@@ -73,10 +73,10 @@ pub(crate) fn by_listing(round: &Round) -> Outcome {
         }
         None => "each line can be met, but no board meets them all".to_owned(),
     };
-    outcome(round, fault)
+    outcome(round, cause)
 }
 
-fn outcome(round: &Round, fault: String) -> Outcome {
+fn outcome(round: &Round, cause: String) -> Outcome {
     let mut changes = mending_changes(round);
     if changes.is_empty()
         && round.level.is_some()
@@ -91,9 +91,9 @@ fn outcome(round: &Round, fault: String) -> Outcome {
         });
     }
     let text = match changes.len() {
-        0 => fault,
-        1 => format!("{fault}; it would fit with {}", changes[0]),
-        _ => format!("{fault}; it would fit with one of: {}", list(&changes, 10)),
+        0 => cause,
+        1 => format!("{cause}; it would fit with {}", changes[0]),
+        _ => format!("{cause}; it would fit with one of: {}", list(&changes, 10)),
     };
     let mut outcome = Outcome::new(Status::Impossible).explained(text);
     outcome
@@ -106,7 +106,7 @@ fn outcome(round: &Round, fault: String) -> Outcome {
 fn mending_changes(round: &Round) -> Vec<String> {
     let mut tries = Vec::new();
     // Changing a clue moves one total, so only the change that makes the totals agree can help.
-    for number @ (_, most, pick) in NUMBERS {
+    for number @ (_, max, pick) in NUMBERS {
         let [rows, columns] = totals(round, number);
         for line in (0..10).filter(|_| rows != columns) {
             let mut changed = *round;
@@ -117,7 +117,7 @@ fn mending_changes(round: &Round) -> Vec<String> {
                 } else {
                     rows - columns
                 };
-            if (0..=most).contains(&mended) {
+            if (0..=max).contains(&mended) {
                 *value = mended as u8;
                 tries.push((
                     format!("{} as {}", line_name(line), changed.clues[line]),

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::{Career, Round};
 
 #[derive(Deserialize)]
-struct Question {
+struct EndedRound {
     /// As it ended.
     round: Round,
     streak: u32,
@@ -21,7 +21,7 @@ struct Answer {
 }
 
 pub(crate) fn answer(body: &[u8], _: &mut Meter) -> Result<String, Box<dyn Error>> {
-    let Question { round, streak } = serde_json::from_slice(body)?;
+    let EndedRound { round, streak } = serde_json::from_slice(body)?;
     let mut career = Career { streak };
     let level = round
         .level

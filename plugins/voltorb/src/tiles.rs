@@ -10,7 +10,7 @@ type Tiles = [[[bool; 4]; 5]; 5];
 
 #[derive(Deserialize)]
 #[serde(rename_all = "PascalCase")]
-struct Question {
+struct TilesRequest {
     #[serde(alias = "boardTotals")]
     board_totals: Totals,
     #[serde(alias = "tiles")]
@@ -89,7 +89,7 @@ impl Answer {
 }
 
 pub(crate) fn answer(body: &[u8], meter: &mut Meter) -> Result<String, Box<dyn std::error::Error>> {
-    let Question {
+    let TilesRequest {
         board_totals: Totals {
             row_totals,
             column_totals,

@@ -88,7 +88,7 @@ impl Args {
 /// Reports what could not be read, and says whether that leaves anything to compare.
 fn report_damage(run: &Run, app: &App) -> Result<bool, RunError> {
     let has_error = |pack: &&Pack| {
-        pack.findings()
+        pack.all_diagnostics()
             .any(|(_, found)| found.severity == Severity::Error)
     };
     let damaged: Vec<Pack> = run.packs.iter().filter(has_error).cloned().collect();

@@ -98,10 +98,11 @@ pub(in crate::cli) fn run(matches: &ArgMatches, app: &App) -> Result<Exit, Error
         .has_par
         .then(|| StageTable::of::<Label>().with("title", "Level {number}"));
     let output = common.output.as_deref().unwrap_or("-").replace('{', "{{");
-    let mut job = Job::default()
-        .then(generate)
-        .then_all(titles)
-        .then(app.emit_to(&output).with("format", common.to).with("solutions", "found"));
+    let mut job = Job::default().then(generate).then_all(titles).then(
+        app.emit_to(&output)
+            .with("format", common.to)
+            .with("solutions", "found"),
+    );
     job.jobs = app.jobs;
     job.memory = common.memory;
     Reporting::default().apply(&mut job, app);

@@ -24,7 +24,7 @@ use crate::exit::Exit;
 
 const OPERANDS: &str = "operands";
 const GAME: &str = "game";
-const MOST_LINE_BYTES: u64 = 1 << 16;
+const MAX_LINE_BYTES: u64 = 1 << 16;
 
 /// The commands called `name`, each with its game. The default is first.
 fn sharing<'a>(name: &str, registry: &'a Registry) -> Vec<(&'static str, &'a Command)> {
@@ -153,7 +153,7 @@ impl Console for Terminal<'_> {
         let mut line = Vec::new();
         io::stdin()
             .lock()
-            .take(MOST_LINE_BYTES)
+            .take(MAX_LINE_BYTES)
             .read_until(b'\n', &mut line)
             .map_err(RunError::reading("standard input"))?;
         Ok((!line.is_empty()).then(|| String::from_utf8_lossy(&line).into_owned()))

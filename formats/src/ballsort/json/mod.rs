@@ -7,8 +7,8 @@ use std::sync::Arc;
 
 use puzzlepipe_api::text::quoted;
 use puzzlepipe_api::{
-    Edit, Extra, Field, Format, FormatInfo, Game, Level, Mend, NEARLY_FITS, Output, Pack,
-    PluginOption, Puzzle, ReadOptions, Registry, Source, codes,
+    Edit, Extra, Field, Format, FormatInfo, Game, Level, Mend, Output, Pack, PluginOption, Puzzle,
+    ReadOptions, Registry, Source, codes,
 };
 use puzzlepipe_ballsort::Tubes;
 use serde_json::{Value, json};
@@ -18,6 +18,7 @@ use super::listed::{contradicts, looks_blank, place};
 use super::options;
 use crate::fit::Fit;
 use crate::json::{self, first_value, levels};
+use crate::rank::{claim, likeness};
 
 /// The `ballsort` format.
 pub struct BallSort;
@@ -95,27 +96,27 @@ impl Format for BallSort {
             .iter()
             .any(|key| start.contains(key))
         {
-            return self.highest_score();
+            return claim::NAMED_TUBES;
         }
         let is_bare = start
             .strip_prefix('[')
             .is_some_and(|rest| rest.trim_start().starts_with(['[', '"', ']', '/']));
         match fit(source) {
-            Some(Fit::Valid) => 70,
-            Some(Fit::Near) | None if is_bare => 45,
+            Some(Fit::Valid) => claim::TUBES_IN_JSON,
+            Some(Fit::Near) | None if is_bare => claim::BARE_LISTS,
             // It is a valid puzzle, though too small to tell by.
-            _ if is_bare && reads_cleanly(source) => 45,
+            _ if is_bare && reads_cleanly(source) => claim::BARE_LISTS,
             _ => 0,
         }
     }
 
     fn highest_score(&self) -> u8 {
-        80
+        claim::NAMED_TUBES
     }
 
     fn resembles(&self, source: &Source) -> u8 {
         if let Some(fit) = fit(source) {
-            return fit.score(Fit::Near, 40);
+            return fit.score(Fit::Near, likeness::TUBES_IN_JSON);
         }
         // Broken JSON is reported as such, whatever it was meant to hold.
         let Some((text, _)) = first_value(source).filter(|(_, headings)| headings.is_empty())
@@ -124,9 +125,9 @@ impl Format for BallSort {
         };
         let extension = source.path().extension().unwrap_or_default();
         if extension.eq_ignore_ascii_case("json") {
-            NEARLY_FITS
+            likeness::BROKEN_JSON_FILE
         } else if text.starts_with('{') {
-            10
+            likeness::BROKEN_JSON
         } else {
             0
         }
@@ -160,7 +161,7 @@ fn reads_cleanly(source: &Source) -> bool {
         &mut pack,
     );
     let is_past_limit = pack
-        .findings()
+        .all_diagnostics()
         .any(|(_, error)| error.is(&codes::LIMIT_EXCEEDED));
     is_past_limit
         || pack

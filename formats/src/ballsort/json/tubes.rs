@@ -10,7 +10,7 @@ use crate::fit::Fit;
 use crate::json::{Members, Node};
 
 /// A tube's own keys are held as a tree, which takes many times the room of their text.
-const MOST_TUBE_BYTES: usize = 64 << 10;
+const MAX_TUBE_BYTES: usize = 64 << 10;
 
 /// A ball's name. A ball may be an object that holds only that.
 fn ball(node: Node<'_>) -> Result<Option<std::borrow::Cow<'_, str>>, Diagnostic> {
@@ -90,7 +90,7 @@ impl<'a> Found<'a> {
                     .extend(value.number("capacity")?.map(|height| (tube, height)));
                 continue;
             }
-            if node.json.len() > MOST_TUBE_BYTES {
+            if node.json.len() > MAX_TUBE_BYTES {
                 return Err(codes::LIMIT_EXCEEDED
                     .says("a tube with keys of its own is longer than the limit of 64 KiB")
                     .at(node.span()));

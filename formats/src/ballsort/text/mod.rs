@@ -19,6 +19,7 @@ use super::options;
 use crate::fit::{Fit, is_mostly_puzzles};
 use crate::keyed::{self, write_keys};
 use crate::plain::sniffed;
+use crate::rank::{claim, likeness};
 
 /// The `tubes` format.
 pub struct TubesText;
@@ -98,14 +99,14 @@ impl Format for TubesText {
 
     fn sniff(&self, source: &Source) -> u8 {
         if sniffed(source).is_some_and(|start| read::starts_valid(&start)) {
-            self.highest_score()
+            claim::LISTED_TUBES
         } else {
             0
         }
     }
 
     fn highest_score(&self) -> u8 {
-        58
+        claim::LISTED_TUBES
     }
 
     fn resembles(&self, source: &Source) -> u8 {
@@ -119,10 +120,10 @@ impl Format for TubesText {
         let fits: Vec<Fit> =
             sniffed(source).map_or(Vec::new(), |start| read::fits(&start).collect());
         match fits.iter().max() {
-            Some(Fit::Valid | Fit::Near) if !is_mostly_puzzles(&fits) => 22,
-            Some(Fit::Valid) => 50,
-            Some(Fit::Near) => 30,
-            _ if has_own_keys() => 20,
+            Some(Fit::Valid | Fit::Near) if !is_mostly_puzzles(&fits) => likeness::TUBES_IN_NOTES,
+            Some(Fit::Valid) => likeness::LATER_LISTED_TUBES,
+            Some(Fit::Near) => likeness::LISTED_TUBES,
+            _ if has_own_keys() => likeness::KEY_OF_TUBES,
             _ => 0,
         }
     }

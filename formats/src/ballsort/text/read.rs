@@ -10,13 +10,13 @@ use crate::ballsort::listed::{Listed, Places, Stated, place};
 use crate::fit::Fit;
 use crate::grammar::{parse, trim};
 use crate::keyed::{bare, read_keys, span_over};
-use crate::plain::{MOST_KEYS, skipped_header, whole_number};
+use crate::plain::{MAX_KEYS, skipped_header, whole_number};
 
 /// Keys that are part of the puzzle.
 pub(super) const OWN_KEYS: [&str; 3] = ["rule", "capacity", "empty"];
 
 /// A heading, two lines of counts, and one tube too many.
-const MOST_LINES: usize = MAX_TUBES + 4;
+const MAX_LINES: usize = MAX_TUBES + 4;
 
 /// The lines between two blank ones.
 #[derive(Clone, Default)]
@@ -39,10 +39,10 @@ fn paragraphs(source: &Source) -> impl Iterator<Item = Paragraph<'_>> + Clone {
                 Line::Comment => continue,
                 Line::Key(key, value) => found
                     .keys
-                    .extend((found.keys.len() <= MOST_KEYS).then_some((key, value))),
+                    .extend((found.keys.len() <= MAX_KEYS).then_some((key, value))),
                 Line::Tube(places) => found
                     .lines
-                    .extend((found.lines.len() < MOST_LINES).then_some((text, places))),
+                    .extend((found.lines.len() < MAX_LINES).then_some((text, places))),
             }
             if found.first.is_empty() {
                 found.first = text;
@@ -326,7 +326,7 @@ fn puzzles(source: &Source) -> Box<dyn Iterator<Item = Paragraph<'_>> + '_> {
         let mut puzzle = all.next()?;
         while puzzle.lines.len() < 2
             && (puzzle.keys.is_empty() || puzzle.lines.is_empty())
-            && puzzle.keys.len() <= MOST_KEYS
+            && puzzle.keys.len() <= MAX_KEYS
             && let Some(next) = all.next()
         {
             puzzle = puzzle.join(next);
@@ -338,11 +338,11 @@ fn puzzles(source: &Source) -> Box<dyn Iterator<Item = Paragraph<'_>> + '_> {
         .peek()
         .is_some_and(|first| first.fit() != Fit::Valid && first.keys.is_empty())
     {
-        let whole = paragraphs(source).take(MOST_LINES).reduce(Paragraph::join);
+        let whole = paragraphs(source).take(MAX_LINES).reduce(Paragraph::join);
         if let Some(whole) = whole.filter(|whole| {
-            whole.lines.len() < MOST_LINES
+            whole.lines.len() < MAX_LINES
                 && whole.fit() == Fit::Valid
-                && paragraphs(source).nth(MOST_LINES).is_none()
+                && paragraphs(source).nth(MAX_LINES).is_none()
         }) {
             return Box::new(std::iter::once(whole));
         }

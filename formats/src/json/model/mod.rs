@@ -9,6 +9,7 @@ use puzzlepipe_api::{
 
 pub use self::write::model_schema;
 use super::first_value;
+use crate::rank::claim;
 
 /// The `json` format.
 pub struct Model;
@@ -41,20 +42,17 @@ impl Format for Model {
             text.match_indices(key)
                 .any(|(at, _)| text[at + key.len()..].trim_start().starts_with(':'))
         };
-        let is_ours = |text: &str| {
-            text.starts_with('{')
-                && has(text, "\"game\"")
-                && (has(text, "\"puzzle\"") || has(text, "\"version\"") && !has(text, "\"tubes\""))
-        };
-        if first_value(source).is_some_and(|(text, _)| is_ours(text)) {
-            self.highest_score()
-        } else {
-            0
+        let object =
+            first_value(source).filter(|(text, _)| text.starts_with('{') && has(text, "\"game\""));
+        match object {
+            Some((text, _)) if has(text, "\"puzzle\"") => claim::MODEL_WITH_LEVELS,
+            Some((text, _)) if has(text, "\"version\"") => claim::MODEL_WITHOUT_LEVELS,
+            _ => 0,
         }
     }
 
     fn highest_score(&self) -> u8 {
-        85
+        claim::MODEL_WITH_LEVELS
     }
 
     fn read(&self, source: &Source, _: &ReadOptions, registry: &Registry, pack: &mut Pack) {

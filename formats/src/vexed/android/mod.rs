@@ -17,6 +17,7 @@ use super::values::{miscounted, read_board, read_par, read_title};
 use super::{GAME, frame};
 use crate::grammar::trim;
 use crate::plain::{SNIFFED_LINES, filled_lines, is_comment, skipped_header, solve_hint};
+use crate::rank::{claim, likeness};
 use crate::record::{self, Separator};
 
 /// The `android` format.
@@ -135,15 +136,14 @@ impl Format for Android {
     fn sniff(&self, source: &Source) -> u8 {
         let own = Grammar(Separator::SEMICOLON);
         let mut lines = filled_lines(source).take(SNIFFED_LINES).peekable();
-        // That is how the writer leaves a file, whatever its titles look like.
         if lines.peek().is_some() && lines.all(|text| matches!(own.line(text), Line::Level(_))) {
-            return 95;
+            return claim::ANDROID_AS_WRITTEN;
         }
         if Separator::ALL
             .into_iter()
             .any(|separator| is_pack(source, separator))
         {
-            50
+            claim::ANDROID_AS_SAVED
         } else {
             0
         }
@@ -161,7 +161,7 @@ impl Format for Android {
             .filter(|line| !is_comment(line))
             .take(1);
         if first.any(|line| line.split([';', ' ']).any(is_board)) {
-            33
+            likeness::ANDROID_LINE
         } else {
             0
         }

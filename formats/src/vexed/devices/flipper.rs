@@ -85,15 +85,15 @@ pub(in crate::vexed) fn framed(level: &Level) -> Result<Framed, Misfit> {
     if frame::board(level).is_some_and(|board| (board.width(), board.height()) == (WIDTH, HEIGHT)) {
         return Ok(best);
     }
-    let mut least = harm(&best);
+    let mut min = harm(&best);
     let cropped = Inner::cropped(level)?;
     let (columns, rows) = cropped.room();
     for top in [rows / 2, rows.div_ceil(2)] {
-        if least != Harm::None
+        if min != Harm::None
             && let Ok(other) = cropped.at(columns.div_ceil(2), top)
-            && harm(&other) < least
+            && harm(&other) < min
         {
-            least = harm(&other);
+            min = harm(&other);
             best = other;
         }
     }

@@ -14,9 +14,9 @@ const FRAMED_FORMATS: [&str; 3] = ["palm", "pdb", "vxl"];
 
 /// Runs a check for a writer. What it finds does not fail the run, since other ports load the file.
 pub(super) fn as_warnings(out: &mut Output, check: impl FnOnce(&mut Output)) {
-    let before = out.findings.len();
+    let before = out.diagnostics.len();
     check(out);
-    for (_, diagnostic) in &mut out.findings[before..] {
+    for (_, diagnostic) in &mut out.diagnostics[before..] {
         diagnostic.severity = Severity::Warning;
     }
 }
@@ -34,13 +34,13 @@ fn has_mark(encoding: Encoding) -> bool {
     !matches!(encoding, Encoding::Utf8 | Encoding::Windows1252)
 }
 
-fn check_count(pack: &Pack, most: usize, device: &str, out: &mut Output) {
-    if pack.levels.len() > most {
+fn check_count(pack: &Pack, max: usize, device: &str, out: &mut Output) {
+    if pack.levels.len() > max {
         reject(
             None,
             None,
             format!(
-                "{device} takes at most {most} levels, and the pack has {}",
+                "{device} takes at most {max} levels, and the pack has {}",
                 pack.levels.len()
             ),
             out,

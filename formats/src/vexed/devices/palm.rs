@@ -10,25 +10,25 @@ use crate::vexed::sections::{Section, bare_value};
 const DEVICE: &str = "the Palm game";
 
 /// It has this many places for scores.
-const MOST_LEVELS: usize = 60;
+const MAX_LEVELS: usize = 60;
 
 /// It prints `60: `, the title and a NUL into 64 bytes.
-const MOST_TITLE_BYTES: usize = 59;
+const MAX_TITLE_BYTES: usize = 59;
 
 const NEEDS_PLAIN_TEXT: &str = "the Palm game can't read UTF-16 or a byte-order mark";
 
 fn check_text(
     what: &str,
     text: Option<&str>,
-    most: usize,
+    max: usize,
     is_utf8: bool,
     level: Option<&Level>,
     out: &mut Output,
 ) {
     let text = text.unwrap_or_default();
     let length = text.chars().count();
-    let message = if length > most {
-        format!("{DEVICE} takes a {what} of at most {most} bytes, and this one has {length}")
+    let message = if length > max {
+        format!("{DEVICE} takes a {what} of at most {max} bytes, and this one has {length}")
     } else if text.is_ascii() {
         return;
     } else if WINDOWS_1252.encode(text).2 {
@@ -71,13 +71,13 @@ pub(in crate::vexed) fn check_levels(pack: &Pack, is_utf8: bool, out: &mut Outpu
         None,
         out,
     );
-    check_count(pack, MOST_LEVELS, DEVICE, out);
+    check_count(pack, MAX_LEVELS, DEVICE, out);
     for level in &pack.levels {
         check_board(level, pack, DEVICE, out);
         check_text(
             "title",
             level.title.as_deref(),
-            MOST_TITLE_BYTES,
+            MAX_TITLE_BYTES,
             is_utf8,
             Some(level),
             out,
@@ -215,10 +215,10 @@ impl<'a> SectionCheck<'a> {
             found.push((level.and_then(|_| value_quirk(key, text)), self.span(text)));
         }
         for (message, span) in found {
-            self.out.findings.extend(
+            self.out.diagnostics.extend(
                 message.map(|message| (level, codes::TARGET_REJECTS.says(message).at(span))),
             );
         }
-        self.out.findings.len() < MAX_SYNTAX_ERRORS as usize
+        self.out.diagnostics.len() < MAX_SYNTAX_ERRORS as usize
     }
 }

@@ -15,6 +15,7 @@ use super::{GAME, cells, frame};
 use crate::fit::Fit;
 use crate::keyed::{self, write_keys};
 use crate::plain::sniffed;
+use crate::rank::{claim, likeness};
 
 /// The `grid` format.
 pub struct Grid;
@@ -63,14 +64,14 @@ impl Format for Grid {
 
     fn sniff(&self, source: &Source) -> u8 {
         if sniffed(source).is_some_and(|start| read::starts_valid(&start)) {
-            self.highest_score()
+            claim::DRAWN_BOARD
         } else {
             0
         }
     }
 
     fn highest_score(&self) -> u8 {
-        57
+        claim::DRAWN_BOARD
     }
 
     fn resembles(&self, source: &Source) -> u8 {
@@ -78,9 +79,9 @@ impl Format for Grid {
             return 0;
         };
         match read::best_fit(&start) {
-            Fit::Valid | Fit::Near if !read::is_mostly_boards(&start) => 25,
-            Fit::Valid => 49,
-            Fit::Near => 35,
+            Fit::Valid | Fit::Near if !read::is_mostly_boards(&start) => likeness::BOARD_IN_NOTES,
+            Fit::Valid => likeness::LATER_DRAWN_BOARD,
+            Fit::Near => likeness::DRAWN_BOARD,
             Fit::No => 0,
         }
     }

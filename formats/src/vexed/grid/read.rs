@@ -9,7 +9,7 @@ use super::rows;
 use crate::fit::{Fit, is_mostly_puzzles};
 use crate::grammar::trim;
 use crate::keyed::{read_keys, span_over};
-use crate::plain::{MOST_HEADINGS, MOST_KEYS, skipped_header};
+use crate::plain::{MAX_HEADINGS, MAX_KEYS, skipped_header};
 use crate::vexed::cells;
 
 /// A board's rows, and the lines that stand with it.
@@ -55,8 +55,8 @@ impl<'a> Drawing<'a> {
     fn add(&mut self, text: &'a str, line: Line<'a>) {
         match line {
             Line::Blank | Line::Comment => return,
-            Line::Prose(prose) if self.prose.len() < MOST_HEADINGS => self.prose.push(prose),
-            Line::Key(key, value) if self.keys.len() <= MOST_KEYS => {
+            Line::Prose(prose) if self.prose.len() < MAX_HEADINGS => self.prose.push(prose),
+            Line::Key(key, value) if self.keys.len() <= MAX_KEYS => {
                 self.keys.push((key, value));
                 self.is_closed = !self.rows.is_empty();
             }
@@ -115,7 +115,7 @@ impl<'a> Drawing<'a> {
         } else {
             self.prose.pop()
         };
-        let room = MOST_HEADINGS.saturating_sub(pack.diagnostics.len());
+        let room = MAX_HEADINGS.saturating_sub(pack.diagnostics.len());
         pack.diagnostics.extend(
             self.prose
                 .iter()

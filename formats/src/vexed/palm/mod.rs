@@ -14,7 +14,8 @@ use self::grammar::Line;
 use super::devices::{self, palm::SectionCheck};
 use super::sections::{self, Section};
 use super::{GAME, pdb};
-use crate::plain::{MOST_HEADINGS, SNIFFED_LINES, content_lines, line_ending, skipped_header};
+use crate::plain::{MAX_HEADINGS, SNIFFED_LINES, content_lines, line_ending, skipped_header};
+use crate::rank::claim;
 
 /// The `palm` format.
 pub struct Palm;
@@ -118,14 +119,14 @@ impl Format for Palm {
             .filter(|line| !matches!(line, Line::Comment | Line::LevelNumber))
             .take(SNIFFED_LINES);
         if first.any(|line| matches!(line, Line::Header(name) if is_ours(name))) {
-            self.highest_score()
+            claim::PALM_SECTION
         } else {
             0
         }
     }
 
     fn highest_score(&self) -> u8 {
-        90
+        claim::PALM_SECTION
     }
 
     fn read(&self, source: &Source, _: &ReadOptions, _: &Registry, pack: &mut Pack) {
@@ -139,7 +140,7 @@ impl Format for Palm {
                             .at(source.span(text)),
                     );
                 }
-                Part::Stray(text, _) if pack.diagnostics.len() < MOST_HEADINGS => {
+                Part::Stray(text, _) if pack.diagnostics.len() < MAX_HEADINGS => {
                     pack.diagnostics.push(skipped_header(text, source));
                 }
                 Part::Stray(..) => {}

@@ -19,6 +19,7 @@ use crate::plain::{
     SNIFFED_LINES, content_lines, duplicate_key, named_metadata, non_empty, set_metadata,
     skipped_header, whole_number,
 };
+use crate::rank::claim;
 use crate::record::{self, Separator};
 
 /// The `vxl` format.
@@ -144,14 +145,14 @@ impl Format for Vxl {
             .into_iter()
             .any(|separator| first_levels(source, separator).next().is_some())
         {
-            self.highest_score()
+            claim::VXL_LINE
         } else {
             0
         }
     }
 
     fn highest_score(&self) -> u8 {
-        60
+        claim::VXL_LINE
     }
 
     fn read(&self, source: &Source, _: &ReadOptions, _: &Registry, pack: &mut Pack) {

@@ -45,7 +45,7 @@ enum Mistake {
 }
 
 /// What the player is asked after the moves that were shown.
-enum Question {
+enum Prompt {
     Colour { tube: usize },
     Restart,
     Nothing,
@@ -119,7 +119,7 @@ fn steps(position: &Tubes, moves: &str) -> String {
 }
 
 /// What to tell the player, and what to ask then. The advised moves are made in `attempt`.
-fn lead(attempt: &mut Attempt, position: &Tubes, outcome: &Outcome) -> (String, Question) {
+fn lead(attempt: &mut Attempt, position: &Tubes, outcome: &Outcome) -> (String, Prompt) {
     if let (Some(solution), Some(length)) = (&outcome.solution, outcome.length) {
         let text = format!(
             "Every colour is known. This wins in {}:\n{}",
@@ -132,18 +132,18 @@ fn lead(attempt: &mut Attempt, position: &Tubes, outcome: &Outcome) -> (String, 
             } else {
                 ""
             };
-        return (text, Question::Nothing);
+        return (text, Prompt::Nothing);
     }
     let Some(advice) = outcome.advice::<Advice>() else {
         return match outcome.stopped_by {
-            Some(stop) => (format!("There is no advice: {stop}.\n"), Question::Nothing),
+            Some(stop) => (format!("There is no advice: {stop}.\n"), Prompt::Nothing),
             None if attempt.is_at_start() => {
                 let text = "With these colours the level can't be won. If one is wrong, type `undo`; else `quit`.\n";
-                (text.to_owned(), Question::Restart)
+                (text.to_owned(), Prompt::Restart)
             }
             None => {
                 let text = "This try is lost. Restart the level in your game and press Enter; every colour is remembered.\n";
-                (text.to_owned(), Question::Restart)
+                (text.to_owned(), Prompt::Restart)
             }
         };
     };
@@ -153,7 +153,7 @@ fn lead(attempt: &mut Attempt, position: &Tubes, outcome: &Outcome) -> (String, 
             format!(
                 "Only luck is left:\n{moves}If that has not won, restart the level and press Enter.\n"
             ),
-            Question::Restart,
+            Prompt::Restart,
         );
     };
     attempt.play(&advice.moves);
@@ -169,7 +169,7 @@ fn lead(attempt: &mut Attempt, position: &Tubes, outcome: &Outcome) -> (String, 
     };
     (
         format!("{chance}{moves}What colour is now on top of tube {tube}?\n"),
-        Question::Colour { tube },
+        Prompt::Colour { tube },
     )
 }
 
@@ -223,7 +223,7 @@ fn run(call: &Call) -> Result<(), RunError> {
             call.console.draw(&position.draw(None))
         ))?;
         loop {
-            let is_over = matches!(question, Question::Nothing) && history.len() == 1;
+            let is_over = matches!(question, Prompt::Nothing) && history.len() == 1;
             let Some(line) = (!is_over)
                 .then(|| call.console.read_line("> "))
                 .transpose()?
@@ -237,13 +237,13 @@ fn run(call: &Call) -> Result<(), RunError> {
                     history.pop();
                     break;
                 }
-                ("quit", _) | ("", Question::Nothing) => return Ok(()),
-                ("restart", _) | ("", Question::Restart) => {
+                ("quit", _) | ("", Prompt::Nothing) => return Ok(()),
+                ("restart", _) | ("", Prompt::Restart) => {
                     attempt.restart();
                     history.push(attempt);
                     break;
                 }
-                (_, &Question::Colour { tube }) => {
+                (_, &Prompt::Colour { tube }) => {
                     learn(attempt.clone(), tube, line.trim()).map(|next| history.push(next))
                 }
                 _ => Err(Mistake::NoColour),

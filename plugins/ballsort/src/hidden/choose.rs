@@ -7,13 +7,13 @@ use rustc_hash::FxHashSet;
 use super::playout::{Deal, Puzzle, Surface};
 
 /// Once some way is known, no more than this many ways and surfaces are looked for.
-const MOST_WAYS: usize = 64;
-const MOST_SURFACES: usize = 2000;
+const MAX_WAYS: usize = 64;
+const MAX_SURFACES: usize = 2000;
 
 /// The work for one advice: play-outs, times the lifts of each, times the tubes that each lift is
 /// chosen from.
 const WORK: usize = 5_000_000;
-const MOST_PLAYOUTS: usize = 30_000;
+const MAX_PLAYOUTS: usize = 30_000;
 
 /// Lifts that uncover known runs, and at last a hidden ball.
 struct Way {
@@ -40,7 +40,7 @@ fn ways(puzzle: &Puzzle, start: Surface, meter: &mut Meter) -> Result<Vec<Way>, 
     let mut open = std::collections::VecDeque::from([(Vec::new(), start)]);
     let mut ways = Vec::new();
     // Breadth first, unless the hidden balls lie too deep for that.
-    while let Some((lifts, surface)) = if seen.len() < MOST_SURFACES {
+    while let Some((lifts, surface)) = if seen.len() < MAX_SURFACES {
         open.pop_front()
     } else {
         open.pop_back()
@@ -66,7 +66,7 @@ fn ways(puzzle: &Puzzle, start: Surface, meter: &mut Meter) -> Result<Vec<Way>, 
                 open.push_back((lifts, surface));
             }
         }
-        if ways.len() >= MOST_WAYS || !ways.is_empty() && seen.len() >= MOST_SURFACES {
+        if ways.len() >= MAX_WAYS || !ways.is_empty() && seen.len() >= MAX_SURFACES {
             break;
         }
     }
@@ -99,7 +99,7 @@ pub(super) fn choose(
     let start = puzzle.start(lacking);
     let mut ways = ways(puzzle, start.clone(), meter)?;
     let lifts: usize = start.tops.iter().map(|&top| usize::from(top)).sum();
-    let playouts = (WORK / (lifts * start.tops.len()).max(1)).min(MOST_PLAYOUTS);
+    let playouts = (WORK / (lifts * start.tops.len()).max(1)).min(MAX_PLAYOUTS);
     let rounds = ways.len().max(2).next_power_of_two().ilog2() as usize;
     let mut pool: Vec<u8> = (0..=u8::MAX)
         .zip(lacking)

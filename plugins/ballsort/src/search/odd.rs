@@ -37,8 +37,8 @@ impl<const N: usize> Odd<N> {
             let fitting = heights
                 .iter()
                 .filter(|&&height| balls.checked_sub(height).is_some_and(|rest| fillable[rest]));
-            let most = fitting.clone().min().map_or(0, |lowest| balls / lowest);
-            (fitting.fold(0, |bits, height| bits | 1 << height), most)
+            let max = fitting.clone().min().map_or(0, |lowest| balls / lowest);
+            (fitting.fold(0, |bits, height| bits | 1 << height), max)
         };
         let homes = std::iter::once(0).chain(counts).map(homes_of).collect();
         Self { flat, given, homes }

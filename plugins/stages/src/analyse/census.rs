@@ -6,7 +6,7 @@ use puzzlepipe_api::{Graph, Lease, Meter, Standing, Stop};
 const NO_WAY: u32 = u32::MAX;
 
 /// Graphs number their moves in 32 bits.
-const MOST_BYTES: usize = u32::MAX as usize;
+const MAX_BYTES: usize = u32::MAX as usize;
 
 /// A graph that has been expanded in the order of its numbers, so that no position is farther from
 /// the start than a later one.
@@ -93,7 +93,7 @@ impl Census {
             room = meter.spend(states);
             if expanded % 256 == 0 {
                 // The lists below take no more than the graph does.
-                let bytes = Some(2 * graph.bytes()).filter(|_| graph.bytes() < MOST_BYTES);
+                let bytes = Some(2 * graph.bytes()).filter(|_| graph.bytes() < MAX_BYTES);
                 room = room.and_then(|()| memory.resize(bytes.ok_or(Stop::Memory)?));
             }
         }

@@ -28,7 +28,7 @@ use crate::solve::{Solve, Solver};
 const DEFAULT_POSITIONS: u64 = 200_000;
 const DEFAULT_STATES: u64 = 40_000_000;
 const DEFAULT_LOOK_AHEAD: u32 = 2;
-const MOST_LOOK_AHEAD: u32 = 5;
+const MAX_LOOK_AHEAD: u32 = 5;
 
 /// Raise it whenever an analysis changes, to outdate cached ones.
 const VERSION: u32 = 2;
@@ -126,9 +126,9 @@ impl Stage for Analyse {
     fn check(&self, context: Context) -> Result<(), OptionError> {
         if self
             .look_ahead
-            .is_some_and(|moves| !(1..=MOST_LOOK_AHEAD).contains(&moves))
+            .is_some_and(|moves| !(1..=MAX_LOOK_AHEAD).contains(&moves))
         {
-            let message = format!("`look-ahead` takes whole numbers from 1 to {MOST_LOOK_AHEAD}");
+            let message = format!("`look-ahead` takes whole numbers from 1 to {MAX_LOOK_AHEAD}");
             return Err(OptionError::new("look-ahead", message));
         }
         cache::check(self.cache.as_deref(), context)

@@ -9,7 +9,7 @@ const GAMES_FROM_THE_START: u32 = 100;
 const GAMES_FROM_ELSEWHERE: u32 = 20;
 
 /// Of a longer solution, only this many positions are played from.
-const MOST_STARTS: usize = 30;
+const MAX_STARTS: usize = 30;
 
 /// One move in this many is made without looking ahead, so that a level with a trap is not lost
 /// every time.
@@ -20,7 +20,7 @@ const MAX_LOOKS_FOR_A_STATE: u64 = 1000;
 const MAX_LOOKS: u64 = 200_000_000;
 const LOOKS_BETWEEN_CHECKS: u64 = 1 << 14;
 /// A graph is begun anew past this size.
-const MOST_BYTES: usize = 16 << 20;
+const MAX_BYTES: usize = 16 << 20;
 
 pub(super) struct Player {
     pub look_ahead: u32,
@@ -100,19 +100,19 @@ fn prospect(
 }
 
 impl Player {
-    /// Plays one game from the start of `graph`, and says whether it was won within `patience`
+    /// Plays one game from the start of `graph`, and says whether it was won within `max_moves`
     /// moves.
     fn wins(
         &self,
         graph: &mut Graph,
-        patience: usize,
+        max_moves: usize,
         rng: &mut Rng,
         effort: &mut Effort,
     ) -> Result<bool, Stop> {
         let mut position = 0;
         let mut visited = FxHashSet::from_iter([position]);
         let mut choices = Vec::new();
-        for _ in 0..patience {
+        for _ in 0..max_moves {
             let depth = if rng.below(MOVES_FOR_A_WHIM) == 0 {
                 0
             } else {
@@ -153,7 +153,7 @@ impl Player {
         let mut wins = 0;
         for _ in 0..games {
             wins += u32::from(self.wins(&mut graph, 3 * left + 10, &mut rng, effort)?);
-            if graph.bytes() > MOST_BYTES {
+            if graph.bytes() > MAX_BYTES {
                 graph = start.graph();
             }
         }
@@ -170,7 +170,7 @@ impl Player {
         let mut trail = vec![start.clone()];
         trail.extend(start.trail(solution).into_iter().flatten());
         let length = trail.len() - 1;
-        let starts = length.min(MOST_STARTS);
+        let starts = length.min(MAX_STARTS);
         let mut rating = Rating {
             difficulty: 0.0,
             win_chance: 1.0,

@@ -93,13 +93,9 @@ fn globs(key: &'static str, patterns: &[String]) -> Result<GlobSet, OptionError>
 }
 
 /// Whether `value` is within the bounds that are given. A missing value is within none.
-fn is_within<T: PartialOrd>(
-    value: impl Fn() -> Option<T>,
-    least: Option<T>,
-    most: Option<T>,
-) -> bool {
-    least.is_none_or(|least| value().is_some_and(|value| value >= least))
-        && most.is_none_or(|most| value().is_some_and(|value| value <= most))
+fn is_within<T: PartialOrd>(value: impl Fn() -> Option<T>, min: Option<T>, max: Option<T>) -> bool {
+    min.is_none_or(|min| value().is_some_and(|value| value >= min))
+        && max.is_none_or(|max| value().is_some_and(|value| value <= max))
 }
 
 fn is_readable(level: &Level) -> bool {

@@ -244,7 +244,7 @@ impl<'a> Draft<'a> {
     /// `packs`.
     pub fn finish(mut self, packs: &mut [Pack]) -> Result<Option<(Vec<u8>, Origin)>, RunError> {
         let mut written = self.write(packs)?;
-        let all = std::mem::take(&mut written.out.findings).into_iter();
+        let all = std::mem::take(&mut written.out.diagnostics).into_iter();
         let (refusals, remarks): (Vec<_>, Vec<_>) =
             all.partition(|(_, found)| found.is(&codes::UNWRITABLE));
         let has_refusals = !refusals.is_empty();

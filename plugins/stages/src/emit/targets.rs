@@ -149,18 +149,18 @@ pub(super) fn plan<'a>(
     if emit.join {
         targets = join(targets, packs)?.into_iter().collect();
     }
-    let Some(most) = emit.max_levels else {
+    let Some(max) = emit.max_levels else {
         return Ok(targets);
     };
     let mut parts = Vec::new();
     for whole in targets {
-        for (levels, number) in whole.levels.chunks(most.get()).zip(1..) {
+        for (levels, number) in whole.levels.chunks(max.get()).zip(1..) {
             parts.push(Target {
                 path: placed(pattern.path(&packs[whole.packs[0]], None, number, whole.format)),
                 format: whole.format,
                 packs: whole.packs.clone(),
                 levels: levels.to_vec(),
-                part: (whole.levels.len() > most.get()).then_some(number),
+                part: (whole.levels.len() > max.get()).then_some(number),
             });
         }
     }

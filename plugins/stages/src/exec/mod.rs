@@ -15,7 +15,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use self::changes::Sent;
-use self::protocol::{Answer, Problem, Question};
+use self::protocol::{Answer, Problem, Request};
 use crate::Reader;
 use crate::options::{Bytes, Seconds};
 
@@ -47,7 +47,7 @@ fn read_pack(json: &RawValue, sent: &Pack, context: Context) -> Result<Pack, Pro
     };
     let pack = reader.read(Arc::new(Source::new("-", json.get())));
     if let Some((level, error)) = pack
-        .findings()
+        .all_diagnostics()
         .find(|(_, diagnostic)| diagnostic.severity == Severity::Error)
     {
         let place = level
@@ -110,7 +110,7 @@ impl Exec {
     ) -> Result<(), Problem> {
         let mut written = Output::default();
         model.write(pack, &mut written);
-        let question = Question {
+        let question = Request {
             protocol: protocol::VERSION,
             path: &pack.source.path().to_string_lossy(),
             name: &pack.name(),
@@ -133,7 +133,7 @@ impl Exec {
             serde_json::to_vec(&question)?,
         );
         program.timeout = self.timeout.map_or(program.timeout, |timeout| timeout.0);
-        program.max_output = self.max_output.map_or(program.max_output, |most| most.0);
+        program.max_output = self.max_output.map_or(program.max_output, |max| max.0);
         let output = context.host.run_program(program)?;
         take_answer(Answer::read(&output)?, pack, last_index, context)
     }

@@ -13,7 +13,7 @@ pub(super) enum Problem {
     #[error(transparent)]
     Program(#[from] ProgramError),
     #[error("could not be sent the pack: {0}")]
-    Question(#[from] serde_json::Error),
+    Request(#[from] serde_json::Error),
     #[error("printed no valid answer ({error}): {}", quoted(start))]
     Nonsense {
         error: serde_json::Error,
@@ -32,7 +32,7 @@ pub(super) enum Problem {
 }
 
 #[derive(Serialize)]
-pub(super) struct Question<'a> {
+pub(super) struct Request<'a> {
     pub protocol: u32,
     pub path: &'a str,
     /// The name that the pack states, or else the stem of its file.

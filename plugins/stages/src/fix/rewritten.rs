@@ -242,15 +242,28 @@ impl Rewritten {
             .for_each(|diagnostic| shifts.apply(diagnostic));
         for level in &mut pack.levels {
             let place = (level.index as usize).wrapping_sub(1);
-            let Some((before, after)) = self.wanted.levels.get(place).zip(self.read_back.levels.get(place)) else {
+            let Some((before, after)) = self
+                .wanted
+                .levels
+                .get(place)
+                .zip(self.read_back.levels.get(place))
+            else {
                 continue;
             };
             level.spans = after.spans;
             if let Some(mend) = self.mends.get(&level.index) {
                 apply(mend, level);
-                let is_still_said = |old: &Diagnostic| after.diagnostics.iter().any(|new| new.message == old.message);
-                let is_cured = |old: &Diagnostic| before.diagnostics.contains(old) && !is_still_said(old);
-                level.diagnostics.retain(|old| !old.is_about_answer() && !is_cured(old));
+                let is_still_said = |old: &Diagnostic| {
+                    after
+                        .diagnostics
+                        .iter()
+                        .any(|new| new.message == old.message)
+                };
+                let is_cured =
+                    |old: &Diagnostic| before.diagnostics.contains(old) && !is_still_said(old);
+                level
+                    .diagnostics
+                    .retain(|old| !old.is_about_answer() && !is_cured(old));
             }
             level
                 .diagnostics

@@ -20,7 +20,7 @@ use crate::options::Seconds;
 /// The states for judging one candidate, unless the user names a count.
 const CANDIDATE_STATES: u64 = 500_000;
 
-const MOST_LEVELS: u32 = 1_000_000;
+const MAX_LEVELS: u32 = 1_000_000;
 
 /// Makes a seeded pack with a game's generator. A level that was searched has its solution and par.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
@@ -98,7 +98,7 @@ impl Stage for Generate {
     const TAKES: &'static [Scope] = &[Scope::Generating];
 
     fn check(&self, context: Context) -> Result<(), OptionError> {
-        if !(1..=MOST_LEVELS).contains(&self.count) {
+        if !(1..=MAX_LEVELS).contains(&self.count) {
             return Err(OptionError::new(
                 "count",
                 "`count` takes whole numbers from 1 to 1,000,000",

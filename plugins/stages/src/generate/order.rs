@@ -15,8 +15,8 @@ use rustc_hash::FxHashSet;
 
 /// It gives up after this many candidates in a row have failed, or when those have taken this many
 /// states.
-const MOST_FAILURES: u64 = 20_000;
-const MOST_WASTED_STATES: u64 = 20_000_000;
+const MAX_FAILURES: u64 = 20_000;
+const MAX_WASTED_STATES: u64 = 20_000_000;
 
 /// The pack to make.
 pub(super) struct Order {
@@ -111,12 +111,12 @@ impl Order {
     /// How many candidates to try side by side. It has no bearing on which are taken.
     fn batch(&self, missing: u64, failures: u64) -> u64 {
         // The clock is read between batches.
-        let most = if self.time_limit.is_some() {
+        let max = if self.time_limit.is_some() {
             rayon::current_num_threads() as u64
         } else {
             256
         };
-        missing.max(failures / 4).max(2).min(most)
+        missing.max(failures / 4).max(2).min(max)
     }
 
     fn collect(
@@ -177,7 +177,7 @@ impl Order {
                     failures = 0;
                     wasted = 0;
                     last_found = now();
-                } else if failures > MOST_FAILURES || wasted > MOST_WASTED_STATES {
+                } else if failures > MAX_FAILURES || wasted > MAX_WASTED_STATES {
                     return Err(GiveUp::TooRare(failures));
                 }
             }

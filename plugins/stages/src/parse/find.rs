@@ -7,6 +7,7 @@ use puzzlepipe_api::text::{PathText, quoted};
 use puzzlepipe_api::{Context, Host, OptionError, PathKind, RunError};
 
 use super::passing::{self, Passed};
+use super::ranking::extension;
 
 /// A file to read.
 pub(super) struct Found {
@@ -17,13 +18,6 @@ pub(super) struct Found {
     pub named: bool,
     /// Whether a glob names its extension.
     pub is_asked_for: bool,
-}
-
-pub(super) fn extension(path: &Path) -> String {
-    path.extension()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .to_lowercase()
 }
 
 /// A Windows prefix such as `\\?\C:` is none.

@@ -4,6 +4,7 @@ mod find;
 mod indexes;
 mod open;
 mod passing;
+mod ranking;
 mod reader;
 
 use std::collections::HashSet;
@@ -23,8 +24,8 @@ use self::find::{Excluded, Found};
 use self::open::Opened;
 use self::passing::Passed;
 pub use self::passing::holds_a_pack;
+pub(crate) use self::ranking::by_content;
 pub use self::reader::Reader;
-pub(crate) use self::reader::by_content;
 use crate::levels::{apply_rules, deal_out};
 use crate::options::{OneOrMany, one_or_many};
 

@@ -50,15 +50,15 @@ pub(super) enum Opened {
 pub(super) fn open(found: &Found, reader: &Reader, host: &dyn Host) -> Result<Opened, RunError> {
     let _span = tracing::info_span!("file", path = %found.path.shown()).entered();
     let path = &found.path;
-    let most = MAX_FILE_BYTES.min((reader.memory.free() / BYTES_FOR_A_BYTE) as u64);
+    let max = MAX_FILE_BYTES.min((reader.memory.free() / BYTES_FOR_A_BYTE) as u64);
     let stated_size = match host.kind(path) {
         Ok(PathKind::File(size)) => size,
         _ => 0,
     };
-    let wanted = if stated_size > most {
+    let wanted = if stated_size > max {
         SNIFFED_BYTES
     } else {
-        most + 1
+        max + 1
     };
     let bytes = host.read(path, wanted).map_err(RunError::reading(path))?;
     let size = stated_size.max(bytes.len() as u64);
@@ -74,7 +74,7 @@ pub(super) fn open(found: &Found, reader: &Reader, host: &dyn Host) -> Result<Op
         pack.reject(codes::LIMIT_EXCEEDED.says("the file is larger than the limit of 256 MiB"));
         return Ok(Opened::Pack(Box::new(pack)));
     }
-    if size > most {
+    if size > max {
         return Err(out_of_memory(&source));
     }
     let mut pack = read(source, reader, host)?;

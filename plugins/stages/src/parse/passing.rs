@@ -5,8 +5,7 @@ use std::path::Path;
 use puzzlepipe_api::text::PathText;
 use puzzlepipe_api::{Format, NEARLY_FITS, Registry, Source};
 
-use super::find::extension;
-use super::reader::{by_content, by_extension, by_telling_extension, most_alike};
+use super::ranking::{by_content, by_extension, by_telling_extension, extension, most_alike};
 
 /// Files of these kinds are never packs, even if they quote one.
 const OTHER_EXTENSIONS: [&str; 21] = [

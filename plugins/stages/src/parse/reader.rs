@@ -1,7 +1,5 @@
 //! From one source to one pack: telling its format, and reading it.
 
-use std::cmp::Reverse;
-use std::path::Path;
 use std::sync::Arc;
 
 use puzzlepipe_api::text::{self, list};
@@ -11,7 +9,7 @@ use puzzlepipe_api::{
 };
 use rayon::prelude::*;
 
-use super::find::extension;
+use super::ranking::{by_content, nearest};
 use crate::keys::mark_unknown_rules;
 
 /// Reads sources into packs.
@@ -24,73 +22,6 @@ pub struct Reader<'a> {
     pub options: ReadOptions,
     /// Where the levels take their room from.
     pub memory: MemoryPool,
-}
-
-/// The formats that can be read and that use the extension of `path`.
-pub(super) fn by_extension<'a>(
-    path: &Path,
-    registry: &'a Registry,
-) -> impl Iterator<Item = &'a dyn Format> {
-    let extension = extension(path);
-    let readers = registry.formats().filter(|format| format.traits().reads);
-    readers.filter(move |format| format.info().extensions.contains(&extension.as_str()))
-}
-
-/// Orders the formats that claim a source: by score, and then by their place in the registry.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Rank {
-    score: u8,
-    place: usize,
-}
-
-/// The format that is surest of `source`; of equals, the one registered last.
-pub(crate) fn by_content<'a>(source: &Source, registry: &'a Registry) -> Option<&'a dyn Format> {
-    let readers = registry.formats().filter(|format| format.traits().reads);
-    let mut readers: Vec<_> = readers.enumerate().collect();
-    // Those that can score highest go first, so that the others can often be skipped.
-    readers.sort_by_key(|(_, format)| Reverse(format.highest_score()));
-    let mut best = None;
-    // A score of 0 is no claim.
-    let mut needed = Rank { score: 1, place: 0 };
-    for (place, format) in readers {
-        let rank_of = |score| Rank { score, place };
-        if rank_of(format.highest_score()) < needed {
-            continue;
-        }
-        let rank = rank_of(format.sniff(source));
-        if rank >= needed {
-            best = Some(format);
-            needed = rank;
-        }
-    }
-    best
-}
-
-/// The format that `source` resembles most, and how much, if it resembles any.
-pub(super) fn most_alike<'a>(
-    source: &Source,
-    registry: &'a Registry,
-) -> Option<(u8, &'a dyn Format)> {
-    let readers = registry.formats().filter(|format| format.traits().reads);
-    let scored = readers.map(|format| (format.resembles(source), format));
-    scored
-        .filter(|(score, _)| *score > 0)
-        .max_by_key(|(score, _)| *score)
-}
-
-/// The format that the extension of `path` stands for, unless other programs use that extension for
-/// anything.
-pub(super) fn by_telling_extension<'a>(
-    path: &Path,
-    registry: &'a Registry,
-) -> Option<&'a dyn Format> {
-    let is_telling = !["txt", "json"].contains(&&*extension(path));
-    by_extension(path, registry).next().filter(|_| is_telling)
-}
-
-/// The format whose reader can say best what is wrong with a text that is in none.
-fn nearest<'a>(source: &Source, registry: &'a Registry) -> Option<&'a dyn Format> {
-    by_telling_extension(source.path(), registry).or_else(|| Some(most_alike(source, registry)?.1))
 }
 
 /// Checks that a level's solutions can be read, whatever its format.

@@ -25,7 +25,7 @@ const UNREACHABLE: u8 = 255;
 const FAR: u8 = 50;
 
 /// Past this many blocks of a colour there are too many splits to try.
-const MOST_TO_SPLIT: u32 = 8;
+const MAX_TO_SPLIT: u32 = 8;
 
 const LEFT: usize = 0;
 const RIGHT: usize = 1;
@@ -103,7 +103,7 @@ fn for_each_seating<B: Bits, const LEAVES: usize>(
 }
 
 #[inline(always)]
-fn least<B: Bits>(bytes: B::Bytes) -> u32 {
+fn min<B: Bits>(bytes: B::Bytes) -> u32 {
     match bytes.as_ref().iter().copied().fold(UNREACHABLE, u8::min) {
         UNREACHABLE => DEAD,
         slides => slides.into(),
@@ -210,11 +210,11 @@ impl<B: Bits> Distances<B> {
                 },
             );
         }
-        least::<B>(best)
+        min::<B>(best)
     }
 
     fn pair(&self, a: u32, b: u32) -> u32 {
-        least::<B>(add::<B>(
+        min::<B>(add::<B>(
             self.reach[a as usize].centre,
             &self.reach[b as usize].partner,
         ))
@@ -361,7 +361,7 @@ impl<'a, B: Bits> Meetings<'a, B> {
                 .distances
                 .pair(blocks.first(), blocks.without_first().first()),
             3 => star(self.distances, blocks),
-            4..=MOST_TO_SPLIT => self.cheapest_split(blocks),
+            4..=MAX_TO_SPLIT => self.cheapest_split(blocks),
             _ => self.distances.crowd(blocks),
         };
         self.costs.put(blocks, cost)

@@ -14,7 +14,7 @@ pub(super) struct Memo<B, V> {
 
 impl<B: Bits, V: Copy> Memo<B, V> {
     const FIRST_BITS: u32 = 9;
-    const MOST_BYTES: usize = 4 << 20;
+    const MAX_BYTES: usize = 4 << 20;
 
     /// `empty` is the value for no blocks.
     pub fn new(empty: V, meter: &Meter) -> Self {
@@ -63,7 +63,7 @@ impl<B: Bits, V: Copy> Memo<B, V> {
         self.misses += 1;
         let grown = 4 * size_of_val(&*self.entries);
         if 2 * self.misses == self.entries.len()
-            && grown <= Self::MOST_BYTES
+            && grown <= Self::MAX_BYTES
             && self.lease.resize(grown).is_ok()
         {
             // Each entry moves to one of four slots, and a copy in the other three is never found

@@ -209,16 +209,30 @@ impl<B: Bits, const P: usize> Solver<'_, B, P> {
     /// saves about half the work if the best solution is the shortest, and costs dearly if it is
     /// not.
     fn is_near(&self, width: usize, upper_before: u32) -> bool {
+        /// How wide a sweep must have been for its solution to count as the shortest: if it meets
+        /// the par or the sweep before it, if it is new, and if the par is in doubt. Such a par is
+        /// often beaten by a narrow sweep.
+        const WIDTH_IF_CONFIRMED: usize = 1 << 12;
+        const WIDTH_IF_NEW: usize = 1 << 14;
+        const WIDTH_IN_AN_AUDIT: usize = 1 << 16;
+        /// A proof across this few moves is cheap enough to try at any width.
+        const SMALL_GAP: u32 = 4;
+        /// The most moves between the bounds for a proof, and one more once sweeps are this wide.
+        const MAX_GAP: u32 = 7;
+        const WIDTH_FOR_A_WIDER_GAP: usize = 1 << 18;
+
         let upper = self.bounds.upper();
+        let gap = upper.saturating_sub(self.bounds.lower());
         let is_likely_shortest = if self.to_beat.is_some() {
-            // A par that is in doubt is often beaten by a narrow sweep.
-            width >= 1 << 16
+            width >= WIDTH_IN_AN_AUDIT
         } else if Some(upper) == self.par {
-            upper - self.bounds.lower() <= 4 || width >= 1 << 12
+            gap <= SMALL_GAP || width >= WIDTH_IF_CONFIRMED
+        } else if upper == upper_before {
+            width >= WIDTH_IF_CONFIRMED
         } else {
-            width >= 1 << if upper == upper_before { 12 } else { 14 }
+            width >= WIDTH_IF_NEW
         };
-        is_likely_shortest && upper - self.bounds.lower() <= if width < 1 << 18 { 7 } else { 8 }
+        is_likely_shortest && gap <= MAX_GAP + u32::from(width >= WIDTH_FOR_A_WIDER_GAP)
     }
 
     fn narrow_the_bounds(&mut self, mut guide: Guide<B, P>, meter: &mut Meter) -> Result<(), Stop> {

@@ -11,8 +11,8 @@ use super::bits::Bits;
 use super::engine::{Engine, State};
 
 /// After this many tries a position counts as alive, which is always safe.
-const MOST_TRIES: u32 = 200;
-const MOST_PAIRS: usize = 8;
+const MAX_TRIES: u32 = 200;
+const MAX_PAIRS: usize = 8;
 
 pub(super) struct Traps<B> {
     troughs: B,
@@ -25,7 +25,7 @@ pub(super) struct Traps<B> {
 struct Pairing<'a, B> {
     /// For each pair that is needed, the trough blocks of its colour.
     needed: &'a [B],
-    chosen: [B; MOST_PAIRS],
+    chosen: [B; MAX_PAIRS],
     tries: u32,
 }
 
@@ -59,7 +59,7 @@ impl<B: Bits> Traps<B> {
         if tally(before) == tally(after) {
             return false;
         }
-        let (mut needed, mut count) = ([B::NONE; MOST_PAIRS + 2], 0);
+        let (mut needed, mut count) = ([B::NONE; MAX_PAIRS + 2], 0);
         for group in 0..self.colour_groups {
             for blocks in after.eight_colours(group) {
                 let inside = blocks & self.troughs;
@@ -69,7 +69,7 @@ impl<B: Bits> Traps<B> {
                 if pairs > 2 {
                     needed[count..].fill(inside);
                 }
-                count = MOST_PAIRS.min(count + pairs);
+                count = MAX_PAIRS.min(count + pairs);
             }
         }
         let pairing = || Pairing {
@@ -82,7 +82,7 @@ impl<B: Bits> Traps<B> {
 
     fn can_pair(&self, pairing: &mut Pairing<B>, done: usize, taken: B) -> bool {
         pairing.tries += 1;
-        if done == pairing.needed.len() || pairing.tries > MOST_TRIES {
+        if done == pairing.needed.len() || pairing.tries > MAX_TRIES {
             return true;
         }
         let blocks = pairing.needed[done] & !taken;

@@ -18,7 +18,7 @@ use puzzlepipe_search::mix;
 use super::goal::Goal;
 use super::key::{Key, LANES, Problems, spell};
 use super::sets::{Set, Stack, Summary};
-use super::team::Team;
+use super::shared::Shared;
 use crate::boards::each;
 
 /// What a search has shown of a value.
@@ -48,13 +48,13 @@ struct Flip {
 pub(super) struct Search<'a> {
     pub goal: Goal,
     pub stack: Stack,
-    team: &'a Team<'a>,
+    shared: &'a Shared<'a>,
     /// Every helper but the first tries the cards in an order of its own.
     helper: usize,
     flips: Vec<Flip>,
     parts: Vec<Part>,
     problems: Problems,
-    /// The states that the team has not been told of, and how many there may be.
+    /// The states that are not yet in the shared count, and how many there may be.
     pub uncounted: u64,
     allowance: u64,
     /// Once this is set, every result that is not in the memo is only an upper bound, and comes at
@@ -63,11 +63,11 @@ pub(super) struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(team: &'a Team, stack: Stack, helper: usize) -> Self {
+    pub fn new(shared: &'a Shared, stack: Stack, helper: usize) -> Self {
         Self {
-            goal: team.goal,
+            goal: shared.goal,
             stack,
-            team,
+            shared,
             helper,
             flips: Vec::new(),
             parts: Vec::new(),
@@ -82,7 +82,7 @@ impl<'a> Search<'a> {
     fn spend(&mut self, states: u64) {
         self.uncounted += states;
         if self.uncounted > self.allowance {
-            match self.team.spend(std::mem::take(&mut self.uncounted)) {
+            match self.shared.spend(std::mem::take(&mut self.uncounted)) {
                 Ok(allowance) => self.allowance = allowance,
                 Err(stop) => self.stop = Some(stop),
             }
@@ -126,7 +126,7 @@ impl<'a> Search<'a> {
             let part = &mut self.parts[first + usize::from(place)];
             let key = self.problems.key(lane, self.goal.context(&part.summary));
             part.key = Some(key);
-            self.team.memo.touch(key);
+            self.shared.memo.touch(key);
         }
         for place in first..self.parts.len() {
             self.recall(place);
@@ -137,7 +137,7 @@ impl<'a> Search<'a> {
     #[inline(always)]
     fn recall(&mut self, place: usize) {
         let part = &mut self.parts[place];
-        if let Some(share) = part.key.and_then(|key| self.team.memo.share(key)) {
+        if let Some(share) = part.key.and_then(|key| self.shared.memo.share(key)) {
             part.estimate = Estimate {
                 at_most: (share * part.summary.worth).round_ties_even(),
                 exact: true,
@@ -231,7 +231,7 @@ pub(super) fn safest(risks: &[f64; 32], cards: u32) -> Option<usize> {
     each(cards)
         .map(|card| risks[card % 32].to_bits() & !31 | card as u64)
         .min()
-        .map(|least| least as usize & 31)
+        .map(|min| min as usize & 31)
 }
 
 /// The value of `set`, which is not yet reached.
@@ -273,7 +273,7 @@ pub(super) fn best(search: &mut Search, set: &Set, key: Option<Key>) -> Estimate
 
     let exact = search.stop.is_none();
     if let Some(key) = key.filter(|_| exact) {
-        let memo = &search.team.memo;
+        let memo = &search.shared.memo;
         memo.insert(key, top / set.worth);
         search.stop = memo.is_full().then_some(Stop::Memory);
     }

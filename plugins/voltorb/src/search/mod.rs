@@ -5,6 +5,7 @@ mod goal;
 mod key;
 mod memo;
 mod sets;
+mod shared;
 mod team;
 #[cfg(test)]
 mod tests;
@@ -67,8 +68,8 @@ impl Round {
             .fold(0, |cards, card| cards | 1 << card);
         let useful = || each(face_down).filter(|&card| cards[card][2] + cards[card][3] > 0.0);
         // A safe card must win over one whose risk is merely within the tie.
-        let least = useful().map(|card| cards[card][0]).fold(1.0, f64::min);
-        let Some(least_risky) = useful().find(|&card| cards[card][0] <= least * (1.0 + TIE)) else {
+        let min = useful().map(|card| cards[card][0]).fold(1.0, f64::min);
+        let Some(least_risky) = useful().find(|&card| cards[card][0] <= min * (1.0 + TIE)) else {
             return Outcome::new(Status::Won).explained("every 2 and 3 is flipped");
         };
         let count = boards.len() as u64;
@@ -76,8 +77,8 @@ impl Round {
             (
                 Choice {
                     card: least_risky,
-                    at_least: 1.0 - least,
-                    at_most: 1.0 - least,
+                    at_least: 1.0 - min,
+                    at_most: 1.0 - min,
                     quit: false,
                 },
                 None,

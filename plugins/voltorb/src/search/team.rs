@@ -14,25 +14,18 @@ use super::expectimax::{Search, best};
 use super::goal::Goal;
 use super::memo::Memo;
 use super::sets::{Set, Stack};
+use super::shared::Shared;
 use crate::Objective;
 use crate::boards::Board;
 
 /// A round with fewer boards is over before another thread has woken.
-const FEWEST_TO_SHARE: usize = 256;
+const MIN_TO_SHARE: usize = 256;
 
-const STATES_BETWEEN_CHECKS: u64 = 256;
-
-/// The searches of one round, and what they have in common.
+/// The searches of one round.
 pub(super) struct Team<'a> {
-    pub goal: Goal,
-    pub memo: Memo,
+    shared: Shared<'a>,
     boards: &'a [Board],
     face_down: u32,
-    meter: &'a Meter<'a>,
-    spent: AtomicU64,
-    limit: u64,
-    /// Set once a search has ended, to call the others back.
-    is_over: AtomicBool,
 }
 
 impl<'a> Team<'a> {
@@ -42,31 +35,23 @@ impl<'a> Team<'a> {
         face_down: u32,
         meter: &'a Meter,
     ) -> Result<Self, Stop> {
-        Ok(Self {
+        let shared = Shared {
             goal,
             memo: Memo::new((4 * boards.len()).min(1 << 15), meter)?,
-            boards,
-            face_down,
             meter,
             spent: AtomicU64::new(0),
             limit: meter.remaining(),
             is_over: AtomicBool::new(false),
+        };
+        Ok(Self {
+            shared,
+            boards,
+            face_down,
         })
     }
 
     pub fn spent(&self) -> u64 {
-        self.spent.load(Relaxed)
-    }
-
-    /// Counts states, and says how many more may be visited before the next call.
-    pub fn spend(&self, states: u64) -> Result<u64, Stop> {
-        let spent = self.spent.fetch_add(states, Relaxed) + states;
-        let left = self.limit.checked_sub(spent).ok_or(Stop::States)?;
-        self.meter.check_clock()?;
-        if self.is_over.load(Relaxed) {
-            return Err(Stop::Interrupted);
-        }
-        Ok(left.min(STATES_BETWEEN_CHECKS))
+        self.shared.spent.load(Relaxed)
     }
 
     /// What `job` makes of the set of all boards, and why it ended early.
@@ -76,8 +61,8 @@ impl<'a> Team<'a> {
     ) -> Result<(T, Option<Stop>), Stop> {
         // Coins are not whole numbers once the memo has scaled them.
         if rayon::current_num_threads() > 1
-            && self.boards.len() >= FEWEST_TO_SHARE
-            && self.goal.objective != Objective::Coins
+            && self.boards.len() >= MIN_TO_SHARE
+            && self.shared.goal.objective != Objective::Coins
         {
             self.fill_the_memo()?;
         }
@@ -92,7 +77,7 @@ impl<'a> Team<'a> {
     /// The order of a search changes its states by a few in a hundred. So what the threads finish
     /// within half the budget, one would within the whole; and if they don't, their work is dropped.
     fn fill_the_memo(&mut self) -> Result<(), Stop> {
-        self.limit = self.meter.remaining() / 2;
+        self.shared.limit = self.shared.meter.remaining() / 2;
         let value = |search: &mut Search, all: &Set| {
             if !search.goal.is_reached(all) {
                 best(search, all, None);
@@ -101,20 +86,25 @@ impl<'a> Team<'a> {
         loop {
             let helpers = (0..rayon::current_num_threads()).into_par_iter();
             helpers.with_max_len(1).for_each(|helper| {
-                if !self.is_over.load(Relaxed) {
+                if !self.shared.is_over.load(Relaxed) {
                     // Whatever stopped it will stop the last search too, which reports it.
                     let _ = self.run(helper, &value);
-                    self.is_over.store(true, Relaxed);
+                    self.shared.is_over.store(true, Relaxed);
                 }
             });
-            *self.is_over.get_mut() = false;
-            if self.spent() > self.limit {
-                self.memo = Memo::new(1, self.meter)?;
-                *self = Self::new(self.goal, self.boards, self.face_down, self.meter)?;
+            *self.shared.is_over.get_mut() = false;
+            if self.spent() > self.shared.limit {
+                self.shared.memo = Memo::new(1, self.shared.meter)?;
+                *self = Self::new(
+                    self.shared.goal,
+                    self.boards,
+                    self.face_down,
+                    self.shared.meter,
+                )?;
                 return Ok(());
             }
             if !self.makes_room() {
-                self.limit = self.meter.remaining();
+                self.shared.limit = self.shared.meter.remaining();
                 return Ok(());
             }
         }
@@ -122,7 +112,7 @@ impl<'a> Team<'a> {
 
     /// Whether the memo was full and has grown. A search that starts again is soon where it was.
     fn makes_room(&mut self) -> bool {
-        self.memo.is_full() && self.memo.grow(self.meter).is_ok()
+        self.shared.memo.is_full() && self.shared.memo.grow(self.shared.meter).is_ok()
     }
 
     fn run<T>(
@@ -130,12 +120,12 @@ impl<'a> Team<'a> {
         helper: usize,
         job: &impl Fn(&mut Search, &Set) -> T,
     ) -> Result<(T, Option<Stop>), Stop> {
-        let (stack, mut all) = Stack::new(self.boards, self.meter)?;
-        all.summary.held = self.goal.objective == Objective::Eight
+        let (stack, mut all) = Stack::new(self.boards, self.shared.meter)?;
+        all.summary.held = self.shared.goal.objective == Objective::Eight
             && all.known() & all.multipliers() & self.face_down != 0;
-        let mut search = Search::new(self, stack, helper);
+        let mut search = Search::new(&self.shared, stack, helper);
         let result = job(&mut search, &all);
-        self.spent.fetch_add(search.uncounted, Relaxed);
+        self.shared.spent.fetch_add(search.uncounted, Relaxed);
         Ok((result, search.stop))
     }
 }

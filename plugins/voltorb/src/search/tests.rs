@@ -127,9 +127,9 @@ fn position(
     round
 }
 
-fn assert_agrees(round: Round, objective: Objective, most_boards: usize) {
+fn assert_agrees(round: Round, objective: Objective, max_boards: usize) {
     let boards = plain_boards(&round);
-    if round.is_cleared() || boards.len() > most_boards {
+    if round.is_cleared() || boards.len() > max_boards {
         return;
     }
     let advice = Advice::of(&round.advise(objective, &mut meter())).unwrap();

@@ -35,7 +35,7 @@ struct Setup {
     files: Vec<(PathBuf, String)>,
     /// A `.gitignore` that needs more lines, and its new bytes.
     ignore: Option<(PathBuf, Vec<u8>)>,
-    findings: Vec<String>,
+    facts: Vec<String>,
     advice: Vec<String>,
 }
 
@@ -86,11 +86,11 @@ impl Setup {
             let games = app.registry.games().iter();
             samples.extend(games.filter_map(|game| game.sample));
         } else {
-            self.findings
+            self.facts
                 .push(format!("found {}", count(packs.count, "pack")));
         }
         if !packs.exclude.is_empty() {
-            self.findings.push(format!(
+            self.facts.push(format!(
                 "left out as no packs: {}",
                 list(&packs.exclude, 10)
             ));
@@ -147,7 +147,7 @@ impl Setup {
         let written = files
             .chain(self.ignore.iter().map(|file| &file.0))
             .map(|path| format!("wrote {}", path.shown()));
-        let lines = self.findings.into_iter().chain(written).chain(self.advice);
+        let lines = self.facts.into_iter().chain(written).chain(self.advice);
         lines
             .map(|line| format!("{}\n", printable(&line)))
             .collect()

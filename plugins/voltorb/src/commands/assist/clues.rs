@@ -9,7 +9,7 @@ use crate::Round;
 pub(super) fn read_round(source: Source, console: &dyn Console) -> Result<Round, Mistake> {
     let pack = console.read(source);
     let mut of_first = pack
-        .findings()
+        .all_diagnostics()
         .filter(|(level, _)| level.is_none_or(|level| level.index == 1));
     if let Some((_, error)) =
         of_first.find(|(_, diagnostic)| diagnostic.severity == Severity::Error)

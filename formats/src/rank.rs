@@ -1,0 +1,74 @@
+//! The one ranking of who reads a file. A format only says what it has seen, and this table says what
+//! that is worth. `docs/formats.md` shows the same to users.
+
+/// For [`Format::sniff`](puzzlepipe_api::Format::sniff): the file is in this format. The less likely
+/// another kind of file is to have a sign, the higher that stands.
+pub(crate) mod claim {
+    /// The extension of a format that the config declares.
+    pub const OWN_EXTENSION: u8 = 100;
+    /// The first bytes of a Palm database or of a picture.
+    pub const SIGNATURE: u8 = 100;
+    /// Only lines of `title;board;par`, as the writer leaves them, whatever the titles look like.
+    pub const ANDROID_AS_WRITTEN: u8 = 95;
+    /// A section `[Level]` or `[General]`.
+    pub const PALM_SECTION: u8 = 90;
+    /// The keys `game` and `puzzle`.
+    pub const MODEL_WITH_LEVELS: u8 = 85;
+    /// A key `tubes`, `bottles` or `balls`.
+    pub const NAMED_TUBES: u8 = 80;
+    /// JSON with a valid Ball Sort puzzle somewhere in it.
+    pub const TUBES_IN_JSON: u8 = 70;
+    /// JSON with a valid Vexed board somewhere in it.
+    pub const BOARD_IN_JSON: u8 = 65;
+    /// Only the keys `game` and `version`, which other programs' files have too.
+    pub const MODEL_WITHOUT_LEVELS: u8 = 62;
+    /// A line of `number;title;board;solution`.
+    pub const VXL_LINE: u8 = 60;
+    /// Lines of colours that make a valid puzzle.
+    pub const LISTED_TUBES: u8 = 58;
+    /// A drawing of a valid Vexed board.
+    pub const DRAWN_BOARD: u8 = 57;
+    /// Cards with their clues.
+    pub const VOLTORB_BOARD: u8 = 55;
+    /// Android levels among other lines, or with another separator.
+    pub const ANDROID_AS_SAVED: u8 = 50;
+    /// JSON that is only lists, as tubes are.
+    pub const BARE_LISTS: u8 = 45;
+}
+
+/// For [`Format::resembles`](puzzlepipe_api::Format::resembles): the file is in no format, and this one
+/// can say best what is wrong with it. Only from `NEARLY_FITS` on is a file in a folder read.
+pub(crate) mod likeness {
+    use puzzlepipe_api::NEARLY_FITS;
+
+    /// A valid puzzle of listed tubes, after one that is not.
+    pub const LATER_LISTED_TUBES: u8 = 50;
+    /// A valid drawn board, after one that is not.
+    pub const LATER_DRAWN_BOARD: u8 = 49;
+    /// JSON with a text under the key `board`.
+    pub const NAMED_BOARD: u8 = 42;
+    /// JSON with tubes that have a mistake.
+    pub const TUBES_IN_JSON: u8 = 40;
+    /// JSON with a board that has a mistake.
+    pub const BOARD_IN_JSON: u8 = 38;
+    /// Ten small clues that no board has.
+    pub const VOLTORB_CLUES: u8 = 36;
+    /// A drawn board with a mistake.
+    pub const DRAWN_BOARD: u8 = 35;
+    /// A line of cards with a mistake.
+    pub const VOLTORB_BOARD: u8 = 34;
+    /// A first line with something like an Android board.
+    pub const ANDROID_LINE: u8 = 33;
+    /// Listed tubes with a mistake.
+    pub const LISTED_TUBES: u8 = NEARLY_FITS;
+    /// Broken JSON in a `.json` file.
+    pub const BROKEN_JSON_FILE: u8 = NEARLY_FITS;
+    /// A drawn board in a file that is mostly prose.
+    pub const BOARD_IN_NOTES: u8 = 25;
+    /// Listed tubes in a file that is mostly prose.
+    pub const TUBES_IN_NOTES: u8 = 22;
+    /// A line such as `capacity: 4`.
+    pub const KEY_OF_TUBES: u8 = 20;
+    /// Broken JSON under another name.
+    pub const BROKEN_JSON: u8 = 10;
+}
