@@ -6,7 +6,7 @@ packs:
     PUZZLEPIPE_CACHE_KEY_FILE: .git/puzzlepipe-cache-key
   rules:
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"
-    # A merge request's findings are held against those of the default branch.
+    # A merge request's diagnostics are held against those of the default branch.
     - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
   cache:
     key: puzzlepipe
@@ -18,7 +18,7 @@ packs:
       if [ -n "${CI_MERGE_REQUEST_DIFF_BASE_SHA:-}" ]; then
         base=$(mktemp -d)
         git fetch --quiet --depth 1 origin "$CI_MERGE_REQUEST_DIFF_BASE_SHA"
-        git archive FETCH_HEAD | tar -x -C "$base"
+        git worktree add --quiet --detach "$base" FETCH_HEAD
         puzzlepipe diff --no-exec "$base/$CONFIG" "$CONFIG" || true
       fi
     - >-

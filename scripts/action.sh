@@ -56,6 +56,8 @@ compare() {
   base=$(mktemp -d "$home/base.XXXXXX")
   git cat-file -e "$BASE^{commit}" 2>/dev/null || git fetch --quiet --no-tags --depth 1 origin "$BASE" || return
   git archive "$BASE" | tar -x -C "$base" || return
+  # As a work tree, all of it is the config's project, and no file in it counts as ignored.
+  git -C "$base" init --quiet && git -C "$base" add --all --force || return
   puzzlepipe diff ${guard[@]+"${guard[@]}"} "$base/$CONFIG" "$CONFIG" --report markdown >"$home/diff.md" || status=$?
   ((status < 2)) || return
   local diff

@@ -41,7 +41,7 @@ chmod +x "$binary"
 name=puzzlepipe-$("$binary" --version | cut -d' ' -f2)-$target
 root=$work/$name
 mkdir -p "$root/completions"
-cp -r "$binary" README.md LICENSE docs "$root"
+cp -r "$binary" README.md CHANGELOG.md LICENSE docs "$root"
 "$binary" man "$root/man"
 for pair in bash:puzzlepipe.bash zsh:_puzzlepipe fish:puzzlepipe.fish powershell:_puzzlepipe.ps1; do
   "$binary" completions "${pair%:*}" >"$root/completions/${pair#*:}"

@@ -48,7 +48,7 @@ jobs:
         name: The tag names the version
         run: grep -Fx "version = \"${GITHUB_REF_NAME#v}\"" Cargo.toml
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --target wasm32-unknown-unknown
-      - run: scripts/semver.sh
+      - run: scripts/released-plugins.sh
       - run: python -m pip install -r tests/shipping/requirements.txt && python -m unittest discover -s tests/shipping -p from_source.py
       - name: Build the static site
         run: |

@@ -109,8 +109,8 @@ pub fn reader(format: &str, bytes: &[u8]) {
         return;
     };
     for format in REGISTRY.formats().filter(|format| {
-        format.can_read()
-            && format.can_write()
+        format.traits().reads
+            && format.traits().writes
             && format.info().game.is_none_or(|name| name == game.name)
     }) {
         write_and_read_back(&pack, format);

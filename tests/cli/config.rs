@@ -165,3 +165,20 @@ fn a_stage_gets_what_it_needs_from_an_earlier_one() {
             .says(2, words);
     }
 }
+
+#[test]
+fn a_text_of_several_lines_is_the_same_whatever_the_line_ends() {
+    let config = "[[stage]]\ntype = 'parse'\ninputs = 'a.txt'\n[[stage]]\ntype = 'label'\ndescription = \"\"\"one\ntwo\"\"\"\n\
+        [[stage]]\ntype = 'emit'\nformat = 'json'\noutput = '-'\nallow_errors = true\n";
+    for line_end in ["\n", "\r\n", "\r"] {
+        let folder = Folder::empty();
+        folder
+            .write("a.txt", "A;a.a;1\n")
+            .write("puzzlepipe.toml", config.replace('\n', line_end));
+        assert_eq!(
+            folder.run("run").json()["description"],
+            "one\ntwo",
+            "{line_end:?}"
+        );
+    }
+}

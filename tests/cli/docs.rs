@@ -3,11 +3,16 @@
 use std::fmt::Write;
 use std::fs;
 
-use crate::harness::{Block, Folder, doc_blocks, repository};
+use serde_json::Value;
+
+use crate::harness::{Block, Folder, doc_blocks, doc_pages, pages_in, repository};
 
 fn project() -> Folder {
     let folder = Folder::new();
     folder.init();
+    folder
+        .run("convert packs/ballsort.json --level 1 --to png -o shot.png")
+        .ends(0);
     folder
 }
 
@@ -32,22 +37,23 @@ fn commands_run_and_print_what_is_shown() {
                 );
             }
         }
-        // Those that wait for input, or need what only the reader has, are left out.
-        let commands = text
+        for line in text
             .lines()
-            .filter_map(|line| line.strip_prefix("puzzlepipe "));
-        for line in commands.filter(|line| {
-            !["init", "serve", "play", "--watch", "shot.png", "$"]
-                .iter()
-                .any(|word| line.contains(word))
-        }) {
-            let ran = folder.run(
-                line.split([' '])
-                    .take_while(|word| !["#", ">"].contains(word))
-                    .collect::<Vec<_>>()
-                    .join(" ")
-                    .as_str(),
-            );
+            .filter_map(|line| line.strip_prefix("puzzlepipe "))
+        {
+            let words: Vec<&str> = line
+                .split(' ')
+                .take_while(|word| !["#", ">"].contains(word))
+                .collect();
+            let line = words.join(" ");
+            let waits_for_the_user =
+                ["play", "serve"].contains(&words[0]) || words.contains(&"--watch");
+            // Of those, only the flags can be tried.
+            let ran = folder.run(&if waits_for_the_user {
+                line.clone() + " --help"
+            } else {
+                line.clone()
+            });
             assert_eq!(ran.exit, 0, "{page}: {line}: {ran}");
             count += 1;
         }
@@ -110,25 +116,78 @@ fn every_code_is_documented() {
     assert_eq!(page, wanted);
 }
 
+/// The keys that a schema's object takes, without their aliases.
+fn keys_of(schema: &Value) -> impl Iterator<Item = &String> {
+    let keys = schema["properties"].as_object().unwrap().iter();
+    keys.filter(|(_, key)| key.get("x-alias-of").is_none())
+        .map(|(name, _)| name)
+}
+
 #[test]
-fn every_stage_option_is_documented() {
+fn every_key_is_documented_in_the_section_of_its_stage() {
     let page = fs::read_to_string(repository("docs/config.md")).unwrap();
+    let sections: Vec<&str> = page.split("\n## ").collect();
     let schema = Folder::new().run("schema config").json();
-    for table in schema["properties"]["stage"]["items"]["oneOf"]
+    for key in keys_of(&schema) {
+        let forms = [
+            format!("| `{key}`"),
+            format!(", `{key}` |"),
+            format!("[{key}]"),
+            format!("[{key}."),
+        ];
+        assert!(forms.iter().any(|form| sections[0].contains(form)), "{key}");
+    }
+    for stage in schema["properties"]["stage"]["items"]["oneOf"]
         .as_array()
         .unwrap()
-        .iter()
-        .chain([&schema])
     {
-        for (key, _) in table["properties"]
-            .as_object()
-            .unwrap()
+        let name = stage["properties"]["type"]["enum"][0].as_str().unwrap();
+        let section = sections
             .iter()
-            .filter(|(_, key)| key.get("x-alias-of").is_none())
-        {
+            .find(|section| section.lines().next() == Some(name))
+            .expect(name);
+        for key in keys_of(stage).filter(|key| *key != "type") {
+            assert!(section.contains(&format!("`{key}`")), "{name}: {key}");
+        }
+    }
+}
+
+#[test]
+fn every_link_between_pages_leads_to_a_heading() {
+    let anchor = |heading: &str| {
+        let words = heading
+            .trim_start_matches('#')
+            .trim()
+            .to_lowercase()
+            .replace(' ', "-");
+        words.replace(|c: char| !c.is_alphanumeric() && c != '-', "")
+    };
+    let pages = doc_pages()
+        .into_iter()
+        .chain(pages_in("docs/guides"))
+        .chain([repository("CHANGELOG.md")]);
+    for page in pages {
+        let text = fs::read_to_string(&page).unwrap();
+        let links = text
+            .split("](")
+            .skip(1)
+            .map(|rest| rest.split_once(')').unwrap().0);
+        for link in links.filter(|link| !link.starts_with("http")) {
+            let (file, part) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() {
+                page.clone()
+            } else {
+                page.with_file_name(file)
+            };
+            let has_part = || {
+                let text = fs::read_to_string(&target).unwrap();
+                text.lines()
+                    .any(|line| line.starts_with('#') && anchor(line) == part)
+            };
             assert!(
-                page.contains(&format!("`{key}`")) || page.contains(&format!("[{key}]")),
-                "{key}"
+                target.exists() && (part.is_empty() || has_part()),
+                "{}: {link}",
+                page.display()
             );
         }
     }

@@ -86,3 +86,60 @@ fn a_database_is_mended_and_a_dead_level_is_still_an_error() {
         .run("fix bad/unsolvable.txt")
         .says(1, "Mended 0 levels");
 }
+
+#[test]
+fn a_solution_that_wins_under_another_reading_is_never_replaced() {
+    for (pack, flag) in [
+        (
+            r#"{"tubes": [[1,1,2,2], [2,2,1,1], []], "par": 3, "solution": "1>3 2>1 2>3"}"#,
+            "--rule water",
+        ),
+        (
+            r#"{"tubes": [["a","b","b"], ["a","a","b"], []], "solution": "2>3 2>3 1>3 1>2 1>2"}"#,
+            "--top-first",
+        ),
+    ] {
+        let folder = Folder::empty();
+        folder.write("a.json", pack);
+        for command in [
+            "check a.json --solve",
+            "fix a.json",
+            "fix a.json --shorten --fill",
+        ] {
+            let ran = folder.run(command);
+            ran.says(1, flag);
+            assert!(!ran.out.contains("`puzzlepipe fix`"), "{ran}");
+        }
+        assert_eq!(folder.read("a.json"), pack);
+        folder.run(&format!("check a.json --solve {flag}")).ends(0);
+    }
+}
+
+#[test]
+fn a_solution_that_needs_a_rule_is_written_with_that_rule() {
+    for (name, pack) in [
+        ("a.json", r#"{"tubes": [[1,1,2,2], [2,2,1,1], []]}"#),
+        ("a.tubes", "a a b b\nb b a a\n-\n"),
+    ] {
+        let folder = Folder::empty();
+        folder
+            .write(name, pack)
+            .run(&format!("fix {name} --fill --rule water"))
+            .says(0, "rule water");
+        folder
+            .run(&format!("check {name} --solve"))
+            .says(0, "1 optimal");
+    }
+}
+
+#[test]
+fn what_is_left_is_judged_and_reported_like_a_check() {
+    let folder = Folder::empty();
+    folder.write("a.txt", "Low;a...a;1\nTwin;a...a;3\n");
+    folder
+        .run("fix a.txt --deny warnings --report github")
+        .says(1, "::error file=a.txt,line=2");
+    folder
+        .run("fix a.txt --deny warnings --severity duplicate-level=off")
+        .ends(0);
+}

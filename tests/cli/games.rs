@@ -74,6 +74,12 @@ fn the_water_rule_reaches_verify_and_pars() {
         .says(0, "1 optimal; no errors");
     folder
         .pipe("check - --solve", level)
+        .says(1, "the solution wins under the water rule");
+    folder
+        .pipe(
+            "check - --solve",
+            r#"{"tubes": ["abb", "baa", ""], "par": 3}"#,
+        )
         .says(1, "par-unreachable");
     folder
         .pipe("solve - --empty 0 --extra-tubes", r#"["abab", "baba"]"#)

@@ -1,7 +1,11 @@
 use std::fs;
-use std::io::Write;
+use std::io::{Read, Write};
+use std::ops::{Deref, DerefMut};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::thread;
+use std::time::Duration;
 
 use serde_json::Value;
 
@@ -21,16 +25,29 @@ pub struct Block {
     pub text: String,
 }
 
-pub fn doc_blocks() -> Vec<Block> {
-    let folders = ["docs", "docs/formats"].map(|folder| fs::read_dir(repository(folder)).unwrap());
-    let pages = folders
-        .into_iter()
-        .flatten()
-        .map(|entry| entry.unwrap().path())
-        .chain([repository("README.md")]);
-    pages
+pub fn pages_in(folder: &str) -> Vec<PathBuf> {
+    let files = fs::read_dir(repository(folder))
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    files
         .filter(|page| page.extension().is_some_and(|extension| extension == "md"))
-        .flat_map(|page| blocks_of(&page))
+        .collect()
+}
+
+/// The manual without its walk-throughs, whose blocks build on each other.
+pub fn doc_pages() -> Vec<PathBuf> {
+    [
+        pages_in("docs"),
+        pages_in("docs/formats"),
+        vec![repository("README.md")],
+    ]
+    .concat()
+}
+
+pub fn doc_blocks() -> Vec<Block> {
+    doc_pages()
+        .iter()
+        .flat_map(|page| blocks_of(page))
         .collect()
 }
 
@@ -50,6 +67,85 @@ pub fn blocks_of(page: &Path) -> Vec<Block> {
         .step_by(2)
         .map(block)
         .collect()
+}
+
+/// No command of a test takes nearly as long, even on a busy machine.
+const TIME_LIMIT: Duration = Duration::from_secs(120);
+
+/// A process that is killed when its time is up, and when its test ends, even by a panic.
+pub struct Running {
+    child: Child,
+    _calls_off_the_watchdog: Sender<()>,
+}
+
+pub trait Start {
+    fn start(&mut self) -> Running;
+}
+
+impl Start for Command {
+    fn start(&mut self) -> Running {
+        let child = self.spawn().unwrap();
+        let (sender, receiver) = mpsc::channel();
+        let id = child.id().to_string();
+        thread::spawn(move || {
+            if receiver.recv_timeout(TIME_LIMIT) == Err(RecvTimeoutError::Timeout) {
+                let kill = if cfg!(windows) {
+                    ["taskkill", "/F", "/PID"]
+                } else {
+                    ["kill", "-s", "KILL"]
+                };
+                _ = Command::new(kill[0]).args(&kill[1..]).arg(id).status();
+            }
+        });
+        Running {
+            child,
+            _calls_off_the_watchdog: sender,
+        }
+    }
+}
+
+impl Running {
+    /// Waits for its end, and reads whichever of its outputs have not been taken.
+    pub fn finish(mut self) -> Ran {
+        fn text(pipe: Option<impl Read>) -> String {
+            let mut bytes = Vec::new();
+            if let Some(mut pipe) = pipe {
+                pipe.read_to_end(&mut bytes).unwrap();
+            }
+            String::from_utf8_lossy(&bytes).into_owned()
+        }
+        drop(self.stdin.take());
+        let err = self.stderr.take();
+        let err = thread::spawn(|| text(err));
+        let out = text(self.stdout.take());
+        let exit = self.wait().unwrap().code().expect("it was killed");
+        Ran {
+            exit,
+            out,
+            err: err.join().unwrap(),
+        }
+    }
+}
+
+impl Deref for Running {
+    type Target = Child;
+
+    fn deref(&self) -> &Child {
+        &self.child
+    }
+}
+
+impl DerefMut for Running {
+    fn deref_mut(&mut self) -> &mut Child {
+        &mut self.child
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        _ = self.child.kill();
+        _ = self.child.wait();
+    }
 }
 
 pub struct Ran {
@@ -209,15 +305,17 @@ impl Folder {
     }
 
     pub fn pipe(&self, line: &str, input: impl AsRef<[u8]>) -> Ran {
-        let mut child = self.command(line).spawn().unwrap();
+        let mut child = self.command(line).start();
         _ = child.stdin.take().unwrap().write_all(input.as_ref());
-        let output = child.wait_with_output().unwrap();
-        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-        Ran {
-            exit: output.status.code().unwrap(),
-            out: text(&output.stdout),
-            err: text(&output.stderr),
-        }
+        child.finish()
+    }
+
+    /// Runs `line` in a subfolder.
+    pub fn run_in(&self, subfolder: &str, line: &str) -> Ran {
+        self.command(line)
+            .current_dir(self.path(subfolder))
+            .start()
+            .finish()
     }
 
     pub fn run(&self, line: &str) -> Ran {

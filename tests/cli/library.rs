@@ -104,7 +104,6 @@ fn legal_moves_are_spelled_as_solutions_are() {
     }
 }
 
-/// cargo-semver-checks can't see this type, since it is re-exported.
 #[test]
 fn an_error_has_the_released_variants_and_fields() {
     use puzzlepipe::Error;

@@ -17,6 +17,8 @@ mod exec;
 mod fix;
 mod folders;
 mod formats;
+#[cfg(feature = "serve")]
+mod front_ends;
 mod games;
 mod gate;
 mod go_on;
@@ -42,8 +44,12 @@ mod schemas;
 mod screenshots;
 #[cfg(feature = "serve")]
 mod serve;
+#[cfg(feature = "serve")]
+mod server;
 mod shapes;
 #[cfg(unix)]
 mod signals;
+#[cfg(unix)]
+mod trust;
 #[cfg(unix)]
 mod watch;

@@ -1,6 +1,6 @@
 //! Nothing of the user's is lost, and only sound packs are written.
 
-use crate::harness::Folder;
+use crate::harness::{Folder, Start};
 
 const CHECKS: &str = "{ type = 'validate' }, { type = 'prune-check' }, { type = 'verify' }";
 const WITH_SOLUTION: &str = "; 0\n[Level]\nboard=10/10/10/10/10/3a~a4/10/10\nsolution=dF\n";
@@ -163,8 +163,7 @@ fn conversions_at_the_same_time_all_get_their_line_in_the_index() {
         folder.write(&format!("p{number}.txt"), "A;a.a;1\n");
         folder
             .command(&format!("convert p{number}.txt --to android -o out/"))
-            .spawn()
-            .unwrap()
+            .start()
     };
     let children: Vec<_> = (0..8).map(start).collect();
     for mut child in children {
@@ -272,14 +271,11 @@ fn a_log_that_the_shell_appends_to_keeps_its_lines() {
         .append(true)
         .open(folder.write("log", "earlier\n").path("log"))
         .unwrap();
-    assert!(
-        folder
-            .command("check packs -o /dev/stdout")
-            .stdout(log)
-            .output()
-            .unwrap()
-            .status
-            .success()
-    );
+    folder
+        .command("check packs -o /dev/stdout")
+        .stdout(log)
+        .start()
+        .finish()
+        .ends(0);
     assert!(folder.read("log").starts_with("earlier\npacks/"));
 }

@@ -2,19 +2,18 @@
 
 use std::fs::File;
 use std::io::{BufReader, Read, Write};
-use std::process::Child;
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
 use rustix::pty::{OpenptFlags, grantpt, openpt, ptsname, unlockpt};
 
-use crate::harness::Folder;
+use crate::harness::{Folder, Running, Start};
 
 const LEFT: &str = "\u{1b}[D";
 const RIGHT: &str = "\u{1b}[C";
 
 struct Terminal {
-    child: Child,
+    child: Running,
     screen: File,
     shown: Receiver<u8>,
     /// What it has shown since the last thing that was waited for.
@@ -37,8 +36,7 @@ impl Terminal {
             .stdin(other_end())
             .stdout(other_end())
             .stderr(other_end())
-            .spawn()
-            .unwrap();
+            .start();
         drop(command);
         let screen = File::from(screen);
         let (sender, shown) = mpsc::channel();

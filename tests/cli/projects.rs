@@ -9,16 +9,7 @@ fn the_config_is_found_from_a_subfolder() {
     let folder = Folder::new();
     folder.init();
     for line in ["run", "check", "fix"] {
-        let output = folder
-            .command(line)
-            .current_dir(folder.path("bad"))
-            .output()
-            .unwrap();
-        let text = String::from_utf8(output.stdout).unwrap();
-        assert!(
-            output.status.success() && text.contains("../packs/vexed.ini"),
-            "{line}: {text}"
-        );
+        folder.run_in("bad", line).says(0, "../packs/vexed.ini");
     }
     assert_eq!(folder.list("out").len(), 3);
     folder.run("run").says(0, "cache: 9 reused, 0 searched");

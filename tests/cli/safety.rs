@@ -1,6 +1,6 @@
 //! Bad input and failed runs.
 
-use crate::harness::Folder;
+use crate::harness::{Folder, Start};
 
 #[test]
 fn hostile_input_is_an_error_that_names_the_file_and_the_cause() {
@@ -159,9 +159,8 @@ fn a_closed_pipe_is_quiet_and_keeps_the_exit_code() {
     let mut child = folder
         .write("many.txt", "Dead;a.b;1\n".repeat(5000))
         .command("check many.txt --all")
-        .spawn()
-        .unwrap();
+        .start();
     drop(child.stdout.take());
-    let output = child.wait_with_output().unwrap();
-    assert_eq!((output.status.code(), output.stderr.len()), (Some(1), 0));
+    let ran = child.finish();
+    assert_eq!((ran.exit, ran.err.len()), (1, 0));
 }

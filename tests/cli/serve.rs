@@ -1,87 +1,9 @@
-use std::io::{BufRead, BufReader, Read, Write};
-use std::net::TcpStream;
-use std::process::Child;
+use std::io::Read;
 
 use serde_json::{Value, json};
 
-use crate::harness::{Folder, HARD};
-
-struct Server {
-    child: Child,
-    address: String,
-    _folder: Folder,
-}
-
-impl Server {
-    fn start() -> Self {
-        Self::with("--time-limit 1s")
-    }
-
-    fn with(flags: &str) -> Self {
-        let folder = Folder::new();
-        let mut child = folder
-            .command(&format!("serve --port 0 {flags}"))
-            .spawn()
-            .unwrap();
-        let line = BufReader::new(child.stdout.take().unwrap())
-            .lines()
-            .next()
-            .unwrap()
-            .unwrap();
-        assert!(line.starts_with("http://127.0.0.1:"));
-        Self {
-            child,
-            address: line["http://".len()..].to_owned(),
-            _folder: folder,
-        }
-    }
-
-    /// Sends the start of a request, and keeps the connection open.
-    fn begin(&self, text: &str) -> TcpStream {
-        let mut stream = TcpStream::connect(&self.address).unwrap();
-        stream.write_all(text.as_bytes()).unwrap();
-        stream
-    }
-
-    fn send(&self, start: &str, headers: &str, body: &str) -> (u16, String) {
-        let mut stream = TcpStream::connect(&self.address).unwrap();
-        let host = if headers.contains("Host:") {
-            String::new()
-        } else {
-            format!("Host: {}\r\n", self.address)
-        };
-        _ = write!(
-            stream,
-            "{start} HTTP/1.1\r\n{host}{headers}Connection: close\r\nContent-Length: {}\r\n\r\n{body}",
-            body.len()
-        );
-        let mut reply = Vec::new();
-        _ = stream.read_to_end(&mut reply);
-        let reply = String::from_utf8(reply).unwrap();
-        (
-            reply[9..12].parse().unwrap(),
-            reply.split_once("\r\n\r\n").unwrap().1.to_owned(),
-        )
-    }
-
-    #[track_caller]
-    fn post(&self, route: &str, question: Value) -> Value {
-        let (status, body) = self.send(
-            &format!("POST {route}"),
-            "Content-Type: text/plain\r\n",
-            &question.to_string(),
-        );
-        assert_eq!(status, 200, "{body}");
-        serde_json::from_str(&body).unwrap()
-    }
-}
-
-impl Drop for Server {
-    fn drop(&mut self) {
-        _ = self.child.kill();
-        _ = self.child.wait();
-    }
-}
+use crate::harness::HARD;
+use crate::server::Server;
 
 #[test]
 fn the_voltorbflip_route_narrows_the_tiles() {
@@ -229,4 +151,62 @@ fn a_search_stops_when_its_client_leaves() {
     while server.send("POST /api/run", "", r#"{"text": "A;a.a;1"}"#).0 != 429 {}
     drop(client);
     server.post("/api/run", json!({"text": "A;a.a;1"}));
+}
+
+#[test]
+fn a_job_reaches_only_its_own_files_and_runs_no_program() {
+    let server = Server::start();
+    let parse = |input: &str| json!({"type": "parse", "inputs": [input]});
+    let request = |stages: Value| json!({"config": {"stage": stages}, "files": {"a.txt": {"base64": "QTthLmE7MQ=="}}});
+    for stages in [
+        json!([parse("a.txt"), {"type": "exec", "command": ["true"]}]),
+        json!([parse("a.txt"), {"type": "emit", "output": "../a.txt"}]),
+        json!([parse("../packs/vexed.ini")]),
+        json!([parse("a.txt"), {"type": "slove"}]),
+    ] {
+        let (status, body) = server.send("POST /api/job", "", &request(stages).to_string());
+        assert_eq!(status, 400, "{body}");
+    }
+    // The server's folder has this file.
+    let reply = server.post("/api/job", request(json!([parse("packs/vexed.ini")])));
+    assert_eq!(
+        (
+            &reply["report"]["packs"],
+            &reply["report"]["summary"]["unread"]
+        ),
+        (&json!([]), &json!(1))
+    );
+
+    let reply = server.post(
+        "/api/job",
+        request(json!([parse("a.txt"), {"type": "emit", "format": "pdb", "output": "a.pdb"}])),
+    );
+    let file = &reply["files"]["a.pdb"];
+    assert!(
+        file["text"].is_null() && file["base64"].as_str().unwrap().len() > 100,
+        "{reply}"
+    );
+}
+
+#[test]
+fn only_an_allowed_origin_may_call_from_another_site() {
+    let server = Server::with("--allow-origin http://localhost:5173");
+    let from = |origin: &str| format!("Origin: {origin}\r\nSec-Fetch-Site: same-site\r\n");
+    for (start, status) in [("OPTIONS /api/job", " 204 "), ("POST /api/run", " 200 ")] {
+        let reply = server.exchange(
+            start,
+            &from("http://localhost:5173"),
+            r#"{"text": "A;a.a;1"}"#,
+        );
+        assert!(
+            reply.contains(status)
+                && reply.contains("access-control-allow-origin: http://localhost:5173"),
+            "{reply}"
+        );
+        let reply = server.exchange(start, &from("http://localhost:5174"), "{}");
+        assert!(
+            reply.contains(" 403 ") && !reply.contains("access-control"),
+            "{reply}"
+        );
+    }
 }

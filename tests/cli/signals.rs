@@ -5,7 +5,7 @@ use std::process::{Child, Command};
 
 use serde_json::Value;
 
-use crate::harness::{Folder, HARD, Ran};
+use crate::harness::{Folder, HARD, Ran, Start};
 
 fn send(signal: &str, child: &Child) {
     let kill = format!("kill -{signal} {}", child.id());
@@ -20,19 +20,15 @@ fn send(signal: &str, child: &Child) {
 
 /// Runs `line`, and does something once its first search has ended.
 fn while_searching(folder: &Folder, line: &str, act: impl FnOnce(&Child)) -> Ran {
-    let mut child = folder
-        .command(&format!("{line} --jobs 1 -v"))
-        .spawn()
-        .unwrap();
+    let mut child = folder.command(&format!("{line} --jobs 1 -v")).start();
     let mut log = BufReader::new(child.stderr.take().unwrap()).lines();
     assert!(log.by_ref().any(|line| line.unwrap().contains("searched")));
     act(&child);
     let rest = std::thread::spawn(move || log.map(|line| line.unwrap() + "\n").collect());
-    let output = child.wait_with_output().unwrap();
+    let ran = child.finish();
     Ran {
-        exit: output.status.code().unwrap(),
-        out: String::from_utf8(output.stdout).unwrap(),
         err: rest.join().unwrap(),
+        ..ran
     }
 }
 
@@ -86,8 +82,7 @@ fn a_report_that_is_being_printed_is_finished() {
     let mut child = folder
         .write("in.txt", "A;a.b;1\n".repeat(5000))
         .command("check in.txt --report json")
-        .spawn()
-        .unwrap();
+        .start();
     let mut out = child.stdout.take().unwrap();
     let mut bytes = vec![0; 100];
     out.read_exact(&mut bytes).unwrap();
@@ -117,7 +112,7 @@ fn a_signal_ends_the_wait_for_a_pipe_and_leaves_nothing_behind() {
         "{ type = 'emit', output = 'out/{stem}.ini' }",
         "",
     );
-    let mut child = folder.command("run -o pipe").spawn().unwrap();
+    let mut child = folder.command("run -o pipe").start();
     while folder.list("out").is_empty() {
         assert!(child.try_wait().unwrap().is_none());
         std::thread::sleep(std::time::Duration::from_millis(10));

@@ -1,14 +1,13 @@
 //! `--watch`.
 
 use std::io::{BufRead, BufReader, PipeReader};
-use std::process::Child;
 
 use rustix::process::{Pid, Signal, kill_process};
 
-use crate::harness::Folder;
+use crate::harness::{Folder, Running, Start};
 
 struct Watcher {
-    child: Child,
+    child: Running,
     output: BufReader<PipeReader>,
 }
 
@@ -19,8 +18,7 @@ impl Watcher {
             .command(line)
             .stdout(input.try_clone().unwrap())
             .stderr(input)
-            .spawn()
-            .unwrap();
+            .start();
         Self {
             child,
             output: BufReader::new(output),

@@ -4,6 +4,8 @@ from harness import EXE, GOOD, REPOSITORY, Case
 
 
 class FromSource(Case):
+    time_limit = 1800
+
     def test_cargo_install_from_a_git_url(self):
         url = REPOSITORY.as_uri()
         self.call("cargo", "install", "--locked", "--git", url, "--root", self.scratch, "puzzlepipe")

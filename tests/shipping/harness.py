@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
@@ -19,7 +20,17 @@ def released(*patterns):
     return path
 
 
+def kill_with_children(process):
+    if os.name == "nt":
+        subprocess.run(["taskkill", "/F", "/T", "/PID", str(process.pid)], check=False)
+    else:
+        os.killpg(process.pid, signal.SIGKILL)
+
+
 class Case(unittest.TestCase):
+    # In seconds, for each command.
+    time_limit = 300
+
     def setUp(self):
         self.scratch = Path(tempfile.mkdtemp()).resolve()
         self.addCleanup(shutil.rmtree, self.scratch, ignore_errors=True)
@@ -32,17 +43,22 @@ class Case(unittest.TestCase):
 
     def call(self, *command, exit=0, cwd=None):
         program = shutil.which(command[0], path=self.env["PATH"]) or command[0]
-        done = subprocess.run(
+        with subprocess.Popen(
             [program, *map(str, command[1:])],
             cwd=cwd or self.project,
             env=self.env,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             encoding="utf-8",
-            check=False,
-        )
-        self.assertEqual(done.returncode, exit, done.stdout)
-        return done.stdout
+            start_new_session=True,
+        ) as process:
+            try:
+                printed, _ = process.communicate(timeout=self.time_limit)
+            except BaseException:
+                kill_with_children(process)
+                raise
+        self.assertEqual(process.returncode, exit, printed)
+        return printed
 
     def put_on_path(self, folder):
         self.env["PATH"] = f"{folder}{os.pathsep}{self.env['PATH']}"

@@ -94,20 +94,36 @@ class Action(Case):
 
 @unittest.skipIf(os.name == "nt", "the job runs in a Linux image")
 class Gitlab(Case):
-    def test_the_job_compares_and_leaves_its_reports(self):
+    def setUp(self):
+        super().setUp()
         self.unpack()
         self.write("levels/one.txt", GOOD)
         self.call("puzzlepipe", "init", "--ci", "gitlab")
+        self.job = yaml.safe_load((self.project / ".gitlab-ci.yml").read_text())["packs"]
+        self.call(sys.executable, "-m", "venv", self.scratch / "venv")
+        self.put_on_path(self.scratch / "venv/bin")
+        self.env |= self.job["variables"] | {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(DIST)}
+
+    def run_job(self, exit):
+        return self.call("bash", "-e", "-c", "\n".join(self.job["script"]), exit=exit)
+
+    def test_the_job_fails_on_a_committed_output_that_is_stale(self):
+        with (self.project / "puzzlepipe.toml").open("a") as config:
+            config.write('\n[[stage]]\ntype = "emit"\nformat = "json"\noutput = "shipped/{stem}.json"\n')
+        self.call("puzzlepipe", "run")
+        self.commit()
+        self.run_job(exit=0)
+        self.write("levels/one.txt", GOOD + "Long;b...b;3\n")
+        self.assertIn("is out of date", self.run_job(exit=1))
+
+    def test_the_job_compares_and_leaves_its_reports(self):
         self.env["CI_MERGE_REQUEST_DIFF_BASE_SHA"] = self.commit()
         self.call("git", "remote", "add", "origin", self.project.as_uri())
         self.write("levels/one.txt", GOOD + "Proud;b...b;2\n")
-        job = yaml.safe_load((self.project / ".gitlab-ci.yml").read_text())["packs"]
-        self.call(sys.executable, "-m", "venv", self.scratch / "venv")
-        self.put_on_path(self.scratch / "venv/bin")
-        self.env |= job["variables"] | {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(DIST)}
-        self.assertIn("1 added", self.call("bash", "-e", "-c", "\n".join(job["script"]), exit=1))
+        self.assertIn("1 added", self.run_job(exit=1))
+        job = self.job
         reports = job["artifacts"]["reports"]
-        (finding,) = json.loads((self.project / reports["codequality"]).read_text())
-        self.assertEqual(finding["location"]["path"], "levels/one.txt")
+        (issue,) = json.loads((self.project / reports["codequality"]).read_text())
+        self.assertEqual(issue["location"]["path"], "levels/one.txt")
         for name in (reports["junit"], *job["artifacts"]["paths"], *job["cache"]["paths"]):
             self.assertTrue((self.project / name).exists(), name)

@@ -84,6 +84,24 @@ fn fold_keys(table: &mut DeTable) -> Result<(), Unreadable> {
     Ok(())
 }
 
+/// Gives LF to each string that goes over several lines of `text`, so that a checkout on Windows makes
+/// the same files.
+fn unify_line_ends(value: &mut Spanned<DeValue>, text: &str) {
+    let has_crlf = text
+        .get(value.span())
+        .is_some_and(|written| written.contains("\r\n"));
+    match value.get_mut() {
+        DeValue::String(string) if has_crlf => *string = string.replace("\r\n", "\n").into(),
+        DeValue::Table(table) => table
+            .iter_mut()
+            .for_each(|(_, member)| unify_line_ends(member, text)),
+        DeValue::Array(items) => items
+            .iter_mut()
+            .for_each(|item| unify_line_ends(item, text)),
+        _ => {}
+    }
+}
+
 fn add_places(
     keys: Vec<String>,
     key: Range<usize>,
@@ -118,7 +136,8 @@ fn parse(text: &str, places: &mut HashMap<Vec<String>, Place>) -> Result<Value, 
         .or_else(|_| DeTable::parse(&tidy))?
         .into_inner();
     fold_keys(&mut root)?;
-    let root = Spanned::new(0..0, DeValue::Table(root));
+    let mut root = Spanned::new(0..0, DeValue::Table(root));
+    unify_line_ends(&mut root, text);
     add_places(Vec::new(), 0..0, &root, places);
     Ok(Value::deserialize(ValueDeserializer::from(root))?)
 }

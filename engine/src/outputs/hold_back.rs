@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use puzzlepipe_api::emitted::{Origin, Part, WrittenLevel};
 use puzzlepipe_api::text::PathText;
-use puzzlepipe_api::{Diagnostic, Pack, PendingFile, Run, Severity, Source, codes};
+use puzzlepipe_api::{Diagnostic, Level, Pack, PendingFile, Run, Severity, Source, codes};
 
 /// The errors of one input.
 #[derive(Default)]
 struct Errors<'a> {
     of_pack: Vec<&'a Diagnostic>,
     /// By the level's index.
-    of_levels: HashMap<u32, Vec<&'a Diagnostic>>,
+    of_levels: HashMap<u32, (&'a Level, Vec<&'a Diagnostic>)>,
 }
 
 impl<'a> Errors<'a> {
@@ -28,7 +28,8 @@ impl<'a> Errors<'a> {
                 Some(level) => errors
                     .of_levels
                     .entry(level.index)
-                    .or_default()
+                    .or_insert((level, Vec::new()))
+                    .1
                     .push(diagnostic),
                 None => errors.of_pack.push(diagnostic),
             }
@@ -45,12 +46,13 @@ impl<'a> Errors<'a> {
         let is_skipped = |error: &Diagnostic| {
             origin.skips_unreadable && error.is_any(&[&codes::SYNTAX, &codes::LIMIT_EXCEEDED])
         };
-        let is_bad = |level: &WrittenLevel| {
-            let is_mended =
-                |error: &Diagnostic| level.has_found_solution && error.is_about_answer();
+        let is_bad = |written: &WrittenLevel| {
             self.of_levels
-                .get(&level.index)
-                .is_some_and(|errors| errors.iter().any(|error| !is_mended(error)))
+                .get(&written.index)
+                .is_some_and(|(level, errors)| {
+                    let is_mended = written.has_found_solution && !level.is_misread();
+                    !is_mended || errors.iter().any(|error| !error.is_about_answer())
+                })
         };
         self.of_pack.iter().any(|error| !is_skipped(error)) || part.levels.iter().any(is_bad)
     }

@@ -296,6 +296,15 @@ impl Level {
         readings.find(|reading| reading.position.fault().is_none() && wins(&reading.position))
     }
 
+    /// Whether one of its solutions wins only under another reading of its file. It is then the
+    /// reading that is wrong, and no new solution or par would mend that.
+    pub fn is_misread(&self) -> bool {
+        let mut solutions = [self.solution.as_deref(), self.shorter.as_deref()]
+            .into_iter()
+            .flatten();
+        solutions.any(|solution| self.other_reading_of(solution).is_some())
+    }
+
     /// Sets the outcome, and reports it if it is a disproof or was cut short.
     pub fn conclude(&mut self, mut outcome: Outcome) {
         self.diagnostics.retain(|earlier| {

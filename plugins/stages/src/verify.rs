@@ -69,7 +69,8 @@ pub(crate) fn verify(level: &mut Level, puzzle: &Puzzle) {
         .retain(|earlier| !earlier.is_about_answer());
     let stored = replay(level, puzzle, false);
     replay(level, puzzle, true);
-    if !puzzle.game().has_par {
+    // A par that comes with a solution for another reading is about another puzzle too.
+    if !puzzle.game().has_par || stored.is_none() && level.is_misread() {
         return;
     }
     // The length of a broken solution is no claim about the level.

@@ -29,20 +29,11 @@ impl Stored {
     }
 }
 
-/// Whether a solution of `level` wins only under another reading of its file. It is then the reading
-/// that is wrong.
-fn is_misread(level: &Level) -> bool {
-    let mut solutions = [level.solution.as_deref(), level.shorter.as_deref()]
-        .into_iter()
-        .flatten();
-    solutions.any(|solution| level.other_reading_of(solution).is_some())
-}
-
 /// The levels of `pack` that may get new values. If its solutions speak only for another reading,
 /// that holds for the levels without one too.
 pub(super) fn mendable(pack: &Pack) -> HashSet<u32> {
     let (misread, others): (Vec<&Level>, Vec<&Level>) =
-        pack.levels.iter().partition(|level| is_misread(level));
+        pack.levels.iter().partition(|level| level.is_misread());
     let wins = |level: &&Level| {
         matches!(
             Stored::of(level.solution.as_deref(), level),

@@ -83,7 +83,7 @@ impl Stage for Fix {
     fn run(&self, run: &mut Run, context: Context) -> Result<(), RunError> {
         let mendable = |pack: &Pack| (pack.source.path().to_owned(), goals::mendable(pack));
         let mendable: HashMap<_, _> = run.packs.iter().map(mendable).collect();
-        Solve::default().run_where(run, context, |pack, level| {
+        Solve::default().search_where(run, context, |pack, level| {
             let needs_search = |format| self.needs_search(level, format);
             level.outcome.is_none()
                 && mendable[pack.source.path()].contains(&level.index)

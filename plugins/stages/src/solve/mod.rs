@@ -54,7 +54,7 @@ impl Stage for Solve {
     }
 
     fn run(&self, run: &mut Run, context: Context) -> Result<(), RunError> {
-        self.run_where(run, context, |_, level| !level.elsewhere)
+        self.search_where(run, context, |_, level| !level.elsewhere)
     }
 }
 
@@ -84,7 +84,7 @@ impl Solve {
     }
 
     /// Searches only the levels that are `wanted`.
-    pub(crate) fn run_where(
+    pub(crate) fn search_where(
         &self,
         run: &mut Run,
         context: Context,
