@@ -8,6 +8,7 @@
 mod baseline;
 mod builtin;
 pub mod config;
+pub mod describe;
 pub mod diff;
 mod error;
 mod files;
@@ -23,4 +24,5 @@ pub use builtin::{builtin, without_config};
 pub use error::Error;
 pub use files::{Files, Sandbox};
 pub use job::{Job, run};
-pub use puzzlepipe_formats::{model_schema, serve_isolated};
+pub use puzzlepipe_formats::model_schema;
+pub use puzzlepipe_jinja::serve_isolated;

@@ -5,6 +5,8 @@
 pub(crate) enum Fit {
     /// It is something else.
     No,
+    /// It could be a puzzle, and as well a goal or a list of moves.
+    Faint,
     /// It was meant as a puzzle, but has a mistake or needs an option.
     Near,
     /// It reads as a valid puzzle.

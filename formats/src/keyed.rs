@@ -1,15 +1,15 @@
-//! The `key: value` lines that stand with a drawing in the `grid` and `tubes` formats.
+//! The `key: value` lines that stand with a puzzle in the text formats.
 
 use std::fmt::Write;
 
 use nom::Parser;
 use nom::combinator::verify;
-use puzzlepipe_api::text::quoted;
-use puzzlepipe_api::{Edit, Extra, Field, Level, Mend, Output, Source, Span};
+use puzzlepipe_api::text::{line_end, line_ending, line_start, lines, next_line, quoted};
+use puzzlepipe_api::{Edit, EditError, Extra, Field, Level, Mend, Output, Source, Span};
 use rustc_hash::FxHashSet;
 
 use crate::grammar::{Parsed, before_comment, key_value, parse, unpadded_value};
-use crate::plain::{MAX_KEYS, duplicate_key, line_ending, non_empty, too_many_keys, whole_number};
+use crate::plain::{MAX_KEYS, duplicate_key, non_empty, too_many_keys, whole_number};
 
 fn is_key(key: &str) -> bool {
     key.starts_with(char::is_alphabetic)
@@ -105,29 +105,128 @@ pub(crate) fn write_keys(level: &Level, taken: impl Fn(&Extra) -> bool, out: &mu
     }
 }
 
-/// The edits for a level. A new key goes on a line of its own below it.
-pub(crate) fn edit(source: &Source, level: &Level, mend: &Mend) -> Option<Vec<Edit>> {
-    let text = source.text();
-    let end = level.spans.level?.range().end;
-    let line_end = text[end..]
-        .find(['\r', '\n'])
-        .map_or(text.len(), |at| end + at);
-    let add = |key: &str, value: &str| Edit {
-        span: Span::new(line_end..line_end),
-        text: format!("{}{key}: {value}", line_ending(text)),
-    };
-    let mut edits = mend.edits(level, |field, value| {
-        Some(add(
-            if field == Field::Par {
-                "par"
+/// The lines of keys that belong to one level.
+pub(crate) struct KeyLines<'a> {
+    pub source: &'a Source,
+    pub level: &'a Level,
+    /// What stands between a key and its value.
+    pub assignment: &'a str,
+    /// A new key goes on a line of its own, below the line that has this offset, and as far in.
+    pub below: usize,
+}
+
+impl<'a> KeyLines<'a> {
+    /// For a format of `key: value`, whose new keys go below the level.
+    pub fn below(source: &'a Source, level: &'a Level) -> Result<Self, EditError> {
+        let bytes = level
+            .spans
+            .level
+            .ok_or_else(|| EditError::no_place("this level"))?
+            .range();
+        let mut lines = Self {
+            source,
+            level,
+            assignment: ": ",
+            below: bytes.end,
+        };
+        lines.assignment = lines
+            .all()
+            .next()
+            .map_or(": ", |(key, value)| lines.between(key, value));
+        Ok(lines)
+    }
+
+    fn between(&self, key: &str, value: &str) -> &'a str {
+        let gap = &self.source.text()
+            [self.source.span(key).range().end..self.source.span(value).range().start];
+        if value.is_empty() || gap.trim().len() != 1 {
+            self.assignment
+        } else {
+            gap
+        }
+    }
+
+    /// Each key, and its value.
+    pub fn all(&self) -> impl Iterator<Item = (&'a str, &'a str)> + use<'a> {
+        let text = self
+            .level
+            .spans
+            .level
+            .map_or("", |span| &self.source.text()[span.range()]);
+        lines(text).filter_map(|line| parse(key_value, line))
+    }
+
+    fn find(&self, key: &str) -> Option<(&'a str, &'a str)> {
+        self.all().find(|(own, _)| own.eq_ignore_ascii_case(key))
+    }
+
+    pub fn add(&self, key: &str, value: &str) -> Edit {
+        let text = self.source.text();
+        let line = &text[line_start(text, self.below)..self.below];
+        let indent = &line[..line.len() - line.trim_start().len()];
+        Edit::insert(
+            line_end(text, self.below),
+            format!(
+                "{}{indent}{key}{}{value}",
+                line_ending(text),
+                self.assignment
+            ),
+        )
+    }
+
+    pub fn set(&self, key: &str, value: &str) -> Edit {
+        match self.find(key) {
+            Some((_, old)) => Edit::replace(self.source.span(old).range(), value),
+            None => self.add(key, value),
+        }
+    }
+
+    pub fn remove(&self, key: &str) -> Option<Edit> {
+        let text = self.source.text();
+        let at = self.source.span(self.find(key)?.0).range().start;
+        let start = line_start(text, at);
+        // Its own line ending may be where another key is added.
+        let is_last = self
+            .level
+            .spans
+            .level
+            .is_some_and(|level| line_end(text, at) >= level.range().end);
+        let bytes = if is_last {
+            text[..start].trim_end_matches(['\r', '\n']).len()..line_end(text, at)
+        } else {
+            start..next_line(text, at)
+        };
+        Some(Edit::replace(bytes, ""))
+    }
+
+    /// The edits for all of `mend` but the puzzle.
+    pub fn edits(&self, mend: &Mend) -> Vec<Edit> {
+        let mut edits = Vec::new();
+        for (field, text) in &mend.fields {
+            let key = match field {
+                Field::Title => "title",
+                Field::Par => "par",
+                _ => "solution",
+            };
+            let in_place = self
+                .level
+                .spans
+                .of(*field)
+                .map(|span| Edit::replace(span.range(), text));
+            edits.extend(if text.is_empty() {
+                self.remove(key).or(in_place)
             } else {
-                "solution"
-            },
-            value,
-        ))
-    })?;
-    edits.extend(mend.stated.iter().map(|(key, value)| add(key, value)));
-    Some(edits)
+                in_place.or_else(|| Some(self.add(key, text)))
+            });
+        }
+        edits.extend(
+            mend.keys
+                .iter()
+                .map(|extra| self.set(&extra.key, &extra.to_text())),
+        );
+        edits.extend(mend.removed_keys.iter().filter_map(|key| self.remove(key)));
+        edits
+    }
 }
 
 /// The span from the start of `first` to the end of `last`.

@@ -2,10 +2,13 @@
 
 mod ballsort;
 
+mod document;
 mod fit;
 mod grammar;
-mod json;
 mod keyed;
+mod layout;
+mod model;
+mod objects;
 mod own;
 
 mod plain;
@@ -15,8 +18,9 @@ mod vexed;
 mod voltorb;
 
 pub use ballsort::{BallSort, Screenshot, TubesText};
-pub use json::model::{Model, model_schema};
-pub use own::{Declaration, OwnFormat, serve_isolated};
+pub use layout::PathError;
+pub use model::{Model, model_schema};
+pub use own::{Declaration, LayoutError, LayoutFormat, OwnFormat};
 
 pub use vexed::android::Android;
 pub use vexed::grid::Grid;

@@ -1,7 +1,7 @@
 //! What the text formats have in common besides their grammar: messages, and the pack's own keys.
 
 use puzzlepipe_api::text::{self, quoted};
-use puzzlepipe_api::{Diagnostic, Extra, Level, Metadata, Source, Span, codes};
+use puzzlepipe_api::{Diagnostic, Extra, Field, Level, Metadata, Source, Span, codes};
 
 use crate::grammar::{self, blank_line, comment, parse, trim};
 
@@ -68,25 +68,22 @@ pub(crate) fn set_metadata(metadata: &mut Metadata, key: &str, value: &str) {
     }
 }
 
-/// Author, URL and description under their usual keys.
-pub(crate) fn named_metadata(metadata: &Metadata) -> impl Iterator<Item = (&'static str, &str)> {
-    let fields = [
-        ("Author", &metadata.author),
-        ("URL", &metadata.url),
-        ("Description", &metadata.description),
-    ];
-    fields
-        .into_iter()
-        .filter_map(|(key, value)| Some((key, value.as_deref()?)))
+/// The usual key for a pack's author, URL or description.
+pub(crate) fn key_of(field: Field) -> &'static str {
+    match field {
+        Field::Author => "Author",
+        Field::Url => "URL",
+        _ => "Description",
+    }
 }
 
-/// The line ending that `text` uses.
-pub(crate) fn line_ending(text: &str) -> &'static str {
-    match text.find(['\r', '\n']).map(|at| &text[at..]) {
-        Some(rest) if rest.starts_with("\r\n") => "\r\n",
-        Some(rest) if rest.starts_with('\r') => "\r",
-        _ => "\n",
-    }
+/// Author, URL and description under their usual keys.
+pub(crate) fn named_metadata(metadata: &Metadata) -> impl Iterator<Item = (&'static str, &str)> {
+    let fields = metadata
+        .fields()
+        .into_iter()
+        .filter(|(field, _)| *field != Field::Name);
+    fields.filter_map(|(field, value)| Some((key_of(field), value?)))
 }
 
 /// The way to a missing solution or par, unless a search was tried already.

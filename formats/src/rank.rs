@@ -16,10 +16,10 @@ pub(crate) mod claim {
     pub const MODEL_WITH_LEVELS: u8 = 85;
     /// A key `tubes`, `bottles` or `balls`.
     pub const NAMED_TUBES: u8 = 80;
-    /// JSON with a valid Ball Sort puzzle somewhere in it.
-    pub const TUBES_IN_JSON: u8 = 70;
-    /// JSON with a valid Vexed board somewhere in it.
-    pub const BOARD_IN_JSON: u8 = 65;
+    /// A document with a valid Ball Sort puzzle somewhere in it.
+    pub const TUBES_IN_DOCUMENT: u8 = 70;
+    /// A document with a valid Vexed board somewhere in it.
+    pub const BOARD_IN_DOCUMENT: u8 = 65;
     /// Only the keys `game` and `version`, which other programs' files have too.
     pub const MODEL_WITHOUT_LEVELS: u8 = 62;
     /// A line of `number;title;board;solution`.
@@ -47,10 +47,10 @@ pub(crate) mod likeness {
     pub const LATER_DRAWN_BOARD: u8 = 49;
     /// JSON with a text under the key `board`.
     pub const NAMED_BOARD: u8 = 42;
-    /// JSON with tubes that have a mistake.
-    pub const TUBES_IN_JSON: u8 = 40;
-    /// JSON with a board that has a mistake.
-    pub const BOARD_IN_JSON: u8 = 38;
+    /// A document with tubes that have a mistake.
+    pub const TUBES_IN_DOCUMENT: u8 = 40;
+    /// A document with a board that has a mistake.
+    pub const BOARD_IN_DOCUMENT: u8 = 38;
     /// Ten small clues that no board has.
     pub const VOLTORB_CLUES: u8 = 36;
     /// A drawn board with a mistake.
@@ -61,7 +61,7 @@ pub(crate) mod likeness {
     pub const ANDROID_LINE: u8 = 33;
     /// Listed tubes with a mistake.
     pub const LISTED_TUBES: u8 = NEARLY_FITS;
-    /// Broken JSON in a `.json` file.
+    /// Broken JSON in a `.json` file, a broken Unity asset, or broken YAML that names tubes.
     pub const BROKEN_JSON_FILE: u8 = NEARLY_FITS;
     /// A drawn board in a file that is mostly prose.
     pub const BOARD_IN_NOTES: u8 = 25;
@@ -69,6 +69,6 @@ pub(crate) mod likeness {
     pub const TUBES_IN_NOTES: u8 = 22;
     /// A line such as `capacity: 4`.
     pub const KEY_OF_TUBES: u8 = 20;
-    /// Broken JSON under another name.
-    pub const BROKEN_JSON: u8 = 10;
+    /// Any other broken document.
+    pub const BROKEN_DOCUMENT: u8 = 10;
 }

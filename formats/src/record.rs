@@ -16,7 +16,7 @@ use nom::character::complete::char;
 use nom::combinator::{eof, peek, recognize, verify};
 use nom::multi::{fold_many0, many_m_n, many0_count};
 use nom::sequence::{delimited, preceded, terminated};
-use puzzlepipe_api::{Level, Output};
+use puzzlepipe_api::{Edit, EditError, Level, Mend, Output, Source};
 
 use crate::grammar::{Parsed, parse, trim};
 
@@ -61,23 +61,6 @@ impl Separator {
             .rev()
             .max_by_key(|separator| count(*separator))
             .unwrap_or(Self::SEMICOLON)
-    }
-
-    /// The one that stands last before `offset`, where a field other than a line's first begins.
-    pub fn before(text: &str, offset: usize) -> Option<Self> {
-        let gap = text
-            .get(..offset)?
-            .trim_end_matches(|c: char| c == '"' || c.is_whitespace() && c != '\t');
-        let visible = Self::ALL
-            .into_iter()
-            .find(|separator| gap.trim_end().ends_with(separator.0));
-        let is_tab = gap.ends_with('\t');
-        // Before a tab, `;` and `,` may be the separator or the end of a title.
-        if is_tab && visible.is_some() {
-            None
-        } else {
-            visible.or(is_tab.then_some(Self::TAB))
-        }
     }
 
     /// A field that is one quoted string. Any other quote is just a character, as in
@@ -141,6 +124,29 @@ impl Separator {
         let before = many_m_n(place, place, (|input| self.field(input), char(self.0)));
         parse(preceded(before, |input| self.field(input)), line)
     }
+}
+
+/// The edits for the fields of a level that is one line. A field that it lacks is added at its end.
+pub(crate) fn edits_of_fields(
+    source: &Source,
+    level: &Level,
+    mend: &Mend,
+    separator: Separator,
+) -> Result<Vec<Edit>, EditError> {
+    let end = level
+        .spans
+        .level
+        .ok_or_else(|| EditError::no_place("this level"))?
+        .range()
+        .end;
+    let edit = |(field, text): &(puzzlepipe_api::Field, String)| match level.spans.of(*field) {
+        Some(span) if source.text()[..span.range().start].ends_with('"') => {
+            Edit::replace(span.range(), text.replace('"', "\"\""))
+        }
+        Some(span) => Edit::replace(span.range(), text),
+        None => Edit::insert(end, format!("{}{text}", separator.0)),
+    };
+    Ok(mend.fields.iter().map(edit).collect())
 }
 
 /// How many of `fields` there are without the empty ones at the end.
@@ -214,12 +220,5 @@ mod tests {
         assert_eq!(COMMA.field_at(3, "a,b,c"), None);
         assert!(COMMA.any_next_field(|field| field == "c", ",b,c").is_ok());
         assert!(COMMA.any_next_field(|field| field == "a", ",b,c").is_err());
-    }
-
-    #[test]
-    fn the_separator_is_seen_in_front_of_a_field() {
-        assert_eq!(Separator::before("A, \"a.a\"", 4), Some(COMMA));
-        assert_eq!(Separator::before("A\ta.a", 2), Some(Separator::TAB));
-        assert_eq!(Separator::before("A;\ta.a", 3), None);
     }
 }

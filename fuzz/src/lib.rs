@@ -1,20 +1,21 @@
 //! What must hold for any bytes that a reader is given.
 
+use std::borrow::Cow;
 use std::sync::{Arc, LazyLock};
 
 use puzzlepipe::api::{
-    Budget, Format, Level, Mend, Meter, Output, Pack, Registry, Request, Source, Verdict, codes,
+    Budget, Format, Level, Meter, Output, Pack, Registry, Request, Source, Verdict, codes,
 };
-use puzzlepipe_stages::Reader;
+use puzzlepipe_stages::{Reader, Wanted, write_back};
 
 static REGISTRY: LazyLock<Registry> = LazyLock::new(puzzlepipe::builtin);
 
-fn read(format: &str, bytes: &[u8]) -> Pack {
+fn read(format: &str, name: &str, bytes: &[u8]) -> Pack {
     let reader = Reader {
         format: Some(format),
         ..Reader::new(&REGISTRY)
     };
-    reader.read(Arc::new(Source::new("pack", bytes)))
+    reader.read(Arc::new(Source::new(name, bytes)))
 }
 
 /// Shows the pack and its text to everything in a format that looks at them.
@@ -25,21 +26,33 @@ fn inspect(pack: &Pack, format: &dyn Format) {
     if let Some(index) = format.index() {
         index.read(&pack.source, &mut [&mut pack.clone()]);
     }
-    if pack.format.as_deref() == Some(format.info().name) && pack.source.binary().is_none() {
-        let mut mend = Mend::default();
-        mend.par = Some(1);
-        mend.solution = Some("aA".to_owned());
-        for level in pack
-            .levels
-            .iter()
-            .filter(|level| level.puzzle.is_some())
-            .take(3)
-        {
-            format
-                .edit(&pack.source, level, &mend)
-                .map(|edits| pack.source.edited(edits));
-        }
+}
+
+/// Written back as it is, a text keeps its bytes. Any change to it is made or refused.
+fn write_into_its_text(pack: &Pack) {
+    if pack.source.binary().is_some() || pack.format.is_none() {
+        return;
     }
+    let own = || {
+        pack.levels.iter().enumerate().map(|(place, level)| Wanted {
+            level: Cow::Borrowed(level),
+            home: Some(place),
+        })
+    };
+    let same = write_back(pack, own().collect(), None, &REGISTRY).map(|written| written.bytes);
+    assert_eq!(same.ok().as_deref(), pack.source.bytes().as_deref());
+
+    let mut changed: Vec<Wanted> = own().skip(1).rev().collect();
+    for level in pack.levels.iter().filter(|level| !level.damaged).take(2) {
+        let mut level = level.clone();
+        level.par = Some(1);
+        level.title = Some("New".to_owned());
+        changed.push(Wanted {
+            level: Cow::Owned(level),
+            home: None,
+        });
+    }
+    _ = write_back(pack, changed, None, &REGISTRY);
 }
 
 fn play(level: &mut Level) {
@@ -84,7 +97,7 @@ fn write_and_read_back(pack: &Pack, format: &dyn Format) {
         .any(|(_, found)| found.is_any(&[&codes::UNWRITABLE, &codes::DATA_DROPPED]));
     if let Some(bytes) = out.bytes().filter(|_| is_whole) {
         let name = format.info().name;
-        let again = read(name, &bytes);
+        let again = read(name, "pack", &bytes);
         assert!(
             !again.damaged && essence(&again) == essence(pack),
             "as {name}: {}",
@@ -93,9 +106,20 @@ fn write_and_read_back(pack: &Pack, format: &dyn Format) {
     }
 }
 
-/// Nothing panics, whatever is read can be played, and whatever is written is read back the same.
+/// Gives the bytes to the reader of `format`.
 pub fn reader(format: &str, bytes: &[u8]) {
-    let mut pack = read(format, bytes);
+    check(read(format, "pack", bytes));
+}
+
+/// Gives them to each reader of documents, as a file of this name.
+pub fn document(name: &str, bytes: &[u8]) {
+    check(read("ballsort", name, bytes));
+    check(read("vexed-json", name, bytes));
+}
+
+/// Nothing panics, whatever is read can be played, and whatever is written is read back the same.
+fn check(mut pack: Pack) {
+    write_into_its_text(&pack);
     for format in REGISTRY.formats() {
         inspect(&pack, format);
     }

@@ -49,6 +49,10 @@ impl App<'_> {
         self.disk
             .trust()
             .allow(Purpose::Writing, &before_wildcards(Path::new(output)));
-        self.stage::<Emit>().with("output", output)
+        let emit = self.stage::<Emit>().with("output", output);
+        if let Some(like) = emit.keys.get("like").and_then(|like| like.as_str()) {
+            self.disk.trust().allow(Purpose::Reading, Path::new(like));
+        }
+        emit
     }
 }

@@ -8,8 +8,8 @@ use puzzlepipe_api::{Registry, Scope, Stage};
 use puzzlepipe_stages::{Analyse, Fix, GoOn, Pick, Validate};
 
 use super::commands::{
-    analyse, check, convert, diff, fix, generate, info, init, merge, of_games, play, run, show,
-    solve,
+    analyse, check, convert, describe, diff, fix, generate, info, init, merge, of_games, play, run,
+    show, solve,
 };
 use super::examples::{EXAMPLES, with_examples};
 use super::plugin_flags;
@@ -67,11 +67,13 @@ pub(super) enum Command {
     /// Count positions and solutions, find spare parts, and rate difficulty
     #[command(alias = "analyze")]
     Analyse(analyse::Args),
+    /// Say how files are read and why, as a layout for the config
+    Describe(describe::Args),
     /// Compare two packs or folders, in any formats
     Diff(diff::Args),
-    /// Write a pack, or a folder of packs, in another format
+    /// Write a pack, or a folder of packs, in another format or shape
     Convert(convert::Args),
-    /// Mend broken solutions and unreachable pars in place
+    /// Mend broken solutions and unreachable pars in place, and set keys
     Fix(fix::Args),
     /// Join the JSON reports of shards into one report
     Merge(merge::Args),
@@ -135,7 +137,7 @@ fn borrowed_flags(command: &str) -> (&'static [Scope], &'static [StageFlags]) {
             const { &[StageFlags::all_of(Analyse::INFO.name), PICK] },
         ),
         "play" | "show" => (READING, &[PICK]),
-        "diff" => (READING, &[]),
+        "describe" | "diff" => (READING, &[]),
         _ => (&[], &[]),
     }
 }

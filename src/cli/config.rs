@@ -119,6 +119,9 @@ impl Reading {
         if let Some(format) = &self.from {
             job = job.reading_as(format);
         }
+        if self.folder_as_pack {
+            job = job.reading_folders_as_packs();
+        }
         Ok(job)
     }
 }

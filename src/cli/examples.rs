@@ -4,7 +4,7 @@
 use clap::Command;
 
 /// The arguments of some typical calls of each built-in command.
-pub(super) const EXAMPLES: [(&str, &[&str]); 17] = [
+pub(super) const EXAMPLES: [(&str, &[&str]); 18] = [
     ("run", &["", "--report junit -o levels.xml", "--check"]),
     (
         "check",
@@ -42,7 +42,15 @@ pub(super) const EXAMPLES: [(&str, &[&str]); 17] = [
             "packs --to json --solve -o \"solved/{stem}.{ext}\"",
         ],
     ),
-    ("fix", &["packs --diff", "packs --shorten --fill"]),
+    ("describe", &["packs/ballsort.json", "packs --rule water"]),
+    (
+        "fix",
+        &[
+            "packs --diff",
+            "packs --shorten --fill",
+            "packs/ballsort.json --set maxMoves=2*length",
+        ],
+    ),
     (
         "merge",
         &[
@@ -80,5 +88,12 @@ pub(super) fn with_examples(
         .iter()
         .map(|arguments| line(arguments.as_ref()))
         .collect();
-    command.after_help(format!("Examples:{lines}"))
+    let examples = format!("Examples:{lines}");
+    match command
+        .get_after_long_help()
+        .map(|text| format!("{text}\n\n{examples}"))
+    {
+        Some(long) => command.after_help(examples).after_long_help(long),
+        None => command.after_help(examples),
+    }
 }

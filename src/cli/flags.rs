@@ -29,6 +29,9 @@ pub(super) struct Reading {
     /// The format, where it should not be told from the content
     #[arg(long, value_name = "FORMAT")]
     pub from: Option<String>,
+    /// Take the files of each folder as one pack, in the order that a person would number them
+    #[arg(long)]
+    pub folder_as_pack: bool,
 }
 
 #[derive(Args)]

@@ -40,6 +40,7 @@ fn dispatch(command: Command, app: &App) -> Result<Exit, Error> {
         Command::Show(args) => commands::show::run(args, app),
         Command::Play(args) => commands::play::run(args, app),
         Command::Analyse(args) => commands::analyse::run(args, app),
+        Command::Describe(args) => commands::describe::run(args, app),
         Command::Diff(args) => commands::diff::run(args, app),
         Command::Convert(args) => commands::convert::run(args, app),
         Command::Fix(args) => commands::fix::run(args, app),

@@ -94,6 +94,60 @@ fn select_and_sort_go_by_the_analysis() {
 }
 
 #[test]
+fn expressions_select_sort_and_label() {
+    let folder = Folder::empty();
+    folder.write("a.json", r#"[{"board": "a..a", "world": 2}, {"board": "a.a", "world": 1}, {"board": "a...a", "world": 2}, {"board": "b.b", "world": 1}]"#);
+    let after = |stage: &str| {
+        run(
+            &folder,
+            &format!("{{ type = 'parse', inputs = 'a.json' }}, {{ type = 'solve' }}, {stage}"),
+        )
+    };
+    assert_eq!(
+        after("{ type = 'sort', by = ['extra.world', '-length'] }").column("/index"),
+        json!([2, 4, 3, 1])
+    );
+    assert_eq!(
+        after("{ type = 'select', where = 'length > extra.world' }").column("/index"),
+        json!([3])
+    );
+    after("{ type = 'label', keys = { star_limit = 'length * 4 / 2' } }, { type = 'emit', output = 'b.json' }").ends(0);
+    assert!(
+        folder
+            .read("b.json")
+            .starts_with(r#"[{"board": "a..a", "world": 2, "star_limit": 4}"#)
+    );
+
+    after("{ type = 'sort', by = 'lenght' }").says(2, "did you mean `length`");
+    after("{ type = 'sort', by = 'extra.wrold' }").says(2, "did you mean `world`");
+    after("{ type = 'select', where = 'extra.stars > 1' }").says(1, "expression-failed");
+    after("{ type = 'select', where = 'difficulty > 1' }").says(2, "nothing has been analysed");
+    after("{ type = 'select', unique = true }").says(0, "dropped 1 level as alike: 4 (like 2)");
+    folder
+        .run("check a.json")
+        .says(0, "the same puzzle as level 2, recoloured or mirrored");
+}
+
+#[test]
+fn a_template_sees_the_difficulty_and_no_misspelt_name() {
+    let folder = Folder::empty();
+    let render = |template: &str| {
+        folder.write("a.txt", ";a.a;1\n").write("t.j2", template);
+        folder
+            .config(
+                "'a.txt'",
+                "{ type = 'analyse' }, { type = 'emit', format = 't', output = 'out.t' }",
+                "[format.t]\ntemplate = 't.j2'",
+            )
+            .run("run")
+    };
+    render("{% for level in pack.levels %}[{{ level.title }}] {{ level.difficulty }} {{ level.length }}{% endfor %}").ends(0);
+    assert_eq!(folder.read("out.t"), "[] 0.0 1");
+    render("{{ pack.levels[0].titel }}").says(2, "did you mean `title`");
+    render("{{ pakc.name }}").says(2, "did you mean `pack`");
+}
+
+#[test]
 fn a_pack_is_labelled_and_split() {
     let folder = Folder::empty();
     folder

@@ -44,6 +44,7 @@ fn every_code_has_a_fixture_that_triggers_it() {
                     .ends(0);
                 "check shot.png".to_owned()
             }
+            "expression-failed" => format!("fix bad/{file} --set par=extra.stars"),
             "rule-kept" => format!("check bad/{file} --rule water"),
             _ => format!("check bad/{file} --solve --max-states 100"),
         });

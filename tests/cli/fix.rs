@@ -89,13 +89,15 @@ fn a_database_is_mended_and_a_dead_level_is_still_an_error() {
 
 #[test]
 fn a_solution_that_wins_under_another_reading_is_never_replaced() {
-    for (pack, flag) in [
+    for (pack, wrong_flag, flag) in [
         (
             r#"{"tubes": [[1,1,2,2], [2,2,1,1], []], "par": 3, "solution": "1>3 2>1 2>3"}"#,
+            "--rule ball",
             "--rule water",
         ),
         (
             r#"{"tubes": [["a","b","b"], ["a","a","b"], []], "solution": "2>3 2>3 1>3 1>2 1>2"}"#,
+            "--bottom-first",
             "--top-first",
         ),
     ] {
@@ -106,10 +108,11 @@ fn a_solution_that_wins_under_another_reading_is_never_replaced() {
             "fix a.json",
             "fix a.json --shorten --fill",
         ] {
-            let ran = folder.run(command);
+            let ran = folder.run(&format!("{command} {wrong_flag}"));
             ran.says(1, flag);
             assert!(!ran.out.contains("`puzzlepipe fix`"), "{ran}");
         }
+        folder.run("fix a.json").says(0, "Mended 0 levels");
         assert_eq!(folder.read("a.json"), pack);
         folder.run(&format!("check a.json --solve {flag}")).ends(0);
     }

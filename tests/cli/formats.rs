@@ -176,8 +176,13 @@ fn ball_sort_shapes_from_other_tools() {
         read("", "[[0, 1], [1, 0], []]").json()["tubes"],
         json!([["0", "1"], ["1", "0"], []])
     );
-    read("", "[[1, 1], [2, 2], [0, 0]]").says(1, "--zero padding");
-    read("", r#"[[null, "a"], [null, "b"], ["a", "b"]]"#).says(1, "--top-first");
+    read("--empty 1", "[[1, 2], [2, 1], [0, 0]]").says(1, "--padding 0");
+    let from_the_top = r#"[[null, "a"], [null, "b"], ["a", "b"]]"#;
+    assert_eq!(
+        read("", from_the_top).json()["tubes"],
+        json!([["a"], ["b"], ["b", "a"]])
+    );
+    read("--bottom-first", from_the_top).says(1, "--top-first");
     read(
         "",
         r#"{"tubes": ["ab", "ba", ""], "big": 123456789012345678901234567890.10}"#,

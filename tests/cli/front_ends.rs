@@ -73,7 +73,10 @@ const CASES: [Case; 10] = [
         &["invalid-puzzle"],
         false,
     ),
-    case("bottom.json", TOP_FIRST, &["solution-illegal-move"], false),
+    Case {
+        switches: &["bottom-first"],
+        ..case("bottom.json", TOP_FIRST, &["solution-illegal-move"], false)
+    },
     Case {
         switches: &["top-first"],
         ..case("top.json", TOP_FIRST, &["par-beatable"], true)

@@ -74,6 +74,9 @@ fn the_water_rule_reaches_verify_and_pars() {
         .says(0, "1 optimal; no errors");
     folder
         .pipe("check - --solve", level)
+        .says(0, "1 optimal; no errors");
+    folder
+        .pipe("check - --solve --rule ball", level)
         .says(1, "the solution wins under the water rule");
     folder
         .pipe(

@@ -56,6 +56,11 @@ fn guarding_a_repository() {
 }
 
 #[test]
+fn adopting_a_games_own_file() {
+    follow("adopt");
+}
+
+#[test]
 fn designing_a_pack() {
     follow("design");
 }

@@ -27,6 +27,7 @@ mod harness;
 mod help;
 mod hidden;
 mod init;
+mod layouts;
 mod library;
 mod limits;
 mod losses;
@@ -53,3 +54,4 @@ mod signals;
 mod trust;
 #[cfg(unix)]
 mod watch;
+mod write_back;

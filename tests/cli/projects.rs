@@ -46,7 +46,7 @@ fn reading_options_and_the_rule_come_from_the_config_too() {
     );
     let config = "[[stage]]\ntype = 'parse'\ninputs = 'in.json'\ntop-first = true\n[[stage]]\ntype = 'verify'\nrule = 'water'";
     folder.write("puzzlepipe.toml", config).run("check").ends(0);
-    folder.run("check in.json --top-first").ends(1);
+    folder.run("check in.json --top-first --rule ball").ends(1);
 }
 
 #[test]

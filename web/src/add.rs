@@ -1,10 +1,10 @@
 //! Adding a level to the end of one of the page's files, or to a new one.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
-use puzzlepipe_api::{Edit, Field, Format, Level, Output, Pack, Severity, Source, Span};
-use puzzlepipe_engine::outputs::loss_in_rewriting;
-use puzzlepipe_stages::Reader;
+use puzzlepipe_api::{Field, Format, Level, Output, Pack, Registry, Severity, Source};
+use puzzlepipe_stages::{Wanted, WriteBackError, write_back};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -32,84 +32,46 @@ enum NotAdded {
     OtherPack,
     #[error("the file's format can't hold this level: {0}")]
     Unwritable(Box<str>),
-    #[error("something in the file would be lost or changed; choose a new pack")]
-    Lossy,
-}
-
-fn written(pack: &Pack, format: &dyn Format) -> Output {
-    let mut out = Output::default();
-    format.write(pack, &mut out);
-    out
-}
-
-/// The file of `pack` with the last level of `longer` after its own text, every byte of which stays.
-fn appended(pack: &Pack, longer: &Output, format: &dyn Format) -> Option<Vec<u8>> {
-    let text = pack.source.text();
-    let addition = longer.text.strip_prefix(&written(pack, format).text)?;
-    let gap = if text.ends_with('\n') || text.is_empty() {
-        ""
-    } else {
-        "\n"
-    };
-    let line_end = if text.contains("\r\n") { "\r\n" } else { "\n" };
-    pack.source.edited(vec![Edit {
-        span: Span::new(text.len()..text.len()),
-        text: format!("{gap}{addition}").replace('\n', line_end),
-    }])
+    #[error("the level can't go into this file, since {0}; choose a new pack")]
+    NoPlace(#[from] WriteBackError),
 }
 
 fn with_level(
-    pack: &Pack,
+    mut pack: Pack,
     level: Level,
     format: &dyn Format,
-    reader: &Reader,
+    registry: &Registry,
 ) -> Result<Vec<u8>, NotAdded> {
-    let mut longer = pack.clone();
-    longer.push(level);
-    let out = written(&longer, format);
-    let whole = out.bytes();
-    if let Some((_, cause)) = out
+    if !pack.levels.is_empty() && pack.source.binary().is_none() {
+        let old = pack.levels.iter().enumerate().map(|(place, level)| Wanted {
+            level: Cow::Borrowed(level),
+            home: Some(place),
+        });
+        let wanted = old
+            .chain([Wanted {
+                level: Cow::Owned(level),
+                home: None,
+            }])
+            .collect();
+        return Ok(write_back(&pack, wanted, None, registry)?.bytes);
+    }
+    pack.push(level);
+    let mut out = Output::default();
+    format.write(&pack, &mut out);
+    match out
         .diagnostics
         .iter()
         .find(|(_, found)| found.severity == Severity::Error)
     {
-        return Err(NotAdded::Unwritable(cause.message.clone()));
+        Some((_, cause)) => Err(NotAdded::Unwritable(cause.message.clone())),
+        None => Ok(out.bytes().ok_or(WriteBackError::Unencodable)?),
     }
-    let is_same = |read: &Level, meant: &Level| {
-        let puzzle = |level: &Level| {
-            level
-                .puzzle
-                .as_ref()
-                .map(|puzzle| puzzle.normalized().fingerprint())
-        };
-        puzzle(read) == puzzle(meant)
-    };
-    let reads_back = |bytes: &Vec<u8>| {
-        let again = reader.read(Arc::new(Source::new(pack.source.path(), bytes.clone())));
-        again.levels.len() == longer.levels.len()
-            && again
-                .levels
-                .iter()
-                .zip(&longer.levels)
-                .all(|(read, meant)| is_same(read, meant))
-    };
-    let loses_nothing =
-        pack.levels.is_empty() || loss_in_rewriting(pack, &out.options, reader.registry).is_none();
-    let ways = [
-        appended(pack, &out, format),
-        whole.filter(|_| loses_nothing),
-    ];
-    ways.into_iter()
-        .flatten()
-        .find(reads_back)
-        .ok_or(NotAdded::Lossy)
 }
 
 impl AddLevel {
     pub fn answer(self, runner: &Runner) -> Result<Upload, Refusal> {
         let game = runner.registry.game(&self.game).map_err(Refusal::because)?;
         let puzzle = (game.read)(&self.puzzle.to_string()).map_err(Refusal::because)?;
-
         let pack = if self.input.files.is_empty() {
             let mut pack = Pack::new(Arc::new(Source::new(&self.name, "")));
             pack.format = Some(self.format);
@@ -134,8 +96,8 @@ impl AddLevel {
         level.title = Some(self.title).filter(|title| !title.is_empty());
         level.par = length.filter(|_| holds(Field::Par) && !holds(Field::Solution));
         level.solution = holds(Field::Solution).then_some(self.solution);
-        let reader = Reader::like(&pack, &runner.registry);
-        let bytes = with_level(&pack, level, format, &reader).map_err(Refusal::because)?;
-        Ok(Upload::of_bytes(pack.source.path(), &bytes))
+        let path = pack.source.path().to_owned();
+        let bytes = with_level(pack, level, format, &runner.registry).map_err(Refusal::because)?;
+        Ok(Upload::of_bytes(&path, &bytes))
     }
 }

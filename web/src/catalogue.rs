@@ -143,7 +143,7 @@ impl Catalogue {
             games: games.collect(),
             formats: registry.formats().map(format).collect(),
             input_options: of_input.iter().map(OptionView::from).collect(),
-            fix_options: options_of::<Fix>(registry, &[]),
+            fix_options: options_of::<Fix>(registry, &["set"]),
             emit_options: options_of::<Emit>(registry, KEYS_WITHOUT_CONTROLS),
             palette: (0..PALETTE_SIZE)
                 .map(|index| Rgb::nth(index).to_string())

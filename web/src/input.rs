@@ -24,12 +24,19 @@ pub(crate) struct Input {
     pub time_limit: Option<Seconds>,
 }
 
+/// Whether a file is a config, which gives the other files their layouts.
+fn is_config(file: &Upload) -> bool {
+    Path::new(&file.name)
+        .extension()
+        .is_some_and(|extension| extension == "toml")
+}
+
 impl Input {
     /// A job that so far only reads the files. A folder is read as a folder, so that what is no pack
     /// in it is passed over.
     pub fn reading(&self) -> Job {
         let mut tops: Vec<PathBuf> = Vec::new();
-        for file in &self.files {
+        for file in self.files.iter().filter(|file| !is_config(file)) {
             let top = Path::new(&file.name).iter().take(1).collect();
             if !tops.contains(&top) {
                 tops.push(top);
@@ -70,6 +77,11 @@ impl<'a> Runner<'a> {
         let mut files = Files::new();
         for file in &input.files {
             files = files.with(&file.name, file.bytes()?);
+            if is_config(file) {
+                job.formats.extend(puzzlepipe_engine::config::layouts(
+                    puzzlepipe_api::Source::new(&file.name, file.bytes()?),
+                )?);
+            }
         }
         let host = Sandbox {
             files,

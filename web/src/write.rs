@@ -24,7 +24,7 @@ const MAX_DIAGNOSTICS: usize = 50;
 /// The keys of `emit` that get no control of their own. A download replaces no file, and the rest
 /// follow from other controls.
 pub(crate) const KEYS_WITHOUT_CONTROLS: &[&str] =
-    &["format", "output", "solutions", "index", "force"];
+    &["format", "like", "output", "solutions", "index", "force"];
 
 #[derive(Deserialize)]
 pub(crate) struct WriteFiles {

@@ -4,7 +4,7 @@ mod mistake;
 mod schema;
 mod text;
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -14,7 +14,7 @@ use serde_json::Value;
 use self::mistake::first_mistake;
 pub use self::schema::schema;
 use crate::error::{ConfigFile, Error, Mistake};
-use crate::job::{Job, Pipeline, StageTable};
+use crate::job::{FormatTable, Job, Pipeline, StageTable};
 
 /// The name of the config that is looked for.
 pub const DEFAULT_NAME: &str = "puzzlepipe.toml";
@@ -105,6 +105,19 @@ fn build(value: &Value, config: ConfigFile, registry: &Registry) -> Result<Job, 
     Pipeline::build(&job, registry, None)?;
     check_codes(&job, registry).map_err(|mistake| job.error(mistake))?;
     Ok(job)
+}
+
+/// Only the layouts of a config, for a front end that has stages of its own and runs no program.
+pub fn layouts(source: Source) -> Result<BTreeMap<String, FormatTable>, Error> {
+    let (value, config) = text::read(source)?;
+    let formats: Option<BTreeMap<String, FormatTable>> =
+        serde_path_to_error::deserialize(&value["format"])
+            .map_err(|error| config.error(Mistake::from(error).within(["format"])))?;
+    Ok(formats
+        .into_iter()
+        .flatten()
+        .filter(|(_, table)| table.is_layout())
+        .collect())
 }
 
 impl Job {

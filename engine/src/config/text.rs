@@ -46,12 +46,14 @@ fn tidied(text: &str) -> String {
 }
 
 /// Puts the keys of `table` in lower case, and those of the tables in it. A plugin's own options
-/// stay as they are.
+/// and the keys of levels stay as they are.
 fn fold_keys(table: &mut DeTable) -> Result<(), Unreadable> {
     for (key, mut value) in std::mem::take(table) {
-        let folded = Spanned::new(key.span(), key.get_ref().to_lowercase().into());
+        let lower = key.get_ref().to_lowercase();
+        let is_kept = lower == "options" || lower == "keys";
+        let folded = Spanned::new(key.span(), lower.into());
         match value.get_mut() {
-            DeValue::Table(inner) if folded.get_ref() != "options" => fold_keys(inner)?,
+            DeValue::Table(inner) if !is_kept => fold_keys(inner)?,
             DeValue::Array(items) => {
                 for item in items.iter_mut() {
                     if let DeValue::Table(inner) = item.get_mut() {

@@ -1,17 +1,19 @@
 //! The `[format.NAME]` tables of a config.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use puzzlepipe_api::text::quoted;
-use puzzlepipe_api::{Access, Host, OptionError, Registry};
-use puzzlepipe_formats::{Declaration, OwnFormat};
+use puzzlepipe_api::text::{quoted, unknown};
+use puzzlepipe_api::{Access, Host, OptionError, Options, Registry};
+use puzzlepipe_formats::{Declaration, LayoutError, LayoutFormat, OwnFormat};
 use puzzlepipe_stages::Seconds;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-/// A format of your own.
+use crate::error::Mistake;
+
+/// A format of your own. One that names no program and no template is a layout.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
 pub struct FormatTable {
     /// The game that it holds; by default any.
     pub game: Option<String>,
@@ -30,6 +32,59 @@ pub struct FormatTable {
     pub timeout: Option<Seconds>,
     /// One line for `list`.
     pub about: Option<String>,
+    /// For a layout, the format that reads its files; by default that for its game's documents.
+    pub from: Option<String>,
+    /// For a layout, its paths such as `levels` and `tubes`, and any reading option.
+    #[serde(flatten)]
+    pub layout: BTreeMap<String, LayoutValue>,
+}
+
+/// The value of a key of a layout.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(
+    untagged,
+    expecting = "expected a path, a list of paths, or the value of a reading option"
+)]
+pub enum LayoutValue {
+    /// That of a switch.
+    Switch(bool),
+    /// A whole number.
+    Number(u64),
+    /// A path, or a name.
+    Text(String),
+    /// Several paths.
+    Paths(Vec<String>),
+}
+
+impl FormatTable {
+    /// Whether it names no program and no template.
+    pub fn is_layout(&self) -> bool {
+        self.read.is_none() && self.write.is_none() && self.template.is_none()
+    }
+
+    fn options(&self) -> Options {
+        self.layout
+            .iter()
+            .fold(Options::new(), |options, (key, value)| {
+                let key = &key.replace('_', "-");
+                match value {
+                    LayoutValue::Switch(is_on) => options.with(key, *is_on),
+                    LayoutValue::Number(number) => options.with(key, *number),
+                    LayoutValue::Text(text) => options.with(key, &**text),
+                    LayoutValue::Paths(paths) => options.with(key, paths.join(" | ")),
+                }
+            })
+    }
+}
+
+impl From<LayoutError> for Mistake {
+    fn from(error: LayoutError) -> Self {
+        match error {
+            LayoutError::Key { key, cause } => Self::in_key(&key, cause),
+            LayoutError::Value { key, cause } => Self::new(cause).within([&key]),
+            LayoutError::NoFormat => Self::new(error.to_string()),
+        }
+    }
 }
 
 /// How a job uses the formats of its config.
@@ -60,10 +115,6 @@ fn check_programs(table: &FormatTable, usage: Usage) -> Result<(), OptionError> 
         }
     }
     match (&table.read, &table.write, &table.template) {
-        (None, None, None) => Err(OptionError::new(
-            "",
-            "a format needs `read`, `write` or `template`",
-        )),
         (_, Some(_), Some(_)) => Err(OptionError::new(
             "template",
             "a format is written by `write` or by `template`, not both",
@@ -72,13 +123,62 @@ fn check_programs(table: &FormatTable, usage: Usage) -> Result<(), OptionError> 
     }
 }
 
-/// The format that a table declares. With a host, its template is checked at once.
-pub(super) fn build(
+/// `registry` with the format that a table declares. With a host, its template is checked at once.
+pub(super) fn add(
+    name: &str,
+    table: &FormatTable,
+    registry: Registry,
+    usage: Usage,
+) -> Result<Registry, Mistake> {
+    let declared = declaration(name.to_owned(), table.clone(), &registry, usage)?;
+    if table.is_layout() {
+        let layout =
+            LayoutFormat::new(declared, table.from.as_deref(), table.options(), &registry)?;
+        return Ok(registry.with_format(layout));
+    }
+    // The app runs no program, and the templates would be a tenth of its module.
+    if cfg!(target_family = "wasm") {
+        return Err(Mistake::new(
+            "a format with a program or a template needs the command line",
+        ));
+    }
+    if let Some(key) = table
+        .layout
+        .keys()
+        .next()
+        .map(String::as_str)
+        .or(table.from.as_ref().map(|_| "from"))
+    {
+        return Err(Mistake::in_key(
+            key,
+            unknown(
+                "key",
+                key,
+                [
+                    "game",
+                    "extensions",
+                    "read",
+                    "write",
+                    "template",
+                    "timeout",
+                    "about",
+                ],
+            ),
+        ));
+    }
+    let format = OwnFormat::new(declared);
+    if let Some(host) = usage.host.filter(|_| usage.writes) {
+        format.check(host).map_err(OptionError::at("template"))?;
+    }
+    Ok(registry.with_format(format))
+}
+
+fn declaration(
     name: String,
     table: FormatTable,
     registry: &Registry,
     usage: Usage,
-) -> Result<OwnFormat, OptionError> {
+) -> Result<Declaration, OptionError> {
     if registry.format(&name).is_ok() {
         return Err(OptionError::new(
             "",
@@ -117,7 +217,7 @@ pub(super) fn build(
         .map(|game| registry.game(&game))
         .transpose()
         .map_err(|message| OptionError::new("game", message))?;
-    let format = OwnFormat::new(Declaration {
+    Ok(Declaration {
         about: table.about.unwrap_or("Declared in the config".to_owned()),
         extensions: if extensions.is_empty() {
             vec![name.clone()]
@@ -131,9 +231,5 @@ pub(super) fn build(
         template: table.template.map(|path| usage.base.join(path)),
         folder: usage.base.to_owned(),
         timeout: table.timeout.map(|timeout| timeout.0),
-    });
-    if let Some(host) = usage.host.filter(|_| usage.writes) {
-        format.check(host).map_err(OptionError::at("template"))?;
-    }
-    Ok(format)
+    })
 }

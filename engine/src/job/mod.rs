@@ -18,7 +18,7 @@ use puzzlepipe_stages::{Bytes, Parse};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-pub use self::formats::FormatTable;
+pub use self::formats::{FormatTable, LayoutValue};
 pub(crate) use self::pipeline::Pipeline;
 pub use self::policy::{Deny, Setting};
 pub use self::run::{Finished, run};
@@ -129,6 +129,14 @@ impl Job {
         for parse in self.stages.iter_mut().filter(|stage| stage.is::<Parse>()) {
             parse.keys.remove("from");
             parse.keys.insert("format".to_owned(), format.into());
+        }
+        self
+    }
+
+    /// Makes it take the files of each folder as one pack.
+    pub fn reading_folders_as_packs(mut self) -> Self {
+        for parse in self.stages.iter_mut().filter(|stage| stage.is::<Parse>()) {
+            parse.keys.insert("folder-as-pack".to_owned(), true.into());
         }
         self
     }

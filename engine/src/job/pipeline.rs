@@ -43,23 +43,16 @@ fn with_formats<'a>(
     host: Option<&dyn Host>,
 ) -> Result<Cow<'a, Registry>, Error> {
     let mut registry = Cow::Borrowed(registry);
-    // The app reads no config, and the templates would be a tenth of its module.
-    if cfg!(target_family = "wasm") {
-        return Ok(registry);
-    }
+
     let usage = Usage {
         base: &job.flags.base,
         writes: job.stages.iter().any(StageTable::is::<Emit>),
         host,
     };
     for (name, table) in &job.formats {
-        let format = formats::build(name.clone(), table.clone(), &registry, usage);
-        let mistake = |error: OptionError| Mistake::from(error).within(["format", name]);
-        registry = Cow::Owned(
-            registry
-                .into_owned()
-                .with_format(format.map_err(|error| job.error(mistake(error)))?),
-        );
+        let with_format = formats::add(name, table, registry.into_owned(), usage);
+        registry =
+            Cow::Owned(with_format.map_err(|mistake| job.error(mistake.within(["format", name])))?);
     }
     Ok(registry)
 }

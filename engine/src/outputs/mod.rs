@@ -14,4 +14,4 @@ pub use hold_back::{hold_back, report_held_back};
 pub use indexes::{add_indexes, index_paths};
 pub use on_disk::{is_stale_entry, report_out_of_date, stale_files};
 pub use replacing::{check_report_path, updates};
-pub use rewriting::{RewritingLoss, loss_in_rewriting};
+pub use rewriting::RewritingLoss;

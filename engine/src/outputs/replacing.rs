@@ -53,6 +53,13 @@ fn loss_of_input<'a>(input: &Pack, origin: &'a Origin, context: Context) -> Opti
         return Some(Loss::Levels(missing));
     }
     let in_writing = origin.dropped.as_deref().map(Loss::Field);
+    if origin
+        .written_into
+        .as_ref()
+        .is_some_and(|kept| Arc::ptr_eq(kept, &input.source))
+    {
+        return in_writing;
+    }
     in_writing.or_else(|| {
         loss_in_rewriting(input, &origin.options, context.registry).map(Loss::Rewriting)
     })
@@ -89,8 +96,8 @@ fn loss_of_neighbour(
         return Some(Loss::Level(level_name(level)));
     }
     let writer = context.registry.format(origin.format).ok()?;
-    if writer.traits().is_lossy {
-        // Its files were never meant to be read back.
+    if writer.traits().is_lossy || origin.written_into.is_some() && old.format == new.format {
+        // Its files were never meant to be read back, or else have the comments of their mould.
         None
     } else if old.format.as_deref() == Some(origin.format) {
         loss_in_rewriting(&old, &origin.options, context.registry).map(Loss::Rewriting)
@@ -130,7 +137,9 @@ pub fn updates(run: &Run, context: Context) -> Result<HashSet<PathBuf>, RunError
         let resolved = host.resolve(&file.path);
         let input = inputs.get(&resolved);
         let origin = run.origins.get(&file.path);
-        if input.is_some() || origin.is_some_and(|origin| origin.is_index) {
+        if input.is_some()
+            || origin.is_some_and(|origin| origin.is_index || origin.edited.is_some())
+        {
             updates.insert(file.path.clone());
         }
         let Some(origin) =

@@ -88,7 +88,7 @@ fn first_loss(old: &Source, new: &Output) -> Option<RewritingLoss> {
 }
 
 /// What the file of `pack` holds that its own format, under `options`, would not write again.
-pub fn loss_in_rewriting(
+pub(super) fn loss_in_rewriting(
     pack: &Pack,
     options: &WriteOptions,
     registry: &Registry,

@@ -1,7 +1,7 @@
 //! What a Ball Sort file may be unable to say about itself.
 
-use puzzlepipe_api::{PluginOption, Scope};
-use puzzlepipe_ballsort::{MAX_HEIGHT, MAX_TUBES};
+use puzzlepipe_api::{OptionValue, OptionValues, PluginOption, ReadOptions, Scope};
+use puzzlepipe_ballsort::{MAX_HEIGHT, MAX_TUBES, RULE, Rule};
 
 pub(super) const TOP_FIRST: PluginOption =
     PluginOption::switch("top-first", "Tubes list their balls from the top").of(Scope::Reading);
@@ -31,4 +31,66 @@ pub(super) const CAPACITY: PluginOption = PluginOption::number(
 )
 .of(Scope::Reading);
 
-pub(super) const ALL: &[PluginOption] = &[TOP_FIRST, ZERO, PADDING, EMPTY, CAPACITY];
+pub(super) const BOTTOM_FIRST: PluginOption =
+    PluginOption::switch("bottom-first", "Tubes list their balls from the bottom")
+        .of(Scope::Reading);
+pub(super) const UPRIGHT: PluginOption =
+    PluginOption::switch("upright", "The columns are the tubes, as in a drawing")
+        .of(Scope::Reading);
+pub(super) const COUNT_FROM: PluginOption = PluginOption::number(
+    "count-from",
+    0,
+    1,
+    "The number of the first tube in stored moves",
+)
+.of(Scope::Reading);
+pub(super) const ALL: &[PluginOption] = &[
+    TOP_FIRST,
+    BOTTOM_FIRST,
+    UPRIGHT,
+    ZERO,
+    PADDING,
+    EMPTY,
+    CAPACITY,
+    COUNT_FROM,
+];
+
+/// What the user has said of a file.
+#[derive(Clone, Default)]
+pub(super) struct Given {
+    pub is_top_first: Option<bool>,
+    pub is_upright: Option<bool>,
+    /// Empty if no symbol is padding.
+    pub padding: Option<String>,
+    pub is_zero_a_colour: bool,
+    pub empty: Option<usize>,
+    pub capacity: Option<usize>,
+    pub count_from: Option<u32>,
+    pub rule: Option<Rule>,
+}
+
+impl Given {
+    pub fn of(options: &ReadOptions) -> Self {
+        let switch = |option: &PluginOption| match options.given(option.name)? {
+            OptionValue::Switch(is_on) => Some(is_on),
+            _ => None,
+        };
+        let number = |option| options.number(option).map(|number| number as usize);
+        let zero = options.choice(&ZERO);
+        Self {
+            is_top_first: options
+                .is_on(&BOTTOM_FIRST)
+                .then_some(false)
+                .or(switch(&TOP_FIRST)),
+            is_upright: switch(&UPRIGHT),
+            padding: (zero == Some("padding"))
+                .then(|| "0".to_owned())
+                .or(options.text(&PADDING)),
+            is_zero_a_colour: zero == Some("colour"),
+            empty: number(&EMPTY),
+            capacity: number(&CAPACITY),
+            count_from: number(&COUNT_FROM).map(|number| number as u32),
+            rule: options.choice(&RULE).and_then(Rule::named),
+        }
+    }
+}

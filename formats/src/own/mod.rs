@@ -1,9 +1,8 @@
 //! A format that a config declares: a program that reads it, and a program or a template that
 //! writes it.
 
-mod filters;
+mod layout;
 mod program;
-mod template;
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -13,9 +12,11 @@ use puzzlepipe_api::{
     Source, Traits, codes,
 };
 
+pub use self::layout::{LayoutError, LayoutFormat};
 use self::program::Programs;
-pub use self::template::serve_isolated;
+use crate::model::Model;
 use crate::rank::claim;
+use puzzlepipe_jinja::Template;
 
 /// What a config says of a format.
 pub struct Declaration {
@@ -46,32 +47,39 @@ pub struct OwnFormat {
     template: Option<PathBuf>,
 }
 
-impl OwnFormat {
-    /// The format that `declared` describes. Its few names are never freed, since a [`FormatInfo`]
-    /// is static.
-    pub fn new(declared: Declaration) -> Self {
-        let extensions = declared
+impl Declaration {
+    /// Its few names are never freed, since a [`FormatInfo`] is static.
+    fn into_info(self, holds: &'static [Field]) -> &'static FormatInfo {
+        let extensions = self
             .extensions
             .into_iter()
             .map(|extension| &*extension.leak());
-        let info = FormatInfo {
-            name: declared.name.leak(),
-            about: declared.about.leak(),
-            extensions: extensions.collect::<Vec<_>>().leak(),
-            game: declared.game,
-            // Its author has chosen what it keeps, and needs no warning of the rest.
-            holds: Field::ALL,
-        };
+        let extensions = extensions.collect::<Vec<_>>().leak();
+        Box::leak(Box::new(FormatInfo {
+            name: self.name.leak(),
+            about: self.about.leak(),
+            extensions,
+            game: self.game,
+            holds,
+        }))
+    }
+}
+
+impl OwnFormat {
+    /// The format that `declared` describes.
+    pub fn new(mut declared: Declaration) -> Self {
         let programs = Programs {
-            read: declared.read,
-            write: declared.write,
-            folder: declared.folder,
+            read: declared.read.take(),
+            write: declared.write.take(),
+            folder: declared.folder.clone(),
             timeout: declared.timeout,
         };
+        let template = declared.template.take();
+        // Its author has chosen what it keeps, and needs no warning of the rest.
         Self {
-            info: Box::leak(Box::new(info)),
+            info: declared.into_info(Field::ALL),
             programs,
-            template: declared.template,
+            template,
         }
     }
 
@@ -81,7 +89,7 @@ impl OwnFormat {
             return Ok(());
         };
         host.check_access(Access::Read(path))?;
-        template::check(&host.read_source(path)?)
+        Template(host.read_source(path)?).check()
     }
 }
 
@@ -103,17 +111,9 @@ impl Format for OwnFormat {
         Some(self)
     }
 
-    /// It is told by its extension alone, which may have several parts, as `levels.json` has.
+    /// It is told by its extension alone.
     fn sniff(&self, source: &Source) -> u8 {
-        let name = source
-            .path()
-            .file_name()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .to_lowercase();
-        let is_own =
-            |extension: &&str| name == *extension || name.ends_with(&format!(".{extension}"));
-        if self.info.extensions.iter().any(is_own) {
+        if self.info.names(source.path()) {
             claim::OWN_EXTENSION
         } else {
             0
@@ -145,9 +145,20 @@ impl Hosted for OwnFormat {
     fn write_on(&self, pack: &Pack, host: &dyn Host, out: &mut Output) -> Result<(), RunError> {
         match &self.template {
             Some(path) => {
-                let template = host.read_source(path)?;
-                out.text =
-                    template::render(&template, pack, self.programs.timeout, &out.memory, host)?;
+                let mut head = Pack::new(pack.source.clone());
+                head.game = pack.game;
+                head.origin = pack.origin.clone();
+                head.metadata = pack.metadata.clone();
+                let mut model = Output::default();
+                Model.write(&head, &mut model);
+                let model = serde_json::from_str(&model.text).unwrap_or_default();
+                out.text = Template(host.read_source(path)?).render(
+                    pack,
+                    model,
+                    self.programs.timeout,
+                    &out.memory,
+                    host,
+                )?;
             }
             None => self.programs.write(pack, host, out)?,
         }

@@ -12,7 +12,7 @@ use puzzlepipe_api::{
 };
 
 use crate::grammar::trim;
-use crate::json::model::Model;
+use crate::model::Model;
 
 /// The key under which a reader may give a level's line in its file, from 1.
 const LINE: &str = "line";

@@ -2,7 +2,10 @@
 //! wall?
 
 use puzzlepipe_api::text::quoted;
-use puzzlepipe_api::{Diagnostic, OptionValues, PluginOption, ReadOptions, Scope, codes};
+use puzzlepipe_api::{
+    Choice, Diagnostic, EditError, Layout, OptionValues, PluginOption, Puzzle, ReadOptions, Scope,
+    codes,
+};
 use puzzlepipe_vexed::{Board, Notation, Tile};
 
 use crate::fit::Fit;
@@ -10,6 +13,8 @@ use crate::fit::Fit;
 pub(super) const WALL: PluginOption =
     PluginOption::text("wall", "The symbol of a wall, where it is not # or X").of(Scope::Reading);
 
+/// This many boards decide on the wall of a file.
+pub(super) const MAX_WITNESSES: usize = 200;
 const WALLS: [&str; 2] = ["#", "X"];
 const FREE: [&str; 5] = [".", "~", " ", "", "0"];
 /// These are free cells only where nothing else is: beside other free cells, they may be ledges.
@@ -45,6 +50,85 @@ fn walls(rows: &[Vec<&str>], options: &ReadOptions) -> Result<Vec<String>, Diagn
         ))),
         _ => Ok(Vec::new()),
     }
+}
+
+/// The one symbol that is the wall in all of `boards`, if it is not a usual one. The floor of most
+/// boards tells it, and so also for a board that has no whole floor.
+pub(super) fn wall_of_file(boards: &[Vec<Vec<String>>], options: &ReadOptions) -> Option<String> {
+    let mut floors: Vec<String> = Vec::new();
+    for rows in boards {
+        let rows: Vec<Vec<&str>> = rows
+            .iter()
+            .map(|row| row.iter().map(String::as_str).collect())
+            .collect();
+        floors.extend(
+            walls(&rows, options)
+                .ok()
+                .and_then(|walls| walls.into_iter().next()),
+        );
+    }
+    floors.sort();
+    let most = floors
+        .chunk_by(|one, other| one == other)
+        .max_by_key(|same| same.len())?;
+    Some(most[0].clone()).filter(|wall| 2 * most.len() > floors.len() && !WALLS.contains(&&**wall))
+}
+
+/// `options` with that wall, which is also added to `layout`.
+pub(super) fn with_wall(
+    wall: Option<String>,
+    options: &ReadOptions,
+    layout: &mut Layout,
+) -> ReadOptions {
+    let choice =
+        wall.map(|wall| Choice::sure(WALL.name, &*wall, format!("{} is a wall.", quoted(&wall))));
+    layout.choices.extend(choice);
+    options.over(&layout.options())
+}
+
+/// The cells of `board` in the symbols that `like` has for the board `old`.
+pub(super) fn spelled_like(board: &Board, like: &[Vec<&str>], old: &Board) -> Vec<Vec<String>> {
+    let symbol_at =
+        |(x, y, tile): (usize, usize, Tile)| Some((tile, (*like.get(y)?.get(x)?).to_owned()));
+    let used: Vec<(Tile, String)> = old.cells().filter_map(symbol_at).collect();
+    let symbol_of = |wanted: Tile| {
+        used.iter()
+            .find(|(tile, _)| *tile == wanted)
+            .map(|(_, symbol)| symbol.clone())
+    };
+    let wall = symbol_of(Tile::WALL).unwrap_or("#".to_owned());
+    let free = symbol_of(Tile::FREE).unwrap_or(".".to_owned());
+    let block = used
+        .iter()
+        .find(|(tile, _)| tile.colour().is_some())
+        .map_or("a", |(_, symbol)| symbol);
+    let colours: Vec<String> = match block {
+        _ if is_number(block) => (1..=28)
+            .map(|number| number.to_string())
+            .filter(|number| *number != wall)
+            .collect(),
+        _ if block.starts_with(char::is_uppercase) => ('A'..='Z').map(String::from).collect(),
+        _ => ('a'..='z').map(String::from).collect(),
+    };
+    let cell = |tile: Tile| match tile.colour() {
+        Some(colour) => colours[usize::from(colour)].clone(),
+        None if tile == Tile::WALL => wall.clone(),
+        None => free.clone(),
+    };
+    (0..board.height())
+        .map(|y| (0..board.width()).map(|x| cell(board.at(x, y))).collect())
+        .collect()
+}
+
+/// `board` as it is read back from `cells`, which may give its colours other letters.
+pub(super) fn read_back(cells: &[Vec<String>], options: &ReadOptions) -> Result<Puzzle, EditError> {
+    let rows: Vec<Vec<&str>> = cells
+        .iter()
+        .map(|row| row.iter().map(String::as_str).collect())
+        .collect();
+    read(&rows, options)
+        .map(|(board, _)| Puzzle::new(board))
+        .map_err(|error| EditError::Misfit(error.message))
 }
 
 /// A letter for each symbol of a block. Small letters stay as they are, and capitals become small

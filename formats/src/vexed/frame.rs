@@ -1,7 +1,7 @@
 //! Fitting a level into the Palm game's 10 × 8 frame.
 
-use puzzlepipe_api::Level;
-use puzzlepipe_vexed::{Board, Move, parse_moves, write_moves};
+use puzzlepipe_api::{Edit, EditError, Level, Mend, Puzzle};
+use puzzlepipe_vexed::{Board, Move, Notation, parse_moves, write_moves};
 
 pub(super) const WIDTH: usize = 10;
 pub(super) const HEIGHT: usize = 8;
@@ -89,6 +89,25 @@ impl<'a> Inner<'a> {
             shorter: self.level.shorter.as_deref().map(shift).transpose()?,
         })
     }
+}
+
+impl Framed {
+    /// Gives `level` the board and the solutions of what came of framing it.
+    pub fn adapt(framed: Result<Self, Misfit>, level: &mut Level) -> Result<(), EditError> {
+        let framed = framed.map_err(|misfit| EditError::Misfit(misfit.to_string().into()))?;
+        level.puzzle = Some(Puzzle::new(framed.board));
+        level.solution = framed.solution;
+        level.shorter = framed.shorter.map(Into::into);
+        Ok(())
+    }
+}
+
+/// The edit that puts the board of `mend`, if it has one, in place of that of `level`.
+pub(super) fn edit_of_board(level: &Level, mend: &Mend, notation: Notation) -> Option<Edit> {
+    Some(Edit::replace(
+        level.spans.puzzle?.range(),
+        notation.write(mend.puzzle.as_ref()?.get()?),
+    ))
 }
 
 /// The level in the middle of the frame.

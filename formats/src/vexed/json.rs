@@ -1,10 +1,10 @@
-//! Vexed in other people's JSON: boards as strings in either notation, or as rows.
+//! Vexed in JSON, YAML and source code: boards as strings in either notation, or as rows.
 
 use std::borrow::Cow;
 
 use puzzlepipe_api::{
-    Diagnostic, Edit, Extra, Field, Format, FormatInfo, Level, Mend, Output, Pack, PluginOption,
-    Puzzle, ReadOptions, Registry, Source, codes,
+    Diagnostic, Edit, EditError, Editor, Extra, Field, Format, FormatInfo, Layout, Level, Output,
+    Pack, PluginOption, Puzzle, ReadOptions, Registry, Source,
 };
 use puzzlepipe_vexed::{Board, MAX_SIDE, Notation, Tile};
 use serde_json::json;
@@ -12,18 +12,29 @@ use serde_json::json;
 use super::grid::rows;
 use super::likeness::{is_path, is_word, resembles_board};
 use super::{GAME, cells, frame};
+use crate::document::{Document, Kind, Node, first_value};
 use crate::fit::Fit;
-use crate::json::levels::{self, Shape, best_member};
-use crate::json::{self, Members, Node};
-use crate::plain::{duplicate_key, non_empty, set_metadata};
+use crate::layout::editor::{DocumentEditor, NoEditor, Spelling};
+use crate::layout::{self, Entry, NoPlaces, Path, Places, Record, Shape, Shapes};
+use crate::objects::write_objects;
+use crate::plain::{non_empty, set_metadata};
 use crate::rank::{claim, likeness};
 
 /// The `vexed-json` format.
 pub struct VexedJson;
 
-const KEYS: [&str; 5] = ["board", "title", "name", "par", "solution"];
+const KEYS: [&str; 4] = ["board", "title", "par", "solution"];
 
 type Read = Result<(Board, Option<Diagnostic>), Diagnostic>;
+
+/// A board as a document has it.
+enum Written {
+    /// One string, or rows that are parts of one.
+    InNotation(Notation, String),
+    /// Rows as a drawing has them.
+    Rows(Vec<String>),
+    Cells(Vec<Vec<String>>),
+}
 
 /// The notation that a text has the marks of.
 fn notation(text: &str) -> Notation {
@@ -34,257 +45,323 @@ fn notation(text: &str) -> Notation {
     }
 }
 
-fn texts<'a>(nodes: &[Node<'a>]) -> Result<Vec<Cow<'a, str>>, Diagnostic> {
-    nodes
-        .iter()
-        .map(|node| Ok(node.text("a cell")?.unwrap_or_default()))
+fn as_strs(texts: &[String]) -> Vec<&str> {
+    texts.iter().map(String::as_str).collect()
+}
+
+fn texts(list: &Node, what: &str) -> Result<Vec<String>, Diagnostic> {
+    list.children()
+        .take(MAX_SIDE + 1)
+        .map(|node| Ok(node.string(what)?.unwrap_or_default()))
         .collect()
 }
 
-fn as_strs<'a>(texts: &'a [Cow<str>]) -> Vec<&'a str> {
-    texts.iter().map(|text| &**text).collect()
-}
-
-/// Rows as a drawing has them, or else in Palm notation, where a digit is a run of walls.
-fn read_rows(rows: &[&str], options: &ReadOptions) -> Read {
-    let is_palm = rows.iter().any(|row| row.contains('~'))
-        && rows
-            .iter()
-            .any(|row| row.contains(|c: char| c.is_ascii_digit()));
-    let in_palm = is_palm
-        .then(|| Notation::Palm.read(&rows.join("/")).ok())
-        .flatten()
-        .filter(|(_, ragged)| ragged.is_none());
-    in_palm.map_or_else(|| cells::read(&rows::cells(rows), options), Ok)
-}
-
-fn row_cells<'a>(row: &Node<'a>) -> Result<Vec<Cow<'a, str>>, Diagnostic> {
-    if row.is_array() {
-        texts(&row.elements(MAX_SIDE + 1)?)
-    } else {
-        Err(row.error("a row must be a string or a list"))
-    }
-}
-
-fn read_board(node: Node, options: &ReadOptions) -> Read {
-    if !node.is_array() {
-        let text = node.text("a board")?.unwrap_or_default();
-        let rows: Vec<&str> = text
-            .split(['\n', '/'])
-            .filter(|row| !row.is_empty())
-            .take(MAX_SIDE + 1)
-            .collect();
-        return if text.contains(['\n', '#']) {
-            read_rows(&rows, options)
-        } else {
-            notation(&text).read(text.trim())
-        };
-    }
-    let rows = node.elements(MAX_SIDE + 1)?;
-    if rows.iter().all(Node::is_string) {
-        return read_rows(&as_strs(&texts(&rows)?), options);
-    }
-    let all = rows.iter().map(row_cells).collect::<Result<Vec<_>, _>>()?;
-    cells::read(
-        &all.iter().map(|row| as_strs(row)).collect::<Vec<_>>(),
-        options,
-    )
-}
-
-fn fit_as_board(node: Node, options: &ReadOptions) -> Fit {
-    if node.is_object() || node.json.len() > 1 << 14 {
-        return Fit::No;
-    }
-    let read = read_board(node, options);
-    let has_wall = |(board, _): &(Board, _)| board.cells().any(|(_, _, tile)| tile == Tile::WALL);
-    // Without a wall, lists of symbols are as likely to be tubes.
-    let max = if node.is_array() && !read.as_ref().is_ok_and(has_wall) {
-        Fit::Near
-    } else {
-        Fit::Valid
-    };
-    let fit = cells::fit(&read).min(max);
-    let text = node.text("").ok().flatten().unwrap_or_default();
-    let has_rows = text.matches('/').count() >= 2
-        && resembles_board(&text, notation(&text))
-        && !is_word(&text);
-    if fit < Fit::Valid && is_path(&text) {
-        Fit::No
-    } else if has_rows {
-        fit.max(Fit::Near)
-    } else if node.is_array() || !is_word(&text) {
-        fit
-    } else {
-        Fit::No
-    }
-}
-
-fn known_key(key: &str) -> Option<&'static str> {
-    KEYS.into_iter()
-        .find(|known| known.eq_ignore_ascii_case(key))
-}
-
-/// Levels as this run's options read them.
-struct Boards<'a>(&'a ReadOptions);
-
-impl Boards<'_> {
-    fn candidates<'a, 'm>(
-        &self,
-        members: &'m Members<'a>,
-    ) -> impl Iterator<Item = (Fit, &'m (String, Node<'a>))> {
-        let may_hold = |key: &str| {
-            known_key(key).is_none_or(|known| known == "board")
-                && !key.ends_with(|c: char| c.is_ascii_digit())
-        };
-        members
-            .iter()
-            .filter(move |(key, _)| may_hold(key))
-            .map(|member| (fit_as_board(member.1, self.0), member))
-    }
-
-    /// Reads the members of an object, and gives its board.
-    fn read_object<'a>(&self, node: Node<'a>, level: &mut Level) -> Result<Node<'a>, Diagnostic> {
-        let members = node.members("a level")?;
-        let named = members
-            .iter()
-            .find(|(key, _)| known_key(key) == Some("board"));
-        let chosen = if named.is_some() {
-            named
-        } else {
-            best_member(self.candidates(&members))?
-        };
-        let board = chosen
-            .ok_or_else(|| node.error("the level has no `board`, and nothing that reads as one"))?
-            .1;
-        let has_title = members
-            .iter()
-            .any(|(key, _)| known_key(key) == Some("title"));
-        let mut seen = Vec::new();
-        for (key, value) in members {
-            let span = Some(value.inner_span());
-            let known = known_key(&key).filter(|known| *known != "name" || !has_title);
-            if known.is_some_and(|known| seen.contains(&known)) {
-                return Err(duplicate_key(&key).at(span));
-            }
-            seen.extend(known);
-            match known {
-                _ if value.span() == board.span() => {}
-                Some("title" | "name") => {
-                    level.title = value.string("a title")?;
-                    level.spans.title = span;
-                }
-                Some("par") => {
-                    level.par = value.number("par")?;
-                    level.spans.par = span;
-                }
-                Some("solution") if value.is_scalar() => {
-                    level.solution = value.text("a solution")?.and_then(|text| non_empty(&text));
-                    level.spans.solution = span;
-                }
-                Some("solution") => {
-                    let message = "the solution is not text such as `aBCd`, so it is kept as `other_solution` and not checked";
-                    level
-                        .diagnostics
-                        .push(codes::ASSUMED.says(message).at(span));
-                    level
-                        .extra
-                        .push(value.to_extra("other_solution".to_owned()));
-                }
-                _ => level.extra.push(value.to_extra(key)),
-            }
+impl Written {
+    fn of(node: &Node) -> Result<Self, Diagnostic> {
+        if node.kind != Kind::List {
+            let text = node.text("a board")?.unwrap_or_default();
+            let rows = text
+                .split(['\n', '/'])
+                .filter(|row| !row.is_empty())
+                .take(MAX_SIDE + 1);
+            return Ok(match text.contains(['\n', '#']) {
+                true => Self::of_rows(rows.map(String::from).collect()),
+                false => Self::InNotation(notation(&text), text.trim().to_owned()),
+            });
         }
-        Ok(board)
-    }
-}
-
-impl Shape for Boards<'_> {
-    fn fit(&self, node: Node) -> Fit {
-        let Ok(members) = node.members("") else {
-            // Strings that are whole boards are a list of levels, not the rows of one.
-            let is_list_of_boards = node.is_array()
-                && node
-                    .elements(1)
-                    .is_ok_and(|first| first.iter().any(|first| first.json.contains('/')));
-            return if is_list_of_boards {
-                Fit::No
+        if node.children().all(|row| row.kind == Kind::Text) {
+            return Ok(Self::of_rows(texts(node, "a row")?));
+        }
+        let cells = |row: Node| {
+            if row.kind == Kind::List {
+                texts(&row, "a cell")
             } else {
-                fit_as_board(node, self.0)
-            };
+                Err(row.error("a row must be a string or a list"))
+            }
         };
-        let fits: Vec<Fit> = self.candidates(&members).map(|(fit, _)| fit).collect();
-        // With several, it is a pack that is keyed by names.
-        if fits.iter().filter(|fit| **fit == Fit::Valid).count() > 1 {
-            return Fit::Near;
-        }
-        fits.into_iter().max().unwrap_or(Fit::No)
+        node.children()
+            .take(MAX_SIDE + 1)
+            .map(cells)
+            .collect::<Result<_, _>>()
+            .map(Self::Cells)
     }
 
-    fn is_named_level(&self, node: Node) -> bool {
-        let names_board =
-            |(key, value): &(String, Node)| known_key(key) == Some("board") && !value.is_object();
-        node.members("")
-            .is_ok_and(|members| members.iter().any(names_board))
-    }
-
-    fn read(&self, node: Node, _: &[(String, Node)], level: &mut Level) -> Result<(), Diagnostic> {
-        let board = if node.is_object() {
-            self.read_object(node, level)?
+    /// In Palm notation a digit is a run of walls, and in a drawing it is a cell.
+    fn of_rows(rows: Vec<String>) -> Self {
+        let text = rows.join("/");
+        let is_palm = text.contains('~')
+            && text.contains(|c: char| c.is_ascii_digit())
+            && Notation::Palm
+                .read(&text)
+                .is_ok_and(|(_, ragged)| ragged.is_none());
+        if is_palm {
+            Self::InNotation(Notation::Palm, text)
         } else {
-            node
+            Self::Rows(rows)
+        }
+    }
+
+    fn cells(&self) -> Vec<Vec<&str>> {
+        match self {
+            Self::InNotation(..) => Vec::new(),
+            Self::Rows(rows) => rows::cells(&as_strs(rows)),
+            Self::Cells(rows) => rows.iter().map(|row| as_strs(row)).collect(),
+        }
+    }
+
+    fn read(&self, options: &ReadOptions) -> Read {
+        match self {
+            Self::InNotation(notation, text) => notation.read(text),
+            _ => cells::read(&self.cells(), options),
+        }
+    }
+}
+
+/// Boards as this run's options read them.
+struct Boards {
+    options: ReadOptions,
+    places: Places,
+}
+
+struct BoardShapes<'a>(&'a ReadOptions);
+
+impl BoardShapes<'_> {
+    fn fit(&self, node: &Node) -> Fit {
+        // Strings that are whole boards are a list of levels, not the rows of one.
+        let is_list_of_boards = || {
+            node.children()
+                .next()
+                .is_some_and(|first| first.raw().contains('/'))
         };
+        if node.kind == Kind::Map || node.raw().len() > 1 << 14 || is_list_of_boards() {
+            return Fit::No;
+        }
+        let read = Written::of(node).and_then(|written| written.read(self.0));
+        let has_wall =
+            |(board, _): &(Board, _)| board.cells().any(|(_, _, tile)| tile == Tile::WALL);
+        // Without a wall, lists of symbols are as likely to be tubes.
+        let max = if node.kind == Kind::List && !read.as_ref().is_ok_and(has_wall) {
+            Fit::Near
+        } else {
+            Fit::Valid
+        };
+        let fit = cells::fit(&read).min(max);
+        let text = node.as_text().unwrap_or_default();
+        let has_rows = text.matches('/').count() >= 2
+            && resembles_board(&text, notation(&text))
+            && !is_word(&text);
+        match fit {
+            _ if fit < Fit::Valid && is_path(&text) || is_word(&text) => Fit::No,
+            _ if has_rows => fit.max(Fit::Near),
+            _ => fit,
+        }
+    }
+}
+
+impl Shapes for BoardShapes<'_> {
+    const KEY: &'static str = "board";
+    const ABOUT: &'static str = "From a level, this is its board.";
+    const OWN_PATH: &'static str = "$.board";
+
+    fn is_named(&self, member: &Node) -> bool {
+        member.has_key("board") && member.kind != Kind::Map
+    }
+
+    fn shapes(&self, node: &Node) -> Vec<Shape> {
+        let is_field = ["title", "name", "solution"]
+            .iter()
+            .any(|key| node.has_key(key));
+        Vec::from_iter((!is_field).then(|| Shape::new(Path::default(), self.fit(node))))
+    }
+}
+
+impl Boards {
+    fn infer(
+        document: &Document,
+        options: &ReadOptions,
+        layout: &mut Layout,
+    ) -> Result<Self, NoPlaces> {
+        let places = Places::find(document, &BoardShapes(options), options)?;
+        let first = places.first_levels(document, 1, |entry| places.record(&entry.node, true).ok());
+        layout.choices = places.choices::<BoardShapes>(first.first().and_then(Option::as_ref));
+        layout.is_foreign = !places.is_own;
+        let cells = |entry: Entry| {
+            let written = Written::of(&places.puzzle.first(&entry.node)?).ok()?;
+            Some(
+                written
+                    .cells()
+                    .iter()
+                    .map(|row| row.iter().map(|cell| (*cell).to_owned()).collect())
+                    .collect(),
+            )
+        };
+        let boards: Vec<_> = places
+            .first_levels(document, cells::MAX_WITNESSES, cells)
+            .into_iter()
+            .flatten()
+            .collect();
+        Ok(Self {
+            options: cells::with_wall(cells::wall_of_file(&boards, options), options, layout),
+            places,
+        })
+    }
+
+    fn board<'a>(&self, level: &Node<'a>) -> Result<Node<'a>, Diagnostic> {
+        let missing = || {
+            level.error(format!(
+                "the level has no board at `{}`",
+                self.places.puzzle
+            ))
+        };
+        self.places.puzzle.first(level).ok_or_else(missing)
+    }
+
+    fn read_level(&self, entry: &Entry, level: &mut Level) -> Result<(), Diagnostic> {
+        let record = self.places.record(&entry.node, true)?;
+        record.fill(level, |_| true)?;
+        match &record.solution {
+            Some(solution) if solution.is_scalar() => {
+                level.solution = solution
+                    .text("a solution")?
+                    .and_then(|text| non_empty(&text));
+                level.spans.solution = Some(solution.inner_span());
+            }
+            _ => record.keep_other_solution("aBCd", level),
+        }
+        let board = self.board(&entry.node)?;
         let span = Some(board.inner_span());
         level.spans.puzzle = span;
-        // A place inside the board would count in its text without JSON's escapes.
+        // A place inside the board would count in its text without the escapes.
         let placed = |mut diagnostic: Diagnostic| {
             diagnostic.span = span;
             diagnostic
         };
-        let (board, ragged) = read_board(board, self.0).map_err(placed)?;
+        let (board, ragged) = Written::of(&board)
+            .and_then(|written| written.read(&self.options))
+            .map_err(placed)?;
         level.puzzle = Some(Puzzle::new(board));
         level.diagnostics.extend(ragged.map(placed));
         Ok(())
     }
 
-    fn keep(&self, key: String, value: Node, pack: &mut Pack) {
-        let is_text = |key: &str| ["author", "url", "description"].contains(&&*key.to_lowercase());
-        match (
-            &*key.to_lowercase(),
-            value.text("").ok().flatten(),
-            value.members(""),
-        ) {
-            ("name" | "title", Some(name), _) if pack.metadata.name.is_none() => {
-                pack.metadata.name = non_empty(&name)
+    /// `board` as the level `like` writes its own.
+    fn written_like(&self, board: &Board, like: &Node) -> Option<Written> {
+        let old = Written::of(like).ok()?;
+        let cells = || {
+            Some(cells::spelled_like(
+                board,
+                &old.cells(),
+                &old.read(&self.options).ok()?.0,
+            ))
+        };
+        Some(match &old {
+            Written::InNotation(notation, _) => {
+                Written::InNotation(*notation, notation.write(board))
             }
-            (known, Some(text), _) if is_text(known) => {
-                set_metadata(&mut pack.metadata, known, &text)
-            }
-            ("metadata" | "meta" | "general", _, Ok(members)) => {
-                for (key, value) in members {
-                    if pack
-                        .metadata
-                        .extra
-                        .iter()
-                        .take(1000)
-                        .all(|extra| extra.key != key)
-                    {
-                        self.keep(key, value, pack);
-                    }
+            Written::Rows(rows) => Written::Rows(rows::joined_like(&cells()?, &as_strs(rows))),
+            Written::Cells(_) => Written::Cells(cells()?),
+        })
+    }
+}
+
+fn keep(key: String, value: Node, pack: &mut Pack) {
+    match (&*key.to_lowercase(), value.as_text()) {
+        ("name" | "title", Some(name)) if pack.metadata.name.is_none() => {
+            pack.metadata.name = non_empty(&name)
+        }
+        (known @ ("author" | "url" | "description"), Some(text)) => {
+            set_metadata(&mut pack.metadata, known, &text)
+        }
+        ("metadata" | "meta" | "general", _) if value.kind == Kind::Map => {
+            for member in value.children().take(1000) {
+                if pack
+                    .metadata
+                    .extra
+                    .iter()
+                    .take(1000)
+                    .all(|extra| extra.key != member.key())
+                {
+                    keep(member.key().into(), member, pack);
                 }
             }
-            _ => pack.metadata.extra.push(value.to_extra(key)),
         }
+        _ => pack.metadata.extra.push(value.to_extra(key)),
+    }
+}
+
+/// The text of `list` with `entries`, each spelled as its first is.
+fn relisted(list: &Node, entries: impl Iterator<Item = impl AsRef<str>>) -> Option<String> {
+    let first = list.children().next()?;
+    list.relisted(
+        &entries
+            .map(|entry| first.spell_text(entry.as_ref()))
+            .collect::<Vec<_>>(),
+    )
+}
+
+impl Spelling for Boards {
+    fn takes_name(&self) -> bool {
+        true
+    }
+
+    fn adapt(&self, level: &mut Level, like: &Record) -> Result<(), EditError> {
+        let written = frame::board(level)
+            .and_then(|board| self.written_like(board, &self.board(&like.node).ok()?));
+        let read = written
+            .ok_or_else(|| EditError::no_place("this board"))?
+            .read(&self.options);
+        level.puzzle = Some(Puzzle::new(
+            read.map_err(|error| EditError::Misfit(error.message))?.0,
+        ));
+        Ok(())
+    }
+
+    fn puzzle(
+        &self,
+        record: &Record,
+        puzzle: &Puzzle,
+        _: &mut Vec<(String, String)>,
+    ) -> Result<Vec<Edit>, EditError> {
+        let edit = || {
+            let old = self.board(&record.node).ok()?;
+            let rows: Vec<String> = match self.written_like(puzzle.get()?, &old)? {
+                Written::InNotation(_, text) => text.split('/').map(String::from).collect(),
+                Written::Rows(rows) => rows,
+                Written::Cells(rows) => {
+                    let model = old.children().next()?;
+                    let rows: Option<Vec<String>> = rows
+                        .iter()
+                        .map(|row| relisted(&model, row.iter()))
+                        .collect();
+                    return Some(Edit::replace(old.span.range(), old.relisted(&rows?)?));
+                }
+            };
+            Some(match old.as_text().as_ref().map(Cow::as_ref) {
+                Some(text) => old.replace(&old.spell_text(&rows.join(if text.contains('\n') {
+                    "\n"
+                } else {
+                    "/"
+                }))),
+                None => Edit::replace(old.span.range(), relisted(&old, rows.iter())?),
+            })
+        };
+        edit()
+            .map(|edit| vec![edit])
+            .ok_or_else(|| EditError::no_place("this board"))
     }
 }
 
 fn fit(source: &Source) -> Fit {
-    levels::fit_of_file(source, &Boards(&ReadOptions::default())).unwrap_or(Fit::No)
+    Document::sniffed(source).map_or(Fit::No, |document| {
+        layout::fit_of(&document, &BoardShapes(&ReadOptions::default()))
+    })
 }
 
 impl Format for VexedJson {
     fn info(&self) -> &'static FormatInfo {
         &FormatInfo {
             name: "vexed-json",
-            about: "Vexed, the JSON of other ports",
+            about: "Vexed, in the JSON, YAML or source code of other ports",
             extensions: &["json"],
             game: GAME,
             holds: &[Field::Title, Field::Solution, Field::Par, Field::LevelExtra],
@@ -296,26 +373,40 @@ impl Format for VexedJson {
     }
 
     fn sniff(&self, source: &Source) -> u8 {
-        fit(source).score(Fit::Valid, claim::BOARD_IN_JSON)
+        fit(source).score(Fit::Valid, claim::BOARD_IN_DOCUMENT)
     }
 
     fn highest_score(&self) -> u8 {
-        claim::BOARD_IN_JSON
+        claim::BOARD_IN_DOCUMENT
     }
 
     fn resembles(&self, source: &Source) -> u8 {
-        let names_boards = json::first_value(source).is_some_and(|(text, _)| {
+        let names_boards = first_value(source).is_some_and(|(text, _)| {
             text.contains("\"board\": \"") || text.contains("\"board\":\"")
         });
         if names_boards {
             likeness::NAMED_BOARD
         } else {
-            fit(source).score(Fit::Near, likeness::BOARD_IN_JSON)
+            fit(source).score(Fit::Near, likeness::BOARD_IN_DOCUMENT)
         }
     }
 
     fn read(&self, source: &Source, options: &ReadOptions, _: &Registry, pack: &mut Pack) {
-        levels::read(source, &Boards(options), pack);
+        let read = Document::parse(source)
+            .map_err(NoPlaces::from)
+            .and_then(|document| {
+                let boards = Boards::infer(&document, options, &mut pack.layout)?;
+                boards.places.read(
+                    &document,
+                    pack,
+                    |entry, level| boards.read_level(entry, level),
+                    keep,
+                );
+                Ok(())
+            });
+        if let Err(failure) = read {
+            failure.report(pack);
+        }
     }
 
     fn write(&self, pack: &Pack, out: &mut Output) {
@@ -329,12 +420,25 @@ impl Format for VexedJson {
             ]
         };
         let is_taken = |level: &Level, extra: &Extra| {
-            known_key(&extra.key).is_some_and(|known| known != "name" || level.title.is_none())
+            let is = |key: &&str| key.eq_ignore_ascii_case(extra.key.trim());
+            KEYS.iter().any(is) || level.title.is_none() && ["name", "m_Name"].iter().any(is)
         };
-        json::write_objects(pack, members, is_taken, out);
+        write_objects(pack, members, is_taken, out);
     }
 
-    fn edit(&self, source: &Source, level: &Level, mend: &Mend) -> Option<Vec<Edit>> {
-        json::edit(source, level, mend, None)
+    fn editor<'a>(&self, pack: &'a Pack) -> Box<dyn Editor + 'a> {
+        let document = Document::parse(&pack.source).ok();
+        let boards = document.as_ref().and_then(|document| {
+            Boards::infer(document, &pack.read_options, &mut Layout::default()).ok()
+        });
+        match document.zip(boards) {
+            Some((document, boards)) => Box::new(DocumentEditor::new(
+                pack,
+                &document,
+                boards.places.clone(),
+                boards,
+            )),
+            None => Box::new(NoEditor(pack)),
+        }
     }
 }

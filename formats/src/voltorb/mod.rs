@@ -6,13 +6,16 @@ mod read;
 mod write;
 
 use puzzlepipe_api::{
-    Field, Format, FormatInfo, Game, Output, Pack, ReadOptions, Registry, Source,
+    Edit, EditError, Editor, Field, Format, FormatInfo, Game, Level, Mend, Output, Pack,
+    ReadOptions, Registry, Source,
 };
 use puzzlepipe_voltorb::{Clue, Round};
 
 use self::grammar::Line;
+use crate::keyed::KeyLines;
 use crate::plain::{SNIFFED_LINES, content_lines};
 use crate::rank::{claim, likeness};
+use puzzlepipe_api::text::line_ending;
 
 /// The `voltorb` format.
 pub struct Voltorb;
@@ -46,6 +49,43 @@ fn is_mistyped_board(line: &str) -> bool {
         })
     };
     parts().filter(is_row).count() >= 3 || parts().filter(is_clue).count() >= 8
+}
+
+struct BoardEditor<'a>(&'a Pack);
+
+impl Editor for BoardEditor<'_> {
+    fn pack(&self) -> &Pack {
+        self.0
+    }
+
+    fn edit(&self, level: &Level, mend: &Mend) -> Result<Vec<Edit>, EditError> {
+        let source = &self.0.source;
+        // A board on one line may be its own solution, and has no place for a key.
+        let is_one_line = level.spans.level == level.spans.puzzle
+            && level
+                .spans
+                .level
+                .is_some_and(|span| !source.text()[span.range()].contains(['\r', '\n']));
+        if mend.puzzle.is_none() && !is_one_line || mend.has_only_fields() && mend.fields.is_empty()
+        {
+            return Ok(KeyLines::below(source, level)?.edits(mend));
+        }
+        let mut alone = Pack::new(source.clone());
+        alone.levels.push(level.clone());
+        mend.apply(&mut alone.levels[0]);
+        let mut out = Output::default();
+        write::write(&alone, &mut out);
+        let span = level
+            .spans
+            .level
+            .ok_or_else(|| EditError::no_place("this board"))?;
+        Ok(vec![Edit::replace(
+            span.range(),
+            out.text
+                .trim_end()
+                .replace('\n', line_ending(source.text())),
+        )])
+    }
 }
 
 impl Format for Voltorb {
@@ -99,5 +139,9 @@ impl Format for Voltorb {
 
     fn write(&self, pack: &Pack, out: &mut Output) {
         write::write(pack, out);
+    }
+
+    fn editor<'a>(&self, pack: &'a Pack) -> Box<dyn Editor + 'a> {
+        Box::new(BoardEditor(pack))
     }
 }

@@ -26,12 +26,12 @@ codes! {
     "Mend the marked text. If the format was guessed wrongly, name it with `--from`."
 
     LIMIT_EXCEEDED "limit-exceeded" Error "The input is past one of the size limits"
-    "The limits are a file of 256 MiB, a stored solution of 100,000 moves, 100,000 keys in one place, and JSON nested 64 deep. Each game also limits the size of its puzzles. A file is also read no further after 10,000 syntax errors."
+    "The limits are a file of 256 MiB, a stored solution of 100,000 moves, 100,000 keys in one place, and lists and objects nested 64 deep. A YAML file may have 16 MiB, and its aliases may add a million values. Each game also limits the size of its puzzles. A file is also read no further after 10,000 syntax errors."
     "Split the file, or make the level smaller."
 
     AMBIGUOUS "ambiguous" Error "The input can be read in two ways"
-    "Both readings give a valid puzzle, so neither is guessed."
-    "Pass the option that the message names."
+    "Both readings give a valid puzzle, so neither is guessed. It also takes the place of a verdict against a level, if that rests on an order or a rule which the file does not tell."
+    "Pass the option that the message names, or put it into the layout that `puzzlepipe describe` prints."
 
     LINE_SKIPPED "line-skipped" Note "A heading above the first level was passed over"
     "A title or column header above the first level is not part of the pack."
@@ -77,6 +77,10 @@ codes! {
     "The two levels are the same but for their titles and for how they are written down, such as the walls around a board."
     "Remove one, or use a `select` stage with `unique`."
 
+    SIMILAR_LEVEL "similar-level" Note
+        "A puzzle is another one in other colours, or its mirror image"
+        "The two levels look different, and play the same."
+        "Remove one, or use a `select` stage with `unique`."
     RULE_KEPT "rule-kept" Note "A level names another rule than the one asked for"
     "`--rule` sets the rule of levels that name none. A level's own rule stands, since its solution and par depend on it."
     "Remove `rule` from the level to play it under the other rule."
@@ -117,6 +121,10 @@ codes! {
     "The par is the stated number, or else the length of the stored solution."
     "`puzzlepipe fix --shorten` takes the shorter solution and par."
 
+    EXPRESSION_FAILED "expression-failed" Error
+        "An expression gives no value for a level"
+        "It needs something that this level lacks, such as a length or a key, or it gives a value of the wrong kind."
+        "Give it a value to fall back on, as in `extra.stars | default(0)`."
     DATA_DROPPED "data-dropped" Warning "The target format can't hold a field"
     "The output was written without it. This is reported once for each pack and field."
     "Convert to `json` to keep everything."
@@ -141,6 +149,10 @@ codes! {
     "What it excused has been mended, or its pack is gone. Left in the file, it would excuse the same mistake if that came back."
     "Run the same command with `--update-baseline`."
 }
+
+/// The help for a file that no format reads.
+pub const WAY_ON: &str = "If it is JSON, YAML or source code, a layout in the config can say where its levels are: \
+    see `puzzlepipe describe --help`. For any other file, declare a format of your own, which a script reads.";
 
 /// The codes of a stored solution that does not win.
 pub static ABOUT_SOLUTION: [&Code; 3] = [

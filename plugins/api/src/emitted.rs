@@ -28,6 +28,8 @@ pub struct Origin {
     pub exact_line_endings: bool,
     /// Present if it is an input with some values edited, and every other byte as it was.
     pub edited: Option<Edited>,
+    /// It was written into the text of this file, whose other bytes it keeps.
+    pub written_into: Option<Arc<Source>>,
     /// It is the index of a folder, and keeps what that said of other packs.
     pub is_index: bool,
     /// Its line in the index of its folder.

@@ -5,10 +5,11 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::editor::{Editor, InPlace};
 use crate::text::{is_control, quoted};
 use crate::{
     Cancel, Diagnostic, Encoding, Host, Level, MemoryPool, OptionValue, OptionValues, Options,
-    Pack, PluginOption, Registry, RunError, Source, Span, codes,
+    Pack, PluginOption, Registry, RunError, Source, codes,
 };
 
 /// A part of the model that a format may be unable to hold.
@@ -85,6 +86,24 @@ pub struct FormatInfo {
     pub holds: &'static [Field],
 }
 
+impl FormatInfo {
+    /// Whether the name of a file ends in one of its extensions. Those may have several parts, as
+    /// `levels.json` has.
+    pub fn names(&self, path: &std::path::Path) -> bool {
+        let name = path
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .to_lowercase();
+        let is_ending = |extension: &&str| {
+            name.strip_suffix(extension).is_some_and(|stem| {
+                stem.ends_with('.') || stem.is_empty() && extension.contains('.')
+            })
+        };
+        self.extensions.iter().any(is_ending)
+    }
+}
+
 /// How a format differs from the usual one, which reads and writes whole packs.
 #[derive(Clone, Copy, Debug)]
 pub struct Traits {
@@ -157,6 +176,11 @@ impl ReadOptions {
     /// The options for reading with these values.
     pub fn new(values: Options) -> Self {
         Self { values }
+    }
+
+    /// These, and those of `fallback` that they lack.
+    pub fn over(&self, fallback: &Options) -> Self {
+        Self::new(self.values.over(fallback))
     }
 }
 
@@ -330,30 +354,6 @@ impl Output {
     }
 }
 
-/// New values for a level, to be edited into its file.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Mend {
-    /// The new stored solution.
-    pub solution: Option<String>,
-    /// The new second solution.
-    pub shorter: Option<String>,
-    /// The new stated par.
-    pub par: Option<u32>,
-    /// Options of play that the level must state from now on, each with its choice, since its
-    /// solution wins only under them.
-    pub stated: Vec<(&'static str, &'static str)>,
-}
-
-/// Text to put in place of a span.
-#[derive(Clone, Debug)]
-pub struct Edit {
-    /// What goes.
-    pub span: Span,
-    /// What comes.
-    pub text: String,
-}
-
 /// A file that lists the packs of a folder, with their metadata.
 pub trait FolderIndex: Sync {
     /// Its file name, in lower case.
@@ -420,10 +420,10 @@ pub trait Format: Send + Sync + 'static {
     /// Writes a pack of its game whose levels are all playable.
     fn write(&self, pack: &Pack, out: &mut Output);
 
-    /// The edits that give `level` new values and leave every other byte. By default, values that
-    /// stand in the file are replaced, and adding one is refused with `None`.
-    fn edit(&self, _source: &Source, level: &Level, mend: &Mend) -> Option<Vec<Edit>> {
-        mend.edits(level, |_, _| None)
+    /// What changes `pack`, which it has read, in that pack's own text. By default, values that stand
+    /// in the file are replaced, and levels that are whole lines are moved and removed.
+    fn editor<'a>(&self, pack: &'a Pack) -> Box<dyn Editor + 'a> {
+        Box::new(InPlace(pack))
     }
 
     /// The index that it keeps beside its packs.
@@ -438,33 +438,6 @@ pub trait Format: Send + Sync + 'static {
 
     /// Reports what that device would reject or misplay.
     fn check_device(&self, _pack: &Pack, _out: &mut Output) {}
-}
-
-impl Mend {
-    /// Replaces each value that stands in the file, and asks `insert` to add each that doesn't.
-    pub fn edits(
-        &self,
-        level: &Level,
-        insert: impl Fn(Field, &str) -> Option<Edit>,
-    ) -> Option<Vec<Edit>> {
-        let values = [
-            (Field::Solution, level.spans.solution, self.solution.clone()),
-            (Field::Shorter, level.spans.shorter, self.shorter.clone()),
-            (
-                Field::Par,
-                level.spans.par,
-                self.par.map(|par| par.to_string()),
-            ),
-        ];
-        let changed = values
-            .into_iter()
-            .filter_map(|(field, span, text)| Some((field, span, text?)));
-        let edit = |(field, span, text): (Field, Option<Span>, String)| match span {
-            Some(span) => Some(Edit { span, text }),
-            None => insert(field, &text),
-        };
-        changed.map(edit).collect()
-    }
 }
 
 fn line_ending_aliases(schema: &mut schemars::Schema) {

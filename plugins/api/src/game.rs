@@ -83,6 +83,8 @@ pub struct OtherReading<P> {
     pub difference: String,
     /// How to have the file read so.
     pub help: String,
+    /// Whether nothing speaks against it, since it differs only in what was assumed.
+    pub is_open: bool,
 }
 
 impl<P> OtherReading<P> {
@@ -92,7 +94,13 @@ impl<P> OtherReading<P> {
             position,
             difference,
             help,
+            is_open: false,
         }
+    }
+
+    /// The same, and whether nothing speaks against it.
+    pub fn open_if(self, is_open: bool) -> Self {
+        Self { is_open, ..self }
     }
 }
 
@@ -294,6 +302,11 @@ pub trait Game:
     /// What else a file with this position could have meant. A stored solution that wins one of those
     /// is not broken, and `fix` leaves it alone.
     fn other_readings(&self) -> Vec<OtherReading<Self>> {
+        Vec::new()
+    }
+
+    /// What its reader had to take for granted, and no option has settled since.
+    fn assumptions(&self) -> Vec<crate::Assumption> {
         Vec::new()
     }
 

@@ -9,9 +9,11 @@ mod allowance;
 mod analysis;
 mod budget;
 mod cancel;
+mod claims;
 pub mod codes;
 mod derived;
 mod diagnostic;
+mod editor;
 #[doc(hidden)]
 pub mod emitted;
 mod error;
@@ -20,6 +22,7 @@ mod format;
 mod game;
 mod graph;
 mod host;
+mod layout;
 mod model;
 mod option;
 mod outcome;
@@ -27,6 +30,7 @@ mod picture;
 mod product;
 mod puzzle;
 mod registry;
+mod slots;
 
 mod replay;
 mod run;
@@ -41,18 +45,21 @@ pub use allowance::{Cutoff, MAX_SYNTAX_ERRORS};
 pub use analysis::{Analysis, FirstMove};
 pub use budget::{Budget, Lease, MemoryPool, Meter, Stop};
 pub use cancel::Cancel;
+pub use claims::Claim;
 #[doc(hidden)]
 pub use derived::Derived;
 pub use diagnostic::{Code, Diagnostic, Severity};
+pub use editor::{Edit, EditError, Editor, Mend};
 pub use error::{OptionError, RunError};
 pub use extras::{Call, Command, Console, Generator, Keep, Route, Sample, Supply};
 pub use format::{
-    Edit, Field, FolderIndex, Format, FormatInfo, Hosted, LineEnding, Mend, NEARLY_FITS, Output,
-    ReadOptions, Traits, WriteOptions,
+    Field, FolderIndex, Format, FormatInfo, Hosted, LineEnding, NEARLY_FITS, Output, ReadOptions,
+    Traits, WriteOptions,
 };
 pub use game::{Game, GameInfo, OtherReading, PuzzleError, Request};
 pub use graph::{Graph, Part, Standing};
 pub use host::{Access, Host, Isolated, PathKind, Program, ProgramError};
+pub use layout::{Assumption, Choice, Layout};
 pub use model::{Extra, Level, Metadata, Pack, Spans};
 pub use option::{OptionKind, OptionValue, OptionValues, Options, PluginOption, Scope};
 pub use outcome::{Outcome, Status};
@@ -60,6 +67,8 @@ pub use picture::{Beat, Cell, Look, Motion, Picture, Rgb, Shape};
 pub use product::{Need, Product};
 pub use puzzle::{Fingerprint, Puzzle};
 pub use registry::{GameEntry, Registry, StageEntry};
+#[doc(hidden)]
+pub use slots::{Slot, Slots};
 
 pub use replay::{Frame, MAX_MOVES, Verdict};
 pub use run::{Ending, PendingFile, Run};

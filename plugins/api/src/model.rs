@@ -1,6 +1,7 @@
 //! Packs and levels: where every reader and writer meets.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -8,8 +9,8 @@ use serde_json::value::RawValue;
 
 use crate::allowance::Allowance;
 use crate::{
-    Analysis, Cancel, Cutoff, Diagnostic, GameInfo, MemoryPool, OtherReading, Outcome, Puzzle,
-    ReadOptions, Source, Span, Status, Verdict, codes,
+    Analysis, Cancel, Cutoff, Diagnostic, Field, GameInfo, Layout, MemoryPool, OtherReading,
+    Outcome, Puzzle, ReadOptions, Source, Span, Status, Verdict, codes,
 };
 
 /// A key that the model has no field for. Its value is kept as JSON text, so that no digit is lost.
@@ -24,6 +25,11 @@ pub struct Extra {
 impl Extra {
     /// A key whose value is text.
     pub fn text(key: impl Into<String>, value: &str) -> Self {
+        Self::new(key, &value)
+    }
+
+    /// A key with any value.
+    pub fn new(key: impl Into<String>, value: &impl serde::Serialize) -> Self {
         Self {
             key: key.into(),
             value: serde_json::value::to_raw_value(value).unwrap_or_default(),
@@ -54,6 +60,18 @@ pub struct Metadata {
     pub private: Vec<Extra>,
 }
 
+impl Metadata {
+    /// Its name, author, URL and description.
+    pub fn fields(&self) -> [(Field, Option<&str>); 4] {
+        [
+            (Field::Name, self.name.as_deref()),
+            (Field::Author, self.author.as_deref()),
+            (Field::Url, self.url.as_deref()),
+            (Field::Description, self.description.as_deref()),
+        ]
+    }
+}
+
 /// The levels of one file.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -80,6 +98,10 @@ pub struct Pack {
     pub damaged: bool,
     /// The options that its file was read with.
     pub read_options: ReadOptions,
+    /// How its file holds the levels.
+    pub layout: Layout,
+    /// What had to be taken for granted about some of its puzzles, by what it is about.
+    pub assumed: BTreeMap<String, String>,
     levels_read: u32,
     allowance: Allowance,
 }
@@ -99,6 +121,8 @@ impl Pack {
             diagnostics: Vec::new(),
             damaged: false,
             read_options: ReadOptions::default(),
+            layout: Layout::default(),
+            assumed: BTreeMap::new(),
             levels_read: 0,
             allowance: Allowance::default(),
         }
@@ -183,6 +207,19 @@ pub struct Spans {
     pub par: Option<Span>,
 }
 
+impl Spans {
+    /// That of a title, a solution or a par.
+    pub fn of(&self, field: Field) -> Option<Span> {
+        match field {
+            Field::Title => self.title,
+            Field::Solution => self.solution,
+            Field::Shorter => self.shorter,
+            Field::Par => self.par,
+            _ => None,
+        }
+    }
+}
+
 /// One level.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -260,6 +297,50 @@ impl Level {
             self.reject(error);
         }
         None
+    }
+
+    /// Its title, a solution or its par, as text.
+    pub fn text_of(&self, field: Field) -> Option<String> {
+        match field {
+            Field::Title => self.title.clone(),
+            Field::Solution => self.solution.clone(),
+            Field::Shorter => self.shorter.as_deref().map(String::from),
+            Field::Par => self.par.map(|par| par.to_string()),
+            _ => None,
+        }
+    }
+
+    /// Sets its title, a solution or its par from text. An empty text takes the value away.
+    pub fn set_text(&mut self, field: Field, text: &str) {
+        let text = Some(text).filter(|text| !text.is_empty());
+        match field {
+            Field::Title => self.title = text.map(String::from),
+            Field::Solution => self.solution = text.map(String::from),
+            Field::Shorter => self.shorter = text.map(Box::from),
+            Field::Par => self.par = text.and_then(|text| text.parse().ok()),
+            _ => {}
+        }
+    }
+
+    /// The value of one of its other keys.
+    pub fn key(&self, key: &str) -> Option<&Extra> {
+        self.extra.iter().find(|extra| extra.key == key)
+    }
+
+    /// Gives one of its other keys a value, or adds the key.
+    pub fn set_key(&mut self, new: Extra) {
+        match self.extra.iter_mut().find(|extra| extra.key == new.key) {
+            Some(old) => *old = new,
+            None => self.extra.push(new),
+        }
+    }
+
+    /// What had to be taken for granted about its puzzle.
+    pub fn assumptions(&self) -> Vec<crate::Assumption> {
+        self.puzzle
+            .as_ref()
+            .map(Puzzle::assumptions)
+            .unwrap_or_default()
     }
 
     /// The stated par, or else the length of the stored solution.

@@ -45,6 +45,13 @@ impl Puzzle {
         Self(Arc::new(position))
     }
 
+    /// Whether the same moves mean the same in both. One may spell out what the other leaves to a default.
+    pub fn plays_like(&self, other: &Self) -> bool {
+        self.fingerprint() == other.fingerprint()
+            || self.cells() == other.cells()
+                && self.normalized().fingerprint() == other.normalized().fingerprint()
+    }
+
     /// The position, if it is of game `G`.
     pub fn get<G: Game>(&self) -> Option<&G> {
         (&*self.0 as &dyn Any).downcast_ref()
@@ -151,9 +158,11 @@ erase! {
     }
     /// See [`Game::other_readings`].
     fn other_readings(this) -> Vec<OtherReading<Puzzle>> {
-        let erased = |other: OtherReading<G>| OtherReading::new(Puzzle::new(other.position), other.difference, other.help);
+        let erased = |other: OtherReading<G>| OtherReading::new(Puzzle::new(other.position), other.difference, other.help).open_if(other.is_open);
         Game::other_readings(this).into_iter().map(erased).collect()
     }
+    /// See [`Game::assumptions`].
+    fn assumptions(this) -> Vec<crate::Assumption> { Game::assumptions(this) }
     /// See [`Game::normalized`].
     fn normalized(this) -> Puzzle { Puzzle::new(Game::normalized(this)) }
     /// See [`Game::canonical`].

@@ -226,6 +226,15 @@ impl Registry {
         find("format", name, self.formats(), |format| format.info().name)
     }
 
+    /// The same, for a format that builds on another.
+    #[doc(hidden)]
+    pub fn shared_format(&self, name: &str) -> Result<Arc<dyn Format>, String> {
+        find("format", name, self.formats.iter(), |format| {
+            format.info().name
+        })
+        .cloned()
+    }
+
     /// The game of this name, or a message with the nearest.
     pub fn game(&self, name: &str) -> Result<&GameEntry, String> {
         find("game", name, self.games.iter(), |game| game.info.name)

@@ -4,11 +4,13 @@ use std::borrow::Cow;
 use std::num::NonZeroU32;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+
+use crate::text::PathText;
 
 /// The largest file that is read.
 pub const MAX_FILE_BYTES: u64 = 256 << 20;
@@ -118,6 +120,8 @@ pub struct Source {
     path: PathBuf,
     content: Content,
     index: OnceLock<Index>,
+    /// For a folder that is taken as one pack: its files, each with the offset of its text.
+    parts: Vec<(usize, Arc<Source>)>,
 }
 
 #[derive(Debug)]
@@ -175,7 +179,32 @@ impl Source {
             path: path.into(),
             content: decode(bytes.into()),
             index: OnceLock::new(),
+            parts: Vec::new(),
         }
+    }
+
+    /// The texts of `files`, one after another, under the path of their folder.
+    #[doc(hidden)]
+    pub fn joined(folder: impl Into<PathBuf>, files: impl Iterator<Item = Arc<Self>>) -> Self {
+        let mut text = String::new();
+        let mut parts = Vec::new();
+        for file in files {
+            let start = text.len();
+            text.extend([file.text(), "\n"]);
+            parts.push((start, file));
+        }
+        Self {
+            path: folder.into(),
+            content: Content::Text(text, Encoding::Utf8),
+            index: OnceLock::new(),
+            parts,
+        }
+    }
+
+    /// The files that it was joined from, each with the offset of its text; none for a single file.
+    #[doc(hidden)]
+    pub fn parts(&self) -> &[(usize, Arc<Self>)] {
+        &self.parts
     }
 
     /// The path as the user gave it; `-` for standard input.
@@ -189,6 +218,15 @@ impl Source {
             Some(stem) if stem != "-" => stem.to_string_lossy(),
             _ => "stdin".into(),
         }
+    }
+
+    /// The extension of its name, in lower case.
+    pub fn extension(&self) -> String {
+        self.path
+            .extension()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .to_lowercase()
     }
 
     /// The text, without a byte-order mark or DOS end-of-file mark. Empty for a binary file.
@@ -233,19 +271,11 @@ impl Source {
     }
 
     /// The file's bytes with some spans replaced and every other byte as it was.
-    pub fn edited(&self, mut edits: Vec<crate::Edit>) -> Option<Vec<u8>> {
+    pub fn edited(&self, edits: Vec<crate::Edit>) -> Option<Vec<u8>> {
         let Content::Text(text, encoding) = &self.content else {
             return None;
         };
-        edits.sort_by_key(|edit| edit.span.start);
-        let mut changed = String::with_capacity(text.len());
-        let mut done = 0;
-        for edit in edits {
-            changed += text.get(done..edit.span.start as usize)?;
-            changed += &edit.text;
-            done = edit.span.range().end;
-        }
-        changed += text.get(done..)?;
+        let changed = crate::Edit::apply(edits, text, 0..text.len())?;
         encoding.encode(&changed).map(Cow::into_owned)
     }
 
@@ -257,6 +287,17 @@ impl Source {
     /// The line and column of `span`.
     pub fn locate(&self, span: Span) -> Option<Location> {
         const CONTEXT: usize = 160;
+        let bytes = span.range();
+        let parts_before = self
+            .parts
+            .partition_point(|(start, _)| *start <= bytes.start);
+        if let Some((start, file)) = self.parts[..parts_before].last() {
+            let location = file.locate(Span::new(bytes.start - start..bytes.end - start))?;
+            return Some(Location {
+                file: Some(file.path.portable()),
+                ..location
+            });
+        }
         let text = self.text();
         if text.is_empty() {
             return None;

@@ -137,6 +137,38 @@ pub fn has_word(key: &str, wanted: &[&str]) -> bool {
     })
 }
 
+/// The line ending that `text` uses.
+pub fn line_ending(text: &str) -> &'static str {
+    match text.find(['\r', '\n']).map(|at| &text[at..]) {
+        Some(rest) if rest.starts_with("\r\n") => "\r\n",
+        Some(rest) if rest.starts_with('\r') => "\r",
+        _ => "\n",
+    }
+}
+
+/// Where the line begins that `offset` is in.
+pub fn line_start(text: &str, offset: usize) -> usize {
+    text[..offset].rfind(['\r', '\n']).map_or(0, |at| at + 1)
+}
+
+/// Where that line ends, before its line ending.
+pub fn line_end(text: &str, offset: usize) -> usize {
+    text[offset..]
+        .find(['\r', '\n'])
+        .map_or(text.len(), |at| offset + at)
+}
+
+/// Where the line after that one begins.
+pub fn next_line(text: &str, offset: usize) -> usize {
+    let end = line_end(text, offset);
+    let ending = if text[end..].starts_with("\r\n") {
+        2
+    } else {
+        1
+    };
+    (end + ending).min(text.len())
+}
+
 /// The lines of `text` under any mix of LF, CRLF and CR.
 pub fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
     let mut rest = text;

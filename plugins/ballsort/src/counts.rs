@@ -142,8 +142,12 @@ pub(crate) fn fault(position: &Tubes) -> Option<Diagnostic> {
 }
 
 /// The renaming that would mend two of the `wrong` counts, between the names that are most alike.
+/// Where most colours are wrong, the cause is no typo.
 fn likely_typo(position: &Tubes, wrong: &[(u8, usize)]) -> Option<String> {
     let height = position.height();
+    if wrong.len() > (position.colours() / 2).max(2) {
+        return None;
+    }
     let mends = |&(&(typed, has), &(meant, lacks)): &(&(u8, usize), &(u8, usize))| {
         typed != meant
             && lacks < height

@@ -153,6 +153,10 @@ impl Game for Tubes {
         readings::others(self)
     }
 
+    fn assumptions(&self) -> Vec<puzzlepipe_api::Assumption> {
+        readings::assumptions(self)
+    }
+
     fn cells(&self) -> Vec<Vec<String>> {
         let owned = |tube: Vec<&str>| tube.into_iter().map(String::from).collect();
         self.named().into_iter().map(owned).collect()

@@ -20,6 +20,8 @@ mod tubes;
 mod written;
 
 pub use draw::Appearance;
+pub use options::RULE;
 pub use palette::names_for;
+pub use readings::Untold;
 pub use rules::Move;
 pub use tubes::{HIDDEN, MAX_COLOURS, MAX_HEIGHT, MAX_TUBES, Rule, Tubes};

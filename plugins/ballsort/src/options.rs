@@ -2,7 +2,8 @@
 
 use puzzlepipe_api::{PluginOption, Scope};
 
-pub(crate) const RULE: PluginOption = PluginOption::choice(
+/// The rule for levels that name none.
+pub const RULE: PluginOption = PluginOption::choice(
     "rule",
     &["ball", "water"],
     "The rule for levels that name none",

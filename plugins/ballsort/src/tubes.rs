@@ -62,6 +62,7 @@ pub struct Tubes {
     hidden: Option<u8>,
     pub(crate) rule: Option<Rule>,
     pub(crate) shown_as: crate::draw::ShownAs,
+    pub(crate) untold: crate::Untold,
 }
 
 const NO_BALL: u8 = u8::MAX;
@@ -137,6 +138,7 @@ impl Tubes {
             hidden: hidden.map(|colour| colour as u8),
             rule,
             shown_as: Default::default(),
+            untold: Default::default(),
         })
     }
 

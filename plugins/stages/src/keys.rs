@@ -1,7 +1,7 @@
 //! What the keys that no format knows may say about a level.
 
 use puzzlepipe_api::text::{has_word, quoted, words};
-use puzzlepipe_api::{Diagnostic, Extra, Level, Pack, codes};
+use puzzlepipe_api::{Diagnostic, Extra, GameEntry, Pack, Scope, codes};
 use serde_json::Value;
 
 /// In the name of a key, these suggest other rules in any game.
@@ -64,10 +64,26 @@ fn rule_within<'a>(value: &'a Value, of_game: &[&str]) -> Option<&'a str> {
     }
 }
 
-fn unknown_rule(extras: &[Extra], of_game: &[&str]) -> Option<Diagnostic> {
+/// Whether a value such as `water` or `WaterSort` names a rule that the game has, and its reader heeds.
+fn names_known_rule(extra: &Extra, game: &GameEntry) -> bool {
+    let mut choices = game
+        .options
+        .iter()
+        .filter(|option| option.scope == Scope::Playing)
+        .flat_map(|option| option.choices());
+    let named = words(&extra.to_text()).concat();
+    choices.any(|choice| {
+        named
+            .strip_prefix(choice)
+            .is_some_and(|rest| rest.is_empty() || game.info.name.ends_with(rest))
+    })
+}
+
+fn unknown_rule(extras: &[Extra], game: &GameEntry) -> Option<Diagnostic> {
+    let of_game = game.rule_words;
     let key = extras.iter().find_map(|extra| {
         let json = extra.value.get();
-        let suggests = suggests_rule(&extra.key, of_game);
+        let suggests = suggests_rule(&extra.key, of_game) && !names_known_rule(extra, game);
         if json.len() > MAX_BYTES || !suggests && !json.contains('{') {
             return suggests.then(|| extra.key.clone());
         }
@@ -86,41 +102,16 @@ fn unknown_rule(extras: &[Extra], of_game: &[&str]) -> Option<Diagnostic> {
 }
 
 /// Marks and reports the levels that a key of their own, or of the pack, may put under other rules.
-pub(crate) fn mark_unknown_rules(pack: &mut Pack, of_game: &[&str]) {
-    let of_pack = unknown_rule(&pack.metadata.extra, of_game);
+pub(crate) fn mark_unknown_rules(pack: &mut Pack, game: &GameEntry) {
+    let of_pack = unknown_rule(&pack.metadata.extra, game);
     for level in &mut pack.levels {
-        let own = unknown_rule(&level.extra, of_game);
+        let own = unknown_rule(&level.extra, game);
         level.has_unknown_rule = own.is_some() || of_pack.is_some();
         if let Some(warning) = own {
             level.report(warning);
         }
     }
     pack.diagnostics.extend(of_pack);
-}
-
-fn names_best_length(key: &str) -> bool {
-    const BEST: [&str; 10] = [
-        "best", "fewest", "ideal", "least", "min", "minimal", "minimum", "optimal", "optimum",
-        "shortest",
-    ];
-    let is_best_alone = matches!(&words(key)[..], [only] if ["optimal", "optimum", "shortest", "minmoves"].contains(&&**only));
-    is_best_alone
-        || has_word(key, &BEST) && has_word(key, &["move", "step", "pour", "length", "solution"])
-}
-
-/// The key that states a level's fewest moves, such as `minMoves`, and its number.
-pub(crate) fn best_length(level: &Level) -> Option<(&str, u32)> {
-    let mut stating = level
-        .extra
-        .iter()
-        .filter(|extra| names_best_length(&extra.key));
-    // Games write 0 for "not known yet".
-    stating.find_map(|extra| {
-        Some((
-            &*extra.key,
-            extra.to_text().parse().ok().filter(|&moves| moves > 0)?,
-        ))
-    })
 }
 
 #[cfg(test)]
@@ -132,7 +123,12 @@ mod tests {
             key: key.to_owned(),
             value: serde_json::from_str(json).unwrap(),
         };
-        unknown_rule(&[extra], &["drain"]).is_some()
+        let mut game = puzzlepipe_api::Registry::default()
+            .with_game::<puzzlepipe_vexed::Board>()
+            .games()[0]
+            .clone();
+        game.rule_words = &["drain"];
+        unknown_rule(&[extra], &game).is_some()
     }
 
     #[test]
@@ -154,20 +150,5 @@ mod tests {
         ] {
             assert!(!warns(key, json), "{key}");
         }
-    }
-
-    #[test]
-    fn a_best_length_is_named_for_both_best_and_moves() {
-        assert_eq!(
-            [
-                "minMoves",
-                "optimal_steps",
-                "optimal",
-                "maxMoves",
-                "bestTime"
-            ]
-            .map(names_best_length),
-            [true, true, true, false, false]
-        );
     }
 }

@@ -44,6 +44,18 @@ fn apply_option(level: &mut Level, option: &PluginOption, values: &Options) {
     }
 }
 
+/// Says in `pack` what had to be taken for granted about its levels.
+pub(crate) fn note_assumptions(pack: &mut Pack) {
+    let mut distinct = Vec::new();
+    for assumption in pack.levels.iter().flat_map(Level::assumptions) {
+        distinct.extend((!distinct.contains(&assumption)).then_some(assumption));
+    }
+    pack.assumed = distinct
+        .iter()
+        .map(|assumption| (assumption.about.to_owned(), assumption.taken.to_owned()))
+        .collect();
+}
+
 /// Puts every level under those of the run's options, or else the stage's, that change how its game
 /// is played.
 pub(crate) fn apply_rules(packs: &mut [Pack], of_stage: &Options, context: Context) {
@@ -64,6 +76,11 @@ pub(crate) fn apply_rules(packs: &mut [Pack], of_stage: &Options, context: Conte
             for level in &mut pack.levels {
                 apply_option(level, option, &values);
             }
+        }
+        if values != Options::new() {
+            // The file is to be read so again when it is written back.
+            pack.read_options = pack.read_options.over(&values);
+            note_assumptions(pack);
         }
     }
 }

@@ -1,8 +1,10 @@
 //! The built-in stages of puzzlepipe. They know no game and no format, only the registry.
 
 mod analyse;
+mod assignments;
 mod cache;
 mod curate;
+mod doubt;
 mod emit;
 mod exec;
 mod fix;
@@ -19,6 +21,7 @@ mod queue;
 mod solve;
 mod validate;
 mod verify;
+mod write_back;
 
 pub use analyse::Analyse;
 pub use curate::{Label, Pick, Select, Sort};
@@ -35,3 +38,4 @@ pub use prune_check::PruneCheck;
 pub use solve::{GoOn, Solve};
 pub use validate::Validate;
 pub use verify::Verify;
+pub use write_back::{Wanted, WriteBackError, WrittenBack, write_back};

@@ -2,7 +2,8 @@
 
 use puzzlepipe_api::text::{PathText, quoted, unknown};
 use puzzlepipe_api::{
-    Context, Format, OptionError, Output, Pack, Registry, Run, RunError, Stage, StageInfo, codes,
+    Code, Context, Format, OptionError, Output, Pack, Puzzle, Registry, Run, RunError, Stage,
+    StageInfo, codes,
 };
 use rayon::prelude::*;
 use schemars::JsonSchema;
@@ -34,43 +35,79 @@ impl Validate {
     }
 }
 
-/// Reports each level whose puzzle an earlier one of `packs` has.
-fn report_duplicates(packs: &mut [Pack], context: Context) {
-    let levels = packs.par_iter().enumerate().flat_map(|(at, pack)| {
-        let numbered = pack.levels.par_iter().enumerate();
-        numbered.map(move |(place, level)| ((at, place), level))
-    });
-    let mut prints: Vec<_> = levels
+/// A level's pack, and its place in that.
+type Place = (usize, usize);
+
+/// The groups of `places` whose puzzles have the same `form`.
+fn alike(
+    places: Vec<Place>,
+    packs: &[Pack],
+    form: fn(&Puzzle) -> Puzzle,
+    context: Context,
+) -> Vec<Vec<Place>> {
+    let print = |place @ (pack, level): Place| {
+        Some((
+            form(packs[pack].levels[level].puzzle.as_ref()?).fingerprint(),
+            place,
+        ))
+    };
+    let mut prints: Vec<_> = places
+        .into_par_iter()
         .filter(|_| !context.is_interrupted())
-        .filter_map(|(place, level)| {
-            Some((level.puzzle.as_ref()?.normalized().fingerprint(), place))
-        })
+        .filter_map(print)
         .collect();
     prints.par_sort_unstable();
-    for twins in prints
+    let groups = prints
         .chunk_by(|a, b| a.0 == b.0)
-        .filter(|twins| twins.len() > 1)
-    {
-        let (home, place) = twins[0].1;
-        let first = &packs[home].levels[place];
-        let title = first
-            .title
-            .as_deref()
-            .map(|title| format!(" ({})", quoted(title)));
-        let in_its_pack = format!(
-            "the same puzzle as level {}{}",
-            first.index,
-            title.unwrap_or_default()
+        .filter(|group| group.len() > 1);
+    groups
+        .map(|group| group.iter().map(|(_, place)| *place).collect())
+        .collect()
+}
+
+/// Reports each level of `group` but the first, which `likeness` compares it with.
+fn report_group(group: &[Place], code: &Code, likeness: &str, packs: &mut [Pack]) {
+    let (home, place) = group[0];
+    let first = &packs[home].levels[place];
+    let title = first
+        .title
+        .as_deref()
+        .map(|title| format!(" ({})", quoted(title)));
+    let in_its_pack = format!(
+        "the same puzzle as level {}{}",
+        first.index,
+        title.unwrap_or_default()
+    );
+    let in_another = format!("{in_its_pack} of {}", packs[home].source.path().shown());
+    for &(pack, place) in &group[1..] {
+        let message = if pack == home {
+            &in_its_pack
+        } else {
+            &in_another
+        };
+        packs[pack].levels[place].report(code.says(format!("{message}{likeness}")));
+    }
+}
+
+/// Reports each level whose puzzle an earlier one of `packs` has, as it is or in another guise.
+fn report_duplicates(packs: &mut [Pack], context: Context) {
+    let places_of =
+        |(at, pack): (usize, &Pack)| (0..pack.levels.len()).map(move |level| (at, level));
+    let mut places: Vec<Place> = packs.iter().enumerate().flat_map(places_of).collect();
+    let twins = alike(places.clone(), packs, Puzzle::normalized, context);
+    let later_twins: rustc_hash::FxHashSet<&Place> =
+        twins.iter().flat_map(|group| &group[1..]).collect();
+    places.retain(|place| !later_twins.contains(place) && !packs[place.0].levels[place.1].damaged);
+    for group in alike(places, packs, Puzzle::canonical, context) {
+        report_group(
+            &group,
+            &codes::SIMILAR_LEVEL,
+            ", recoloured or mirrored",
+            packs,
         );
-        let in_another = format!("{in_its_pack} of {}", packs[home].source.path().shown());
-        for &(_, (pack, place)) in &twins[1..] {
-            let message = if pack == home {
-                &in_its_pack
-            } else {
-                &in_another
-            };
-            packs[pack].levels[place].report(codes::DUPLICATE_LEVEL.says(message.as_str()));
-        }
+    }
+    for group in &twins {
+        report_group(group, &codes::DUPLICATE_LEVEL, "", packs);
     }
 }
 
@@ -129,7 +166,8 @@ impl Stage for Validate {
             &codes::ALREADY_SOLVED,
         ]);
         if compared >= run.packs.len() {
-            run.checked_codes.push(&codes::DUPLICATE_LEVEL);
+            run.checked_codes
+                .extend([&codes::DUPLICATE_LEVEL, &codes::SIMILAR_LEVEL]);
         }
         if let Some(format) = device {
             run.packs

@@ -2,13 +2,12 @@
 
 use puzzlepipe_api::text::{count, quoted};
 use puzzlepipe_api::{
-    Context, Diagnostic, Level, OptionError, Options, Puzzle, Run, RunError, Scope, Severity,
-    Stage, StageInfo, Status, Verdict, codes,
+    Claim, Context, Diagnostic, Level, OptionError, Options, Puzzle, Run, RunError, Scope,
+    Severity, Stage, StageInfo, Status, Verdict, codes,
 };
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::keys::best_length;
 use crate::levels::{apply_rules, for_each_playable};
 
 /// Replays stored solutions by the plain rules, and holds pars against what is known.
@@ -48,14 +47,16 @@ fn replay(level: &mut Level, puzzle: &Puzzle, second: bool) -> Option<u32> {
                     error = error.with_detail(frame.picture.to_string());
                 }
             }
-            level.report_within(
-                if second {
-                    level.spans.shorter
-                } else {
-                    level.spans.solution
-                },
-                error,
-            );
+            let span = if second {
+                level.spans.shorter
+            } else {
+                level.spans.solution
+            };
+            // Moves in another tool's notation stand elsewhere in their text than in ours.
+            error.span = error
+                .span
+                .filter(|_| span.is_some_and(|span| span.range().len() == solution.len()));
+            level.report_within(span, error);
         }
         // One that can't be read was reported by `parse`.
         _ => {}
@@ -95,10 +96,16 @@ pub(crate) fn verify(level: &mut Level, puzzle: &Puzzle) {
         level.report(diagnostic.at(level.spans.solution));
     }
     // Such a key may count moves in another way, so it never fails a run.
-    if let Some(diagnostic) =
-        best_length(level).and_then(|(key, best)| judge(&quoted(key), best, stored, level))
-    {
-        level.report(diagnostic.with_severity(Severity::Warning));
+    for claim in [Claim::Fewest, Claim::Limit] {
+        let judged = level
+            .claimed(claim)
+            .and_then(|(key, moves)| judge(&quoted(key), moves, stored, level));
+        // A limit is meant to leave some moves to spare.
+        if let Some(diagnostic) =
+            judged.filter(|judged| claim == Claim::Fewest || judged.is(&codes::PAR_UNREACHABLE))
+        {
+            level.report(diagnostic.with_severity(Severity::Warning));
+        }
     }
 }
 

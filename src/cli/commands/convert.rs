@@ -21,9 +21,9 @@ pub(in crate::cli) const EMIT_FLAGS: StageFlags = StageFlags {
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {
-    /// The format to write
+    /// The format to write [default: each pack goes back into its own text]
     #[arg(long, value_name = "FORMAT")]
-    to: String,
+    to: Option<String>,
     /// A file, a folder, or a pattern such as out/{stem}.{ext} [default: standard output]
     ///
     /// A pattern may have {stem}, {name}, {pack}, {dir} and {ext} for each pack, or {level} and
@@ -45,7 +45,7 @@ pub(in crate::cli) struct Args {
 
 /// What `-o` names.
 #[derive(Debug, PartialEq)]
-enum Output<'a> {
+pub(super) enum Output<'a> {
     Pattern(&'a str),
     File(&'a str),
     Folder(&'a str),
@@ -53,7 +53,7 @@ enum Output<'a> {
 
 impl<'a> Output<'a> {
     /// `is_one_pack` if there can't be several outputs.
-    fn read(text: &'a str, is_one_pack: bool, registry: &Registry) -> Self {
+    pub fn read(text: &'a str, is_one_pack: bool, registry: &Registry) -> Self {
         // A misspelt placeholder makes a pattern too, and so gets an error. Other braces are just
         // characters.
         let mut in_braces = text
@@ -78,7 +78,7 @@ impl<'a> Output<'a> {
         }
     }
 
-    fn pattern(&self) -> String {
+    pub fn pattern(&self) -> String {
         match self {
             Self::Pattern(pattern) => (*pattern).to_owned(),
             Self::File(path) => path.replace('{', "{{"),
@@ -107,7 +107,9 @@ pub(in crate::cli) fn run(args: Args, app: &App) -> Result<Exit, Error> {
             printable(given)
         )));
     }
-    let mut emit = app.emit_to(&output.pattern()).with("format", &*args.to);
+    let mut emit = app
+        .emit_to(&output.pattern())
+        .with("format", args.to.as_deref());
     match flags.get("solutions") {
         None if args.solve => {
             emit = emit.with(

@@ -3,9 +3,9 @@
 use puzzlepipe_api::text::count;
 use puzzlepipe_api::{Run, RunError};
 use puzzlepipe_engine::Error;
-use puzzlepipe_engine::job::Mode;
+use puzzlepipe_engine::job::{Mode, StageTable};
 use puzzlepipe_engine::report::Form;
-use puzzlepipe_stages::Fix;
+use puzzlepipe_stages::{Analyse, Fix};
 
 use crate::cli::app::App;
 use crate::cli::flags::{Inputs, Judging, Reporting, Searching};
@@ -64,10 +64,16 @@ fn print_log(run: &Run, is_for_people: bool, app: &App) -> Result<(), RunError> 
 }
 
 pub(in crate::cli) fn run(args: Args, app: &App) -> Result<Exit, Error> {
+    let fix = app.stage::<Fix>();
+    let analyse = fix
+        .keys
+        .get("set")
+        .is_some_and(Fix::needs_analysis)
+        .then(StageTable::of::<Analyse>);
     let mut job = args
         .inputs
         .job_or_nearest(app)?
-        .checking(app.checks([app.stage::<Fix>()]));
+        .checking(app.checks(analyse.into_iter().chain([fix])));
     args.searching.apply(&mut job, app);
     args.reporting.apply(&mut job, app);
     args.judging.apply(&mut job, app)?;

@@ -1,7 +1,7 @@
 //! `generate`: seeded packs, from the generator that a game brings.
 
 use clap::{ArgMatches, Args, FromArgMatches};
-use puzzlepipe_api::{GameEntry, Registry, Stage};
+use puzzlepipe_api::{GameEntry, Registry, Scope, Stage};
 use puzzlepipe_engine::job::StageTable;
 use puzzlepipe_engine::{Error, Job};
 use puzzlepipe_stages::{Bytes, Generate, Label};
@@ -22,7 +22,13 @@ struct Common {
     /// The format [default: the game's own if that can hold the levels, else json]
     #[arg(long, value_name = "FORMAT")]
     to: Option<String>,
-    /// The file [default: standard output]
+    /// Write in the shape of this file, with its colours
+    #[arg(long, value_name = "FILE", conflicts_with = "to")]
+    like: Option<String>,
+    /// Take the formats and layouts of this config
+    #[arg(long, value_name = "FILE")]
+    config: Option<std::path::PathBuf>,
+    /// The file, or a pattern with {level} for a file for each level [default: standard output]
     #[arg(short, long, value_name = "FILE")]
     output: Option<String>,
     /// Give up if more memory than this is needed, such as 8GiB [default: 3/4 of what is free]
@@ -97,10 +103,22 @@ pub(in crate::cli) fn run(matches: &ArgMatches, app: &App) -> Result<Exit, Error
         .info
         .has_par
         .then(|| StageTable::of::<Label>().with("title", "Level {number}"));
-    let output = common.output.as_deref().unwrap_or("-").replace('{', "{{");
-    let mut job = Job::default().then(generate).then_all(titles).then(
+    let output =
+        super::convert::Output::read(common.output.as_deref().unwrap_or("-"), true, &app.registry)
+            .pattern();
+    let mut job = Job::default();
+    if let Some(path) = &common.config {
+        job = crate::cli::config::read_config(path, None, app)?.only_reading(&app.registry);
+        job.stages.clear();
+        job.baseline = None;
+    }
+    // The rule that the levels are made for is that of the file which they go into.
+    let given = plugin_flags::values(matches);
+    job.flags.options = given.taken_by(game.options, Scope::Playing);
+    let mut job = job.then(generate).then_all(titles).then(
         app.emit_to(&output)
             .with("format", common.to)
+            .with("like", common.like)
             .with("solutions", "found"),
     );
     job.jobs = app.jobs;

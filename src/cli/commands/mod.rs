@@ -3,6 +3,7 @@
 pub(super) mod analyse;
 pub(super) mod check;
 pub(super) mod convert;
+pub(super) mod describe;
 pub(super) mod diff;
 pub(super) mod fix;
 pub(super) mod generate;

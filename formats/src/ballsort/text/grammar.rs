@@ -71,7 +71,7 @@ fn bracketed(input: &str) -> Parsed<'_, &str> {
     terminated(alt((in_brackets, in_bars)), eof).parse(input)
 }
 
-fn tube(input: &str) -> Parsed<'_, &str> {
+pub(super) fn tube(input: &str) -> Parsed<'_, &str> {
     uncommented
         .and_then(alt((bracketed.map(trim), rest)))
         .parse(input)

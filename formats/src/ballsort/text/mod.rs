@@ -1,5 +1,6 @@
 //! Ball Sort as text, one tube a line.
 
+mod edit;
 mod grammar;
 mod read;
 
@@ -7,15 +8,15 @@ use std::fmt::Write;
 use std::sync::Arc;
 
 use puzzlepipe_api::{
-    Edit, Extra, Field, Format, FormatInfo, Game, Level, Mend, Output, Pack, PluginOption, Puzzle,
+    Editor, Extra, Field, Format, FormatInfo, Game, Level, Output, Pack, PluginOption, Puzzle,
     ReadOptions, Registry, Source,
 };
 use puzzlepipe_ballsort::Tubes;
 
 use self::grammar::Line;
 use self::read::OWN_KEYS;
-use super::listed::contradicts;
 use super::options;
+use super::stated::contradicts;
 use crate::fit::{Fit, is_mostly_puzzles};
 use crate::keyed::{self, write_keys};
 use crate::plain::sniffed;
@@ -141,7 +142,7 @@ impl Format for TubesText {
         }
     }
 
-    fn edit(&self, source: &Source, level: &Level, mend: &Mend) -> Option<Vec<Edit>> {
-        keyed::edit(source, level, mend)
+    fn editor<'a>(&self, pack: &'a Pack) -> Box<dyn Editor + 'a> {
+        Box::new(edit::TubesEditor::new(pack))
     }
 }

@@ -2,11 +2,15 @@
 //! tube, and only one of those readings gives a puzzle.
 
 use puzzlepipe_api::text::{self, count, unknown};
-use puzzlepipe_api::{Diagnostic, Level, Pack, Puzzle, ReadOptions, Source, codes};
+use puzzlepipe_api::{Claim, Diagnostic, Level, Pack, Puzzle, ReadOptions, Source, codes};
 use puzzlepipe_ballsort::{MAX_TUBES, Rule};
 
 use super::grammar::{self, Line, SEPARATORS};
-use crate::ballsort::listed::{Listed, Places, Stated, place};
+use crate::ballsort::listed::{Listed, Places, place};
+use crate::ballsort::moves;
+use crate::ballsort::options::Given;
+use crate::ballsort::reading::{MAX_WITNESSES, Reading, Witness};
+use crate::ballsort::stated::Stated;
 use crate::fit::Fit;
 use crate::grammar::{parse, trim};
 use crate::keyed::{bare, read_keys, span_over};
@@ -20,26 +24,75 @@ const MAX_LINES: usize = MAX_TUBES + 4;
 
 /// The lines between two blank ones.
 #[derive(Clone, Default)]
-struct Paragraph<'a> {
+pub(super) struct Paragraph<'a> {
     first: &'a str,
     last: &'a str,
     keys: Vec<(&'a str, &'a str)>,
     /// Each as the whole line, and as its places.
-    lines: Vec<(&'a str, &'a str)>,
+    pub lines: Vec<(&'a str, &'a str)>,
+}
+
+impl<'a> Paragraph<'a> {
+    /// Takes a key that stands several times for the label of the tubes, as in `jar=011`.
+    fn with_repeated_key_as_label(mut self, key_lines: &[&'a str]) -> Self {
+        let is_repeated = |key: &&str| {
+            self.keys
+                .iter()
+                .take(MAX_LINES)
+                .filter(|(other, _)| other == key)
+                .count()
+                > 1
+        };
+        let is_known = |key: &&str| {
+            ["title", "par", "solution"]
+                .iter()
+                .chain(&OWN_KEYS)
+                .any(|known| known.eq_ignore_ascii_case(key))
+        };
+        let mut keys = self.keys.iter().take(MAX_LINES).map(|(key, _)| *key);
+        let Some(label) = keys
+            .find(|key| is_repeated(key) && !is_known(key))
+            .filter(|_| {
+                self.lines
+                    .iter()
+                    .filter(|(_, places)| place((*places).into()).is_some())
+                    .count()
+                    < 2
+            })
+        else {
+            return self;
+        };
+        let labelled = self
+            .keys
+            .iter()
+            .zip(key_lines)
+            .filter(|((key, _), _)| *key == label)
+            .take(MAX_LINES);
+        self.lines.extend(
+            labelled
+                .map(|((_, value), line)| (*line, parse(grammar::tube, value).unwrap_or(value))),
+        );
+        self.lines.sort_by_key(|(line, _)| line.as_ptr());
+        self.keys.retain(|(key, _)| *key != label);
+        self
+    }
 }
 
 fn paragraphs(source: &Source) -> impl Iterator<Item = Paragraph<'_>> + Clone {
     let mut lines = text::lines(source.text()).map(trim);
     std::iter::from_fn(move || {
         let mut found = Paragraph::default();
+        let mut key_lines = Vec::new();
         for text in lines.by_ref() {
             match grammar::line(text) {
                 Line::Blank if found.first.is_empty() => continue,
                 Line::Blank => break,
                 Line::Comment => continue,
-                Line::Key(key, value) => found
-                    .keys
-                    .extend((found.keys.len() <= MAX_KEYS).then_some((key, value))),
+                Line::Key(key, value) if found.keys.len() <= MAX_KEYS => {
+                    found.keys.push((key, value));
+                    key_lines.push(text);
+                }
+                Line::Key(..) => {}
                 Line::Tube(places) => found
                     .lines
                     .extend((found.lines.len() < MAX_LINES).then_some((text, places))),
@@ -49,7 +102,7 @@ fn paragraphs(source: &Source) -> impl Iterator<Item = Paragraph<'_>> + Clone {
             }
             found.last = text;
         }
-        (!found.first.is_empty()).then_some(found)
+        (!found.first.is_empty()).then(|| found.with_repeated_key_as_label(&key_lines))
     })
 }
 
@@ -84,12 +137,12 @@ fn split<'a>(lines: &[(&'a str, &'a str)]) -> Vec<Places<'a>> {
     lines.iter().map(tube).collect()
 }
 
-/// One way to read a paragraph.
-struct Layout<'a> {
+/// One way to divide a paragraph into a heading, counts and tubes.
+pub(super) struct Division<'a> {
     heading: Option<&'a str>,
     counts: Vec<u32>,
     /// How many lines those two take.
-    skipped: usize,
+    pub skipped: usize,
     listed: Listed<'a>,
     fit: Fit,
 }
@@ -103,18 +156,20 @@ impl<'a> Paragraph<'a> {
         self
     }
 
-    fn layout(&self, has_heading: bool, count_lines: usize) -> Option<Layout<'a>> {
+    fn division(&self, has_heading: bool, count_lines: usize) -> Option<Division<'a>> {
         let skipped = usize::from(has_heading) + count_lines;
         let (above, tubes) = self.lines.split_at_checked(skipped)?;
         let numbers = above[usize::from(has_heading)..]
             .iter()
             .map(|(_, text)| parse(grammar::counts, text));
         let counts = numbers.collect::<Option<Vec<_>>>()?.concat();
-        let listed = Listed {
-            tubes: split(tubes),
-            stated: self.stated(None).unwrap_or_default(),
-            is_named: false,
-        };
+        let mut listed = Listed::new(split(tubes), self.stated(None).unwrap_or_default());
+        let fields = |(_, places): &(&str, &str)| places.matches(SEPARATORS).count() + 1;
+        listed.width = tubes
+            .iter()
+            .map(fields)
+            .fold(listed.width, usize::max)
+            .min(MAX_TUBES + 1);
         // A tube with a typo must not pass for a heading, so a heading shares no word with the
         // tubes and repeats none.
         if has_heading {
@@ -152,7 +207,7 @@ impl<'a> Paragraph<'a> {
             }
         }
         let fit = listed.fit();
-        (counts.len() <= 2).then(|| Layout {
+        (counts.len() <= 2).then(|| Division {
             heading: has_heading.then(|| above[0].0),
             counts,
             skipped,
@@ -161,9 +216,9 @@ impl<'a> Paragraph<'a> {
         })
     }
 
-    /// The first layout that fits best.
-    fn best_layout(&self) -> Option<Layout<'a>> {
-        let mut best: Option<Layout> = None;
+    /// The first division that fits best.
+    pub fn best_division(&self) -> Option<Division<'a>> {
+        let mut best: Option<Division> = None;
         for (has_heading, count_lines) in [
             (false, 0),
             (false, 1),
@@ -172,11 +227,11 @@ impl<'a> Paragraph<'a> {
             (true, 1),
             (true, 2),
         ] {
-            let Some(layout) = self.layout(has_heading, count_lines) else {
+            let Some(division) = self.division(has_heading, count_lines) else {
                 continue;
             };
-            if best.as_ref().is_none_or(|best| layout.fit > best.fit) {
-                best = Some(layout);
+            if best.as_ref().is_none_or(|best| division.fit > best.fit) {
+                best = Some(division);
             }
             if best.as_ref().is_some_and(|best| best.fit == Fit::Valid) {
                 break;
@@ -186,7 +241,8 @@ impl<'a> Paragraph<'a> {
     }
 
     fn fit(&self) -> Fit {
-        self.best_layout().map_or(Fit::No, |layout| layout.fit)
+        self.best_division()
+            .map_or(Fit::No, |division| division.fit)
     }
 
     fn stated(&self, source: Option<&Source>) -> Result<Stated, Diagnostic> {
@@ -215,50 +271,87 @@ impl<'a> Paragraph<'a> {
                     };
                     stated.rule = Some(Rule::named(value).ok_or_else(unknown)?);
                 }
-                _ => value
-                    .parse()
-                    .into_iter()
-                    .for_each(|number| stated.note(key, number)),
+                _ => stated.note(key, value),
             }
         }
         Ok(stated)
     }
 
-    fn read_puzzle(
+    /// The tubes as they are listed, with all that the paragraph states.
+    pub fn listed(
         &self,
-        layout: Layout,
+        division: &Division<'a>,
         source: &Source,
-        options: &ReadOptions,
-        level: &mut Level,
-    ) -> Result<(), Diagnostic> {
-        let Layout {
-            counts,
-            skipped,
-            mut listed,
-            ..
-        } = layout;
-        if let Some(((first, _), (last, _))) = self.lines.get(skipped).zip(self.lines.last()) {
-            level.spans.puzzle = Some(span_over(first, last, source));
-        }
+    ) -> Result<Listed<'a>, Diagnostic> {
+        let mut listed = division.listed.clone();
         listed.stated = self.stated(Some(source))?;
-        apply_counts(&counts, &mut listed)?;
-        let reading = listed.read(options)?;
-        level.puzzle = Some(Puzzle::new(reading.tubes));
-        if let Some(note) = reading.assumed {
-            level.report(note);
+        apply_counts(&division.counts, &mut listed)?;
+        let is_spacer = |(line, _): &&(&str, &str)| line.chars().all(|c| SEPARATORS.contains(&c));
+        match self
+            .lines
+            .get(division.skipped)
+            .filter(is_spacer)
+            .filter(|_| division.heading.is_some())
+        {
+            Some((line, _)) => {
+                let message = "this row may be an empty tube, or only a gap below the heading; write `-` in it, or delete it";
+                Err(codes::AMBIGUOUS
+                    .says(message)
+                    .at(source.span(line))
+                    .with_help(""))
+            }
+            None => Ok(listed),
         }
-        Ok(())
+    }
+
+    fn witness(&self, source: &Source) -> Option<Witness<'a>> {
+        let has_solution = self
+            .keys
+            .iter()
+            .any(|(key, _)| key.eq_ignore_ascii_case("solution"));
+        let may_be_moves = |key: &str| !has_solution || key.eq_ignore_ascii_case("solution");
+        let moves = |&(key, text): &(&str, &str)| {
+            Some((
+                key.to_lowercase(),
+                moves::in_text(bare(text))
+                    .filter(|moves| !moves.is_empty() && may_be_moves(key))?,
+            ))
+        };
+        let states_fewest = |key: &str| {
+            key.eq_ignore_ascii_case("par") || Claim::of_key(key) == Some(Claim::Fewest)
+        };
+        Some(Witness {
+            listed: self.listed(&self.best_division()?, source).ok()?,
+            moves: self.keys.iter().filter_map(moves).collect(),
+            fewest: self
+                .keys
+                .iter()
+                .find(|(key, _)| states_fewest(key))
+                .and_then(|(_, text)| bare(text).parse().ok()),
+        })
+    }
+
+    /// Gives `level` the moves that `reading` has found, in our own notation.
+    fn read_moves(&self, reading: &Reading, source: &Source, level: &mut Level) {
+        let Some(&(key, text)) = reading.key_of_moves.as_ref().and_then(|wanted| {
+            self.keys
+                .iter()
+                .find(|(key, _)| key.eq_ignore_ascii_case(wanted))
+        }) else {
+            return;
+        };
+        let is_ours =
+            key.eq_ignore_ascii_case("solution") && reading.count_from == 1 && text.contains('>');
+        if let Some(moves) = moves::in_text(bare(text)).filter(|_| !is_ours) {
+            level.solution = crate::plain::non_empty(&moves::notation(&moves, reading.count_from));
+            level.spans.solution = Some(source.span(bare(text)));
+            level.extra.retain(|extra| extra.key != key);
+        }
     }
 
     /// `is_one_of_several` if a heading must be this puzzle's title, and not the file's.
-    fn push(
-        &self,
-        is_one_of_several: bool,
-        source: &Source,
-        options: &ReadOptions,
-        pack: &mut Pack,
-    ) {
-        let Some(layout) = self.best_layout() else {
+    fn push(&self, is_one_of_several: bool, source: &Source, reading: &Reading, pack: &mut Pack) {
+        let Some(division) = self.best_division() else {
             return;
         };
 
@@ -268,16 +361,32 @@ impl<'a> Paragraph<'a> {
         level
             .extra
             .retain(|extra| !OWN_KEYS.contains(&&*extra.key.to_lowercase()));
-        match layout.heading {
+        match division.heading {
             Some(heading) if is_one_of_several && level.title.is_none() => {
                 level.title = Some(heading.to_owned());
                 level.spans.title = Some(source.span(heading));
             }
-            Some(heading) => pack.diagnostics.push(skipped_header(heading, source)),
+            Some(heading) => {
+                pack.diagnostics.push(skipped_header(heading, source));
+                let below = self
+                    .lines
+                    .get(1)
+                    .filter(|_| self.first.as_ptr() == heading.as_ptr() && self.keys.is_empty());
+                level.spans.level = below
+                    .map(|(first, _)| span_over(first, self.last, source))
+                    .or(level.spans.level);
+            }
             None => {}
         }
-        if let Err(error) = self.read_puzzle(layout, source, options, &mut level) {
-            level.reject(error);
+        self.read_moves(reading, source, &mut level);
+        let tubes = self.lines.get(division.skipped).zip(self.lines.last());
+        level.spans.puzzle = tubes.map(|((first, _), (last, _))| span_over(first, last, source));
+        match self
+            .listed(&division, source)
+            .and_then(|listed| reading.apply(&listed))
+        {
+            Ok(tubes) => level.puzzle = Some(Puzzle::new(tubes)),
+            Err(error) => level.reject(error),
         }
         pack.push(level);
     }
@@ -320,7 +429,7 @@ fn apply_counts(counts: &[u32], listed: &mut Listed) -> Result<(), Diagnostic> {
 
 /// The paragraphs that are each a puzzle. One with a single line goes with the next, as its heading
 /// or count. And if blank lines stand between the tubes of one puzzle, all of them are one.
-fn puzzles(source: &Source) -> Box<dyn Iterator<Item = Paragraph<'_>> + '_> {
+pub(super) fn puzzles(source: &Source) -> Box<dyn Iterator<Item = Paragraph<'_>> + '_> {
     let mut all = paragraphs(source);
     let mut joined = std::iter::from_fn(move || {
         let mut puzzle = all.next()?;
@@ -350,10 +459,33 @@ fn puzzles(source: &Source) -> Box<dyn Iterator<Item = Paragraph<'_>> + '_> {
     Box::new(joined)
 }
 
+/// The one reading of a file. Its extension, or a key that only we know, says that it is in our own
+/// format. Other tools list their tubes in the same way, and may mean something else by it.
+pub(super) fn infer(source: &Source, options: &ReadOptions) -> Reading {
+    let has_own_key = |puzzle: Paragraph| {
+        puzzle
+            .keys
+            .iter()
+            .any(|(key, _)| ["title", "par", "solution", "rule"].contains(key))
+    };
+    let is_own = !crate::layout::is_from_layout(options)
+        && (source.extension() == "tubes" || puzzles(source).take(MAX_WITNESSES).any(has_own_key));
+    let witnesses: Vec<Witness> = puzzles(source)
+        .take(MAX_WITNESSES)
+        .filter_map(|puzzle| puzzle.witness(source))
+        .collect();
+    Reading::infer(&witnesses, Given::of(options), !is_own)
+}
+
 pub(super) fn read(source: &Source, options: &ReadOptions, pack: &mut Pack) {
+    let reading = infer(source, options);
+    reading.describe(
+        reading.key_of_moves.is_some() && reading.count_from == 0,
+        &mut pack.layout,
+    );
     let is_one_of_several = puzzles(source).nth(1).is_some();
     for puzzle in puzzles(source) {
-        puzzle.push(is_one_of_several, source, options, pack);
+        puzzle.push(is_one_of_several, source, &reading, pack);
         if pack.cutoff().is_some() {
             break;
         }

@@ -5,8 +5,8 @@ mod grammar;
 use std::fmt::Write;
 
 use puzzlepipe_api::{
-    Edit, Field, FolderIndex, Format, FormatInfo, Level, Mend, Output, Pack, ReadOptions, Registry,
-    Source, Span,
+    Edit, EditError, Editor, Field, FolderIndex, Format, FormatInfo, Level, Mend, Output, Pack,
+    Puzzle, ReadOptions, Registry, Source,
 };
 use puzzlepipe_vexed::Notation;
 
@@ -122,6 +122,32 @@ fn write_title(level: &Level, out: &mut Output) -> String {
     title
 }
 
+struct LineEditor<'a> {
+    pack: &'a Pack,
+    separator: Separator,
+}
+
+impl Editor for LineEditor<'_> {
+    fn pack(&self) -> &Pack {
+        self.pack
+    }
+
+    /// A board loses its outer walls, unless its neighbour has some.
+    fn adapt(&self, level: &mut Level, like: &Level) -> Result<(), EditError> {
+        let is_cropped = frame::board(like).is_some_and(|board| board.cropped().0 == *board);
+        if let Some(board) = frame::board(level).filter(|_| is_cropped) {
+            level.puzzle = Some(Puzzle::new(board.cropped().0));
+        }
+        Ok(())
+    }
+
+    fn edit(&self, level: &Level, mend: &Mend) -> Result<Vec<Edit>, EditError> {
+        let mut edits = record::edits_of_fields(&self.pack.source, level, mend, self.separator)?;
+        edits.extend(frame::edit_of_board(level, mend, Notation::Android));
+        Ok(edits)
+    }
+}
+
 impl Format for Android {
     fn info(&self) -> &'static FormatInfo {
         &FormatInfo {
@@ -218,16 +244,10 @@ impl Format for Android {
         }
     }
 
-    fn edit(&self, source: &Source, level: &Level, mend: &Mend) -> Option<Vec<Edit>> {
-        let end = level.spans.level?.range().end;
-        let board = level.spans.puzzle?.range().start;
-        mend.edits(level, |_, par| {
-            let separator =
-                Separator::before(source.text(), board).unwrap_or_else(|| separator(source));
-            Some(Edit {
-                span: Span::new(end..end),
-                text: format!("{}{par}", separator.0),
-            })
+    fn editor<'a>(&self, pack: &'a Pack) -> Box<dyn Editor + 'a> {
+        Box::new(LineEditor {
+            pack,
+            separator: separator(&pack.source),
         })
     }
 

@@ -4,16 +4,17 @@ mod grammar;
 mod read;
 pub(super) mod rows;
 
+use puzzlepipe_api::text::{line_ending, line_start, lines};
 use puzzlepipe_api::{
-    Edit, Field, Format, FormatInfo, Level, Mend, Output, Pack, PluginOption, ReadOptions,
-    Registry, Source,
+    Edit, EditError, Editor, Field, Format, FormatInfo, Level, Mend, Output, Pack, PluginOption,
+    ReadOptions, Registry, Source,
 };
 use puzzlepipe_vexed::{Board, Notation};
 
 use self::grammar::Line;
 use super::{GAME, cells, frame};
 use crate::fit::Fit;
-use crate::keyed::{self, write_keys};
+use crate::keyed::{KeyLines, write_keys};
 use crate::plain::sniffed;
 use crate::rank::{claim, likeness};
 
@@ -44,6 +45,74 @@ fn write_level(level: &Level, board: &Board, out: &mut Output) {
     write_keys(level, |_| false, out);
     for row in rows {
         out.text.extend([&row, "\n"]);
+    }
+}
+
+struct GridEditor<'a>(&'a Pack);
+
+impl GridEditor<'_> {
+    /// The rows of a level, with their indent.
+    fn rows(&self, level: &Level) -> Option<Vec<&str>> {
+        let text = self.0.source.text();
+        let bytes = level.spans.puzzle?.range();
+        let row = |line| {
+            if let Line::Row(row) = grammar::line(line) {
+                Some(row)
+            } else {
+                None
+            }
+        };
+        Some(
+            lines(&text[line_start(text, bytes.start)..bytes.end])
+                .filter_map(row)
+                .collect(),
+        )
+    }
+
+    fn cells_like(
+        &self,
+        board: Option<&Board>,
+        like: &Level,
+    ) -> Result<Vec<Vec<String>>, EditError> {
+        let cells = || {
+            Some(cells::spelled_like(
+                board?,
+                &rows::cells(&self.rows(like)?),
+                frame::board(like)?,
+            ))
+        };
+        cells().ok_or_else(|| EditError::no_place("this board"))
+    }
+}
+
+impl Editor for GridEditor<'_> {
+    fn pack(&self) -> &Pack {
+        self.0
+    }
+
+    fn adapt(&self, level: &mut Level, like: &Level) -> Result<(), EditError> {
+        let options = self.0.read_options.over(&self.0.layout.options());
+        level.puzzle = Some(cells::read_back(
+            &self.cells_like(frame::board(level), like)?,
+            &options,
+        )?);
+        Ok(())
+    }
+
+    fn edit(&self, level: &Level, mend: &Mend) -> Result<Vec<Edit>, EditError> {
+        let text = self.0.source.text();
+        let mut edits = KeyLines::below(&self.0.source, level)?.edits(mend);
+        if let Some((puzzle, span)) = mend.puzzle.as_ref().zip(level.spans.puzzle) {
+            let bytes = span.range();
+            let rows = rows::joined_like(
+                &self.cells_like(puzzle.get(), level)?,
+                &self.rows(level).unwrap_or_default(),
+            );
+            let between =
+                line_ending(text).to_owned() + &text[line_start(text, bytes.start)..bytes.start];
+            edits.push(Edit::replace(bytes, rows.join(&between)));
+        }
+        Ok(edits)
     }
 }
 
@@ -82,7 +151,7 @@ impl Format for Grid {
             Fit::Valid | Fit::Near if !read::is_mostly_boards(&start) => likeness::BOARD_IN_NOTES,
             Fit::Valid => likeness::LATER_DRAWN_BOARD,
             Fit::Near => likeness::DRAWN_BOARD,
-            Fit::No => 0,
+            Fit::No | Fit::Faint => 0,
         }
     }
 
@@ -99,7 +168,7 @@ impl Format for Grid {
         }
     }
 
-    fn edit(&self, source: &Source, level: &Level, mend: &Mend) -> Option<Vec<Edit>> {
-        keyed::edit(source, level, mend)
+    fn editor<'a>(&self, pack: &'a Pack) -> Box<dyn Editor + 'a> {
+        Box::new(GridEditor(pack))
     }
 }

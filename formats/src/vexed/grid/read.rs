@@ -163,6 +163,17 @@ fn each_drawing<'a>(source: &'a Source, mut take: impl FnMut(Drawing<'a>) -> boo
 }
 
 pub(super) fn read(source: &Source, options: &ReadOptions, pack: &mut Pack) {
+    let mut boards = Vec::new();
+    each_drawing(source, |drawing| {
+        let owned = |row: Vec<&str>| row.into_iter().map(String::from).collect();
+        boards.push(rows::cells(&drawing.rows).into_iter().map(owned).collect());
+        boards.len() < cells::MAX_WITNESSES
+    });
+    let options = &cells::with_wall(
+        cells::wall_of_file(&boards, options),
+        options,
+        &mut pack.layout,
+    );
     each_drawing(source, |drawing| {
         drawing.push(source, options, pack);
         pack.cutoff().is_none()

@@ -85,6 +85,24 @@ fn close<'a>(rows: &[&'a str]) -> Vec<Vec<&'a str>> {
     cells
 }
 
+/// `cells` as rows of text, spaced as the cells of the row `like` are.
+pub(in crate::vexed) fn joined_like(cells: &[Vec<String>], like: &[&str]) -> Vec<String> {
+    let gap = |row: &&str, own: &Vec<&str>| {
+        let [first, second] =
+            [own.first()?, own.get(1)?].map(|cell| puzzlepipe_api::Span::of(cell, row).range());
+        row.get(first.end..second.start)
+            .filter(|gap| !gap.contains(['[', ']', '"']))
+            .map(String::from)
+    };
+    let gap = like
+        .iter()
+        .zip(&self::cells(like))
+        .rev()
+        .find_map(|(row, own)| gap(row, own))
+        .unwrap_or_default();
+    cells.iter().map(|row| row.join(&gap)).collect()
+}
+
 pub(in crate::vexed) fn cells<'a>(rows: &[&'a str]) -> Vec<Vec<&'a str>> {
     spaced(rows).unwrap_or_else(|| close(rows))
 }

@@ -4,17 +4,20 @@ mod grammar;
 
 use std::fmt::Write;
 
-use puzzlepipe_api::text::quoted;
+use puzzlepipe_api::text::{line_ending, quoted};
 use puzzlepipe_api::{
-    Edit, Encoding, Field, Format, FormatInfo, Level, Mend, Output, Pack, ReadOptions, Registry,
-    Source, Span, codes,
+    Edit, EditError, Editor, Encoding, Field, Format, FormatInfo, Level, Mend, Output, Pack,
+    ReadOptions, Registry, Slots, Source, codes,
 };
+use puzzlepipe_vexed::Notation;
 
 use self::grammar::Line;
 use super::devices::{self, palm::SectionCheck};
+use super::frame::{self, Framed};
 use super::sections::{self, Section};
 use super::{GAME, pdb};
-use crate::plain::{MAX_HEADINGS, SNIFFED_LINES, content_lines, line_ending, skipped_header};
+use crate::keyed::KeyLines;
+use crate::plain::{MAX_HEADINGS, SNIFFED_LINES, content_lines, key_of, skipped_header};
 use crate::rank::claim;
 
 /// The `palm` format.
@@ -100,6 +103,85 @@ fn check_file(source: &Source, out: &mut Output) {
     });
 }
 
+struct SectionEditor<'a> {
+    pack: &'a Pack,
+    slots: Option<Slots<'a>>,
+}
+
+impl SectionEditor<'_> {
+    /// The edit for a comment such as `; 12` above a level, which counts from 0.
+    fn renumbering(&self, level: &Level) -> Option<Edit> {
+        let source = &self.pack.source;
+        let above = self
+            .slots
+            .as_ref()?
+            .all()
+            .get(level.index as usize - 1)?
+            .above
+            .clone();
+        let digits = source.text()[above].trim().strip_prefix(';')?.trim_start();
+        digits.parse::<u32>().ok()?;
+        Some(Edit::replace(
+            source.span(digits).range(),
+            (level.index - 1).to_string(),
+        ))
+    }
+}
+
+impl Editor for SectionEditor<'_> {
+    fn pack(&self) -> &Pack {
+        self.pack
+    }
+
+    fn adapt(&self, level: &mut Level, _: &Level) -> Result<(), EditError> {
+        Framed::adapt(frame::centred(level), level)
+    }
+
+    fn edit(&self, level: &Level, mend: &Mend) -> Result<Vec<Edit>, EditError> {
+        let board = level
+            .spans
+            .puzzle
+            .ok_or_else(|| EditError::no_place("this level"))?;
+        let keys = KeyLines {
+            source: &self.pack.source,
+            level,
+            assignment: "=",
+            below: board.range().end,
+        };
+        let mut edits = keys.edits(mend);
+        edits.extend(frame::edit_of_board(level, mend, Notation::Palm));
+        edits.extend(self.renumbering(level).filter(|_| mend.has_moved));
+        Ok(edits)
+    }
+
+    fn edit_pack(&self, field: Field, text: &str) -> Result<Vec<Edit>, EditError> {
+        let source = &self.pack.source;
+        let mut general = Level::default();
+        each_part(source, |part| {
+            if let Part::Section(section) = part
+                && section.name.eq_ignore_ascii_case("general")
+            {
+                general.spans.level = section.span;
+            }
+            general.spans.level.is_none()
+        });
+        let ending = line_ending(source.text());
+        Ok(vec![match general.spans.level {
+            Some(span) => KeyLines {
+                source,
+                level: &general,
+                assignment: "=",
+                below: span.range().end,
+            }
+            .set(key_of(field), text),
+            None => Edit::insert(
+                0,
+                format!("[General]{ending}{}={text}{ending}{ending}", key_of(field)),
+            ),
+        }])
+    }
+}
+
 impl Format for Palm {
     fn info(&self) -> &'static FormatInfo {
         &FormatInfo {
@@ -167,28 +249,10 @@ impl Format for Palm {
         devices::as_warnings(out, |out| devices::palm::check_written(pack, out));
     }
 
-    fn edit(&self, source: &Source, level: &Level, mend: &Mend) -> Option<Vec<Edit>> {
-        let text = source.text();
-        let board = level.spans.puzzle?.range();
-        let line_start = text[..board.start]
-            .rfind(['\r', '\n'])
-            .map_or(0, |at| at + 1);
-        let line_end = text[board.end..]
-            .find(['\r', '\n'])
-            .map_or(text.len(), |at| board.end + at);
-        let line = &text[line_start..line_end];
-        let indent = &line[..line.len() - line.trim_start().len()];
-        let ending = line_ending(text);
-        mend.edits(level, |field, value| {
-            let key = if field == Field::Par {
-                "par"
-            } else {
-                "solution"
-            };
-            Some(Edit {
-                span: Span::new(line_end..line_end),
-                text: format!("{ending}{indent}{key}={value}"),
-            })
+    fn editor<'a>(&self, pack: &'a Pack) -> Box<dyn Editor + 'a> {
+        Box::new(SectionEditor {
+            pack,
+            slots: Slots::of(pack),
         })
     }
 

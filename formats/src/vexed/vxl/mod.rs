@@ -6,17 +6,19 @@ mod grammar;
 use std::fmt::Write;
 
 use puzzlepipe_api::{
-    Edit, Field, Format, FormatInfo, Level, Mend, OptionValues, Output, Pack, PluginOption,
-    ReadOptions, Registry, Scope, Source, Span, Traits, codes,
+    Edit, EditError, Editor, Field, Format, FormatInfo, Level, Mend, OptionValues, Output, Pack,
+    PluginOption, ReadOptions, Registry, Scope, Source, Traits, codes,
 };
 use puzzlepipe_vexed::Notation;
 
 use self::grammar::{Grammar, Line, Row};
 use super::GAME;
 use super::devices::{self, flipper};
+use super::frame::{self, Framed};
 use super::values::{miscounted, read_board, read_solution, read_title};
+use crate::grammar::{key_value, parse};
 use crate::plain::{
-    SNIFFED_LINES, content_lines, duplicate_key, named_metadata, non_empty, set_metadata,
+    SNIFFED_LINES, content_lines, duplicate_key, key_of, named_metadata, non_empty, set_metadata,
     skipped_header, whole_number,
 };
 use crate::rank::claim;
@@ -109,6 +111,59 @@ fn write_level(number: usize, level: &Level, out: &mut Output) {
         None => {}
     }
     out.text.push('\n');
+}
+
+struct LineEditor<'a> {
+    pack: &'a Pack,
+    separator: Separator,
+}
+
+impl Editor for LineEditor<'_> {
+    fn pack(&self) -> &Pack {
+        self.pack
+    }
+
+    fn adapt(&self, level: &mut Level, _: &Level) -> Result<(), EditError> {
+        Framed::adapt(flipper::framed(level), level)
+    }
+
+    fn edit(&self, level: &Level, mend: &Mend) -> Result<Vec<Edit>, EditError> {
+        let source = &self.pack.source;
+        let mut edits = record::edits_of_fields(source, level, mend, self.separator)?;
+        edits.extend(frame::edit_of_board(level, mend, Notation::Palm));
+        let line = level
+            .spans
+            .level
+            .filter(|_| mend.has_moved)
+            .map(|line| &source.text()[line.range()]);
+        let number = line.and_then(|line| self.separator.field_at(0, line));
+        edits.extend(number.map(|number| {
+            Edit::replace(
+                source.span(number.raw).range(),
+                (level.index - 1).to_string(),
+            )
+        }));
+        Ok(edits)
+    }
+
+    fn edit_pack(&self, field: Field, text: &str) -> Result<Vec<Edit>, EditError> {
+        let source = &self.pack.source;
+        let key = key_of(field);
+        let value = |line: &'_ str| {
+            let (own, value) = parse(key_value, line.strip_prefix('#')?.trim_start_matches('#'))?;
+            own.eq_ignore_ascii_case(key).then(|| source.span(value))
+        };
+        Ok(vec![match content_lines(source).find_map(value) {
+            Some(old) => Edit::replace(old.range(), text),
+            None => Edit::insert(
+                0,
+                format!(
+                    "# {key}: {text}{}",
+                    puzzlepipe_api::text::line_ending(source.text())
+                ),
+            ),
+        }])
+    }
 }
 
 impl Format for Vxl {
@@ -207,16 +262,10 @@ impl Format for Vxl {
         });
     }
 
-    fn edit(&self, source: &Source, level: &Level, mend: &Mend) -> Option<Vec<Edit>> {
-        let end = level.spans.level?.range().end;
-        let board = level.spans.puzzle?.range().start;
-        mend.edits(level, |_, solution| {
-            let separator =
-                Separator::before(source.text(), board).unwrap_or_else(|| separator(source));
-            Some(Edit {
-                span: Span::new(end..end),
-                text: format!("{}{solution}", separator.0),
-            })
+    fn editor<'a>(&self, pack: &'a Pack) -> Box<dyn Editor + 'a> {
+        Box::new(LineEditor {
+            pack,
+            separator: separator(&pack.source),
         })
     }
 

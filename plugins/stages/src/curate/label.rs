@@ -5,7 +5,9 @@ use puzzlepipe_api::{Context, Level, Need, OptionError, Product, Run, RunError, 
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{in_order, not_in_shards};
+use super::{not_in_shards, rank_in_order, seen_levels};
+use crate::assignments::{self, Assignment};
+use puzzlepipe_jinja::Seen;
 
 const PLACEHOLDERS: [&str; 6] = ["number", "overall", "title", "name", "length", "difficulty"];
 
@@ -18,6 +20,9 @@ pub struct Label {
     title: Option<String>,
     /// Leave the titles that levels have already.
     keep_titles: bool,
+    /// Other keys of each level, each with an expression, such as `maxMoves = "2 * length"`.
+    #[schemars(with = "std::collections::BTreeMap<String, String>")]
+    keys: serde_json::Map<String, serde_json::Value>,
     /// The name of each pack.
     name: Option<String>,
     /// Its author.
@@ -80,10 +85,50 @@ fn value(placeholder: &str, level: &Level, place: &Place) -> Option<String> {
     }
 }
 
+impl Label {
+    fn assignments(&self) -> Result<Vec<Assignment>, OptionError> {
+        // A number or `true` is an expression too.
+        let text =
+            |value: &serde_json::Value| value.as_str().map_or(value.to_string(), String::from);
+        self.keys
+            .iter()
+            .map(|(key, value)| Assignment::new("keys", key, &text(value)))
+            .collect()
+    }
+
+    fn set_keys(&self, run: &mut Run, context: Context) -> Result<(), RunError> {
+        let assignments = self.assignments()?;
+        let is_wanted =
+            |level: &Level| !assignments.is_empty() && !level.damaged && !level.elsewhere;
+        let seen: Vec<Seen> = run
+            .packs
+            .iter()
+            .flat_map(seen_levels)
+            .filter(|seen| is_wanted(seen.level))
+            .collect();
+        let mut values =
+            assignments::evaluate(&assignments, &seen, &run.memory, context)?.into_iter();
+        for pack in &mut run.packs {
+            let mut levels = std::mem::take(&mut pack.levels);
+            for (level, values) in levels
+                .iter_mut()
+                .filter(|level| is_wanted(level))
+                .zip(&mut values)
+            {
+                for error in assignments::apply(&assignments, values, pack, level) {
+                    level.report(error);
+                }
+            }
+            pack.levels = levels;
+        }
+        Ok(())
+    }
+}
+
 impl Stage for Label {
     const INFO: &'static StageInfo = &StageInfo::new(
         "label",
-        "Set titles from a pattern, and the pack's name, author and description",
+        "Set titles from a pattern, keys from expressions, and the pack's name, author and description",
     );
 
     fn needs(&self, context: Context) -> Vec<Need> {
@@ -92,7 +137,16 @@ impl Stage for Label {
                 .as_ref()
                 .is_some_and(|title| title.contains(placeholder))
         };
-        let mut needs = Vec::new();
+        let assignments = self.assignments().unwrap_or_default();
+        let expressions = || assignments.iter().map(|assignment| &assignment.expression);
+        let mut needs = Vec::from_iter(assignments::needs_of("keys", expressions()));
+        if expressions().any(|expression| expression.uses(&["number", "overall"])) {
+            needs.extend(not_in_shards(
+                "keys",
+                &[Product::Outcomes, Product::Selection],
+                context,
+            ));
+        }
         if has("{difficulty") {
             needs.push(Need::After {
                 key: "title",
@@ -110,16 +164,16 @@ impl Stage for Label {
     }
 
     fn check(&self, _: Context) -> Result<(), OptionError> {
+        self.assignments()?;
         let filled = fill(self.title.as_deref().unwrap_or_default(), |_| String::new());
         filled
             .map(drop)
             .map_err(|error| OptionError::new("title", error.to_string()))
     }
 
-    fn run(&self, run: &mut Run, _: Context) -> Result<(), RunError> {
-        for (level, rank) in in_order(&mut run.packs).into_iter().zip(0..) {
-            level.rank = rank;
-        }
+    fn run(&self, run: &mut Run, context: Context) -> Result<(), RunError> {
+        rank_in_order(&mut run.packs);
+        self.set_keys(run, context)?;
         for pack in &mut run.packs {
             let metadata = &mut pack.metadata;
             metadata.name = self.name.clone().or(metadata.name.take());

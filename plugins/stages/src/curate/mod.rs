@@ -8,6 +8,8 @@ mod take;
 
 use puzzlepipe_api::{Context, Level, Need, Pack, Product, Status};
 
+use puzzlepipe_jinja::Seen;
+
 pub use self::label::Label;
 pub use self::pick::Pick;
 pub use self::select::Select;
@@ -28,6 +30,22 @@ fn not_in_shards(
         key,
         products,
         reason,
+    })
+}
+
+/// Gives each level its place among all, from 0.
+fn rank_in_order(packs: &mut [Pack]) {
+    for (level, rank) in in_order(packs).into_iter().zip(0..) {
+        level.rank = rank;
+    }
+}
+
+/// The levels of a pack for an expression, once they have been ranked.
+fn seen_levels(pack: &Pack) -> impl Iterator<Item = Seen<'_>> {
+    pack.levels.iter().zip(1..).map(|(level, number)| Seen {
+        level,
+        number,
+        overall: level.rank + 1,
     })
 }
 

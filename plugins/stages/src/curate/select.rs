@@ -4,14 +4,17 @@ use std::num::NonZeroUsize;
 use std::ops::RangeInclusive;
 
 use globset::{GlobBuilder, GlobSet};
+use puzzlepipe_api::text::{PathText, count, list};
 use puzzlepipe_api::{
     Context, Level, Need, OptionError, Pack, Product, Run, RunError, Stage, StageInfo, Status,
 };
-use rustc_hash::FxHashSet;
+use puzzlepipe_jinja::{Expression, is_true};
+use rustc_hash::FxHashMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{in_order, not_in_shards, status, take};
+use super::{in_order, not_in_shards, rank_in_order, seen_levels, status, take};
+use crate::assignments::needs_of;
 use crate::numbers::{NotNumbers, Numbers};
 use crate::options::{OneOrMany, one_or_many};
 
@@ -63,6 +66,9 @@ pub struct Select {
     max_difficulty: Option<f64>,
     /// Whether it is proved to have just one shortest solution.
     unique_solution: bool,
+    /// An expression that must hold, such as `length <= extra.maxMoves`.
+    #[serde(rename = "where")]
+    condition: Option<String>,
     /// Keep the levels that fail the conditions above instead.
     invert: bool,
     /// Of levels that are alike up to mirroring and recolouring, in all packs, keep the first.
@@ -82,6 +88,7 @@ struct Filters {
     packs: GlobSet,
     numbers: Vec<RangeInclusive<u32>>,
     titles: GlobSet,
+    condition: Option<Expression>,
 }
 
 fn globs(key: &'static str, patterns: &[String]) -> Result<GlobSet, OptionError> {
@@ -113,6 +120,12 @@ impl Select {
             packs: globs("packs", &self.packs)?,
             numbers: numbers.map_err(|error| OptionError::new("numbers", error.to_string()))?,
             titles: globs("titles", &self.titles)?,
+            condition: self
+                .condition
+                .as_deref()
+                .map(str::parse)
+                .transpose()
+                .map_err(OptionError::at("where"))?,
         })
     }
 
@@ -198,6 +211,49 @@ impl Select {
     }
 }
 
+/// Keeps the first of the levels that are alike, and says which it has dropped.
+fn keep_unique(packs: &mut [&mut Pack]) -> Option<String> {
+    let has_several = packs.len() > 1;
+    let paths: Vec<String> = packs
+        .iter()
+        .map(|pack| pack.source.path().shown())
+        .collect();
+    let name = |(pack, index): (usize, u32)| {
+        if has_several {
+            format!("{index} of {}", paths[pack])
+        } else {
+            index.to_string()
+        }
+    };
+    let mut firsts = FxHashMap::default();
+    let mut dropped = Vec::new();
+    for (at, pack) in packs.iter_mut().enumerate() {
+        pack.levels.retain(|level| {
+            let Some(puzzle) = level.puzzle.as_ref().filter(|_| is_readable(level)) else {
+                return true;
+            };
+            let own = (at, level.index);
+            let first = *firsts
+                .entry(puzzle.canonical().fingerprint())
+                .or_insert(own);
+            dropped.extend((first != own).then_some((own, first)));
+            first == own
+        });
+    }
+    let pairs = list(
+        dropped
+            .iter()
+            .map(|&(own, first)| format!("{} (like {})", name(own), name(first))),
+        50,
+    );
+    (!dropped.is_empty()).then(|| {
+        format!(
+            "note: `select` dropped {} as alike: {pairs}",
+            count(dropped.len(), "level")
+        )
+    })
+}
+
 fn first_given<const N: usize>(keys: [(&'static str, bool); N]) -> Option<&'static str> {
     keys.into_iter()
         .find_map(|(key, is_given)| is_given.then_some(key))
@@ -206,13 +262,14 @@ fn first_given<const N: usize>(keys: [(&'static str, bool); N]) -> Option<&'stat
 impl Stage for Select {
     const INFO: &'static StageInfo = &StageInfo::new(
         "select",
-        "Keep levels by number, title, outcome, length or difficulty, or a number of them",
+        "Keep levels by number, title, outcome, length, difficulty or any expression, or a number of them",
     );
 
     const PROVIDES: &'static [Product] = &[Product::Selection];
 
     fn needs(&self, context: Context) -> Vec<Need> {
-        let mut needs = Vec::new();
+        let condition = self.filters().ok().and_then(|filters| filters.condition);
+        let mut needs = Vec::from_iter(needs_of("where", condition.iter()));
         if !self.outcomes.is_empty() {
             needs.push(Need::After {
                 key: "outcomes",
@@ -228,8 +285,10 @@ impl Stage for Select {
         if let Some(key) = self.key_for_comparing() {
             // Which levels come first depends on what was left out, here or by an earlier stage.
             let has_length = self.min_length.is_some() || self.max_length.is_some();
-            let reads_results =
-                has_length || !self.outcomes.is_empty() || self.key_for_analysis().is_some();
+            let reads_results = condition.is_some_and(|condition| condition.uses_results())
+                || has_length
+                || !self.outcomes.is_empty()
+                || self.key_for_analysis().is_some();
             let products: &[_] = if reads_results {
                 &[Product::Outcomes]
             } else {
@@ -244,8 +303,9 @@ impl Stage for Select {
         self.filters().map(drop)
     }
 
-    fn run(&self, run: &mut Run, _: Context) -> Result<(), RunError> {
+    fn run(&self, run: &mut Run, context: Context) -> Result<(), RunError> {
         let filters = self.filters()?;
+        rank_in_order(&mut run.packs);
         let is_named =
             |pack: &&mut Pack| filters.packs.is_empty() || filters.packs.is_match(&*pack.name());
         let mut packs: Vec<&mut Pack> = run.packs.iter_mut().filter(is_named).collect();
@@ -256,18 +316,35 @@ impl Stage for Select {
             ));
         }
         let numbers = &filters.numbers;
-        let mut seen = FxHashSet::default();
-        let mut keep = |level: &Level| {
-            let by_number =
-                numbers.is_empty() || numbers.iter().any(|range| range.contains(&level.index));
-            let Some(puzzle) = level.puzzle.as_ref().filter(|_| is_readable(level)) else {
-                return numbers.is_empty() || by_number != self.invert;
-            };
-            let meets = by_number && self.meets(level, &filters);
-            meets != self.invert && (!self.unique || seen.insert(puzzle.canonical().fingerprint()))
-        };
+        let seen = packs.iter().flat_map(|pack| seen_levels(pack));
+        let values = filters
+            .condition
+            .as_ref()
+            .map(|condition| condition.evaluate(seen, &run.memory, context.host))
+            .transpose()?;
+        let mut values = values.into_iter().flatten();
         for pack in &mut packs {
-            pack.levels.retain(&mut keep);
+            pack.levels.retain_mut(|level| {
+                let value = values.next();
+                let by_number =
+                    numbers.is_empty() || numbers.iter().any(|range| range.contains(&level.index));
+                if !is_readable(level) {
+                    return numbers.is_empty() || by_number != self.invert;
+                }
+                let meets = by_number && self.meets(level, &filters);
+                match value {
+                    // It stays, so that its error is reported.
+                    Some(Err(error)) if meets && !level.elsewhere => {
+                        level.report(error);
+                        true
+                    }
+                    Some(Ok(value)) => (meets && is_true(&value)) != self.invert,
+                    _ => meets != self.invert,
+                }
+            });
+        }
+        if self.unique {
+            run.remarks.extend(keep_unique(&mut packs));
         }
         let asked = [self.sample, self.rise, self.limit]
             .into_iter()

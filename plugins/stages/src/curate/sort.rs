@@ -1,87 +1,153 @@
 //! The `sort` stage.
 
-use puzzlepipe_api::{Context, Level, Need, Product, Run, RunError, Stage, StageInfo};
+use std::cmp::Ordering;
+
+use puzzlepipe_api::{Context, Level, Need, OptionError, Product, Run, RunError, Stage, StageInfo};
+use puzzlepipe_jinja::Expression;
 use schemars::JsonSchema;
 use serde::Deserialize;
+use serde_json::Value;
 
-use super::{not_in_shards, status};
-
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-enum SortKey {
-    Number,
-    Title,
-    Outcome,
-    Length,
-    Difficulty,
-}
+use super::{not_in_shards, rank_in_order, seen_levels, status};
+use crate::assignments::needs_of;
+use crate::options::{OneOrMany, one_or_many};
 
 /// Orders the levels of each pack, and of all packs for an `emit` that joins them. Ties keep their
 /// order.
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Sort {
-    /// What to order by. Levels that lack it come last.
-    by: SortKey,
+    /// What to order by: one expression or several, such as `length` or `["extra.world", "-difficulty"]`.
+    /// Levels that lack a value come last.
+    #[serde(deserialize_with = "one_or_many")]
+    #[schemars(with = "OneOrMany<String>")]
+    by: Vec<String>,
     /// Largest first.
     #[serde(default)]
     reverse: bool,
 }
 
+/// The value of a name that stands alone. `number` is then that in the file, and outcomes have an order
+/// of their own.
+fn value_of_name(name: &str) -> Option<fn(&Level) -> Value> {
+    Some(match name {
+        "number" => |level| level.index.into(),
+        "title" => |level| level.title.as_deref().into(),
+        "outcome" => |level| status(level).map(|status| status as u32).into(),
+        "length" => |level| level.length().into(),
+        "difficulty" => |level| level.difficulty().into(),
+        _ => return None,
+    })
+}
+
+/// Numbers come before texts, whose letter case does not count.
+fn compare(one: &Value, other: &Value) -> Ordering {
+    let number = |value: &Value| {
+        value
+            .as_f64()
+            .or(value.as_bool().map(|is_on| f64::from(u8::from(is_on))))
+    };
+    let text = |value: &Value| {
+        value
+            .as_str()
+            .map_or_else(|| value.to_string(), str::to_lowercase)
+    };
+    match (number(one), number(other)) {
+        (Some(one), Some(other)) => one.total_cmp(&other),
+        (None, None) => text(one).cmp(&text(other)),
+        (one, other) => one.is_none().cmp(&other.is_none()),
+    }
+}
+
+impl Sort {
+    fn expressions(&self) -> Result<Vec<Expression>, OptionError> {
+        self.by
+            .iter()
+            .map(|text| text.parse().map_err(OptionError::at("by")))
+            .collect()
+    }
+
+    /// The values of one key for all levels, pack after pack.
+    fn column(
+        text: &str,
+        expression: &Expression,
+        run: &Run,
+        context: Context,
+    ) -> Result<Vec<Value>, RunError> {
+        let seen = run.packs.iter().flat_map(seen_levels);
+        if let Some(value) = value_of_name(text) {
+            return Ok(seen.map(|seen| value(seen.level)).collect());
+        }
+        let values = expression.evaluate(seen, &run.memory, context.host)?;
+        match &values[..] {
+            [Err(error), ..] if values.iter().all(Result::is_err) => Err(RunError::Usage(format!(
+                "`sort` can't order any level, since {}",
+                error.message
+            ))),
+            _ => Ok(values.into_iter().map(Result::unwrap_or_default).collect()),
+        }
+    }
+}
+
 impl Stage for Sort {
     const INFO: &'static StageInfo = &StageInfo::new(
         "sort",
-        "Order levels by number, title, outcome, length or difficulty",
+        "Order levels by number, title, outcome, length, difficulty or any expression",
     );
 
     fn needs(&self, context: Context) -> Vec<Need> {
-        let mut needs = Vec::new();
-        if self.by == SortKey::Outcome {
+        let expressions = self.expressions().unwrap_or_default();
+        let mut needs = Vec::from_iter(needs_of("by", expressions.iter()));
+        if expressions
+            .iter()
+            .any(|expression| expression.uses(&["outcome"]))
+        {
             needs.push(Need::After {
                 key: "by",
                 product: Product::Outcomes,
             });
         }
-        if self.by == SortKey::Difficulty {
-            needs.push(Need::After {
-                key: "by",
-                product: Product::Analyses,
-            });
-        }
-        if matches!(
-            self.by,
-            SortKey::Outcome | SortKey::Length | SortKey::Difficulty
-        ) {
+        if expressions.iter().any(Expression::uses_results) {
             needs.extend(not_in_shards("by", &[Product::Outcomes], context));
         }
         needs
     }
 
-    fn run(&self, run: &mut Run, _: Context) -> Result<(), RunError> {
-        let key = |level: &Level| match self.by {
-            SortKey::Number => Some((level.index, None)),
-            SortKey::Title => level
-                .title
-                .as_ref()
-                .map(|title| (0, Some(title.to_lowercase()))),
-            SortKey::Outcome => status(level).map(|status| (status as u32, None)),
-            SortKey::Length => level.length().map(|length| (length, None)),
-            // It has one decimal.
-            SortKey::Difficulty => level
-                .difficulty()
-                .map(|rated| ((10.0 * rated).round() as u32, None)),
+    fn check(&self, _: Context) -> Result<(), OptionError> {
+        self.expressions().map(drop)
+    }
+
+    fn run(&self, run: &mut Run, context: Context) -> Result<(), RunError> {
+        rank_in_order(&mut run.packs);
+        let column = |(text, expression): (&String, Expression)| {
+            Self::column(text, &expression, run, context)
         };
+        let columns: Vec<Vec<Value>> = self
+            .by
+            .iter()
+            .zip(self.expressions()?)
+            .map(column)
+            .collect::<Result<_, _>>()?;
         let mut levels: Vec<_> = run
             .packs
             .iter_mut()
             .flat_map(|pack| &mut pack.levels)
-            .map(|level| (key(level), level))
+            .enumerate()
             .collect();
-        levels.sort_by(|(a, first), (b, second)| {
-            let order = if self.reverse { b.cmp(a) } else { a.cmp(b) };
-            a.is_none()
-                .cmp(&b.is_none())
-                .then(order)
+        levels.sort_by(|(one, first), (other, second)| {
+            let by_column = |column: &Vec<Value>| {
+                let (one, other) = (&column[*one], &column[*other]);
+                let order = if self.reverse {
+                    compare(other, one)
+                } else {
+                    compare(one, other)
+                };
+                one.is_null().cmp(&other.is_null()).then(order)
+            };
+            columns
+                .iter()
+                .map(by_column)
+                .fold(Ordering::Equal, Ordering::then)
                 .then(first.rank.cmp(&second.rank))
         });
         for ((_, level), rank) in levels.into_iter().zip(0..) {

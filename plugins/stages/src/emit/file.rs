@@ -10,6 +10,7 @@ use puzzlepipe_api::{
     WriteOptions, codes,
 };
 
+use super::into_text;
 use super::options::Emit;
 use super::targets::{Place, Target};
 use super::view::{self, Solutions};
@@ -33,6 +34,8 @@ pub(super) struct Draft<'a> {
 struct Written {
     out: Output,
     index_line: Option<String>,
+    /// The file whose text it has kept.
+    written_into: Option<Arc<Source>>,
 }
 
 impl<'a> Draft<'a> {
@@ -76,7 +79,7 @@ impl<'a> Draft<'a> {
         if members.iter().all(|pack| pack.origin == first.origin) {
             view.origin = first.origin.clone();
         }
-        view.metadata = if members.len() > 1 {
+        view.metadata = if members.len() > 1 && self.target.mould.is_none() {
             view::shared_metadata(&members, out)
         } else {
             first.metadata.clone()
@@ -117,7 +120,22 @@ impl<'a> Draft<'a> {
         out.memory = self.memory.clone();
         out.cancel = self.context.host.cancel().clone();
         let view = self.view(packs, &mut out);
+        let written_into = self.target.mould.as_ref().and_then(|mould| {
+            let first = &packs[self.target.packs[0]];
+            let home = |(place, _): (Place, u32)| {
+                let index = packs[place.pack].levels[place.level].index;
+                (place.pack == self.target.packs[0] && index <= first.levels_read())
+                    .then(|| index as usize - 1)
+            };
+            let levels = into_text::Levels {
+                view: &view,
+                first,
+                homes: self.kept().map(home).collect(),
+            };
+            into_text::write(levels, mould, self.emit, self.context.registry, &mut out)
+        });
         match format.hosted() {
+            _ if written_into.is_some() => {}
             Some(hosted) => hosted.write_on(&view, self.context.host, &mut out)?,
             None => format.write(&view, &mut out),
         }
@@ -133,14 +151,20 @@ impl<'a> Draft<'a> {
         let stays_listed = format.index().is_some()
             && packs[self.target.packs[0]].listed_at.is_some()
             && view.source.path() == self.target.path;
-        view::report_dropped(
-            &view,
-            format,
-            index_line.is_some() || stays_listed,
-            &stem,
-            &mut out,
-        );
-        Ok(Written { out, index_line })
+        if written_into.is_none() {
+            view::report_dropped(
+                &view,
+                format,
+                index_line.is_some() || stays_listed,
+                &stem,
+                &mut out,
+            );
+        }
+        Ok(Written {
+            out,
+            index_line,
+            written_into,
+        })
     }
 
     /// Whether the levels that are left may be written without the others.
@@ -267,13 +291,25 @@ impl<'a> Draft<'a> {
         }
         if has_refusals {
             written = self.write(packs)?;
+            // An editor stops at the first level that does not fit, so there may be more.
+            if written
+                .out
+                .diagnostics
+                .iter()
+                .any(|(_, found)| found.is(&codes::UNWRITABLE))
+                && written.written_into.is_some()
+            {
+                return self.finish(packs);
+            }
         }
         let Some(bytes) = written.out.bytes() else {
             self.not_written(": its encoding lacks a character", packs);
             return Ok(None);
         };
 
-        self.check_read_back(&bytes, packs);
+        if written.written_into.is_none() {
+            self.check_read_back(&bytes, packs);
+        }
         let first_loss = remarks
             .iter()
             .find(|(_, remark)| remark.is(&codes::DATA_DROPPED));
@@ -304,6 +340,7 @@ impl<'a> Draft<'a> {
             dropped,
             exact_line_endings: self.emit.line_ending.is_some(),
             edited: None,
+            written_into: written.written_into,
             is_index: false,
             index_line: written.index_line.map(|text| IndexLine {
                 place: packs[self.target.packs[0]].listed_at,

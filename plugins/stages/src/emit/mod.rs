@@ -2,6 +2,7 @@
 //! run.
 
 mod file;
+mod into_text;
 mod options;
 mod pattern;
 mod targets;
@@ -59,6 +60,18 @@ impl Stage for Emit {
                     format!("the format `{}` can only be read", format.info().name),
                 ));
             }
+        }
+        if let Some(path) = &self.like {
+            if self.format.is_some() {
+                return Err(OptionError::new(
+                    "like",
+                    "the file under `like` gives the format, so name no other",
+                ));
+            }
+            context
+                .host
+                .check_access(Access::Read(&context.settings.base.join(path)))
+                .map_err(OptionError::at("like"))?;
         }
         if let Some(name) = &self.game {
             context

@@ -13,8 +13,10 @@ use super::view::Solutions;
 #[serde(rename_all = "kebab-case")]
 #[schemars(deny_unknown_fields)]
 pub struct Emit {
-    /// The format; by default that of each input.
+    /// The format. Without it, each pack is written into the text that it came from.
     pub format: Option<String>,
+    /// Write in the shape of this file, with its colours.
+    pub like: Option<std::path::PathBuf>,
     /// The path, with `{stem}`, `{name}`, `{pack}`, `{dir}`, `{ext}`, `{part}`, `{level}` or
     /// `{title}`; `-` is standard output.
     pub output: String,
@@ -23,10 +25,9 @@ pub struct Emit {
     /// Which solutions and pars are written: `stored`, `found` or `missing`.
     #[serde(default)]
     pub solutions: Solutions,
-    /// The encoding of text; `utf-8` by default.
-    #[serde(default)]
-    pub encoding: Encoding,
-    /// The end of each line; `lf` by default. Only if it is set does `run --check` tell LF from
+    /// The encoding of text; by default `utf-8`, or that of the file whose text is kept.
+    pub encoding: Option<Encoding>,
+    /// The end of each line; by default `lf`, or that of the file whose text is kept. Only if it is set does `run --check` tell LF from
     /// CRLF.
     pub line_ending: Option<LineEnding>,
     /// Write a pack even if it has errors, such as an unsolvable level.
@@ -60,7 +61,7 @@ impl Emit {
     /// How its files are written in this run.
     pub fn write_options(&self, context: Context) -> WriteOptions {
         let mut options = WriteOptions::new(context.settings.options.over(&self.options));
-        options.encoding = self.encoding;
+        options.encoding = self.encoding.unwrap_or_default();
         options.line_ending = self.line_ending.unwrap_or_default();
         options.substitute = self.substitute;
         options

@@ -151,13 +151,18 @@ impl<'a> Pattern<'a> {
         }
     }
 
+    /// `mould` is the file whose text is kept, and so its extension too.
     pub fn path(
         &self,
         pack: &Pack,
         level: Option<&Level>,
         number: usize,
         format: &dyn Format,
+        mould: Option<&std::sync::Arc<puzzlepipe_api::Source>>,
     ) -> PathBuf {
+        let is_unusual =
+            |own: &String| !own.is_empty() && !format.info().extensions.contains(&&**own);
+        let own_extension = mould.map(|mould| mould.extension()).filter(is_unusual);
         let fill = |part: &Part| match *part {
             Part::Text(text) => text.to_owned(),
             Part::Placeholder("dir") => pack
@@ -167,7 +172,9 @@ impl<'a> Pattern<'a> {
                 .unwrap_or(".")
                 .to_owned(),
             Part::Placeholder(name) => file_name(&match (name, format.index()) {
-                ("ext", _) => extension(format).to_owned(),
+                ("ext", _) => own_extension
+                    .clone()
+                    .unwrap_or(extension(format).to_owned()),
                 ("part", _) => number.to_string(),
                 ("level", _) => level.map_or(0, |level| level.index).to_string(),
                 ("title", _) => level

@@ -1,18 +1,62 @@
 //! Which levels go into which file.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use puzzlepipe_api::text::{PathText, list};
-use puzzlepipe_api::{Context, Format, Pack, Registry, RunError};
+use puzzlepipe_api::text::{PathText, list, printable};
+use puzzlepipe_api::{Access, Context, Format, Pack, ReadOptions, Registry, RunError, Severity};
 
 use super::options::Emit;
 use super::pattern::Pattern;
+use crate::Reader;
 
 /// Where a level is in the run.
 #[derive(Clone, Copy)]
 pub(super) struct Place {
     pub pack: usize,
     pub level: usize,
+}
+
+/// The file that gives an output its shape.
+#[derive(Clone)]
+pub(super) enum Mould {
+    /// That of its first pack.
+    Own,
+    Like(Arc<Pack>),
+}
+
+impl Mould {
+    pub fn source<'a>(&'a self, own: &'a Pack) -> &'a Arc<puzzlepipe_api::Source> {
+        match self {
+            Self::Own => &own.source,
+            Self::Like(like) => &like.source,
+        }
+    }
+}
+
+/// The pack that `like` names.
+fn read_like(path: &Path, context: Context) -> Result<Arc<Pack>, RunError> {
+    let path = context.settings.base.join(path);
+    context.host.check_access(Access::Read(&path))?;
+    let reader = Reader {
+        options: ReadOptions::new(context.settings.options.clone()),
+        ..Reader::new(context.registry)
+    };
+    let pack = reader.read_on(context.host, Arc::new(context.host.read_source(&path)?))?;
+    let mut errors = pack
+        .all_diagnostics()
+        .filter(|(_, diagnostic)| diagnostic.severity == Severity::Error);
+    match errors
+        .next()
+        .filter(|_| pack.damaged || pack.levels.iter().all(|level| level.damaged))
+    {
+        Some((_, error)) => Err(RunError::Usage(format!(
+            "{} can't give its shape: {}",
+            path.shown(),
+            printable(&error.message)
+        ))),
+        None => Ok(Arc::new(pack.clone())),
+    }
 }
 
 /// One output file.
@@ -24,6 +68,8 @@ pub(super) struct Target<'a> {
     pub levels: Vec<Place>,
     /// Its number from 1, if it is one of several that a pack was split into.
     pub part: Option<usize>,
+    /// The file whose text it is written into, if it is not written anew.
+    pub mould: Option<Mould>,
 }
 
 fn game_name(pack: &Pack) -> Option<&'static str> {
@@ -32,14 +78,10 @@ fn game_name(pack: &Pack) -> Option<&'static str> {
 
 fn format_for<'a>(
     pack: &Pack,
-    emit: &Emit,
+    named: Option<&str>,
     registry: &'a Registry,
 ) -> Result<&'a dyn Format, RunError> {
-    let name = emit
-        .format
-        .as_deref()
-        .or(pack.format.as_deref())
-        .unwrap_or_default();
+    let name = named.or(pack.format.as_deref()).unwrap_or_default();
     let format = registry.format(name).map_err(RunError::Usage)?;
     if !format.traits().writes {
         return Err(RunError::Usage(format!(
@@ -120,23 +162,46 @@ pub(super) fn plan<'a>(
             context.settings.base.join(path)
         }
     };
+    let like = emit
+        .like
+        .as_deref()
+        .map(|path| read_like(path, context))
+        .transpose()?;
+    let named = like
+        .as_ref()
+        .map_or(emit.format.as_deref(), |like| like.format.as_deref());
     let mut targets = Vec::new();
     for (at, pack) in packs.iter().enumerate() {
         if !game_name(pack).is_some_and(is_wanted) {
             continue;
         }
-        let format = format_for(pack, emit, context.registry)?;
+        let format = format_for(pack, named, context.registry)?;
+        let is_text =
+            pack.source.binary().is_none() && !pack.source.is_empty() && !format.traits().is_lossy;
+        // A part of a pack is another file than the one that it came from. Another tool's shape has no other writer, though.
+        let is_whole =
+            !pattern.splits() && emit.max_levels.is_none() && pack.source.parts().is_empty();
+        let own = (named.is_none() && is_text && (is_whole || pack.layout.is_foreign))
+            .then_some(Mould::Own);
+        let mould = like
+            .clone()
+            .filter(|like| like.source.binary().is_none())
+            .map(Mould::Like)
+            .or(own);
+        let shape = mould.as_ref().map(|mould| mould.source(pack));
         let target = |only: Option<Place>, levels| Target {
             path: placed(pattern.path(
                 pack,
                 only.map(|place| &pack.levels[place.level]),
                 1,
                 format,
+                shape,
             )),
             format,
             packs: vec![at],
             levels,
             part: None,
+            mould: mould.clone(),
         };
         let own_levels = (0..pack.levels.len()).filter(|&level| !pack.levels[level].elsewhere);
         let places = own_levels.map(|level| Place { pack: at, level });
@@ -154,9 +219,17 @@ pub(super) fn plan<'a>(
     };
     let mut parts = Vec::new();
     for whole in targets {
+        let first = &packs[whole.packs[0]];
         for (levels, number) in whole.levels.chunks(max.get()).zip(1..) {
             parts.push(Target {
-                path: placed(pattern.path(&packs[whole.packs[0]], None, number, whole.format)),
+                path: placed(pattern.path(
+                    first,
+                    None,
+                    number,
+                    whole.format,
+                    whole.mould.as_ref().map(|mould| mould.source(first)),
+                )),
+                mould: whole.mould.clone(),
                 format: whole.format,
                 packs: whole.packs.clone(),
                 levels: levels.to_vec(),

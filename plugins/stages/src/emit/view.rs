@@ -44,6 +44,7 @@ pub(super) fn level(
     view.par = level.par;
     view.extra = level.extra.clone();
     view.outcome = level.outcome.clone();
+    view.analysis = level.analysis.clone();
     let Some((found, length)) = found(level) else {
         return view;
     };

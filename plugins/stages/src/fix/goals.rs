@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use puzzlepipe_api::{Field, Format, Level, Mend, Pack, Verdict};
+use puzzlepipe_api::{Claim, Extra, Field, Format, Level, Mend, Pack, Status, Verdict};
 
 use super::Fix;
 
@@ -71,7 +71,11 @@ impl Fix {
             Stored::of(level.shorter.as_deref(), level),
             Stored::Fails(_)
         );
-        self.shorten || is_doubtful || lacks_par || has_broken_second
+        self.shorten
+            || level.claimed(Claim::Fewest).is_some()
+            || is_doubtful
+            || lacks_par
+            || has_broken_second
     }
 
     /// The new values for `level`, from its outcome.
@@ -94,22 +98,33 @@ impl Fix {
             _ => None,
         };
         let mut mend = Mend::default();
-        mend.solution = better_than(level.solution.as_deref());
-        mend.shorter = better_than(level.shorter.as_deref());
+        for (field, old) in [
+            (Field::Solution, level.solution.as_deref()),
+            (Field::Shorter, level.shorter.as_deref()),
+        ] {
+            mend.fields.extend(better_than(old).map(|new| (field, new)));
+        }
         let Some((solution, length)) = found else {
             return mend;
         };
-
         let holds_solutions = format.info().holds.contains(&Field::Solution);
         if self.fill && level.solution.is_none() && holds_solutions && !solution.is_empty() {
-            mend.solution = Some(solution.to_owned());
+            mend.fields.push((Field::Solution, solution.to_owned()));
         }
         let lower_bound = outcome.and_then(|outcome| outcome.lower_bound);
         let needs_par = match level.par {
             Some(par) => lower_bound > Some(par) || self.shorten && length < par,
             None => self.fill && !holds_solutions,
         };
-        mend.par = needs_par.then_some(length);
+        mend.fields
+            .extend(needs_par.then(|| (Field::Par, length.to_string())));
+        // Unlike a par, it claims to be the shortest length, so any other is wrong.
+        let is_optimal = outcome.is_some_and(|outcome| outcome.status == Status::Optimal);
+        let wrong = level
+            .claimed(Claim::Fewest)
+            .filter(|&(_, fewest)| is_optimal && fewest != length);
+        mend.keys
+            .extend(wrong.map(|(key, _)| Extra::new(key, &length)));
         mend
     }
 }

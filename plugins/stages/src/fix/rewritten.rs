@@ -1,151 +1,108 @@
-//! Editing new values into a file, and making sure that it reads back with just those.
+//! A file with the new values of its levels.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use puzzlepipe_api::text::{PathText, count, printable};
 use puzzlepipe_api::{
-    Diagnostic, Edit, Fingerprint, Format, Level, Mend, Options, Output, Pack, PluginOption,
-    Puzzle, Registry, Scope, Source, Span, Verdict,
+    Diagnostic, Edit, EditError, Field, Level, Mend, Output, Pack, Registry, Source, Span,
 };
 
-use crate::Reader;
+use crate::write_back::{Wanted, WriteBackError, WrittenBack, write_back};
 
-/// Why a file is left as it is.
-#[derive(Debug, thiserror::Error)]
-pub(super) enum Unmended {
-    #[error("it has no place for the new values")]
-    NoPlace,
-    #[error("it would not read back with just the new values")]
-    ReadsOtherwise,
-    #[error("it was changed while `fix` was searching, and that change is kept")]
-    Changed,
-}
-
-impl Unmended {
-    pub fn help(&self) -> &'static str {
-        match self {
-            Self::NoPlace | Self::ReadsOtherwise => {
-                "`convert --solve` writes the pack anew, with found solutions."
-            }
-            Self::Changed => "Run `fix` again.",
-        }
-    }
-}
-
-/// A file with its new values.
+/// One file of a pack.
 pub(super) struct Rewritten {
-    pub bytes: Vec<u8>,
-    /// In the order of their places. A binary file has none, and is written anew.
-    pub edits: Vec<Edit>,
+    /// As it was read.
+    pub before: Pack,
+    pub after: WrittenBack,
     /// A line for each level that was mended.
     pub log: Vec<String>,
-    /// By the number of the level.
-    mends: BTreeMap<u32, Mend>,
-    /// The pack that the file held, with the new values and with what its reader said of the old.
-    wanted: Pack,
-    /// The pack that the file now holds.
-    read_back: Pack,
 }
 
-fn identity(puzzle: &Puzzle) -> Fingerprint {
-    puzzle.normalized().fingerprint()
-}
-
-/// The option of play that turns the puzzle in the file into the one that was `played`.
-fn option_between(
-    in_file: &Puzzle,
-    played: &Puzzle,
-    options: &[PluginOption],
-) -> Option<(&'static str, &'static str)> {
-    let of_play = options
-        .iter()
-        .filter(|option| option.scope == Scope::Playing);
-    let mut choices =
-        of_play.flat_map(|option| option.choices().iter().map(move |&choice| (option, choice)));
-    let (option, choice) = choices.find(|(option, choice)| {
-        let changed = in_file.under(option, &Options::new().with(option.name, *choice));
-        changed.is_some_and(|changed| identity(&changed) == identity(played))
-    })?;
-    Some((option.name, choice))
-}
-
-/// Makes each level of `in_file` state the rule that it was `played` by, if its values depend on
-/// that. Otherwise the file would pass only where the same option is given.
-fn state_rules(
-    played: &Pack,
-    in_file: &mut Pack,
-    mends: &mut BTreeMap<u32, Mend>,
-    registry: &Registry,
-) {
-    let game = played.game.and_then(|game| registry.game(game.name).ok());
-    for level in &played.levels {
-        let own = in_file
-            .levels
-            .get_mut((level.index as usize).wrapping_sub(1));
-        let (Some(game), Some(played), Some(own)) =
-            (game, &level.puzzle, own.and_then(|own| own.puzzle.as_mut()))
-        else {
-            continue;
-        };
-        let wins = |puzzle: &Puzzle| {
-            let verdict = level
-                .solution
-                .as_ref()
-                .map(|solution| puzzle.replay(solution));
-            matches!(verdict, Some(Verdict::Wins(_)))
-        };
-        let depends_on_rule = || mends.contains_key(&level.index) || wins(played) && !wins(own);
-        if identity(own) != identity(played)
-            && depends_on_rule()
-            && let Some(stated) = option_between(own, played, game.options)
-        {
-            mends.entry(level.index).or_default().stated.push(stated);
-            *own = played.clone();
-        }
-    }
-}
-
-fn apply(mend: &Mend, level: &mut Level) {
-    level.solution = mend.solution.clone().or(level.solution.take());
-    level.shorter = mend
-        .shorter
-        .as_deref()
-        .map(Box::from)
-        .or(level.shorter.take());
-    level.par = mend.par.or(level.par);
-}
-
-fn has_same_values(one: &Level, other: &Level) -> bool {
-    one.title == other.title
-        && one.solution == other.solution
-        && one.shorter == other.shorter
-        && one.effective_par() == other.effective_par()
-        && one.puzzle.as_ref().map(identity) == other.puzzle.as_ref().map(identity)
-}
-
-fn log_line(source: &Source, level: &Level, mend: &Mend) -> String {
-    let solution = mend.solution.as_ref().or(mend.shorter.as_ref());
-    let moves = level
-        .puzzle
-        .as_ref()
-        .zip(solution)
-        .and_then(|(puzzle, solution)| puzzle.count_moves(solution).ok());
-    let mut values =
-        Vec::from_iter(moves.map(|moves| format!("solution of {}", count(moves, "move"))));
-    values.extend(mend.par.map(|par| format!("par {par}")));
+fn log_line(source: &Source, old: &Level, new: &Level) -> String {
+    let mend = Mend::between(old, new, Field::ALL);
+    let field = |(field, text): &(Field, String)| match field {
+        Field::Title => "title".to_owned(),
+        Field::Par => format!("par {text}"),
+        _ => format!(
+            "solution of {}",
+            count(
+                new.puzzle
+                    .as_ref()
+                    .and_then(|puzzle| puzzle.count_moves(text).ok())
+                    .unwrap_or(0),
+                "move"
+            )
+        ),
+    };
+    let mut values: Vec<String> = mend.fields.iter().map(field).collect();
     values.extend(
-        mend.stated
+        mend.keys
             .iter()
-            .map(|(option, choice)| format!("{option} {choice}")),
+            .map(|extra| format!("{} {}", extra.key, extra.value)),
     );
-    let title = printable(level.title.as_deref().unwrap_or_default());
+    values.extend(
+        mend.puzzle
+            .and_then(|puzzle| Some(format!("rule {}", puzzle.to_json()["rule"].as_str()?))),
+    );
+    let title = new
+        .title
+        .as_ref()
+        .map(|title| format!(" {title}"))
+        .unwrap_or_default();
     format!(
-        "{}: level {} {title}: new {}",
+        "{}: {}",
         source.path().shown(),
-        level.index,
-        values.join(" and ")
+        printable(&format!(
+            "level {}{title}: new {}",
+            old.index,
+            values.join(" and ")
+        ))
     )
+}
+
+/// A file that is no text is written anew.
+fn written_anew(
+    before: &Pack,
+    wanted: Vec<Wanted>,
+    registry: &Registry,
+) -> Result<WrittenBack, WriteBackError> {
+    let format = registry
+        .format(before.format.as_deref().unwrap_or_default())
+        .ok();
+    let format = format
+        .filter(|format| format.traits().writes && !format.traits().is_lossy && !before.damaged);
+    let mut pack = before.clone();
+    pack.levels = wanted
+        .into_iter()
+        .map(|wanted| wanted.level.into_owned())
+        .collect();
+    let mut out = Output::default();
+    format
+        .ok_or_else(|| EditError::no_place("the new values"))?
+        .write(&pack, &mut out);
+    let bytes = out.bytes().ok_or(WriteBackError::Unencodable)?;
+    let read = crate::Reader::like(before, registry)
+        .read(Arc::new(Source::new(before.source.path(), bytes.clone())));
+    let is_held = |(read, wanted): (&Level, &Level)| {
+        let mend = Mend::between(
+            read,
+            wanted,
+            &[Field::Title, Field::Solution, Field::LevelExtra],
+        );
+        mend.is_empty() && read.effective_par() == wanted.effective_par()
+    };
+    if read.levels.len() != pack.levels.len() || !read.levels.iter().zip(&pack.levels).all(is_held)
+    {
+        return Err(WriteBackError::ReadsOtherwise);
+    }
+    Ok(WrittenBack {
+        bytes,
+        edits: Vec::new(),
+        pack: read,
+        remarks: Vec::new(),
+    })
 }
 
 /// Moves places in the old text to where they are after some edits.
@@ -180,91 +137,74 @@ impl Shifts {
 }
 
 impl Rewritten {
-    /// The file of `pack`, of whose levels some may have been left out or changed since it was read.
+    /// The file that was read as `before`, with the values of `mended`. Those are by their places in it,
+    /// from 0. `None` if it has them all already.
     pub fn new(
-        pack: &Pack,
-        mut mends: BTreeMap<u32, Mend>,
-        format: &dyn Format,
+        before: Pack,
+        mended: &BTreeMap<usize, &Level>,
         registry: &Registry,
-    ) -> Result<Self, Unmended> {
-        if format.traits().is_lossy || !format.traits().writes {
-            return Err(Unmended::NoPlace);
-        }
-        let source = &pack.source;
-        let reader = Reader::like(pack, registry);
-        let mut wanted = reader.read(source.clone());
-        state_rules(pack, &mut wanted, &mut mends, registry);
-        let is_text = source.binary().is_none();
-        let mut edits = Vec::new();
+    ) -> Result<Option<Self>, WriteBackError> {
+        let holds = registry
+            .format(before.format.as_deref().unwrap_or_default())
+            .map_or(Field::ALL, |format| format.info().holds);
         let mut log = Vec::new();
-        for level in &mut wanted.levels {
-            let Some(mend) = mends.get(&level.index) else {
-                continue;
-            };
-            if is_text {
-                edits.extend(format.edit(source, level, mend).ok_or(Unmended::NoPlace)?);
+        let mut wanted = Vec::new();
+        for (place, old) in before.levels.iter().enumerate() {
+            let new = mended
+                .get(&place)
+                .copied()
+                .filter(|new| !Mend::between(old, new, Field::ALL).is_empty());
+            if let Some(extra) = new
+                .and_then(|new| new.extra.first())
+                .filter(|_| !holds.contains(&Field::LevelExtra))
+            {
+                return Err(
+                    EditError::no_place(format!("the key `{}`", printable(&extra.key))).into(),
+                );
             }
-            apply(mend, level);
-            log.push(log_line(source, level, mend));
+            log.extend(new.map(|new| log_line(&before.source, old, new)));
+            wanted.push(Wanted {
+                level: Cow::Borrowed(new.unwrap_or(old)),
+                home: Some(place),
+            });
         }
-        edits.sort_by_key(|edit| edit.span.range().start);
-        let bytes = if is_text {
-            source.edited(edits.clone())
-        } else {
-            let mut out = Output::default();
-            format.write(&wanted, &mut out);
-            out.bytes().filter(|_| !wanted.damaged)
+        if log.is_empty() {
+            return Ok(None);
+        }
+        let after = match before.source.binary() {
+            Some(_) => written_anew(&before, wanted, registry)?,
+            None => write_back(&before, wanted, None, registry)?,
         };
-        let bytes = bytes.ok_or(Unmended::NoPlace)?;
-        let read_back = reader.read(Arc::new(Source::new(source.path(), bytes.clone())));
-        let mut pairs = read_back.levels.iter().zip(&wanted.levels);
-        if read_back.levels.len() != wanted.levels.len()
-            || !pairs.all(|(read, wanted)| has_same_values(read, wanted))
-        {
-            return Err(Unmended::ReadsOtherwise);
-        }
-        Ok(Self {
-            bytes,
-            edits,
-            log,
-            mends,
-            wanted,
-            read_back,
-        })
+        Ok(Some(Self { before, after, log }))
     }
 
-    /// Makes `pack` that of the new file, with all that the stages have found so far.
+    /// Moves all that the stages have said of `pack` to its place in the new file.
     pub fn pass_on_to(&self, pack: &mut Pack) {
-        let shifts = Shifts::of(&self.edits);
-        pack.source = self.read_back.source.clone();
+        let shifts = Shifts::of(&self.after.edits);
+        pack.source = self.after.pack.source.clone();
         pack.diagnostics
             .iter_mut()
             .for_each(|diagnostic| shifts.apply(diagnostic));
         for level in &mut pack.levels {
             let place = (level.index as usize).wrapping_sub(1);
             let Some((before, after)) = self
-                .wanted
+                .before
                 .levels
                 .get(place)
-                .zip(self.read_back.levels.get(place))
+                .zip(self.after.pack.levels.get(place))
             else {
                 continue;
             };
             level.spans = after.spans;
-            if let Some(mend) = self.mends.get(&level.index) {
-                apply(mend, level);
-                let is_still_said = |old: &Diagnostic| {
-                    after
-                        .diagnostics
-                        .iter()
-                        .any(|new| new.message == old.message)
-                };
-                let is_cured =
-                    |old: &Diagnostic| before.diagnostics.contains(old) && !is_still_said(old);
-                level
+            let is_still_said = |old: &Diagnostic| {
+                after
                     .diagnostics
-                    .retain(|old| !old.is_about_answer() && !is_cured(old));
-            }
+                    .iter()
+                    .any(|new| new.message == old.message)
+            };
+            level
+                .diagnostics
+                .retain(|old| !before.diagnostics.contains(old) || is_still_said(old));
             level
                 .diagnostics
                 .iter_mut()

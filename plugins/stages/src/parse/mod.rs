@@ -1,6 +1,7 @@
 //! The `parse` stage.
 
 mod find;
+mod folders;
 mod indexes;
 mod open;
 mod passing;
@@ -46,6 +47,9 @@ pub struct Parse {
     /// The format, where it should not be told from the content.
     #[serde(alias = "from")]
     pub format: Option<String>,
+    /// Take the files of each folder as one pack, in the order that a person would number them.
+    #[serde(default)]
+    pub folder_as_pack: bool,
     /// Options of formats and games.
     #[serde(flatten)]
     #[schemars(skip)]
@@ -194,6 +198,11 @@ impl Stage for Parse {
         run.checked_codes.extend(codes::OF_READING);
         run.failures
             .extend(indexes::read(&mut run.packs[first..], context));
+        if self.folder_as_pack {
+            let files = run.packs.split_off(first);
+            run.packs
+                .extend(folders::join(files, &reader, context.host)?);
+        }
         for input in &context.settings.inputs {
             if let Input::Source(source) = input {
                 run.packs

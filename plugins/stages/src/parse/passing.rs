@@ -8,9 +8,10 @@ use puzzlepipe_api::{Format, NEARLY_FITS, Registry, Source};
 use super::ranking::{by_content, by_extension, by_telling_extension, extension, most_alike};
 
 /// Files of these kinds are never packs, even if they quote one.
-const OTHER_EXTENSIONS: [&str; 21] = [
-    "css", "gif", "gz", "htm", "html", "jpeg", "jpg", "js", "lock", "log", "md", "png", "py", "rs",
-    "sarif", "sh", "svg", "toml", "webp", "xml", "yml",
+const OTHER_EXTENSIONS: [&str; 28] = [
+    "cjs", "css", "cts", "gif", "gz", "htm", "html", "jpeg", "jpg", "js", "jsx", "lock", "log",
+    "md", "meta", "mjs", "mts", "png", "py", "rs", "sarif", "sh", "svg", "toml", "ts", "tsx",
+    "webp", "xml",
 ];
 /// How editors and merge tools end the names of their copies.
 const BACKUP_ENDINGS: [&str; 9] = [

@@ -17,9 +17,10 @@ pub(super) fn by_extension<'a>(
     path: &Path,
     registry: &'a Registry,
 ) -> impl Iterator<Item = &'a dyn Format> {
-    let extension = extension(path);
-    let readers = registry.formats().filter(|format| format.traits().reads);
-    readers.filter(move |format| format.info().extensions.contains(&extension.as_str()))
+    let path = path.to_owned();
+    registry
+        .formats()
+        .filter(move |format| format.traits().reads && format.info().names(&path))
 }
 
 /// Orders the formats that claim a source: by score, and then by their place in the registry.
@@ -70,7 +71,10 @@ pub(super) fn by_telling_extension<'a>(
     path: &Path,
     registry: &'a Registry,
 ) -> Option<&'a dyn Format> {
-    let is_telling = !["txt", "json"].contains(&&*extension(path));
+    let is_telling = ![
+        "txt", "json", "csv", "yaml", "yml", "asset", "js", "ts", "py",
+    ]
+    .contains(&&*extension(path));
     by_extension(path, registry).next().filter(|_| is_telling)
 }
 

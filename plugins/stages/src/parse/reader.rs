@@ -42,6 +42,66 @@ fn check_solutions(level: &mut Level) {
     }
 }
 
+/// The error for a file that no format reads.
+fn unknown_format(source: &Source, registry: &Registry) -> Diagnostic {
+    let brand = source
+        .binary()
+        .and_then(|bytes| bytes.get(4..12)?.strip_prefix(b"ftyp"));
+    let picture = match brand {
+        Some(b"avif" | b"avis") => Some("an AVIF"),
+        Some([b'h', b'e', ..] | b"mif1" | b"msf1") => Some("a HEIC"),
+        _ => None,
+    };
+    if let Some(kind) = picture {
+        return codes::SYNTAX
+            .says(format!(
+                "the file is {kind} picture, which can't be read; save it as PNG"
+            ))
+            .with_help("");
+    }
+    let formats = list(
+        registry
+            .formats()
+            .filter(|format| format.traits().reads)
+            .map(|format| format.info().name),
+        20,
+    );
+    let what = if source.binary().is_some() {
+        "binary, damaged or cut short, and in"
+    } else {
+        "in"
+    };
+    let first_line = text::lines(source.text())
+        .next()
+        .map(|line| source.span(line));
+    codes::SYNTAX
+        .says(format!(
+            "the file is {what} none of the formats ({formats})"
+        ))
+        .at(first_line)
+        .with_help(codes::WAY_ON)
+}
+
+/// A file in which no level can be read may well be in another format than the one that was guessed.
+fn offer_a_way_on(pack: &mut Pack, format: &str) {
+    let of_levels = pack
+        .levels
+        .iter_mut()
+        .flat_map(|level| &mut level.diagnostics);
+    for error in pack
+        .diagnostics
+        .iter_mut()
+        .chain(of_levels)
+        .filter(|error| error.is(&codes::SYNTAX) && error.help().is_none())
+    {
+        let help = format!(
+            "Mend the marked text, unless the file is not `{format}` at all. {}",
+            codes::WAY_ON
+        );
+        *error = error.clone().with_help(help);
+    }
+}
+
 impl<'a> Reader<'a> {
     /// A reader that tells each format from the content, with no options and no cap on memory.
     pub fn new(registry: &'a Registry) -> Self {
@@ -72,26 +132,9 @@ impl<'a> Reader<'a> {
             by_content(source, self.registry)
                 .or_else(|| nearest(source, self.registry).filter(|_| !is_binary))
         };
-        named.or_else(guessed).ok_or_else(|| {
-            let formats = list(
-                self.registry
-                    .formats()
-                    .filter(|format| format.traits().reads)
-                    .map(|format| format.info().name),
-                20,
-            );
-            let what = if is_binary {
-                "binary, damaged or cut short, and in"
-            } else {
-                "in"
-            };
-            let message =
-                format!("the file is {what} none of the formats ({formats}); `--from` names one");
-            let first_line = text::lines(source.text()).next();
-            codes::SYNTAX
-                .says(message)
-                .at(first_line.map(|line| source.span(line)))
-        })
+        named
+            .or_else(guessed)
+            .ok_or_else(|| unknown_format(source, self.registry))
     }
 
     /// Reads one source into a pack, on no host. Whatever is wrong with it is in the pack's
@@ -151,6 +194,12 @@ impl<'a> Reader<'a> {
             pack.reject(codes::SYNTAX.says(message));
         }
 
+        if self.format.is_none()
+            && source.binary().is_none()
+            && pack.levels.iter().all(|level| level.puzzle.is_none())
+        {
+            offer_a_way_on(&mut pack, info.name);
+        }
         pack.levels.shrink_to_fit();
         pack.levels
             .par_iter_mut()
@@ -160,8 +209,9 @@ impl<'a> Reader<'a> {
             .game
             .and_then(|game| self.registry.game(game.name).ok())
         {
-            mark_unknown_rules(&mut pack, game.rule_words);
+            mark_unknown_rules(&mut pack, game);
         }
+        crate::levels::note_assumptions(&mut pack);
         Ok(pack)
     }
 }

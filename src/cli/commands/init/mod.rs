@@ -109,7 +109,11 @@ impl Setup {
         let starter = STARTER
             .replace("{emit}\n", &emit)
             .replace("{exclude}", &exclude)
-            .replacen("{inputs}", &inputs, 1);
+            .replacen("{inputs}", &inputs, 1)
+            + &packs.layouts;
+        if !packs.layouts.is_empty() {
+            self.advice.push("Some packs have a shape of their own. Check their layouts at the end of the config".to_owned());
+        }
         self.files
             .push((folder.join(config::DEFAULT_NAME), starter));
         let schema = folder.join(job::SCHEMA_NAME);

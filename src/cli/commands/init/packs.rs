@@ -35,6 +35,8 @@ pub(super) struct Packs {
     /// The files among those inputs that only have a pack's extension, as `pytest.ini` has.
     pub exclude: Vec<String>,
     pub count: usize,
+    /// The layouts of those that have another tool's shape.
+    pub layouts: String,
     /// Whether two have one file name, but for the extension.
     pub have_namesakes: bool,
 }
@@ -114,6 +116,11 @@ impl Packs {
 
         let is_covered = |file| folders.iter().any(|folder| covers(folder, below(file)));
         let mut found = Self::default();
+        let foreign = packs
+            .iter()
+            .copied()
+            .filter(|pack| pack.layout.is_foreign && is_covered(pack.source.path()));
+        found.layouts = puzzlepipe_engine::describe::layouts(foreign, registry);
         let mut stems = HashSet::new();
         for pack in packs.iter().filter(|pack| is_covered(pack.source.path())) {
             found.count += 1;

@@ -1,0 +1,99 @@
+//! Telling tubes from other lists of words.
+
+use puzzlepipe_ballsort::{HIDDEN, MAX_HEIGHT, MAX_TUBES};
+
+use super::listed::{Listed, looks_blank};
+use crate::fit::Fit;
+
+impl Listed<'_> {
+    /// Whether these are tubes at all, whichever way up they are listed or drawn.
+    pub fn fit(&self) -> Fit {
+        let is_free = |place: &Option<std::borrow::Cow<str>>| {
+            place.as_deref().is_none_or(super::listed::is_blank)
+        };
+        match self.fit_of_rows() {
+            // Fewer rows are as likely to be a Vexed board.
+            fit if fit == Fit::Valid || self.tubes.len() < 3 => fit,
+            fit => {
+                let columns = Listed::new(self.columns(), self.stated.clone());
+                let has_empty_tube = columns
+                    .tubes
+                    .iter()
+                    .any(|column| column.iter().all(is_free));
+                let stands =
+                    |column: &super::listed::Places| column.iter().is_sorted_by_key(is_free);
+                if has_empty_tube
+                    && columns.tubes.iter().all(stands)
+                    && columns.fit_of_rows() == Fit::Valid
+                {
+                    Fit::Valid
+                } else {
+                    fit
+                }
+            }
+        }
+    }
+
+    fn fit_of_rows(&self) -> Fit {
+        let longest = self.longest();
+        let symbols = self.symbols();
+        let colours = || {
+            symbols
+                .iter()
+                .filter(|(name, times)| *times == longest || !looks_blank(name))
+        };
+        if !(2..=MAX_HEIGHT).contains(&longest) || !(2..=MAX_TUBES).contains(&self.tubes.len()) {
+            return Fit::No;
+        }
+        if symbols.len() < 2 {
+            return Fit::Faint;
+        }
+        let total: usize = colours().map(|(_, times)| *times).sum();
+        let has_hidden = symbols.iter().any(|(name, _)| *name == HIDDEN);
+        let fills_tubes = |(name, times): &(&str, usize)| {
+            *name == HIDDEN
+                || if has_hidden {
+                    *times <= longest
+                } else {
+                    times % longest == 0
+                }
+        };
+        // Hidden balls can make up only for what the colours lack.
+        let has_enough = !has_hidden || colours().count().saturating_sub(1) * longest <= total;
+        let is_whole = longest >= 3
+            && total.is_multiple_of(longest)
+            && has_enough
+            && colours().all(fills_tubes)
+            || !self.stated.heights.is_empty();
+        let height = colours().map(|(_, times)| *times).min().unwrap_or(0);
+        let is_even = colours().all(|(_, times)| *times == height) && height >= longest;
+        let odd_ones = symbols.iter().filter(|(_, times)| *times != longest);
+        let is_padded = odd_ones.clone().count() == 1
+            && self.is_rectangle()
+            && odd_ones.clone().all(|(_, times)| times % longest == 0);
+        let is_sorted = self
+            .tubes
+            .iter()
+            .all(|tube| tube.windows(2).all(|pair| pair[0] == pair[1]));
+        if ((is_even || is_whole) && colours().count() >= 2 || is_padded && symbols.len() >= 3)
+            && !is_sorted
+        {
+            return Fit::Valid;
+        }
+
+        // It is near if less than a quarter of the balls are wrong, spare or missing.
+        let filled_tubes = (total + longest / 2) / longest;
+        let mut counts: Vec<usize> = colours().map(|(_, times)| *times).collect();
+        counts.sort_unstable_by_key(|&times| std::cmp::Reverse(times));
+        let right: usize = counts
+            .iter()
+            .take(filled_tubes)
+            .map(|&times| times.min(longest))
+            .sum();
+        match 4 * right > 3 * total.max(filled_tubes * longest) {
+            true if is_sorted => Fit::Faint,
+            true => Fit::Near,
+            false => Fit::No,
+        }
+    }
+}

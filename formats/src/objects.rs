@@ -1,0 +1,75 @@
+//! Writing levels as JSON objects.
+
+use puzzlepipe_api::text::quoted;
+use puzzlepipe_api::{Encoding, Extra, Level, Output, Pack};
+use rustc_hash::FxHashSet;
+use serde_json::Value;
+
+/// Writes as escapes the characters that could steer a terminal, and all but ASCII if the encoding
+/// is narrow.
+pub(crate) fn escape_for_encoding(out: &mut Output) {
+    let is_narrow = out.options.encoding == Encoding::Windows1252;
+    let needs_escape =
+        |c: char| c >= '\u{7f}' && (is_narrow || puzzlepipe_api::text::is_control(c));
+    if out.text.contains(needs_escape) {
+        let escape = |c: char| {
+            c.encode_utf16(&mut [0; 2])
+                .iter()
+                .map(|unit| format!("\\u{unit:04x}"))
+                .collect()
+        };
+        out.text = out
+            .text
+            .chars()
+            .map(|c| {
+                if needs_escape(c) {
+                    escape(c)
+                } else {
+                    c.to_string()
+                }
+            })
+            .collect();
+    }
+}
+
+/// The members of an object, as its keys and their JSON.
+type Object<'a> = Vec<(&'a str, String)>;
+
+/// Writes a level as an object with the members that `members` gives, and its other keys unless
+/// they are `taken`. One level is one object, which other tools can load; more are an array with
+/// one a line.
+pub(crate) fn write_objects(
+    pack: &Pack,
+    members: impl Fn(&Level, &mut Output) -> Vec<(&'static str, Value)>,
+    taken: impl Fn(&Level, &Extra) -> bool,
+    out: &mut Output,
+) {
+    let mut lines = Vec::new();
+    for level in &pack.levels {
+        let own = members(level, out)
+            .into_iter()
+            .filter(|(_, value)| !value.is_null());
+        let mut object: Object = own.map(|(key, value)| (key, value.to_string())).collect();
+        let mut keys: FxHashSet<&str> = object.iter().map(|(key, _)| *key).collect();
+        for extra in &level.extra {
+            if taken(level, extra) || !keys.insert(&extra.key) {
+                out.dropped(format!(
+                    "the key {} was dropped, since it would be read as something else",
+                    quoted(&extra.key)
+                ));
+            } else {
+                object.push((&extra.key, extra.value.to_string()));
+            }
+        }
+        let pairs: Vec<_> = object
+            .iter()
+            .map(|(key, value)| format!("{}: {value}", Value::from(*key)))
+            .collect();
+        lines.push(format!("{{{}}}", pairs.join(", ")));
+    }
+    out.text = match &lines[..] {
+        [only] => format!("{only}\n"),
+        _ => format!("[\n{}\n]\n", lines.join(",\n")),
+    };
+    escape_for_encoding(out);
+}

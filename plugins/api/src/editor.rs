@@ -1,0 +1,211 @@
+//! Changing a pack in its own text, so that every other byte stays.
+
+use crate::slots::Slots;
+use crate::text::line_ending;
+use crate::{Extra, Field, Level, Pack, Puzzle, Span};
+
+/// Text to put in place of a span.
+#[derive(Clone, Debug)]
+pub struct Edit {
+    /// What goes.
+    pub span: Span,
+    /// What comes.
+    pub text: String,
+}
+
+impl Edit {
+    /// Puts `text` in place of these bytes.
+    pub fn replace(bytes: std::ops::Range<usize>, text: impl Into<String>) -> Self {
+        Self {
+            span: Span::new(bytes),
+            text: text.into(),
+        }
+    }
+
+    /// Puts `text` before the byte at `offset`.
+    pub fn insert(offset: usize, text: impl Into<String>) -> Self {
+        Self::replace(offset..offset, text)
+    }
+
+    /// The part of `text` in `bytes`, with `edits` made. `None` if they overlap or lie outside it.
+    pub fn apply(
+        mut edits: Vec<Self>,
+        text: &str,
+        bytes: std::ops::Range<usize>,
+    ) -> Option<String> {
+        edits.sort_by_key(|edit| (edit.span.range().start, edit.span.range().end));
+        let mut changed = String::with_capacity(bytes.len());
+        let mut done = bytes.start;
+        for edit in edits {
+            changed += text.get(done..edit.span.range().start)?;
+            changed += &edit.text;
+            done = edit.span.range().end;
+        }
+        Some(changed + text.get(done..bytes.end)?)
+    }
+}
+
+/// The new values of a level, to be edited into its file.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Mend {
+    /// Its new title, solutions and par, each as text. An empty text takes the value away.
+    pub fields: Vec<(Field, String)>,
+    /// Its new puzzle.
+    pub puzzle: Option<Puzzle>,
+    /// Other keys to set.
+    pub keys: Vec<Extra>,
+    /// Other keys to take away.
+    pub removed_keys: Vec<String>,
+    /// Whether it had another number, which the file may state.
+    pub has_moved: bool,
+}
+
+impl Mend {
+    /// Whether it leaves the puzzle and the other keys alone.
+    pub fn has_only_fields(&self) -> bool {
+        self.puzzle.is_none() && self.keys.is_empty() && self.removed_keys.is_empty()
+    }
+
+    /// What turns `old` into `new`, as far as a file that holds these `fields` can tell them apart.
+    pub fn between(old: &Level, new: &Level, fields: &[Field]) -> Self {
+        let changed = |&field: &Field| {
+            let text = new.text_of(field).unwrap_or_default();
+            (old.text_of(field).unwrap_or_default() != text).then_some((field, text))
+        };
+        let holds_keys = fields.contains(&Field::LevelExtra);
+        let is_changed = |extra: &&Extra| {
+            holds_keys
+                && old
+                    .key(&extra.key)
+                    .is_none_or(|old| old.to_text() != extra.to_text())
+        };
+        let is_removed = |extra: &&Extra| new.key(&extra.key).is_none();
+        let is_same = |puzzle: &&Puzzle| {
+            old.puzzle
+                .as_ref()
+                .is_some_and(|old| old.plays_like(puzzle))
+        };
+        Self {
+            fields: fields.iter().filter_map(changed).collect(),
+            puzzle: new
+                .puzzle
+                .as_ref()
+                .filter(|puzzle| !is_same(puzzle))
+                .cloned(),
+            keys: new.extra.iter().filter(is_changed).cloned().collect(),
+            removed_keys: old
+                .extra
+                .iter()
+                .filter(is_removed)
+                .map(|extra| extra.key.clone())
+                .collect(),
+            has_moved: false,
+        }
+    }
+
+    /// Gives `level` these values.
+    pub fn apply(&self, level: &mut Level) {
+        for (field, text) in &self.fields {
+            level.set_text(*field, text);
+        }
+        level.puzzle = self.puzzle.clone().or(level.puzzle.take());
+        self.keys
+            .iter()
+            .for_each(|extra| level.set_key(extra.clone()));
+        level
+            .extra
+            .retain(|extra| !self.removed_keys.contains(&extra.key));
+    }
+
+    /// Whether it changes nothing.
+    pub fn is_empty(&self) -> bool {
+        self.has_only_fields() && self.fields.is_empty() && !self.has_moved
+    }
+}
+
+/// Why a change can't be made in a file's own text.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum EditError {
+    /// The editor does not know where or how the file would hold it.
+    #[error("it has no place for {0}")]
+    NoPlace(String),
+    /// The file's shape can't hold this value.
+    #[error("{0}")]
+    Misfit(Box<str>),
+}
+
+impl EditError {
+    /// The file has no place for `what`.
+    pub fn no_place(what: impl ToString) -> Self {
+        Self::NoPlace(what.to_string())
+    }
+}
+
+/// Edits the file that a pack was read from. A new level starts as a copy of its neighbour, and is
+/// then edited like any other. The result is read back before it is written, so an editor need not
+/// foresee every way in which an edit can go wrong.
+pub trait Editor {
+    /// The pack, as it was read.
+    fn pack(&self) -> &Pack;
+
+    /// The edits that give one of its levels new values.
+    fn edit(&self, level: &Level, mend: &Mend) -> Result<Vec<Edit>, EditError>;
+
+    /// The edits that give the pack a new name, author, URL or description.
+    fn edit_pack(&self, field: Field, _text: &str) -> Result<Vec<Edit>, EditError> {
+        Err(EditError::no_place(field))
+    }
+
+    /// Changes `level` as writing it in the place of `like` does. It may get that file's colours, or
+    /// its frame.
+    fn adapt(&self, _level: &mut Level, _like: &Level) -> Result<(), EditError> {
+        Ok(())
+    }
+
+    /// The edits that put `count` copies of `like` after the last level. By default a level is some
+    /// whole lines.
+    fn append(&self, like: &Level, count: usize) -> Result<Vec<Edit>, EditError> {
+        let no_place = || EditError::no_place("more levels");
+        let text = self.pack().source.text();
+        let slots = Slots::of(self.pack()).ok_or_else(no_place)?;
+        let (end, gap) = slots.end_and_gap().ok_or_else(no_place)?;
+        let copy = slots
+            .copy_of(like.index as usize - 1)
+            .ok_or_else(no_place)?;
+        Ok(vec![Edit::insert(
+            end,
+            (line_ending(text).repeat(gap) + &copy).repeat(count),
+        )])
+    }
+
+    /// The edits that take away the levels whose places in `is_kept` are `false`.
+    fn remove(&self, is_kept: &[bool]) -> Result<Vec<Edit>, EditError> {
+        let removals = Slots::of(self.pack()).and_then(|slots| slots.removals(is_kept));
+        removals.ok_or_else(|| EditError::no_place("fewer levels"))
+    }
+}
+
+/// The editor of a format that has none of its own. It only replaces values that stand in the file.
+pub(crate) struct InPlace<'a>(pub &'a Pack);
+
+impl Editor for InPlace<'_> {
+    fn pack(&self) -> &Pack {
+        self.0
+    }
+
+    fn edit(&self, level: &Level, mend: &Mend) -> Result<Vec<Edit>, EditError> {
+        if !mend.has_only_fields() {
+            return Err(EditError::no_place("another puzzle or key"));
+        }
+        let edit = |(field, text): &(Field, String)| {
+            let span = level
+                .spans
+                .of(*field)
+                .ok_or_else(|| EditError::no_place(field))?;
+            Ok(Edit::replace(span.range(), text))
+        };
+        mend.fields.iter().map(edit).collect()
+    }
+}

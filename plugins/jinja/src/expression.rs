@@ -1,0 +1,194 @@
+//! An expression over a level.
+
+use std::collections::BTreeSet;
+use std::str::FromStr;
+
+use puzzlepipe_api::text::{printable, quoted, unknown};
+use puzzlepipe_api::{Diagnostic, Host, MemoryPool, RunError, codes};
+use serde_json::Value;
+
+use crate::Seen;
+use crate::sandbox::{Failure, Reply, Request, environment};
+use crate::seen::{LEVEL_NAMES, known_names};
+
+/// Such as `2 * length <= extra.maxMoves`.
+#[derive(Clone, Debug)]
+pub struct Expression {
+    text: String,
+    /// Those of a level that it uses.
+    names: BTreeSet<String>,
+}
+
+/// A text that is no expression over a level.
+#[derive(Debug, thiserror::Error)]
+#[error("in the expression {}: {}", quoted(text), printable(cause))]
+pub struct ExpressionError {
+    text: String,
+    cause: String,
+}
+
+impl FromStr for Expression {
+    type Err = ExpressionError;
+
+    fn from_str(text: &str) -> Result<Self, ExpressionError> {
+        let error = |cause| ExpressionError {
+            text: text.to_owned(),
+            cause,
+        };
+        // The interpreter would be a tenth of the app's module.
+        if cfg!(target_family = "wasm") {
+            return Err(error("expressions need the command line".to_owned()));
+        }
+        let environment = environment();
+        let compiled = environment
+            .compile_expression(text)
+            .map_err(|cause| error(Failure::from(cause).cause))?;
+        let mut names = BTreeSet::new();
+        for path in BTreeSet::from_iter(compiled.undeclared_variables(true)) {
+            let mut parts = path.split('.');
+            let name = parts.next().unwrap_or_default();
+            if environment.globals().any(|(global, _)| global == name) {
+                continue;
+            }
+            if !LEVEL_NAMES.contains(&name) {
+                return Err(error(
+                    unknown("name", name, LEVEL_NAMES)
+                        + &format!("; a key of the file is `extra.{name}`"),
+                ));
+            }
+            if let (Some(&(known, true)), Some(inner)) = (known_names().get(name), parts.next())
+                && !known.contains(&inner)
+            {
+                return Err(error(unknown("name", inner, known.iter().copied())));
+            }
+            names.insert(name.to_owned());
+        }
+        Ok(Self {
+            text: text.to_owned(),
+            names,
+        })
+    }
+}
+
+/// Whether a value counts as true. 0, `none` and anything empty don't.
+pub fn is_true(value: &Value) -> bool {
+    minijinja::Value::from_serialize(value).is_true()
+}
+
+impl Expression {
+    /// Whether it uses one of these names.
+    pub fn uses(&self, names: &[&str]) -> bool {
+        names.iter().any(|name| self.names.contains(*name))
+    }
+
+    /// Whether its value depends on an analysis.
+    pub fn uses_analysis(&self) -> bool {
+        self.uses(&["difficulty", "analysis"])
+    }
+
+    /// Whether its value depends on that, or on a search.
+    pub fn uses_results(&self) -> bool {
+        self.uses(&["length", "outcome"]) || self.uses_analysis()
+    }
+
+    /// The diagnostic for a level that it has no value for.
+    pub fn failed(&self, cause: &str) -> Diagnostic {
+        codes::EXPRESSION_FAILED.says(format!(
+            "{} has no value: {}",
+            quoted(&self.text),
+            printable(cause)
+        ))
+    }
+
+    /// Its value for each level, or else the diagnostic for that level.
+    pub fn evaluate<'a>(
+        &self,
+        levels: impl Iterator<Item = Seen<'a>>,
+        memory: &MemoryPool,
+        host: &dyn Host,
+    ) -> Result<Vec<Result<Value, Diagnostic>>, RunError> {
+        let levels: Vec<_> = levels
+            .map(|seen| seen.values(self.names.iter().map(String::as_str)))
+            .collect();
+        if levels.is_empty() || cfg!(target_family = "wasm") {
+            return Ok(Vec::new());
+        }
+        let failed = |failure: Failure| {
+            RunError::Usage(
+                ExpressionError {
+                    text: self.text.clone(),
+                    cause: failure.cause,
+                }
+                .to_string(),
+            )
+        };
+        let request = Request::Expression {
+            text: self.text.clone(),
+            levels,
+        };
+        match request.send(None, memory, host).map_err(failed)? {
+            Reply::Values(values) => Ok(values
+                .into_iter()
+                .map(|value| value.map_err(|cause| self.failed(&cause)))
+                .collect()),
+            Reply::Text(_) => Ok(Vec::new()),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use puzzlepipe_api::{Extra, Level};
+
+    use super::*;
+
+    /// The value for a level with a par of 3 and a key `maxMoves`, or else the message.
+    fn value(text: &str) -> String {
+        let mut level = Level::default();
+        level.par = Some(3);
+        level.extra.push(Extra::new("maxMoves", &9));
+        let seen = Seen {
+            level: &level,
+            number: 2,
+            overall: 5,
+        };
+        let evaluated = text
+            .parse::<Expression>()
+            .map_err(|error| error.to_string())
+            .and_then(|expression| {
+                let values = expression
+                    .evaluate([seen].into_iter(), &MemoryPool::default(), &())
+                    .map_err(|error| error.to_string())?;
+                values[0].clone().map_err(|error| error.message.into())
+            });
+        evaluated.map_or_else(|message| message, |value| value.to_string())
+    }
+
+    #[test]
+    fn it_sees_the_level_and_its_other_keys() {
+        assert_eq!(
+            [
+                "2 * length <= extra.maxMoves",
+                "number ~ '/' ~ overall",
+                "title | default('none')"
+            ]
+            .map(value),
+            ["true", "\"2/5\"", "\"none\""]
+        );
+    }
+
+    #[test]
+    fn a_misspelt_name_and_a_missing_value_are_errors() {
+        for (text, words) in [
+            ("2 * lenght", "did you mean `length`"),
+            ("maxMoves", "`extra.maxMoves`"),
+            ("extra.maxmoves | default(0)", "did you mean `maxMoves`"),
+            ("analysis.position", "did you mean `positions`"),
+            ("extra.stars < 3", "lacks a value"),
+            ("difficulty", "lacks a value"),
+            ("2 *", "syntax error"),
+        ] {
+            assert!(value(text).contains(words), "{text}: {}", value(text));
+        }
+    }
+}

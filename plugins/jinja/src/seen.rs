@@ -1,0 +1,123 @@
+//! What templates and expressions see of a level.
+
+use std::collections::BTreeMap;
+
+use puzzlepipe_api::Level;
+use serde_json::{Map, Value, json};
+
+/// A level, and where it stands.
+#[derive(Clone, Copy)]
+pub struct Seen<'a> {
+    /// The level.
+    pub level: &'a Level,
+    /// Its place in its pack, from 1.
+    pub number: u32,
+    /// Its place among the levels of all packs, from 1.
+    pub overall: u32,
+}
+
+pub(crate) const LEVEL_NAMES: [&str; 14] = [
+    "title",
+    "puzzle",
+    "solution",
+    "shorter",
+    "par",
+    "extra",
+    "number",
+    "overall",
+    "moves",
+    "cells",
+    "outcome",
+    "length",
+    "difficulty",
+    "analysis",
+];
+
+impl Seen<'_> {
+    fn get(self, name: &str) -> Option<Value> {
+        let level = self.level;
+        let puzzle = level.puzzle.as_ref();
+        Some(match name {
+            "title" => json!(level.title.as_ref()?),
+            "puzzle" => puzzle?.to_json(),
+            "solution" => json!(level.solution.as_ref()?),
+            "shorter" => json!(level.shorter.as_ref()?),
+            "par" => json!(level.effective_par()?),
+            "extra" => Value::Object(
+                level
+                    .extra
+                    .iter()
+                    .map(|extra| (extra.key.clone(), json!(extra.value)))
+                    .collect(),
+            ),
+            "number" => json!(self.number),
+            "overall" => json!(self.overall),
+            "moves" => json!(
+                puzzle
+                    .zip(level.solution.as_ref())
+                    .map(|(puzzle, solution)| puzzle.split_moves(solution))
+                    .unwrap_or_default()
+            ),
+            "cells" => json!(puzzle.map(|puzzle| puzzle.cells()).unwrap_or_default()),
+            "outcome" => json!(level.outcome),
+            "length" => json!(level.length()?),
+            "difficulty" => json!(level.difficulty()?),
+            "analysis" => json!(level.analysis.as_ref()?),
+            _ => return None,
+        })
+    }
+
+    /// Those of `names` that it has a value for.
+    pub(crate) fn values<'n>(self, names: impl IntoIterator<Item = &'n str>) -> Map<String, Value> {
+        names
+            .into_iter()
+            .filter_map(|name| Some((name.to_owned(), self.get(name)?)))
+            .collect()
+    }
+}
+
+/// The names that a map may have, by the name that it stands under. `true` if it can have no other.
+pub(crate) fn known_names() -> BTreeMap<&'static str, (&'static [&'static str], bool)> {
+    const PACK: [&str; 10] = [
+        "version",
+        "game",
+        "origin",
+        "name",
+        "author",
+        "url",
+        "description",
+        "extra",
+        "private",
+        "levels",
+    ];
+    const OUTCOME: [&str; 9] = [
+        "status",
+        "length",
+        "lower_bound",
+        "solution",
+        "explanation",
+        "stopped_by",
+        "moves",
+        "hint",
+        "instead",
+    ];
+    const ANALYSIS: [&str; 10] = [
+        "positions",
+        "dead_positions",
+        "shortest_solutions",
+        "first_moves",
+        "exact",
+        "shortest_solutions_exact",
+        "stopped_by",
+        "spare",
+        "difficulty",
+        "win_chance",
+    ];
+    // A game adds keys of its own to an outcome.
+    BTreeMap::from([
+        ("$.pack", (&PACK[..], true)),
+        ("level", (&LEVEL_NAMES[..], true)),
+        ("outcome", (&OUTCOME[..], false)),
+        ("analysis", (&ANALYSIS[..], true)),
+    ])
+}

@@ -1,0 +1,125 @@
+//! Setting the keys of levels from expressions, for `fix` and `label`.
+
+use puzzlepipe_api::text::quoted;
+use puzzlepipe_api::{
+    Assumption, Context, Diagnostic, Extra, Field, Level, MemoryPool, Need, OptionError,
+    OptionValue, Pack, Product, RunError, codes,
+};
+use puzzlepipe_jinja::{Expression, Seen};
+use serde_json::Value;
+
+/// What the stages before one must provide for these expressions, which stand under `key`.
+pub(crate) fn needs_of<'a>(
+    key: &'static str,
+    mut expressions: impl Iterator<Item = &'a Expression>,
+) -> Option<Need> {
+    expressions
+        .any(Expression::uses_analysis)
+        .then_some(Need::After {
+            key,
+            product: Product::Analyses,
+        })
+}
+
+/// A key, and the expression for its value.
+pub(crate) struct Assignment {
+    key: String,
+    pub expression: Expression,
+}
+
+/// The values for one level, in the order of the assignments.
+pub(crate) type Values = Vec<Result<Value, Diagnostic>>;
+
+impl Assignment {
+    /// `option` is the one that it was given under.
+    pub fn new(option: &'static str, key: &str, expression: &str) -> Result<Self, OptionError> {
+        if key.trim().is_empty() {
+            return Err(OptionError::new(option, "a key to set has no name"));
+        }
+        Ok(Self {
+            key: key.trim().to_owned(),
+            expression: expression.trim().parse().map_err(OptionError::at(option))?,
+        })
+    }
+
+    /// The field that its key stands for in `pack`: by its own name, or by the file's.
+    fn field(&self, pack: &Pack) -> Option<Field> {
+        let is_named = |name: &str| {
+            self.key == name
+                || pack.layout.get(name) == Some(&OptionValue::Text(format!("$.{}", self.key)))
+        };
+        [
+            ("title", Field::Title),
+            ("par", Field::Par),
+            ("solution", Field::Solution),
+        ]
+        .into_iter()
+        .find(|(name, _)| is_named(name))
+        .map(|(_, field)| field)
+    }
+
+    /// Gives `level`, which is of `pack`, its value.
+    pub fn apply(&self, value: &Value, pack: &Pack, level: &mut Level) -> Result<(), Diagnostic> {
+        if let Some(untold) =
+            Assumption::explain(&level.assumptions()).filter(|_| self.expression.uses_results())
+        {
+            return Err(
+                codes::AMBIGUOUS.says(format!("{} was not set, since {untold}", quoted(&self.key)))
+            );
+        }
+        // Jinja divides into fractions, and a count of moves has none.
+        let whole = value
+            .as_f64()
+            .filter(|number| value.is_f64() && number.fract() == 0.0 && number.abs() < 1e15);
+        let value = whole.map_or(value.clone(), |number| Value::from(number as i64));
+        match (self.field(pack), &value) {
+            (None, _) => level.set_key(Extra::new(&*self.key, &value)),
+            (Some(field), Value::Null) => level.set_text(field, ""),
+            (Some(Field::Par), _) => {
+                let par = value.as_u64().and_then(|par| u32::try_from(par).ok());
+                level.par = Some(par.ok_or_else(|| {
+                    self.expression
+                        .failed(&format!("a par is a whole number, and not {value}"))
+                })?);
+            }
+            (Some(field), Value::String(text)) => level.set_text(field, text),
+            (Some(field), _) => level.set_text(field, &value.to_string()),
+        }
+        Ok(())
+    }
+}
+
+/// The values of all `assignments` for each of `levels`. None sees what another has set.
+pub(crate) fn evaluate(
+    assignments: &[Assignment],
+    levels: &[Seen],
+    memory: &MemoryPool,
+    context: Context,
+) -> Result<Vec<Values>, RunError> {
+    let mut all = vec![Values::new(); levels.len()];
+    for assignment in assignments {
+        let values =
+            assignment
+                .expression
+                .evaluate(levels.iter().copied(), memory, context.host)?;
+        all.iter_mut()
+            .zip(values)
+            .for_each(|(own, value)| own.push(value));
+    }
+    Ok(all)
+}
+
+/// Gives `level` the values that were evaluated for it, and gives the diagnostics for the rest.
+pub(crate) fn apply(
+    assignments: &[Assignment],
+    values: Values,
+    pack: &Pack,
+    level: &mut Level,
+) -> Vec<Diagnostic> {
+    let apply = |(assignment, value): (&Assignment, Result<Value, Diagnostic>)| {
+        value
+            .and_then(|value| assignment.apply(&value, pack, level))
+            .err()
+    };
+    assignments.iter().zip(values).filter_map(apply).collect()
+}

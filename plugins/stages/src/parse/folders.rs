@@ -1,0 +1,130 @@
+//! Taking a folder with a level in each file as one pack.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use puzzlepipe_api::{Diagnostic, Host, Layout, Level, Pack, RunError, Source, Span};
+
+use super::reader::Reader;
+use crate::levels::note_assumptions;
+
+/// Moves the places of one file to where its text stands in that of the folder.
+struct Shift(usize);
+
+impl Shift {
+    fn span(&self, span: Option<Span>) -> Option<Span> {
+        span.map(|span| Span::new(span.range().start + self.0..span.range().end + self.0))
+    }
+
+    /// One without a place gets the start of the file, so that it still names the file.
+    fn diagnostic(&self, mut diagnostic: Diagnostic) -> Diagnostic {
+        diagnostic.span = self.span(diagnostic.span.or(Some(Span::new(0..0))));
+        diagnostic
+    }
+
+    fn level(&self, mut level: Level) -> Level {
+        let spans = &mut level.spans;
+        for span in [
+            &mut spans.level,
+            &mut spans.title,
+            &mut spans.puzzle,
+            &mut spans.solution,
+            &mut spans.shorter,
+            &mut spans.par,
+        ] {
+            *span = self.span(*span);
+        }
+        level.diagnostics = level
+            .diagnostics
+            .into_iter()
+            .map(|diagnostic| self.diagnostic(diagnostic))
+            .collect();
+        level
+    }
+}
+
+fn folder_of(pack: &Pack) -> &Path {
+    pack.source.path().parent().unwrap_or(Path::new(""))
+}
+
+/// `files` as one pack. They decide together how they are read.
+fn joined(mut files: Vec<Pack>, reader: &Reader, host: &dyn Host) -> Result<Pack, RunError> {
+    files.sort_by(|one, other| {
+        alphanumeric_sort::compare_path(one.source.path(), other.source.path())
+    });
+    let mut shared = Layout::shared(files.iter().map(|file| &file.layout));
+    shared.choices.retain(|choice| choice.is_sure);
+    let folder = Some(folder_of(&files[0]))
+        .filter(|folder| *folder != "")
+        .unwrap_or(Path::new("."));
+    let source = Arc::new(Source::joined(
+        folder,
+        files.iter().map(|file| file.source.clone()),
+    ));
+
+    let mut pack = Pack::new(source.clone());
+    pack.format = files[0].format.clone();
+    pack.origin = files[0].origin.clone();
+    pack.game = files[0].game;
+    pack.subfolder = files[0]
+        .subfolder
+        .parent()
+        .unwrap_or(Path::new(""))
+        .to_owned();
+    pack.read_options = files[0].read_options.over(&shared.options());
+    pack.layout = Layout::shared(files.iter().map(|file| &file.layout));
+    for (mut file, (start, _)) in files.into_iter().zip(source.parts()) {
+        if file
+            .layout
+            .choices
+            .iter()
+            .any(|choice| !choice.is_sure && shared.get(choice.key).is_some())
+        {
+            file = Reader::like(&pack, reader.registry).read_on(host, file.source)?;
+        }
+        let shift = Shift(*start);
+        pack.damaged |= file.damaged;
+        pack.diagnostics.extend(
+            file.diagnostics
+                .into_iter()
+                .map(|diagnostic| shift.diagnostic(diagnostic)),
+        );
+        file.levels
+            .into_iter()
+            .for_each(|level| pack.push(shift.level(level)));
+    }
+    note_assumptions(&mut pack);
+    Ok(pack)
+}
+
+/// One pack for the text files of each folder and format.
+pub(super) fn join(
+    packs: Vec<Pack>,
+    reader: &Reader,
+    host: &dyn Host,
+) -> Result<Vec<Pack>, RunError> {
+    let is_text = |pack: &Pack| pack.game.is_some() && pack.source.binary().is_none();
+    let mut groups: Vec<Vec<Pack>> = Vec::new();
+    for pack in packs {
+        let is_sibling = |group: &&mut Vec<Pack>| {
+            is_text(&pack)
+                && is_text(&group[0])
+                && group[0].format == pack.format
+                && folder_of(&group[0]) == folder_of(&pack)
+        };
+        match groups.iter_mut().rev().find(is_sibling) {
+            Some(group) => group.push(pack),
+            None => groups.push(vec![pack]),
+        }
+    }
+    groups
+        .into_iter()
+        .map(|mut group| {
+            if group.len() == 1 {
+                Ok(group.remove(0))
+            } else {
+                joined(group, reader, host)
+            }
+        })
+        .collect()
+}
