@@ -303,7 +303,7 @@ fn init_writes_the_layouts_of_what_it_finds() {
     insta::assert_snapshot!(&config[config.find("# levels/a.json").unwrap()..]);
     folder.run("run").says(
         0,
-        "levels/b.json (levels; assumed: order bottom-first): 1 level, 1 optimal",
+        "levels/b.json (levels): 1 level, 1 optimal",
     );
 }
 
