@@ -46,6 +46,7 @@ pub fn builtin() -> Registry {
         .with_stage::<stages::Hint>()
         .with_stage::<stages::Select>()
         .with_stage::<stages::Sort>()
+        .with_stage::<stages::Require>()
         .with_stage::<stages::Label>()
         .with_stage::<stages::Exec>()
 }

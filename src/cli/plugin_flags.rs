@@ -3,7 +3,7 @@
 use clap::builder::{PossibleValue, TypedValueParser};
 use clap::{Arg, ArgAction, ArgMatches, Command};
 use puzzlepipe_api::{
-    OptionError, OptionKind, OptionValue, Options, PluginOption, Scope, SharedOption,
+    OptionError, OptionKind, OptionValue, Options, Owner, PluginOption, Scope, SharedOption,
 };
 use puzzlepipe_stages::Numbers;
 
@@ -115,15 +115,47 @@ pub(super) fn add_shared(command: Command, options: &[SharedOption]) -> Command 
     })
 }
 
-/// `command` with a flag for each option of a generator, or of a game's command.
+fn own_flag(option: &SharedOption) -> Arg {
+    flag(option)
+        .required(option.first.is_required)
+        .help_heading(None)
+        .display_order(0)
+}
+
+/// `command` with a flag for each option of a generator.
 pub(super) fn add_own(command: Command, options: &[PluginOption]) -> Command {
-    let own_flag = |option: &PluginOption| {
-        flag(&SharedOption::alone(*option))
-            .required(option.is_required)
-            .help_heading(None)
-            .display_order(0)
-    };
-    options.iter().map(own_flag).fold(command, add_flag)
+    options
+        .iter()
+        .map(|option| own_flag(&SharedOption::alone(*option)))
+        .fold(command, add_flag)
+}
+
+/// The same for the commands of one name that several games have. A flag takes what any of them takes.
+pub(super) fn add_of_games(
+    command: Command,
+    commands: &[(&'static str, &puzzlepipe_api::Command)],
+) -> Command {
+    let declared: Vec<(Owner, PluginOption)> = commands
+        .iter()
+        .flat_map(|(game, command)| {
+            command
+                .options
+                .iter()
+                .map(|option| (Owner::Game(game), *option))
+        })
+        .collect();
+    declared.iter().fold(command, |command, (_, option)| {
+        let mut shared = SharedOption::alone(*option);
+        let namesakes: Vec<_> = declared
+            .iter()
+            .copied()
+            .filter(|(_, other)| other.name == option.name)
+            .collect();
+        if namesakes.iter().any(|(_, other)| other.help != option.help) {
+            shared.declarations = namesakes;
+        }
+        add_flag(command, own_flag(&shared))
+    })
 }
 
 /// What was given for those flags.

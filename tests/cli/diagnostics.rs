@@ -18,6 +18,10 @@ fn every_code_has_a_fixture_that_triggers_it() {
             .unwrap_or_default();
         let ran = folder.run(&match code {
             "out-of-date" => "run --check".to_owned(),
+            "requirement-unmet" => {
+                folder.write("require.toml", format!("version = 1\nstage = [{{ type = 'parse', inputs = ['bad/{file}'] }}, {{ type = 'require', that = 'par >= 2' }}]"));
+                "run require.toml".to_owned()
+            }
             "stale-output" => {
                 folder.write("out/deleted.ini", "");
                 "run".to_owned()

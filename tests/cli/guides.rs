@@ -41,6 +41,11 @@ fn follow(name: &str) {
 }
 
 #[test]
+fn checking_a_game_under_its_own_rules() {
+    follow("own-rules");
+}
+
+#[test]
 fn converting_a_pack_for_a_device() {
     follow("convert");
 }

@@ -47,6 +47,67 @@ fn assist_asks_takes_undo_and_remembers_after_a_restart() {
 }
 
 #[test]
+fn assist_takes_no_command_for_a_colour_and_asks_before_one_ball_too_many() {
+    let folder = Folder::empty();
+    folder.write(
+        "a.json",
+        r#"{"tubes": [["?", "red"], ["?", "red"], ["?", "?"], []]}"#,
+    );
+    let ran = folder.pipe("assist a.json", "help\nred\nr\n1 3\nnew rose\nquit\n");
+    ran.says(0, "begin the level again");
+    assert_eq!(
+        ran.out
+            .matches("a whole tube of `red` has been seen")
+            .count(),
+        2,
+        "{ran}"
+    );
+    assert!(
+        ran.out.contains("that is no answer here") && ran.out.contains("rose"),
+        "{ran}"
+    );
+    folder
+        .pipe("assist a.json", "more red\n")
+        .says(0, "red  red  red");
+}
+
+#[test]
+fn assist_says_which_level_it_leads_through() {
+    let folder = Folder::empty();
+    let level =
+        |number| format!("{{\"title\": \"No {number}\", \"tubes\": [\"ab\", \"ba\", \"\"]}}\n");
+    folder.write("a.jsonl", (1..=12).map(level).collect::<String>());
+    folder
+        .run("assist a.jsonl")
+        .says(0, "This is level 1 of 12, `No 1`");
+    folder
+        .run("assist a.jsonl --level 11")
+        .says(0, "level 11 of 12, `No 11`");
+    folder
+        .run("assist a.jsonl --level 141")
+        .says(2, "no level 141; the file has 12 levels");
+    folder.run("assist --level 141").says(2, "from 1 to 8");
+}
+
+#[test]
+fn assist_follows_other_moves_and_a_pour_that_took_more() {
+    let folder = Folder::empty();
+    folder.write("known.json", r#"{"tubes": ["ab", "ba", ""]}"#);
+    let ran = folder.pipe("assist known.json", "1>2\n2>3\n1>2 1>3\n");
+    ran.says(0, "`1>2` adds to tube 2, which is full");
+    assert!(
+        ran.out.contains("This wins in 2 moves") && ran.out.contains("The level is won"),
+        "{ran}"
+    );
+
+    folder.write(
+        "a.json",
+        r#"{"tubes": ["??a", "??b", "??c", "", ""], "rule": "water"}"#,
+    );
+    insta::assert_snapshot!(folder.pipe("assist a.json", "3>5\nalong\nalong 2\nundo\nquit\n"));
+}
+
+#[test]
 fn simulate_counts_tries() {
     let tally = Folder::empty()
         .run("simulate --colours 4 --count 6 --rule water --report json")

@@ -102,6 +102,32 @@ fn what_a_file_states_or_proves_decides_its_reading() {
 }
 
 #[test]
+fn a_ball_may_be_channels_or_fill_several_places() {
+    let [red, pink] = [
+        r#"{"r": 1, "g": 0, "b": 0}"#,
+        r#"{"r": 1, "g": 0, "b": 0.5}"#,
+    ];
+    let layers = |colours: [u8; 2]| colours.map(|colour| json!({"colour": colour, "amount": 2}));
+    all_give(&[
+        (
+            "a.json",
+            &format!(r#"{{"tubes": [[{red}, {pink}], [{pink}, {red}], []]}}"#),
+            json!([3]),
+        ),
+        (
+            "a.json",
+            r#"{"tubes": [[[9,0,0], [9,0,5]], [[9,0,5], [9,0,0]], []]}"#,
+            json!([3]),
+        ),
+        (
+            "a.json",
+            &json!({"tubes": [layers([1, 2]), layers([2, 1]), []]}).to_string(),
+            json!([6]),
+        ),
+    ]);
+}
+
+#[test]
 fn readings_that_are_left_give_no_verdict() {
     all_give(&[
         (
@@ -301,10 +327,9 @@ fn init_writes_the_layouts_of_what_it_finds() {
         .ends(0);
     let config = folder.read("puzzlepipe.toml");
     insta::assert_snapshot!(&config[config.find("# levels/a.json").unwrap()..]);
-    folder.run("run").says(
-        0,
-        "levels/b.json (levels): 1 level, 1 optimal",
-    );
+    folder
+        .run("run")
+        .says(0, "levels/b.json (levels): 1 level, 1 optimal");
 }
 
 #[test]

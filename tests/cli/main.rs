@@ -34,6 +34,7 @@ mod losses;
 mod outputs;
 #[cfg(unix)]
 mod own_formats;
+mod own_rules;
 mod pictures;
 #[cfg(unix)]
 mod play;

@@ -43,7 +43,8 @@ function actions({ pack, level }) {
   /** @type {Record<string, [string, () => void] | undefined>} */
   const pages = {
     vexed: ["Edit a copy", () => startDrawing(rowsOfScene(scene), level.title)],
-    ballsort: ["Open in Ball Sort", () => ballSort.step(puzzleOfScene(scene))],
+    // That page knows only the usual rules.
+    ballsort: puzzle.rules ? undefined : ["Open in Ball Sort", () => ballSort.step(puzzleOfScene(scene))],
     voltorb: ["Get advice", () => startRound(puzzle)],
   };
   const [label, open] = pages[game] ?? [];

@@ -9,13 +9,18 @@ import { paint, roam } from "./pieces.js";
 const PITCH = 1.5;
 const ABOVE = 1.15;
 const BELOW = 0.75;
+const NOTE_HEIGHT = 0.4;
 const MOVE_MS = 520;
 /** One longer row is folded, so that it fits a phone. */
 const MAX_ROW_LENGTH = 7;
 
 /**
  * @typedef {{name: string, sign: string, colour: string}} Ball
- * @typedef {{balls: (Ball | null)[], places?: number[]}} Tube Every place from the bottom, and its cell in a scene.
+ * @typedef {object} Tube
+ * @property {(Ball | null)[]} balls Every place from the bottom.
+ * @property {number[]} [places] The cell of each in a scene.
+ * @property {string[]} [notes] What its game's own rules say of it.
+ *
  * @typedef {{tubes: Tube[], rows: number[], isLiquid: boolean, from?: number, to?: number}} Rack
  *
  * @typedef {object} RackOptions
@@ -34,7 +39,7 @@ export function evenRows(tubes) {
 }
 
 /**
- * @param {Scene} scene In which a tube is a run of cells in one column, above its number.
+ * @param {Scene} scene In which a tube is a run of cells in one column, above its number and its notes.
  * @returns {Rack}
  */
 export function rackOf({ shape, columns, cells }) {
@@ -46,7 +51,9 @@ export function rackOf({ shape, columns, cells }) {
     const balls = places
       .map((place) => cells[place])
       .map(({ text, sign, colour }) => (colour ? { name: text, sign: sign ?? text, colour } : null));
-    return { balls, places };
+    const notes = [];
+    for (let place = bottom + 2 * columns; cells[place]?.look === "label"; place += columns) notes.push(cells[place].text);
+    return { balls, places, notes: notes.filter(Boolean) };
   });
   const lines = bottoms.map((bottom) => Math.floor(bottom / columns));
   const rows = [...new Set(lines)].map((line) => lines.filter((other) => other === line).length);
@@ -70,7 +77,8 @@ const filled = (tube) => tube.balls.filter(Boolean).length;
  * @returns {string}
  */
 export function describeTube(tube, number) {
-  return `Tube ${number + 1}: ${tube.balls.flatMap((ball) => ball?.name ?? []).join(", ") || "empty"}`;
+  const notes = tube.notes?.length ? ` (${tube.notes.join(", ")})` : "";
+  return `Tube ${number + 1}${notes}: ${tube.balls.flatMap((ball) => ball?.name ?? []).join(", ") || "empty"}`;
 }
 
 /**
@@ -81,11 +89,12 @@ export function describeTube(tube, number) {
 export function drawRack({ tubes, rows, isLiquid, from, to }, { move, touchTube, touchPlace } = {}) {
   const tallest = Math.max(1, ...tubes.map((tube) => tube.balls.length));
   const width = PITCH * Math.max(1, ...rows);
-  const rowHeight = ABOVE + tallest + BELOW;
+  const below = BELOW + NOTE_HEIGHT * Math.max(0, ...tubes.map((tube) => tube.notes?.length ?? 0));
+  const rowHeight = ABOVE + tallest + below;
   const feet = rows.flatMap((length, row) =>
     Array.from({ length }, (_, at) => ({
       x: width / 2 + PITCH * (at - (length - 1) / 2),
-      y: rowHeight * (row + 1) - BELOW,
+      y: rowHeight * (row + 1) - below,
     })),
   );
   const box = (/** @type {number} */ tube) => ({
@@ -152,7 +161,8 @@ export function drawRack({ tubes, rows, isLiquid, from, to }, { move, touchTube,
       animate: isLiquid && isInMove && at === source && [tilt(), MOVE_MS],
     };
     const badge = at === from ? "↑ from" : at === to && "↓ to";
-    return h("div.tube", attributes, balls, h("small.number", {}, at + 1), badge && h("small.badge", {}, badge));
+    const number = h("small.number", {}, [at + 1, ...(tube.notes ?? [])].join("\n"));
+    return h("div.tube", attributes, balls, number, badge && h("small.badge", {}, badge));
   };
 
   const spots = tubes.flatMap((tube, at) => {

@@ -1,6 +1,6 @@
 //! What a Ball Sort file may be unable to say about itself.
 
-use puzzlepipe_api::{OptionValue, OptionValues, PluginOption, ReadOptions, Scope};
+use puzzlepipe_api::{Layout, OptionValue, OptionValues, PluginOption, ReadOptions, Scope};
 use puzzlepipe_ballsort::{MAX_HEIGHT, MAX_TUBES, RULE, Rule};
 
 pub(super) const TOP_FIRST: PluginOption =
@@ -44,6 +44,9 @@ pub(super) const COUNT_FROM: PluginOption = PluginOption::number(
     "The number of the first tube in stored moves",
 )
 .of(Scope::Reading);
+pub(super) const WHOLE_RUN: PluginOption =
+    PluginOption::switch("whole-run", "A pour is made only if all of its run fits")
+        .of(Scope::Reading);
 pub(super) const ALL: &[PluginOption] = &[
     TOP_FIRST,
     BOTTOM_FIRST,
@@ -53,6 +56,8 @@ pub(super) const ALL: &[PluginOption] = &[
     EMPTY,
     CAPACITY,
     COUNT_FROM,
+    WHOLE_RUN,
+    Layout::PLAIN_KEYS,
 ];
 
 /// What the user has said of a file.
@@ -67,6 +72,7 @@ pub(super) struct Given {
     pub capacity: Option<usize>,
     pub count_from: Option<u32>,
     pub rule: Option<Rule>,
+    pub pours_only_whole_runs: bool,
 }
 
 impl Given {
@@ -91,6 +97,7 @@ impl Given {
             capacity: number(&CAPACITY),
             count_from: number(&COUNT_FROM).map(|number| number as u32),
             rule: options.choice(&RULE).and_then(Rule::named),
+            pours_only_whole_runs: switch(&WHOLE_RUN) == Some(true),
         }
     }
 }

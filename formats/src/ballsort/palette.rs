@@ -62,12 +62,8 @@ impl Palette {
                 .position(|own| *own == name)
                 .map_or(HIDDEN, |at| &*self.names[at])
         };
-        let renamed: Vec<Vec<&str>> = tubes
-            .named()
-            .into_iter()
-            .map(|tube| tube.into_iter().map(rename).collect())
-            .collect();
-        Tubes::with_heights(&renamed, &tubes.heights(), tubes.rule())
+        tubes
+            .recoloured(rename)
             .map_err(|error| EditError::Misfit(error.message))
     }
 }

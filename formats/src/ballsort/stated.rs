@@ -1,7 +1,7 @@
 //! What a file says of a puzzle in keys of its own.
 
 use puzzlepipe_api::text::words;
-use puzzlepipe_ballsort::{MAX_HEIGHT, Rule, Tubes};
+use puzzlepipe_ballsort::{MAX_HEIGHT, Rule, Rules, Tubes};
 
 pub(super) const TUBE_WORDS: [&str; 9] = [
     "tube",
@@ -101,6 +101,7 @@ pub(super) struct Stated {
     /// A capacity for each tube.
     pub heights: Vec<u32>,
     pub rule: Option<Rule>,
+    pub rules: Rules,
     pub is_top_first: Option<bool>,
     /// The balls in a full tube, under a key that might mean something else.
     pub height: Option<u32>,

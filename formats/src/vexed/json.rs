@@ -369,7 +369,7 @@ impl Format for VexedJson {
     }
 
     fn options(&self) -> &'static [PluginOption] {
-        &[cells::WALL]
+        &[cells::WALL, puzzlepipe_api::Layout::PLAIN_KEYS]
     }
 
     fn sniff(&self, source: &Source) -> u8 {

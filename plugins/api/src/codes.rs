@@ -46,8 +46,12 @@ codes! {
     "Take another screenshot while nothing moves, with every tube whole and none picked."
 
     UNKNOWN_RULE "unknown-rule" Warning "A level has a key that looks as if it changes the rules"
-    "The key is set, and puzzlepipe does not know it. The level is played by the usual rules, so it is never called unsolvable, nor its par unreachable, and no found solution replaces its own."
-    "If the key has no bearing on play, rename it or turn this code off."
+    "The key is set, and puzzlepipe does not know it. A proof under the usual rules would be about another puzzle, so the level's outcome is `unknown`, and no found solution replaces its own."
+    "`puzzlepipe describe` offers a mapping for a key that looks like a rule which it knows. If the key has no bearing on play, name it in `--plain-keys`."
+
+    REQUIREMENT_UNMET "requirement-unmet" Error "A level misses a limit of the config"
+    "The expression of a `require` stage does not hold for the level. The stage can give the error a code of its own."
+    "Change the level, or the limit."
 
     INDEX_MISMATCH "index-mismatch" Warning "A folder's index disagrees with its packs"
     "The index gives a level count that the pack does not have, or has a line that can't be read."

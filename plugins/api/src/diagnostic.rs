@@ -104,6 +104,12 @@ impl Diagnostic {
         Self::new(name, severity, message.into())
     }
 
+    /// Whether `name` is fit to be the code of a [`Diagnostic::foreign`].
+    pub fn is_code(name: &str) -> bool {
+        let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || b"-_./".contains(&byte);
+        (1..=64).contains(&name.len()) && name.bytes().all(is_allowed)
+    }
+
     /// Places it in the pack's source, unless it has a place already.
     pub fn at(mut self, span: impl Into<Option<Span>>) -> Self {
         self.span = self.span.or(span.into());

@@ -1,6 +1,6 @@
 //! How a file was read.
 
-use crate::{OptionValue, Options};
+use crate::{OptionValue, Options, PluginOption, Scope};
 
 /// One choice that went into reading a file.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -14,6 +14,8 @@ pub struct Choice {
     pub reason: String,
     /// `false` if nothing in the file speaks for it.
     pub is_sure: bool,
+    /// `false` if it is only offered to the user, and the file was read without it.
+    pub is_made: bool,
 }
 
 impl Choice {
@@ -28,6 +30,7 @@ impl Choice {
             value: value.into(),
             reason: reason.into(),
             is_sure: true,
+            is_made: true,
         }
     }
 
@@ -40,6 +43,18 @@ impl Choice {
         Self {
             is_sure: false,
             ..Self::sure(key, value, reason)
+        }
+    }
+
+    /// One that only the user can make.
+    pub fn offer(
+        key: &'static str,
+        value: impl Into<OptionValue>,
+        reason: impl Into<String>,
+    ) -> Self {
+        Self {
+            is_made: false,
+            ..Self::open(key, value, reason)
         }
     }
 }
@@ -55,16 +70,26 @@ pub struct Layout {
 }
 
 impl Layout {
+    /// An option for formats that keep the keys which they don't know.
+    pub const PLAIN_KEYS: PluginOption = PluginOption::text(
+        "plain-keys",
+        "Keys that look like rules and have no bearing on play, with commas between",
+    )
+    .of(Scope::Reading);
+
     /// The value of the first choice for `key`.
     pub fn get(&self, key: &str) -> Option<&OptionValue> {
-        let choice = self.choices.iter().find(|choice| choice.key == key)?;
+        let choice = self
+            .choices
+            .iter()
+            .find(|choice| choice.key == key && choice.is_made)?;
         Some(&choice.value)
     }
 
     /// Its choices as reading options. Under them, a changed file is read as this one was.
     pub fn options(&self) -> Options {
         // Of two choices for one key, the first must win.
-        let choices = self.choices.iter().rev();
+        let choices = self.choices.iter().rev().filter(|choice| choice.is_made);
         choices.map(|choice| (choice.key, &choice.value)).collect()
     }
 

@@ -391,8 +391,9 @@ impl Level {
         self.diagnostics.retain(|earlier| {
             !earlier.is(&codes::BUDGET_EXHAUSTED) && !earlier.is(&codes::UNSOLVABLE)
         });
-        if outcome.is_dead() && self.has_unknown_rule {
-            return;
+        if self.has_unknown_rule && outcome.status != Status::Unknown {
+            let reason = format!("its rules are not known; under the usual ones: {outcome}");
+            outcome = Outcome::new(Status::Unknown).explained(reason);
         }
         if outcome.is_dead() {
             self.report(

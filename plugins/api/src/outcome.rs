@@ -30,7 +30,7 @@ pub enum Status {
     Won,
     /// The round is over, and lost.
     Lost,
-    /// The budget ran out before any answer.
+    /// The budget ran out before any answer, or the level has a rule that is not known.
     Unknown,
     /// Proved to have no solution.
     Unsolvable,
@@ -200,6 +200,9 @@ impl fmt::Display for Outcome {
             (_, Some(length), Some(lower), _) => write!(f, "solved in {length}, at least {lower}"),
             (_, None, Some(lower), _) => write!(f, "unknown, at least {}", count(lower, "move")),
             (Status::Advice, .., Some(advice)) => f.write_str(advice),
+            (Status::Unknown, .., Some(reason)) if self.stopped_by.is_none() => {
+                write!(f, "unknown, since {reason}")
+            }
             (status, ..) => status.fmt(f),
         }
     }

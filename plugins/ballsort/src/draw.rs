@@ -58,13 +58,40 @@ fn rows(position: &Tubes) -> Vec<std::ops::Range<usize>> {
     lengths.iter().map(range).collect()
 }
 
+/// What a game's own rules say of a tube, in a few words for each.
+fn notes(position: &Tubes, tube: usize) -> Vec<String> {
+    let rules = position.rules_of(tube);
+    let notes = [
+        (rules.covered > 0).then(|| format!("hides {}", rules.covered)),
+        rules.is_bought.then(|| "bought".to_owned()),
+        (rules.opens_after > 0).then(|| format!("lock {}", rules.opens_after)),
+        rules.only.map(|name| format!("only {}", shortened(name))),
+        (position.pours_only_whole_runs() && position.has_other_moves())
+            .then(|| "whole".to_owned()),
+    ];
+    notes.into_iter().flatten().collect()
+}
+
+/// How many lines those take below the numbers.
+fn note_lines(position: &Tubes) -> usize {
+    let tubes = 0..position.rules().map_or(0, |_| position.tubes().len());
+    tubes
+        .map(|tube| notes(position, tube).len())
+        .max()
+        .unwrap_or(0)
+}
+
+fn shortened(name: &str) -> String {
+    name.chars().take(24).collect()
+}
+
 /// The cells of a tube in the drawing of a playable position.
 pub(crate) fn cells_of(position: &Tubes, tube: usize) -> Vec<(usize, usize)> {
     let mut rows = rows(position).into_iter().enumerate();
     let (row, tubes) = rows
         .find(|(_, tubes)| tubes.contains(&tube))
         .unwrap_or_default();
-    let floor = (row + 1) * (position.height() + 1) - 1;
+    let floor = row * (position.height() + 1 + note_lines(position)) + position.height();
     (floor - position.height_of(tube)..floor)
         .map(|line| (line, tube - tubes.start))
         .collect()
@@ -83,13 +110,10 @@ fn ball(position: &Tubes, colour: u8) -> Cell {
         None if name == HIDDEN => HIDDEN_COLOUR,
         None => colour_of(name, colour),
     };
-    Cell::new(
-        name.chars().take(24).collect::<String>(),
-        Look::Piece(paint),
-    )
+    Cell::new(shortened(name), Look::Piece(paint))
 }
 
-/// The tubes side by side above their numbers, with the ball that `next` moves marked.
+/// The tubes side by side above their numbers and their rules, with the ball that `next` moves marked.
 pub(crate) fn draw(position: &Tubes, next: Option<Move>) -> Picture {
     let balls: Vec<Cell> = (0..position.colours() as u8)
         .map(|colour| ball(position, colour))
@@ -117,6 +141,11 @@ pub(crate) fn draw(position: &Tubes, next: Option<Move>) -> Picture {
     let width = balls
         .iter()
         .map(|ball| ball.text.chars().count())
+        .chain(
+            (0..tubes.len())
+                .flat_map(|at| notes(position, at))
+                .map(|note| note.chars().count()),
+        )
         .fold(2, usize::max);
     let number = |at: usize| Cell::label(format!("{:^width$}", format!("{:>2}", at + 1)));
     let mut picture = Picture::default();
@@ -126,7 +155,11 @@ pub(crate) fn draw(position: &Tubes, next: Option<Move>) -> Picture {
                 .rev()
                 .map(|level| row.clone().map(|at| cell(at, level)).collect()),
         );
-        picture.rows.push(row.map(number).collect());
+        picture.rows.push(row.clone().map(number).collect());
+        for line in 0..note_lines(position) {
+            let note = |at| Cell::label(notes(position, at).get(line).map_or("", String::as_str));
+            picture.rows.push(row.clone().map(note).collect());
+        }
     }
     picture
 }

@@ -1,62 +1,131 @@
-//! Positions of any shape as plain bytes, for the searches that assume nothing about them.
+//! Positions of any shape and under any rules as plain bytes, for the searches that assume nothing
+//! about them.
 
-use crate::{Move, Rule, Tubes};
+use crate::{MAX_HEIGHT, MAX_TUBES, Move, Rule, Tubes};
 
 /// A place that is free, and one above the rim of a short tube. Any other byte is a colour, from 1.
 const FREE: u8 = 0;
 const RIM: u8 = u8::MAX;
 
-/// How the bytes of a position are read: `stride` for each tube, from the bottom.
+/// Under a game's own rules, these bytes follow the places of each tube. 0 is no rule.
+const COVERED: usize = 0;
+const OPENS_AFTER: usize = 1;
+const ONLY: usize = 2;
+const RULE_BYTES: usize = 3;
+
+/// The longest position.
+pub(crate) const MAX_BYTES: usize = MAX_TUBES * (MAX_HEIGHT + RULE_BYTES);
+
+/// How the bytes of a position are read: `stride` for each tube, with its `places` first, from the
+/// bottom. A bought tube is all rim.
 #[derive(Clone, Copy)]
 pub(crate) struct Flat {
-    pub stride: usize,
+    places: usize,
+    stride: usize,
     pub rule: Rule,
+    pours_only_whole_runs: bool,
 }
 
-pub(crate) fn balls(tube: &[u8]) -> &[u8] {
-    &tube[..tube
-        .iter()
-        .take_while(|&&cell| cell != FREE && cell != RIM)
-        .count()]
+/// One tube of such a position.
+#[derive(Clone, Copy)]
+pub(crate) struct Tube<'a> {
+    pub balls: &'a [u8],
+    pub height: usize,
+    pub covered: usize,
+    is_locked: bool,
+    only: u8,
 }
 
-pub(crate) fn height(tube: &[u8]) -> usize {
-    tube.iter().take_while(|&&cell| cell != RIM).count()
+impl Tube<'_> {
+    pub fn is_finished(self) -> bool {
+        self.height > 0
+            && self.balls.len() == self.height
+            && self.balls.iter().all(|&ball| ball == self.balls[0])
+    }
+
+    pub fn admits(self, colour: u8) -> bool {
+        self.only == FREE || self.only == colour
+    }
 }
 
 impl Flat {
     pub fn of(position: &Tubes) -> (Self, Vec<u8>) {
-        let stride = position.height().max(1);
-        let mut cells = Vec::new();
-        for (at, tube) in position.tubes().enumerate() {
-            let above = |place| {
-                if place < position.height_of(at) {
-                    FREE
+        let places = position.height().max(1);
+        let flat = Self {
+            places,
+            stride: places
+                + if position.has_other_moves() {
+                    RULE_BYTES
                 } else {
-                    RIM
-                }
-            };
-            cells.extend(
-                (0..stride).map(|place| tube.get(place).map_or(above(place), |colour| colour + 1)),
-            );
+                    0
+                },
+            rule: position.rule().unwrap_or_default(),
+            pours_only_whole_runs: position.pours_only_whole_runs(),
+        };
+        let mut cells = vec![FREE; position.tubes().len() * flat.stride];
+        for (at, (balls, bytes)) in position
+            .tubes()
+            .zip(cells.chunks_mut(flat.stride))
+            .enumerate()
+        {
+            let rules = position.rules_of(at);
+            let (own, rule_bytes) = bytes.split_at_mut(places);
+            own[if rules.is_bought {
+                0
+            } else {
+                position.height_of(at)
+            }..]
+                .fill(RIM);
+            own.iter_mut()
+                .zip(balls)
+                .for_each(|(place, colour)| *place = colour + 1);
+            if !rule_bytes.is_empty() {
+                rule_bytes[COVERED] = if flat.rule == Rule::Water {
+                    rules.covered as u8
+                } else {
+                    0
+                };
+                rule_bytes[OPENS_AFTER] = u8::try_from(rules.opens_after).unwrap_or(u8::MAX);
+                rule_bytes[ONLY] = rules
+                    .only
+                    .and_then(|name| position.colour_named(name))
+                    .map_or(FREE, |colour| colour + 1);
+            }
         }
-        (
-            Self {
-                stride,
-                rule: position.rule().unwrap_or_default(),
-            },
-            cells,
-        )
+        (flat, cells)
     }
 
-    /// Puts the tubes in one order. Each carries its height, so only tubes that are alike change
-    /// places unseen.
+    fn tube(self, bytes: &[u8]) -> Tube<'_> {
+        let (places, rules) = bytes.split_at(self.places);
+        let height = places.iter().take_while(|&&cell| cell != RIM).count();
+        let balls = places[..height]
+            .iter()
+            .take_while(|&&cell| cell != FREE)
+            .count();
+        let rule = |at: usize| rules.get(at).copied().unwrap_or(0);
+        Tube {
+            balls: &places[..balls],
+            height,
+            covered: rule(COVERED).into(),
+            is_locked: rule(OPENS_AFTER) > 0,
+            only: rule(ONLY),
+        }
+    }
+
+    pub fn tubes(self, cells: &[u8]) -> impl ExactSizeIterator<Item = Tube<'_>> {
+        cells
+            .chunks_exact(self.stride)
+            .map(move |bytes| self.tube(bytes))
+    }
+
+    /// Puts the tubes in one order. Each carries its height and its rules, so only tubes that are
+    /// alike change places unseen.
     pub fn sort(self, cells: &mut [u8]) {
         let stride = self.stride;
         for mut end in (2..=cells.len() / stride).map(|tubes| tubes * stride) {
             while end > stride {
                 let (lower, upper) = cells[end - 2 * stride..end].split_at_mut(stride);
-                if lower <= upper {
+                if lower.iter().le(upper.iter()) {
                     break;
                 }
                 lower.swap_with_slice(upper);
@@ -66,33 +135,64 @@ impl Flat {
     }
 
     pub fn is_won(self, cells: &[u8]) -> bool {
-        let is_done = |tube: &[u8]| {
-            tube[0] == FREE || tube[..height(tube)].iter().all(|&cell| cell == tube[0])
-        };
-        cells.chunks(self.stride).all(is_done)
+        self.tubes(cells)
+            .all(|tube| tube.balls.is_empty() || tube.is_finished())
+    }
+
+    /// Uncovers the top of the tube `from`, and opens the locks if a move has finished the tube `to`.
+    fn settle(self, cells: &mut [u8], from: usize, to: usize) {
+        let tube = |at: usize| self.tube(&cells[at * self.stride..][..self.stride]);
+        let covered = tube(from)
+            .balls
+            .len()
+            .saturating_sub(1)
+            .min(tube(from).covered);
+        let is_finished = tube(to).is_finished();
+        cells[from * self.stride + self.places + COVERED] = covered as u8;
+        if is_finished {
+            let finished = self.tubes(cells).filter(|tube| tube.is_finished()).count();
+            let locks = cells
+                .chunks_exact_mut(self.stride)
+                .map(|bytes| &mut bytes[self.places + OPENS_AFTER]);
+            locks
+                .filter(|after| usize::from(**after) <= finished)
+                .for_each(|after| *after = 0);
+        }
     }
 
     /// Calls `visit` with each legal move, in order, and a scratch copy of the cells after it.
     pub fn each_move(self, cells: &[u8], mut visit: impl FnMut(Move, &mut [u8])) {
-        let tubes: Vec<(&[u8], usize)> = cells
-            .chunks(self.stride)
-            .map(|tube| (balls(tube), height(tube)))
-            .collect();
+        let tubes: Vec<Tube> = self.tubes(cells).collect();
+        let open = || tubes.iter().enumerate().filter(|(_, tube)| !tube.is_locked);
         let mut after = cells.to_vec();
-        for (from, (source, _)) in tubes.iter().enumerate() {
-            let Some(&top) = source.last() else { continue };
+        for (from, source) in open() {
+            let Some(&top) = source.balls.last() else {
+                continue;
+            };
             let run = match self.rule {
                 Rule::Ball => 1,
-                Rule::Water => source.iter().rev().take_while(|&&ball| ball == top).count(),
+                Rule::Water => source.balls[source.covered..]
+                    .iter()
+                    .rev()
+                    .take_while(|&&ball| ball == top)
+                    .count(),
             };
-            for (to, (target, height)) in tubes.iter().enumerate() {
-                let moved = run.min(height - target.len());
-                if from == to || moved == 0 || target.last().is_some_and(|&ball| ball != top) {
+            let fewest = if self.pours_only_whole_runs { run } else { 1 };
+            for (to, target) in open() {
+                let moved = run.min(target.height - target.balls.len());
+                if from == to
+                    || moved < fewest
+                    || target.balls.last().is_some_and(|&ball| ball != top)
+                    || !target.admits(top)
+                {
                     continue;
                 }
                 after.copy_from_slice(cells);
-                after[from * self.stride + source.len() - moved..][..moved].fill(FREE);
-                after[to * self.stride + target.len()..][..moved].fill(top);
+                after[from * self.stride + source.balls.len() - moved..][..moved].fill(FREE);
+                after[to * self.stride + target.balls.len()..][..moved].fill(top);
+                if self.stride > self.places {
+                    self.settle(&mut after, from, to);
+                }
                 visit(
                     Move {
                         from: from + 1,

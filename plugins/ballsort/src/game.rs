@@ -6,16 +6,20 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
 use puzzlepipe_api::text::quoted;
 use puzzlepipe_api::{
-    Command, Diagnostic, Game, GameInfo, Generator, Graph, Meter, OptionValues, Options,
+    Budget, Command, Diagnostic, Game, GameInfo, Generator, Graph, Meter, OptionValues, Options,
     OtherReading, Outcome, Part, Picture, PluginOption, PuzzleError, Request, Sample, Shape, Span,
 };
 
 use crate::options::{EXTRA_TUBES, RULE, STRATEGY};
+use crate::own_rules::WholeTube;
 use crate::tubes::short_name;
 use crate::written::Written;
 use crate::{
     Move, Rule, Tubes, commands, counts, draw, generate, graph, hidden, readings, rules, search,
 };
+
+/// What a prune may spend to tell how many bought tubes would help.
+const STATES_FOR_BOUGHT_TUBES: u64 = 200_000;
 
 impl Game for Tubes {
     type Move = Move;
@@ -30,6 +34,12 @@ impl Game for Tubes {
 
     const OPTIONS: &'static [PluginOption] = &[RULE, STRATEGY, EXTRA_TUBES];
     const RULE_WORDS: &'static [&'static str] = &[
+        "ad",
+        "advert",
+        "bought",
+        "fog",
+        "hide",
+        "paid",
         "capacities",
         "heights",
         "covered",
@@ -61,8 +71,10 @@ impl Game for Tubes {
     fn prune(&self) -> Option<Outcome> {
         let reason = "no useful move: however the top balls are moved about, none below them is ever uncovered";
         let position = hidden::deduced(self);
-        (position.hidden().is_none() && search::is_stuck(&position))
-            .then(|| Outcome::unsolvable(reason))
+        (position.hidden().is_none() && search::is_stuck(&position)).then(|| {
+            let mut meter = Meter::new(&Budget::states(STATES_FOR_BOUGHT_TUBES));
+            search::bought::explain(Outcome::unsolvable(reason), &position, &mut meter)
+        })
     }
 
     fn solve(&self, request: &Request, meter: &mut Meter) -> Outcome {
@@ -163,7 +175,7 @@ impl Game for Tubes {
     }
 
     fn normalized(&self) -> Self {
-        self.rebuilt(self.named())
+        self.rebuilt(self.whole_tubes())
     }
 
     fn canonical(&self) -> Self {
@@ -188,7 +200,7 @@ impl Game for Tubes {
                 .min_by_key(|looks| looks.iter().copied().fold(0, u64::wrapping_add))
                 .unwrap_or_default();
         }
-        let name = |&colour: &u8| {
+        let name = |colour: u8| {
             if Some(colour) == self.hidden() && !self.is_fully_known() {
                 return crate::HIDDEN.to_owned();
             }
@@ -199,11 +211,11 @@ impl Game for Tubes {
                     .count(),
             )
         };
-        self.rebuilt(
-            self.tubes()
-                .map(|tube| tube.iter().map(name).collect())
-                .collect(),
-        )
+        let names: Vec<String> = (0..self.colours() as u8).map(name).collect();
+        self.rebuilt(self.renamed_tubes(|old| {
+            self.colour_named(old)
+                .map_or(old, |colour| &names[usize::from(colour)])
+        }))
     }
 }
 
@@ -239,11 +251,9 @@ impl Tubes {
     }
 
     /// These tubes in sorted order, with the capacity and rule spelled out.
-    fn rebuilt<S: AsRef<str> + Ord>(&self, tubes: Vec<Vec<S>>) -> Self {
-        let mut sized: Vec<_> = tubes.into_iter().zip(self.heights()).collect();
-        sized.sort();
-        let (tubes, heights): (Vec<_>, Vec<_>) = sized.into_iter().unzip();
-        Self::with_heights(&tubes, &heights, Some(self.rule.unwrap_or_default()))
-            .unwrap_or_else(|_| self.clone())
+    fn rebuilt(&self, mut tubes: Vec<WholeTube>) -> Self {
+        tubes.sort();
+        let rebuilt = self.remade(tubes).unwrap_or_else(|_| self.clone());
+        rebuilt.with_rule(Some(self.rule.unwrap_or_default()))
     }
 }

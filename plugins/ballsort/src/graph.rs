@@ -2,7 +2,7 @@
 
 use puzzlepipe_api::{Graph, Part, Standing};
 
-use crate::flat::{Flat, balls};
+use crate::flat::{Flat, Tube};
 use crate::{Tubes, draw};
 
 type Cells = Box<[u8]>;
@@ -22,30 +22,28 @@ pub(crate) fn graph(position: &Tubes) -> Graph {
     };
     // A player counts the runs of one colour.
     let judge = move |cells: &Cells| {
-        let runs = |tube| balls(tube).chunk_by(|a, b| a == b).count() as u32;
+        let runs = |tube: Tube| tube.balls.chunk_by(|a, b| a == b).count() as u32;
         if flat.is_won(cells) {
             Standing::Won
         } else {
-            Standing::Open(cells.chunks(flat.stride).map(runs).sum())
+            Standing::Open(flat.tubes(cells).map(runs).sum())
         }
     };
     let bytes = start.len() + 16;
     Graph::new(start, bytes, next, judge)
 }
 
-/// The last empty tube of each height.
+/// The last empty tube of each kind, but for those that are bought.
 pub(crate) fn parts(position: &Tubes) -> Vec<Part<Tubes>> {
-    let named = position.named();
-    let heights = position.heights();
+    let tubes = position.whole_tubes();
     let is_last = |&at: &usize| {
-        (at..named.len()).rfind(|&other| named[other].is_empty() && heights[other] == heights[at])
-            == Some(at)
+        let tube = &tubes[at];
+        tube.balls.is_empty() && !tube.rules.is_bought && !tubes[at + 1..].contains(tube)
     };
     let part = |at: usize| {
-        let (mut tubes, mut heights) = (named.clone(), heights.clone());
-        tubes.remove(at);
-        heights.remove(at);
-        let without = Tubes::with_heights(&tubes, &heights, position.rule()).ok()?;
+        let mut others = tubes.clone();
+        others.remove(at);
+        let without = position.remade(others).ok()?;
         let mut part = Part::new(
             format!("tube {}", at + 1),
             without,
@@ -54,5 +52,5 @@ pub(crate) fn parts(position: &Tubes) -> Vec<Part<Tubes>> {
         part.is_interchangeable = true;
         Some(part)
     };
-    (0..named.len()).filter(is_last).filter_map(part).collect()
+    (0..tubes.len()).filter(is_last).filter_map(part).collect()
 }

@@ -12,6 +12,7 @@ mod generate;
 mod graph;
 mod hidden;
 mod options;
+mod own_rules;
 mod palette;
 mod readings;
 mod rules;
@@ -21,6 +22,7 @@ mod written;
 
 pub use draw::Appearance;
 pub use options::RULE;
+pub use own_rules::Rules;
 pub use palette::names_for;
 pub use readings::Untold;
 pub use rules::Move;

@@ -53,9 +53,9 @@ impl Tubes {
 
     /// The position with each tube turned over.
     pub fn turned(&self) -> Option<Self> {
-        let mut tubes = self.named();
-        tubes.iter_mut().for_each(|tube| tube.reverse());
-        Self::with_heights(&tubes, &self.heights(), self.rule).ok()
+        let mut tubes = self.whole_tubes();
+        tubes.iter_mut().for_each(|tube| tube.balls.reverse());
+        self.remade(tubes).ok()
     }
 }
 

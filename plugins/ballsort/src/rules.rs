@@ -76,10 +76,31 @@ pub(crate) enum IllegalMove {
         top: String,
         tube: usize,
     },
+    #[error("uses tube {0}, which has to be bought")]
+    Bought(usize),
+    #[error("uses tube {tube}, which is locked until {} finished", if *after == 1 { "1 tube is".to_owned() } else { format!("{after} tubes are") })]
+    Locked { tube: usize, after: usize },
+    #[error(
+        "puts {} into tube {tube}, which takes only {}",
+        quoted(ball),
+        quoted(only)
+    )]
+    NotAdmitted {
+        ball: String,
+        only: String,
+        tube: usize,
+    },
+    #[error("pours a run of {run} into tube {tube}, which has room for only {room} of it")]
+    RunTooLong {
+        run: usize,
+        room: usize,
+        tube: usize,
+    },
 }
 
 impl Tubes {
-    pub(crate) fn check(&self, step: Move) -> Result<(), IllegalMove> {
+    /// Whether the usual rules allow the top ball to go there.
+    fn check_top_ball(&self, step: Move) -> Result<(), IllegalMove> {
         let tube = |number: usize| {
             self.tube(number.wrapping_sub(1))
                 .ok_or(IllegalMove::NoSuchTube {
@@ -104,20 +125,62 @@ impl Tubes {
         }
     }
 
+    /// How many balls a move takes, if it is legal.
+    pub(crate) fn check(&self, step: Move) -> Result<usize, IllegalMove> {
+        self.check_top_ball(step)?;
+        for tube in [step.from, step.to] {
+            let rules = self.rules_of(tube - 1);
+            if rules.is_bought {
+                return Err(IllegalMove::Bought(tube));
+            } else if rules.opens_after > 0 {
+                return Err(IllegalMove::Locked {
+                    tube,
+                    after: rules.opens_after,
+                });
+            }
+        }
+        let [source, target] =
+            [step.from, step.to].map(|number| self.tube(number - 1).unwrap_or_default());
+        let uncovered = &source[self.rules_of(step.from - 1).covered..];
+        let top_run = uncovered
+            .chunk_by(|a, b| a == b)
+            .next_back()
+            .ok_or(IllegalMove::Empty(step.from))?;
+        let ball = self.name(top_run[0]);
+        if let Some(only) = self.rules_of(step.to - 1).only.filter(|&only| only != ball) {
+            return Err(IllegalMove::NotAdmitted {
+                ball: ball.to_owned(),
+                only: only.to_owned(),
+                tube: step.to,
+            });
+        }
+        let run = if self.rule == Some(Rule::Water) {
+            top_run.len()
+        } else {
+            1
+        };
+        let room = self.height_of(step.to - 1) - target.len();
+        if run > room && self.pours_only_whole_runs() {
+            return Err(IllegalMove::RunTooLong {
+                run,
+                room,
+                tube: step.to,
+            });
+        }
+        Ok(run.min(room))
+    }
+
     pub(crate) fn pour(&mut self, step: Move) -> Result<(), IllegalMove> {
-        self.check(step)?;
-        self.shift_ball(step.from - 1, step.to - 1);
-        while self.rule == Some(Rule::Water) && self.check(step).is_ok() {
+        for _ in 0..self.check(step)? {
             self.shift_ball(step.from - 1, step.to - 1);
         }
+        self.settle();
         Ok(())
     }
 
     pub(crate) fn is_sorted(&self) -> bool {
-        self.hidden().is_none()
-            && self.tubes().enumerate().all(|(at, tube)| {
-                tube.is_empty()
-                    || tube.len() == self.height_of(at) && tube.iter().all(|&ball| ball == tube[0])
-            })
+        self.tubes()
+            .enumerate()
+            .all(|(at, tube)| tube.is_empty() || self.is_finished(at))
     }
 }

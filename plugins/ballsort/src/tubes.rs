@@ -61,6 +61,7 @@ pub struct Tubes {
     /// The colour that is named [`HIDDEN`].
     hidden: Option<u8>,
     pub(crate) rule: Option<Rule>,
+    pub(crate) rules: Option<Arc<crate::Rules>>,
     pub(crate) shown_as: crate::draw::ShownAs,
     pub(crate) untold: crate::Untold,
 }
@@ -137,6 +138,7 @@ impl Tubes {
             heights: None,
             hidden: hidden.map(|colour| colour as u8),
             rule,
+            rules: None,
             shown_as: Default::default(),
             untold: Default::default(),
         })
@@ -209,6 +211,24 @@ impl Tubes {
         self.is_uneven() || (0..).zip(self.counts()).any(is_several)
     }
 
+    /// Whether it is odd, or has rules that the fast searches don't know.
+    pub(crate) fn needs_plain_search(&self) -> bool {
+        self.is_odd() || self.has_other_moves()
+    }
+
+    /// Whether a tube is full of one colour.
+    pub(crate) fn is_finished(&self, tube: usize) -> bool {
+        let balls = self.tube(tube).unwrap_or_default();
+        balls.len() == self.height_of(tube)
+            && balls.first().is_some_and(|&first| {
+                Some(first) != self.hidden && balls.iter().all(|&ball| ball == first)
+            })
+    }
+
+    pub(crate) fn colour_named(&self, name: &str) -> Option<u8> {
+        (0..self.colours() as u8).find(|&colour| self.name(colour) == name)
+    }
+
     /// The colour that stands for hidden balls.
     pub(crate) fn hidden(&self) -> Option<u8> {
         self.hidden
@@ -230,6 +250,7 @@ impl Tubes {
             .iter_mut()
             .filter(|cell| Some(**cell) == hidden)
             .for_each(|cell| *cell = colour);
+        self.settle();
     }
 
     /// How many more balls its tubes could hold.

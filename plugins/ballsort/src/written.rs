@@ -6,7 +6,7 @@ use puzzlepipe_api::Diagnostic;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Deserialize, Serialize};
 
-use crate::{Rule, Tubes};
+use crate::{Rule, Rules, Tubes};
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(
@@ -31,15 +31,19 @@ pub(crate) struct Written {
     /// How much one move takes.
     #[serde(skip_serializing_if = "Option::is_none")]
     rule: Option<Rule>,
+    /// The game's own rules.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rules: Option<Rules>,
 }
 
 impl Written {
     pub fn into_tubes(self) -> Result<Tubes, Diagnostic> {
-        match self.capacity {
+        let position = match self.capacity {
             None => Tubes::new(&self.tubes, None, self.rule),
             Some(Capacity::All(height)) => Tubes::new(&self.tubes, Some(height), self.rule),
             Some(Capacity::Each(heights)) => Tubes::with_heights(&self.tubes, &heights, self.rule),
-        }
+        };
+        position?.with_rules(self.rules.unwrap_or_default())
     }
 }
 
@@ -55,6 +59,7 @@ impl From<Tubes> for Written {
             tubes: position.named().into_iter().map(owned).collect(),
             capacity,
             rule: position.rule,
+            rules: position.rules().cloned(),
         }
     }
 }

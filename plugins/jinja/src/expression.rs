@@ -9,14 +9,16 @@ use serde_json::Value;
 
 use crate::Seen;
 use crate::sandbox::{Failure, Reply, Request, environment};
-use crate::seen::{LEVEL_NAMES, known_names};
+use crate::seen::{LEVEL_NAMES, PREVIOUS, known_names};
 
 /// Such as `2 * length <= extra.maxMoves`.
 #[derive(Clone, Debug)]
 pub struct Expression {
     text: String,
-    /// Those of a level that it uses.
+    /// Those of a level that it uses, of this one or of the one before.
     names: BTreeSet<String>,
+    /// The same in full, such as `previous.extra.stars`.
+    paths: Vec<String>,
 }
 
 /// A text that is no expression over a level.
@@ -44,15 +46,19 @@ impl FromStr for Expression {
             .compile_expression(text)
             .map_err(|cause| error(Failure::from(cause).cause))?;
         let mut names = BTreeSet::new();
-        for path in BTreeSet::from_iter(compiled.undeclared_variables(true)) {
-            let mut parts = path.split('.');
-            let name = parts.next().unwrap_or_default();
-            if environment.globals().any(|(global, _)| global == name) {
-                continue;
-            }
+        let mut paths = Vec::from_iter(BTreeSet::from_iter(compiled.undeclared_variables(true)));
+        paths.retain(|path| {
+            environment
+                .globals()
+                .all(|(global, _)| Some(global) != path.split('.').next())
+        });
+        for path in &paths {
+            let mut parts = path.split('.').peekable();
+            names.extend(parts.next_if_eq(&PREVIOUS).map(String::from));
+            let Some(name) = parts.next() else { continue };
             if !LEVEL_NAMES.contains(&name) {
                 return Err(error(
-                    unknown("name", name, LEVEL_NAMES)
+                    unknown("name", name, LEVEL_NAMES.into_iter().chain([PREVIOUS]))
                         + &format!("; a key of the file is `extra.{name}`"),
                 ));
             }
@@ -66,6 +72,7 @@ impl FromStr for Expression {
         Ok(Self {
             text: text.to_owned(),
             names,
+            paths,
         })
     }
 }
@@ -91,6 +98,28 @@ impl Expression {
         self.uses(&["length", "outcome"]) || self.uses_analysis()
     }
 
+    /// What it sees of a level.
+    fn values(&self, seen: Seen) -> serde_json::Map<String, Value> {
+        let of = |seen: Seen| seen.values(self.names.iter().map(String::as_str));
+        let mut values = of(seen);
+        if self.uses(&[PREVIOUS]) {
+            values.insert(PREVIOUS.to_owned(), seen.before().map(of).into());
+        }
+        values
+    }
+
+    /// The numbers and texts that go into it for a level, each with its name.
+    pub fn inputs(&self, seen: Seen) -> impl Iterator<Item = (&str, String)> + Clone {
+        let values = Value::Object(self.values(seen));
+        self.paths.iter().filter_map(move |path| {
+            let value = path
+                .split('.')
+                .try_fold(&values, |value, key| value.get(key))?;
+            (!value.is_array() && !value.is_object())
+                .then(|| (&**path, value.to_string().chars().take(40).collect()))
+        })
+    }
+
     /// The diagnostic for a level that it has no value for.
     pub fn failed(&self, cause: &str) -> Diagnostic {
         codes::EXPRESSION_FAILED.says(format!(
@@ -107,9 +136,7 @@ impl Expression {
         memory: &MemoryPool,
         host: &dyn Host,
     ) -> Result<Vec<Result<Value, Diagnostic>>, RunError> {
-        let levels: Vec<_> = levels
-            .map(|seen| seen.values(self.names.iter().map(String::as_str)))
-            .collect();
+        let levels: Vec<_> = levels.map(|seen| self.values(seen)).collect();
         if levels.is_empty() || cfg!(target_family = "wasm") {
             return Ok(Vec::new());
         }
@@ -151,6 +178,7 @@ mod tests {
             level: &level,
             number: 2,
             overall: 5,
+            previous: None,
         };
         let evaluated = text
             .parse::<Expression>()

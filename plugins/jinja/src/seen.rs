@@ -14,6 +14,8 @@ pub struct Seen<'a> {
     pub number: u32,
     /// Its place among the levels of all packs, from 1.
     pub overall: u32,
+    /// The level before it in its pack.
+    pub previous: Option<&'a Level>,
 }
 
 pub(crate) const LEVEL_NAMES: [&str; 14] = [
@@ -33,7 +35,35 @@ pub(crate) const LEVEL_NAMES: [&str; 14] = [
     "analysis",
 ];
 
-impl Seen<'_> {
+/// Under this name, an expression sees the same of the level before.
+pub(crate) const PREVIOUS: &str = "previous";
+
+impl<'a> Seen<'a> {
+    /// The levels of a pack that stands alone.
+    pub fn all(levels: &'a [Level]) -> impl Iterator<Item = Self> {
+        let earlier = std::iter::once(None).chain(levels.iter().map(Some));
+        levels
+            .iter()
+            .zip(earlier)
+            .zip(1..)
+            .map(|((level, previous), number)| Self {
+                level,
+                number,
+                overall: number,
+                previous,
+            })
+    }
+
+    /// What is seen of the level before, which has none before it.
+    pub(crate) fn before(self) -> Option<Self> {
+        Some(Self {
+            level: self.previous?,
+            number: self.number.saturating_sub(1),
+            overall: self.overall.saturating_sub(1),
+            previous: None,
+        })
+    }
+
     fn get(self, name: &str) -> Option<Value> {
         let level = self.level;
         let puzzle = level.puzzle.as_ref();

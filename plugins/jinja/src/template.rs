@@ -67,19 +67,14 @@ impl Template {
         memory: &MemoryPool,
         host: &dyn Host,
     ) -> Result<String, RunError> {
-        let seen = |(level, number)| {
-            let mut values = Seen {
-                level,
-                number,
-                overall: number,
-            }
-            .values(LEVEL_NAMES);
+        let seen = |seen: Seen| {
+            let mut values = seen.values(LEVEL_NAMES);
             // As in the model.
-            values.retain(|name, _| name != "extra" || !level.extra.is_empty());
+            values.retain(|name, _| name != "extra" || !seen.level.extra.is_empty());
             Value::Object(values)
         };
         model["name"] = pack.name().into();
-        model["levels"] = pack.levels.iter().zip(1..).map(seen).collect();
+        model["levels"] = Seen::all(&pack.levels).map(seen).collect();
         let request = Request::Template {
             text: self.text(),
             pack: model,

@@ -1,7 +1,7 @@
 //! What the keys that no format knows may say about a level.
 
 use puzzlepipe_api::text::{has_word, quoted, words};
-use puzzlepipe_api::{Diagnostic, Extra, GameEntry, Pack, Scope, codes};
+use puzzlepipe_api::{Diagnostic, Extra, GameEntry, Layout, OptionValues, Pack, Scope, codes};
 use serde_json::Value;
 
 /// In the name of a key, these suggest other rules in any game.
@@ -24,6 +24,9 @@ const RULE_WORDS: [&str; 16] = [
     "wildcard",
 ];
 
+/// These do so only in a part of a level, such as a tube. Of a whole level they are about menus.
+const PART_WORDS: [&str; 3] = ["accept", "only", "unlock"];
+
 /// Values that name the usual game, or only how hard it is.
 const PLAIN_VALUES: [&str; 16] = [
     "", "0", "basic", "classic", "default", "easy", "expert", "false", "hard", "medium", "no",
@@ -37,7 +40,7 @@ fn is_set(value: &Value) -> bool {
     match value {
         Value::Null => false,
         Value::Bool(is_on) => *is_on,
-        Value::Number(number) => number.as_f64() != Some(0.0),
+        Value::Number(number) => number.as_f64() > Some(0.0),
         Value::String(text) => !PLAIN_VALUES.contains(&&*text.trim().to_lowercase()),
         // `[0]` names the first of something, and `[0, 0]` is a flag for each.
         Value::Array(items) => matches!(items[..], [Value::Number(_)]) || items.iter().any(is_set),
@@ -45,22 +48,43 @@ fn is_set(value: &Value) -> bool {
     }
 }
 
-fn suggests_rule(key: &str, of_game: &[&str]) -> bool {
-    has_word(key, &RULE_WORDS) || has_word(key, of_game)
+/// Tells the keys that suggest a rule.
+struct Suspicion<'a> {
+    game: &'a GameEntry,
+    /// Those that the user has cleared.
+    plain_keys: Vec<&'a str>,
 }
 
-/// The first key in or under `value` that suggests a rule and is set.
-fn rule_within<'a>(value: &'a Value, of_game: &[&str]) -> Option<&'a str> {
-    match value {
-        Value::Array(items) => items.iter().find_map(|item| rule_within(item, of_game)),
-        Value::Object(members) => members.iter().find_map(|(key, value)| {
-            if suggests_rule(key, of_game) && is_set(value) {
-                Some(&**key)
-            } else {
-                rule_within(value, of_game)
-            }
-        }),
-        _ => None,
+impl Suspicion<'_> {
+    fn falls_on(&self, key: &str, is_in_part: bool) -> bool {
+        let suggests = has_word(key, &RULE_WORDS)
+            || has_word(key, self.game.rule_words)
+            || is_in_part && has_word(key, &PART_WORDS);
+        suggests && !self.clears(key)
+    }
+
+    fn clears(&self, key: &str) -> bool {
+        self.plain_keys
+            .iter()
+            .any(|plain| plain.eq_ignore_ascii_case(key))
+    }
+
+    /// The first key in or under `value` that suggests a rule and is set.
+    fn rule_within<'v>(&self, value: &'v Value, is_in_part: bool) -> Option<&'v str> {
+        match value {
+            Value::Array(items) => items.iter().find_map(|item| self.rule_within(item, true)),
+            Value::Object(members) => members
+                .iter()
+                .filter(|(key, _)| !self.clears(key))
+                .find_map(|(key, value)| {
+                    if self.falls_on(key, is_in_part) && is_set(value) {
+                        Some(&**key)
+                    } else {
+                        self.rule_within(value, is_in_part)
+                    }
+                }),
+            _ => None,
+        }
     }
 }
 
@@ -79,23 +103,26 @@ fn names_known_rule(extra: &Extra, game: &GameEntry) -> bool {
     })
 }
 
-fn unknown_rule(extras: &[Extra], game: &GameEntry) -> Option<Diagnostic> {
-    let of_game = game.rule_words;
-    let key = extras.iter().find_map(|extra| {
-        let json = extra.value.get();
-        let suggests = suggests_rule(&extra.key, of_game) && !names_known_rule(extra, game);
-        if json.len() > MAX_BYTES || !suggests && !json.contains('{') {
-            return suggests.then(|| extra.key.clone());
-        }
-        let value = serde_json::from_str(json).ok()?;
-        if suggests && is_set(&value) {
-            Some(extra.key.clone())
-        } else {
-            rule_within(&value, of_game).map(String::from)
-        }
-    })?;
+fn unknown_rule(extras: &[Extra], suspicion: &Suspicion) -> Option<Diagnostic> {
+    let key = extras
+        .iter()
+        .filter(|extra| !suspicion.clears(&extra.key))
+        .find_map(|extra| {
+            let json = extra.value.get();
+            let suggests =
+                suspicion.falls_on(&extra.key, false) && !names_known_rule(extra, suspicion.game);
+            if json.len() > MAX_BYTES || !suggests && !json.contains('{') {
+                return suggests.then(|| extra.key.clone());
+            }
+            let value = serde_json::from_str(json).ok()?;
+            if suggests && is_set(&value) {
+                Some(extra.key.clone())
+            } else {
+                suspicion.rule_within(&value, false).map(String::from)
+            }
+        })?;
     let message = format!(
-        "{} is set, and looks as if it changes the rules; puzzlepipe plays by the usual ones",
+        "{} is set, and looks as if it changes the rules, so nothing is proved; map it to a rule (see `puzzlepipe describe`), or clear it with `--plain-keys`",
         quoted(&key)
     );
     Some(codes::UNKNOWN_RULE.says(message))
@@ -103,9 +130,17 @@ fn unknown_rule(extras: &[Extra], game: &GameEntry) -> Option<Diagnostic> {
 
 /// Marks and reports the levels that a key of their own, or of the pack, may put under other rules.
 pub(crate) fn mark_unknown_rules(pack: &mut Pack, game: &GameEntry) {
-    let of_pack = unknown_rule(&pack.metadata.extra, game);
+    let plain_keys = pack
+        .read_options
+        .text(&Layout::PLAIN_KEYS)
+        .unwrap_or_default();
+    let suspicion = Suspicion {
+        game,
+        plain_keys: plain_keys.split([',', '|']).map(str::trim).collect(),
+    };
+    let of_pack = unknown_rule(&pack.metadata.extra, &suspicion);
     for level in &mut pack.levels {
-        let own = unknown_rule(&level.extra, game);
+        let own = unknown_rule(&level.extra, &suspicion);
         level.has_unknown_rule = own.is_some() || of_pack.is_some();
         if let Some(warning) = own {
             level.report(warning);
@@ -128,7 +163,14 @@ mod tests {
             .games()[0]
             .clone();
         game.rule_words = &["drain"];
-        unknown_rule(&[extra], &game).is_some()
+        unknown_rule(
+            &[extra],
+            &Suspicion {
+                game: &game,
+                plain_keys: vec!["lockIcon"],
+            },
+        )
+        .is_some()
     }
 
     #[test]
@@ -137,6 +179,7 @@ mod tests {
             ("lockedTubes", "[0]"),
             ("game_mode", r#""drain""#),
             ("Drains", "2"),
+            ("more", r#"[{"unlockAfter": 2}]"#),
             ("more", r#"[{"locked": true}]"#),
         ] {
             assert!(warns(key, json), "{key}");
@@ -147,6 +190,9 @@ mod tests {
             ("mode", r#""Classic""#),
             ("unlocked", "true"),
             ("model", "1"),
+            ("lockIcon", "1"),
+            ("unlockAfter", "2"),
+            ("more", r#"[{"onlyColour": -1}]"#),
         ] {
             assert!(!warns(key, json), "{key}");
         }

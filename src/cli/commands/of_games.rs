@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 use clap::{Arg, ArgMatches, Args, FromArgMatches};
 use puzzlepipe_api::{
     Call, Command, Console, Context, GameEntry, Host, Input, Pack, Picture, Registry, RunError,
-    Source,
+    SharedOption, Source,
 };
 use puzzlepipe_engine::job::StageTable;
 use puzzlepipe_engine::report::{Report, Style};
@@ -74,9 +74,7 @@ pub(in crate::cli) fn command(name: &'static str, registry: &Registry) -> clap::
         );
     }
     command = Limits::augment_args(command);
-    for (_, own) in &declared {
-        command = plugin_flags::add_own(command, own.options);
-    }
+    command = plugin_flags::add_of_games(command, &declared);
     let abouts: Vec<&str> = declared.iter().map(|(_, command)| command.about).collect();
     let examples: Vec<&str> = declared
         .iter()
@@ -131,6 +129,12 @@ fn choose<'a>(
         )));
     } else if command.operands.is_none() && !operands.is_empty() {
         return Err(Error::usage(format!("`{name}` for {game} takes no file")));
+    }
+    for (flag, value) in options.iter() {
+        let own = command.options.iter().find(|option| option.name == flag);
+        if let Some(Err(error)) = own.map(|option| SharedOption::alone(*option).check(value)) {
+            return Err(Error::usage(format!("for {game}, {}", error.message)));
+        }
     }
     Ok(command)
 }

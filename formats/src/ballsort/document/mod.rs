@@ -1,6 +1,8 @@
 //! Ball Sort in JSON, YAML, Unity's assets and source code. Its own shape is `{"tubes": […]}`.
 
+mod offers;
 mod read;
+mod rules;
 mod shapes;
 mod spelling;
 mod tubes;
@@ -71,6 +73,7 @@ fn members(level: &Level, out: &mut Output) -> Vec<(&'static str, Value)> {
         (NO_EMPTY, json!(may_look_padded.then_some(0))),
         ("capacity", capacity),
         ("rule", json!(tubes.rule())),
+        ("rules", json!(tubes.rules())),
         ("par", json!(level.par)),
         ("solution", json!(level.solution)),
     ]
@@ -198,6 +201,7 @@ impl Format for BallSort {
             KEYS.iter()
                 .any(|key| key.eq_ignore_ascii_case(extra.key.trim()))
                 || tubes.is_some_and(|tubes| contradicts(&extra.key, &extra.to_text(), tubes))
+                || extra.key.eq_ignore_ascii_case("rules") && tubes.and_then(Tubes::rules).is_some()
         };
         write_objects(pack, members, is_taken, out);
     }

@@ -1,12 +1,14 @@
 //! Reading the Ball Sort levels of a document.
 
 use puzzlepipe_api::text::{has_word, quoted, unknown};
-use puzzlepipe_api::{Claim, Diagnostic, Level, Pack, Puzzle, ReadOptions, Span, codes};
+use puzzlepipe_api::{Choice, Claim, Diagnostic, Level, Pack, Puzzle, ReadOptions, Span, codes};
 use puzzlepipe_ballsort::{MAX_TUBES, Rule};
 
+use super::offers::Offers;
+use super::rules::{RulePaths, is_own_member};
 use super::shapes::TubeShapes;
 use super::tubes::{self, Tube, flat_list, tubes_at};
-use crate::ballsort::listed::Listed;
+use crate::ballsort::listed::{Listed, looks_blank};
 use crate::ballsort::moves;
 use crate::ballsort::options::Given;
 use crate::ballsort::reading::{MAX_WITNESSES, Reading, Witness};
@@ -26,7 +28,9 @@ pub(super) struct Finder {
     capacity: Option<Paths>,
     rule: Option<Paths>,
     empty: Option<Paths>,
+    pub rules: RulePaths,
     given_height: Option<usize>,
+    given_empty: Option<usize>,
 }
 
 fn scalar_text(node: &Node) -> Option<String> {
@@ -111,7 +115,33 @@ impl Finder {
             .collect()
     }
 
+    /// The tubes as a level lists them, with all that it states.
     pub fn listed<'a>(
+        &self,
+        record: &Record<'a>,
+        around: &[Node],
+    ) -> Result<Listed<'a>, Diagnostic> {
+        let mut listed = self.listed_without_rules(record, around)?;
+        let has_empty_tube = listed
+            .tubes
+            .iter()
+            .any(|tube| tube.iter().flatten().all(|name| looks_blank(name)));
+        let stated_empty = listed
+            .stated
+            .empty
+            .filter(|_| !has_empty_tube)
+            .map(|empty| empty as usize);
+        let left_out = self.given_empty.or(stated_empty).unwrap_or(0);
+        let total = listed
+            .stated
+            .total
+            .map_or(0, |total| total as usize)
+            .max(listed.tubes.len() + left_out);
+        listed.stated.rules = self.rules.read(record, total.min(MAX_TUBES))?;
+        Ok(listed)
+    }
+
+    fn listed_without_rules<'a>(
         &self,
         record: &Record<'a>,
         around: &[Node],
@@ -195,12 +225,15 @@ pub(super) struct Reader {
 impl Reader {
     pub fn infer(document: &Document, options: &ReadOptions) -> Result<Self, NoPlaces> {
         let given = Given::of(options);
+        let places = Places::find(document, &TubeShapes, options)?;
         let mut finder = Finder {
-            places: Places::find(document, &TubeShapes, options)?,
+            rules: RulePaths::new(options, &places.puzzle, given.count_from),
+            places,
             capacity: paths_under("capacity", options),
             rule: paths_under("rule", options),
             empty: paths_under("empty", options),
             given_height: given.capacity,
+            given_empty: given.empty,
         };
         let witnesses = finder
             .places
@@ -288,6 +321,7 @@ impl Reader {
         };
         let is_kept = |member: &Node| {
             !(in_puzzle.contains(&member.key_span)
+                || is_own_member(member)
                 || member.key() == NO_EMPTY && member.raw() == "0"
                 || member.kind == Kind::Bool && tells_order(member))
         };
@@ -301,8 +335,9 @@ impl Reader {
         {
             level
                 .extra
-                .extend(tubes::tube_keys(&finder.tubes(&entry.node))?);
+                .extend(tubes::tube_keys(&finder.tubes(&entry.node), &finder.rules)?);
         }
+        finder.rules.strip(&mut level.extra);
         Ok(())
     }
 
@@ -323,5 +358,34 @@ impl Reader {
         );
         let has_moves = !places.is_own && pack.levels.iter().any(|level| level.solution.is_some());
         self.reading.describe(has_moves, &mut pack.layout);
+        self.describe_rules(document, pack);
+    }
+
+    /// Adds the rules that are mapped to the layout of `pack`, and offers those that might be.
+    fn describe_rules(&self, document: &Document, pack: &mut Pack) {
+        let finder = &self.finder;
+        let mapped = finder.rules.mapped.iter().map(|(key, paths)| {
+            Choice::sure(
+                key.name(),
+                paths.to_string(),
+                "This is one of the game's own rules.",
+            )
+        });
+        pack.layout.choices.extend(mapped);
+        let mut offers = Offers::default();
+        let with_keys = pack
+            .levels
+            .iter()
+            .take(MAX_WITNESSES)
+            .rposition(|level| !level.extra.is_empty());
+        finder
+            .places
+            .first_levels(document, with_keys.map_or(0, |last| last + 1), |entry| {
+                finder
+                    .record(&entry.node)
+                    .map(|record| offers.look_at(&record, finder))
+                    .ok()
+            });
+        pack.layout.choices.extend(offers.choices);
     }
 }

@@ -3,7 +3,7 @@
 use puzzlepipe_api::text::has_word;
 use puzzlepipe_ballsort::{MAX_HEIGHT, MAX_TUBES};
 
-use super::tubes::{Tube, chunked, listed, places, tubes_at};
+use super::tubes::{Tube, chunked, is_amount, is_channels, listed, places, tubes_at};
 use crate::ballsort::listed::{Listed, looks_blank};
 use crate::ballsort::moves;
 use crate::ballsort::stated::{Stated, TUBE_WORDS};
@@ -21,7 +21,7 @@ pub(super) struct TubeShapes;
 
 /// The paths from `node` to itself and to the members below it that are `is_wanted`.
 fn paths_to(node: &Node, is_wanted: &impl Fn(&Node) -> bool, steps: usize) -> Vec<Path> {
-    if node.kind != Kind::Map {
+    if node.kind != Kind::Map || is_channels(node) {
         return Vec::from_iter(is_wanted(node).then(Path::default));
     }
     let below = |member: Node| {
@@ -77,9 +77,13 @@ fn ways_to_colours(tubes: &[Tube]) -> Vec<Path> {
         .iter()
         .flat_map(|tube| &tube.balls)
         .flat_map(Node::children);
-    let ways = balls
-        .find(|ball| ball.kind == Kind::Map)
-        .map(|ball| paths_to(&ball, &|node| node.as_text().is_some(), MAX_STEPS + 1));
+    let ways = balls.find(|ball| ball.kind == Kind::Map).map(|ball| {
+        paths_to(
+            &ball,
+            &|node| is_channels(node) || node.as_text().is_some() && !is_amount(node),
+            MAX_STEPS + 1,
+        )
+    });
     ways.filter(|ways| ways.len() > 1)
         .unwrap_or(vec![Path::default()])
 }
@@ -105,8 +109,15 @@ fn fit_of(tubes: &[Tube], colour: &Path) -> Fit {
         let ends = moves::ends(&tube.node).filter(|_| tube.node.children().count() == 2);
         ends.is_some_and(|[from, to]| from.raw() != to.raw())
     };
+    // Any tube of three or four numbers looks like a colour.
+    let has_channel_lists = tubes
+        .iter()
+        .flat_map(|tube| &tube.balls)
+        .flat_map(Node::children)
+        .any(|ball| ball.kind == Kind::List);
     match listed.fit() {
         Fit::No => Fit::No,
+        fit if has_channel_lists && fit != Fit::Valid => Fit::No,
         _ if tubes.iter().all(is_puzzle) => Fit::No,
         _ if tubes.iter().all(is_move) => Fit::Faint,
         fit => fit,

@@ -1,11 +1,14 @@
 //! Writing tubes and moves into a document as it writes its own.
 
 use puzzlepipe_api::{Edit, EditError, Level, Pack, Puzzle};
-use puzzlepipe_ballsort::Tubes;
+use puzzlepipe_ballsort::{Rules, Tubes};
 use serde_json::{Value, json};
 
 use super::read::Reader;
-use super::tubes::{Tube, colour_of, flat_list, separator_in, tubes_at};
+use super::rules::is_own_member;
+use super::tubes::{
+    BETWEEN_CHANNELS, Tube, colour_of, flat_list, is_amount, is_channels, separator_in, tubes_at,
+};
 use crate::ballsort::listed::{Listed, place};
 use crate::ballsort::moves;
 use crate::ballsort::palette::Palette;
@@ -30,6 +33,8 @@ pub(super) struct TubeSpelling<'a> {
 struct Models<'a, 's> {
     tubes: Vec<Tube<'a>>,
     reader: &'s Reader,
+    /// Those of the new puzzle.
+    rules: Option<&'s Rules>,
 }
 
 fn no_place_for_tubes() -> EditError {
@@ -42,9 +47,10 @@ impl<'a> Models<'a, '_> {
     }
 
     fn is_free(&self, ball: &Node) -> bool {
-        let name =
-            colour_of(ball, &self.reader.finder.places.colour).and_then(|colour| colour.as_text());
-        name.is_none_or(|name| self.reader.reading.is_padding(&name))
+        let colour = colour_of(ball, &self.reader.finder.places.colour);
+        let name = colour.as_ref().and_then(Node::as_text);
+        !colour.as_ref().is_some_and(is_channels)
+            && name.is_none_or(|name| self.reader.reading.is_padding(&name))
     }
 
     /// The entries of a list for `row`.
@@ -56,8 +62,26 @@ impl<'a> Models<'a, '_> {
         };
         let (ball, free) = (model(false)?, model(true));
         let colour = colour_of(&ball, &self.reader.finder.places.colour)?;
+        let edits = |name: &str| {
+            let parts: Vec<(Node, &str)> = match is_channels(&colour) {
+                true => colour
+                    .children()
+                    .zip(name.split(BETWEEN_CHANNELS))
+                    .collect(),
+                false => vec![(colour.clone(), name)],
+            };
+            let amounts = ball
+                .children()
+                .filter(is_amount)
+                .map(|amount| (amount, "1"));
+            parts
+                .into_iter()
+                .chain(amounts)
+                .map(|(node, text)| node.replace(&node.spell_text(text)))
+                .collect()
+        };
         let entry = |place: &Option<&str>| match place {
-            Some(name) => ball.entry_with(vec![colour.replace(&colour.spell_text(name))]),
+            Some(name) => ball.entry_with(edits(name)),
             None => Some(free.as_ref()?.raw().to_owned()),
         };
         row.iter().map(entry).collect()
@@ -118,8 +142,15 @@ impl<'a> Models<'a, '_> {
         )
     }
 
-    /// The entry for the tube at `place` of a list whose tubes are `own`.
-    fn entry(&self, own: &[Tube], place: usize, row: &Row, height: usize) -> Option<String> {
+    /// The entry for the tube at `place` of a list whose tubes are `own`. `before` tubes are in other lists.
+    fn entry(
+        &self,
+        own: &[Tube],
+        before: usize,
+        place: usize,
+        row: &Row,
+        height: usize,
+    ) -> Option<String> {
         let model_place = own
             .iter()
             .take(place + 1)
@@ -136,6 +167,8 @@ impl<'a> Models<'a, '_> {
             self.entry_of_balls(row, None)?,
         )];
         edits.extend(key.and_then(|key| model.node.rename(&key)));
+        let rules = &self.reader.finder.rules;
+        edits.extend(rules.edits_of_tube(&model.node, before + place, self.rules));
         let capacity = model.capacity();
         edits.extend(
             capacity
@@ -147,6 +180,7 @@ impl<'a> Models<'a, '_> {
             capacity
                 .as_ref()
                 .is_none_or(|capacity| capacity.span != member.span)
+                && !rules.maps(&member.key())
         }) {
             let first = own[0]
                 .node
@@ -216,6 +250,7 @@ impl<'a> TubeSpelling<'a> {
                     balls: Some(list.clone()),
                 }],
                 reader: &self.reader,
+                rules: tubes.rules(),
             };
             return Some(vec![Edit::replace(
                 list.span.range(),
@@ -224,6 +259,7 @@ impl<'a> TubeSpelling<'a> {
         }
         let models = Models {
             tubes: finder.tubes(&record.node),
+            rules: tubes.rules(),
             reader: &self.reader,
         };
         let lists: Vec<Vec<Tube>> = finder
@@ -252,6 +288,7 @@ impl<'a> TubeSpelling<'a> {
             let entry = |place: usize| {
                 models.entry(
                     own,
+                    done,
                     place,
                     &rows[done + place],
                     *heights.get(done + place).unwrap_or(&tubes.height()),
@@ -316,9 +353,11 @@ impl Spelling for TubeSpelling<'_> {
         let finder = &self.reader.finder;
         let new: &Tubes = puzzle.get().ok_or_else(no_place_for_tubes)?;
         let old = self.reader.reading.apply(&self.listed(record)?).ok();
-        let has_same_balls = old
-            .as_ref()
-            .is_some_and(|old| old.named() == new.named() && old.heights() == new.heights());
+        let has_same_balls = old.as_ref().is_some_and(|old| {
+            old.named() == new.named()
+                && old.heights() == new.heights()
+                && old.rules() == new.rules()
+        });
         let mut edits = if has_same_balls {
             Vec::new()
         } else {
@@ -326,12 +365,23 @@ impl Spelling for TubeSpelling<'_> {
                 .ok_or_else(no_place_for_tubes)?
         };
 
+        if !has_same_balls {
+            let old_tubes = old.as_ref().map_or(0, |old| old.heights().len());
+            edits.extend(finder.rules.edits_of_level(
+                &record.node,
+                new.heights().len(),
+                old_tubes,
+                new.rules(),
+            ));
+        }
+
         let capacity = finder.capacity(record);
         for member in record.others.iter().filter(|member| {
             !has_same_balls
                 && capacity
                     .as_ref()
                     .is_none_or(|capacity| capacity.span != member.span)
+                && !finder.rules.maps(&member.key())
         }) {
             let fact = Fact::of_key(&member.key()).filter(|fact| {
                 old.as_ref().and_then(|old| fact.count_in(old))
@@ -361,6 +411,15 @@ impl Spelling for TubeSpelling<'_> {
                 json!(new.height())
             };
             state(capacity, "capacity", value, super::needs_capacity(new));
+        }
+        if old.as_ref().and_then(Tubes::rules) != new.rules() {
+            let member = record.others.iter().find(|member| is_own_member(member));
+            state(
+                member.cloned(),
+                "rules",
+                json!(new.rules().cloned().unwrap_or_default()),
+                true,
+            );
         }
         let rule = new.rule().unwrap_or_default();
         if old.is_none_or(|old| old.rule().unwrap_or_default() != rule) {

@@ -7,6 +7,7 @@ use puzzlepipe_api::{Diagnostic, Extra, codes};
 use puzzlepipe_ballsort::{MAX_HEIGHT, MAX_TUBES};
 use serde_json::{Map, Value, json};
 
+use super::rules::RulePaths;
 use crate::ballsort::listed::{Listed, Places, place};
 use crate::ballsort::stated::{Fact, Stated};
 use crate::document::{Kind, Node};
@@ -54,9 +55,33 @@ pub(super) fn flat_list<'a>(paths: &Paths, level: &Node<'a>) -> Option<Node<'a>>
     (path.split_after_wildcard().is_none() && matches.next().is_none()).then_some(list)
 }
 
-/// The scalar that names the colour of a ball.
+/// What stands between the channels in the name of a colour such as `[255, 0, 0]`.
+pub(super) const BETWEEN_CHANNELS: &str = "/";
+
+/// Whether a list or a map is one colour, as red, green, blue and perhaps opacity.
+pub(super) fn is_channels(node: &Node) -> bool {
+    let is_channel = |part: Node| {
+        let is_named = ["r", "g", "b", "a", "red", "green", "blue", "alpha"]
+            .iter()
+            .any(|key| part.has_key(key));
+        part.kind == Kind::Number && (node.kind == Kind::List || is_named)
+    };
+    node.is_container()
+        && (3..=4).contains(&node.children().take(5).count())
+        && node.children().all(is_channel)
+}
+
+/// Whether a member of a ball says how many places it fills.
+pub(super) fn is_amount(member: &Node) -> bool {
+    ["amount", "count", "units", "volume"]
+        .iter()
+        .any(|key| member.has_key(key))
+        && member.as_number() > Some(0)
+}
+
+/// The value that is the colour of a ball: a scalar, or channels.
 pub(super) fn colour_of<'a>(ball: &Node<'a>, colour: &Path) -> Option<Node<'a>> {
-    if ball.kind != Kind::Map {
+    if ball.kind != Kind::Map || is_channels(ball) {
         return Some(ball.clone());
     }
     if !colour.0.is_empty() {
@@ -64,6 +89,7 @@ pub(super) fn colour_of<'a>(ball: &Node<'a>, colour: &Path) -> Option<Node<'a>> 
     }
     let [only] = ball
         .children()
+        .filter(|member| !is_amount(member))
         .take(2)
         .collect::<Vec<_>>()
         .try_into()
@@ -74,6 +100,10 @@ pub(super) fn colour_of<'a>(ball: &Node<'a>, colour: &Path) -> Option<Node<'a>> 
 fn ball<'a>(node: &Node<'a>, colour: &Path) -> Result<Option<Cow<'a, str>>, Diagnostic> {
     let named = colour_of(node, colour)
         .ok_or_else(|| node.error("the ball is an object, and its colour can't be told"))?;
+    if is_channels(&named) {
+        let channels: Vec<&str> = named.children().map(|channel| channel.raw()).collect();
+        return Ok(Some(channels.join(BETWEEN_CHANNELS).into()));
+    }
     Ok(named.text("a ball")?.and_then(place))
 }
 
@@ -100,6 +130,13 @@ pub(super) fn places<'a>(
     match (balls.kind, text) {
         (Kind::List, _) => balls
             .children()
+            .flat_map(|node| {
+                let members = node.children().take_while(|_| node.kind == Kind::Map);
+                let amount = members
+                    .filter(is_amount)
+                    .find_map(|amount| amount.as_number());
+                std::iter::repeat_n(node, amount.unwrap_or(1) as usize)
+            })
             .take(max)
             .map(|node| ball(&node, colour))
             .collect(),
@@ -150,7 +187,14 @@ impl<'a> Tube<'a> {
 
     /// Its other keys, with those of its balls. One of them may change the rules.
     fn keys(&self) -> Result<Map<String, Value>, Diagnostic> {
-        let has_keys = |ball: &Node| ball.children().nth(1).is_some();
+        let has_keys = |ball: &Node| {
+            !is_channels(ball)
+                && ball
+                    .children()
+                    .filter(|member| !is_amount(member))
+                    .nth(1)
+                    .is_some()
+        };
         let balls = self
             .balls
             .iter()
@@ -177,8 +221,10 @@ impl<'a> Tube<'a> {
 }
 
 /// The keys of the tubes, unless they have only an `id` that counts them.
-pub(super) fn tube_keys(tubes: &[Tube]) -> Result<Option<Extra>, Diagnostic> {
-    let all: Vec<_> = tubes.iter().map(Tube::keys).collect::<Result<_, _>>()?;
+pub(super) fn tube_keys(tubes: &[Tube], rules: &RulePaths) -> Result<Option<Extra>, Diagnostic> {
+    let mut all: Vec<_> = tubes.iter().map(Tube::keys).collect::<Result<_, _>>()?;
+    all.iter_mut()
+        .for_each(|keys| keys.retain(|key, _| !rules.maps(key)));
     let counts_from = |first: usize| {
         all.iter()
             .zip(first..)

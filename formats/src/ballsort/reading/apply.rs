@@ -9,7 +9,7 @@ use puzzlepipe_ballsort::{HIDDEN, MAX_HEIGHT, MAX_TUBES, Tubes};
 
 use super::grid::Grid;
 use super::{Ground, Reading};
-use crate::ballsort::listed::{Listed, Places};
+use crate::ballsort::listed::{Listed, Places, looks_blank};
 
 fn shown(tubes: &Tubes) -> String {
     let tube = |balls: Vec<&str>| format!("[{}]", balls.join(" "));
@@ -154,9 +154,30 @@ impl Reading {
         }
     }
 
+    /// `listed` with its game's own rules, and with the empty tubes that are left out.
+    fn completed(&self, level: &Listed, listed: Tubes) -> Result<Tubes, Diagnostic> {
+        let tubes = self.with_empty_tubes(level, listed)?;
+        let mut rules = level.stated.rules.clone();
+        rules.whole_run |= self.given.pours_only_whole_runs;
+        if rules.are_plain() {
+            return Ok(tubes);
+        }
+        let named = tubes.named();
+        // Files with numbers for colours have a number for "any colour" too.
+        let means_any = |name: &mut String| {
+            looks_blank(name) && !named.iter().flatten().any(|ball| ball == name)
+        };
+        rules
+            .only
+            .iter_mut()
+            .for_each(|only| _ = only.take_if(means_any));
+        let rules = rules.extended(level.tubes.len(), named.len());
+        tubes.with_rules(rules)
+    }
+
     /// `listed` with the empty tubes that are left out. One with wrong counts stays as it is, since the
     /// game says best what is wrong with it.
-    fn completed(&self, level: &Listed, listed: Tubes) -> Result<Tubes, Diagnostic> {
+    fn with_empty_tubes(&self, level: &Listed, listed: Tubes) -> Result<Tubes, Diagnostic> {
         let added = if listed.fault().is_none() {
             self.left_out(level, &listed)?.min(MAX_TUBES)
         } else {
@@ -259,6 +280,11 @@ impl Reading {
         if is_told && tubes.rule().unwrap_or_default() != of_file.unwrap_or_default() {
             let rule = of_file.unwrap_or_default().name();
             return Err(EditError::Misfit(format!("the file is played by the {rule} rule, and this level is not; pass `--rule {rule}`").into()));
+        }
+        if self.given.pours_only_whole_runs && !tubes.rules().is_some_and(|rules| rules.whole_run) {
+            return Err(EditError::Misfit(
+                "the file pours only whole runs, and this level does not".into(),
+            ));
         }
         Ok(tubes.with_rule(of_file).with_untold(self.untold(like)))
     }

@@ -14,7 +14,7 @@ use puzzlepipe_ballsort::{Rule, Tubes, Untold};
 use self::grid::Grid;
 use super::listed::Listed;
 use super::moves::Moves;
-use super::options::{CAPACITY, COUNT_FROM, EMPTY, Given, PADDING, TOP_FIRST, UPRIGHT};
+use super::options::{CAPACITY, COUNT_FROM, EMPTY, Given, PADDING, TOP_FIRST, UPRIGHT, WHOLE_RUN};
 
 /// A reading is decided by this many levels, and then applied to all.
 pub(super) const MAX_WITNESSES: usize = 10_000;
@@ -212,6 +212,14 @@ impl Reading {
             has_moves.then_some(self.count_from as usize),
             "In the moves, this is the first tube.",
         ));
+        let whole_runs = Choice::sure(
+            WHOLE_RUN.name,
+            true,
+            "A pour is made only if all of its run fits.",
+        );
+        layout
+            .choices
+            .extend(self.given.pours_only_whole_runs.then_some(whole_runs));
         layout.choices.extend(decided(
             TOP_FIRST.name,
             is_top_first.into(),

@@ -61,6 +61,12 @@ fn reads_back(text: &str, tubes: &Tubes) -> bool {
 }
 
 fn write_level(level: &Level, tubes: &Tubes, out: &mut Output) {
+    if tubes.rules().is_some() {
+        return out.refuse(
+            level,
+            "the level has `rules`, which plain text has no place for; `ballsort` holds them",
+        );
+    }
     let is_taken = |extra: &Extra| {
         let is_label = !matches!(grammar::line(&format!("{}: 1", extra.key)), Line::Key(..));
         is_label

@@ -2,20 +2,28 @@
 
 use std::fmt::Write;
 
-use puzzlepipe_api::text::{count, list, misspelling_of, printable, quoted};
+use puzzlepipe_api::text::{count, printable, quoted};
 use puzzlepipe_api::{
-    Call, Command, Diagnostic, Game, Meter, OptionValues, Outcome, Request, RunError,
+    Call, Command, Game, Meter, OptionValues, Outcome, PluginOption, Request, RunError,
 };
 
+use super::answers::{Answer, HELP, Mistake, learn, pour_along};
 use super::attempt::Attempt;
-use crate::hidden::{Advice, lacking};
+use crate::hidden::Advice;
 use crate::options::RULE;
-use crate::{HIDDEN, Rule, Tubes};
+use crate::{Rule, Tubes};
+
+const LEVEL: PluginOption = PluginOption::number(
+    "level",
+    1,
+    u32::MAX as u64,
+    "The number of the level in its pack",
+);
 
 pub(crate) const ASSIST: Command = Command::new(
     "assist",
     "Get led through a Ball Sort level with hidden balls",
-    &[RULE],
+    &[RULE, LEVEL],
     run,
 )
 .with_operands(
@@ -25,87 +33,11 @@ pub(crate) const ASSIST: Command = Command::new(
 .with_examples(&["packs/ballsort.json"])
 .as_alternative();
 
-/// Why an answer was not taken.
-#[derive(Debug, thiserror::Error)]
-enum Mistake {
-    #[error("{} fits {}; type more of it", quoted(.0), .1)]
-    Ambiguous(String, String),
-    #[error("{} is not among the hidden balls, which are {}", quoted(.0), .1)]
-    NotHidden(String, String),
-    #[error("{} is close to {}; type that, or `new {}` for another colour", quoted(.0), quoted(.1), printable(.0))]
-    Typo(String, String),
-    #[error("that is more colours than the tube has hidden balls on top")]
-    TooMany,
-    #[error("there is nothing to undo")]
-    NothingToUndo,
-    #[error("type the colour, or `undo`, `restart` or `quit`")]
-    NoColour,
-    #[error("{}", printable(.0))]
-    Invalid(Box<str>),
-}
-
 /// What the player is asked after the moves that were shown.
 enum Prompt {
     Colour { tube: usize },
     Restart,
     Nothing,
-}
-
-/// The name of the colour that a player means by `typed`: a name, or its start.
-fn colour_meant(typed: &str, position: &Tubes) -> Result<String, Mistake> {
-    let lacking = lacking(position);
-    let is_lacking = |colour: &u8| {
-        lacking
-            .as_ref()
-            .is_none_or(|lacking| lacking[usize::from(*colour)] > 0)
-    };
-    let known = || (0..position.colours() as u8).filter(|&colour| position.name(colour) != HIDDEN);
-    let names = || {
-        known()
-            .filter(is_lacking)
-            .map(|colour| position.name(colour))
-    };
-    let has_unseen = lacking
-        .as_ref()
-        .is_none_or(|lacking| lacking.len() > position.colours());
-    let not_hidden = || {
-        let unseen = has_unseen.then_some("colours not yet seen");
-        Mistake::NotHidden(typed.to_owned(), list(names().chain(unseen), 30))
-    };
-    let new = typed.strip_prefix("new ").map(str::trim);
-    let lower = new.unwrap_or(typed).to_lowercase();
-    let same = known().find(|&colour| position.name(colour) == typed);
-    if let Some(colour) =
-        same.or(known().find(|&colour| position.name(colour).to_lowercase() == lower))
-    {
-        return is_lacking(&colour)
-            .then(|| position.name(colour).to_owned())
-            .ok_or_else(not_hidden);
-    }
-    let starting: Vec<&str> = names()
-        .filter(|name| new.is_none() && name.to_lowercase().starts_with(&lower))
-        .collect();
-    let slip = misspelling_of(typed, names()).filter(|_| new.is_none() && typed.len() > 2);
-    match (&starting[..], slip) {
-        _ if lower.is_empty() || lower == HIDDEN => Err(Mistake::NoColour),
-        ([only], _) => Ok((*only).to_owned()),
-        ([_, ..], _) => Err(Mistake::Ambiguous(typed.to_owned(), list(starting, 30))),
-        _ if !has_unseen => Err(not_hidden()),
-        (_, Some(meant)) => Err(Mistake::Typo(typed.to_owned(), meant.to_owned())),
-        _ => Ok(new.unwrap_or(typed).to_owned()),
-    }
-}
-
-/// `attempt` with the colours on top of `tube`, which a player lists from the top.
-fn learn(mut attempt: Attempt, tube: usize, answer: &str) -> Result<Attempt, Mistake> {
-    let invalid = |error: Diagnostic| Mistake::Invalid(error.message);
-    let mut balls = attempt.hidden_on_top(tube).into_iter();
-    for typed in answer.split(',') {
-        let name = colour_meant(typed.trim(), &attempt.position().map_err(invalid)?)?;
-        attempt.learn(balls.next().ok_or(Mistake::TooMany)?, &name);
-    }
-    attempt.position().map_err(invalid)?;
-    Ok(attempt)
 }
 
 fn steps(position: &Tubes, moves: &str) -> String {
@@ -126,13 +58,17 @@ fn lead(attempt: &mut Attempt, position: &Tubes, outcome: &Outcome) -> (String, 
             count(length, "move"),
             steps(position, solution)
         );
-        let text = text
-            + if attempt.knows_more() {
-                "Press Enter to end, or type `undo` if a colour was wrong.\n"
-            } else {
-                ""
-            };
-        return (text, Prompt::Nothing);
+        let text = if length == 0 {
+            "The level is won.\n".to_owned()
+        } else {
+            text
+        };
+        let way_on = if attempt.knows_more() {
+            "Press Enter to end, or type the moves that you made instead, or `undo` if a colour was wrong.\n"
+        } else {
+            "Press Enter to end, or type the moves that you made instead.\n"
+        };
+        return (text + way_on, Prompt::Nothing);
     }
     let Some(advice) = outcome.advice::<Advice>() else {
         return match outcome.stopped_by {
@@ -156,7 +92,7 @@ fn lead(attempt: &mut Attempt, position: &Tubes, outcome: &Outcome) -> (String, 
             Prompt::Restart,
         );
     };
-    attempt.play(&advice.moves);
+    _ = attempt.play(&advice.moves);
     let chance = match advice.win {
         Some(0.0) => {
             "This try looks lost, but what you uncover will help after a restart.\n".to_owned()
@@ -173,7 +109,8 @@ fn lead(attempt: &mut Attempt, position: &Tubes, outcome: &Outcome) -> (String, 
     )
 }
 
-fn first_level(call: &Call) -> Result<Option<Tubes>, RunError> {
+/// The level that the user means. Where a file has several, it says which that is.
+fn chosen_level(call: &Call) -> Result<Option<Tubes>, RunError> {
     if call.operands.len() != 1 {
         return Err(RunError::Usage(
             "name one file or screenshot with the level".to_owned(),
@@ -182,14 +119,35 @@ fn first_level(call: &Call) -> Result<Option<Tubes>, RunError> {
     let Some(packs) = call.console.read_verified(call.operands.clone())? else {
         return Ok(None);
     };
-    let mut puzzles = packs
-        .iter()
-        .flat_map(|pack| &pack.levels)
-        .filter_map(|level| level.puzzle.as_ref());
-    let start = puzzles.find_map(|puzzle| puzzle.get::<Tubes>());
+    let levels: Vec<_> = packs.iter().flat_map(|pack| &pack.levels).collect();
+    let number = call.options.number(&LEVEL).unwrap_or(1) as usize;
+    let level = levels.get(number - 1).ok_or_else(|| {
+        RunError::Usage(format!(
+            "there is no level {number}; the file has {}",
+            count(levels.len(), "level")
+        ))
+    })?;
+    let start = level
+        .puzzle
+        .as_ref()
+        .and_then(|puzzle| puzzle.get::<Tubes>());
     let start = start.ok_or(RunError::Usage(
         "the file has no Ball Sort level".to_owned(),
     ))?;
+    if level.has_unknown_rule {
+        call.console.print("The level has a key that looks as if it changes the rules. The advice is by the usual ones.\n")?;
+    }
+    if levels.len() > 1 {
+        let title = level
+            .title
+            .as_deref()
+            .map(|title| format!(", {}", quoted(title)))
+            .unwrap_or_default();
+        call.console.print(&format!(
+            "This is level {number} of {}{title}. `--level N` takes another.\n",
+            levels.len()
+        ))?;
+    }
     let under_rule = call
         .options
         .choice(&RULE)
@@ -198,9 +156,11 @@ fn first_level(call: &Call) -> Result<Option<Tubes>, RunError> {
 }
 
 fn run(call: &Call) -> Result<(), RunError> {
-    let Some(start) = first_level(call)? else {
+    let Some(start) = chosen_level(call)? else {
         return Ok(());
     };
+    call.console
+        .print("Type `help` for what you can answer.\n")?;
     let budget = call.budget(Tubes::INFO.default_states);
     // The last is the present. The others are what `undo` goes back to.
     let mut history = vec![Attempt::new(start)];
@@ -216,6 +176,7 @@ fn run(call: &Call) -> Result<(), RunError> {
             &Request::default(),
             &mut Meter::on(call.context.host, &budget),
         );
+        let mut as_drawn = attempt.clone();
         let (text, question) = lead(&mut attempt, &position, &outcome);
         call.console.print(&format!(
             "\nTry {}\n{}{text}",
@@ -223,32 +184,36 @@ fn run(call: &Call) -> Result<(), RunError> {
             call.console.draw(&position.draw(None))
         ))?;
         loop {
-            let is_over = matches!(question, Prompt::Nothing) && history.len() == 1;
-            let Some(line) = (!is_over)
-                .then(|| call.console.read_line("> "))
-                .transpose()?
-                .flatten()
-            else {
+            let Some(line) = call.console.read_line("> ")? else {
                 return Ok(());
             };
-            let taken = match (&*line.trim().to_lowercase(), &question) {
-                ("undo", _) if history.len() == 1 => Err(Mistake::NothingToUndo),
-                ("undo", _) => {
+            let taken = match (Answer::of(line.trim()), &question) {
+                (Answer::Help, _) => {
+                    call.console.print(HELP)?;
+                    continue;
+                }
+                (Answer::Undo, _) if history.len() == 1 => Err(Mistake::NothingToUndo),
+                (Answer::Undo, _) => {
                     history.pop();
                     break;
                 }
-                ("quit", _) | ("", Prompt::Nothing) => return Ok(()),
-                ("restart", _) | ("", Prompt::Restart) => {
-                    attempt.restart();
-                    history.push(attempt);
+                (Answer::Quit, _) | (Answer::Nothing, Prompt::Nothing) => return Ok(()),
+                (Answer::Restart, _) | (Answer::Nothing, Prompt::Restart) => {
+                    as_drawn.restart();
+                    history.push(as_drawn);
                     break;
                 }
-                (_, &Prompt::Colour { tube }) => {
-                    learn(attempt.clone(), tube, line.trim()).map(|next| history.push(next))
+                (Answer::Moves(moves), _) => {
+                    let mut next = as_drawn.clone();
+                    next.play(moves).map(|()| next).map_err(Mistake::from)
                 }
-                _ => Err(Mistake::NoColour),
+                (Answer::Along(layers), _) => pour_along(attempt.clone(), layers),
+                (Answer::Colours(names), &Prompt::Colour { tube }) => {
+                    learn(attempt.clone(), tube, names)
+                }
+                _ => Err(Mistake::Unexpected),
             };
-            match taken {
+            match taken.map(|next| history.push(next)) {
                 Ok(()) => break,
                 Err(mistake) => call.console.print(&format!("error: {mistake}\n"))?,
             }

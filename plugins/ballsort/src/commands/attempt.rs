@@ -2,7 +2,20 @@
 
 use puzzlepipe_api::{Diagnostic, Game};
 
-use crate::{HIDDEN, Move, Tubes};
+use crate::{HIDDEN, Move, Rules, Tubes};
+
+/// Why the balls can't have moved as a player says.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum Impossible {
+    #[error("{}", .0.message)]
+    Invalid(Diagnostic),
+    #[error("`{0}` {1}")]
+    Illegal(Move, String),
+    #[error("the last move has left no hidden layer on top that could have gone along")]
+    NothingAlong,
+    #[error("tube {0} has no room for another layer")]
+    NoRoom(usize),
+}
 
 /// Balls are numbered through the tubes of the start, so that each is known again wherever it lies.
 #[derive(Clone)]
@@ -12,6 +25,9 @@ pub(super) struct Attempt {
     names: Vec<String>,
     /// The balls in each tube.
     tubes: Vec<Vec<usize>>,
+    /// The game's own rules, as the moves have left them.
+    rules: Rules,
+    last_move: Option<Move>,
     /// How often the level has been begun.
     pub tries: u32,
 }
@@ -22,6 +38,8 @@ impl Attempt {
             names: start.cells().concat(),
             start,
             tubes: Vec::new(),
+            rules: Rules::default(),
+            last_move: None,
             tries: 0,
         };
         attempt.restart();
@@ -35,6 +53,8 @@ impl Attempt {
             .tubes()
             .map(|tube| numbers.by_ref().take(tube.len()).collect())
             .collect();
+        self.rules = self.start.rules().cloned().unwrap_or_default();
+        self.last_move = None;
         self.tries += 1;
     }
 
@@ -52,20 +72,52 @@ impl Attempt {
     pub fn position(&self) -> Result<Tubes, Diagnostic> {
         let names = |tube: &Vec<usize>| tube.iter().map(|&ball| &self.names[ball]).collect();
         let tubes: Vec<Vec<_>> = self.tubes.iter().map(names).collect();
-        let mut position = Tubes::with_heights(&tubes, &self.start.heights(), self.start.rule())?;
+        let mut position = Tubes::with_heights(&tubes, &self.start.heights(), self.start.rule())?
+            .with_rules(self.rules.clone())?;
         position.shown_as = self.start.shown_as.clone();
         position.fault().map_or(Ok(position), Err)
     }
 
-    /// Makes legal moves.
-    pub fn play(&mut self, moves: &str) -> Option<()> {
-        let mut position = self.position().ok()?;
-        for (step @ Move { from, to }, _) in position.parse_moves(moves).ok()? {
-            position.play(&step).ok()?;
-            let moved = self.tubes[from - 1].split_off(position.tube(from - 1)?.len());
+    pub fn play(&mut self, moves: &str) -> Result<(), Impossible> {
+        let mut position = self.position().map_err(Impossible::Invalid)?;
+        for (step @ Move { from, to }, _) in
+            position.parse_moves(moves).map_err(Impossible::Invalid)?
+        {
+            position
+                .play(&step)
+                .map_err(|cause| Impossible::Illegal(step, cause))?;
+            let moved =
+                self.tubes[from - 1].split_off(position.tube(from - 1).map_or(0, <[u8]>::len));
             self.tubes[to - 1].extend(moved.into_iter().rev());
+            self.last_move = Some(step);
         }
-        Some(())
+        self.rules = position.rules().cloned().unwrap_or_default();
+        Ok(())
+    }
+
+    /// The name of the colour that was last poured.
+    pub fn last_poured(&self) -> Option<&str> {
+        Some(&self.names[*self.tubes[self.last_move?.to - 1].last()?])
+    }
+
+    /// Lets the last pour take the hidden layer under it too, which therefore has its colour.
+    pub fn pour_one_more(&mut self) -> Result<(), Impossible> {
+        let (Move { from, to }, name) = self
+            .last_move
+            .zip(self.last_poured())
+            .ok_or(Impossible::NothingAlong)?;
+        let name = name.to_owned();
+        let ball = *self
+            .hidden_on_top(from)
+            .first()
+            .ok_or(Impossible::NothingAlong)?;
+        if self.tubes[to - 1].len() == self.start.height_of(to - 1) {
+            return Err(Impossible::NoRoom(to));
+        }
+        self.tubes[from - 1].pop();
+        self.tubes[to - 1].push(ball);
+        self.learn(ball, &name);
+        self.position().map(drop).map_err(Impossible::Invalid)
     }
 
     /// The hidden balls of a tube from its top down, until the first that is known.

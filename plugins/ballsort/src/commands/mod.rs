@@ -1,5 +1,6 @@
 //! The commands for levels with hidden balls.
 
+mod answers;
 mod assist;
 mod attempt;
 mod simulate;

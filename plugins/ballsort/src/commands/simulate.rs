@@ -78,7 +78,7 @@ fn tries(
             .as_ref()
             .and_then(|advice| Some((advice, advice.uncovers?)))
         {
-            attempt.play(&advice.moves)?;
+            attempt.play(&advice.moves).ok()?;
             let ball = *attempt.hidden_on_top(tube).first()?;
             attempt.learn(ball, &colours[ball]);
         } else if outcome.stopped_by.is_some() || attempt.is_at_start() {

@@ -123,8 +123,8 @@ fn nearest(start: &Tubes, meter: &mut Meter) -> Result<Option<Vec<Move>>, Stop> 
 /// The ball above a hidden one then never moves. So the level can be won only if the two are alike,
 /// and that leaves one colouring to try.
 fn without_uncovering(position: &Tubes, meter: &mut Meter) -> Result<Outcome, Stop> {
-    let mut tubes = position.named();
-    for tube in &mut tubes {
+    let mut tubes = position.whole_tubes();
+    for tube in tubes.iter_mut().map(|tube| &mut tube.balls) {
         for place in (1..tube.len()).rev() {
             if tube[place - 1] == HIDDEN {
                 tube[place - 1] = tube[place];
@@ -134,8 +134,8 @@ fn without_uncovering(position: &Tubes, meter: &mut Meter) -> Result<Outcome, St
     let lost = Outcome::unsolvable(
         "no hidden ball can be uncovered from here, and no colouring of them wins without that",
     );
-    let alike = Tubes::with_heights(&tubes, &position.heights(), position.rule());
-    let Some(alike) = alike
+    let Some(alike) = position
+        .remade(tubes)
         .ok()
         .filter(|alike| alike.fault().is_none() && alike.is_odd() == position.is_odd())
     else {
@@ -158,7 +158,7 @@ fn find_advice(position: &Tubes, meter: &mut Meter) -> Result<Outcome, Stop> {
         return Ok(advice(&[], Some(tube), None));
     }
     let (moves, win) = match (position.hidden(), lacking(position)) {
-        (Some(mark), Some(lacking)) => {
+        (Some(mark), Some(lacking)) if !position.needs_plain_search() => {
             let layers = Layers::new(position);
             let choice = choose::choose(
                 &Puzzle {
@@ -172,7 +172,7 @@ fn find_advice(position: &Tubes, meter: &mut Meter) -> Result<Outcome, Stop> {
                 .and_then(|choice| Some((moves_to_lift(&layers, &choice.lifts)?, choice.chance)))
                 .unzip()
         }
-        // Play-outs know one home for each colour and one height.
+        // Play-outs know one home for each colour, one height and the usual moves.
         _ => (nearest(position, meter)?, None),
     };
     match moves {

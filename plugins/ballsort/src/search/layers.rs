@@ -17,8 +17,10 @@ pub(crate) struct Run {
 
 #[derive(Clone)]
 pub(crate) struct Layers {
-    /// Each tube's runs from the bottom.
+    /// The runs from the bottom of each tube that is not bought.
     pub tubes: Vec<Vec<Run>>,
+    /// The number that the user knows each of those by.
+    pub numbers: Vec<usize>,
     pub height: u8,
     pub water: bool,
 }
@@ -40,8 +42,14 @@ impl Layers {
             runs.collect()
         };
         let water = position.rule() == Some(Rule::Water);
+        let in_play = position
+            .tubes()
+            .zip(1..)
+            .filter(|(_, number)| !position.rules_of(number - 1).is_bought);
+        let (tubes, numbers) = in_play.map(|(tube, number)| (runs(tube), number)).unzip();
         Self {
-            tubes: position.tubes().map(runs).collect(),
+            tubes,
+            numbers,
             height: position.height() as u8,
             water,
         }

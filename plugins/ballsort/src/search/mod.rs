@@ -1,10 +1,11 @@
 //! The solver: first any solution or a disproof, then shorter ones and a proof.
 
+pub(crate) mod bought;
 mod dead_ends;
 mod decide;
 mod homes;
 pub(crate) mod layers;
-mod odd;
+mod plain;
 mod slot;
 pub(crate) mod sorting;
 mod surface;
@@ -30,15 +31,30 @@ trait Playable: Space {
 }
 
 pub(crate) fn is_stuck(position: &Tubes) -> bool {
-    if position.is_odd() {
-        return odd::is_stuck(position);
+    if position.needs_plain_search() {
+        return plain::is_stuck(position);
     }
     decide::is_stuck(&Layers::new(position))
 }
 
+fn has_solution(position: &Tubes, meter: &mut Meter) -> Result<bool, Stop> {
+    if position.needs_plain_search() {
+        return plain::has_solution(position, meter);
+    }
+    Ok(decide(&Layers::new(position), 0, meter)?.is_some())
+}
+
 pub(crate) fn solve(position: &Tubes, request: &Request, meter: &mut Meter) -> Outcome {
-    if position.is_odd() {
-        return odd::solve(position, request, meter);
+    let outcome = search(position, request, meter);
+    if outcome.is_dead() {
+        return bought::explain(outcome, position, meter);
+    }
+    outcome
+}
+
+fn search(position: &Tubes, request: &Request, meter: &mut Meter) -> Outcome {
+    if position.needs_plain_search() {
+        return plain::solve(position, request, meter);
     }
     let layers = Layers::new(position);
     match layers.tubes.len() {

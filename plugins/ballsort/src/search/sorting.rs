@@ -4,14 +4,15 @@ use super::layers::{Layers, Run};
 use crate::Move;
 
 /// Tubes being sorted by a lifting order.
-struct Sorting {
+struct Sorting<'a> {
+    numbers: &'a [usize],
     tubes: Vec<Vec<Run>>,
     height: u8,
     water: bool,
     moves: Vec<Move>,
 }
 
-impl Sorting {
+impl Sorting<'_> {
     fn room(&self, tube: usize) -> u8 {
         self.height
             - self.tubes[tube]
@@ -47,8 +48,8 @@ impl Sorting {
             }),
         }
         let step = Move {
-            from: from + 1,
-            to: to + 1,
+            from: self.numbers[from],
+            to: self.numbers[to],
         };
         self.moves.extend(std::iter::repeat_n(
             step,
@@ -78,8 +79,9 @@ impl Sorting {
     }
 }
 
-fn lifted(layers: &Layers, order: &[usize]) -> Option<Sorting> {
+fn lifted<'a>(layers: &'a Layers, order: &[usize]) -> Option<Sorting<'a>> {
     let mut sorting = Sorting {
+        numbers: &layers.numbers,
         tubes: layers.tubes.clone(),
         height: layers.height,
         water: layers.water,

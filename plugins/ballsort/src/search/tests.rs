@@ -30,6 +30,15 @@ fn shortest(start: &Tubes) -> Option<u32> {
             .tubes()
             .map(<[u8]>::to_vec)
             .zip(position.heights())
+            .enumerate()
+            .map(|(at, tube)| {
+                (
+                    tube,
+                    position
+                        .rules()
+                        .map(|_| format!("{:?}", position.rules_of(at))),
+                )
+            })
             .collect();
         tubes.sort();
         tubes
@@ -374,11 +383,112 @@ fn odd_puzzle(rng: &mut Rng) -> Tubes {
     .unwrap()
 }
 
+/// A usual or an odd puzzle, under any of the rules that games have.
+fn puzzle_with_rules(rng: &mut Rng) -> Tubes {
+    let usual = Tubes::shuffled(2 + rng.below(2), 3 + rng.below(2), 1 + rng.below(2), rng).unwrap();
+    let start = if rng.below(2) == 0 {
+        odd_puzzle(rng)
+    } else {
+        usual.with_rule(Some([Rule::Ball, Rule::Water, Rule::Water][rng.below(3)]))
+    };
+    let mut rules = crate::Rules::default();
+    let kinds = [0; 4].map(|_| rng.below(3) == 0);
+    for balls in start.named() {
+        let [covers, buys, locks, limits] = kinds.map(|is_used| is_used && rng.below(3) == 0);
+        rules
+            .covered
+            .push(if covers || kinds[0] && rng.below(2) == 0 {
+                rng.below(5)
+            } else {
+                0
+            });
+        rules
+            .bought
+            .push(balls.is_empty() && (buys || kinds[1] && rng.below(2) == 0));
+        rules
+            .opens_after
+            .push(if locks { 1 + rng.below(2) } else { 0 });
+        rules
+            .only
+            .push(limits.then(|| start.name(rng.below(start.colours()) as u8).to_owned()));
+    }
+    rules.whole_run = rng.below(4) == 0;
+    start.with_rules(rules).unwrap()
+}
+
 #[test]
 fn odd_puzzles_agree_with_plain_search() {
+    all_agree_with_plain_search(odd_puzzle);
+}
+
+#[test]
+fn puzzles_with_their_own_rules_agree_with_plain_search() {
+    all_agree_with_plain_search(puzzle_with_rules);
+}
+
+#[test]
+fn the_bound_holds_at_every_step_of_a_shortest_solution() {
+    for stream in 0..1000 {
+        let mut position = puzzle_with_rules(&mut Rng::new(2, stream));
+        let solution = position
+            .solve(&Request::default(), &mut meter())
+            .solution
+            .unwrap_or_default();
+        let moves = position.parse_moves(&solution).unwrap();
+        for (done, (step, _)) in moves.iter().enumerate() {
+            let bound = plain::Plain::<64>::new(&position).start().bound;
+            assert!(usize::from(bound) <= moves.len() - done, "{position:?}");
+            position.play(step).unwrap();
+        }
+    }
+}
+
+#[test]
+fn it_counts_the_bought_tubes_that_would_help() {
+    let with_bought = |text: &str, bought: &[bool]| {
+        let rules = crate::Rules {
+            bought: bought.to_vec(),
+            ..Default::default()
+        };
+        let start = tubes(text, Rule::Water).with_rules(rules).unwrap();
+        let [pruned, solved] = [
+            start.prune(),
+            Some(start.solve(&Request::default(), &mut meter())),
+        ]
+        .map(|outcome| outcome.map(|outcome| outcome.details.get("bought_tubes").cloned()));
+        assert!(pruned.is_none() || pruned == solved);
+        solved.flatten()
+    };
+    assert_eq!(
+        with_bought("ab/ba//", &[false, false, true, true]),
+        Some(1.into())
+    );
+    assert_eq!(
+        with_bought("abc/bca/cab//", &[false, false, false, false, true]),
+        None
+    );
+    let needs_two = "aab/acc/bcb";
+    assert_eq!(
+        shortest(&tubes(&format!("{needs_two}/"), Rule::Water)),
+        None
+    );
+    assert_eq!(
+        with_bought(
+            &format!("{needs_two}//"),
+            &[false, false, false, true, true]
+        ),
+        Some(2.into())
+    );
+    assert_eq!(
+        with_bought(&format!("{needs_two}/"), &[false, false, false, true]),
+        None
+    );
+}
+
+fn all_agree_with_plain_search(puzzle: fn(&mut Rng) -> Tubes) {
     let mut unsolvable = 0;
     for stream in 0..2000 {
-        let start = odd_puzzle(&mut Rng::new(1, stream));
+        let start = puzzle(&mut Rng::new(1, stream));
         assert_eq!(start.fault(), None, "{start:?}");
         let shortest = shortest(&start);
         let outcome = start.solve(&Request::default(), &mut meter());
@@ -394,7 +504,7 @@ fn odd_puzzles_agree_with_plain_search() {
         );
         assert_replays(&outcome, &start);
         assert!(shortest.is_none() || start.prune().is_none());
-        let bound = odd::Odd::<64>::new(&start).start().bound;
+        let bound = plain::Plain::<64>::new(&start).start().bound;
         assert!(
             shortest.is_none_or(|shortest| u32::from(bound) <= shortest),
             "{start:?}"

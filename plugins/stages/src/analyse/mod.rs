@@ -74,7 +74,10 @@ impl Analyse {
         } else {
             0
         };
-        let (Some(start), Some(outcome)) = (level.playable(), &level.outcome) else {
+        let (Some(start), Some(outcome)) = (
+            level.playable().filter(|_| !level.has_unknown_rule),
+            &level.outcome,
+        ) else {
             return Ok(());
         };
         let is_named = named.states.is_some() || named.time.is_some();

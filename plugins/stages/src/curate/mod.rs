@@ -20,7 +20,7 @@ fn status(level: &Level) -> Option<Status> {
 }
 
 /// Levels can't be compared by results that only their own shards have.
-fn not_in_shards(
+pub(crate) fn not_in_shards(
     key: &'static str,
     products: &'static [Product],
     context: Context,
@@ -34,18 +34,17 @@ fn not_in_shards(
 }
 
 /// Gives each level its place among all, from 0.
-fn rank_in_order(packs: &mut [Pack]) {
+pub(crate) fn rank_in_order(packs: &mut [Pack]) {
     for (level, rank) in in_order(packs).into_iter().zip(0..) {
         level.rank = rank;
     }
 }
 
 /// The levels of a pack for an expression, once they have been ranked.
-fn seen_levels(pack: &Pack) -> impl Iterator<Item = Seen<'_>> {
-    pack.levels.iter().zip(1..).map(|(level, number)| Seen {
-        level,
-        number,
-        overall: level.rank + 1,
+pub(crate) fn seen_levels(pack: &Pack) -> impl Iterator<Item = Seen<'_>> {
+    Seen::all(&pack.levels).map(|seen| Seen {
+        overall: seen.level.rank + 1,
+        ..seen
     })
 }
 

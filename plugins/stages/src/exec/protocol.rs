@@ -99,8 +99,7 @@ impl<'a> Answer<'a> {
 impl Item {
     /// The diagnostic, placed in `level` as that was sent.
     pub fn into_diagnostic(self, level: Option<&Level>) -> Result<Diagnostic, Problem> {
-        let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || b"-_./".contains(&byte);
-        if !(1..=64).contains(&self.code.len()) || !self.code.bytes().all(is_allowed) {
+        if !Diagnostic::is_code(&self.code) {
             return Err(Problem::Code(self.code));
         }
         let spans = level.map(|level| level.spans).unwrap_or_default();

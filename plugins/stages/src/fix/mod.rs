@@ -153,7 +153,8 @@ impl Fix {
         }
         let seen: Vec<Seen> = mended
             .iter()
-            .map(|(_, level)| Seen {
+            .map(|(place, level)| Seen {
+                previous: pack.levels[..*place].last(),
                 level,
                 number: level.index,
                 overall: level.index,

@@ -55,6 +55,7 @@ pub(super) struct Homes<const N: usize> {
     bottoms: Vec<u128>,
     start: State<N>,
     tubes: usize,
+    numbers: Vec<usize>,
     height: u8,
     water: bool,
     /// Scratch space.
@@ -94,6 +95,7 @@ impl<const N: usize> Homes<N> {
             bottoms,
             start,
             tubes: layers.tubes.len(),
+            numbers: layers.numbers.clone(),
             height: layers.height,
             water: layers.water,
             actions: Vec::new(),
@@ -149,8 +151,8 @@ impl<const N: usize> Homes<N> {
                 |from, to, count| {
                     moves.extend(std::iter::repeat_n(
                         Move {
-                            from: from + 1,
-                            to: to + 1,
+                            from: self.numbers[from],
+                            to: self.numbers[to],
                         },
                         count.into(),
                     ));

@@ -1,7 +1,9 @@
-//! Puzzles in which a colour fills several tubes, or tubes differ in height.
+//! Puzzles in which a colour fills several tubes, tubes differ in height, or a game's own rules change
+//! the moves.
 //!
-//! The prunes and bounds of the other searches assume one home for each colour and one height, so
-//! none is used here. Every legal move is tried, and only the order of the tubes is ignored.
+//! The prunes and bounds of the other searches assume one home for each colour, one height and the
+//! usual moves, so none is used here. Every legal move is tried, and only the order of the tubes is
+//! ignored.
 
 use std::hash::BuildHasher;
 
@@ -12,12 +14,13 @@ use rustc_hash::FxBuildHasher;
 
 use super::{Playable, shorten};
 use crate::counts::fillable;
-use crate::flat::{Flat, balls, height};
+use crate::flat::{Flat, MAX_BYTES, Tube};
 use crate::options::{EXTRA_TUBES, STRATEGY};
-use crate::{MAX_HEIGHT, MAX_TUBES, Move, Rule, Tubes};
+use crate::own_rules::WholeTube;
+use crate::{Move, Rule, Tubes};
 
 /// Positions of up to `N` bytes.
-pub(super) struct Odd<const N: usize> {
+pub(super) struct Plain<const N: usize> {
     flat: Flat,
     /// The start, in the user's order.
     given: Vec<u8>,
@@ -26,11 +29,15 @@ pub(super) struct Odd<const N: usize> {
     homes: Vec<(u64, usize)>,
 }
 
-impl<const N: usize> Odd<N> {
+impl<const N: usize> Plain<N> {
     pub fn new(position: &Tubes) -> Self {
         let (flat, given) = Flat::of(position);
         let counts = position.counts();
-        let heights = position.heights();
+        let heights: Vec<usize> = flat
+            .tubes(&given)
+            .map(|tube| tube.height)
+            .filter(|&height| height > 0)
+            .collect();
         let fillable = fillable(&heights, counts.iter().sum());
         let homes_of = |balls: usize| {
             // The rest of the colour must fill whole tubes too.
@@ -48,28 +55,40 @@ impl<const N: usize> Odd<N> {
     ///
     /// A ball that never moves lies on others that never move, in a tube that ends full of its
     /// colour. So it is in the bottom run of a tube that could be a home of that colour, and the
-    /// colour has only so many homes. Every other ball must move. One pour may take a whole run,
-    /// but never two for the first time, since a ball of another colour parts them until the upper
-    /// is gone. So under the water rule each other run counts once.
+    /// colour has only so many homes. A tube that does not admit the colour is its home only if it is
+    /// full of it already. Every other ball must move.
+    ///
+    /// One pour may take many of those. But a ball that lies on the floor, on another colour or on a
+    /// covered ball is the lowest of the pour that first moves it, since what is under it stays so
+    /// until it is gone. A pour has one lowest ball, so under the water rule each such ball counts once.
+    ///
+    /// Locks and whole runs only forbid moves, so they leave the bound true.
     pub fn bound(&self, cells: &[u8]) -> u16 {
-        let cost = |run: &[u8]| {
-            if self.flat.rule == Rule::Water {
-                1
-            } else {
-                run.len() as u16
+        let cost = |tube: Tube, balls: usize| {
+            let is_lowest =
+                |&at: &usize| at <= tube.covered || tube.balls[at] != tube.balls[at - 1];
+            match self.flat.rule {
+                Rule::Water => (0..balls).filter(is_lowest).count() as u16,
+                Rule::Ball => balls as u16,
             }
         };
         let mut all = 0;
-        let mut bottoms = Vec::with_capacity(cells.len() / self.flat.stride);
-        for tube in cells.chunks(self.flat.stride) {
-            let mut runs = balls(tube).chunk_by(|a, b| a == b).peekable();
-            if let Some(bottom) = runs
-                .peek()
-                .filter(|run| self.homes[usize::from(run[0])].0 >> height(tube) & 1 == 1)
+        let mut bottoms = Vec::with_capacity(self.flat.tubes(cells).len());
+        for tube in self.flat.tubes(cells) {
+            let Some(&colour) = tube.balls.first() else {
+                continue;
+            };
+            all += cost(tube, tube.balls.len());
+            if self.homes[usize::from(colour)].0 >> tube.height & 1 == 1
+                && (tube.admits(colour) || tube.is_finished())
             {
-                bottoms.push((bottom[0], cost(bottom)));
+                let run = tube
+                    .balls
+                    .iter()
+                    .take_while(|&&ball| ball == colour)
+                    .count();
+                bottoms.push((colour, cost(tube, run)));
             }
-            all += runs.map(cost).sum::<u16>();
         }
         bottoms.sort_unstable();
         let kept = |alike: &[(u8, u16)]| {
@@ -90,7 +109,7 @@ impl<const N: usize> Odd<N> {
     }
 }
 
-impl<const N: usize> Space for Odd<N> {
+impl<const N: usize> Space for Plain<N> {
     type State = [u8; N];
 
     fn hash(state: &[u8; N]) -> u64 {
@@ -115,7 +134,7 @@ impl<const N: usize> Space for Odd<N> {
     }
 }
 
-impl<const N: usize> Playable for Odd<N> {
+impl<const N: usize> Playable for Plain<N> {
     fn start(&self) -> Successor<[u8; N]> {
         Successor {
             state: self.state(&self.given),
@@ -156,18 +175,26 @@ fn search(position: &Tubes, request: &Request, takes_any: bool, meter: &mut Mete
         takes_any: bool,
         meter: &mut Meter,
     ) -> Result<(), Stop> {
-        let mut space = Odd::<N>::new(position);
+        let mut space = Plain::<N>::new(position);
         bounds.raise(space.start().bound.into(), meter);
         shorten(&mut space, bounds, takes_any, meter)
     }
     let mut bounds = Bounds::new(request);
-    let ended = match position.tubes().len() * position.height() {
+    let ended = match Flat::of(position).1.len() {
         ..=64 => sized::<64>(position, &mut bounds, takes_any, meter),
         65..=128 => sized::<128>(position, &mut bounds, takes_any, meter),
         129..=512 => sized::<512>(position, &mut bounds, takes_any, meter),
-        _ => sized::<{ MAX_TUBES * MAX_HEIGHT }>(position, &mut bounds, takes_any, meter),
+        _ => sized::<MAX_BYTES>(position, &mut bounds, takes_any, meter),
     };
     bounds.into_outcome(ended)
+}
+
+pub(super) fn has_solution(position: &Tubes, meter: &mut Meter) -> Result<bool, Stop> {
+    let outcome = search(position, &Request::default(), true, meter);
+    match outcome.stopped_by {
+        Some(stop) if outcome.solution.is_none() => Err(stop),
+        _ => Ok(outcome.solution.is_some()),
+    }
 }
 
 pub(super) fn solve(position: &Tubes, request: &Request, meter: &mut Meter) -> Outcome {
@@ -180,25 +207,32 @@ pub(super) fn solve(position: &Tubes, request: &Request, meter: &mut Meter) -> O
     if !outcome.is_dead() || !request.is_on(&EXTRA_TUBES) {
         return outcome;
     }
-    let mut tubes = position.named();
-    let mut heights = position.heights();
+    let mut tubes = position.whole_tubes();
     // Where the colours can't share out the tubes, no number of further ones may help.
     for extra in 1..=position.tubes().len() {
-        tubes.push(Vec::new());
-        heights.push(position.height());
-        let Ok(larger) = Tubes::with_heights(&tubes, &heights, position.rule()) else {
+        tubes.push(WholeTube {
+            balls: Vec::new(),
+            height: position.height(),
+            rules: Default::default(),
+        });
+        let Ok(larger) = position.remade(tubes.clone()) else {
             break;
         };
-        let tried = search(&larger, &Request::default(), true, meter);
         let more = count(extra, "more empty tube");
-        if tried.solution.is_some() {
-            outcome
-                .details
-                .insert("extra_tubes".to_owned(), extra.into());
-            return outcome.explained(format!("there is no solution; {more} would give it one"));
-        } else if !tried.is_dead() {
-            outcome.stopped_by = tried.stopped_by;
-            return outcome.explained(format!("there is no solution; it needs at least {more}"));
+        match has_solution(&larger, meter) {
+            Ok(false) => {}
+            Ok(true) => {
+                outcome
+                    .details
+                    .insert("extra_tubes".to_owned(), extra.into());
+                return outcome
+                    .explained(format!("there is no solution; {more} would give it one"));
+            }
+            Err(stop) => {
+                outcome.stopped_by = Some(stop);
+                return outcome
+                    .explained(format!("there is no solution; it needs at least {more}"));
+            }
         }
     }
     outcome

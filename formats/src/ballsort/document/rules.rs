@@ -1,0 +1,432 @@
+//! A game's own rules in a document: under `rules`, or where a layout says.
+
+use puzzlepipe_api::{Diagnostic, Edit, Extra, ReadOptions};
+use puzzlepipe_ballsort::{MAX_HEIGHT, MAX_TUBES, Rules};
+use serde_json::Value;
+
+use crate::ballsort::listed::{is_blank, looks_blank};
+use crate::document::{Kind, Node};
+use crate::layout::{Path, Paths, Record, Step, paths_under};
+
+/// A key of `rules`, and of a layout.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Key {
+    Covered,
+    Bought,
+    OpensAfter,
+    Only,
+    WholeRun,
+}
+
+impl Key {
+    const ALL: [Self; 5] = [
+        Self::Covered,
+        Self::Bought,
+        Self::OpensAfter,
+        Self::Only,
+        Self::WholeRun,
+    ];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Covered => "covered",
+            Self::Bought => "bought",
+            Self::OpensAfter => "opens-after",
+            Self::Only => "only",
+            Self::WholeRun => "whole-run",
+        }
+    }
+
+    /// Its value for one tube. `null` is no rule.
+    fn value(self, rules: Option<&Rules>, tube: usize) -> Value {
+        let count = |list: &[usize]| list.get(tube).copied().filter(|&count| count > 0).into();
+        match (self, rules) {
+            (_, None) => Value::Null,
+            (Self::Covered, Some(rules)) => count(&rules.covered),
+            (Self::OpensAfter, Some(rules)) => count(&rules.opens_after),
+            (Self::Bought, Some(rules)) => {
+                (rules.bought.get(tube) == Some(&true)).then_some(1).into()
+            }
+            (Self::Only, Some(rules)) => rules.only.get(tube).cloned().flatten().into(),
+            (Self::WholeRun, Some(rules)) => rules.whole_run.then_some(1).into(),
+        }
+    }
+}
+
+/// Whether a member is `rules` as we write it. Any other is kept as a key that no format knows.
+pub(super) fn is_own_member(member: &Node) -> bool {
+    let is_known = |inner: Node| Key::ALL.iter().any(|key| inner.has_key(key.name()));
+    member.has_key("rules") && member.kind == Kind::Map && member.children().all(is_known)
+}
+
+/// A number of 0 or less, `false` and `null` are all no rule.
+fn count_in(node: &Node, key: Key) -> Result<usize, Diagnostic> {
+    match node.as_bool() {
+        Some(true) if key == Key::Covered => Ok(MAX_HEIGHT),
+        Some(is_on) => Ok(is_on.into()),
+        None if node.kind == Kind::Number && node.raw().starts_with('-') => Ok(0),
+        None => Ok(node
+            .number(&format!("value of `{}`", key.name()))?
+            .unwrap_or(0) as usize),
+    }
+}
+
+/// How many of the balls of a tube are marked as covered.
+fn covered_balls(marks: &[Option<Node>], tube: &Node) -> Result<usize, Diagnostic> {
+    let is_marked = |mark: &Option<Node>| {
+        mark.as_ref()
+            .map_or(Ok(false), |mark| Ok(count_in(mark, Key::Covered)? > 0))
+    };
+    let marked: Vec<bool> = marks
+        .iter()
+        .map(is_marked)
+        .collect::<Result<_, Diagnostic>>()?;
+    if !marked.is_sorted() && !marked.iter().rev().is_sorted() {
+        return Err(tube.error("a ball that shows lies between covered ones, or a covered one between two that show; only the lowest balls of a tube can be `covered`"));
+    }
+    Ok(marked.iter().filter(|&&is_marked| is_marked).count())
+}
+
+/// What a path finds for one tube.
+enum Cell<'a> {
+    Missing,
+    One(Node<'a>),
+    /// The tube, and a mark for each of its balls.
+    Balls(Node<'a>, Vec<Option<Node<'a>>>),
+    /// A list of tubes names it.
+    Named,
+}
+
+impl<'a> Cell<'a> {
+    fn at(path: &Path, tube: &Node<'a>) -> Self {
+        let balls = |to_balls: Path, to_mark: Path| {
+            let marks = to_balls
+                .select(tube, MAX_HEIGHT + 1)
+                .iter()
+                .map(|ball| to_mark.first(ball))
+                .collect();
+            Self::Balls(tube.clone(), marks)
+        };
+        match (path.split_after_wildcard(), path.first(tube)) {
+            (Some((to_balls, to_mark)), _) => balls(to_balls, to_mark),
+            (None, Some(list)) if list.kind == Kind::List => {
+                balls(path.then(&[Step::Any]), Path::default())
+            }
+            (None, found) => found.map_or(Self::Missing, Self::One),
+        }
+    }
+
+    fn count(&self, key: Key) -> Result<usize, Diagnostic> {
+        match self {
+            Self::Missing => Ok(0),
+            Self::One(node) => count_in(node, key),
+            Self::Balls(tube, marks) if key == Key::Covered => covered_balls(marks, tube),
+            Self::Balls(tube, _) => {
+                Err(tube.error(format!("`{}` must be one value for a tube", key.name())))
+            }
+            Self::Named => Ok(1),
+        }
+    }
+
+    fn colour(&self) -> Result<Option<String>, Diagnostic> {
+        match self {
+            Self::One(node) if node.as_bool() != Some(false) => Ok(node
+                .string("the colour under `only`")?
+                .filter(|name| !is_blank(name))),
+            Self::Balls(tube, marks) if !marks.is_empty() => {
+                Err(tube.error("`only` must be one colour for a tube"))
+            }
+            _ => Ok(None),
+        }
+    }
+}
+
+/// The numbers in `list`, if it names some of the `tubes` and does not give a value for each.
+fn tube_numbers(list: &Node, key: Key, tubes: usize) -> Option<Vec<usize>> {
+    let numbers = list
+        .children()
+        .take(MAX_TUBES + 1)
+        .map(|number| number.as_number().map(|number| number as usize));
+    let numbers: Vec<usize> = numbers.collect::<Option<_>>()?;
+    let has_twins = numbers
+        .iter()
+        .enumerate()
+        .any(|(at, number)| numbers[..at].contains(number));
+    (matches!(key, Key::Bought | Key::OpensAfter) && numbers.len() < tubes && !has_twins)
+        .then_some(numbers)
+}
+
+/// `value` of a rule as `model` would hold it.
+fn spelled_like(model: &Node, key: Key, value: Value) -> String {
+    match value {
+        _ if model.kind == Kind::Bool
+            && (value.is_null() || key == Key::Bought || key == Key::WholeRun) =>
+        {
+            model.spell(&(!value.is_null()).into())
+        }
+        Value::String(name) => model.spell_text(&name),
+        Value::Null if key != Key::Only => model.spell(&0.into()),
+        Value::Null if model.as_text().is_none_or(|name| looks_blank(&name)) => {
+            model.raw().to_owned()
+        }
+        value => model.spell(&value),
+    }
+}
+
+/// Where a layout says that the rules stand, from a level.
+#[derive(Clone, Default)]
+pub(super) struct RulePaths {
+    pub mapped: Vec<(Key, Paths)>,
+    /// The paths that match each tube.
+    to_tubes: Vec<Path>,
+    /// The number of the first tube in a list of tubes.
+    count_from: usize,
+}
+
+impl RulePaths {
+    pub fn new(options: &ReadOptions, puzzle: &Paths, count_from: Option<u32>) -> Self {
+        Self {
+            mapped: Key::ALL
+                .into_iter()
+                .filter_map(|key| Some((key, paths_under(key.name(), options)?)))
+                .collect(),
+            to_tubes: puzzle
+                .0
+                .iter()
+                .filter_map(|path| Some(path.split_after_wildcard()?.0))
+                .collect(),
+            count_from: count_from.unwrap_or(0) as usize,
+        }
+    }
+
+    /// The steps of `path` that follow a tube, if it leads through the tubes.
+    fn within_tube<'p>(&self, path: &'p Path) -> Option<&'p [Step]> {
+        self.to_tubes
+            .iter()
+            .find_map(|to_tubes| path.0.strip_prefix(&to_tubes.0[..]))
+    }
+
+    /// What one path gives for each of the `tubes` of a level.
+    fn cells<'a>(
+        &self,
+        key: Key,
+        path: &Path,
+        level: &Node<'a>,
+        tubes: usize,
+    ) -> Result<Vec<Cell<'a>>, Diagnostic> {
+        let first_wildcard = path
+            .0
+            .iter()
+            .position(Step::is_wildcard)
+            .map(|at| &path.0[at + 1..]);
+        if let Some(rest) = self.within_tube(path).or(first_wildcard) {
+            let to_items = Path(path.0[..path.0.len() - rest.len()].to_vec());
+            return Ok(to_items
+                .select(level, MAX_TUBES + 1)
+                .iter()
+                .map(|item| Cell::at(&Path(rest.to_vec()), item))
+                .collect());
+        }
+        let Some(found) = path.first(level) else {
+            return Ok(Vec::new());
+        };
+        let named = |is_named: &dyn Fn(usize) -> bool| {
+            (0..tubes)
+                .map(|tube| {
+                    if is_named(tube) {
+                        Cell::Named
+                    } else {
+                        Cell::Missing
+                    }
+                })
+                .collect()
+        };
+        match (found.kind, tube_numbers(&found, key, tubes)) {
+            (Kind::List, Some(numbers)) => {
+                let known = self.count_from..self.count_from + tubes;
+                if let Some(stranger) = numbers.iter().find(|number| !known.contains(number)) {
+                    return Err(found.error(format!(
+                        "there is no tube {stranger}, counted from {}; `count-from` sets that",
+                        self.count_from
+                    )));
+                }
+                Ok(named(&|tube| numbers.contains(&(tube + self.count_from))))
+            }
+            (Kind::List, None) => self.cells(key, &path.then(&[Step::Any]), level, tubes),
+            _ if key == Key::Bought => {
+                let last = count_in(&found, key)?;
+                Ok(named(&|tube| tube + last >= tubes))
+            }
+            _ => Ok((0..tubes).map(|_| Cell::One(found.clone())).collect()),
+        }
+    }
+
+    /// The rules of a level that has this many `tubes`, those that it leaves out included.
+    pub fn read(&self, record: &Record, tubes: usize) -> Result<Rules, Diagnostic> {
+        let mut columns = Vec::new();
+        let own = record
+            .others
+            .iter()
+            .filter(|member| is_own_member(member))
+            .flat_map(Node::children);
+        for (member, key) in own
+            .flat_map(|member| Key::ALL.map(|key| (member.clone(), key)))
+            .filter(|(member, key)| member.has_key(key.name()))
+        {
+            let cells = match member.kind {
+                Kind::List if key != Key::WholeRun => member
+                    .children()
+                    .take(MAX_TUBES + 1)
+                    .map(Cell::One)
+                    .collect(),
+                Kind::Null => Vec::new(),
+                _ if key == Key::WholeRun => vec![Cell::One(member)],
+                _ => {
+                    return Err(member.error(format!(
+                        "`{}` must be a list with one value for each tube",
+                        key.name()
+                    )));
+                }
+            };
+            columns.push((key, cells));
+        }
+        for (key, paths) in &self.mapped {
+            let mut cells = Vec::new();
+            for path in &paths.0 {
+                cells.extend(self.cells(*key, path, &record.node, tubes)?);
+            }
+            cells.resize_with(cells.len().max(tubes), || Cell::Missing);
+            columns.push((*key, cells));
+        }
+
+        let mut rules = Rules::default();
+        for (key, cells) in columns {
+            let counts = || {
+                cells
+                    .iter()
+                    .map(|cell| cell.count(key))
+                    .collect::<Result<Vec<_>, _>>()
+            };
+            match key {
+                Key::Covered => rules.covered = counts()?,
+                Key::OpensAfter => rules.opens_after = counts()?,
+                Key::Bought => {
+                    rules.bought = counts()?.into_iter().map(|count| count > 0).collect()
+                }
+                Key::Only => {
+                    rules.only = cells.iter().map(Cell::colour).collect::<Result<_, _>>()?
+                }
+                Key::WholeRun => rules.whole_run = counts()?.into_iter().any(|count| count > 0),
+            }
+        }
+        Ok(rules)
+    }
+
+    /// Whether a member with this key is one that the layout maps.
+    pub fn maps(&self, key: &str) -> bool {
+        let last_key = |path: &Path| {
+            let step = path.0.iter().rfind(|step| matches!(step, Step::Key(_)));
+            matches!(step, Some(Step::Key(own)) if own.eq_ignore_ascii_case(key))
+        };
+        self.mapped
+            .iter()
+            .flat_map(|(_, paths)| &paths.0)
+            .any(last_key)
+    }
+
+    /// Takes the mapped keys out of a level's other keys, at any depth. They are in its puzzle now.
+    pub fn strip(&self, extras: &mut Vec<Extra>) {
+        fn strip(value: &mut Value, paths: &RulePaths) {
+            match value {
+                Value::Array(items) => items.iter_mut().for_each(|item| strip(item, paths)),
+                Value::Object(members) => {
+                    members.retain(|key, _| !paths.maps(key));
+                    members.values_mut().for_each(|member| strip(member, paths));
+                }
+                _ => {}
+            }
+        }
+        extras.retain(|extra| !self.maps(&extra.key));
+        for extra in extras
+            .iter_mut()
+            .filter(|extra| !self.mapped.is_empty() && extra.value.get().contains('{'))
+        {
+            let Ok(old) = serde_json::from_str::<Value>(extra.value.get()) else {
+                continue;
+            };
+            let mut new = old.clone();
+            strip(&mut new, self);
+            if new != old {
+                *extra = Extra::new(&*extra.key, &new);
+            }
+        }
+    }
+
+    /// The edits that give `model`, a copy of which is to be the tube at `place`, the rules of that tube.
+    pub fn edits_of_tube(&self, model: &Node, place: usize, rules: Option<&Rules>) -> Vec<Edit> {
+        let edit = |key: Key, path: &Path| {
+            let member = Path(self.within_tube(path)?.to_vec())
+                .first(model)
+                .filter(|_| path.0.last().is_some_and(|step| !step.is_wildcard()))?;
+            let is_of_tube = self
+                .within_tube(path)?
+                .iter()
+                .all(|step| !step.is_wildcard())
+                && !member.is_container();
+            is_of_tube.then(|| member.replace(&spelled_like(&member, key, key.value(rules, place))))
+        };
+        self.mapped
+            .iter()
+            .filter_map(|(key, paths)| paths.0.iter().find_map(|path| edit(*key, path)))
+            .collect()
+    }
+
+    /// The edits that give a level with this many `tubes` the rules that stand beside those.
+    pub fn edits_of_level(
+        &self,
+        level: &Node,
+        tubes: usize,
+        old_tubes: usize,
+        rules: Option<&Rules>,
+    ) -> Vec<Edit> {
+        let edit = |key: Key, path: &Path| {
+            let to_list = Path(
+                path.0
+                    .strip_suffix(&[Step::Any])
+                    .unwrap_or(&path.0)
+                    .to_vec(),
+            );
+            let found = to_list.first(level).filter(|_| {
+                !to_list.0.iter().any(Step::is_wildcard) && self.within_tube(path).is_none()
+            })?;
+            let values = || (0..tubes).map(|tube| key.value(rules, tube));
+            let text = match found.children().next() {
+                _ if found.kind != Kind::List && key == Key::Bought => {
+                    found.spell(&values().filter(|value| !value.is_null()).count().into())
+                }
+                _ if found.kind != Kind::List => spelled_like(&found, key, key.value(rules, 0)),
+                Some(model)
+                    if to_list != *path || tube_numbers(&found, key, old_tubes).is_none() =>
+                {
+                    found.relisted(
+                        &values()
+                            .map(|value| spelled_like(&model, key, value))
+                            .collect::<Vec<_>>(),
+                    )?
+                }
+                _ => found.spell(
+                    &values()
+                        .zip(self.count_from..)
+                        .filter(|(value, _)| !value.is_null())
+                        .map(|(_, number)| number)
+                        .collect(),
+                ),
+            };
+            Some(found.replace(&text))
+        };
+        self.mapped
+            .iter()
+            .filter_map(|(key, paths)| paths.0.iter().find_map(|path| edit(*key, path)))
+            .collect()
+    }
+}
