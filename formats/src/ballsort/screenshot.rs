@@ -8,7 +8,7 @@ use puzzlepipe_api::{
     Diagnostic, Format, FormatInfo, Game, Level, OptionValues, Output, Pack, PluginOption, Puzzle,
     ReadOptions, Registry, Rgb, Scope, Severity, Source, Traits, codes,
 };
-use puzzlepipe_ballsort::{Appearance, HIDDEN, Rule, Tubes, names_for};
+use puzzlepipe_ballsort::{Appearance, HIDDEN, Rule, Tubes, Untold, names_for};
 use puzzlepipe_screenshot::{DecodeError, Doubt, Reading, Seen, decode, is_picture, read};
 
 /// The `screenshot` format.
@@ -36,24 +36,22 @@ fn refusal(reading: &Reading, doubt: Doubt, names: &[String]) -> Diagnostic {
             .says("no Ball Sort or Water Sort tubes were found in the picture")
             .with_detail("It needs a screenshot in which every tube is whole.");
     }
-    let mut detail = String::new();
-    if !names.is_empty() {
-        detail +=
-            "It saw these, each from the bottom. Correct them and save them as a text file:\n";
-        for (tube, number) in reading.balls(names, HIDDEN).into_iter().zip(1..) {
-            detail += &format!(
-                "{number}: {}\n",
-                if tube.is_empty() {
-                    "-".to_owned()
-                } else {
-                    tube.join(", ")
-                }
-            );
-        }
+    let mut detail =
+        "It saw these, each from the bottom. Correct them and save them as a text file:\n"
+            .to_owned();
+    for (tube, number) in reading.balls(names, HIDDEN).into_iter().zip(1..) {
+        detail += &format!(
+            "{number}: {}\n",
+            if tube.is_empty() {
+                "-".to_owned()
+            } else {
+                tube.join(", ")
+            }
+        );
     }
     detail += "`convert --to png --draw reading -o seen.png` draws that over the picture.";
     let message = format!(
-        "the picture shows {}, but {doubt}",
+        "the picture seems to show {}, but {doubt}",
         count(reading.tubes.len(), "tube")
     );
     codes::UNCLEAR_PICTURE.says(message).with_detail(detail)
@@ -74,12 +72,17 @@ fn level(source: &Source, may_guess: bool) -> Result<Level, Diagnostic> {
         return Err(error.clone());
     }
     let height = reading.tubes.first().map(|tube| tube.places.len());
-    let rule = if reading.is_liquid {
+    // Games with nuts or hoops have either rule.
+    let rule = (!reading.has_pegs).then_some(if reading.is_liquid {
         Rule::Water
     } else {
         Rule::Ball
+    });
+    let untold = Untold {
+        order: false,
+        rule: rule.is_none(),
     };
-    let tubes = Tubes::new(&reading.balls(&names, HIDDEN), height, Some(rule))?;
+    let tubes = Tubes::new(&reading.balls(&names, HIDDEN), height, rule)?.with_untold(untold);
     let colours = names.into_iter().zip(paints).collect();
     let rows = reading.rows;
     let mut level = Level::new(Puzzle::new(tubes.shown_as(Appearance { rows, colours })));

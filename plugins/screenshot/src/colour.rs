@@ -36,6 +36,11 @@ impl Lab {
             .sqrt()
     }
 
+    /// How far it is from a grey.
+    pub fn chroma(self) -> f32 {
+        self.0[1].hypot(self.0[2])
+    }
+
     pub fn mean(colours: impl Iterator<Item = Self> + Clone) -> Self {
         let count = colours.clone().count().max(1) as f32;
         Self(

@@ -5,6 +5,8 @@ use crate::colour::Lab;
 /// Colours that are nearer than this are not told apart, whatever the counts say.
 const NEAREST: f32 = 4.0;
 
+/// Colours that are further apart than this are never one, whatever the counts say.
+pub(crate) const PLAINLY_DIFFERENT: f32 = 20.0;
 /// With hidden balls the counts say little, so colours must be this far apart, and their places
 /// this close together.
 const NEAREST_WITH_HIDDEN: f32 = 11.0;
@@ -32,22 +34,30 @@ pub(crate) struct Unclear {
 
 struct Grouping<'a> {
     colours: &'a [Lab],
+    /// Places of different kinds are never joined.
+    kinds: &'a [usize],
     groups: Groups,
     centres: Vec<Lab>,
 }
 
 impl Grouping<'_> {
-    /// The distance between the two nearest groups, and their numbers.
-    fn nearest(&self) -> Option<(f32, usize, usize)> {
+    fn kind_of(&self, group: usize) -> usize {
+        self.kinds[self.groups[group][0]]
+    }
+
+    /// The distance between the two nearest groups, and their numbers. If `of_one_kind`, no others count.
+    fn nearest(&self, of_one_kind: bool) -> Option<(f32, usize, usize)> {
         let pairs =
             (0..self.groups.len()).flat_map(|second| (0..second).map(move |first| (first, second)));
-        let measured = pairs.map(|(first, second)| {
-            (
-                self.centres[first].distance(self.centres[second]),
-                first,
-                second,
-            )
-        });
+        let measured = pairs
+            .filter(|&(first, second)| !of_one_kind || self.kind_of(first) == self.kind_of(second))
+            .map(|(first, second)| {
+                (
+                    self.centres[first].distance(self.centres[second]),
+                    first,
+                    second,
+                )
+            });
         measured.min_by(|a, b| a.0.total_cmp(&b.0))
     }
 
@@ -78,7 +88,9 @@ impl Grouping<'_> {
                     .map(|&centre| self.colours[place].distance(centre));
                 let other = distances
                     .enumerate()
-                    .filter(|(other, _)| *other != group)
+                    .filter(|&(other, _)| {
+                        other != group && self.kind_of(other) == self.kind_of(group)
+                    })
                     .map(|(_, distance)| distance);
                 let clearness = other.fold(f32::INFINITY, f32::min)
                     / (self.colours[place].distance(self.centres[group]) + 0.5);
@@ -105,7 +117,11 @@ impl Grouping<'_> {
             let is_close = |(group, places): (usize, &Vec<usize>)| {
                 places.len() <= counts.height && self.width(group) < WIDEST_WITH_HIDDEN
             };
-            gap > NEAREST_WITH_HIDDEN && has_room && groups.all(is_close)
+            // A sparkle on one ball must not make it a colour of its own.
+            let are_apart = self
+                .nearest(false)
+                .is_none_or(|(gap, ..)| gap > NEAREST_WITH_HIDDEN);
+            are_apart && has_room && groups.all(is_close)
         };
         is_counted && self.groups.len() >= 2 && self.least_clear().0 > 1.6
     }
@@ -129,30 +145,33 @@ impl Grouping<'_> {
 }
 
 /// Joins the nearest colours, two at a time, until the groups fit the counts and are clearly apart.
-pub(crate) fn group(colours: &[Lab], counts: Counts) -> Result<Groups, Unclear> {
+pub(crate) fn group(colours: &[Lab], kinds: &[usize], counts: Counts) -> Result<Groups, Unclear> {
     let groups = (0..colours.len()).map(|place| vec![place]).collect();
     let mut grouping = Grouping {
         colours,
+        kinds,
         groups,
         centres: colours.to_vec(),
     };
     let mut unclear = None;
-    while let Some((gap, first, second)) = grouping.nearest() {
+    loop {
+        let nearest = grouping.nearest(true);
+        let gap = nearest.map_or(f32::INFINITY, |(gap, ..)| gap);
         if gap > NEAREST && grouping.fits(counts, gap) {
             return Ok(grouping.groups);
         }
+        let guess = || Unclear {
+            guess: grouping.groups.clone(),
+            place: grouping.suspect(counts),
+        };
+        let Some((_, first, second)) = nearest.filter(|_| gap < PLAINLY_DIFFERENT) else {
+            return Err(unclear.unwrap_or_else(guess));
+        };
         if gap > NEAREST_WITH_HIDDEN && unclear.is_none() {
-            unclear = Some(Unclear {
-                guess: grouping.groups.clone(),
-                place: grouping.suspect(counts),
-            });
+            unclear = Some(guess());
         }
         grouping.merge(first, second);
     }
-    Err(unclear.unwrap_or(Unclear {
-        guess: grouping.groups,
-        place: 0,
-    }))
 }
 
 #[cfg(test)]
@@ -164,7 +183,12 @@ mod tests {
             .iter()
             .map(|&light| Lab([light, 0.0, 0.0]))
             .collect();
-        let groups = group(&colours, Counts { height: 2, hidden }).ok()?;
+        let groups = group(
+            &colours,
+            &vec![0; colours.len()],
+            Counts { height: 2, hidden },
+        )
+        .ok()?;
         Some(groups.iter().map(Vec::len).collect())
     }
 

@@ -5,6 +5,7 @@ use image::RgbImage;
 
 use crate::colour::{Rgb, contrast, median, pixel, spread};
 use crate::outlines::Area;
+use crate::tubes::Rack;
 
 /// A tube is looked at in this many lines.
 const LINES: usize = 200;
@@ -46,16 +47,12 @@ impl Layers {
 }
 
 fn profile(picture: &RgbImage, tube: Area) -> Profile {
-    let line = |y: f32| {
-        median(
-            spread(
-                tube.left + 0.2 * tube.width,
-                tube.left + 0.8 * tube.width,
-                15,
-            )
-            .map(|x| pixel(picture, x, y)),
-        )
-    };
+    let columns = spread(
+        tube.left + 0.2 * tube.width,
+        tube.left + 0.8 * tube.width,
+        15,
+    );
+    let line = |y: f32| median(columns.clone().map(|x| pixel(picture, x, y)));
     (0..LINES)
         .map(|number| line(tube.top + (number as f32 + 0.5) / LINES as f32 * tube.height))
         .collect()
@@ -116,51 +113,85 @@ impl Sums {
     }
 }
 
+/// How far the places reach, in shares of the height.
+#[derive(Clone, Copy)]
+enum Reach {
+    /// From where the contents begin to the bottom.
+    Tube { brim: f32 },
+    /// The top of a stack and the foot of its peg are no places.
+    Stack,
+}
+
+impl Reach {
+    /// The tops and bottoms that `count` places may have in a shape that is `aspect` widths tall.
+    fn ends(self, count: usize, aspect: f32) -> impl Iterator<Item = (f32, f32)> {
+        let (tops, bottoms) = match self {
+            Self::Tube { brim } => {
+                // A ball is seen only from where it is wide, and the surface of a liquid may bulge.
+                let leeway = (0.2 * (1.0 - brim) / count as f32).min(0.04);
+                (
+                    spread(brim - leeway, brim + leeway, 21),
+                    spread(0.88, 1.06, 37),
+                )
+            }
+            Self::Stack => (spread(0.1, 0.33, 47), spread(0.78, 0.95, 35)),
+        };
+        let ends = tops.flat_map(move |top| bottoms.clone().map(move |bottom| (top, bottom)));
+        ends.filter(move |(top, bottom)| {
+            let pitch = (bottom - top) / count as f32;
+            match self {
+                Self::Tube { .. } => {
+                    (0.3..2.2).contains(&(pitch * aspect))
+                        && (-0.25 * pitch..0.5 * pitch).contains(&(1.0 - bottom))
+                }
+                Self::Stack => (0.15..0.5).contains(&(pitch * aspect)),
+            }
+        })
+    }
+}
+
 /// The division into `count` places that best puts the changes between the places, and none within
 /// them.
-fn divide(sums: &Sums, count: usize, brim: f32, aspect: f32) -> Option<(f32, Layers)> {
+fn divide(sums: &Sums, count: usize, reach: Reach, aspect: f32) -> Option<(f32, Layers)> {
     let mut best: Option<(f32, Layers)> = None;
-    // A ball is seen only from where it is wide, and the surface of a liquid may bulge.
-    let leeway = (0.2 * (1.0 - brim) / count as f32).min(0.04);
-    for top in spread(brim - leeway, brim + leeway, 21) {
-        for bottom in spread(0.88, 1.06, 37) {
-            let pitch = (bottom - top) / count as f32;
-            let is_plausible = (0.3..2.2).contains(&(pitch * aspect))
-                && (-0.25 * pitch..0.5 * pitch).contains(&(1.0 - bottom));
-            if !is_plausible {
-                continue;
-            }
-            let starts = || (0..count).map(|number| top + number as f32 * pitch);
-            let over = |from: f32, to: f32| {
-                starts().map(move |start| sums.mean(start + from * pitch, start + to * pitch))
-            };
-            let unrest = over(0.25, 0.7).sum::<f32>() / count as f32;
-            // Balls have two edges around each gap, and bands one in its middle.
-            let between = (over(-0.17, 0.17).sum::<f32>() + 0.3 * over(-0.04, 0.04).sum::<f32>())
-                / count as f32;
-            let merit = between - 3.0 * unrest;
-            if best.is_none_or(|(max, _)| merit > max) {
-                best = Some((
-                    merit,
-                    Layers {
-                        count,
-                        top,
-                        pitch,
-                        unrest,
-                    },
-                ));
-            }
+    for (top, bottom) in reach.ends(count, aspect) {
+        let pitch = (bottom - top) / count as f32;
+        let starts = || (0..count).map(|number| top + number as f32 * pitch);
+        let over = |from: f32, to: f32| {
+            starts().map(move |start| sums.mean(start + from * pitch, start + to * pitch))
+        };
+        let unrest = over(0.25, 0.7).sum::<f32>() / count as f32;
+        // Balls have two edges around each gap, and bands one in its middle.
+        let between =
+            (over(-0.17, 0.17).sum::<f32>() + 0.3 * over(-0.04, 0.04).sum::<f32>()) / count as f32;
+        let merit = between - 3.0 * unrest;
+        if best.is_none_or(|(max, _)| merit > max) {
+            best = Some((
+                merit,
+                Layers {
+                    count,
+                    top,
+                    pitch,
+                    unrest,
+                },
+            ));
         }
     }
     best
 }
 
-/// The ways to divide the tubes of `rows` into places that are calm inside, with the largest places
+/// The ways to divide the tubes of `rack` into places that are calm inside, with the largest places
 /// first.
-pub(crate) fn layers(picture: &RgbImage, rows: &[Vec<Area>]) -> Option<Vec<Layers>> {
+pub(crate) fn layers(picture: &RgbImage, rack: &Rack) -> Option<Vec<Layers>> {
+    let rows = &rack.rows;
     let profiles = |row: &Vec<Area>| row.iter().map(|&tube| profile(picture, tube)).collect();
     let profiles: Vec<Vec<Profile>> = rows.iter().map(profiles).collect();
-    let brim = brim(&profiles)?;
+    let reach = match rack.bare_peg {
+        Some(_) => Reach::Stack,
+        None => Reach::Tube {
+            brim: brim(&profiles)?,
+        },
+    };
     let mut sums = vec![0.0];
     for change in changes(&profiles.concat()) {
         sums.push(sums[sums.len() - 1] + change);
@@ -168,7 +199,7 @@ pub(crate) fn layers(picture: &RgbImage, rows: &[Vec<Area>]) -> Option<Vec<Layer
     let sums = Sums(sums);
     let tube = rows.first()?.first()?;
     let found: Vec<(f32, Layers)> = HEIGHTS
-        .filter_map(|count| divide(&sums, count, brim, tube.height / tube.width))
+        .filter_map(|count| divide(&sums, count, reach, tube.height / tube.width))
         .collect();
     let calmest = found
         .iter()
@@ -180,7 +211,10 @@ pub(crate) fn layers(picture: &RgbImage, rows: &[Vec<Area>]) -> Option<Vec<Layer
             .iter()
             .any(|(other, finer)| finer.count % layers.count == 0 && *other > 1.8 * merit);
         // Halves of calm places are calm too.
-        let is_part = calm.iter().any(|larger| layers.count % larger.count == 0);
+        let is_part = calm.iter().any(|larger| {
+            layers.count % larger.count == 0
+                || (1.85..2.15).contains(&(larger.pitch / layers.pitch))
+        });
         if merit > 0.0 && layers.unrest <= 2.0 * calmest + 0.5 && !is_outdone && !is_part {
             calm.push(layers);
         }

@@ -7,9 +7,12 @@
 
 mod colour;
 mod decode;
+mod frame;
 mod groups;
 mod layers;
+mod marks;
 mod outlines;
+mod places;
 mod reading;
 mod tubes;
 

@@ -2,10 +2,13 @@
 
 use image::RgbImage;
 
-use crate::colour::{Lab, Rgb, contrast, median, pixel, spread};
-use crate::groups::{Counts, Groups, group};
+use crate::colour::{Lab, median};
+use crate::frame::{covered_gap, may_be_cut};
+use crate::groups::{Counts, Groups, PLAINLY_DIFFERENT, group};
 use crate::layers::{Layers, layers};
+use crate::marks::{kinds, split_hidden};
 use crate::outlines::{Area, Edges};
+use crate::places::{Sample, beside_empty_tube, fill_downwards, is_liquid, pale_tubes, sample};
 use crate::tubes::{Rack, racks};
 
 /// A place that is more unlike the background and the glass than this is not empty.
@@ -40,6 +43,8 @@ pub struct Reading {
     pub rows: Vec<usize>,
     /// Each as red, green and blue.
     pub colours: Vec<[u8; 3]>,
+    /// Whether the pieces are stacked on bolts or pegs. Their look then tells no rule.
+    pub has_pegs: bool,
     /// Whether the tubes hold bands of liquid, and not balls.
     pub is_liquid: bool,
 }
@@ -68,6 +73,9 @@ pub enum Doubt {
     /// Something here may be a tube too.
     #[error("there may be one more, which is cut off, covered or of another size")]
     Stray(Area),
+    /// More may stand outside the picture.
+    #[error("it ends so close to them that more may be cut off")]
+    Cut,
     /// Their contents don't divide into equal places.
     #[error("their contents are not in even layers")]
     NoLayers,
@@ -94,111 +102,6 @@ pub struct Seen {
     pub doubt: Option<Doubt>,
 }
 
-/// One place as it looks.
-struct Sample {
-    tube: usize,
-    number: usize,
-    area: Area,
-    colour: Rgb,
-    /// How unlike an empty place it looks, or one above it does.
-    fullness: f32,
-    /// The share of its middle that is of another colour.
-    marked: f32,
-}
-
-/// Pixels of a place, within these shares of its width and height around its middle.
-fn patch(
-    picture: &RgbImage,
-    area: Area,
-    width: f32,
-    height: f32,
-) -> impl Iterator<Item = Rgb> + Clone {
-    let columns = spread(
-        area.middle() - width * area.width / 2.0,
-        area.middle() + width * area.width / 2.0,
-        15,
-    );
-    let middle = area.top + area.height / 2.0;
-    let rows = spread(
-        middle - height * area.height / 2.0,
-        middle + height * area.height / 2.0,
-        15,
-    );
-    rows.flat_map(move |y| columns.clone().map(move |x| pixel(picture, x, y)))
-}
-
-/// Whether two places are one band, whose lower part is only shaded: the colour has no step between
-/// them.
-fn flows_into(picture: &RgbImage, upper: &Sample, lower: &Sample) -> bool {
-    let line = |share: f32| {
-        let area = Area {
-            top: lower.area.top + share * lower.area.height - 1.0,
-            height: 2.0,
-            ..lower.area
-        };
-        Lab::of(median(patch(picture, area, 0.56, 1.0)))
-    };
-    let lines: Vec<Lab> = spread(-0.4, 0.4, 5).map(line).collect();
-    let is_close = Lab::of(upper.colour).distance(Lab::of(lower.colour)) < 16.0;
-    is_close && lines.windows(2).all(|pair| pair[0].distance(pair[1]) < 3.5)
-}
-
-fn sample(picture: &RgbImage, tubes: &[Area], layers: Layers) -> Vec<Sample> {
-    let mut samples = Vec::new();
-    for (tube, &outline) in tubes.iter().enumerate() {
-        // An empty place looks like the background beside the tube, or like the glass above the top
-        // place.
-        let above = layers.place(outline, layers.count - 1).top - outline.top;
-        let glass = |share: f32| {
-            let area = Area {
-                top: outline.top + share * above - 1.0,
-                height: 2.0,
-                ..outline
-            };
-            median(patch(picture, area, 0.5, 1.0))
-        };
-        let has_headroom = above > 0.25 * layers.pitch * outline.height;
-        let first = samples.len();
-        for number in 0..layers.count {
-            let area = layers.place(outline, number);
-            let colour = median(patch(picture, area, 0.56, 0.44));
-            let beside =
-                |x: f32| median(spread(area.top, area.bottom(), 15).map(|y| pixel(picture, x, y)));
-            let mut backgrounds = vec![
-                beside(area.left - 0.08 * area.width - 1.0),
-                beside(area.right() + 0.08 * area.width + 1.0),
-            ];
-            backgrounds.extend([0.4, 0.55].into_iter().filter(|_| has_headroom).map(glass));
-            let unlikeness = backgrounds
-                .into_iter()
-                .map(|background| Lab::of(background).distance(Lab::of(colour)));
-            let fullness = unlikeness.fold(f32::INFINITY, f32::min);
-            let middle = patch(picture, area, 0.3, 0.5);
-            let marked = middle
-                .clone()
-                .filter(|&pixel| contrast(pixel, colour) > 50)
-                .count() as f32
-                / middle.count() as f32;
-            samples.push(Sample {
-                tube,
-                number,
-                area,
-                colour,
-                fullness,
-                marked,
-            });
-        }
-        // Whatever lies under a ball is one too, however much it looks like the background.
-        for place in (first + 1..samples.len()).rev() {
-            samples[place - 1].fullness = samples[place - 1].fullness.max(samples[place].fullness);
-            if flows_into(picture, &samples[place], &samples[place - 1]) {
-                samples[place - 1].colour = samples[place].colour;
-            }
-        }
-    }
-    samples
-}
-
 /// The least fullness of a place that is not empty, for each clear way to take whole tubes of
 /// places as empty. The clearest is first.
 fn levels(samples: &[Sample], height: usize) -> Vec<f32> {
@@ -220,59 +123,6 @@ fn levels(samples: &[Sample], height: usize) -> Vec<f32> {
     splits.into_iter().map(|(_, min)| min).collect()
 }
 
-/// Splits the places that are filled into those that show their colour and those that are hidden. A
-/// top ball is never hidden, so a mark is what stands out more than any highlight on those.
-fn split_hidden<'a>(filled: &[&'a Sample]) -> Result<(Vec<&'a Sample>, Vec<&'a Sample>), Doubt> {
-    let tops = filled
-        .chunk_by(|a, b| a.tube == b.tube)
-        .filter_map(|tube| tube.last());
-    let highlight = tops.map(|top| top.marked).fold(0.0, f32::max);
-    let (hidden, shown): (Vec<&Sample>, Vec<&Sample>) = filled
-        .iter()
-        .partition(|sample| sample.marked > 1.3 * highlight + 0.07);
-    let ground = median(hidden.iter().map(|sample| sample.colour));
-    let is_like_ground =
-        |sample: &&&Sample, within: f32| Lab::of(sample.colour).distance(Lab::of(ground)) < within;
-    let odd_one = hidden.iter().find(|sample| !is_like_ground(sample, 16.0));
-    let unmarked = shown
-        .iter()
-        .find(|sample| !hidden.is_empty() && is_like_ground(sample, 7.0));
-    // Where the places are right, every mark lies alike in its own.
-    let boldest = hidden
-        .iter()
-        .map(|sample| sample.marked)
-        .fold(0.0, f32::max);
-    let cut_one = hidden.iter().find(|sample| sample.marked < 0.35 * boldest);
-    match odd_one.or(unmarked).or(cut_one) {
-        Some(sample) => Err(Doubt::Mark(sample.tube + 1)),
-        None => Ok((shown, hidden)),
-    }
-}
-
-/// Whether most places are filled as widely near an end as in their middle. `glass` is the colour
-/// of an empty one.
-fn is_liquid(picture: &RgbImage, shown: &[&Sample], glass: Rgb) -> bool {
-    let is_band = |sample: &&&Sample| {
-        let Sample { area, colour, .. } = **sample;
-        let width_at = |share: f32| {
-            let pixels = spread(
-                area.left + 0.12 * area.width,
-                area.right() - 0.12 * area.width,
-                60,
-            )
-            .map(|x| pixel(picture, x, area.top + share * area.height));
-            // From edge to edge, since a ball may have a sign in its middle.
-            let is_filled = |pixel| contrast(pixel, *colour) < contrast(pixel, glass);
-            let mut filled = (0..).zip(pixels).filter(|&(_, pixel)| is_filled(pixel));
-            let first = filled.next().map_or(0, |(at, _)| at);
-            filled.last().map_or(0.0, |(last, _)| (last - first) as f32)
-        };
-        width_at(0.12).max(width_at(0.88)) > 0.85 * width_at(0.5)
-    };
-    let above_bottom = || shown.iter().filter(|sample| sample.number > 0);
-    2 * above_bottom().filter(is_band).count() > above_bottom().count()
-}
-
 impl Reading {
     fn of(rack: &Rack) -> Self {
         let tubes = rack
@@ -287,8 +137,33 @@ impl Reading {
         Self {
             tubes,
             rows: rack.rows.iter().map(Vec::len).collect(),
+            has_pegs: rack.bare_peg.is_some(),
             ..Self::default()
         }
+    }
+
+    fn contents(&self) -> impl Iterator<Item = Content> {
+        self.tubes
+            .iter()
+            .flat_map(|tube| &tube.places)
+            .map(|place| place.1)
+    }
+
+    /// Whether it comes near enough to a puzzle to be shown as one, whatever is in doubt. Any picture has
+    /// some like shapes, but those are small, or their colours don't come in tubefuls.
+    fn is_near_a_puzzle(&self, picture: &RgbImage) -> bool {
+        let Some(tube) = self.tubes.first() else {
+            return false;
+        };
+        let places_of = |content| self.contents().filter(|&other| other == content).count();
+        let tubefuls = (0..self.colours.len())
+            .map(|colour| places_of(Content::Colour(colour)))
+            .filter(|places| (2..=tube.places.len() + 1).contains(places));
+        let fitting = tubefuls.sum::<usize>() + places_of(Content::Hidden);
+        let filled = self.contents().count() - places_of(Content::Free);
+        let is_large = tube.places.len() > 2
+            && tube.area.height > 0.08 * picture.height().min(picture.width()) as f32;
+        is_large && 2 * fitting > filled
     }
 
     fn put(&mut self, sample: &Sample, content: Content) {
@@ -329,10 +204,11 @@ impl Reading {
             .iter()
             .for_each(|sample| self.put(sample, Content::Hidden));
         let empty = samples.iter().filter(|sample| sample.fullness < level);
-        self.is_liquid = is_liquid(picture, &shown, median(empty.map(|sample| sample.colour)));
+        self.is_liquid = is_liquid(picture, &filled, median(empty.map(|sample| sample.colour)));
         let colours: Vec<Lab> = shown.iter().map(|sample| Lab::of(sample.colour)).collect();
         match group(
             &colours,
+            &kinds(picture, &shown),
             Counts {
                 height,
                 hidden: hidden.len(),
@@ -350,18 +226,13 @@ impl Reading {
     }
 }
 
-fn read_layers(picture: &RgbImage, rack: &Rack, layers: Layers) -> Seen {
+fn read_samples(picture: &RgbImage, rack: &Rack, mut samples: Vec<Sample>, height: usize) -> Seen {
     /// Without a clear level, this one gives a guess to show.
     const PLAINLY_FULL: f32 = 12.0;
-    let samples = sample(picture, &rack.rows.concat(), layers);
+    fill_downwards(&mut samples, height);
     let mut reading = Reading::of(rack);
-    let level = levels(&samples, layers.count).first().copied();
-    let filled = reading.fill(
-        picture,
-        &samples,
-        layers.count,
-        level.unwrap_or(PLAINLY_FULL),
-    );
+    let level = levels(&samples, height).first().copied();
+    let filled = reading.fill(picture, &samples, height, level.unwrap_or(PLAINLY_FULL));
     let unclearest = samples.iter().min_by(|a, b| {
         (a.fullness - PLAINLY_FULL)
             .abs()
@@ -375,50 +246,79 @@ fn read_layers(picture: &RgbImage, rack: &Rack, layers: Layers) -> Seen {
     Seen { reading, doubt }
 }
 
+/// The one of `tries` that has no doubt. If several have none and differ, or all have one, it is the first, with a doubt.
+fn only_sure(mut tries: Vec<Seen>, doubt_if_several: Doubt) -> Option<Seen> {
+    tries.sort_by_key(|seen| seen.doubt.is_some());
+    let first = tries.first()?;
+    let has_rival = tries.iter().any(|other| {
+        other.doubt.is_none() && !other.reading.contents().eq(first.reading.contents())
+    });
+    let mut first = tries.swap_remove(0);
+    first.doubt = first.doubt.or(has_rival.then_some(doubt_if_several));
+    Some(first)
+}
+
+/// An empty place usually shows the background. If none does, an empty tube has a look of its own.
+fn read_layers(picture: &RgbImage, rack: &Rack, layers: Layers) -> Seen {
+    let samples = sample(picture, &rack.rows.concat(), layers);
+    let seen = read_samples(picture, rack, samples.clone(), layers.count);
+    let empties = match rack.bare_peg {
+        Some(peg) => Vec::from_iter(samples.chunks(layers.count).nth(peg)),
+        None if seen.doubt == Some(Doubt::NoRoom) => pale_tubes(&samples, layers.count),
+        None => return seen,
+    };
+    let beside = |empty| {
+        read_samples(
+            picture,
+            rack,
+            beside_empty_tube(&samples, empty),
+            layers.count,
+        )
+    };
+    let tries = empties.into_iter().map(beside);
+    only_sure(tries.collect(), Doubt::NoRoom).unwrap_or(Seen {
+        doubt: Some(Doubt::NoRoom),
+        ..seen
+    })
+}
+
 /// A sign on each ball can cut it into slices that pass for places. Those are much flatter than a
-/// ball, and come in equal runs in every tube. They are read again as whole balls.
-fn read_whole_places(picture: &RgbImage, rack: &Rack, layers: Layers) -> Seen {
+/// ball, and come in equal runs in every tube. They are joined into whole balls.
+fn whole_places(picture: &RgbImage, rack: &Rack, layers: Layers) -> Layers {
     const FLATTEST_BALL: f32 = 0.6;
-    let seen = read_layers(picture, rack, layers);
-    let places = || seen.reading.tubes.iter().map(|tube| &tube.places);
-    let is_flat = places()
-        .flatten()
-        .all(|(area, _)| area.height < FLATTEST_BALL * area.width);
+    let samples = sample(picture, &rack.rows.concat(), layers);
+    let is_flat = samples
+        .iter()
+        .all(|Sample { area, .. }| area.height < FLATTEST_BALL * area.width);
+    let is_one_colour = |run: &[Sample]| {
+        run.iter()
+            .all(|slice| Lab::of(slice.colour).distance(Lab::of(run[0].colour)) < PLAINLY_DIFFERENT)
+    };
     let comes_in = |parts: &usize| {
-        let mut runs = places().flat_map(|places| places.chunks(*parts));
-        layers.count.is_multiple_of(*parts)
-            && runs.all(|run| run.iter().all(|place| place.1 == run[0].1))
+        layers.count.is_multiple_of(*parts) && samples.chunks(*parts).all(is_one_colour)
     };
     match (2..=layers.count / 2).rev().find(comes_in) {
-        Some(parts) if is_flat && matches!(seen.doubt, None | Some(Doubt::NoRoom)) => {
-            read_layers(picture, rack, layers.joined(parts))
-        }
-        _ => seen,
+        Some(parts) if is_flat && rack.bare_peg.is_none() => layers.joined(parts),
+        _ => layers,
     }
 }
 
-fn read_rack(picture: &RgbImage, rack: &Rack) -> Seen {
-    let divisions = layers(picture, &rack.rows).unwrap_or_default();
-    let mut tries: Vec<Seen> = divisions
+/// `None` if the shapes have no contents in even layers, and so are no tubes.
+fn read_rack(picture: &RgbImage, rack: &Rack) -> Option<Seen> {
+    let tries = layers(picture, rack)?
         .into_iter()
-        .map(|layers| read_whole_places(picture, rack, layers))
-        .collect();
-    tries.sort_by_key(|seen| seen.doubt.is_some());
-    let height = |seen: &Seen| seen.reading.tubes.first().map(|tube| tube.places.len());
-    let is_ambiguous = tries
-        .iter()
-        .any(|other| other.doubt.is_none() && height(other) != height(&tries[0]));
-    let mut seen = match tries.into_iter().next() {
-        Some(seen) if !is_ambiguous => seen,
-        _ => Seen {
-            reading: Reading::of(rack),
-            doubt: Some(Doubt::NoLayers),
-        },
-    };
-    if let Some(stray) = rack.stray {
-        seen.doubt = Some(Doubt::Stray(stray));
-    }
-    seen
+        .map(|layers| read_layers(picture, rack, whole_places(picture, rack, layers)));
+    let mut seen = only_sure(tries.collect(), Doubt::NoLayers)?;
+    let has_hidden = seen
+        .reading
+        .contents()
+        .any(|content| content == Content::Hidden);
+    let stray = rack.stray.or_else(|| covered_gap(picture, rack));
+    seen.doubt = stray
+        .map(Doubt::Stray)
+        .or(may_be_cut(picture, rack, has_hidden).then_some(Doubt::Cut))
+        .or(seen.doubt);
+    Some(seen)
 }
 
 /// Reads a picture from [`decode`](crate::decode).
@@ -431,7 +331,7 @@ pub fn read(picture: &RgbImage) -> Seen {
         return nothing;
     }
     let edges = Edges::of(picture);
-    let mut tries = racks(&edges).map(|rack| read_rack(picture, &rack));
+    let mut tries = racks(&edges).filter_map(|rack| read_rack(picture, &rack));
     let Some(first) = tries.next() else {
         return nothing;
     };
@@ -439,8 +339,19 @@ pub fn read(picture: &RgbImage) -> Seen {
         return first;
     }
     // Another set of shapes counts only if it has as many tubes, since a missed empty one would not
-    // show.
-    tries
-        .find(|seen| seen.doubt.is_none() && seen.reading.tubes.len() >= first.reading.tubes.len())
-        .unwrap_or(first)
+    // show. Much smaller ones are parts of the first.
+    let size = |seen: &Seen| {
+        seen.reading
+            .tubes
+            .first()
+            .map_or(0.0, |tube| tube.area.width * tube.area.height)
+    };
+    let may_replace = |seen: &Seen| {
+        seen.reading.tubes.len() >= first.reading.tubes.len() && size(seen) > 0.5 * size(&first)
+    };
+    match tries.find(|seen| seen.doubt.is_none() && may_replace(seen)) {
+        Some(sure) => sure,
+        None if first.reading.is_near_a_puzzle(picture) => first,
+        None => nothing,
+    }
 }

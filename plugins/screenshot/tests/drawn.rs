@@ -14,6 +14,7 @@ const PALETTE: [u32; 12] = [
     0xf783ac, 0x8a5a2b, 0x868e96,
 ];
 const HIDDEN: usize = 99;
+const WHITE: usize = 98;
 
 fn rgb(hex: u32) -> Colour {
     [16, 8, 0].map(|shift| (hex >> shift & 255) as f32)
@@ -38,6 +39,10 @@ struct Style {
     is_liquid: bool,
     is_glossy: bool,
     has_shelf: bool,
+    /// Each colour has an icon, and the first two have one paint.
+    has_icons: bool,
+    /// The pieces are stacked on posts, and there is no glass.
+    has_pegs: bool,
     /// A tube's width, a place's height and the room above the top place, in pixels.
     width: f32,
     pitch: f32,
@@ -73,6 +78,8 @@ impl Style {
             is_liquid,
             is_glossy: rng.below(2) == 0,
             has_shelf: rng.below(6) == 0,
+            has_icons: false,
+            has_pegs: false,
             width,
             pitch: width
                 * if is_liquid {
@@ -82,6 +89,28 @@ impl Style {
                 },
             headroom: width * (0.25 + 0.15 * rng.below(4) as f32),
             spacing: width * (1.2 + 0.1 * rng.below(5) as f32),
+        }
+    }
+
+    fn plain(is_liquid: bool) -> Self {
+        Self {
+            ground: [rgb(0x14161c); 2],
+            has_pattern: false,
+            line: rgb(0xf0f4ff),
+            line_cover: 1.0,
+            glass_cover: 0.0,
+            line_width: 2.0,
+            is_open: false,
+            is_round: true,
+            is_liquid,
+            is_glossy: false,
+            has_shelf: false,
+            has_icons: false,
+            has_pegs: false,
+            width: 56.0,
+            pitch: 46.0,
+            headroom: 20.0,
+            spacing: 80.0,
         }
     }
 
@@ -102,7 +131,16 @@ impl Style {
                 0x3c3f4a
             }));
         }
-        let colour = rgb(PALETTE[ball]);
+        let is_icon = match ball % 2 {
+            0 => x.hypot(y) < 0.2 * self.pitch,
+            _ => x.abs() < 0.04 * self.pitch && y.abs() < 0.2 * self.pitch,
+        };
+        if ball == WHITE && x.hypot(y) > radius - 1.5 {
+            return Some(rgb(0x606060));
+        } else if ball == WHITE || self.has_icons && is_icon {
+            return Some(rgb(0xffffff));
+        }
+        let colour = rgb(PALETTE[if self.has_icons { ball.max(1) } else { ball }]);
         let (shade, is_highlight) = match self.is_liquid {
             true => (
                 0.3 * (x / self.width + 0.5),
@@ -120,8 +158,25 @@ impl Style {
         })
     }
 
+    /// A post on a foot, with flat pieces around it.
+    fn peg(&self, balls: &[usize], height: f32, x: f32, y: f32, behind: Colour) -> Colour {
+        let up = (y - 0.45 * self.headroom) / self.pitch;
+        let piece = balls
+            .get(up as usize)
+            .filter(|_| up >= 0.0 && x.abs() < 0.44 * self.width);
+        let reach = self.width * if up < 0.0 { 0.5 } else { 0.12 };
+        match piece {
+            Some(&ball) => rgb(PALETTE[ball]),
+            None if (0.0..height).contains(&y) && x.abs() < reach => self.line,
+            None => behind,
+        }
+    }
+
     /// A tube at `x` from its middle and `y` up from its bottom.
     fn tube(&self, balls: &[usize], height: f32, x: f32, y: f32, behind: Colour) -> Colour {
+        if self.has_pegs {
+            return self.peg(balls, height, x, y, behind);
+        }
         let corner = self.width * if self.is_round { 0.5 } else { 0.12 };
         let sideways = x.abs() - (self.width / 2.0 - corner);
         let depth = if y < corner && sideways > 0.0 {
@@ -311,6 +366,121 @@ fn a_ball_of_no_known_colour_and_a_covered_tube_are_refused() {
     assert_eq!(read(&style.draw(&tubes, 4)).doubt, Some(Doubt::Colour(2)));
 }
 
+/// These colours and a green, and two empty tubes.
+fn small_puzzle([a, b, c]: [usize; 3]) -> Vec<Vec<usize>> {
+    vec![
+        vec![a, b, a, a],
+        vec![b, b, 4, c],
+        vec![c, a, b, c],
+        vec![4, c, 4, 4],
+        vec![],
+        vec![],
+    ]
+}
+
+#[test]
+fn icons_pale_glass_white_balls_and_pegs_are_read() {
+    let on_white = Style {
+        ground: [rgb(0xffffff); 2],
+        line: rgb(0x303844),
+        ..Style::plain(false)
+    };
+    for (style, colours) in [
+        (
+            Style {
+                has_icons: true,
+                ..Style::plain(true)
+            },
+            [0, 1, 6],
+        ),
+        (
+            Style {
+                glass_cover: 0.55,
+                headroom: 4.0,
+                ..Style::plain(true)
+            },
+            [0, 2, 6],
+        ),
+        (
+            Style {
+                line_cover: 0.07,
+                ..Style::plain(true)
+            },
+            [0, 2, 6],
+        ),
+        (on_white, [0, 6, WHITE]),
+        (
+            Style {
+                has_pegs: true,
+                pitch: 20.0,
+                headroom: 30.0,
+                ..Style::plain(true)
+            },
+            [0, 2, 6],
+        ),
+    ] {
+        let tubes = small_puzzle(colours);
+        let seen = read(&style.draw(&tubes, 4));
+        assert_eq!(
+            (seen.doubt, contents(&seen)),
+            (None, numbered(&tubes, 4)),
+            "{style:?}"
+        );
+        assert_eq!(seen.reading.has_pegs, style.has_pegs);
+    }
+}
+
+#[test]
+fn colours_that_plainly_differ_are_not_joined_to_fit_the_counts() {
+    let tubes = [
+        vec![0, 1, 6, 7],
+        vec![1, 7, 0, 6],
+        vec![3, 4, 4, 3],
+        vec![],
+        vec![],
+    ];
+    assert!(matches!(
+        read(&Style::plain(true).draw(&tubes, 4)).doubt,
+        Some(Doubt::Colour(_))
+    ));
+}
+
+#[test]
+fn a_picture_that_is_cut_or_covered_is_never_misread() {
+    let (mut refused, mut all) = (0, 0);
+    for stream in 0..40 {
+        let mut rng = Rng::new(4, stream);
+        let (tubes, height) = puzzle(&mut rng);
+        let whole = Style::any(&mut rng).draw(&tubes, height);
+        let (width, rows) = whole.dimensions();
+        let [x, y] = [width, rows].map(|side| side / 4 + rng.below(side as usize / 2) as u32);
+        let mut covered = whole.clone();
+        imageops::overlay(
+            &mut covered,
+            &RgbImage::from_pixel(width / 3, 90, [200, 40, 190].into()),
+            x.into(),
+            y.into(),
+        );
+        let part =
+            |left, top, width, rows| imageops::crop_imm(&whole, left, top, width, rows).to_image();
+        for picture in [
+            part(0, 0, x + width / 5, rows),
+            part(x / 2, 0, width - x / 2, rows),
+            part(0, y, width, rows - y),
+            covered,
+        ] {
+            let seen = read(&picture);
+            assert!(
+                seen.doubt.is_some() || contents(&seen) == numbered(&tubes, height),
+                "{stream}"
+            );
+            refused += usize::from(seen.doubt.is_some());
+            all += 1;
+        }
+    }
+    assert!((all / 2..all).contains(&refused), "{refused}");
+}
+
 #[test]
 fn a_colour_may_fill_two_tubes() {
     let tubes = [
@@ -329,7 +499,21 @@ fn other_pictures_have_no_tubes() {
     let mut rng = Rng::new(3, 0);
     let noise = RgbImage::from_fn(300, 300, |_, _| [rng.below(256) as u8; 3].into());
     let sky = RgbImage::from_fn(300, 200, |x, y| [x as u8 / 2, y as u8, 200].into());
-    for picture in [noise, sky, RgbImage::new(1, 1), RgbImage::new(2, 4000)] {
+    // Cards with coloured joints between them.
+    let board = RgbImage::from_fn(480, 480, |x, y| match (x % 80, y % 80) {
+        (..50, ..50) => [24, 128, 96].into(),
+        (18..32, 52..78) => rgb(PALETTE[x as usize / 80 * 2])
+            .map(|part| part as u8)
+            .into(),
+        _ => [40, 190, 130].into(),
+    });
+    for picture in [
+        noise,
+        sky,
+        board,
+        RgbImage::new(1, 1),
+        RgbImage::new(2, 4000),
+    ] {
         assert_eq!(read(&picture).doubt, Some(Doubt::NoTubes));
     }
 }
