@@ -52,7 +52,8 @@ export function rackOf({ shape, columns, cells }) {
       .map((place) => cells[place])
       .map(({ text, sign, colour }) => (colour ? { name: text, sign: sign ?? text, colour } : null));
     const notes = [];
-    for (let place = bottom + 2 * columns; cells[place]?.look === "label"; place += columns) notes.push(cells[place].text);
+    for (let place = bottom + 2 * columns; cells[place]?.look === "label"; place += columns)
+      notes.push(cells[place].text);
     return { balls, places, notes: notes.filter(Boolean) };
   });
   const lines = bottoms.map((bottom) => Math.floor(bottom / columns));

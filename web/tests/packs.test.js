@@ -35,6 +35,31 @@ everywhere("a pack is solved and downloaded with its solutions", "#packs", async
   assert.equal(await page.getByText("Found:").count(), 0);
 });
 
+everywhere("a layout gives a game's file its own rules", "#packs", async (page, look) => {
+  const layout = [
+    'game = "ballsort"',
+    'extensions = ["yml"]',
+    'tubes = "$.jars[*]"',
+    'rule = "water"',
+    "top-first = false",
+    'covered = "$.fog[*]"',
+    'bought = "$.adTubes"',
+  ];
+  await give(page, {
+    "puzzlepipe.toml": `version = 1\n[format.mine]\n${layout.join("\n")}\n`,
+    "level.yml": "jars: [[1, 1, 2, 2], [2, 2, 1, 1], [], []]\nfog: [3, 3]\nadTubes: [3]\n",
+  });
+  await see(page, "1 level in 1 pack: no errors");
+  await press(page, "Solve");
+  await see(page, "Found: 0 of 5");
+  await page
+    .getByRole("img", { name: /Tube 1 \(hides 3\).*Tube 4 \(bought\)/ })
+    .first()
+    .waitFor();
+  assert.equal(await page.getByRole("button", { name: "Open in Ball Sort" }).count(), 0);
+  await look("packs-own-rules");
+});
+
 test("a folder is analysed, and comes back as an archive", async (context) => {
   const page = await openApp(context, "#packs");
   await page.getByLabel("Open a folder").setInputFiles("fixtures/packs");

@@ -129,6 +129,7 @@ mod tests {
             read("a.ts", script),
             r#"{"a":[{"b":"Hue.Red"},"f(1, [2])"],"default":["s"]}"#
         );
+        assert_eq!(read("a.js", "let\u{a0}a\u{a0}=\u{a0}[1]"), r#"{"a":[1]}"#);
         let python = "'''x = [0]'''\nN = 4  # a = [1]\ndef f():\n    n = 5\n    return {1: (A, None), 2: [B] * 2}\n";
         assert_eq!(
             read("a.py", python),

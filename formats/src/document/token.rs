@@ -88,7 +88,7 @@ pub(super) fn name(input: &str) -> Parsed<'_, &str> {
 
 /// What stands between a name and the value that it is given: `=`, perhaps after a type.
 pub(super) fn assignment(input: &str) -> Parsed<'_, &str> {
-    let blanks = || take_while(|c| c == ' ' || c == '\t');
+    let blanks = || take_while(|c: char| c.is_whitespace() && !"\r\n".contains(c));
     let annotation = (
         char(':'),
         nom::bytes::complete::take_while_m_n(0, 200, |c| !"=\r\n".contains(c)),

@@ -125,7 +125,7 @@ impl<'a> Reader<'a> {
     fn format_of(&self, source: &Source) -> Result<&'a dyn Format, Diagnostic> {
         let is_binary = source.binary().is_some();
         if source.is_empty() {
-            return Err(codes::SYNTAX.says("the file is empty"));
+            return Err(codes::SYNTAX.says("the file is empty").with_help(""));
         }
         let named = self.format.and_then(|name| self.registry.format(name).ok());
         let guessed = || {
