@@ -133,6 +133,18 @@ fn the_rules_go_wherever_the_puzzle_goes() {
 }
 
 #[test]
+fn a_drawing_keeps_its_size_when_a_lock_opens() {
+    let locked = r#"{"tubes": ["aab", "bba", "", ""], "rule": "water", "rules": {"opens-after": [0, 0, 0, 1]}}"#;
+    let steps = Folder::empty().pipe("solve - --steps", locked).ends(0);
+    let numbers = steps.matches("1       2       3       4").count();
+    assert_eq!(
+        (numbers, steps.matches("lock 1").count()),
+        (4, 2),
+        "{steps}"
+    );
+}
+
+#[test]
 fn an_unsolvable_level_says_how_many_bought_tubes_would_solve_it() {
     let locked_in = level(r#"{"bought": [false, false, true, true]}"#);
     for command in ["check -", "solve -"] {
@@ -198,6 +210,25 @@ fn a_layout_maps_each_way_that_games_write_their_rules() {
         found[0]["rules"],
         json!({"covered": [1, 0, 0, 0], "bought": [false, false, false, true]})
     );
+}
+
+#[test]
+fn a_mapping_that_matches_nothing_is_named() {
+    let folder = Folder::empty();
+    folder.write(
+        "g.lvl",
+        r#"[{"jars": ["ab", "ba", ""], "h": [1]}, {"jars": ["abb", "baa", ""]}]"#,
+    );
+    folder.write(
+        "puzzlepipe.toml",
+        config(
+            "tubes = '$.jars[*]'\ncovered = '$.hh[*]'",
+            "{ type = 'solve' }",
+        ),
+    );
+    folder
+        .run("run")
+        .says(0, "no level has `$.hh[*]`, so none has the rule `covered`");
 }
 
 const OWN_KEYS: &str = r#"[{"locks": [3], "jars": [{"c": [1,1,2,2], "hideCnt": 3, "ad": false}, {"c": [2,2,1,1], "hideCnt": 3, "ad": false}, {"c": [], "hideCnt": 0, "ad": false}, {"c": [], "hideCnt": 0, "ad": false}, {"c": [], "hideCnt": 0, "ad": true}]}]"#;

@@ -392,7 +392,15 @@ impl Level {
             !earlier.is(&codes::BUDGET_EXHAUSTED) && !earlier.is(&codes::UNSOLVABLE)
         });
         if self.has_unknown_rule && outcome.status != Status::Unknown {
-            let reason = format!("its rules are not known; under the usual ones: {outcome}");
+            let usually = match outcome.length {
+                Some(length) => format!(
+                    "; under the usual ones, {} would win",
+                    crate::text::count(length, "move")
+                ),
+                None if outcome.is_dead() => "; under the usual ones, nothing would win".to_owned(),
+                None => String::new(),
+            };
+            let reason = format!("its rules are not known{usually}");
             outcome = Outcome::new(Status::Unknown).explained(reason);
         }
         if outcome.is_dead() {

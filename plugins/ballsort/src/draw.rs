@@ -21,7 +21,11 @@ pub struct Appearance {
 
 /// It has no bearing on play, so it makes no two positions differ.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct ShownAs(pub Option<Arc<Appearance>>);
+pub(crate) struct ShownAs {
+    appearance: Option<Arc<Appearance>>,
+    /// The lines and the width that the notes of the start take. A drawing keeps its size when a lock opens.
+    room_for_notes: (u8, u8),
+}
 
 impl Eq for ShownAs {}
 
@@ -38,15 +42,24 @@ impl Hash for ShownAs {
 impl Tubes {
     /// The same position, drawn as its app shows it.
     pub fn shown_as(mut self, appearance: Appearance) -> Self {
-        self.shown_as = ShownAs(Some(Arc::new(appearance)));
+        self.shown_as.appearance = Some(Arc::new(appearance));
         self
+    }
+
+    pub(crate) fn keep_room_for_notes(&mut self) {
+        let (lines, width) = room_for_notes(self);
+        self.shown_as.room_for_notes = (lines as u8, width as u8);
     }
 }
 
 /// The tubes of each row.
 fn rows(position: &Tubes) -> Vec<std::ops::Range<usize>> {
     let all = position.tubes().len();
-    let stated = position.shown_as.0.as_ref().map(|shown| &shown.rows[..]);
+    let stated = position
+        .shown_as
+        .appearance
+        .as_ref()
+        .map(|shown| &shown.rows[..]);
     let lengths = stated
         .filter(|rows| rows.iter().sum::<usize>() == all)
         .unwrap_or(std::slice::from_ref(&all));
@@ -72,13 +85,17 @@ fn notes(position: &Tubes, tube: usize) -> Vec<String> {
     notes.into_iter().flatten().collect()
 }
 
-/// How many lines those take below the numbers.
-fn note_lines(position: &Tubes) -> usize {
-    let tubes = 0..position.rules().map_or(0, |_| position.tubes().len());
-    tubes
-        .map(|tube| notes(position, tube).len())
-        .max()
-        .unwrap_or(0)
+/// How many lines those take below the numbers, and how wide they are.
+fn room_for_notes(position: &Tubes) -> (usize, usize) {
+    let (lines, width) = position.shown_as.room_for_notes;
+    let with_rules = 0..position.rules().map_or(0, |_| position.tubes().len());
+    with_rules.map(|tube| notes(position, tube)).fold(
+        (lines.into(), width.into()),
+        |(lines, width), notes| {
+            let widths = notes.iter().map(|note| note.chars().count());
+            (notes.len().max(lines), widths.fold(width, usize::max))
+        },
+    )
 }
 
 fn shortened(name: &str) -> String {
@@ -91,7 +108,7 @@ pub(crate) fn cells_of(position: &Tubes, tube: usize) -> Vec<(usize, usize)> {
     let (row, tubes) = rows
         .find(|(_, tubes)| tubes.contains(&tube))
         .unwrap_or_default();
-    let floor = row * (position.height() + 1 + note_lines(position)) + position.height();
+    let floor = row * (position.height() + 1 + room_for_notes(position).0) + position.height();
     (floor - position.height_of(tube)..floor)
         .map(|line| (line, tube - tubes.start))
         .collect()
@@ -101,7 +118,7 @@ fn ball(position: &Tubes, colour: u8) -> Cell {
     let name = position.name(colour);
     let shown = position
         .shown_as
-        .0
+        .appearance
         .iter()
         .flat_map(|shown| &shown.colours)
         .find(|(own, _)| own == name);
@@ -138,15 +155,11 @@ pub(crate) fn draw(position: &Tubes, next: Option<Move>) -> Picture {
         }
     };
     // Wide numbers keep each tube in its place from one step to the next.
+    let (note_lines, note_width) = room_for_notes(position);
     let width = balls
         .iter()
         .map(|ball| ball.text.chars().count())
-        .chain(
-            (0..tubes.len())
-                .flat_map(|at| notes(position, at))
-                .map(|note| note.chars().count()),
-        )
-        .fold(2, usize::max);
+        .fold(note_width.max(2), usize::max);
     let number = |at: usize| Cell::label(format!("{:^width$}", format!("{:>2}", at + 1)));
     let mut picture = Picture::default();
     for row in rows(position) {
@@ -156,7 +169,7 @@ pub(crate) fn draw(position: &Tubes, next: Option<Move>) -> Picture {
                 .map(|level| row.clone().map(|at| cell(at, level)).collect()),
         );
         picture.rows.push(row.clone().map(number).collect());
-        for line in 0..note_lines(position) {
+        for line in 0..note_lines {
             let note = |at| Cell::label(notes(position, at).get(line).map_or("", String::as_str));
             picture.rows.push(row.clone().map(note).collect());
         }

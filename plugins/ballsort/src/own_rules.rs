@@ -129,6 +129,7 @@ impl Tubes {
         }
         self.rules = (!rules.are_plain()).then(|| Arc::new(rules));
         self.settle();
+        self.keep_room_for_notes();
         Ok(self)
     }
 

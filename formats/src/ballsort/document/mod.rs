@@ -1,5 +1,6 @@
 //! Ball Sort in JSON, YAML, Unity's assets and source code. Its own shape is `{"tubes": […]}`.
 
+mod models;
 mod offers;
 mod read;
 mod rules;

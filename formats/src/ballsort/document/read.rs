@@ -1,7 +1,9 @@
 //! Reading the Ball Sort levels of a document.
 
 use puzzlepipe_api::text::{has_word, quoted, unknown};
-use puzzlepipe_api::{Choice, Claim, Diagnostic, Level, Pack, Puzzle, ReadOptions, Span, codes};
+use puzzlepipe_api::{
+    Choice, Claim, Diagnostic, Level, Pack, Puzzle, ReadOptions, Severity, Span, codes,
+};
 use puzzlepipe_ballsort::{MAX_TUBES, Rule};
 
 use super::offers::Offers;
@@ -372,6 +374,21 @@ impl Reader {
             )
         });
         pack.layout.choices.extend(mapped);
+        for (key, paths) in finder.rules.mapped.iter().filter(|_| pack.levels.len() > 1) {
+            let matches = finder.places.first_levels(document, usize::MAX, |entry| {
+                paths.first(&entry.node).is_some()
+            });
+            if !matches.contains(&true) {
+                let message = format!(
+                    "no level has {}, so none has the rule `{}`",
+                    quoted(&paths.to_string()),
+                    key.name()
+                );
+                pack.diagnostics
+                    .push(codes::ASSUMED.says(message).with_severity(Severity::Note));
+            }
+        }
+
         let mut offers = Offers::default();
         let with_keys = pack
             .levels

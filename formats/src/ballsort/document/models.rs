@@ -1,0 +1,180 @@
+//! New tubes and balls, spelled as those that a level has.
+
+use puzzlepipe_api::Edit;
+use puzzlepipe_ballsort::Rules;
+use serde_json::json;
+
+use super::read::Reader;
+use super::tubes::{BETWEEN_CHANNELS, Tube, colour_of, is_amount, is_channels, separator_in};
+use crate::ballsort::listed::place;
+use crate::document::{Kind, Node};
+use crate::layout::editor::renumbered;
+
+type Row<'t> = [Option<&'t str>];
+
+/// The tubes of a level, as models for new ones.
+pub(super) struct Models<'a, 's> {
+    pub tubes: Vec<Tube<'a>>,
+    pub reader: &'s Reader,
+    /// Those of the new puzzle.
+    pub rules: Option<&'s Rules>,
+}
+
+impl<'a> Models<'a, '_> {
+    fn lists(&self) -> impl Iterator<Item = &Node<'a>> {
+        self.tubes.iter().flat_map(|tube| &tube.balls)
+    }
+
+    fn is_free(&self, ball: &Node) -> bool {
+        let colour = colour_of(ball, &self.reader.finder.places.colour);
+        let name = colour.as_ref().and_then(Node::as_text);
+        !colour.as_ref().is_some_and(is_channels)
+            && name.is_none_or(|name| self.reader.reading.is_padding(&name))
+    }
+
+    /// The entries of a list for `row`.
+    pub fn balls(&self, row: &Row) -> Option<Vec<String>> {
+        let model = |is_free: bool| {
+            self.lists()
+                .flat_map(Node::children)
+                .find(|ball| self.is_free(ball) == is_free)
+        };
+        let (ball, free) = (model(false)?, model(true));
+        let colour = colour_of(&ball, &self.reader.finder.places.colour)?;
+        let edits = |name: &str| {
+            let parts: Vec<(Node, &str)> = match is_channels(&colour) {
+                true => colour
+                    .children()
+                    .zip(name.split(BETWEEN_CHANNELS))
+                    .collect(),
+                false => vec![(colour.clone(), name)],
+            };
+            let amounts = ball
+                .children()
+                .filter(is_amount)
+                .map(|amount| (amount, "1"));
+            parts
+                .into_iter()
+                .chain(amounts)
+                .map(|(node, text)| node.replace(&node.spell_text(text)))
+                .collect()
+        };
+        let entry = |place: &Option<&str>| match place {
+            Some(name) => ball.entry_with(edits(name)),
+            None => Some(free.as_ref()?.raw().to_owned()),
+        };
+        row.iter().map(entry).collect()
+    }
+
+    /// `row` as one string.
+    fn text(&self, row: &Row) -> Option<String> {
+        let texts: Vec<_> = self
+            .lists()
+            .filter_map(Node::as_text)
+            .filter_map(place)
+            .collect();
+        let separator = texts
+            .iter()
+            .map(|text| separator_in(text))
+            .max_by_key(|separator| separator.len())?;
+        let symbols = |text: &str| match separator.trim() {
+            "" if separator.is_empty() => text.chars().map(String::from).collect::<Vec<_>>(),
+            _ => text
+                .split([',', ' '])
+                .map(String::from)
+                .filter(|symbol| !symbol.is_empty())
+                .collect(),
+        };
+        let free = texts
+            .iter()
+            .flat_map(|text| symbols(text))
+            .find(|symbol| self.reader.reading.is_padding(symbol));
+        let names: Option<Vec<&str>> = row.iter().map(|place| place.or(free.as_deref())).collect();
+        Some(names?.join(separator))
+    }
+
+    /// The entry of the balls for `row`, under `key` if the tubes are numbered by that.
+    fn entry_of_balls(&self, row: &Row, key: Option<&str>) -> Option<String> {
+        let is_empty = |balls: &&Node| {
+            balls.children().next().is_none() && balls.as_text().and_then(place).is_none()
+        };
+        let filled = self.lists().find(|balls| !is_empty(balls))?;
+        let (model, edit) = match self.lists().find(is_empty) {
+            Some(empty) if row.is_empty() => (empty, None),
+            _ if filled.kind == Kind::Text => (
+                filled,
+                Some(filled.replace(&filled.spell_text(&self.text(row)?))),
+            ),
+            _ if row.is_empty() => (filled, Some(filled.replace(&filled.spell(&json!([]))))),
+            _ => (
+                filled,
+                Some(Edit::replace(
+                    filled.span.range(),
+                    filled.relisted(&self.balls(row)?)?,
+                )),
+            ),
+        };
+        model.entry_with(
+            edit.into_iter()
+                .chain(key.and_then(|key| model.rename(key)))
+                .collect(),
+        )
+    }
+
+    /// The entry for the tube at `place` of a list whose tubes are `own`. `before` tubes are in other lists.
+    pub fn entry(
+        &self,
+        own: &[Tube],
+        before: usize,
+        place: usize,
+        row: &Row,
+        height: usize,
+    ) -> Option<String> {
+        let model_place = own
+            .iter()
+            .take(place + 1)
+            .rposition(|tube| tube.balls.is_some())?;
+        let model = &own[model_place];
+        let beyond = (place - model_place) as isize;
+        let key = renumbered(&model.node.key(), beyond);
+        let balls = model.balls.as_ref()?;
+        if balls.span == model.node.span {
+            return self.entry_of_balls(row, key.as_deref());
+        }
+        let mut edits = vec![Edit::replace(
+            balls.entry(),
+            self.entry_of_balls(row, None)?,
+        )];
+        edits.extend(key.and_then(|key| model.node.rename(&key)));
+        let rules = &self.reader.finder.rules;
+        edits.extend(rules.edits_of_tube(&model.node, before + place, self.rules));
+        let capacity = model.capacity();
+        edits.extend(
+            capacity
+                .iter()
+                .map(|capacity| capacity.replace(&capacity.spell(&height.into()))),
+        );
+        // A number that counts the tubes goes on counting.
+        for member in model.others().filter(|member| {
+            capacity
+                .as_ref()
+                .is_none_or(|capacity| capacity.span != member.span)
+                && !rules.maps(&member.key())
+        }) {
+            let first = own[0]
+                .node
+                .get(&member.key())
+                .and_then(|first| first.as_number());
+            let number = member.as_number().filter(|&number| {
+                model_place > 0
+                    && first.map(|first| first as usize + model_place) == Some(number as usize)
+            });
+            edits.extend(
+                number.map(|number| {
+                    member.replace(&member.spell(&(number as isize + beyond).into()))
+                }),
+            );
+        }
+        model.node.entry_with(edits)
+    }
+}
