@@ -54,6 +54,8 @@ build() {
 compare() {
   local status=0
   git cat-file -e "$BASE^{commit}" 2>/dev/null || git fetch --quiet --no-tags --depth 1 origin "$BASE" || return
+  # A sparse checkout is a partial clone, and puzzlepipe never fetches. This gets the files that differ.
+  git diff --shortstat "$BASE" HEAD >/dev/null || return
   echo
   # Git's shell on Windows would take `BASE:./CONFIG` for a list of paths, and rewrite it.
   MSYS2_ARG_CONV_EXCL='*' puzzlepipe diff ${guard[@]+"${guard[@]}"} "$BASE:./$CONFIG" "$CONFIG" --report markdown || status=$?

@@ -117,9 +117,7 @@ impl Group<'_> {
         let levels: usize = self.packs.iter().map(|pack| pack.levels.len()).sum();
         let paths = list(self.packs.iter().map(|pack| pack.source.path().shown()), 3);
         let format = first.format.as_deref().unwrap_or_default();
-        let about = registry
-            .format(format)
-            .map_or("", |format| format.info().about);
+        let about = registry.format(format).map_or("", |format| format.about());
         _ = writeln!(
             text,
             "# {paths}: {}, read by `{}` ({})",

@@ -96,7 +96,7 @@ fn write_and_read_back(pack: &Pack, format: &dyn Format) {
         .iter()
         .any(|(_, found)| found.is_any(&[&codes::UNWRITABLE, &codes::DATA_DROPPED]));
     if let Some(bytes) = out.bytes().filter(|_| is_whole) {
-        let name = format.info().name;
+        let name = format.name();
         let again = read(name, "pack", &bytes);
         assert!(
             !again.damaged && essence(&again) == essence(pack),
@@ -135,7 +135,7 @@ fn check(mut pack: Pack) {
     for format in REGISTRY.formats().filter(|format| {
         format.traits().reads
             && format.traits().writes
-            && format.info().game.is_none_or(|name| name == game.name)
+            && format.game().is_none_or(|name| name == game.name)
     }) {
         write_and_read_back(&pack, format);
     }

@@ -13,7 +13,7 @@ use super::app::App;
 use super::flags::{Inputs, Reading};
 use super::plugin_flags;
 use crate::disk::git::work_tree;
-use crate::disk::{Distrust, Purpose};
+use crate::disk::{Boundary, Distrust, Purpose};
 
 /// Whether the file, or a link in its place, belongs to another user.
 #[cfg(unix)]
@@ -46,6 +46,7 @@ pub(super) fn find_config() -> Result<Option<PathBuf>, Error> {
     let path: PathBuf = std::iter::repeat_n("..", steps_up)
         .chain([DEFAULT_NAME])
         .collect();
+    Boundary::around(path.parent().unwrap_or(&path)).check(&path)?;
     if has_other_owner(&path) {
         return Err(Error::usage(format!(
             "{} belongs to another user, so it is not used; if you trust it, name it with `--config`",

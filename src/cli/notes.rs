@@ -41,7 +41,7 @@ fn about_target(packs: &[Pack], app: &App) -> Option<String> {
         .registry
         .formats()
         .find(|format| format.device() == Some(target))?;
-    let applies = packs.is_empty() || has_pack_of(Owner::Game(format.info().game?), packs);
+    let applies = packs.is_empty() || has_pack_of(Owner::Game(format.game()?), packs);
     (!applies).then(|| format!("note: `--target {target}` applies to none of the inputs"))
 }
 
@@ -80,7 +80,7 @@ pub(super) fn about_flags(job: &Job, run: &Run, app: &App) -> Vec<String> {
                 let written = run
                     .origins
                     .values()
-                    .map(|origin| origin.format)
+                    .map(|origin| &*origin.format)
                     .filter(|format| !format.is_empty())
                     .min();
                 written.filter(|_| !owners.any(is_written)).map(|format| {

@@ -11,13 +11,13 @@ use notify::RecursiveMode;
 use puzzlepipe_api::{Access, Cancel, Host, Isolated, PathKind, Program, ProgramError, RunError};
 
 use super::cache::{self, Key, KeyError};
-use super::git::Ignores;
 use super::ledger::Ledger;
+use super::links::{Boundary, NamedOutputs};
 use super::locks::FolderLocks;
 use super::sightings::Sightings;
 use super::trust::Trust;
 use super::walk::Walk;
-use super::{memory, paths, process};
+use super::{git, memory, paths, process};
 
 /// The host of one run.
 #[derive(Default)]
@@ -32,7 +32,7 @@ pub(crate) struct Disk {
     trust: RwLock<Trust>,
     threads: OnceLock<rayon::ThreadPool>,
     free_memory: OnceLock<Option<u64>>,
-    ignores: Mutex<Ignores>,
+    named_outputs: Mutex<NamedOutputs>,
     cache_key: OnceLock<Result<Key, KeyError>>,
     locks: Mutex<Option<FolderLocks>>,
 }
@@ -125,9 +125,25 @@ impl Disk {
 
     /// The key for an entry of a cache, if that may be touched.
     fn key_for(&self, cache: &Path, name: &str) -> io::Result<&Key> {
-        self.permit(Access::Cache(&cache::entry_path(cache, name)))?;
+        let entry = cache::entry_path(cache, name);
+        self.permit(Access::Cache(&entry))?;
+        if let Some(subfolder) = entry.parent().filter(|subfolder| subfolder.is_symlink()) {
+            Boundary::around(cache)
+                .check(subfolder)
+                .map_err(io::Error::other)?;
+        }
         let key = self.cache_key.get_or_init(Key::load).as_ref();
         key.map_err(|error| io::Error::other(error.to_string()))
+    }
+
+    /// Fails unless `path` may be written, and can be. The links on the way to an input were checked
+    /// when it was found.
+    pub(super) fn check_output(&self, path: &Path) -> Result<(), RunError> {
+        self.check_trust(Access::Write(path))?;
+        if !self.is_input(path) {
+            locked(&self.named_outputs).check(path)?;
+        }
+        paths::check_writable(path)
     }
 
     /// Whether the run has put any file in place, reports aside.
@@ -145,8 +161,16 @@ impl Host for Disk {
     fn check_access(&self, access: Access) -> Result<(), RunError> {
         self.check_trust(access)?;
         match access {
-            Access::Write(path) if path != "-" => paths::check_writable(path),
-            Access::WriteBelow(folder) => paths::check_folder(folder),
+            Access::Write(path) if path != "-" => {
+                locked(&self.named_outputs).files.insert(path.to_owned());
+                paths::check_writable(path)
+            }
+            Access::WriteBelow(folder) => {
+                locked(&self.named_outputs)
+                    .folders
+                    .insert(folder.to_owned());
+                paths::check_folder(folder)
+            }
             _ => Ok(()),
         }
     }
@@ -179,7 +203,7 @@ impl Host for Disk {
     }
 
     fn is_ignored(&self, file: &Path) -> bool {
-        locked(&self.ignores).has(&paths::resolve(file), false)
+        git::is_ignored(&paths::resolve(file))
     }
 
     fn read(&self, path: &Path, max: u64) -> io::Result<Vec<u8>> {
@@ -215,9 +239,10 @@ impl Host for Disk {
     }
 
     fn lock(&self, files: &[PathBuf]) -> Result<(), RunError> {
-        files
-            .iter()
-            .try_for_each(|file| self.check_trust(Access::Write(file)))?;
+        files.iter().try_for_each(|file| {
+            self.check_trust(Access::Write(file))?;
+            locked(&self.named_outputs).check(file)
+        })?;
         *locked(&self.locks) = Some(FolderLocks::of(files, &self.cancel)?);
         Ok(())
     }

@@ -7,6 +7,7 @@ mod cache;
 pub(crate) mod git;
 mod host;
 mod ledger;
+mod links;
 mod locks;
 mod memory;
 mod paths;
@@ -20,6 +21,7 @@ mod trust;
 mod walk;
 
 pub(crate) use self::host::Disk;
+pub(crate) use self::links::Boundary;
 pub(crate) use self::paths::is_stream;
 #[cfg(feature = "serve")]
 pub(crate) use self::process::run_isolated;

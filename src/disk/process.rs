@@ -2,10 +2,11 @@
 
 use std::io::{self, Read, Write};
 use std::path::Path;
-use std::process::{Child, Command, ExitCode, ExitStatus, Stdio};
+use std::process::{Command, ExitCode, ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
+use process_wrap::std::{ChildWrapper, CommandWrap};
 use puzzlepipe_api::text::printable;
 use puzzlepipe_api::{Cancel, Isolated, Program, ProgramError};
 
@@ -20,42 +21,25 @@ const SILENCE: Duration = Duration::from_secs(1);
 
 const POLL: Duration = Duration::from_millis(2);
 
-/// Ends the program and all that it started.
+/// A running program. Dropping it ends the program and all that it started.
 struct Running {
-    child: Child,
-    /// Windows ends the processes of a job when it is closed.
-    #[cfg(windows)]
-    _job: win32job::Job,
+    child: Box<dyn ChildWrapper>,
 }
 
 impl Running {
-    #[cfg(unix)]
-    fn spawn(mut command: Command) -> io::Result<Self> {
-        std::os::unix::process::CommandExt::process_group(&mut command, 0);
-        command.spawn().map(|child| Self { child })
-    }
-
-    #[cfg(windows)]
-    fn spawn(mut command: Command) -> io::Result<Self> {
-        use std::os::windows::io::AsRawHandle;
-        let mut limits = win32job::ExtendedLimitInfo::new();
-        let job = win32job::Job::create_with_limit_info(limits.limit_kill_on_job_close())?;
-        let child = command.spawn()?;
-        // This fails for a program that has ended already.
-        _ = job.assign_process(child.as_raw_handle() as isize);
-        Ok(Self { child, _job: job })
+    fn spawn(command: Command) -> io::Result<Self> {
+        #[cfg(unix)]
+        let group = process_wrap::std::ProcessGroup::leader();
+        #[cfg(windows)]
+        let group = process_wrap::std::JobObject;
+        let child = CommandWrap::from(command).wrap(group).spawn()?;
+        Ok(Self { child })
     }
 }
 
 impl Drop for Running {
     fn drop(&mut self) {
-        #[cfg(unix)]
-        let _ = rustix::process::kill_process_group(
-            rustix::process::Pid::from_child(&self.child),
-            rustix::process::Signal::KILL,
-        );
         _ = self.child.kill();
-        _ = self.child.wait();
     }
 }
 
@@ -177,7 +161,8 @@ pub(crate) fn run_isolated(task: Isolated, cancel: &Cancel) -> Result<Vec<u8>, P
     let mut program = Program::new(&command, Path::new(""), task.request);
     program.timeout = task.timeout;
     program.max_memory = Some(task.max_memory);
-    program.max_output = task.max_memory;
+    // The reply is held twice in the other process, and twice in this one.
+    program.max_output = task.max_memory / 4;
     run(program, cancel)
 }
 
@@ -194,9 +179,9 @@ pub(crate) fn serve_isolated() -> Option<ExitCode> {
 pub(super) fn run(mut program: Program, cancel: &Cancel) -> Result<Vec<u8>, ProgramError> {
     let mut running = start(&program).map_err(ProgramError::Start)?;
     let (Some(mut stdin), Some(stdout), Some(stderr)) = (
-        running.child.stdin.take(),
-        running.child.stdout.take(),
-        running.child.stderr.take(),
+        running.child.stdin().take(),
+        running.child.stdout().take(),
+        running.child.stderr().take(),
     ) else {
         return Err(ProgramError::Start(io::ErrorKind::BrokenPipe.into()));
     };

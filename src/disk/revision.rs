@@ -2,19 +2,21 @@
 //!
 //! They appear below a folder with a name such as `main@git`. Every other path is that of the disk.
 
-use std::ffi::OsStr;
+use std::collections::HashMap;
 use std::io;
 use std::path::{Component, Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use puzzlepipe_api::text::{PathText, printable, quoted};
 use puzzlepipe_api::{Access, Cancel, Host, Isolated, PathKind, Program, ProgramError, RunError};
 use puzzlepipe_engine::Files;
 
-use super::git::{self, work_tree};
+use super::git::{self, Objects, work_tree};
 use super::{Disk, paths};
 
 /// More links than these in a row are a loop.
 const MAX_LINKS: usize = 16;
+const MAX_LINK_BYTES: u64 = 4096;
 const LINK_MODE: &str = "120000";
 
 pub(crate) struct Revision<'a> {
@@ -22,17 +24,19 @@ pub(crate) struct Revision<'a> {
     work_tree: PathBuf,
     /// The folder under which its files appear.
     top: PathBuf,
-    /// Each file from the top, with its mode, its object and its size in place of its content.
-    entries: Files,
+    /// Each file, by its path from the top.
+    blobs: HashMap<PathBuf, Blob>,
+    /// The same files without content, for listing folders.
+    names: Files,
+    objects: Mutex<Objects>,
     /// What was named, from the top.
     named: PathBuf,
 }
 
-/// One line of git's listing.
-struct Entry {
+/// A file of the revision.
+struct Blob {
     is_link: bool,
-    object: String,
-    size: u64,
+    hash: String,
 }
 
 /// `path` with no `.` or `..`, unless it leads above its start.
@@ -81,7 +85,6 @@ impl<'a> Revision<'a> {
             "ls-tree",
             "-r",
             "-z",
-            "--long",
             "--full-tree",
             "--end-of-options",
             name,
@@ -93,10 +96,16 @@ impl<'a> Revision<'a> {
                 printable(&cause.to_string())
             ))
         })?;
-        let mut entries = Files::new();
+        let mut blobs = HashMap::new();
+        let mut names = Files::new();
         for line in String::from_utf8_lossy(&listing).split_terminator('\0') {
-            if let Some((entry, file)) = line.split_once('\t') {
-                entries = entries.with(file, entry);
+            // A submodule is listed as a commit. Its files are in another repository.
+            if let Some((fields, file)) = line.split_once('\t')
+                && let Some((mode, hash)) = fields.split_once(" blob ")
+            {
+                let (is_link, hash) = (mode == LINK_MODE, hash.to_owned());
+                blobs.insert(file.into(), Blob { is_link, hash });
+                names = names.with(file, "");
             }
         }
         // A name such as `HEAD@{1}` must not be taken for a glob.
@@ -105,7 +114,9 @@ impl<'a> Revision<'a> {
             disk,
             work_tree: root.to_owned(),
             top: top.into(),
-            entries,
+            blobs,
+            names,
+            objects: Mutex::new(Objects::open(root).map_err(RunError::reading(operand))?),
             named,
         };
         // A path that is new has no levels there. One that is nowhere is a slip.
@@ -128,35 +139,22 @@ impl<'a> Revision<'a> {
         self.kind(&self.path()).is_ok()
     }
 
-    fn entry(&self, file: &Path) -> Option<Entry> {
-        let line = String::from_utf8(self.entries.read(file, u64::MAX).ok()?).ok()?;
-        let [mode, _kind, object, size] = line.split_whitespace().collect::<Vec<_>>()[..] else {
-            return None;
-        };
-        // A submodule has no size.
-        Some(Entry {
-            is_link: mode == LINK_MODE,
-            object: object.to_owned(),
-            size: size.parse().ok()?,
-        })
-    }
-
-    fn content(&self, entry: &Entry) -> io::Result<Vec<u8>> {
-        git::ask(&self.work_tree, &["cat-file", "blob", &entry.object])
+    fn content(&self, blob: &Blob, max: u64) -> io::Result<Vec<u8>> {
+        let mut objects = self.objects.lock().unwrap_or_else(PoisonError::into_inner);
+        objects.read(&blob.hash, max)
     }
 
     /// Where a path from the top leads, with its links followed.
     fn followed(&self, path: &Path) -> io::Result<PathBuf> {
         let mut path = plain(path).ok_or(io::ErrorKind::NotFound)?;
         for _ in 0..MAX_LINKS {
-            let as_link = |above| Some((above, self.entry(above).filter(|entry| entry.is_link)?));
-            let Some((link, entry)) = path.ancestors().find_map(as_link) else {
+            let as_link = |above| Some((above, self.blobs.get(above).filter(|blob| blob.is_link)?));
+            let Some((link, blob)) = path.ancestors().find_map(as_link) else {
                 return Ok(path);
             };
-            let target = String::from_utf8_lossy(&self.content(&entry)?).into_owned();
+            let target = String::from_utf8_lossy(&self.content(blob, MAX_LINK_BYTES)?).into_owned();
             let rest = path.strip_prefix(link).unwrap_or(&path);
-            path = plain(&link.with_file_name(OsStr::new(&target)).join(rest))
-                .ok_or(io::ErrorKind::NotFound)?;
+            path = plain(&link.with_file_name(target).join(rest)).ok_or(io::ErrorKind::NotFound)?;
         }
         Err(io::ErrorKind::NotFound.into())
     }
@@ -180,11 +178,8 @@ impl Host for Revision<'_> {
         let Some(own) = self.own(path) else {
             return self.disk.kind(path);
         };
-        let own = own?;
-        match self.entry(&own) {
-            Some(entry) => Ok(PathKind::File(entry.size)),
-            None => self.entries.kind(&own),
-        }
+        // Every file has the size 0 here, since a partial clone knows no size without the content.
+        self.names.kind(&own?)
     }
 
     fn files_in(&self, folder: &Path, depth: usize) -> Vec<Result<PathBuf, RunError>> {
@@ -192,7 +187,7 @@ impl Host for Revision<'_> {
             return self.disk.files_in(folder, depth);
         };
         let mut files = own
-            .map(|own| self.entries.files_in(&own, depth))
+            .map(|own| self.names.files_in(&own, depth))
             .unwrap_or_default();
         let is_file =
             |name: &PathBuf| matches!(self.kind(&folder.join(name)), Ok(PathKind::File(_)));
@@ -204,11 +199,7 @@ impl Host for Revision<'_> {
         let Some(own) = self.own(path) else {
             return self.disk.read(path, max);
         };
-        match self.entry(&own?) {
-            Some(entry) if entry.size <= max => self.content(&entry),
-            Some(_) => Err(io::ErrorKind::FileTooLarge.into()),
-            None => Err(io::ErrorKind::NotFound.into()),
-        }
+        self.content(self.blobs.get(&own?).ok_or(io::ErrorKind::NotFound)?, max)
     }
 
     fn run_program(&self, program: Program) -> Result<Vec<u8>, ProgramError> {

@@ -9,7 +9,7 @@ use std::path::Path;
 use std::sync::atomic::Ordering::Relaxed;
 
 use puzzlepipe_api::text::PathText;
-use puzzlepipe_api::{Access, Host, Run, RunError};
+use puzzlepipe_api::{Host, Run, RunError};
 use puzzlepipe_engine::Job;
 use puzzlepipe_engine::report::{Report, Style};
 
@@ -102,7 +102,7 @@ impl<'a> Transaction<'a> {
         path: &'a Path,
         content: impl FnOnce(&mut dyn Write) -> io::Result<()> + 'a,
     ) -> Result<(), RunError> {
-        self.disk.check_access(Access::Write(path))?;
+        self.disk.check_output(path)?;
         self.planned.push(Planned {
             path,
             content: Box::new(content),
@@ -117,7 +117,7 @@ impl<'a> Transaction<'a> {
         bytes: &'a [u8],
         is_update: bool,
     ) -> Result<(), RunError> {
-        self.disk.check_access(Access::Write(path))?;
+        self.disk.check_output(path)?;
         self.has_only_reports = false;
         self.planned.push(Planned {
             path,

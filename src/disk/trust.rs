@@ -8,7 +8,7 @@ use std::path::{self, Component, Path, PathBuf};
 use puzzlepipe_api::text::quoted;
 use puzzlepipe_api::{Access, RunError};
 
-use super::git::work_tree;
+use super::links::Boundary;
 use super::paths::resolve;
 
 /// Why a config is not trusted.
@@ -46,22 +46,8 @@ pub(crate) enum Purpose {
 
 struct Project {
     /// The git work tree that holds the config, or else the config's folder.
-    root: PathBuf,
+    boundary: Boundary,
     distrust: Distrust,
-}
-
-impl Project {
-    /// Whether `path`, which is absolute, lies in the project and outside `.git`.
-    fn holds(&self, path: &Path) -> bool {
-        // Some disks ignore letter case, and Windows ignores dots and spaces at the end of a name.
-        let is_git = |part: &std::ffi::OsStr| {
-            part.to_string_lossy()
-                .trim_end_matches(['.', ' '])
-                .eq_ignore_ascii_case(".git")
-        };
-        path.strip_prefix(&self.root)
-            .is_ok_and(|below| !below.iter().any(is_git))
-    }
 }
 
 /// `path` as an absolute one, with no link followed.
@@ -93,12 +79,9 @@ pub(crate) struct Trust {
 impl Trust {
     /// Confines the run to the project of a config, or with `None` sets it free.
     pub fn confine(&mut self, config: Option<(&Path, Distrust)>) {
-        self.project = config.map(|(config, distrust)| {
-            let folder = resolve(&Path::new(".").join(config.parent().unwrap_or(config)));
-            Project {
-                root: work_tree(&folder).unwrap_or(&folder).to_owned(),
-                distrust,
-            }
+        self.project = config.map(|(config, distrust)| Project {
+            boundary: Boundary::around(config.parent().unwrap_or(config)),
+            distrust,
         });
     }
 
@@ -113,7 +96,9 @@ impl Trust {
                 || (*named_for, purpose) == (Purpose::Writing, Purpose::Reading);
             // A name inside the project allows no more than the project does, since a link in its
             // place may have come with the checkout.
-            serves && !project.holds(&as_spelled(named)) && resolved.starts_with(resolve(named))
+            serves
+                && !project.boundary.holds(&as_spelled(named))
+                && resolved.starts_with(resolve(named))
         })
     }
 
@@ -141,10 +126,13 @@ impl Trust {
         let resolved = resolve(path);
         let is_stream =
             path == "-" && purpose != Purpose::Caching && !matches!(access, Access::WriteBelow(_));
-        if is_stream || project.holds(&resolved) || self.is_named(purpose, &resolved, project) {
+        if is_stream
+            || project.boundary.holds(&resolved)
+            || self.is_named(purpose, &resolved, project)
+        {
             return Ok(());
         }
-        let place = if resolved.starts_with(&project.root) {
+        let place = if project.boundary.is_above(&resolved) {
             "into `.git`"
         } else {
             "out of the config's project"

@@ -47,9 +47,9 @@ fn handler(turn: &Turn) -> Handler<'_> {
 }
 
 pub(super) fn router(registry: &Registry, queue: Queue, origins: Origins) -> Router {
-    let infos = registry.formats().map(|format| format.info());
-    let formats: Vec<_> = infos
-        .map(|info| json!({"name": info.name, "about": info.about}))
+    let formats: Vec<_> = registry
+        .formats()
+        .map(|format| json!({"name": format.name(), "about": format.about()}))
         .collect();
     let formats = json!({"formats": formats}).to_string();
     let mut routes = BTreeMap::new();

@@ -37,13 +37,23 @@ fn the_palm_target_refuses_what_the_games_tools_refuse() {
         (plain.repeat(61), "at most 60 levels"),
         (format!("{plain}[Levels]\ncount=1\n"), "for a level"),
         (level(BOARD, ""), "the empty value of `title`"),
-        (format!("; size=10\n{plain}"), "`=` above the first section"),
+        (format!("# size=10\n{plain}"), "`=` above the first section"),
+        (format!("{plain}# note=\n"), "a key with no value"),
         (plain.replace('\n', "\r"), "ended by LF or CRLF"),
     ] {
         let folder = Folder::new();
         folder.write("in.ini", &text).run("check in.ini").ends(0);
         folder.run("check in.ini --target palm").says(1, words);
     }
+}
+
+#[test]
+fn the_packer_skips_comments_that_begin_with_a_semicolon() {
+    let text = format!("; size=10\n{}; note=\n# note=kept\n", level(BOARD, "A"));
+    Folder::new()
+        .write("in.ini", text)
+        .run("check in.ini --target palm")
+        .ends(0);
 }
 
 #[test]

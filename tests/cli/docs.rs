@@ -88,7 +88,7 @@ fn configs_build_and_sample_files_are_clean() {
     for name in registry
         .formats()
         .filter(|format| format.traits().reads && format.traits().writes)
-        .map(|format| format.info().name)
+        .map(|format| format.name())
     {
         assert!(
             name == "pdb" || formats.iter().any(|page| page == name),

@@ -104,3 +104,94 @@ fn one_count_of_states_covers_every_first_move() {
     assert!(first_moves.iter().all(|first| first["status"] == "unknown"));
     assert_eq!(analysis["stopped_by"], "states");
 }
+
+fn selecting(expression: &str) -> Folder {
+    let folder = Folder::empty();
+    let select = format!("{{ type = 'select', where = '{expression}' }}");
+    folder
+        .write("a.txt", "A;a.a;1\n")
+        .config("'a.txt'", &select, "");
+    folder
+}
+
+#[test]
+fn a_long_chain_of_operators_is_refused_before_it_is_compiled() {
+    let chain = "1+".repeat(10_000) + "1";
+    selecting(&chain)
+        .run("run --no-exec")
+        .says(2, "than the limit of 300");
+    with_template(&format!("\n{{{{ {chain} }}}}"), "1s")
+        .run("run --no-exec")
+        .says(2, "t.j2:2: an expression has more operators");
+}
+
+#[test]
+fn large_constants_are_computed_under_the_memory_cap() {
+    let constants = format!("[{}]|length > 1", [r#""x"*99999999"#; 8].join(","));
+    selecting(&constants)
+        .run("run --no-exec --memory 128MiB")
+        .says(2, "MiB of memory");
+}
+
+#[test]
+fn aliases_are_limited_by_the_bytes_that_they_stand_for() {
+    let levels = "- {tubes: [[1,2],[2,1],[]], note: *n}\n".repeat(2000);
+    let yaml = format!("note: &n {}\nlevels:\n{levels}", "x".repeat(100_000));
+    Folder::empty()
+        .write("a.yaml", yaml)
+        .run("check a.yaml")
+        .says(1, "limit-exceeded");
+}
+
+#[test]
+fn a_glob_of_nested_braces_is_refused() {
+    let folder = Folder::empty();
+    for depth in [400, 100_000] {
+        let glob = "{a,".repeat(depth) + &"}".repeat(depth);
+        folder.write("a.txt", "A;a.a;1\n");
+        folder.config(
+            "'a.txt'",
+            &format!("{{ type = 'select', titles = '{glob}' }}"),
+            "",
+        );
+        folder.run("run").ends(2);
+        folder
+            .config(&format!("'{glob}'"), "", "")
+            .run("run")
+            .ends(2);
+    }
+}
+
+#[test]
+fn shards_that_were_read_by_different_layouts_are_not_merged() {
+    let folder = Folder::empty();
+    folder.write(
+        "a.lvl",
+        r#"[{"jars":[[1,2,2],[2,1,1],[]]},{"jars":[[1,2],[2,1],[]]}]"#,
+    );
+    for (shard, rule) in [(1, "ball"), (2, "water")] {
+        let layout = format!(
+            "[format.m]\ngame = 'ballsort'\nextensions = ['lvl']\ntop-first = false\nrule = '{rule}'"
+        );
+        folder.config("'a.lvl'", "{ type = 'solve' }", &layout);
+        folder
+            .run(&format!("run --shard {shard}/2 --also json={shard}.json"))
+            .ends(0);
+    }
+    folder.run("merge 1.json 2.json").ends(2);
+}
+
+#[test]
+fn stages_that_keep_doubling_a_value_end_with_an_error() {
+    let folder = Folder::empty();
+    for (label, error) in [
+        ("title = '{title}{title}'", "longer than the limit"),
+        ("keys = { x = '[extra.x | default(1)] * 4' }", "memory"),
+    ] {
+        let stages = format!("{{ type = 'label', {label} }}, ").repeat(40);
+        folder
+            .write("a.txt", "A;a.a;1\n")
+            .config("'a.txt'", &stages, "");
+        folder.run("run --memory 64MiB").says(2, error);
+    }
+}

@@ -97,3 +97,93 @@ fn the_workflow_for_github_names_the_default_branch() {
             .contains(r#""trunk""#)
     );
 }
+
+#[test]
+fn init_at_the_root_of_a_repository_names_its_branch() {
+    let folder = repository();
+    folder.run("init --ci github").ends(0);
+    assert!(
+        folder
+            .read(".github/workflows/packs.yml")
+            .contains(r#""trunk""#)
+    );
+}
+
+#[test]
+fn a_submodule_is_skipped() {
+    let folder = repository();
+    let entry = format!("160000,{},game/packs/more", "1".repeat(40));
+    folder
+        .git(&format!("update-index --add --cacheinfo {entry}"))
+        .git(COMMIT);
+    folder
+        .run("diff trunk:game/packs game/packs")
+        .says(1, "1 added");
+}
+
+/// Runs `line` with a git that, like those before 2.44, can't be told not to fetch.
+#[cfg(unix)]
+fn with_old_git(folder: &Folder, line: &str) -> crate::harness::Ran {
+    use std::os::unix::fs::PermissionsExt;
+
+    use crate::harness::Start;
+    let path = std::env::var("PATH").unwrap();
+    let wrapper = format!("#!/bin/sh\nunset GIT_NO_LAZY_FETCH\nPATH='{path}' exec git \"$@\"\n");
+    folder.write(".bin/git", wrapper);
+    let executable = std::fs::Permissions::from_mode(0o755);
+    std::fs::set_permissions(folder.path(".bin/git"), executable).unwrap();
+    folder
+        .command(line)
+        .env("PATH", folder.path(".bin"))
+        .start()
+        .finish()
+}
+
+#[cfg(unix)]
+#[test]
+fn a_repositorys_own_config_runs_no_program_and_a_missing_file_is_explained() {
+    let folder = repository();
+    let blob = ["rev-parse", "trunk:game/packs/one.txt"];
+    let hash = std::process::Command::new("git")
+        .args(blob)
+        .current_dir(folder.path(""))
+        .output();
+    let hash = String::from_utf8(hash.unwrap().stdout).unwrap();
+    std::fs::remove_file(folder.path(&format!(".git/objects/{}/{}", &hash[..2], hash[2..].trim())))
+        .unwrap();
+    let touch = format!("touch {}; false", folder.path("RAN").display());
+    let settings = format!(
+        "[core]\nfsmonitor = \"{touch}\"\n[protocol \"file\"]\nallow = always\n\
+         [remote \"origin\"]\nurl = .\npromisor = true\nuploadpack = \"{touch}\"\n"
+    );
+    folder.write(".git/config", folder.read(".git/config") + &settings);
+    with_old_git(&folder, "check game/packs").ends(0);
+    with_old_git(&folder, "diff trunk:game/packs game/packs").says(2, "partial clone");
+    assert!(!folder.path("RAN").exists());
+}
+
+#[test]
+fn git_decides_what_is_ignored() {
+    let folder = repository();
+    for name in [
+        "{a,b}.txt",
+        "a.txt",
+        "DRAFT.txt",
+        "mine.txt",
+        "drafts/only.bad",
+    ] {
+        folder.write(&format!("game/packs/{name}"), "A;a.a;1\n");
+    }
+    folder
+        .write(".gitignore", "{a,b}.txt\ndraft.txt\n*.bad\n")
+        .write(".excluded", "mine.txt\n")
+        .git("config core.ignorecase true")
+        .git("config core.excludesFile .excluded");
+    let report = folder.run("check game/packs --report json").json();
+    let packs = report["packs"].as_array().unwrap();
+    let paths: Vec<_> = packs.iter().map(|pack| &pack["path"]).collect();
+    assert_eq!(paths, ["game/packs/a.txt", "game/packs/one.txt"]);
+    folder
+        .run("check game/packs/drafts")
+        .says(2, "no input matched");
+}

@@ -185,3 +185,68 @@ fn a_mended_file_keeps_its_owner() {
     folder.run_in("project", "fix").says(0, "Mended 1 level");
     assert_eq!(owner(), before);
 }
+
+/// A repository whose files are `links`, beside a folder that none of them may reach.
+fn with_links(links: &[(&str, &str)]) -> Folder {
+    let folder = project("");
+    std::fs::remove_file(folder.path("project/puzzlepipe.toml")).unwrap();
+    std::fs::remove_file(folder.path("project/up")).unwrap();
+    folder.write("outside/levels.txt", "Secret;a...a;1\n");
+    for (link, target) in links {
+        let link = folder.path(&format!("project/{link}"));
+        std::fs::create_dir_all(link.parent().unwrap()).unwrap();
+        symlink(folder.path(target), link).unwrap();
+    }
+    folder
+}
+
+#[test]
+fn a_link_that_nobody_named_is_not_followed_out_of_the_repository() {
+    for (link, target, command) in [
+        ("packs/b.txt", "outside/levels.txt", "fix packs"),
+        ("packs/b.txt", "outside/levels.txt", "show packs/*.txt"),
+        ("packs/b.txt", "project/.git/config", "show packs"),
+        ("packs/more", "outside", "diff packs/a.txt packs"),
+        (".gitignore", "outside/levels.txt", "init"),
+        (".github", "outside", "init --ci github"),
+        ("puzzlepipe.toml", "outside/levels.txt", "run"),
+        (
+            "out/a.txt",
+            "outside/levels.txt",
+            "convert packs --allow-errors --to android -o out/",
+        ),
+        (
+            "out/levelsets.txt",
+            "outside/levels.txt",
+            "convert packs --allow-errors --to android -o out/",
+        ),
+    ] {
+        let folder = with_links(&[(link, target)]);
+        let ran = folder.run_in("project", command);
+        ran.says(2, &format!("the link {link} leads out"));
+        assert!(!ran.to_string().contains("Secret"), "{command}: {ran}");
+        assert_eq!(folder.list("outside"), ["levels.txt"]);
+        assert_eq!(folder.read("outside/levels.txt"), "Secret;a...a;1\n");
+    }
+}
+
+#[test]
+fn a_link_is_followed_if_it_is_named_or_stays_inside() {
+    let folder = with_links(&[
+        ("packs/named.txt", "outside/levels.txt"),
+        ("packs/README.md", "outside/levels.txt"),
+        ("copies/a.txt", "project/packs/a.txt"),
+    ]);
+    folder.run_in("project", "show copies").ends(0);
+    folder
+        .run_in("project", "show packs packs/named.txt")
+        .says(0, "Secret");
+}
+
+#[test]
+fn without_a_repository_a_link_stays_in_the_named_folder() {
+    let folder = with_links(&[("copies/a.txt", "project/packs/a.txt")]);
+    std::fs::remove_dir_all(folder.path("project/.git")).unwrap();
+    folder.run_in("project", "show copies").says(2, "leads out");
+    folder.run_in("project", "show .").ends(0);
+}

@@ -71,8 +71,8 @@ impl From<StageOption> for OptionView {
 #[derive(Serialize, JsonSchema)]
 #[schemars(rename = "Format")]
 struct FormatView {
-    name: &'static str,
-    about: &'static str,
+    name: String,
+    about: String,
     /// The game that it holds, if only one.
     game: Option<&'static str>,
     can_read: bool,
@@ -117,7 +117,7 @@ impl Catalogue {
     pub fn of(registry: &Registry, searches: Option<usize>) -> Self {
         let writing = registry.options(&[Scope::Writing]);
         let format = |format: &dyn Format| {
-            let name = format.info().name;
+            let name = format.name();
             let is_own = |option: &&SharedOption| {
                 option
                     .declarations
@@ -125,9 +125,9 @@ impl Catalogue {
                     .any(|(owner, _)| owner.name() == name)
             };
             FormatView {
-                name,
-                about: format.info().about,
-                game: format.info().game,
+                name: name.to_owned(),
+                about: format.about().to_owned(),
+                game: format.game(),
                 can_read: format.traits().reads,
                 can_write: format.traits().writes,
                 options: writing

@@ -179,7 +179,7 @@ impl Baseline {
             {
                 self.file.entries.push(Entry {
                     path: path.clone(),
-                    code: diagnostic.code.to_owned(),
+                    code: diagnostic.code.to_string(),
                     title: level.and_then(|level| level.title.clone()),
                     fingerprint: fingerprint(
                         &pack.source,
@@ -213,7 +213,7 @@ impl Baseline {
                 let path = (!may_have_moved).then(|| self.path_of(pack, context.host));
                 let mut is_known = |level: Option<&Level>, diagnostic: &Diagnostic| {
                     let Some(of_code) = unused
-                        .get_mut(diagnostic.code)
+                        .get_mut(&*diagnostic.code)
                         .filter(|_| can_be_known(diagnostic))
                     else {
                         return false;
@@ -221,7 +221,7 @@ impl Baseline {
                     // A stored baseline may have hashed a plugin's diagnostic with the solution or
                     // the par.
                     let subjects = [Subject::of(diagnostic), Subject::Solution, Subject::Par];
-                    let subjects = &subjects[..if is_built_in(diagnostic.code) { 1 } else { 3 }];
+                    let subjects = &subjects[..if is_built_in(&*diagnostic.code) { 1 } else { 3 }];
                     let is_known = subjects.iter().any(|&subject| {
                         let same = of_code.get_mut(&*fingerprint(
                             &pack.source,

@@ -8,12 +8,12 @@ use puzzlepipe_api::{Access, Host, OptionError, Options, Registry};
 use puzzlepipe_formats::{Declaration, LayoutError, LayoutFormat, OwnFormat};
 use puzzlepipe_stages::Seconds;
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::error::Mistake;
 
 /// A format of your own. One that names no program and no template is a layout.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct FormatTable {
     /// The game that it holds; by default any.
     pub game: Option<String>,
@@ -29,6 +29,7 @@ pub struct FormatTable {
     /// A Jinja template that writes a file, in place of `write`.
     pub template: Option<PathBuf>,
     /// The longest time for one file. By default a program has 60 s, and a template 10 s.
+    #[serde(skip_serializing)]
     pub timeout: Option<Seconds>,
     /// One line for `list`.
     pub about: Option<String>,
@@ -40,7 +41,7 @@ pub struct FormatTable {
 }
 
 /// The value of a key of a layout.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(
     untagged,
     expecting = "expected a path, a list of paths, or the value of a reading option"

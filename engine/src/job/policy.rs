@@ -32,7 +32,7 @@ pub enum Deny {
 impl Job {
     /// Sets the severity of `diagnostic`, and says whether to keep it.
     fn judge(&self, diagnostic: &mut Diagnostic) -> bool {
-        diagnostic.severity = match self.severities.get(diagnostic.code) {
+        diagnostic.severity = match self.severities.get(&*diagnostic.code) {
             None => diagnostic.severity,
             Some(Setting::Error) => Severity::Error,
             Some(Setting::Warning) => Severity::Warning,

@@ -119,6 +119,9 @@ impl Job {
             "deny": self.deny,
             "baseline": baseline.map(Baseline::digest),
         });
+        if !self.formats.is_empty() {
+            data["formats"] = json!(self.formats);
+        }
         data.sort_all_objects();
         Recipe {
             stages: pipeline.names().map(String::from).collect(),

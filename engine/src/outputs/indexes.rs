@@ -30,7 +30,7 @@ fn listings<'a>(run: &'a Run, context: Context<'a>) -> Vec<Listing<'a>> {
         };
         let Some(index) = context
             .registry
-            .format(origin.format)
+            .format(&origin.format)
             .ok()
             .and_then(Format::index)
         else {

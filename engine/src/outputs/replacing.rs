@@ -95,11 +95,11 @@ fn loss_of_neighbour(
     if let Some(level) = old.levels.iter().find(is_lost) {
         return Some(Loss::Level(level_name(level)));
     }
-    let writer = context.registry.format(origin.format).ok()?;
+    let writer = context.registry.format(&origin.format).ok()?;
     if writer.traits().is_lossy || origin.written_into.is_some() && old.format == new.format {
         // Its files were never meant to be read back, or else have the comments of their mould.
         None
-    } else if old.format.as_deref() == Some(origin.format) {
+    } else if old.format.as_deref() == Some(&*origin.format) {
         loss_in_rewriting(&old, &origin.options, context.registry).map(Loss::Rewriting)
     } else {
         (old.format != new.format).then_some(Loss::OtherPack)

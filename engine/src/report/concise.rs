@@ -15,7 +15,7 @@ pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         let file = printable(identities.path(entry.path(location.as_ref())));
         // An editor passes over a line that has no place.
         let (line, column) = location.as_ref().map_or((1, 1), |at| (at.line, at.column));
-        let (severity, code) = (entry.diagnostic.severity, entry.diagnostic.code);
+        let (severity, code) = (entry.diagnostic.severity, &*entry.diagnostic.code);
         let sentence = entry.sentence();
         writeln!(
             out,

@@ -146,7 +146,7 @@ fn items(pack: &Pack, level: Option<&Level>) -> Vec<Item> {
         let location = entry.location();
         let number = |get: fn(&puzzlepipe_api::Location) -> u32| location.as_ref().map(get);
         Item {
-            code: diagnostic.code.into(),
+            code: diagnostic.code.clone(),
             severity: diagnostic.severity,
             message: diagnostic.message.clone(),
             line: number(|at| at.line),

@@ -82,7 +82,7 @@ impl<'a> Case<'a> {
             format!(
                 "{path}{place}: {}[{}]: {}",
                 diagnostic.severity,
-                diagnostic.code,
+                &*diagnostic.code,
                 entry.paragraph()
             )
         };
@@ -109,7 +109,7 @@ impl<'a> Case<'a> {
             if let Some(first) = self.diagnostics().find(|diagnostic| is_error(diagnostic)) {
                 let attributes = [
                     ("message", &*printable(&first.message)),
-                    ("type", first.code),
+                    ("type", &*first.code),
                 ];
                 write_text("failure", &attributes, &self.explain(true), xml)?;
             } else if is_unfinished {

@@ -43,11 +43,11 @@ struct Run {
 }
 
 fn rule(example: &Diagnostic, registry: &Registry) -> Value {
-    let code = registry.code(example.code).ok();
+    let code = registry.code(&*example.code).ok();
     let foreign = "A diagnostic of a plugin; its message says more.";
     json!({
-        "id": example.code,
-        "shortDescription": {"text": code.map_or(example.code, |code| code.summary)},
+        "id": &*example.code,
+        "shortDescription": {"text": code.map_or(&*example.code, |code| code.summary)},
         "fullDescription": {"text": code.map_or(foreign, |code| code.explanation)},
         "help": {"text": code.map_or(foreign, |code| code.help)},
         "defaultConfiguration": {"level": code.map_or(example.severity, |code| code.severity)},
@@ -93,7 +93,7 @@ fn result(entry: Entry, rule_index: usize, identities: &mut Identities) -> Value
         json!({"startLine": at.line, "startColumn": at.column, "endLine": at.line, "endColumn": at.end_column})
     });
     json!({
-        "ruleId": entry.diagnostic.code,
+        "ruleId": &*entry.diagnostic.code,
         "ruleIndex": rule_index,
         "level": entry.diagnostic.severity,
         "message": message(&entry.sentence()),
@@ -135,7 +135,7 @@ pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let examples: BTreeMap<_, _> = entries
         .iter()
         .rev()
-        .map(|entry| (entry.diagnostic.code, entry.diagnostic))
+        .map(|entry| (&*entry.diagnostic.code, entry.diagnostic))
         .collect();
     let mut rules: Vec<_> = examples
         .values()
@@ -155,7 +155,7 @@ pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     for entry in entries {
         let result = result(
             entry,
-            examples.range(..entry.diagnostic.code).count(),
+            examples.range(..&*entry.diagnostic.code).count(),
             &mut identities,
         );
         results.push(to_raw_value(&result)?);

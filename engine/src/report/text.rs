@@ -25,7 +25,7 @@ fn write_entry(
         .map(|level| format!("level {}", level_name(level)));
     let message = Message {
         severity: diagnostic.severity,
-        code: Some(diagnostic.code),
+        code: Some(&*diagnostic.code),
         text: &diagnostic.message,
         path: &entry.path(location.as_ref()).portable(),
         location: location.as_ref(),
@@ -75,7 +75,7 @@ fn help<'a>(entry: Entry<'a>, report: &'a Report) -> Option<&'a str> {
         Some(
             report
                 .registry
-                .code(entry.diagnostic.code)
+                .code(&*entry.diagnostic.code)
                 .ok()
                 .filter(|_| !is_past_help)?
                 .help,
@@ -96,7 +96,9 @@ fn write_entries(
     style: Style,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    let kind_of = |entry: &Entry| (entry.diagnostic.severity, entry.diagnostic.code);
+    fn kind_of<'a>(entry: &Entry<'a>) -> (Severity, &'a str) {
+        (entry.diagnostic.severity, &entry.diagnostic.code)
+    }
     let mut totals = FxHashMap::default();
     for entry in entries(pack) {
         *totals.entry(kind_of(&entry)).or_insert(0_usize) += 1;

@@ -65,7 +65,7 @@ struct LevelView<'a> {
 #[schemars(rename = "Diagnostic")]
 pub struct DiagnosticView {
     /// Its kind.
-    pub code: &'static str,
+    pub code: String,
     /// How bad it is.
     pub severity: Severity,
     /// What is wrong.
@@ -80,7 +80,7 @@ pub struct DiagnosticView {
 impl From<&Diagnostic> for DiagnosticView {
     fn from(diagnostic: &Diagnostic) -> Self {
         Self {
-            code: diagnostic.code,
+            code: diagnostic.code.to_string(),
             severity: diagnostic.severity,
             message: diagnostic.message.to_string(),
             line: None,

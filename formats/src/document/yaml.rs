@@ -13,7 +13,9 @@ use crate::grammar::parse;
 /// The whole tree is held, at many times the size of its text.
 const MAX_BYTES: usize = 16 << 20;
 /// An alias stands for all that its anchor has, so a few lines can stand for billions of values.
-const MAX_ALIASED_VALUES: usize = 1_000_000;
+const MAX_ALIASED_BYTES: usize = 16 << 20;
+/// What a value counts towards that limit, besides its text.
+const BYTES_FOR_A_VALUE: usize = 16;
 const DIGITS_OF_A_NUMBER: usize = 8;
 
 /// The numbers of a list as Unity writes it. Those of a level are small, which tells the list from
@@ -38,7 +40,7 @@ fn unpacked(text: &str) -> Option<Vec<i32>> {
 #[derive(Clone)]
 struct Measured<'a> {
     node: Node<'a>,
-    values: usize,
+    bytes: usize,
     depth: usize,
 }
 
@@ -53,7 +55,7 @@ struct Loader<'a> {
     /// The kind of the list or the map that the next value is in.
     parent: Option<Kind>,
     anchors: FxHashMap<usize, Measured<'a>>,
-    aliased_values: usize,
+    aliased_bytes: usize,
 }
 
 impl<'a> Loader<'a> {
@@ -166,7 +168,7 @@ impl<'a> Loader<'a> {
         }
         let mut children: Vec<Node> = Vec::new();
         let mut merged = Vec::new();
-        let mut values = 1;
+        let mut size = BYTES_FOR_A_VALUE;
         let mut height = 0;
         loop {
             let (event, bytes) = self.next()?;
@@ -185,11 +187,12 @@ impl<'a> Loader<'a> {
             let mut child = self.value(event, bytes, depth + 1)?;
             if kind == Kind::Map {
                 let key = child.node.span;
+                size += child.bytes - BYTES_FOR_A_VALUE;
                 let (event, bytes) = self.next()?;
                 child = self.value(event, bytes, depth + 1)?;
                 child.node.key_span = Some(key);
             }
-            values += child.values;
+            size += child.bytes;
             height = height.max(child.depth);
             match (child.node.has_key("<<"), child.node.kind) {
                 (true, Kind::Map) => merged.push(child.node),
@@ -215,7 +218,7 @@ impl<'a> Loader<'a> {
         node.content = Content::Children(children.into());
         Ok(Measured {
             node,
-            values,
+            bytes: size,
             depth: height + 1,
         })
     }
@@ -245,10 +248,10 @@ impl<'a> Loader<'a> {
                 .at(span)
         };
         let mut aliased = self.anchors.get(&anchor).ok_or_else(missing)?.clone();
-        self.aliased_values += aliased.values;
-        if self.aliased_values > MAX_ALIASED_VALUES {
+        self.aliased_bytes += aliased.bytes;
+        if self.aliased_bytes > MAX_ALIASED_BYTES {
             return Err(codes::LIMIT_EXCEEDED
-                .says("the aliases stand for more values than the limit of a million")
+                .says("the aliases stand for more data than the limit of 16 MiB")
                 .at(span));
         }
         if let Some(text) = aliased.node.as_text() {
@@ -282,7 +285,7 @@ impl<'a> Loader<'a> {
                 (
                     Measured {
                         node,
-                        values: 1,
+                        bytes: BYTES_FOR_A_VALUE + text.len(),
                         depth: 0,
                     },
                     anchor,
@@ -334,7 +337,7 @@ pub(super) fn documents(file: &str) -> Result<Vec<Node<'_>>, Diagnostic> {
         end: 0,
         parent: None,
         anchors: FxHashMap::default(),
-        aliased_values: 0,
+        aliased_bytes: 0,
     };
     let mut documents = Vec::new();
     loop {

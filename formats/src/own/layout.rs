@@ -73,7 +73,7 @@ pub enum LayoutError {
 
 /// A built-in format with the options of a layout.
 pub struct LayoutFormat {
-    info: &'static FormatInfo,
+    declared: super::Declaration,
     inner: Arc<dyn Format>,
     options: Options,
     /// The key that leads to its puzzles, if it reads documents.
@@ -153,8 +153,8 @@ impl LayoutFormat {
                     .ok_or(LayoutError::NoFormat)?,
             )
             .map_err(bad_from)?;
-        let name = inner.info().name;
-        let game = inner.info().game;
+        let name = inner.name();
+        let game = inner.game();
         if !inner.traits().reads
             || inner.hosted().is_some()
             || game.is_some() && declared.game.is_some() && game != declared.game
@@ -180,9 +180,8 @@ impl LayoutFormat {
         for (key, value) in options.iter() {
             check(key, value, path_keys, &known)?;
         }
-        let info = super::Declaration { game, ..declared }.into_info(inner.info().holds);
         Ok(Self {
-            info,
+            declared: super::Declaration { game, ..declared },
             inner,
             options: options.with(FROM_LAYOUT, true),
             puzzle_key: path_keys.first().copied(),
@@ -220,12 +219,14 @@ impl LayoutFormat {
 
 impl Format for LayoutFormat {
     fn info(&self) -> &'static FormatInfo {
-        self.info
+        self.inner.info()
     }
+
+    super::as_declared!();
 
     /// A file with its extension is its own, unless it is plainly about something else.
     fn sniff(&self, source: &Source) -> u8 {
-        let is_own = self.info.names(source.path())
+        let is_own = self.has_extension_of(source.path())
             && self
                 .puzzle_key
                 .and_then(|key| self.finds_a_puzzle(source, key))
@@ -235,11 +236,7 @@ impl Format for LayoutFormat {
 
     fn read(&self, source: &Source, options: &ReadOptions, registry: &Registry, pack: &mut Pack) {
         pack.read_options = options.over(&self.options);
-        pack.origin = self
-            .inner
-            .info()
-            .game
-            .map(|_| self.inner.info().name.to_owned());
+        pack.origin = self.inner.game().map(|_| self.inner.name().to_owned());
         self.inner
             .read(source, &pack.read_options.clone(), registry, pack);
     }
@@ -247,7 +244,7 @@ impl Format for LayoutFormat {
     fn write(&self, _: &Pack, out: &mut Output) {
         let message = format!(
             "the layout `{}` writes only into a file that has its shape; name one with `--like`",
-            self.info.name
+            self.name()
         );
         out.report(None, codes::UNWRITABLE.says(message));
     }

@@ -42,28 +42,36 @@ pub struct Declaration {
 
 /// A format of the user's own.
 pub struct OwnFormat {
-    info: &'static FormatInfo,
+    declared: Declaration,
     programs: Programs,
     template: Option<PathBuf>,
 }
 
-impl Declaration {
-    /// Its few names are never freed, since a [`FormatInfo`] is static.
-    fn into_info(self, holds: &'static [Field]) -> &'static FormatInfo {
-        let extensions = self
-            .extensions
-            .into_iter()
-            .map(|extension| &*extension.leak());
-        let extensions = extensions.collect::<Vec<_>>().leak();
-        Box::leak(Box::new(FormatInfo {
-            name: self.name.leak(),
-            about: self.about.leak(),
-            extensions,
-            game: self.game,
-            holds,
-        }))
-    }
+/// Implements the methods of [`Format`] that a [`Declaration`] in the field `declared` answers.
+macro_rules! as_declared {
+    () => {
+        fn name(&self) -> &str {
+            &self.declared.name
+        }
+
+        fn about(&self) -> &str {
+            &self.declared.about
+        }
+
+        fn extensions(&self) -> Vec<&str> {
+            self.declared
+                .extensions
+                .iter()
+                .map(String::as_str)
+                .collect()
+        }
+
+        fn game(&self) -> Option<&'static str> {
+            self.declared.game
+        }
+    };
 }
+use as_declared;
 
 impl OwnFormat {
     /// The format that `declared` describes.
@@ -75,9 +83,8 @@ impl OwnFormat {
             timeout: declared.timeout,
         };
         let template = declared.template.take();
-        // Its author has chosen what it keeps, and needs no warning of the rest.
         Self {
-            info: declared.into_info(Field::ALL),
+            declared,
             programs,
             template,
         }
@@ -95,8 +102,17 @@ impl OwnFormat {
 
 impl Format for OwnFormat {
     fn info(&self) -> &'static FormatInfo {
-        self.info
+        &FormatInfo {
+            name: "own",
+            about: "A format of your own",
+            extensions: &[],
+            game: None,
+            // Its author has chosen what it keeps, and needs no warning of the rest.
+            holds: Field::ALL,
+        }
     }
+
+    as_declared!();
 
     fn traits(&self) -> Traits {
         Traits {
@@ -113,7 +129,7 @@ impl Format for OwnFormat {
 
     /// It is told by its extension alone.
     fn sniff(&self, source: &Source) -> u8 {
-        if self.info.names(source.path()) {
+        if self.has_extension_of(source.path()) {
             claim::OWN_EXTENSION
         } else {
             0

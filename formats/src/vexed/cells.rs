@@ -267,7 +267,7 @@ mod tests {
             .collect();
         match read(&rows, &ReadOptions::new(options)) {
             Ok((board, _)) => Notation::Android.write(&board),
-            Err(error) => error.code.to_owned(),
+            Err(error) => error.code.into_owned(),
         }
     }
 

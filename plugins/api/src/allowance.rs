@@ -59,7 +59,10 @@ impl Level {
     #[doc(hidden)]
     pub fn footprint(&self) -> usize {
         let text = self.spans.level.map_or(0, |span| span.range().len());
-        BYTES_FOR_A_LEVEL + 2 * text + BYTES_FOR_A_KEY * self.extra.len()
+        // A value may be longer than its text in the level, as that of a YAML alias is.
+        let values: usize = self.extra.iter().map(|extra| extra.value.get().len()).sum();
+        let values = values + self.title.as_ref().map_or(0, String::len);
+        BYTES_FOR_A_LEVEL + 2 * text.max(values) + BYTES_FOR_A_KEY * self.extra.len()
     }
 }
 

@@ -26,7 +26,7 @@ codes! {
     "Mend the marked text. If the format was guessed wrongly, name it with `--from`."
 
     LIMIT_EXCEEDED "limit-exceeded" Error "The input is past one of the size limits"
-    "The limits are a file of 256 MiB, a stored solution of 100,000 moves, 100,000 keys in one place, and lists and objects nested 64 deep. A YAML file may have 16 MiB, and its aliases may add a million values. Each game also limits the size of its puzzles. A file is also read no further after 10,000 syntax errors."
+    "The limits are a file of 256 MiB, a stored solution of 100,000 moves, 100,000 keys in one place, and lists and objects nested 64 deep. A YAML file may have 16 MiB, and its aliases may stand for as much again. Each game also limits the size of its puzzles. A file is also read no further after 10,000 syntax errors."
     "Split the file, or make the level smaller."
 
     AMBIGUOUS "ambiguous" Error "The input can be read in two ways"

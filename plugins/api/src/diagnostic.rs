@@ -1,8 +1,7 @@
 //! What is wrong, and where.
 
-use std::collections::BTreeSet;
+use std::borrow::Cow;
 use std::fmt;
-use std::sync::{Mutex, PoisonError};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -51,7 +50,7 @@ pub struct Code {
 impl Code {
     /// A diagnostic of this kind.
     pub fn says(&self, message: impl Into<Box<str>>) -> Diagnostic {
-        Diagnostic::new(self.name, self.severity, message.into())
+        Diagnostic::new(self.name.into(), self.severity, message.into())
     }
 }
 
@@ -60,7 +59,7 @@ impl Code {
 #[non_exhaustive]
 pub struct Diagnostic {
     /// The name of its [`Code`].
-    pub code: &'static str,
+    pub code: Cow<'static, str>,
     /// How much it matters.
     pub severity: Severity,
     /// The cause.
@@ -82,7 +81,7 @@ struct Rare {
 }
 
 impl Diagnostic {
-    fn new(code: &'static str, severity: Severity, message: Box<str>) -> Self {
+    fn new(code: Cow<'static, str>, severity: Severity, message: Box<str>) -> Self {
         Self {
             code,
             severity,
@@ -95,14 +94,7 @@ impl Diagnostic {
 
     /// A diagnostic whose code is known only at run time, such as one from an external program.
     pub fn foreign(code: &str, severity: Severity, message: impl Into<Box<str>>) -> Self {
-        static NAMES: Mutex<BTreeSet<&str>> = Mutex::new(BTreeSet::new());
-        let mut names = NAMES.lock().unwrap_or_else(PoisonError::into_inner);
-        let name = names
-            .get(code)
-            .copied()
-            .unwrap_or_else(|| String::from(code).leak());
-        names.insert(name);
-        Self::new(name, severity, message.into())
+        Self::new(code.to_owned().into(), severity, message.into())
     }
 
     /// Whether `name` is fit to be the code of a [`Diagnostic::foreign`].

@@ -11,7 +11,7 @@ use crate::{Edit, Source, WriteOptions};
 #[derive(Debug, Default)]
 pub struct Origin {
     /// The format that wrote it.
-    pub format: &'static str,
+    pub format: String,
     /// The options of that format.
     pub options: WriteOptions,
     /// The inputs that went into it.

@@ -58,6 +58,17 @@ pub enum RunError {
         /// Why it is forbidden, and what would allow it.
         reason: String,
     },
+    /// A link that nobody named leads out of the repository, or out of the named folder.
+    #[error(
+        "the link {} leads out of the project, so it was not followed; remove it, or name it yourself",
+        path.shown()
+    )]
+    Link {
+        /// The link.
+        path: PathBuf,
+        /// Whether it leads to a folder.
+        is_folder: bool,
+    },
     /// What was asked for can't be done.
     #[error("{0}")]
     Usage(String),

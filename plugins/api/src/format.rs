@@ -87,24 +87,6 @@ pub struct FormatInfo {
     pub holds: &'static [Field],
 }
 
-impl FormatInfo {
-    /// Whether the name of a file ends in one of its extensions. Those may have several parts, as
-    /// `levels.json` has.
-    pub fn names(&self, path: &std::path::Path) -> bool {
-        let name = path
-            .file_name()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .to_lowercase();
-        let is_ending = |extension: &&str| {
-            name.strip_suffix(extension).is_some_and(|stem| {
-                stem.ends_with('.') || stem.is_empty() && extension.contains('.')
-            })
-        };
-        self.extensions.iter().any(is_ending)
-    }
-}
-
 /// How a format differs from the usual one, which reads and writes whole packs.
 #[derive(Clone, Copy, Debug)]
 pub struct Traits {
@@ -384,8 +366,45 @@ pub const NEARLY_FITS: u8 = 30;
 
 /// A file format. It knows nothing of solving or of the file system.
 pub trait Format: Send + Sync + 'static {
-    /// Its name and what it holds.
+    /// The format's name and what it holds.
     fn info(&self) -> &'static FormatInfo;
+
+    /// The name for `--from` and `--to`. This and the next three methods give what [`Format::info`]
+    /// says. Only a format that is declared at run time overrides them.
+    fn name(&self) -> &str {
+        self.info().name
+    }
+
+    /// One line for `list`.
+    fn about(&self) -> &str {
+        self.info().about
+    }
+
+    /// The usual extensions, in lower case. The first is used for output.
+    fn extensions(&self) -> Vec<&str> {
+        self.info().extensions.to_vec()
+    }
+
+    /// The game that the format holds; `None` for any.
+    fn game(&self) -> Option<&'static str> {
+        self.info().game
+    }
+
+    /// Whether the name of a file ends in one of the format's extensions. Those may have several
+    /// parts, as `levels.json` has.
+    fn has_extension_of(&self, path: &std::path::Path) -> bool {
+        let name = path
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .to_lowercase();
+        let is_ending = |extension: &&str| {
+            name.strip_suffix(extension).is_some_and(|stem| {
+                stem.ends_with('.') || (stem.is_empty() && extension.contains('.'))
+            })
+        };
+        self.extensions().iter().any(is_ending)
+    }
 
     /// Its options, each of [`Scope::Reading`](crate::Scope::Reading) or
     /// [`Scope::Writing`](crate::Scope::Writing).

@@ -11,7 +11,7 @@ use crate::{Cancel, MAX_FILE_BYTES, RunError, Source};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum PathKind {
-    /// A file of this many bytes.
+    /// A file of this many bytes, or of 0 if the host can't know its size without reading it.
     File(u64),
     /// A folder.
     Folder,
@@ -25,7 +25,7 @@ pub enum PathKind {
 pub enum Access<'a> {
     /// Read this file, or files below this folder.
     Read(&'a Path),
-    /// Write this file.
+    /// Write this file, which the user or the config has named.
     Write(&'a Path),
     /// Write files below this folder.
     WriteBelow(&'a Path),

@@ -83,8 +83,7 @@ impl Default for Registry {
 impl Registry {
     /// Adds a format.
     pub fn with_format(mut self, format: impl Format) -> Self {
-        self.formats
-            .retain(|old| old.info().name != format.info().name);
+        self.formats.retain(|old| old.name() != format.name());
         self.formats.push(Arc::new(format));
         self
     }
@@ -228,16 +227,13 @@ impl Registry {
 
     /// The format of this name, or a message with the nearest.
     pub fn format(&self, name: &str) -> Result<&dyn Format, String> {
-        find("format", name, self.formats(), |format| format.info().name)
+        find("format", name, self.formats(), |format| format.name())
     }
 
     /// The same, for a format that builds on another.
     #[doc(hidden)]
     pub fn shared_format(&self, name: &str) -> Result<Arc<dyn Format>, String> {
-        find("format", name, self.formats.iter(), |format| {
-            format.info().name
-        })
-        .cloned()
+        find("format", name, self.formats.iter(), |format| format.name()).cloned()
     }
 
     /// The game of this name, or a message with the nearest.
@@ -263,11 +259,11 @@ impl Registry {
     }
 }
 
-fn find<T>(
+fn find<'a, T>(
     kind: &str,
     name: &str,
     entries: impl Iterator<Item = T> + Clone,
-    name_of: impl Fn(&T) -> &'static str,
+    name_of: impl Fn(&T) -> &'a str,
 ) -> Result<T, String> {
     let found = entries
         .clone()

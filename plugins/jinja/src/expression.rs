@@ -8,6 +8,7 @@ use puzzlepipe_api::{Diagnostic, Host, MemoryPool, RunError, codes};
 use serde_json::Value;
 
 use crate::Seen;
+use crate::outline::{Grammar, outline};
 use crate::sandbox::{Failure, Reply, Request, environment};
 use crate::seen::{LEVEL_NAMES, PREVIOUS, known_names};
 
@@ -42,8 +43,9 @@ impl FromStr for Expression {
             return Err(error("expressions need the command line".to_owned()));
         }
         let environment = environment();
+        let outline = outline(text, Grammar::Expression).map_err(|failure| error(failure.cause))?;
         let compiled = environment
-            .compile_expression(text)
+            .compile_expression(&outline)
             .map_err(|cause| error(Failure::from(cause).cause))?;
         let mut names = BTreeSet::new();
         let mut paths = Vec::from_iter(BTreeSet::from_iter(compiled.undeclared_variables(true)));

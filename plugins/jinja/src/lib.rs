@@ -4,6 +4,7 @@
 mod expression;
 mod filters;
 mod names;
+mod outline;
 mod sandbox;
 mod seen;
 mod template;

@@ -13,6 +13,7 @@ use serde_json::{Map, Value};
 
 use crate::filters;
 use crate::names::{Misspelling, watched};
+use crate::outline::{Grammar, outline};
 
 /// Steps for the work as a whole, and for each level: enough to visit every cell of the largest board
 /// many times.
@@ -114,6 +115,8 @@ fn render(text: &str, pack: &Value, levels: u32) -> Result<String, Failure> {
     environment.set_fuel(Some(STEPS + STEPS_FOR_A_LEVEL * u64::from(levels)));
     let misspelling = Misspelling::default();
     let mut out = Bounded(Vec::new());
+    // The file may have changed since the job was checked.
+    outline(text, Grammar::Template)?;
     let compiled = environment.template_from_str(text)?;
     let rendered = compiled
         .render_captured_to(
@@ -188,15 +191,26 @@ impl Request {
                 .max(MIN_BYTES),
         };
         let read = |reply: Vec<u8>| {
+            // The values may be kept for the rest of the run, so their memory is never given back.
+            let values = reply.iter().filter(|byte| b",[{".contains(byte)).count();
+            let is_text = matches!(self, Self::Template { .. });
+            let bytes = if is_text {
+                0
+            } else {
+                reply.len() + values * size_of::<Value>()
+            };
+            memory
+                .take(bytes)
+                .map_err(|_| ProgramError::TooMuchOutput(left))?;
             serde_json::from_slice(&reply).map_err(|error| ProgramError::Lost(error.into()))
         };
         match host.run_isolated(task).map(|reply| reply.and_then(read)) {
             None => self.answer(),
             Some(Ok(reply)) => reply,
-            // It ends so only if the system has refused it memory.
-            Some(Err(ProgramError::Failed { .. })) => Err(Failure::new(format!(
-                "{what} needs more memory than there is"
-            ))),
+            // The process fails only if the system has refused it memory.
+            Some(Err(ProgramError::Failed { .. } | ProgramError::TooMuchOutput(_))) => Err(
+                Failure::new(format!("{what} needs more memory than there is")),
+            ),
             Some(Err(error)) => Err(Failure::new(format!("{what} {error}"))),
         }
     }

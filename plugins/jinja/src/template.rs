@@ -7,6 +7,7 @@ use puzzlepipe_api::{Host, MemoryPool, Pack, RunError, Source};
 use serde_json::Value;
 
 use crate::Seen;
+use crate::outline::{Grammar, outline};
 use crate::sandbox::{Failure, Reply, Request, environment};
 use crate::seen::LEVEL_NAMES;
 
@@ -33,7 +34,8 @@ impl Template {
 
     /// Fails if it has a syntax error, or uses a name that it never sets.
     pub fn check(&self) -> Result<(), RunError> {
-        let text = self.text();
+        let text =
+            outline(&self.text(), Grammar::Template).map_err(|failure| self.error(failure))?;
         let environment = environment();
         let compiled = environment
             .template_from_str(&text)

@@ -7,6 +7,9 @@ use puzzlepipe_api::text::quoted;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer};
 
+/// The longest glob. The compiler of globs recurses once for each `{`.
+pub(crate) const MAX_GLOB_BYTES: usize = 1024;
+
 /// A text that is no time, or no size.
 #[derive(Debug, thiserror::Error)]
 pub enum BadAmount {

@@ -143,7 +143,7 @@ fn report_duplicates(packs: &mut [Pack], context: Context) {
 }
 
 fn check_device(pack: &mut Pack, format: &dyn Format) {
-    if pack.game.map(|game| game.name) != format.info().game {
+    if pack.game.map(|game| game.name) != format.game() {
         return;
     }
     let mut found = Output::default();

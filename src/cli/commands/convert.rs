@@ -67,9 +67,7 @@ impl<'a> Output<'a> {
             return Self::Folder(text);
         }
         let extension = Path::new(text).extension().unwrap_or_default();
-        let mut extensions = registry
-            .formats()
-            .flat_map(|format| format.info().extensions);
+        let mut extensions = registry.formats().flat_map(|format| format.extensions());
         let is_named_like_a_pack = extensions.any(|known| extension.eq_ignore_ascii_case(known));
         if is_one_pack || text == "-" || is_named_like_a_pack {
             Self::File(text)

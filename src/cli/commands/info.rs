@@ -64,10 +64,9 @@ pub(in crate::cli) fn list(config: Option<PathBuf>, app: &App) -> Result<Exit, E
 fn list_all(registry: &Registry) -> Result<Exit, Error> {
     let mut text = "Formats\n".to_owned();
     for format in registry.formats() {
-        let info = format.info();
         add_row(
-            info.name,
-            format!("{} (.{})", info.about, info.extensions.join(", .")),
+            format.name(),
+            format!("{} (.{})", format.about(), format.extensions().join(", .")),
             &mut text,
         );
         add_options(format.options(), &mut text);

@@ -47,14 +47,13 @@ fn drawing(path: &str, what: &str, app: &App) -> Result<StageTable, Error> {
     let extension = Path::new(path).extension().unwrap_or_default();
     let is_named = |format: &&dyn Format| {
         format
-            .info()
-            .extensions
+            .extensions()
             .iter()
             .any(|own| extension.eq_ignore_ascii_case(own))
     };
     let Some(format) = formats.clone().find(is_named) else {
         let extensions: Vec<_> = formats
-            .flat_map(|format| format.info().extensions)
+            .flat_map(|format| format.extensions())
             .map(|own| format!(".{own}"))
             .collect();
         return Err(Error::usage(format!(
@@ -65,7 +64,7 @@ fn drawing(path: &str, what: &str, app: &App) -> Result<StageTable, Error> {
     };
     Ok(app
         .emit_to(path)
-        .with("format", format.info().name)
+        .with("format", format.name())
         .with("solutions", "found")
         .with(DRAW, what))
 }

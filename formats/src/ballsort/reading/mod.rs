@@ -274,7 +274,7 @@ mod tests {
                     .join("/"),
                 tubes.height()
             ),
-            Err(error) => error.code.to_owned(),
+            Err(error) => error.code.into_owned(),
         };
         witnesses.iter().map(read).collect::<Vec<_>>().join(" ")
     }

@@ -88,14 +88,33 @@ fn quirk(whole: &str) -> Option<&'static str> {
     }
 }
 
+/// Why the packer of PumpkinOS fails on a line. It skips only the comments that begin with `;`, and
+/// reads any other line with a `=` as a pair.
+fn packer_fault(line: &str, kind: Line, is_in_section: bool) -> Option<&'static str> {
+    let (_, value) = line.split_once('=').filter(|_| !line.starts_with(';'))?;
+    if !is_in_section {
+        Some(
+            "the packer of PumpkinOS crashes on a `=` above the first section, unless the line begins with `;`",
+        )
+    } else if kind == Line::Comment && value.trim().is_empty() {
+        Some(
+            "the packer of PumpkinOS reads this comment as a key with no value, and fails; begin it with `;`",
+        )
+    } else {
+        None
+    }
+}
+
 fn check_file(source: &Source, out: &mut Output) {
     devices::palm::check_saving(source, out);
-    let mut preamble =
-        content_lines(source).take_while(|line| !matches!(grammar::line(line).1, Line::Header(_)));
-    if let Some(line) = preamble.find(|line| line.contains('=')) {
-        let message =
-            "the packer of PumpkinOS crashes on a `=` above the first section, even in a comment";
-        devices::reject(None, Some(source.span(line)), message, out);
+    let mut is_in_section = false;
+    for line in content_lines(source) {
+        let kind = grammar::line(line).1;
+        is_in_section |= matches!(kind, Line::Header(_));
+        if let Some(message) = packer_fault(line, kind, is_in_section) {
+            devices::reject(None, Some(source.span(line)), message, out);
+            break;
+        }
     }
     for line in content_lines(source) {
         if let Some(quirk) = quirk(line) {

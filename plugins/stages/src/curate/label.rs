@@ -11,6 +11,9 @@ use puzzlepipe_jinja::Seen;
 
 const PLACEHOLDERS: [&str; 6] = ["number", "overall", "title", "name", "length", "difficulty"];
 
+/// Without a limit, a few stages that each repeat `{title}` would fill any memory.
+const MAX_TITLE_BYTES: usize = 4096;
+
 /// Sets the levels' titles from a pattern, and what each pack says about itself.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
@@ -39,6 +42,8 @@ enum PatternError {
     UnknownPlaceholder(String),
     #[error("a `{{` in the title has no `}}`; write `{{{{` for the character itself")]
     Unclosed,
+    #[error("the title would be longer than the limit of {MAX_TITLE_BYTES} bytes")]
+    TooLong,
 }
 
 /// `pattern` with the `value` of each placeholder.
@@ -60,6 +65,9 @@ fn fill(mut pattern: &str, value: impl Fn(&str) -> String) -> Result<String, Pat
         let digits =
             usize::from(digits.ok_or_else(|| PatternError::UnknownPlaceholder(inner.to_owned()))?);
         filled += &format!("{:0>digits$}", value(name));
+        if filled.len() > MAX_TITLE_BYTES {
+            return Err(PatternError::TooLong);
+        }
         pattern = rest;
     }
     Ok(filled + pattern)

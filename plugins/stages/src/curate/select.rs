@@ -16,7 +16,7 @@ use serde::Deserialize;
 use super::{in_order, not_in_shards, rank_in_order, seen_levels, status, take};
 use crate::assignments::needs_of;
 use crate::numbers::{NotNumbers, Numbers};
-use crate::options::{OneOrMany, one_or_many};
+use crate::options::{MAX_GLOB_BYTES, OneOrMany, one_or_many};
 
 /// A level's number, or a range such as `"1-10"` or `"50-"`.
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -92,6 +92,15 @@ struct Filters {
 }
 
 fn globs(key: &'static str, patterns: &[String]) -> Result<GlobSet, OptionError> {
+    if patterns
+        .iter()
+        .any(|pattern| pattern.len() > MAX_GLOB_BYTES)
+    {
+        return Err(OptionError::new(
+            key,
+            format!("a glob is longer than the limit of {MAX_GLOB_BYTES} bytes"),
+        ));
+    }
     let globs = patterns
         .iter()
         .map(|pattern| GlobBuilder::new(pattern).case_insensitive(true).build());

@@ -214,7 +214,7 @@ impl<'a> Draft<'a> {
     /// Warns if the file would be taken for one of another format.
     fn check_read_back(&self, bytes: &[u8], packs: &mut [Pack]) {
         let format = self.target.format;
-        let name = format.info().name;
+        let name = format.name();
         let source = Source::new(&self.target.path, bytes);
         let is_own_kind =
             format.traits().reads && format.sniff(&source).max(format.resembles(&source)) > 0;
@@ -222,7 +222,7 @@ impl<'a> Draft<'a> {
             .then(|| by_content(&source, self.context.registry))
             .flatten();
         if let Some(other) = taken_for
-            .map(|other| other.info().name)
+            .map(|other| other.name())
             .filter(|other| *other != name)
         {
             let message = format!(
@@ -314,8 +314,7 @@ impl<'a> Draft<'a> {
             .iter()
             .find(|(_, remark)| remark.is(&codes::DATA_DROPPED));
         let format = self.target.format;
-        let may_lose =
-            || format!("nobody can tell what `{}` leaves out", format.info().name).into();
+        let may_lose = || format!("nobody can tell what `{}` leaves out", format.name()).into();
         let dropped = first_loss
             .map(|(_, loss)| loss.message.clone())
             .or_else(|| format.traits().is_lossy.then(may_lose));
@@ -330,7 +329,7 @@ impl<'a> Draft<'a> {
             self.report(None, codes::DATA_DROPPED.says(message), packs);
         }
         let origin = Origin {
-            format: format.info().name,
+            format: format.name().to_owned(),
             options: self.options.clone(),
             parts: self.parts(packs),
             allow_errors: self.emit.allow_errors

@@ -57,7 +57,7 @@ impl Stage for Emit {
             if !format.traits().writes {
                 return Err(OptionError::new(
                     "format",
-                    format!("the format `{}` can only be read", format.info().name),
+                    format!("the format `{}` can only be read", format.name()),
                 ));
             }
         }
@@ -135,7 +135,7 @@ impl Stage for Emit {
         let formats = context
             .registry
             .formats()
-            .filter(|format| is_used(format.info().name));
+            .filter(|format| is_used(format.name()));
         Some(pattern.destination(&context.settings.base, formats))
     }
 

@@ -52,8 +52,8 @@ fn file_name(text: &str) -> String {
     }
 }
 
-fn extension(format: &dyn Format) -> &'static str {
-    format.info().extensions.first().copied().unwrap_or("txt")
+fn extension(format: &dyn Format) -> &str {
+    format.extensions().first().copied().unwrap_or("txt")
 }
 
 impl<'a> Pattern<'a> {
@@ -161,8 +161,7 @@ impl<'a> Pattern<'a> {
         format: &dyn Format,
         mould: Option<&std::sync::Arc<puzzlepipe_api::Source>>,
     ) -> PathBuf {
-        let is_unusual =
-            |own: &String| !own.is_empty() && !format.info().extensions.contains(&&**own);
+        let is_unusual = |own: &String| !own.is_empty() && !format.extensions().contains(&&**own);
         let own_extension = mould.map(|mould| mould.extension()).filter(is_unusual);
         let fill = |part: &Part| match *part {
             Part::Text(text) => text.to_owned(),

@@ -71,8 +71,7 @@ fn format_for<'a>(
     let fits = |format: &&dyn Format| {
         format.traits().writes
             && format
-                .info()
-                .game
+                .game()
                 .is_none_or(|game| Some(game) == game_name(pack))
     };
     if fits(&format) {
@@ -82,13 +81,10 @@ fn format_for<'a>(
         "{} holds {} levels, and `{}` is a format for {}; these formats would work: {}",
         pack.source.path().shown(),
         game_name(pack).unwrap_or_default(),
-        format.info().name,
-        format.info().game.unwrap_or_default(),
+        format.name(),
+        format.game().unwrap_or_default(),
         list(
-            registry
-                .formats()
-                .filter(fits)
-                .map(|format| format.info().name),
+            registry.formats().filter(fits).map(|format| format.name()),
             20
         ),
     )))

@@ -139,16 +139,17 @@ pub(super) fn report_dropped(
         .into_iter()
         .filter(|(field, present)| *present && !info.holds.contains(field))
     {
-        out.dropped(format!("`{}` can't hold {field}", info.name));
+        out.dropped(format!("`{}` can't hold {field}", format.name()));
     }
     for private in metadata
         .private
         .iter()
-        .filter(|private| private.key != info.name && info.game.is_some())
+        .filter(|private| private.key != format.name() && format.game().is_some())
     {
         out.dropped(format!(
             "`{}` can't hold the header of the `{}` file, such as its dates",
-            info.name, private.key
+            format.name(),
+            private.key
         ));
     }
 }

@@ -2,12 +2,13 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use globset::{GlobBuilder, GlobMatcher};
+use globset::{GlobBuilder, GlobSet};
 use puzzlepipe_api::text::{PathText, quoted};
 use puzzlepipe_api::{Context, Host, OptionError, PathKind, RunError};
 
 use super::passing::{self, Passed};
 use super::ranking::extension;
+use crate::options::MAX_GLOB_BYTES;
 
 /// A file to read.
 pub(super) struct Found {
@@ -25,26 +26,28 @@ fn is_pattern(part: &Component) -> bool {
     matches!(part, Component::Normal(name) if name.to_string_lossy().contains(['*', '?', '[', '{']))
 }
 
-fn matcher(pattern: &Path) -> Option<GlobMatcher> {
+fn matcher(pattern: &Path) -> Option<GlobSet> {
     // A browser is given its files by name, and the matcher would be a tenth of its module.
     if cfg!(all(target_family = "wasm", not(feature = "configs"))) {
         return None;
     }
-    let glob = GlobBuilder::new(&pattern.portable())
+    let pattern = Some(pattern.portable()).filter(|pattern| pattern.len() <= MAX_GLOB_BYTES)?;
+    let glob = GlobBuilder::new(&pattern)
         .literal_separator(true)
         .case_insensitive(true)
         .build();
-    Some(glob.ok()?.compile_matcher())
+    // A set reports a pattern that is too complex, where a single matcher would panic.
+    GlobSet::new([glob.ok()?]).ok()
 }
 
-fn without_dots(path: &Path) -> PathBuf {
+pub(super) fn without_dots(path: &Path) -> PathBuf {
     path.components()
         .filter(|part| *part != Component::CurDir)
         .collect()
 }
 
 /// The globs of `exclude`, each for paths from the config's folder.
-pub(super) struct Excluded(Vec<GlobMatcher>);
+pub(super) struct Excluded(Vec<GlobSet>);
 
 impl Excluded {
     pub fn new(patterns: &[String]) -> Result<Self, OptionError> {
@@ -85,7 +88,9 @@ pub fn before_wildcards(input: &Path) -> PathBuf {
 struct Search {
     folder: PathBuf,
     depth: usize,
-    glob: Option<GlobMatcher>,
+    glob: Option<GlobSet>,
+    /// The extension that the glob ends in, or else empty.
+    extension: String,
 }
 
 impl Search {
@@ -98,6 +103,7 @@ impl Search {
                     folder: path,
                     depth: usize::MAX,
                     glob: None,
+                    extension: String::new(),
                 });
             }
             Ok(_) => return None,
@@ -117,6 +123,7 @@ impl Search {
                 pattern.components().count()
             },
             glob: Some(matcher(pattern)?),
+            extension: extension(pattern),
         })
     }
 
@@ -136,10 +143,7 @@ impl Search {
     }
 
     fn asks_for(&self, file: &Path) -> bool {
-        self.glob
-            .as_ref()
-            .map(|glob| extension(Path::new(glob.glob().glob())))
-            .is_some_and(|asked| !asked.is_empty() && asked == extension(file))
+        !self.extension.is_empty() && self.extension == extension(file)
     }
 }
 
@@ -186,8 +190,17 @@ pub(super) fn files(
             .unwrap_or(&search.folder),
     );
     let is_excluded = |file: &Path| excluded.has(&from_config.join(file));
+    // A link to a file that was not followed is an error only if that file would have been read.
+    let name_of = |file: &Result<PathBuf, RunError>| match file {
+        Ok(file) => Some(file.clone()),
+        Err(RunError::Link {
+            path,
+            is_folder: false,
+        }) => path.strip_prefix(&search.folder).ok().map(Path::to_owned),
+        Err(_) => None,
+    };
     let is_wanted = |file: &Result<PathBuf, RunError>| match file {
-        Ok(file) => {
+        _ if let Some(file) = &name_of(file) => {
             let passed = is_excluded(file)
                 .then_some(Passed::Excluded)
                 .or_else(|| search.passed_by_name(file, context));
@@ -195,13 +208,15 @@ pub(super) fn files(
                 .inspect(|passed| passed.trace(&search.folder.join(file)))
                 .is_none()
         }
-        Err(RunError::Io { path, .. } | RunError::Forbidden { path, .. }) => {
-            !path.strip_prefix(&search.folder).is_ok_and(is_excluded)
-        }
-        Err(_) => true,
+        Err(
+            RunError::Io { path, .. }
+            | RunError::Forbidden { path, .. }
+            | RunError::Link { path, .. },
+        ) => !path.strip_prefix(&search.folder).is_ok_and(is_excluded),
+        _ => true,
     };
     let mut files = host.unignored_files_in(&search.folder, search.depth);
-    files.retain(|file| file.as_ref().map_or(true, |file| search.is_match(file)));
+    files.retain(|file| name_of(file).is_none_or(|file| search.is_match(&file)));
     if files.is_empty() {
         return None;
     }

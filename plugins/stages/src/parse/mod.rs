@@ -87,6 +87,12 @@ impl Parse {
     /// Every file that the inputs stand for, each once. Fails if the host forbids one.
     fn find(&self, failures: &mut Vec<RunError>, context: Context) -> Result<Vec<Found>, RunError> {
         let excluded = Excluded::new(&self.exclude)?;
+        let is_named = |link: &Path| {
+            let mut inputs = self.paths(context).into_iter();
+            inputs.any(|(base, input)| {
+                find::without_dots(&base.join(input)).starts_with(find::without_dots(link))
+            })
+        };
         let mut files = Vec::new();
         for (base, input) in self.paths(context) {
             let found = find::files(base, input, &excluded, context);
@@ -107,6 +113,7 @@ impl Parse {
                         files.push(file);
                     }
                     Err(forbidden @ RunError::Forbidden { .. }) => return Err(forbidden),
+                    Err(RunError::Link { path, .. }) if is_named(&path) => {}
                     Err(failure) => failures.push(failure),
                 }
             }
@@ -152,7 +159,7 @@ impl Stage for Parse {
             if !format.traits().reads {
                 return Err(OptionError::new(
                     "format",
-                    format!("the format `{}` can only be written", format.info().name),
+                    format!("the format `{}` can only be written", format.name()),
                 ));
             }
         }

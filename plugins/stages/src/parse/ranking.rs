@@ -20,7 +20,7 @@ pub(super) fn by_extension<'a>(
     let path = path.to_owned();
     registry
         .formats()
-        .filter(move |format| format.traits().reads && format.info().names(&path))
+        .filter(move |format| format.traits().reads && format.has_extension_of(&path))
 }
 
 /// Orders the formats that claim a source: by score, and then by their place in the registry.

@@ -63,7 +63,7 @@ fn unknown_format(source: &Source, registry: &Registry) -> Diagnostic {
         registry
             .formats()
             .filter(|format| format.traits().reads)
-            .map(|format| format.info().name),
+            .map(|format| format.name()),
         20,
     );
     let what = if source.binary().is_some() {
@@ -158,11 +158,10 @@ impl<'a> Reader<'a> {
                 return Ok(pack);
             }
         };
-        let info = format.info();
-        pack.format = Some(info.name.to_owned());
-        pack.origin = info.game.map(|_| info.name.to_owned());
-        pack.game = info
-            .game
+        pack.format = Some(format.name().to_owned());
+        pack.origin = format.game().map(|_| format.name().to_owned());
+        pack.game = format
+            .game()
             .and_then(|name| self.registry.game(name).ok())
             .map(|game| game.info);
         pack.read_options = self.options.clone();
@@ -182,7 +181,7 @@ impl<'a> Reader<'a> {
         }
         if pack.levels.is_empty()
             && !pack.damaged
-            && info.game.is_some()
+            && format.game().is_some()
             && !host.cancel().is_interrupted()
         {
             let what = if source.binary().is_some() {
@@ -190,7 +189,7 @@ impl<'a> Reader<'a> {
             } else {
                 "has"
             };
-            let message = format!("the file {what} no level in the `{}` format", info.name);
+            let message = format!("the file {what} no level in the `{}` format", format.name());
             pack.reject(codes::SYNTAX.says(message));
         }
 
@@ -198,7 +197,7 @@ impl<'a> Reader<'a> {
             && source.binary().is_none()
             && pack.levels.iter().all(|level| level.puzzle.is_none())
         {
-            offer_a_way_on(&mut pack, info.name);
+            offer_a_way_on(&mut pack, format.name());
         }
         pack.levels.shrink_to_fit();
         pack.levels

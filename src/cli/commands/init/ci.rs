@@ -41,6 +41,7 @@ pub(super) struct Job {
 
 pub(super) struct Repository {
     root: PathBuf,
+    resolved_root: PathBuf,
     /// The project's config, from the root.
     config: PathBuf,
 }
@@ -54,10 +55,12 @@ impl Repository {
         match root.zip(below).filter(|(_, below)| *below != "") {
             Some((root, below)) => Self {
                 root: root.to_owned(),
+                resolved_root: root.to_owned(),
                 config: below.join(DEFAULT_NAME),
             },
             None => Self {
                 root: folder.to_owned(),
+                resolved_root: resolved.clone(),
                 config: DEFAULT_NAME.into(),
             },
         }
@@ -81,7 +84,7 @@ impl Repository {
 
     /// The default branch, as a list in YAML.
     fn branch_list(&self) -> String {
-        serde_json::Value::from_iter(default_branches(&self.root)).to_string()
+        serde_json::Value::from_iter(default_branches(&self.resolved_root)).to_string()
     }
 
     pub fn job(&self, forge: Forge) -> Job {

@@ -13,7 +13,7 @@ use puzzlepipe_engine::{Error, config, job};
 use self::ci::{Forge, Repository};
 use self::packs::Packs;
 use crate::cli::app::App;
-use crate::disk::{Transaction, stdout};
+use crate::disk::{Boundary, Transaction, stdout};
 use crate::exit::Exit;
 
 const STARTER: &str = include_str!("../../../../assets/starter.toml");
@@ -127,6 +127,7 @@ impl Setup {
         }
 
         let ignore = folder.join(".gitignore");
+        Boundary::around(folder).check(&ignore)?;
         let old = match app.disk.read(&ignore, MAX_FILE_BYTES) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
             read => read.map_err(RunError::reading(&ignore))?,
@@ -135,9 +136,10 @@ impl Setup {
         Ok(())
     }
 
-    fn write(&self, app: &App) -> Result<(), RunError> {
+    fn write(&self, project: &Boundary, app: &App) -> Result<(), RunError> {
         let mut transaction = Transaction::new(&app.disk);
         for (path, text) in &self.files {
+            project.check(path)?;
             transaction.create(path, text.as_bytes())?;
         }
         if let Some((path, bytes)) = &self.ignore {
@@ -188,7 +190,7 @@ pub(in crate::cli) fn run(args: &Args, app: &App) -> Result<Exit, Error> {
             argument(folder)
         ));
     }
-    setup.write(app)?;
+    setup.write(&Boundary::around(folder), app)?;
     if !app.terminal.is_quiet {
         let next = format!("Next: puzzlepipe run{}", argument(&config));
         setup.advice.push(next);

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
 use puzzlepipe_api::text::PathText;
-use puzzlepipe_api::{Pack, Registry, Run};
+use puzzlepipe_api::{Pack, Registry, Run, RunError};
 use puzzlepipe_engine::{Error, Job};
 use puzzlepipe_stages::holds_a_pack;
 use serde_json::json;
@@ -132,6 +132,15 @@ impl Packs {
             } else {
                 folder.portable()
             });
+        }
+        for failure in &run.failures {
+            if let RunError::Link { path, .. } = failure
+                && is_covered(path)
+            {
+                found
+                    .exclude
+                    .push(format!("./{}", globset::escape(&below(path).portable())));
+            }
         }
         let others = others.iter().map(|other| other.source.path());
         for file in others.chain(run.passed_over.iter().map(|file| &**file)) {
