@@ -90,6 +90,7 @@ mod shutdown;
 pub use cli::main;
 pub use pipeline::Pipeline;
 pub use puzzlepipe_api as api;
+pub use puzzlepipe_document as document;
 pub use puzzlepipe_engine::report::Form as ReportForm;
 pub use puzzlepipe_engine::{Error, Files, builtin};
 pub use puzzlepipe_search as search;

@@ -1,109 +1,273 @@
 //! Saying how files are read, as layouts for a config.
 
 use std::fmt::Write;
+use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
+use puzzlepipe_api::layout::{toml_lines, values_by_key};
 use puzzlepipe_api::text::{PathText, count, list, printable};
-use puzzlepipe_api::{Choice, Layout, OptionValue, Pack, Registry};
-
-/// The keys of a layout that tell where the puzzles stand. Files that differ in them need a layout each.
-const PLACES: [&str; 3] = ["levels", "tubes", "board"];
-/// A layout names a file of source code by its whole name, since the others are no packs.
-const CODE_EXTENSIONS: [&str; 9] = ["js", "mjs", "cjs", "jsx", "ts", "mts", "cts", "tsx", "py"];
-
-fn is_plain(c: char) -> bool {
-    c.is_ascii_alphanumeric() || "-_".contains(c)
-}
-
-fn extension(pack: &Pack) -> String {
-    let name = pack
-        .source
-        .path()
-        .file_name()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .to_lowercase();
-    let extension = pack.source.extension();
-    let is_named_whole =
-        CODE_EXTENSIONS.contains(&&*extension) && name.chars().all(|c| is_plain(c) || c == '.');
-    if is_named_whole { name } else { extension }
-}
-
-/// A JSON string is TOML too.
-fn in_quotes(text: &str) -> String {
-    let escaped = |c: char| {
-        if puzzlepipe_api::text::is_control(c) {
-            format!("\\u{:04x}", u32::from(c))
-        } else {
-            c.to_string()
-        }
-    };
-    serde_json::Value::from(text)
-        .to_string()
-        .chars()
-        .map(escaped)
-        .collect()
-}
-
-fn line(choice: &Choice) -> String {
-    let value = match &choice.value {
-        OptionValue::Text(paths) if paths.starts_with('$') && paths.contains(" | $") => {
-            format!(
-                "[{}]",
-                paths
-                    .replace(" | $", "\0$")
-                    .split('\0')
-                    .map(in_quotes)
-                    .collect::<Vec<_>>()
-                    .join(", ")
-            )
-        }
-        OptionValue::Text(text) => in_quotes(text),
-        other => serde_json::json!(other).to_string(),
-    };
-    format!(
-        "# {}\n{}{} = {value}\n",
-        printable(&choice.reason),
-        if choice.is_sure { "" } else { "# " },
-        choice.key
-    )
-}
+use puzzlepipe_api::{AnyLayout, Format, Host, Pack, Registry};
+use serde_json::{Value, json};
 
 /// Files that one layout reads.
 struct Group<'a> {
     packs: Vec<&'a Pack>,
+    /// The layouts that fit them all.
+    layouts: Vec<AnyLayout>,
+}
+
+/// Each pair of layouts that agree, merged.
+fn shared(ours: &[AnyLayout], theirs: &[AnyLayout]) -> Vec<AnyLayout> {
+    let merged = |(ours, theirs): (&AnyLayout, &AnyLayout)| {
+        let mut merged = ours.clone();
+        merged.table.extend(theirs.table.clone());
+        merged
+    };
+    ours.iter()
+        .cartesian_product(theirs)
+        .filter(|(ours, theirs)| ours.agrees_with(theirs))
+        .map(merged)
+        .collect()
+}
+
+/// A file name as a glob in which each number is a `*`.
+fn with_any_number(name: &str) -> String {
+    let parts = name.chars().chunk_by(char::is_ascii_digit);
+    parts
+        .into_iter()
+        .map(|(is_number, part)| {
+            if is_number {
+                "*".to_owned()
+            } else {
+                escaped(&part.collect::<String>())
+            }
+        })
+        .collect()
+}
+
+fn escaped(text: &str) -> String {
+    text.chars()
+        .flat_map(|c| {
+            "*?[]{}\\!"
+                .contains(c)
+                .then_some('\\')
+                .into_iter()
+                .chain([c])
+        })
+        .collect()
+}
+
+fn file_name(path: &Path) -> String {
+    path.file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned()
+}
+
+/// What is needed to describe the packs of one run.
+pub struct Describer<'a> {
+    /// The formats that have read them.
+    pub registry: &'a Registry,
+    /// Where their folders are listed.
+    pub host: &'a dyn Host,
+    /// The folder of the config that the layouts are for.
+    pub folder: &'a Path,
+}
+
+impl Describer<'_> {
+    /// Globs for `files`, which are in one folder. They take in numbered files that are added later, and
+    /// none of `others`.
+    fn globs(&self, folder: &Path, files: &[&Path], others: &[&Path]) -> Vec<String> {
+        let names = files.iter().map(|file| file_name(file)).collect_vec();
+        let taken = others
+            .iter()
+            .filter(|other| other.parent() == Some(folder))
+            .map(|other| file_name(other))
+            .collect_vec();
+        let extension = files[0].extension().unwrap_or_default();
+        let with_extension = self
+            .host
+            .files_in(folder, 1)
+            .into_iter()
+            .flatten()
+            .filter(|file| file.extension() == Some(extension));
+        let mut globs = names
+            .iter()
+            .map(|name| with_any_number(name))
+            .unique()
+            .collect_vec();
+        let fills_folder = with_extension.count() == names.len()
+            && files.iter().all(|file| file.extension() == Some(extension));
+        if globs.len() > 2 && fills_folder {
+            globs = vec![format!("*.{}", escaped(&extension.to_string_lossy()))];
+        } else if taken.iter().any(|name| {
+            globs.contains(&with_any_number(name))
+                || globs.iter().any(|glob| glob.starts_with("*."))
+        }) {
+            globs = names.iter().map(|name| escaped(name)).collect();
+        }
+        let base = self.host.resolve(&self.folder.join("."));
+        let resolved = self.host.resolve(&folder.join("."));
+        let below = resolved.strip_prefix(base).unwrap_or(&resolved).portable();
+        globs
+            .into_iter()
+            .map(|glob| {
+                if below.is_empty() {
+                    glob
+                } else {
+                    format!("{}/{glob}", escaped(&below))
+                }
+            })
+            .collect()
+    }
+
+    fn write(&self, group: &Group, name: &str, others: &[&Path], text: &mut String) {
+        let first = group.packs[0];
+        let format = first
+            .format
+            .as_deref()
+            .and_then(|name| self.registry.format(name).ok());
+        let layouts = format.and_then(Format::layouts);
+        let levels: usize = group.packs.iter().map(|pack| pack.levels.len()).sum();
+        let levels = if levels > 0 && group.layouts.len() < 2 {
+            format!("{}, ", count(levels, "level"))
+        } else {
+            String::new()
+        };
+        let paths = list(group.packs.iter().map(|pack| pack.source.path().shown()), 3);
+        let reader = format
+            .map(|format| format!("`{}` ({})", format.name(), format.about()))
+            .unwrap_or_default();
+        _ = writeln!(
+            text,
+            "\n# {paths}: {levels}read by {}\n[format.{name}]",
+            printable(&reader)
+        );
+
+        let mut line = |key: &str, value: Value| *text += &toml_lines(key, &[&value]);
+        line("game", json!(first.game.map(|game| game.name)));
+        if layouts.is_none() {
+            line(
+                "from",
+                json!(first.origin.as_ref().or(first.format.as_ref())),
+            );
+        }
+        let by_folder = group
+            .packs
+            .iter()
+            .flat_map(|pack| files_of(pack))
+            .into_group_map_by(|file| file.parent().unwrap_or(file));
+        let by_folder = by_folder
+            .into_iter()
+            .sorted()
+            .flat_map(|(folder, files)| self.globs(folder, &files, others));
+        line("files", by_folder.collect());
+
+        let about = layouts.map(|layouts| layouts.keys()).unwrap_or_default();
+        for (key, values) in values_by_key(group.layouts.iter()) {
+            if let Some((_, about)) = about.iter().find(|(known, _)| known == key) {
+                _ = writeln!(text, "# {about}");
+            }
+            if values.len() > 1 {
+                *text += "# The file does not say. Remove the `#` before the right line.\n";
+            }
+            *text += &toml_lines(key, &values);
+        }
+        let suggestions = group.packs.iter().take(100).flat_map(|pack| {
+            layouts
+                .map(|layouts| layouts.suggestions(pack))
+                .unwrap_or_default()
+        });
+        for suggestion in
+            suggestions.unique_by(|suggestion| (suggestion.key, suggestion.value.to_string()))
+        {
+            _ = write!(
+                text,
+                "# {}\n# {}",
+                printable(&suggestion.reason),
+                toml_lines(suggestion.key, &[&suggestion.value])
+            );
+        }
+    }
+
+    /// A layout for each shape that `packs` have, with comments. Its `files` match none of `others`.
+    pub fn layouts(&self, packs: &[&Pack], others: &[&Pack]) -> String {
+        let mut groups: Vec<Group> = Vec::new();
+        for &pack in packs.iter().filter(|pack| {
+            pack.game.is_some() && !(pack.levels.is_empty() && pack.layout.all().is_empty())
+        }) {
+            let own = Some(pack.layout.all())
+                .filter(|all| !all.is_empty())
+                .map_or_else(|| vec![AnyLayout::new(())], <[_]>::to_vec);
+            let is_alike = |group: &&mut Group| {
+                (
+                    &group.packs[0].format,
+                    group.packs[0].game.map(|game| game.name),
+                ) == (&pack.format, pack.game.map(|game| game.name))
+            };
+            match groups
+                .iter_mut()
+                .filter(is_alike)
+                .map(|group| (shared(&group.layouts, &own), group))
+                .find(|(shared, _)| !shared.is_empty())
+            {
+                Some((shared, group)) => {
+                    group.layouts = shared;
+                    group.packs.push(pack);
+                }
+                None => groups.push(Group {
+                    packs: vec![pack],
+                    layouts: own,
+                }),
+            }
+        }
+        let mut names: Vec<String> = Vec::new();
+        let mut text = String::new();
+        for (place, group) in groups.iter().enumerate() {
+            let of_groups = groups
+                .iter()
+                .enumerate()
+                .filter(|(other, _)| *other != place)
+                .flat_map(|(_, other)| &other.packs);
+            let others = of_groups
+                .chain(others)
+                .flat_map(|pack| files_of(pack))
+                .collect_vec();
+            let name = group.name(|name| {
+                self.registry.format(name).is_ok() || names.iter().any(|taken| taken == name)
+            });
+            self.write(group, &name, &others, &mut text);
+            names.push(name);
+        }
+        text
+    }
+}
+
+/// The file of a pack, or the files of a folder that was read as one.
+fn files_of(pack: &Pack) -> Vec<&Path> {
+    match pack.source.parts() {
+        [] => vec![pack.source.path()],
+        parts => parts.iter().map(|(_, file)| file.path()).collect(),
+    }
 }
 
 impl Group<'_> {
-    fn takes(&self, pack: &Pack) -> bool {
-        let first = self.packs[0];
-        first.format == pack.format
-            && first.game.map(|game| game.name) == pack.game.map(|game| game.name)
-            && PLACES
-                .iter()
-                .all(|key| first.layout.get(key) == pack.layout.get(key))
-    }
-
     /// A name from that of its file or its folder, which no format has.
     fn name(&self, is_taken: impl Fn(&str) -> bool) -> String {
-        let path = self.packs[0].source.path();
-        let named = if self.packs.len() > 1 {
-            path.parent().and_then(|folder| folder.file_name())
-        } else {
-            None
-        };
-        let stem: String = named
+        let path: PathBuf = self.packs[0].source.path().into();
+        let folder = path
+            .parent()
+            .and_then(Path::file_name)
+            .filter(|_| self.packs.len() > 1);
+        let mut stem = folder
             .or(path.file_stem())
             .unwrap_or_default()
             .to_string_lossy()
-            .to_lowercase()
-            .chars()
-            .filter(|&c| is_plain(c))
-            .collect();
-        let stem = if stem.starts_with(char::is_alphabetic) {
-            stem
-        } else {
-            "mine".to_owned()
-        };
+            .to_lowercase();
+        stem.retain(|c| c.is_ascii_alphanumeric() || "-_".contains(c));
+        if !stem.starts_with(char::is_alphabetic) {
+            stem = "mine".to_owned();
+        }
         let numbered = (2..).map(|number| format!("{stem}-{number}"));
         [stem.clone()]
             .into_iter()
@@ -111,74 +275,4 @@ impl Group<'_> {
             .find(|name| !is_taken(name))
             .unwrap_or(stem)
     }
-
-    fn write(&self, name: &str, registry: &Registry, text: &mut String) {
-        let first = self.packs[0];
-        let levels: usize = self.packs.iter().map(|pack| pack.levels.len()).sum();
-        let paths = list(self.packs.iter().map(|pack| pack.source.path().shown()), 3);
-        let format = first.format.as_deref().unwrap_or_default();
-        let about = registry.format(format).map_or("", |format| format.about());
-        _ = writeln!(
-            text,
-            "# {paths}: {}, read by `{}` ({})",
-            count(levels, "level"),
-            printable(format),
-            printable(about)
-        );
-        _ = writeln!(text, "[format.{name}]");
-        if let Some(game) = first.game {
-            _ = writeln!(text, "game = {}", in_quotes(game.name));
-        }
-        if first.layout.get("levels").is_none() {
-            _ = writeln!(
-                text,
-                "from = {}",
-                in_quotes(first.origin.as_deref().unwrap_or(format))
-            );
-        }
-        let mut extensions: Vec<String> = self.packs.iter().map(|pack| extension(pack)).collect();
-        extensions.retain(|extension| {
-            !extension.is_empty() && extension.chars().all(|c| is_plain(c) || c == '.')
-        });
-        extensions.sort();
-        extensions.dedup();
-        _ = writeln!(
-            text,
-            "extensions = [{}]",
-            extensions
-                .iter()
-                .map(|extension| in_quotes(extension))
-                .collect::<Vec<_>>()
-                .join(", ")
-        );
-        text.extend(
-            Layout::shared(self.packs.iter().map(|pack| &pack.layout))
-                .choices
-                .iter()
-                .map(line),
-        );
-    }
-}
-
-/// A layout for each shape that `packs` have, with the reasons as comments.
-pub fn layouts<'a>(packs: impl Iterator<Item = &'a Pack>, registry: &Registry) -> String {
-    let mut groups: Vec<Group> = Vec::new();
-    for pack in packs.filter(|pack| {
-        pack.game.is_some() && (!pack.levels.is_empty() || !pack.layout.choices.is_empty())
-    }) {
-        match groups.iter_mut().find(|group| group.takes(pack)) {
-            Some(group) => group.packs.push(pack),
-            None => groups.push(Group { packs: vec![pack] }),
-        }
-    }
-    let mut names: Vec<String> = Vec::new();
-    let mut text = String::new();
-    for group in &groups {
-        let name = group
-            .name(|name| registry.format(name).is_ok() || names.iter().any(|taken| taken == name));
-        text.push('\n');
-        group.write(&name, registry, &mut text);
-        names.push(name);
-    }
-    text
 }

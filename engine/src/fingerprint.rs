@@ -17,7 +17,7 @@ pub(crate) enum Subject {
 
 impl Subject {
     pub fn of(diagnostic: &Diagnostic) -> Self {
-        Self::of_code(&*diagnostic.code)
+        Self::of_code(&diagnostic.code)
     }
 
     pub fn of_code(name: &str) -> Self {

@@ -1,11 +1,12 @@
 //! The `key: value` lines that stand with a puzzle in the text formats.
 
 use std::fmt::Write;
+use std::sync::Arc;
 
 use nom::Parser;
 use nom::combinator::verify;
 use puzzlepipe_api::text::{line_end, line_ending, line_start, lines, next_line, quoted};
-use puzzlepipe_api::{Edit, EditError, Extra, Field, Level, Mend, Output, Source, Span};
+use puzzlepipe_api::{Change, Edit, EditError, Extra, Field, Level, Output, Source, Span, keys};
 use rustc_hash::FxHashSet;
 
 use crate::grammar::{Parsed, before_comment, key_value, parse, unpadded_value};
@@ -31,6 +32,16 @@ pub(crate) fn bare(text: &str) -> &str {
 /// Gives a level its title, par and solution, and keeps any other key.
 pub(crate) fn read_keys(pairs: &[(&str, &str)], source: &Source, level: &mut Level) {
     let mut seen = FxHashSet::default();
+    let is_par = |name: &str, (key, text): &&(&str, &str)| {
+        keys::is_one_of(key, &[name]) && (name == "par" || whole_number("par", bare(text)).is_ok())
+    };
+    let par_key = keys::PAR
+        .iter()
+        .find_map(|name| pairs.iter().find(|pair| is_par(name, pair)))
+        .map(|(key, _)| *key);
+    if let Some(key) = par_key.filter(|key| !key.eq_ignore_ascii_case("par")) {
+        Arc::make_mut(level.key_names.get_or_insert_default()).par = Some(key.into());
+    }
     for &(key, text) in pairs {
         let name = key.to_lowercase();
         if seen.len() == MAX_KEYS {
@@ -39,6 +50,11 @@ pub(crate) fn read_keys(pairs: &[(&str, &str)], source: &Source, level: &mut Lev
         if !seen.insert(name.clone()) {
             return level.reject(duplicate_key(key).at(source.span(key)));
         }
+        let name = if Some(key) == par_key {
+            "par".to_owned()
+        } else {
+            name
+        };
         let value = if ["par", "solution"].contains(&&*name) {
             bare(text)
         } else {
@@ -60,7 +76,7 @@ pub(crate) fn read_keys(pairs: &[(&str, &str)], source: &Source, level: &mut Lev
                     .then(|| whole_number("par", value))
                     .transpose()
                 {
-                    Ok(par) => level.par = par,
+                    Ok(par) => level.par = par.filter(|&par| par > 0 || !level.par_is_shortest()),
                     Err(error) => level.reject(error.at(span)),
                 }
             }
@@ -77,7 +93,7 @@ pub(crate) fn write_keys(level: &Level, taken: impl Fn(&Extra) -> bool, out: &mu
         _ = writeln!(out.text, "title: {title}");
     }
     if let Some(par) = level.par {
-        _ = writeln!(out.text, "par: {par}");
+        _ = writeln!(out.text, "{}: {par}", level.par_key());
     }
     if let Some(solution) = &level.solution {
         _ = writeln!(
@@ -199,13 +215,13 @@ impl<'a> KeyLines<'a> {
         Some(Edit::replace(bytes, ""))
     }
 
-    /// The edits for all of `mend` but the puzzle.
-    pub fn edits(&self, mend: &Mend) -> Vec<Edit> {
+    /// The edits for all of `change` but the puzzle.
+    pub fn edits(&self, change: &Change) -> Vec<Edit> {
         let mut edits = Vec::new();
-        for (field, text) in &mend.fields {
+        for (field, text) in &change.fields {
             let key = match field {
                 Field::Title => "title",
-                Field::Par => "par",
+                Field::Par => change.par_key.as_deref().unwrap_or(self.level.par_key()),
                 _ => "solution",
             };
             let in_place = self
@@ -220,11 +236,17 @@ impl<'a> KeyLines<'a> {
             });
         }
         edits.extend(
-            mend.keys
+            change
+                .keys
                 .iter()
                 .map(|extra| self.set(&extra.key, &extra.to_text())),
         );
-        edits.extend(mend.removed_keys.iter().filter_map(|key| self.remove(key)));
+        edits.extend(
+            change
+                .removed_keys
+                .iter()
+                .filter_map(|key| self.remove(key)),
+        );
         edits
     }
 }

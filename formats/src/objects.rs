@@ -35,8 +35,8 @@ pub(crate) fn escape_for_encoding(out: &mut Output) {
 /// The members of an object, as its keys and their JSON.
 type Object<'a> = Vec<(&'a str, String)>;
 
-/// Writes a level as an object with the members that `members` gives, and its other keys unless
-/// they are `taken`. One level is one object, which other tools can load; more are an array with
+/// Writes a level as an object with its title, the `members` for its puzzle, its par, its solution, and
+/// its other keys unless they are `taken`. One level is one object, which other tools can load; more are an array with
 /// one a line.
 pub(crate) fn write_objects(
     pack: &Pack,
@@ -46,13 +46,22 @@ pub(crate) fn write_objects(
 ) {
     let mut lines = Vec::new();
     for level in &pack.levels {
-        let own = members(level, out)
+        let answer = [
+            (level.par_key(), level.par.into()),
+            ("solution", level.solution.clone().into()),
+        ];
+        let own = [("title", level.title.clone().into())]
             .into_iter()
+            .chain(members(level, out))
+            .chain(answer)
             .filter(|(_, value)| !value.is_null());
         let mut object: Object = own.map(|(key, value)| (key, value.to_string())).collect();
         let mut keys: FxHashSet<&str> = object.iter().map(|(key, _)| *key).collect();
         for extra in &level.extra {
-            if taken(level, extra) || !keys.insert(&extra.key) {
+            let is_field = ["title", "par", "solution"]
+                .iter()
+                .any(|key| key.eq_ignore_ascii_case(extra.key.trim()));
+            if is_field || taken(level, extra) || !keys.insert(&extra.key) {
                 out.dropped(format!(
                     "the key {} was dropped, since it would be read as something else",
                     quoted(&extra.key)

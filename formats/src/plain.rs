@@ -1,15 +1,15 @@
 //! What the text formats have in common besides their grammar: messages, and the pack's own keys.
 
-use puzzlepipe_api::text::{self, quoted};
-use puzzlepipe_api::{Diagnostic, Extra, Field, Level, Metadata, Source, Span, codes};
+use puzzlepipe_api::{Diagnostic, Extra, Field, Level, Metadata, Source, Span, text};
+use puzzlepipe_document::Fit;
+pub(crate) use puzzlepipe_document::errors::{
+    MAX_KEYS, duplicate_key, skipped_header, too_many_keys,
+};
 
 use crate::grammar::{self, blank_line, comment, parse, trim};
 
 /// Sniffing looks no further than this many lines.
 pub(crate) const SNIFFED_LINES: usize = 200;
-
-/// The most keys in one section, board or object.
-pub(crate) const MAX_KEYS: usize = 100_000;
 
 /// No more lines than this are passed over as headings.
 pub(crate) const MAX_HEADINGS: usize = 20;
@@ -30,28 +30,14 @@ pub(crate) fn is_comment(line: &str) -> bool {
 
 /// Reads a whole number, or says that `what` is none.
 pub(crate) fn whole_number(what: &str, text: &str) -> Result<u32, Diagnostic> {
-    let message = || {
-        format!(
-            "the {what} {} is not a whole number from 0 to {}",
-            quoted(text),
-            u32::MAX
-        )
-    };
-    parse(grammar::whole_number, text).ok_or_else(|| codes::SYNTAX.says(message()))
+    parse(grammar::whole_number, text)
+        .ok_or_else(|| puzzlepipe_document::errors::not_a_whole_number(what, text))
 }
 
-pub(crate) fn too_many_keys() -> Diagnostic {
-    codes::LIMIT_EXCEEDED.says("there are more keys here than the limit of 100,000")
-}
-
-pub(crate) fn duplicate_key(key: &str) -> Diagnostic {
-    codes::SYNTAX.says(format!("duplicate key {}", quoted(key)))
-}
-
-pub(crate) fn skipped_header(line: &str, source: &Source) -> Diagnostic {
-    codes::LINE_SKIPPED
-        .says(format!("{} was taken for a heading", quoted(line)))
-        .at(source.span(line))
+/// Whether at least half of the parts of a file were meant as puzzles. In notes, most are prose.
+pub(crate) fn is_mostly_puzzles(parts: &[Fit]) -> bool {
+    let puzzles = parts.iter().filter(|&&fit| fit >= Fit::Near).count();
+    puzzles > 0 && 2 * puzzles >= parts.len()
 }
 
 pub(crate) fn non_empty(text: &str) -> Option<String> {

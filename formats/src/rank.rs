@@ -1,6 +1,21 @@
 //! The one ranking of who reads a file. A format only says what it has seen, and this table says what
 //! that is worth. `docs/formats.md` shows the same to users.
 
+use puzzlepipe_document::layout::Scores;
+
+/// Ball Sort in a document: a native file, any other with valid tubes, and one whose tubes have mistakes.
+pub(crate) const TUBES_IN_DOCUMENT: Scores = Scores {
+    native: 80,
+    valid: 70,
+    near: 40,
+};
+/// The same for Vexed. Other games have a `board` too, so that key is no claim.
+pub(crate) const BOARD_IN_DOCUMENT: Scores = Scores {
+    native: 0,
+    valid: 65,
+    near: 38,
+};
+
 /// For [`Format::sniff`](puzzlepipe_api::Format::sniff): the file is in this format. The less likely
 /// another kind of file is to have a sign, the higher that stands.
 pub(crate) mod claim {
@@ -14,12 +29,6 @@ pub(crate) mod claim {
     pub const PALM_SECTION: u8 = 90;
     /// The keys `game` and `puzzle`.
     pub const MODEL_WITH_LEVELS: u8 = 85;
-    /// A key `tubes`, `bottles` or `balls`.
-    pub const NAMED_TUBES: u8 = 80;
-    /// A document with a valid Ball Sort puzzle somewhere in it.
-    pub const TUBES_IN_DOCUMENT: u8 = 70;
-    /// A document with a valid Vexed board somewhere in it.
-    pub const BOARD_IN_DOCUMENT: u8 = 65;
     /// Only the keys `game` and `version`, which other programs' files have too.
     pub const MODEL_WITHOUT_LEVELS: u8 = 62;
     /// A line of `number;title;board;solution`.
@@ -32,8 +41,6 @@ pub(crate) mod claim {
     pub const VOLTORB_BOARD: u8 = 55;
     /// Android levels among other lines, or with another separator.
     pub const ANDROID_AS_SAVED: u8 = 50;
-    /// JSON that is only lists, as tubes are.
-    pub const BARE_LISTS: u8 = 45;
 }
 
 /// For [`Format::resembles`](puzzlepipe_api::Format::resembles): the file is in no format, and this one
@@ -45,12 +52,6 @@ pub(crate) mod likeness {
     pub const LATER_LISTED_TUBES: u8 = 50;
     /// A valid drawn board, after one that is not.
     pub const LATER_DRAWN_BOARD: u8 = 49;
-    /// JSON with a text under the key `board`.
-    pub const NAMED_BOARD: u8 = 42;
-    /// A document with tubes that have a mistake.
-    pub const TUBES_IN_DOCUMENT: u8 = 40;
-    /// A document with a board that has a mistake.
-    pub const BOARD_IN_DOCUMENT: u8 = 38;
     /// Ten small clues that no board has.
     pub const VOLTORB_CLUES: u8 = 36;
     /// A drawn board with a mistake.
@@ -61,14 +62,10 @@ pub(crate) mod likeness {
     pub const ANDROID_LINE: u8 = 33;
     /// Listed tubes with a mistake.
     pub const LISTED_TUBES: u8 = NEARLY_FITS;
-    /// Broken JSON in a `.json` file, a broken Unity asset, or broken YAML that names tubes.
-    pub const BROKEN_JSON_FILE: u8 = NEARLY_FITS;
     /// A drawn board in a file that is mostly prose.
     pub const BOARD_IN_NOTES: u8 = 25;
     /// Listed tubes in a file that is mostly prose.
     pub const TUBES_IN_NOTES: u8 = 22;
     /// A line such as `capacity: 4`.
     pub const KEY_OF_TUBES: u8 = 20;
-    /// Any other broken document.
-    pub const BROKEN_DOCUMENT: u8 = 10;
 }

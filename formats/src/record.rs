@@ -16,7 +16,7 @@ use nom::character::complete::char;
 use nom::combinator::{eof, peek, recognize, verify};
 use nom::multi::{fold_many0, many_m_n, many0_count};
 use nom::sequence::{delimited, preceded, terminated};
-use puzzlepipe_api::{Edit, EditError, Level, Mend, Output, Source};
+use puzzlepipe_api::{Change, Edit, EditError, Level, Output, Source};
 
 use crate::grammar::{Parsed, parse, trim};
 
@@ -130,7 +130,7 @@ impl Separator {
 pub(crate) fn edits_of_fields(
     source: &Source,
     level: &Level,
-    mend: &Mend,
+    change: &Change,
     separator: Separator,
 ) -> Result<Vec<Edit>, EditError> {
     let end = level
@@ -146,7 +146,7 @@ pub(crate) fn edits_of_fields(
         Some(span) => Edit::replace(span.range(), text),
         None => Edit::insert(end, format!("{}{text}", separator.0)),
     };
-    Ok(mend.fields.iter().map(edit).collect())
+    Ok(change.fields.iter().map(edit).collect())
 }
 
 /// How many of `fields` there are without the empty ones at the end.

@@ -1,12 +1,13 @@
 //! What must hold for any bytes that a reader is given.
 
-use std::borrow::Cow;
 use std::sync::{Arc, LazyLock};
 
 use puzzlepipe::api::{
-    Budget, Format, Level, Meter, Output, Pack, Registry, Request, Source, Verdict, codes,
+    Budget, Context, Format, Level, Meter, Output, Pack, Registry, Request, Settings, Source,
+    Verdict, codes,
 };
-use puzzlepipe_stages::{Reader, Wanted, write_back};
+use puzzlepipe_stages::Reader;
+use puzzlepipe_stages::writer::{self, Base, Plan};
 
 static REGISTRY: LazyLock<Registry> = LazyLock::new(puzzlepipe::builtin);
 
@@ -28,31 +29,55 @@ fn inspect(pack: &Pack, format: &dyn Format) {
     }
 }
 
+/// What `file` holds after the writer has given it these levels, each with its place in that file.
+fn rewritten(
+    file: &Pack,
+    format: &dyn Format,
+    wanted: Vec<(Level, Option<usize>)>,
+) -> Option<Pack> {
+    let mut pack = file.clone();
+    let homes;
+    (pack.levels, homes) = wanted.into_iter().unzip();
+    let plan = Plan {
+        path: file.source.path(),
+        format,
+        pack: &pack,
+        base: Some(Base::new(file, homes)),
+    };
+    let settings = Settings::default();
+    let context = Context::new(&REGISTRY, &settings, &());
+    writer::write(plan, context, &mut Output::default())
+        .ok()?
+        .read_back
+}
+
 /// Written back as it is, a text keeps its bytes. Any change to it is made or refused.
 fn write_into_its_text(pack: &Pack) {
-    if pack.source.binary().is_some() || pack.format.is_none() {
+    let format = pack
+        .format
+        .as_deref()
+        .and_then(|name| REGISTRY.format(name).ok());
+    let Some(format) =
+        format.filter(|format| pack.source.binary().is_none() && !format.traits().is_lossy)
+    else {
         return;
-    }
-    let own = || {
-        pack.levels.iter().enumerate().map(|(place, level)| Wanted {
-            level: Cow::Borrowed(level),
-            home: Some(place),
-        })
     };
-    let same = write_back(pack, own().collect(), None, &REGISTRY).map(|written| written.bytes);
-    assert_eq!(same.ok().as_deref(), pack.source.bytes().as_deref());
+    let own = || pack.levels.iter().cloned().zip((0..).map(Some));
+    let same = rewritten(pack, format, own().collect());
+    assert_eq!(
+        same.as_ref().and_then(|same| same.source.bytes()),
+        pack.source.bytes()
+    );
 
-    let mut changed: Vec<Wanted> = own().skip(1).rev().collect();
+    let mut changed: Vec<_> = own().skip(1).collect();
+    changed.reverse();
     for level in pack.levels.iter().filter(|level| !level.damaged).take(2) {
         let mut level = level.clone();
         level.par = Some(1);
         level.title = Some("New".to_owned());
-        changed.push(Wanted {
-            level: Cow::Owned(level),
-            home: None,
-        });
+        changed.push((level, None));
     }
-    _ = write_back(pack, changed, None, &REGISTRY);
+    rewritten(pack, format, changed);
 }
 
 fn play(level: &mut Level) {

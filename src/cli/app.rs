@@ -5,9 +5,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use clap::ArgMatches;
+use puzzlepipe_api::text::quoted;
 use puzzlepipe_api::{Registry, Stage};
+use puzzlepipe_engine::Error;
 use puzzlepipe_engine::job::{Checks, StageTable};
-use puzzlepipe_stages::{Emit, Pick, Validate, before_wildcards};
+use puzzlepipe_stages::{Analyse, Emit, Label, Pick, Uses, Validate, before_wildcards};
+use serde_json::{Map, Value};
 
 use super::stage_flags;
 use super::terminal::Terminal;
@@ -42,6 +45,24 @@ impl App<'_> {
             pick: self.stage_if_asked::<Pick>(),
             search: search.into_iter().collect(),
         }
+    }
+
+    /// The stages that give each level the keys of `--set`, each of which is `KEY=EXPRESSION`.
+    pub fn setting(&self, set: &[String]) -> Result<Vec<StageTable>, Error> {
+        let split = |text: &String| {
+            let (key, expression) = text.split_once('=').ok_or_else(|| {
+                Error::usage(format!("{} is not like `KEY=EXPRESSION`", quoted(text)))
+            })?;
+            Ok((key.to_owned(), Value::from(expression)))
+        };
+        let keys: Map<String, Value> = set.iter().map(split).collect::<Result<_, Error>>()?;
+        let analyse = Uses::of(keys.values().filter_map(Value::as_str))
+            .analysis
+            .then(StageTable::of::<Analyse>);
+        Ok(analyse
+            .into_iter()
+            .chain((!keys.is_empty()).then(|| StageTable::of::<Label>().with("keys", keys)))
+            .collect())
     }
 
     /// The stage `emit`, with `output` as a path that the user has named.

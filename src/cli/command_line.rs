@@ -75,7 +75,7 @@ pub(super) enum Command {
     Diff(diff::Args),
     /// Write a pack, or a folder of packs, in another format or shape
     Convert(convert::Args),
-    /// Mend broken solutions and unreachable pars in place, and set keys
+    /// Repair solutions and pars, set keys or sort levels, in place
     Fix(fix::Args),
     /// Answer a job for the Python package
     #[command(hide = true)]
@@ -135,14 +135,22 @@ fn borrowed_flags(command: &str) -> (&'static [Scope], &'static [StageFlags]) {
         ),
         "fix" => (
             SOLVING,
-            const { &[StageFlags::all_of(Fix::INFO.name), PICK] },
+            const {
+                &[
+                    StageFlags {
+                        except: &["reorder"],
+                        ..StageFlags::all_of(Fix::INFO.name)
+                    },
+                    PICK,
+                ]
+            },
         ),
         "analyse" => (
             READING,
             const { &[StageFlags::all_of(Analyse::INFO.name), PICK] },
         ),
         "play" | "show" => (READING, &[PICK]),
-        "describe" | "diff" => (READING, &[]),
+        "describe" | "diff" | "init" => (READING, &[]),
         _ => (&[], &[]),
     }
 }

@@ -13,47 +13,114 @@ use super::app::App;
 use super::flags::{Inputs, Reading};
 use super::plugin_flags;
 use crate::disk::git::work_tree;
-use crate::disk::{Boundary, Distrust, Purpose};
+use crate::disk::{Boundary, Distrust, Purpose, resolve};
 
-/// Whether the file, or a link in its place, belongs to another user.
+/// Whether the file, or a link in its place, belongs neither to this user nor to the owner of `input`.
 #[cfg(unix)]
-fn has_other_owner(path: &Path) -> bool {
+fn has_other_owner(path: &Path, input: Option<&Path>) -> bool {
     use std::os::unix::fs::MetadataExt;
-    let user = rustix::process::geteuid().as_raw();
+    let owner_of_input = input
+        .and_then(|input| input.metadata().ok())
+        .map(|found| found.uid());
+    let trusted = [Some(rustix::process::geteuid().as_raw()), owner_of_input];
     [path.symlink_metadata(), path.metadata()]
         .into_iter()
         .flatten()
-        .any(|found| found.uid() != user)
+        .any(|found| !trusted.contains(&Some(found.uid())))
 }
 
 #[cfg(not(unix))]
-fn has_other_owner(_: &Path) -> bool {
+fn has_other_owner(_: &Path, _: Option<&Path>) -> bool {
     false
 }
 
-/// The nearest config in the working folder or above it, as a path from the working folder. The search
-/// ends at the root of a repository. Anyone can put a config into a shared folder above, so one of
-/// another owner is an error.
-pub(super) fn find_config() -> Result<Option<PathBuf>, Error> {
-    let here = std::env::current_dir().unwrap_or_default();
-    let root = work_tree(&here).unwrap_or(Path::new(""));
-    let mut folders = here
+/// `folder`, which is resolved, as a path from the working folder if one of them is inside the other.
+fn from_here(folder: &Path) -> PathBuf {
+    let here = resolve(Path::new("."));
+    match (folder.strip_prefix(&here), here.strip_prefix(folder)) {
+        (Ok(below), _) => below.to_owned(),
+        (_, Ok(above)) => above.components().map(|_| "..").collect(),
+        _ => folder.to_owned(),
+    }
+}
+
+/// The nearest config at the resolved path `start` or above it. The search ends at the root of a
+/// repository. Anyone can put a config into a shared folder above, so one of another owner is an error.
+fn config_above(start: &Path, input: Option<&Path>) -> Result<Option<PathBuf>, Error> {
+    let root = work_tree(start).unwrap_or(Path::new(""));
+    let mut folders = start
         .ancestors()
         .take_while(|folder| folder.starts_with(root));
-    let Some(steps_up) = folders.position(|folder| folder.join(DEFAULT_NAME).exists()) else {
+    let Some(folder) = folders
+        .find(|folder| folder.join(DEFAULT_NAME).exists())
+        .map(from_here)
+    else {
         return Ok(None);
     };
-    let path: PathBuf = std::iter::repeat_n("..", steps_up)
-        .chain([DEFAULT_NAME])
-        .collect();
-    Boundary::around(path.parent().unwrap_or(&path)).check(&path)?;
-    if has_other_owner(&path) {
+    let path = folder.join(DEFAULT_NAME);
+    Boundary::around(&folder).check(&path)?;
+    if has_other_owner(&path, input) {
+        let or_none = if input.is_some() {
+            ", or else pass `--no-config`"
+        } else {
+            ""
+        };
         return Err(Error::usage(format!(
-            "{} belongs to another user, so it is not used; if you trust it, name it with `--config`",
+            "{} belongs to another user, so it is not used; if you trust it, name it with `--config`{or_none}",
             path.shown()
         )));
     }
     Ok(Some(path))
+}
+
+/// The nearest config in the working folder or above it.
+pub(super) fn find_config() -> Result<Option<PathBuf>, Error> {
+    config_above(&resolve(Path::new(".")), None)
+}
+
+/// The config above all of `paths`.
+fn config_of(paths: &[PathBuf], host: &dyn Host) -> Result<Option<PathBuf>, Error> {
+    let mut found: Option<(&Path, Option<PathBuf>)> = None;
+    for path in paths
+        .iter()
+        .filter(|path| **path != *"-" && !crate::disk::is_stream(path))
+    {
+        let start = host.resolve(&Path::new(".").join(before_wildcards(path)));
+        let config = config_above(&start, Some(&start))?;
+        let (first, of_first) = found.get_or_insert((path, config.clone()));
+        if *of_first != config {
+            let name = |config: &Option<PathBuf>| {
+                config
+                    .as_ref()
+                    .map_or("no config".to_owned(), |config| config.shown())
+            };
+            return Err(Error::usage(format!(
+                "{} would be read by {}, and {} by {}; choose one with `--config`, or pass `--no-config`",
+                first.shown(),
+                name(of_first),
+                path.shown(),
+                name(&config)
+            )));
+        }
+    }
+    Ok(found.and_then(|(_, config)| config))
+}
+
+/// The formats and `parse` stages of a config that was found above an input.
+fn read_found(path: &Path, distrust: Option<Distrust>, app: &App) -> Result<Job, Error> {
+    let mut job = Job::from_found_toml((&app.disk as &dyn Host).read_source(path)?, &app.registry)?;
+    if let Some(distrust) = distrust {
+        app.disk.trust().forbid_programs(distrust);
+        // A template from outside the project could copy any file into an output.
+        let project = Boundary::around(&job.flags.base);
+        job.formats.retain(|_, table| {
+            let left_out = table
+                .template
+                .take_if(|template| !project.holds(&resolve(&job.flags.base.join(template))));
+            left_out.is_none() || table.read.is_some()
+        });
+    }
+    Ok(with_global_flags(job, app))
 }
 
 /// The job of a config. From here on the disk keeps to that config's project, if it is not trusted.
@@ -109,8 +176,8 @@ impl Reading {
         self.job_on(&app.disk, paths, unnamed, app)
     }
 
-    /// The same with a config that `host` has.
-    pub fn job_on(
+    /// The job of the config that is named, or else of the one above `paths`, with only its `parse` stages.
+    pub fn config_for(
         &self,
         host: &dyn Host,
         paths: &[PathBuf],
@@ -123,13 +190,45 @@ impl Reading {
             (self.config.is_none() && !self.allow_exec).then_some(Distrust::NotNamed)
         };
         app.disk.trust().confine(None);
-        let mut job = match self.config.clone().or(unnamed) {
-            Some(path) => read_config_on(host, &path, distrust, app)?.only_reading(&app.registry),
-            None => with_global_flags(Job::default(), app),
-        };
+        if let Some(path) = self.config.clone().or(unnamed) {
+            return Ok(read_config_on(host, &path, distrust, app)?.only_reading());
+        }
+        // The file that gives an output its shape is read by its own config, unless the inputs have one.
+        let like = app
+            .matches
+            .try_get_raw("like")
+            .ok()
+            .flatten()
+            .into_iter()
+            .flatten()
+            .map(PathBuf::from)
+            .collect::<Vec<_>>();
+        let mut found = None;
+        for paths in [paths, &like].into_iter().filter(|_| !self.no_config) {
+            found = if found.is_some() {
+                found
+            } else {
+                config_of(paths, host)?
+            };
+        }
+        found.map_or_else(
+            || Ok(with_global_flags(Job::default(), app)),
+            |path| read_found(&path, distrust, app),
+        )
+    }
+
+    /// The same as [`Reading::job`], with a config that `host` has.
+    pub fn job_on(
+        &self,
+        host: &dyn Host,
+        paths: &[PathBuf],
+        unnamed: Option<PathBuf>,
+        app: &App,
+    ) -> Result<Job, Error> {
+        let mut job = self.config_for(host, paths, unnamed, app)?;
         if !paths.is_empty() {
             paths.iter().for_each(|path| allow_input(path, app));
-            job = job.with_inputs(paths.iter().cloned().map(Input::Path).collect());
+            job = job.with_inputs(paths.iter().cloned().map(Input::Path).collect(), host);
         }
         if !job.stages.iter().any(StageTable::is::<Parse>) {
             return Err(Error::usage(
@@ -163,7 +262,7 @@ impl Inputs {
 
     /// The same for a command that reads the inputs of the nearest config if nothing is named.
     pub fn job_or_nearest(&self, app: &App) -> Result<Job, Error> {
-        if !self.names_nothing() {
+        if !self.names_nothing() || self.reading.no_config {
             return self.job(app);
         }
         let missing = format!(

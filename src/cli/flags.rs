@@ -13,13 +13,16 @@ use super::app::App;
 use super::values::{large_number, listed, report_target, severity, shard};
 use crate::disk::Purpose;
 
-#[derive(Args)]
+#[derive(Args, Default)]
 #[command(next_help_heading = "Reading")]
 pub(super) struct Reading {
     /// Take the formats, reading options, severities, baseline and cache of this config, and its
     /// inputs if there is no PATH
     #[arg(long, value_name = "FILE")]
     pub config: Option<PathBuf>,
+    /// Ignore the puzzlepipe.toml above PATH, whose formats and reading options are otherwise used
+    #[arg(long, conflicts_with = "config")]
+    pub no_config: bool,
     /// Trust a config that was not named with --config: let it run programs and leave its project
     #[arg(long, conflicts_with = "no_exec")]
     pub allow_exec: bool,

@@ -69,20 +69,12 @@ pub(super) fn about_flags(job: &Job, run: &Run, app: &App) -> Vec<String> {
             .iter()
             .filter(|(_, declared)| declared.accepts(&value));
         let mut owners = heeding.map(|(owner, _)| *owner);
-        let is_written = |owner: Owner| {
-            run.origins
-                .values()
-                .any(|origin| origin.format == owner.name())
-        };
+        let is_written =
+            |owner: Owner| run.planned.iter().any(|(_, format)| format == owner.name());
         notes.extend(match option.first.scope {
             Scope::Solving if !solves => Some(unsolved(&flag)),
             Scope::Writing => {
-                let written = run
-                    .origins
-                    .values()
-                    .map(|origin| &*origin.format)
-                    .filter(|format| !format.is_empty())
-                    .min();
+                let written = run.planned.iter().map(|(_, format)| format).min();
                 written.filter(|_| !owners.any(is_written)).map(|format| {
                     format!("note: `{flag}` is not an option of the `{format}` format")
                 })

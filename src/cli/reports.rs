@@ -79,8 +79,9 @@ impl Display {
         let _phase = Phase::reporting();
         let run = &finished.run;
         let mut paths = run
-            .origins
-            .keys()
+            .planned
+            .iter()
+            .map(|(path, _)| path)
             .chain(run.files.iter().map(|file| &file.path));
         self.is_stdout_taken |= paths.any(|path| *path == *"-");
         let mut report = finished.report();

@@ -33,7 +33,7 @@ impl Boundary {
     }
 
     /// Whether `path`, which is absolute, lies inside.
-    pub(super) fn holds(&self, path: &Path) -> bool {
+    pub fn holds(&self, path: &Path) -> bool {
         // Some disks ignore letter case, and Windows ignores dots and spaces at the end of a name.
         let is_git = |part: &OsStr| {
             part.to_string_lossy()

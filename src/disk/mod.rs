@@ -22,7 +22,7 @@ mod walk;
 
 pub(crate) use self::host::Disk;
 pub(crate) use self::links::Boundary;
-pub(crate) use self::paths::is_stream;
+pub(crate) use self::paths::{is_stream, resolve};
 #[cfg(feature = "serve")]
 pub(crate) use self::process::run_isolated;
 pub(crate) use self::process::serve_isolated;

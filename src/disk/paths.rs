@@ -10,7 +10,7 @@ const MAX_LINKS: u32 = 40;
 
 /// One spelling for all ways to name a file. Links are followed, also those that lead to nothing
 /// yet.
-pub(super) fn resolve(path: &Path) -> PathBuf {
+pub(crate) fn resolve(path: &Path) -> PathBuf {
     let mut links_left = MAX_LINKS;
     path.canonicalize().unwrap_or_else(|_| {
         let absolute =

@@ -202,6 +202,16 @@ impl Host for Revision<'_> {
         self.content(self.blobs.get(&own?).ok_or(io::ErrorKind::NotFound)?, max)
     }
 
+    /// A file of the revision is covered by the config's globs as its namesake in the work tree is.
+    fn resolve(&self, path: &Path) -> PathBuf {
+        let below = path
+            .strip_prefix(".")
+            .unwrap_or(path)
+            .strip_prefix(&self.top);
+        self.disk
+            .resolve(&below.map_or(path.to_owned(), |below| self.work_tree.join(below)))
+    }
+
     fn run_program(&self, program: Program) -> Result<Vec<u8>, ProgramError> {
         // A program needs real files around it, and so is that of the work tree.
         let folder = match program.folder.strip_prefix(&self.top) {

@@ -74,7 +74,7 @@ impl<'a> Transaction<'a> {
     /// Adds the files of a run.
     pub fn emit(&mut self, run: &'a Run) -> Result<(), RunError> {
         for file in &run.files {
-            if run.updates.contains(&file.path) {
+            if file.is_update {
                 self.update(&file.path, &file.bytes)?;
             } else {
                 self.create(&file.path, &file.bytes)?;

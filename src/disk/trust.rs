@@ -72,6 +72,8 @@ fn as_spelled(path: &Path) -> PathBuf {
 pub(crate) struct Trust {
     /// `None` while there is no config, or a trusted one.
     project: Option<Project>,
+    /// Set for a config that was found above an input. Only its formats are used, and no path of it.
+    without_programs: Option<Distrust>,
     /// The files and folders on the command line.
     named: Vec<(Purpose, PathBuf)>,
 }
@@ -79,10 +81,16 @@ pub(crate) struct Trust {
 impl Trust {
     /// Confines the run to the project of a config, or with `None` sets it free.
     pub fn confine(&mut self, config: Option<(&Path, Distrust)>) {
+        self.without_programs = None;
         self.project = config.map(|(config, distrust)| Project {
             boundary: Boundary::around(config.parent().unwrap_or(config)),
             distrust,
         });
+    }
+
+    /// Lets the run reach any path, but start no program.
+    pub fn forbid_programs(&mut self, distrust: Distrust) {
+        self.without_programs = Some(distrust);
     }
 
     /// Allows a path that the user has named, and all below it.
@@ -103,6 +111,16 @@ impl Trust {
     }
 
     pub fn check(&self, access: Access) -> Result<(), RunError> {
+        let distrust = self
+            .without_programs
+            .or(self.project.as_ref().map(|project| project.distrust));
+        if let (Access::Run(program), Some(distrust)) = (access, distrust) {
+            return Err(RunError::Usage(format!(
+                "the config would run {}, {}",
+                quoted(program),
+                distrust.reason()
+            )));
+        }
         let Some(project) = &self.project else {
             return Ok(());
         };
@@ -111,12 +129,6 @@ impl Trust {
             Access::Read(path) => (Purpose::Reading, path),
             Access::Write(path) | Access::WriteBelow(path) => (Purpose::Writing, path),
             Access::Cache(path) => (Purpose::Caching, path),
-            Access::Run(program) => {
-                return Err(RunError::Usage(format!(
-                    "the config would run {}, {reason}",
-                    quoted(program)
-                )));
-            }
             _ => {
                 return Err(RunError::Usage(format!(
                     "the config would reach outside its project, {reason}"

@@ -168,8 +168,11 @@ fn a_part_is_spare_only_if_no_shortest_solution_needs_it() {
         spare("A;.X../a..a/XXXX/....;2"),
         json!(["the wall at row 1, column 2"])
     );
-    assert_eq!(spare(r#"["ab", "ba", "", ""]"#), json!(["tube 4"]));
-    assert_eq!(spare(r#"["ab", "ba", ""]"#), json!([]));
+    assert_eq!(
+        spare(r#"{"tubes": ["ab", "ba", "", ""]}"#),
+        json!(["tube 4"])
+    );
+    assert_eq!(spare(r#"{"tubes": ["ab", "ba", ""]}"#), json!([]));
 }
 
 #[test]

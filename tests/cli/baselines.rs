@@ -39,7 +39,7 @@ fn an_entry_is_not_stale_while_the_run_could_not_have_found_it() {
 }
 
 #[test]
-fn an_entry_is_stale_once_its_level_is_mended_or_its_pack_is_gone() {
+fn an_entry_is_stale_once_its_level_is_repaired_or_its_pack_is_gone() {
     let folder = project();
     folder.write("in/a.txt", "Lonely;a.b;1\nProud;b...b;3\n");
     std::fs::remove_file(folder.path("in/b.txt")).unwrap();

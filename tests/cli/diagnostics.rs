@@ -27,10 +27,10 @@ fn every_code_has_a_fixture_that_triggers_it() {
                 "run".to_owned()
             }
             "stale-baseline" => {
-                let line = "check mended.txt --baseline known.json";
-                folder.write("mended.txt", "Lonely;a.b;1\n");
+                let line = "check repaired.txt --baseline known.json";
+                folder.write("repaired.txt", "Lonely;a.b;1\n");
                 folder.run(&format!("{line} --update-baseline")).ends(0);
-                folder.write("mended.txt", "Lonely;a.a;1\n");
+                folder.write("repaired.txt", "Lonely;a.a;1\n");
                 line.to_owned()
             }
             "data-dropped" | "unwritable" | "not-written" => {
@@ -39,7 +39,7 @@ fn every_code_has_a_fixture_that_triggers_it() {
             "target-rejects" | "target-misplays" => format!("check bad/{file} --target flipper"),
             "unclear-picture" => {
                 // No tube has room, as if the empty ones were cut off.
-                let tubes = "empty: 0\nred blue lime\nblue lime red\nlime red blue\n";
+                let tubes = "rule: ball\nempty: 0\nred blue lime\nblue lime red\nlime red blue\n";
                 folder
                     .pipe(
                         "convert - --to png -o shot.png --severity unsolvable=off",

@@ -28,7 +28,7 @@ fn a_plugin_reports_and_changes_a_pack() {
         "",
     );
     ran.says(0, "warning[dull]: too dull\n --> in.txt:2:9");
-    assert_eq!(folder.read("out/in.txt"), "Deux;b.b;1\n;c..c;2\n");
+    assert_eq!(folder.read("out/in.txt"), "Deux;b.b;1\nLevel 3;c..c;2\n");
     let question: serde_json::Value = serde_json::from_str(&folder.read("question.json")).unwrap();
     assert_eq!(
         (

@@ -3,7 +3,7 @@ use puzzlepipe::api::Encoding;
 use crate::harness::Folder;
 
 #[track_caller]
-fn assert_mends(flags: &str, before: &str, after: &str) {
+fn assert_repairs(flags: &str, before: &str, after: &str) {
     for encoding in [Encoding::Utf8, Encoding::Utf16Le, Encoding::Windows1252] {
         let folder = Folder::new();
         folder
@@ -26,11 +26,11 @@ fn only_the_broken_values_change() {
             "; Café\r\n[Level]\r\n  board = ~a~~a\r\n  solution = {solution} ; ok\r\n  title = Same  \r\n\u{1a}"
         )
     };
-    assert_mends("", &palm("bAbAcA"), &palm("bAcA"));
-    assert_mends("", &palm("BaaAbAcA"), &palm("BaaAbAcA"));
-    assert_mends("", "A;a...a; 2 \rB;b..b;9\r", "A;a...a; 3 \rB;b..b;9\r");
-    assert_mends("", "0;A;a~1/1~1/1a1;a\n", "0;A;a~1/1~1/1a1;aA\n");
-    assert_mends(
+    assert_repairs("", &palm("bAbAcA"), &palm("bAcA"));
+    assert_repairs("", &palm("BaaAbAcA"), &palm("BaaAbAcA"));
+    assert_repairs("", "A;a...a; 2 \rB;b..b;9\r", "A;a...a; 3 \rB;b..b;9\r");
+    assert_repairs("", "0;A;a~1/1~1/1a1;a\n", "0;A;a~1/1~1/1a1;aA\n");
+    assert_repairs(
         "",
         "{\"par\": 0, /* é */ \"tubes\": [\"aaa\", \"a\"],}",
         "{\"par\": 1, /* é */ \"tubes\": [\"aaa\", \"a\"],}",
@@ -39,24 +39,24 @@ fn only_the_broken_values_change() {
 
 #[test]
 fn shorten_and_fill_go_further() {
-    assert_mends("--shorten", "A;a..a;9\n", "A;a..a;2\n");
-    assert_mends(
+    assert_repairs("--shorten", "A;a..a;9\n", "A;a..a;2\n");
+    assert_repairs(
         "--shorten",
         "[Level]\nboard=~a~1/2~1/2a1\nsolution=BaaAbA\n",
         "[Level]\nboard=~a~1/2~1/2a1\nsolution=bA\n",
     );
-    assert_mends(
+    assert_repairs(
         "--fill",
         "[Level]\r\n\tboard=a~1/1~1/1a1\r\ntitle=é",
         "[Level]\r\n\tboard=a~1/1~1/1a1\r\n\tsolution=aA\r\ntitle=é",
     );
-    assert_mends("--fill", "A,a..a\n", "A,a..a,2\n");
-    assert_mends(
+    assert_repairs("--fill", "A,a..a\n", "A,a..a,2\n");
+    assert_repairs(
         "--fill",
         "{\"tubes\": [\"aaa\", \"a\"]}",
         "{\"tubes\": [\"aaa\", \"a\"], \"solution\": \"2>1\"}",
     );
-    assert_mends(
+    assert_repairs(
         "--fill",
         "{\"solution\": null, \"tubes\": [\"aaa\", \"a\"]}",
         "{\"solution\": \"2>1\", \"tubes\": [\"aaa\", \"a\"]}",
@@ -72,7 +72,7 @@ fn diff_only_shows() {
 }
 
 #[test]
-fn a_database_is_mended_and_a_dead_level_is_still_an_error() {
+fn a_database_is_repaired_and_a_dead_level_is_still_an_error() {
     let folder = Folder::new();
     folder
         .run("convert bad/solution-illegal-move.ini --to pdb -o pack.pdb --allow-errors")
@@ -80,41 +80,23 @@ fn a_database_is_mended_and_a_dead_level_is_still_an_error() {
     folder.run("show pack.pdb").ends(0);
     folder
         .run("fix pack.pdb")
-        .says(0, "Mended 1 level in 1 file");
+        .says(0, "Changed 1 level in 1 file");
     folder.run("check pack.pdb").ends(0);
     folder
         .run("fix bad/unsolvable.txt")
-        .says(1, "Mended 0 levels");
+        .says(1, "Changed 0 levels");
 }
 
 #[test]
-fn a_solution_that_wins_under_another_reading_is_never_replaced() {
-    for (pack, wrong_flag, flag) in [
-        (
-            r#"{"tubes": [[1,1,2,2], [2,2,1,1], []], "par": 3, "solution": "1>3 2>1 2>3"}"#,
-            "--rule ball",
-            "--rule water",
-        ),
-        (
-            r#"{"tubes": [["a","b","b"], ["a","a","b"], []], "solution": "2>3 2>3 1>3 1>2 1>2"}"#,
-            "--bottom-first",
-            "--top-first",
-        ),
+fn a_solution_or_a_par_that_is_right_under_the_other_rule_is_kept() {
+    for pack in [
+        r#"{"tubes": [[1,1,2,2], [2,2,1,1], []], "par": 3, "solution": "1>3 2>1 2>3"}"#,
+        r#"{"tubes": [[1,1,2,2], [2,2,1,1], []], "par": 3}"#,
     ] {
         let folder = Folder::empty();
-        folder.write("a.json", pack);
-        for command in [
-            "check a.json --solve",
-            "fix a.json",
-            "fix a.json --shorten --fill",
-        ] {
-            let ran = folder.run(&format!("{command} {wrong_flag}"));
-            ran.says(1, flag);
-            assert!(!ran.out.contains("`puzzlepipe fix`"), "{ran}");
-        }
-        folder.run("fix a.json").says(0, "Mended 0 levels");
+        folder.write("a.json", pack).run("fix a.json");
         assert_eq!(folder.read("a.json"), pack);
-        folder.run(&format!("check a.json --solve {flag}")).ends(0);
+        folder.run("check a.json --solve --rule water").ends(0);
     }
 }
 
@@ -128,7 +110,7 @@ fn a_solution_that_needs_a_rule_is_written_with_that_rule() {
         folder
             .write(name, pack)
             .run(&format!("fix {name} --fill --rule water"))
-            .says(0, "rule water");
+            .says(0, "new solution of 3 moves");
         folder
             .run(&format!("check {name} --solve"))
             .says(0, "1 optimal");

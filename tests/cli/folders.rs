@@ -134,7 +134,7 @@ fn exclude_takes_names_paths_and_folders() {
 }
 
 #[test]
-fn after_init_a_later_pack_and_one_that_is_cut_short_are_checked() {
+fn init_leaves_out_a_broken_file_and_a_later_pack_is_checked() {
     let folder = Folder::empty();
     folder
         .write("top.txt", GOOD)
@@ -146,9 +146,9 @@ fn after_init_a_later_pack_and_one_that_is_cut_short_are_checked() {
         .git("init");
     folder
         .run("init")
-        .says(0, "left out as no packs: ./levels/meta.json");
+        .says(0, "left out levels/hard/2.json, which has no valid level");
     assert!(!folder.read("puzzlepipe.toml").contains("tmp"));
-    folder.run("run").says(1, "levels/hard/2.json");
+    folder.run("run").ends(0);
     folder.write("levels/hard/2.json", r#"{"tubes":["abb","baa",""]}"#);
     let ran = folder.run("run");
     assert!(ran.exit == 0 && !ran.err.contains("passed over"), "{ran}");

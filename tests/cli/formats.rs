@@ -148,8 +148,13 @@ fn files_as_people_save_them_give_the_same_pack() {
 #[test]
 fn ball_sort_shapes_from_other_tools() {
     let folder = Folder::new();
-    let read =
-        |flags: &str, text: &str| folder.pipe(&format!("convert - --to ballsort {flags}"), text);
+    let read = |flags: &str, text: &str| {
+        folder.pipe(
+            &format!("convert - --to ballsort --rule ball {flags}"),
+            text,
+        )
+    };
+    let from_bottom = |flags: &str, text: &str| read(&format!("--bottom-first {flags}"), text);
     let tubes = json!([["1", "2"], ["2", "1"], []]);
     for (flags, text) in [
         ("", r#"{"bottles": [["1", "2"], ["2", "1"], []]}"#),
@@ -163,20 +168,23 @@ fn ball_sort_shapes_from_other_tools() {
             r#"[{"id": 1, "balls": [1, 2], "capacity": 2}, {"id": 2, "balls": [2, 1]}, {"id": 3, "balls": []}]"#,
         ),
         ("", r#"{"levels": [{"tubes": ["12", "21", ""]}]}"#),
-        ("--top-first", "[[2, 1], [1, 2], []]"),
         ("--zero padding", "[[1, 2], [2, 1], [0, 0]]"),
     ] {
-        assert_eq!(read(flags, text).json()["tubes"], tubes, "{text}");
+        assert_eq!(from_bottom(flags, text).json()["tubes"], tubes, "{text}");
     }
     assert_eq!(
-        read("", "[[1, 2], [2, 1], [0, 0], [0, 0]]").json()["tubes"],
+        read("--top-first", "[[2, 1], [1, 2], []]").json()["tubes"],
+        tubes
+    );
+    assert_eq!(
+        from_bottom("", "[[1, 2], [2, 1], [0, 0], [0, 0]]").json()["tubes"],
         json!([["1", "2"], ["2", "1"], [], []])
     );
     assert_eq!(
-        read("", "[[0, 1], [1, 0], []]").json()["tubes"],
+        from_bottom("", "[[0, 1], [1, 0], []]").json()["tubes"],
         json!([["0", "1"], ["1", "0"], []])
     );
-    read("--empty 1", "[[1, 2], [2, 1], [0, 0]]").says(1, "--padding 0");
+    from_bottom("--empty 1", "[[1, 2], [2, 1], [0, 0]]").says(1, "--padding 0");
     let from_the_top = r#"[[null, "a"], [null, "b"], ["a", "b"]]"#;
     assert_eq!(
         read("", from_the_top).json()["tubes"],

@@ -14,7 +14,7 @@ struct Case {
     /// Those of the diagnostics that must be found.
     codes: &'static [&'static str],
     passes: bool,
-    /// Whether the found solutions and pars are written. They mend what is wrong with the stored ones.
+    /// Whether the found solutions and pars are written. They repair what is wrong with the stored ones.
     is_written: bool,
 }
 
@@ -34,7 +34,7 @@ const fn case(
     }
 }
 
-const fn mended(case: Case) -> Case {
+const fn repaired(case: Case) -> Case {
     Case {
         is_written: true,
         ..case
@@ -54,14 +54,14 @@ const CASES: [Case; 10] = [
         true,
     ),
     case("lonely.txt", "Lonely;a.b.a;3\n", &["unsolvable"], false),
-    mended(case(
+    repaired(case(
         "proud.txt",
         "Proud;b...b;2\n",
         &["par-unreachable"],
         false,
     )),
     case("garbled.txt", "A;a.a;1\nB;a.?a;1\n", &["syntax"], false),
-    mended(case(
+    repaired(case(
         "moves.ini",
         "[Level]\nboard=a~~a\nsolution=aAaAbA\n",
         &["solution-illegal-move"],
@@ -75,7 +75,12 @@ const CASES: [Case; 10] = [
     ),
     Case {
         switches: &["bottom-first"],
-        ..case("bottom.json", TOP_FIRST, &["solution-illegal-move"], false)
+        ..repaired(case(
+            "bottom.json",
+            TOP_FIRST,
+            &["solution-illegal-move"],
+            false,
+        ))
     },
     Case {
         switches: &["top-first"],
@@ -196,10 +201,11 @@ impl Case {
             json!({"input": input, "analyse": false, "places": [0, 1, 2, 3, 4, 5, 6, 7, 8]}),
         )["results"];
         let report = &ask("report", json!({"input": input, "results": results}))["report"];
-        let emit = json!({"format": "json"});
+        let emit =
+            json!({"type": "emit", "format": "json", "output": "out.json", "solutions": "found"});
         let written = ask(
-            "write",
-            json!({"input": input, "results": results, "emit": emit, "with_found": true}),
+            "job",
+            json!({"input": input, "results": results, "stages": [emit]}),
         );
         let text = |file: &Value| {
             ask("text", file.clone())["text"]
@@ -210,7 +216,7 @@ impl Case {
         seen(
             report,
             Some(
-                Some(&written["file"])
+                Some(&written["files"][0])
                     .filter(|file| !file.is_null())
                     .map(text),
             ),
@@ -262,12 +268,12 @@ fn every_front_end_finds_the_same_and_writes_the_same() {
 }
 
 #[test]
-fn every_front_end_mends_alike() {
+fn every_front_end_fixes_alike() {
     let server = Server::with("--time-limit 60s");
-    let (broken, mended) = ("A;a...a;1\nLonely;a.b;1\n", "A;a...a;3\nLonely;a.b;1\n");
+    let (broken, repaired) = ("A;a...a;1\nLonely;a.b;1\n", "A;a...a;3\nLonely;a.b;1\n");
     let folder = Folder::empty();
     let ran = folder.write("a.txt", broken).run("fix a.txt --report json");
-    assert_eq!((ran.exit, &*folder.read("a.txt")), (1, mended));
+    assert_eq!((ran.exit, &*folder.read("a.txt")), (1, repaired));
     assert_eq!(
         ran.column("/diagnostics/0/code"),
         json!([null, "unsolvable"])
@@ -278,13 +284,16 @@ fn every_front_end_mends_alike() {
         "/api/job",
         json!({"config": config, "files": {"a.txt": broken}}),
     );
-    assert_eq!(reply["files"]["a.txt"]["text"], mended);
+    assert_eq!(reply["files"]["a.txt"]["text"], repaired);
 
     let input = json!({"files": [{"name": "a.txt", "text": broken}]});
-    let reply = server.post("/api/app", json!({"fix": {"input": input}}));
+    let reply = server.post(
+        "/api/app",
+        json!({"job": {"input": input, "stages": [{"type": "fix"}]}}),
+    );
     assert_eq!(
         server.post("/api/app", json!({"text": reply["files"][0]}))["text"],
-        mended
+        repaired
     );
 }
 

@@ -17,7 +17,7 @@ fn solutions_are_drawn_in_playing_order() {
         "tube steps",
         folder.pipe(
             "solve - --steps --rule water",
-            r#"[["red", "🔵", "🔵"], ["🔵", "red", "red"], []]"#
+            r#"{"tubes": [["red", "🔵", "🔵"], ["🔵", "red", "red"], []]}"#
         )
     );
     insta::assert_snapshot!("odds", folder.pipe("solve -", format!("{CLUES} 1")));
@@ -77,7 +77,7 @@ fn the_water_rule_reaches_verify_and_pars() {
         .says(0, "1 optimal; no errors");
     folder
         .pipe("check - --solve --rule ball", level)
-        .says(1, "the solution wins under the water rule");
+        .says(1, "solution-illegal-move");
     folder
         .pipe(
             "check - --solve",
@@ -85,7 +85,10 @@ fn the_water_rule_reaches_verify_and_pars() {
         )
         .says(1, "par-unreachable");
     folder
-        .pipe("solve - --empty 0 --extra-tubes", r#"["abab", "baba"]"#)
+        .pipe(
+            "solve - --empty 0 --extra-tubes",
+            r#"{"tubes": ["abab", "baba"]}"#,
+        )
         .says(1, "1 more empty tube would give it one");
 }
 

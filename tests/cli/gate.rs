@@ -92,9 +92,9 @@ fn a_cache_spares_searches_but_is_never_trusted_blindly() {
             );
         }
     }
-    let mended = solve("");
-    mended.says(0, "6 reused, 3 searched");
-    assert_eq!(mended.out, first.out);
+    let repaired = solve("");
+    repaired.says(0, "6 reused, 3 searched");
+    assert_eq!(repaired.out, first.out);
 
     let hard = |flags: &str| {
         folder.pipe(

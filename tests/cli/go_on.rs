@@ -55,6 +55,6 @@ fn it_is_for_one_level_of_a_game_of_moves() {
         .run("solve packs/rounds.voltorb --level 1 --after 1")
         .says(2, "games of moves");
     folder
-        .pipe("solve - --after '1>3'", r#"["ab", "ba", ""]"#)
+        .pipe("solve - --after '1>3'", r#"{"tubes": ["ab", "ba", ""]}"#)
         .says(0, "optimal in 2 moves");
 }

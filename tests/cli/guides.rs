@@ -51,8 +51,8 @@ fn converting_a_pack_for_a_device() {
 }
 
 #[test]
-fn mending_a_broken_solution() {
-    follow("mend");
+fn repairing_a_broken_solution() {
+    follow("fix");
 }
 
 #[test]
@@ -63,6 +63,11 @@ fn guarding_a_repository() {
 #[test]
 fn adopting_a_games_own_file() {
     follow("adopt");
+}
+
+#[test]
+fn adding_levels_to_a_unity_game() {
+    follow("unity");
 }
 
 #[test]

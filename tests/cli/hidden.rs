@@ -20,7 +20,7 @@ fn solve_advises_up_to_the_next_ball_to_uncover() {
     );
     insta::assert_snapshot!(folder.pipe("solve - --steps", HIDDEN));
     folder
-        .pipe("solve -", "? ? r\n? ? b\n? ? g\n-\n-\n")
+        .pipe("solve -", "rule: ball\n? ? r\n? ? b\n? ? g\n-\n-\n")
         .says(0, "1 advice");
     folder
         .pipe("check -", r#"{"tubes": ["?a", "bc", "de", ""]}"#)
@@ -124,11 +124,11 @@ fn odd_tubes_are_read_solved_and_written() {
     for (pack, length) in [
         (r#"{"tubes": ["ab", "ba", ""], "capacity": [2, 2, 1]}"#, 3),
         (
-            r#"{"tubes": [{"balls": ["a", "b"], "capacity": 2}, {"balls": ["b"], "capacity": 2}, {"balls": [], "capacity": 1}]}"#,
+            r#"{"rule": "ball", "topFirst": false, "tubes": [{"balls": ["a", "b"], "capacity": 2}, {"balls": ["b"], "capacity": 2}, {"balls": [], "capacity": 1}]}"#,
             2,
         ),
-        ("capacity: 2 3 3\na b\nb a b\n-\n", 4),
-        ("a a b\nb a a\na b a\n-\n", 6),
+        ("rule: ball\ncapacity: 2 3 3\na b\nb a b\n-\n", 4),
+        ("rule: ball\na a b\nb a a\na b a\n-\n", 6),
     ] {
         for format in ["ballsort", "tubes", "json"] {
             let written = folder

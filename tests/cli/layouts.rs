@@ -40,12 +40,15 @@ fn all_give(files: &[(&str, &str, Value)]) {
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
 }
 
+/// The flags for a file that says neither its order nor its rule.
+const TOLD: &str = "a.json --bottom-first --rule ball";
+
 #[test]
 fn what_a_file_states_or_proves_decides_its_reading() {
     all_give(&[
         (
-            "a.json",
-            r#"{"empty_jars": 1, "jars": [[1,2,3], [2,1,3], [1,2,3]], "type": "water"}"#,
+            "a.json --bottom-first",
+            r#"{"emptyTubes": 1, "jars": [[1,2,3], [2,1,3], [1,2,3]], "type": "water"}"#,
             json!([7]),
         ),
         (
@@ -54,7 +57,7 @@ fn what_a_file_states_or_proves_decides_its_reading() {
             json!(["invalid-puzzle"]),
         ),
         (
-            "a.json",
+            "a.json --rule ball",
             r#"{"order": "top-to-bottom", "jars": ["abb", "aab", ""]}"#,
             json!([4]),
         ),
@@ -64,34 +67,34 @@ fn what_a_file_states_or_proves_decides_its_reading() {
             json!([4]),
         ),
         (
-            "a.json",
+            "a.json --bottom-first",
             r#"{"jars": ["aabb", "bbaa", ""], "how": [{"to": 3, "from": 1}, {"to": 1, "from": 2}, {"to": 3, "from": 2}]}"#,
             json!([3]),
         ),
         (
-            "a.json",
+            "a.json --bottom-first",
             r#"[{"jars": ["aabb", "bbaa", ""], "way": "0-2,1-0,1-2"}, {"jars": ["ab", "ba", ""], "way": "0-1"}]"#,
             json!([3, "solution-illegal-move"]),
         ),
         (
-            "a.json",
-            r#"{"jars": ["aabb", "bbaa", ""], "minMoves": 3}"#,
-            json!([3]),
+            TOLD,
+            r#"[{"jars": [[7], [7,7,7]]}, {"jars": [[1,2,1,2], [2,1,2,2], []]}, {"jars": [[1,1,2,2], [2,2,1,1], []]}, {"jars": [[1,2], [2,1], []]}]"#,
+            json!([1, "invalid-puzzle", 6, 3]),
         ),
         (
-            "a.json",
-            r#"[{"jars": [[7], [7,7,7]]}, {"jars": [[1,2,1,2], [2,1,2,2], []]}, {"jars": [[1,1,2,2], [2,2,1,1], []]}]"#,
-            json!([1, "invalid-puzzle", 6]),
-        ),
-        (
-            "a.json",
+            TOLD,
             r#"{"start": ["ab", "ba", ""], "goal": ["aa", "bb", ""]}"#,
             json!([3]),
         ),
         (
-            "a.json",
+            TOLD,
             r#"{"easy": {"x": ["ab", "ba", ""]}, "hard": {"x": ["aab", "bab", "a", ""]}}"#,
             json!([3, "invalid-puzzle"]),
+        ),
+        (
+            TOLD,
+            r#"{"jars": ["red,blue", "blue,red,red", "", "blue"]}"#,
+            json!([4]),
         ),
         (
             "a.json",
@@ -133,26 +136,21 @@ fn readings_that_are_left_give_no_verdict() {
         (
             "a.json",
             r#"{"tubes": ["aabb", "abab", "bbaa", "baba", "", ""]}"#,
-            json!(["ambiguous"]),
+            json!("ambiguous"),
         ),
+        (TOLD, r#"[[1,2,3], [2,1,3], [1,2,3]]"#, json!(["ambiguous"])),
         (
-            "a.json",
-            r#"[[1,2,3], [2,1,3], [1,2,3]]"#,
-            json!(["ambiguous"]),
-        ),
-        (
-            "a.json",
-            r#"["?aa", "?bb", "?b", "ccc", "a"]"#,
-            json!(["ambiguous"]),
-        ),
-        (
-            "a.json",
+            TOLD,
             r#"[{"draft": ["ab", "ba", ""], "final": ["abb", "baa", ""]}]"#,
             json!("ambiguous"),
         ),
-        ("a.txt", "a b a .\nb c c .\nc a b .\n", json!(["ambiguous"])),
         (
-            "a.txt --upright",
+            "a.txt --rule ball",
+            "a b a .\nb c c .\nc a b .\n",
+            json!("ambiguous"),
+        ),
+        (
+            "a.txt --upright --rule ball",
             "a b a . .\nb c c . .\nc a b . .\n",
             json!([8]),
         ),
@@ -161,41 +159,36 @@ fn readings_that_are_left_give_no_verdict() {
             "My level,,\n,,\na,b,b\nb,a,a\n,,\n",
             json!(["ambiguous"]),
         ),
-        // Under the water rule the limit is enough.
+        // A stated length proves no rule, and a puzzle with no move proves no order.
         (
-            "a.json",
-            r#"{"jars": ["aabb", "bbaa", ""], "maxMoves": 4}"#,
-            json!(["ambiguous"]),
+            "a.json --bottom-first",
+            r#"{"jars": ["aabb", "bbaa", ""], "minMoves": 3}"#,
+            json!("ambiguous"),
         ),
         (
-            "a.json --rule ball --bottom-first",
+            "a.json --rule ball",
+            r#"{"jars": ["aab", "abc", "cb", "c"], "capacity": 3}"#,
+            json!("ambiguous"),
+        ),
+        (
+            TOLD,
             r#"{"jars": ["aabb", "bbaa", ""], "par": 4}"#,
             json!(["par-unreachable"]),
         ),
-        // No move is possible unless the tubes are listed from the top.
+        // Moves that win under no reading speak of other rules.
         (
-            "a.json",
-            r#"{"jars": ["aab", "abc", "cb", "c"], "capacity": 3}"#,
-            json!([7]),
+            TOLD,
+            r#"[{"jars": ["ab", "ba", ""], "moves": "1>2"}, {"jars": ["abb", "baa", ""], "moves": "2>1"}]"#,
+            json!("ambiguous"),
         ),
     ]);
 }
 
 #[test]
-fn what_was_assumed_is_reported_and_keeps_fix_from_writing() {
+fn a_file_without_an_order_and_a_rule_is_drawn_both_ways_and_not_written() {
     let folder = Folder::empty();
     let game = r#"{"levels": [{"jars": ["abb", "baa", ""], "maxMoves": 2}]}"#;
-    folder.write("a.json", game);
-    let ran = folder.run("check a.json --solve");
-    ran.says(
-        0,
-        "a.json (ballsort; assumed: order bottom-first, rule ball)",
-    );
-    ran.says(0, "`maxMoves` is 2, but the shortest solution has 5 moves");
-    assert_eq!(
-        folder.run("check a.json --rule water --report json").json()["packs"][0]["assumed"],
-        json!({"order": "bottom-first"})
-    );
+    insta::assert_snapshot!(folder.write("a.json", game).run("check a.json --solve"));
     for flags in [
         "--fill",
         "--fill --rule water",
@@ -203,15 +196,28 @@ fn what_was_assumed_is_reported_and_keeps_fix_from_writing() {
     ] {
         folder
             .run(&format!("fix a.json {flags}"))
-            .says(1, "the file does not tell its");
+            .says(1, "the file does not say");
         assert_eq!(folder.read("a.json"), game);
     }
     folder
-        .run("fix a.json --fill --rule water --bottom-first")
-        .ends(0);
+        .run("check a.json --solve --rule water --bottom-first")
+        .says(0, "`maxMoves` is 2, but the shortest solution has 3 moves");
+}
+
+#[test]
+fn every_command_finds_the_layout_from_the_path() {
+    let folder = Folder::empty();
+    folder.write("game/data/levels.json", r#"[{"jars": ["aabb", "bbaa", ""]}]"#).write(
+        "game/puzzlepipe.toml",
+        "version = 1\n[format.mine]\ngame = 'ballsort'\nfiles = ['data/*.json']\ntop-first = false\nrule = 'water'\n",
+    );
+    for command in ["check --solve", "solve", "analyse"] {
+        let ran = folder.run(&format!("{command} game/data/levels.json --report json"));
+        assert_eq!(ran.column("/outcome/length"), json!([3]), "{command}");
+    }
     folder
-        .run("check a.json --solve")
-        .says(0, "the shortest solution has 3 moves");
+        .run("solve game/data/levels.json --no-config")
+        .says(1, "ambiguous");
 }
 
 #[test]
@@ -258,15 +264,19 @@ fn every_kind_of_document_gives_the_same_puzzle_and_a_layout_that_reads_it() {
         let folder = Folder::empty();
         let config = folder
             .write(name, text)
-            .run(&format!("describe {name}"))
-            .ends(0);
-        for flags in ["", "--config c.toml --no-exec"] {
+            .run(&format!("describe {name} --bottom-first --rule ball"))
+            .ends(0)
+            .replace("# tubes =", "tubes =");
+        let unaided = ["--bottom-first --rule ball"]
+            .into_iter()
+            .filter(|_| text != packed);
+        for flags in unaided.chain(["--config c.toml --no-exec"]) {
             let ran = folder
                 .write("c.toml", &config)
                 .run(&format!("convert {name} --to json {flags}"));
             assert_eq!(
                 ran.json()["levels"][0]["puzzle"],
-                json!({"tubes": [["1", "2", "2"], ["2", "1", "1"], []]}),
+                json!({"tubes": [["1", "2", "2"], ["2", "1", "1"], []], "rule": "ball"}),
                 "{text}{config}"
             );
             assert_eq!(
@@ -276,7 +286,7 @@ fn every_kind_of_document_gives_the_same_puzzle_and_a_layout_that_reads_it() {
         }
         folder
             .run(&format!("check {name} --config c.toml"))
-            .says(0, "(a; assumed");
+            .says(0, "(a): 1 level");
     }
 }
 
@@ -323,7 +333,7 @@ fn init_writes_the_layouts_of_what_it_finds() {
             "levels/b.json",
             r#"{"jars": [[1,2,1,2], [2,1,0,0], [1,2,0,0]]}"#,
         )
-        .run("init")
+        .run("init --bottom-first")
         .ends(0);
     let config = folder.read("puzzlepipe.toml");
     insta::assert_snapshot!(&config[config.find("# levels/a.json").unwrap()..]);
@@ -338,20 +348,19 @@ fn a_folder_is_one_pack_in_the_order_of_its_numbers() {
     folder
         .write("in/level10.json", r#"{"id": 0, "jars": ["ab", "ba", ""]}"#)
         .write("in/level10.json.meta", "guid: 1");
-    folder.write(
-        "in/level2.json",
-        r#"{"id": 0, "jars": ["abb", "aab", ""], "moves": "2>3 2>3 1>3 1>2 1>2"}"#,
-    );
+    folder.write("in/level2.json", r#"{"id": 0, "jars": ["abb", "aab", ""]}"#);
     folder.write(
         "in/level9.json",
         "{\"id\": 0,\n \"jars\": [\"abca\", \"bcab\", \"cabb\", \"\"]}",
     );
-    let ran = folder.run("convert in --folder-as-pack --to ballsort --skip-bad-levels");
+    let ran = folder.run(
+        "convert in --folder-as-pack --to ballsort --skip-bad-levels --bottom-first --rule ball",
+    );
     ran.says(1, "in/level9.json:2:10");
-    assert_eq!(ran.json()[1]["tubes"], json!([["b", "a"], ["a", "b"], []]));
+    assert_eq!(ran.json()[1]["tubes"], json!([["a", "b"], ["b", "a"], []]));
     folder
-        .run("fix in --folder-as-pack --set id=number")
-        .says(1, "Mended 2 levels in 2 files");
+        .run("fix in --folder-as-pack --set id=number --bottom-first --rule ball")
+        .says(1, "Changed 2 levels in 2 files");
     assert_eq!(
         folder.read("in/level10.json"),
         r#"{"id": 3, "jars": ["ab", "ba", ""]}"#
@@ -381,6 +390,6 @@ fn a_file_that_nothing_reads_gets_a_way_on() {
             "a.js",
             "const L = [{ tubes: [[1, 2], [2, 1], []] }, make(3)];",
         )
-        .run("check a.js")
+        .run("check a.js --bottom-first --rule ball")
         .says(1, "code that would have to be run");
 }

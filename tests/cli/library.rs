@@ -91,7 +91,10 @@ fn advice_is_the_same_value_before_and_after_it_is_stored() {
 fn legal_moves_are_spelled_as_solutions_are() {
     for (start, moves) in [
         (puzzle("android", "A;a.aXb/XXXXb;1"), ["aA", "Ca"]),
-        (puzzle("ballsort", r#"["a", "a"]"#), ["1>2", "2>1"]),
+        (
+            puzzle("ballsort", r#"{"tubes": ["a", "a"]}"#),
+            ["1>2", "2>1"],
+        ),
     ] {
         let successors = start.successors();
         assert_eq!(

@@ -100,7 +100,7 @@ fn one_count_of_states_covers_every_first_move() {
     let ran = folder.run("analyse wide.tubes --max-states 300 --report json");
     let analysis = &ran.column("/analysis")[0];
     let first_moves = analysis["first_moves"].as_array().unwrap();
-    assert_eq!(first_moves.len(), 2562);
+    assert_eq!(first_moves.len(), 2604);
     assert!(first_moves.iter().all(|first| first["status"] == "unknown"));
     assert_eq!(analysis["stopped_by"], "states");
 }

@@ -7,13 +7,13 @@ fn a_shape_that_the_model_lacks_is_not_converted_away() {
     for (text, flags) in [
         (
             r#"{"levels":[{"tubes":[{"values":["a","b"]},{"values":["b","a"]},{"values":[]}]}]}"#,
-            "--to ballsort",
+            "--to ballsort --bottom-first --rule ball",
         ),
         (r#"{"tubes":[[1,2],[2,1],[]]}"#, "--to ballsort"),
         (r#"{"tubes":[[1,2],[2,1],[]]}"#, "--to json"),
         (
             r#"{"tubes":[["a","b"],["b","a"],[]]}"#,
-            "--to ballsort --top-first",
+            "--to ballsort --top-first --rule ball",
         ),
         (
             r#"{"easy":[{"board":"a.a"}],"hard":[{"board":"b..b"}]}"#,
@@ -56,7 +56,7 @@ fn an_output_replaces_its_earlier_version_and_no_other_pack_beside_the_inputs() 
     let line = "convert 'd/*.ini' --to android -o d";
     folder.write("d/a.ini", "[Level]\nboard=a~a\npar=1\ntitle=One\n");
     for (text, loss) in [
-        ("Mine;b..b;2\n", "level 1 Mine"),
+        ("Mine;b..b;2\n", "level 1 `Mine`"),
         ("One;a.a;1\n# mine\n", "line 2"),
     ] {
         folder.write("d/a.txt", text).run(line).says(2, loss);

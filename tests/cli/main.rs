@@ -13,6 +13,8 @@ mod diagnostics;
 mod diff;
 mod docs;
 #[cfg(unix)]
+mod edits;
+mod exact_reading;
 mod exec;
 mod fix;
 mod folders;

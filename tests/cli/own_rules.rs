@@ -238,7 +238,7 @@ fn a_key_that_looks_like_a_rule_is_offered_and_holds_back_the_proof() {
     let folder = Folder::empty();
     folder.write("a.json", OWN_KEYS);
     insta::assert_snapshot!(folder.run("describe a.json"));
-    let ran = folder.run("check a.json --solve --report json");
+    let ran = folder.run("check a.json --solve --report json --bottom-first --rule ball");
     assert_eq!(
         (
             ran.column("/outcome/status"),
@@ -247,10 +247,10 @@ fn a_key_that_looks_like_a_rule_is_offered_and_holds_back_the_proof() {
         (json!(["unknown"]), json!([null]))
     );
     folder
-        .run("check a.json --solve --plain-keys locks,ad")
+        .run("check a.json --solve --bottom-first --rule ball --plain-keys locks,ad")
         .says(0, "`hideCnt` is set");
     folder
-        .run("check a.json --solve --plain-keys locks,ad,hideCnt")
+        .run("check a.json --solve --bottom-first --rule ball --plain-keys locks,ad,hideCnt")
         .says(0, "1 optimal; no errors\n");
 }
 

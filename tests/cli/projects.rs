@@ -33,7 +33,7 @@ fn a_bare_check_or_fix_takes_the_configs_inputs_severities_baseline_and_cache() 
     folder
         .run("check in.txt --solve --config puzzlepipe.toml")
         .says(1, "cache: 2 reused");
-    folder.run("fix --shorten").says(0, "Mended 2 levels");
+    folder.run("fix --shorten").says(0, "Changed 2 levels");
     Folder::new().run("check").says(2, "name a PATH");
 }
 

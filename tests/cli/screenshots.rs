@@ -10,7 +10,7 @@ fn with_shot(rule: &str) -> Folder {
     let folder = Folder::empty();
     folder
         .pipe(
-            &format!("convert - --rule {rule} --to png -o in/shot.png"),
+            &format!("convert - --bottom-first --rule {rule} --to png -o in/shot.png"),
             TUBES,
         )
         .ends(0);

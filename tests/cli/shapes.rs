@@ -7,7 +7,12 @@ use crate::harness::Folder;
 /// The puzzles of a file, or else what was said of it.
 fn puzzles(name_and_flags: &str, text: &str) -> Result<Vec<Value>, String> {
     let name = name_and_flags.split(' ').next().unwrap();
-    let line = format!("convert {name_and_flags} --to json");
+    let order = if name_and_flags.contains("--top-first") {
+        ""
+    } else {
+        "--bottom-first"
+    };
+    let line = format!("convert {name_and_flags} {order} --rule ball --to json");
     let ran = Folder::empty().write(name, text).run(&line);
     if ran.exit != 0 {
         return Err(ran.to_string());
@@ -111,11 +116,10 @@ fn tubes_in_json() {
         format!(r#"{{"vials": [{FULL}, [], []], "colors": ["red", "blue", "tan"]}}"#),
         format!(r#"{{"state": {{"stacks": [{FULL}, [0,0,0,0], [0,0,0,0]]}}, "id": 7}}"#),
         format!(r#"{{"numTubes": 5, "tubeHeight": 4, "start": [{FULL}]}}"#),
-        format!(r#"{{"tubes": 5, "extraTubes": 2, "data": [{FULL}]}}"#),
-        format!(r#"{{"emptyCount": 2, "tubes": [{FULL}]}}"#),
-        format!(r#"{{"map": [{FULL}, [-1,-1,-1,-1], [-1,-1,-1,-1]], "moves": [[0,3],[1,4]]}}"#),
+        format!(r#"{{"empty_tube_count": 2, "tubes": [{FULL}]}}"#),
+        format!(r#"{{"map": [{FULL}, [-1,-1,-1,-1], [-1,-1,-1,-1]]}}"#),
         r#"{"height": 4, "cells": [1,2,3,1, 2,3,1,2, 3,1,2,3, 0,0,0,0, 0,0,0,0]}"#.to_owned(),
-        r#"{"numStack": 5, "ballsPerTube": 4, "bubbleTypes": [0,1,2,0, 1,2,0,1, 2,0,1,2]}"#.to_owned(),
+        r#"{"tubeCount": 5, "ballsPerTube": 4, "bubbleTypes": [0,1,2,0, 1,2,0,1, 2,0,1,2]}"#.to_owned(),
         r#"{"tube1": "rbtr", "tube2": "btrb", "tube3": "trbt", "tube4": "", "tube5": ""}"#.to_owned(),
         r#"{"tubes": ["r,b,t,r", "b,t,r,b", "t,r,b,t", "", ""]}"#.to_owned(),
         r#"{"tubes": ["red blue tan red", "blue tan red blue", "tan red blue tan", "", ""]}"#.to_owned(),
@@ -228,7 +232,7 @@ fn a_doubtful_file_gets_a_question_and_no_verdict() {
         let folder = Folder::empty();
         let ran = folder
             .write(name, text)
-            .run(&format!("check --solve {name}"));
+            .run(&format!("check --solve --bottom-first --rule ball {name}"));
         ran.says(1, words);
         assert!(!ran.out.contains("unsolvable"), "{ran}");
     }
@@ -257,13 +261,13 @@ fn a_level_with_an_unknown_rule_gets_no_verdict_against_it() {
 #[test]
 fn a_stated_best_length_is_checked_and_written_back() {
     let folder = Folder::empty();
-    for (moves, words) in [
-        (2, "`minMoves` is 2"),
-        (9, "`minMoves` is 9"),
-        (3, "no errors\n"),
+    for (moves, exit, words) in [
+        (2, 1, "`minMoves` is 2"),
+        (9, 0, "`minMoves` is 9"),
+        (3, 0, "no errors\n"),
     ] {
         let level = format!(r#"{{"minMoves": {moves}, "tubes": ["ab", "ba", ""]}}"#);
-        folder.pipe("check - --solve", &level).says(0, words);
+        folder.pipe("check - --solve", &level).says(exit, words);
         let written = folder.pipe("convert - --to ballsort", &level).json();
         assert_eq!(written["minMoves"], moves);
     }

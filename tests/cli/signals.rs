@@ -72,7 +72,7 @@ fn an_interrupted_command_claims_nothing() {
 
     let ran = while_searching(&folder, "fix in.txt", |child| send("INT", child));
     ran.says(130, "interrupted, not fully checked");
-    assert!(!ran.out.contains("Mended"), "{ran}");
+    assert!(!ran.out.contains("Changed"), "{ran}");
     assert_eq!(folder.read("in.txt"), slow_pack());
 }
 
@@ -131,10 +131,10 @@ fn an_edit_that_is_saved_meanwhile_is_kept() {
     let ran = while_searching(&folder, "fix a.txt b.txt --time-limit 1s", |_| {
         _ = folder.write("a.txt", &edited)
     });
-    ran.says(1, "it was changed while `fix` was searching");
+    ran.says(2, "a.txt was changed while this run was working");
     assert_eq!(
         (folder.read("a.txt"), folder.read("b.txt")),
-        (edited.clone(), "Low;b..b;2\n".to_owned())
+        (edited.clone(), "Low;b..b;1\n".to_owned())
     );
 
     folder.write("a.txt", &pack);

@@ -104,7 +104,7 @@ fn no_path_of_an_untrusted_config_leaves_its_project() {
 }
 
 #[test]
-fn a_link_among_the_packs_is_neither_read_nor_mended() {
+fn a_link_among_the_packs_is_neither_read_nor_repaired() {
     let folder = project(PARSE);
     folder.write("secret.txt", "Secret;a...a;1\n");
     symlink("../../secret.txt", folder.path("project/packs/link.txt")).unwrap();
@@ -177,12 +177,12 @@ fn a_config_of_another_owner_is_used_only_when_it_is_named() {
 }
 
 #[test]
-fn a_mended_file_keeps_its_owner() {
+fn a_repaired_file_keeps_its_owner() {
     let folder = project(PARSE);
     give_away(&folder, "project/packs/a.txt");
     let owner = || folder.path("project/packs/a.txt").metadata().unwrap().uid();
     let before = owner();
-    folder.run_in("project", "fix").says(0, "Mended 1 level");
+    folder.run_in("project", "fix").says(0, "Changed 1 level");
     assert_eq!(owner(), before);
 }
 

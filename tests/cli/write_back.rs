@@ -1,13 +1,15 @@
 //! A file that is written back keeps every byte that was not asked to change.
 
-use std::borrow::Cow;
 use std::sync::Arc;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use puzzlepipe::api::{Encoding, Level, Pack, Puzzle, Source};
+use puzzlepipe::api::{
+    Context, Encoding, Level, Options, Output, Pack, Puzzle, ReadOptions, Settings, Source,
+};
 use puzzlepipe::search::Rng;
-use puzzlepipe_stages::{Reader, Wanted, write_back};
+use puzzlepipe_stages::Reader;
+use puzzlepipe_stages::writer::{self, Base, Plan};
 
 use crate::harness::Folder;
 use crate::layouts::UNITY;
@@ -79,7 +81,42 @@ const SHAPES: [(&str, &str); 17] = [
 ];
 
 fn read(name: &str, bytes: &[u8]) -> Pack {
-    Reader::new(&puzzlepipe::builtin()).read(Arc::new(Source::new(name, bytes)))
+    let registry = puzzlepipe::builtin();
+    let source = Source::new(name, bytes);
+    let mut options = Options::new().with("rule", "ball");
+    if !source.text().contains("topFirst") {
+        options = options.with("top-first", false);
+    }
+    let reader = Reader {
+        options: ReadOptions::new(options),
+        ..Reader::new(&registry)
+    };
+    reader.read(Arc::new(source))
+}
+
+/// What the writer makes of `file` if it is to hold these levels, each with its place in that file.
+fn rewritten(file: &Pack, wanted: impl IntoIterator<Item = (Level, Option<usize>)>) -> Pack {
+    let (registry, settings) = (puzzlepipe::builtin(), Settings::default());
+    let mut pack = file.clone();
+    let homes;
+    (pack.levels, homes) = wanted.into_iter().unzip();
+    let mut base = Base::new(file, homes);
+    base.copies_keys = true;
+    let plan = Plan {
+        path: file.source.path(),
+        format: registry.format(file.format.as_deref().unwrap()).unwrap(),
+        pack: &pack,
+        base: Some(base),
+    };
+    let mut out = Output::default();
+    let written = writer::write(plan, Context::new(&registry, &settings, &()), &mut out).unwrap();
+    written
+        .read_back
+        .unwrap_or_else(|| panic!("{}: {:?}", file.source.text(), out.diagnostics))
+}
+
+fn own_levels(pack: &Pack) -> Vec<(Level, Option<usize>)> {
+    pack.levels.iter().cloned().zip((0..).map(Some)).collect()
 }
 
 fn files() -> impl Strategy<Value = Pack> {
@@ -128,35 +165,31 @@ proptest! {
     /// And so does putting the levels in any order, and then back.
     #[test]
     fn reading_and_then_writing_gives_the_same_bytes(pack in files(), seed: u64) {
-        let registry = puzzlepipe::builtin();
-        let in_order = |pack: &Pack, order: &[usize]| {
-            let wanted = order.iter().map(|&home| Wanted { level: Cow::Borrowed(&pack.levels[home]), home: Some(home) });
-            write_back(pack, wanted.collect(), None, &registry).unwrap_or_else(|error| panic!("{}: {error}", pack.source.text()))
-        };
+        let in_order = |pack: &Pack, order: &[usize]| rewritten(pack, order.iter().map(|&home| (pack.levels[home].clone(), Some(home))));
         let own: Vec<usize> = (0..pack.levels.len()).collect();
-        let bytes = pack.source.bytes().unwrap();
-        prop_assert_eq!(&in_order(&pack, &own).bytes, &*bytes);
+        let same = in_order(&pack, &own);
+        prop_assert_eq!(same.source.bytes(), pack.source.bytes());
 
         let mut order = own.clone();
         Rng::new(seed, 0).shuffle(&mut order);
-        let shuffled = read(&pack.source.path().to_string_lossy(), &in_order(&pack, &order).bytes);
+        let shuffled = read(&pack.source.path().to_string_lossy(), &in_order(&pack, &order).source.bytes().unwrap());
         let back: Vec<usize> = own.iter().map(|home| order.iter().position(|other| other == home).unwrap()).collect();
-        let again = in_order(&shuffled, &back).pack;
+        let again = in_order(&shuffled, &back);
         prop_assert_eq!(again.source.text(), pack.source.text());
     }
 
     #[test]
     fn writing_and_then_reading_gives_the_same_levels(pack in files(), seed: u64, kept: [bool; 3], added in 1..3_usize) {
         let mut rng = Rng::new(seed, 0);
-        let old = pack.levels.iter().enumerate().filter(|(place, _)| kept[*place]);
-        let mut wanted: Vec<Wanted> = old.map(|(place, level)| Wanted { level: Cow::Borrowed(level), home: Some(place) }).collect();
-        wanted.extend((0..added).map(|_| Wanted { level: Cow::Owned(new_level(&pack, &mut rng)), home: None }));
+        let mut wanted = own_levels(&pack);
+        wanted.retain(|(level, _)| kept[level.index as usize - 1]);
+        wanted.extend((0..added).map(|_| (new_level(&pack, &mut rng), None)));
         rng.shuffle(&mut wanted);
-        let meant = puzzles(wanted.iter().map(|wanted| &*wanted.level));
-        let written = write_back(&pack, wanted, None, &puzzlepipe::builtin()).unwrap_or_else(|error| panic!("{}: {error}", pack.source.text()));
-        prop_assert_eq!(puzzles(written.pack.levels.iter()), meant, "{}", written.pack.source.text());
-        prop_assert_eq!(written.pack.source.encoding(), pack.source.encoding());
-        prop_assert_eq!(written.pack.source.text().contains('\r'), pack.source.text().contains('\r'));
+        let meant = puzzles(wanted.iter().map(|(level, _)| level));
+        let written = rewritten(&pack, wanted);
+        prop_assert_eq!(puzzles(written.levels.iter()), meant, "{}", written.source.text());
+        prop_assert_eq!(written.source.encoding(), pack.source.encoding());
+        prop_assert_eq!(written.source.text().contains('\r'), pack.source.text().contains('\r'));
     }
 }
 
@@ -165,30 +198,9 @@ fn each_shape_loses_its_first_level_and_gains_one_in_its_own_manner() {
     let mut shown = String::new();
     for (name, text) in SHAPES {
         let pack = read(name, text.as_bytes());
-        let kept = pack
-            .levels
-            .iter()
-            .enumerate()
-            .skip(1)
-            .map(|(place, level)| Wanted {
-                level: Cow::Borrowed(level),
-                home: Some(place),
-            });
-        let new = Wanted {
-            level: Cow::Owned(new_level(&pack, &mut Rng::new(1, 0))),
-            home: None,
-        };
-        let written = write_back(
-            &pack,
-            kept.chain([new]).collect(),
-            None,
-            &puzzlepipe::builtin(),
-        )
-        .map(|written| written.pack.source.text().to_owned());
-        shown += &format!(
-            "--- {name}\n{}\n",
-            written.unwrap_or_else(|error| panic!("{text}: {error}"))
-        );
+        let new = (new_level(&pack, &mut Rng::new(1, 0)), None);
+        let written = rewritten(&pack, own_levels(&pack).into_iter().skip(1).chain([new]));
+        shown += &format!("--- {name}\n{}\n", written.source.text());
     }
     insta::assert_snapshot!(shown);
 }
@@ -236,14 +248,14 @@ fn fix_sets_keys_and_writes_moves_as_the_file_does() {
     Folder::empty()
         .write("a.txt", "A;a.a;1\n")
         .run("fix a.txt --set stars=3")
-        .says(1, "no place for the key `stars`");
+        .says(1, "no place for the levels' other keys");
 }
 
 #[test]
 fn new_levels_take_the_shape_and_the_colours_of_a_file() {
     let folder = Folder::empty();
     folder.write("one.asset", format!("{UNITY}  level: 7\n  colourCount: 3\n  jars:\n  - drops: 0500000006000000\n  - drops: 0600000007000000\n  - drops: 0700000005000000\n  - drops: \n  minMoves: 4\n"));
-    let generate = "generate ballsort --height 3 --count 2 --solvable --seed 1 --like one.asset";
+    let generate = "generate ballsort --height 3 --count 2 --solvable --seed 1 --like one.asset --bottom-first --rule ball --set colourCount=2";
     folder
         .run(&format!("{generate} --colours 2"))
         .says(1, "no place for more levels");
@@ -262,7 +274,7 @@ fn new_levels_take_the_shape_and_the_colours_of_a_file() {
     folder
         .write("a.tubes", "title: Mine\nx y\ny x\n-\n")
         .write("like.json", "[[\"rb\", \"br\", \"\"]]");
-    let ran = folder.run("convert a.tubes --like like.json");
+    let ran = folder.run("convert a.tubes --like like.json --bottom-first --rule ball");
     assert_eq!(ran.out, "[[\"br\", \"rb\", \"\"]]");
     ran.says(0, "has no place for titles");
 }

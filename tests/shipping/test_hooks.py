@@ -26,7 +26,7 @@ class Hooks(Case):
         self.assertIn("packs/android.txt:1", printed)
         self.assertIn("packs/tubes.jsonl:1", printed)
 
-    def test_a_broken_solution_is_mended(self):
+    def test_a_broken_solution_is_repaired(self):
         self.write("packs/tubes.jsonl", '{"tubes": ["ab", "ba", ""], "solution": "1>2"}\n')
         self.commit()
         self.assertIn("files were modified", self.try_hook("puzzlepipe-fix-installed", 1))

@@ -88,7 +88,7 @@ export const home = {
       h(
         "p",
         {},
-        "Open files or a folder of any of the three games. Check, solve, rate, mend, compare and convert them.",
+        "Open files or a folder of any of the three games. Check, solve, rate, repair, compare and convert them.",
       ),
       h("a.button", { href: "#packs" }, "Open my packs"),
     ),

@@ -1,4 +1,4 @@
-// Solving, analysing, mending and writing the packs.
+// Solving, analysing, repairing and writing the packs.
 
 import { catalogue } from "./catalogue.js";
 import { button, count, h } from "./dom.js";
@@ -81,26 +81,37 @@ async function search(doc, report, signal, show) {
  * @param {AbortSignal} signal
  */
 async function fix(doc, known, signal) {
-  const { files, log } = await ask("fix", { ...known, fix: doc.work.goals }, signal);
+  const stages = [{ type: "fix", ...doc.work.goals }];
+  const { files, log, diagnostics, is_out_of_time } = await ask("job", { ...known, stages }, signal);
   doc.show({ job: null });
   if (files.length) putFiles(doc, files);
-  tell(doc, log.length ? log : ["No solution or par needed mending."]);
+  if (is_out_of_time) log.push("The time ran out before every level was searched. Solve the packs, and fix them again.");
+  tell(doc, log.length || diagnostics.length ? log : ["No solution or par needed fixing."], diagnostics);
 }
 
 /**
  * @param {Packs} doc
  * @param {object} known
+ * @param {number} packs How many there are.
  * @param {AbortSignal} signal
  */
-async function write(doc, known, signal) {
+async function write(doc, known, packs, signal) {
   const { writing } = doc.work;
-  const emit = { ...writing.emit, ...writing.options, format: writing.to || undefined };
-  const isAsTheyAre = !writing.to && !writing.withFound;
-  const { file, diagnostics } = await ask(
-    "write",
-    { ...known, emit: isAsTheyAre ? null : emit, with_found: writing.withFound },
-    signal,
-  );
+  const name = `${writing.emit.join ? "joined" : "{dir}/{stem}"}${writing.emit["max-levels"] ? "-{part}" : ""}`;
+  const emit = {
+    ...writing.emit,
+    ...writing.options,
+    type: "emit",
+    format: writing.to || undefined,
+    output: `./${name}.{ext}`,
+    index: packs === 1 ? false : undefined,
+    solutions: writing.withFound ? "found" : undefined,
+  };
+  const { files, diagnostics } =
+    writing.to || writing.withFound
+      ? await ask("job", { ...known, stages: [emit] }, signal)
+      : { files: doc.work.files, diagnostics: [] };
+  const file = files.length ? await ask("archive", { files }, signal) : null;
   if (file) download(file);
   doc.show({ job: null });
   tell(doc, [file ? `Downloaded ${file.name}.` : "✗ Nothing was written."], diagnostics);
@@ -119,7 +130,7 @@ async function work(doc, report, signal, show) {
   if (needsSearch && report) await search(doc, report, signal, show);
   const known = { input: inputOf(doc.work), results: resultsFor(keysOf(report)) };
   if (job === "fix") await fix(doc, known, signal);
-  else if (job === "download") await write(doc, known, signal);
+  else if (job === "download") await write(doc, known, report?.view.packs.length ?? 0, signal);
   else doc.show({ job: null });
 }
 

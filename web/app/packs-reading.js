@@ -123,7 +123,7 @@ export function drawQuestions(view) {
       const choose = (/** @type {Meaning} */ { options }) =>
         changeReadings(packSets.shown, [top], (reading) => ({
           // Paths are those of one format.
-          from: Object.keys(options).every(isOption) ? reading.from : (pack.format ?? undefined),
+          from: Object.keys(options).every(isOption) ? reading.from : (reading.from ?? pack.format ?? undefined),
           options: { ...reading.options, ...options },
         }));
       return h(

@@ -27,7 +27,7 @@ function drawFixing() {
     h(
       "p.quiet",
       {},
-      "Mends broken solutions and pars in the files here, and changes nothing else. Download them afterwards.",
+      "Repairs broken solutions and pars in the files here, and changes nothing else. Download them afterwards.",
     ),
     h(
       "div.options",

@@ -5,7 +5,7 @@ import { field, select } from "./controls.js";
 import { button, h, prose } from "./dom.js";
 import { refine } from "./engine.js";
 import { reword } from "./options.js";
-import { editPack } from "./packs-edits.js";
+import { editPack, placesIn } from "./packs-edits.js";
 import { freeName, isLayout, packSets } from "./packs-work.js";
 
 /** @import {Change} from "./controls.js" */
@@ -62,7 +62,9 @@ async function save(doc, level, replaced) {
   const path = replaced?.path ?? chosen ?? freeName(packs.work.files, fresh?.name ?? "");
   const draft = await withSolution(level);
   const change = replaced ? { replace: [replaced.place, draft] } : { add: draft };
-  const { place, remarks } = await editPack(packs, path, change, fresh?.format);
+  const before = await placesIn(packs, path);
+  const remarks = await editPack(packs, path, change, fresh?.format);
+  const place = (await placesIn(packs, path)).find(({ key }, at) => key !== before[at]?.key) ?? replaced?.place;
   if (place) doc.set({ origin: { packs: packs.id, path, place } });
   const news = [`${replaced ? "Saved" : "Added"} to ${path}.`, ...remarks.map((remark) => `Note: ${remark}.`)];
   return { pack: path, news: news.join(" ") };

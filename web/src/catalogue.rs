@@ -6,8 +6,8 @@ use puzzlepipe_stages::{Emit, Fix};
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use crate::job::KEYS_WITHOUT_CONTROLS;
 use crate::upload::Upload;
-use crate::write::KEYS_WITHOUT_CONTROLS;
 
 /// After this many, the colours of pieces repeat.
 const PALETTE_SIZE: usize = 16;
@@ -157,7 +157,7 @@ impl Catalogue {
             formats: registry.formats().map(format).collect(),
             reading_options: views(&[Scope::Reading, Scope::Playing]),
             solving_options: views(&[Scope::Solving]),
-            fix_options: options_of::<Fix>(registry, &["set"]),
+            fix_options: options_of::<Fix>(registry, &["set", "reorder"]),
             emit_options: options_of::<Emit>(registry, KEYS_WITHOUT_CONTROLS),
             palette: (0..PALETTE_SIZE)
                 .map(|index| Rgb::nth(index).to_string())

@@ -11,14 +11,12 @@ use serde_json::{Value, to_string};
 
 use crate::catalogue::Catalogue;
 use crate::compare::{CompareFiles, Comparison, compare};
-use crate::edit::{EditPack, Edited};
-use crate::fix::{FixFiles, Fixed};
 use crate::input::Runner;
+use crate::job::{Done, RunJob, archive};
 use crate::position::{Position, ShowPosition};
 use crate::refusal::Refusal;
 use crate::results::{Batch, Known, Reported, SearchBatch};
 use crate::upload::Upload;
-use crate::write::{WriteFiles, Written};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -32,10 +30,11 @@ enum Question {
     Text(Upload),
     Report(Known),
     Work(SearchBatch),
-    Write(WriteFiles),
-    Fix(FixFiles),
+    Job(RunJob),
+    Archive {
+        files: Vec<Upload>,
+    },
     Compare(CompareFiles),
-    Edit(EditPack),
     Position(ShowPosition),
     /// One of a game's own.
     Route {
@@ -52,10 +51,9 @@ struct Replies<'a> {
     text: Upload,
     report: Reported<'a, Value>,
     work: Batch,
-    write: Written,
-    fix: Fixed,
+    job: Done,
+    archive: Upload,
     compare: Comparison,
-    edit: Edited,
     position: Position,
     route: Value,
 }
@@ -94,10 +92,9 @@ impl Handler<'_> {
             Question::Text(file) => to_string(&file.decoded()?)?,
             Question::Report(known) => known.report(runner)?,
             Question::Work(question) => to_string(&question.answer(runner)?)?,
-            Question::Write(question) => to_string(&question.answer(runner)?)?,
-            Question::Fix(question) => to_string(&question.answer(runner)?)?,
+            Question::Job(job) => to_string(&job.answer(runner)?)?,
+            Question::Archive { files } => to_string(&archive(files)?)?,
             Question::Compare(files) => to_string(&compare(files, runner)?)?,
-            Question::Edit(question) => to_string(&question.answer(runner)?)?,
             Question::Position(question) => to_string(&question.answer(runner)?)?,
             Question::Route { path, body } => self.route(&path, body.to_string().as_bytes())?,
         })

@@ -108,11 +108,6 @@ impl<'a> Runner<'a> {
 
     /// Runs `job` on the files of `input`, with its options.
     pub fn run(&self, job: Job, input: &Input) -> Result<Run, Refusal> {
-        Ok(self.run_with_layouts(job, input)?.0)
-    }
-
-    /// The same, and also gives the plugins with the layouts of `input` among them.
-    pub fn run_with_layouts(&self, job: Job, input: &Input) -> Result<(Run, Registry), Refusal> {
         let mut job = job.with_options(input.options.clone(), &self.registry)?;
         job.mode = Mode::Preview;
         job.flags.memory = Some(self.memory);
@@ -131,9 +126,7 @@ impl<'a> Runner<'a> {
             files,
             outer: self.host,
         };
-        let finished = puzzlepipe_engine::run(&job, &self.registry, &host, &())?;
-        let registry = Registry::clone(&finished.registry);
-        Ok((finished.completed()?, registry))
+        Ok(puzzlepipe_engine::run(&job, &self.registry, &host, &())?.completed()?)
     }
 
     /// Whether the time for the question's searches is over.

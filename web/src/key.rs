@@ -1,6 +1,6 @@
 //! Names for levels by their content, so that the page can't pair a result or an edit with another level.
 
-use puzzlepipe_api::{Claim, Level, Options, Registry, Scope};
+use puzzlepipe_api::{Level, Options, Registry, Scope};
 use serde_json::{Value, json};
 
 /// 128 bits of the hash of `content`.
@@ -16,20 +16,11 @@ pub(crate) fn of_search(level: &Level, options: &Options, registry: &Registry) -
         .as_ref()
         .filter(|puzzle| puzzle.fault().is_none())?;
     let game = registry.game(puzzle.game().name).ok()?;
-    let assumed: Vec<&str> = level
-        .assumptions()
-        .iter()
-        .map(|assumption| assumption.about)
-        .collect();
-    let claims =
-        [Claim::Fewest, Claim::Limit].map(|claim| level.claimed(claim).map(|(_, moves)| moves));
     Some(key_of(&json!([
         game.info.name,
         game.info.solver_version,
         options.taken_by(game.options, Scope::Solving),
         puzzle.to_json(),
-        assumed,
-        claims,
         level.has_unknown_rule,
         level.solution,
         level.shorter,

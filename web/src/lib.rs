@@ -7,9 +7,9 @@ mod catalogue;
 mod compare;
 mod edit;
 pub mod files;
-mod fix;
 mod handler;
 mod input;
+mod job;
 mod key;
 #[doc(hidden)]
 pub mod module;
@@ -18,7 +18,6 @@ mod refusal;
 mod results;
 mod stages;
 mod upload;
-mod write;
 
 pub use handler::{Handler, reply_schema};
 pub use refusal::Refusal;

@@ -5,8 +5,8 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use puzzlepipe_api::{
-    Analysis, Context, Level, Meaning, Outcome, Pack, Product, Puzzle, PuzzleError, Registry, Run,
-    RunError, Source, Stage, StageInfo, Verdict, codes,
+    Analysis, Context, Level, Outcome, Pack, Product, Puzzle, PuzzleError, Registry, Run, RunError,
+    Source, Stage, StageInfo, Verdict, codes,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -19,6 +19,7 @@ pub(crate) fn added_to(registry: Registry) -> Registry {
         .with_stage::<Recall>()
         .with_stage::<Window>()
         .with_stage::<Given>()
+        .with_stage::<crate::edit::Edit>()
 }
 
 fn levels_of(run: &mut Run) -> impl Iterator<Item = &mut Level> {
@@ -30,15 +31,6 @@ fn levels_of(run: &mut Run) -> impl Iterator<Item = &mut Level> {
 pub(crate) struct Found {
     pub outcome: Option<Outcome>,
     pub analysis: Option<Analysis>,
-    /// Why it has no outcome, where that depends on how its file is meant.
-    doubt: Option<Doubt>,
-}
-
-#[derive(Deserialize, Serialize, JsonSchema)]
-struct Doubt {
-    message: String,
-    help: Option<String>,
-    meanings: Vec<Meaning>,
 }
 
 impl Found {
@@ -54,17 +46,7 @@ impl Found {
                 .explanation
                 .get_or_insert(disproof.message.to_string());
         }
-        let ambiguity = level
-            .diagnostics
-            .iter()
-            .find(|diagnostic| diagnostic.is(&codes::AMBIGUOUS));
-        let doubt = ambiguity.filter(|_| outcome.is_none()).map(|found| Doubt {
-            message: found.message.to_string(),
-            help: found.help().map(String::from),
-            meanings: found.meanings().to_vec(),
-        });
         Self {
-            doubt,
             outcome,
             analysis: level.analysis.as_deref().cloned(),
         }
@@ -84,20 +66,6 @@ impl Found {
         level.analysis = self.analysis.clone().map(Box::new);
         if let Some(outcome) = &self.outcome {
             level.conclude(outcome.clone());
-        } else if let Some(doubt) = &self.doubt {
-            level.outcome = None;
-            level
-                .diagnostics
-                .retain(|earlier| !earlier.is_any(&[&codes::AMBIGUOUS, &codes::UNSOLVABLE]));
-            let error = codes::AMBIGUOUS
-                .says(&*doubt.message)
-                .with_meanings(doubt.meanings.clone());
-            level.report(
-                doubt
-                    .help
-                    .iter()
-                    .fold(error, |error, help| error.with_help(help)),
-            );
         }
     }
 }

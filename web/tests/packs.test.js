@@ -93,7 +93,7 @@ test("a folder is analysed, and comes back as an archive", async (context) => {
   assert.equal(bytes.readUInt16LE(12), firstOfJanuary2000);
 });
 
-test("a pack is compared and mended", async (context) => {
+test("a pack is compared and repaired", async (context) => {
   const page = await openApp(context, "#packs");
   await give(page, {
     "old.ini": VEXED,
@@ -110,7 +110,7 @@ test("a pack is compared and mended", async (context) => {
   await see(page, "8 levels in 2 packs: no errors");
 });
 
-test("a message names a control, and the control mends it", async (context) => {
+test("a message names a control, and the control repairs it", async (context) => {
   const page = await openApp(context, "#packs");
   await give(page, { "level.json": "[[1,2],[2,1]]" });
   await see(page, "“Empty”");

@@ -221,7 +221,7 @@ impl Baseline {
                     // A stored baseline may have hashed a plugin's diagnostic with the solution or
                     // the par.
                     let subjects = [Subject::of(diagnostic), Subject::Solution, Subject::Par];
-                    let subjects = &subjects[..if is_built_in(&*diagnostic.code) { 1 } else { 3 }];
+                    let subjects = &subjects[..if is_built_in(&diagnostic.code) { 1 } else { 3 }];
                     let is_known = subjects.iter().any(|&subject| {
                         let same = of_code.get_mut(&*fingerprint(
                             &pack.source,

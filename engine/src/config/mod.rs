@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use puzzlepipe_api::{Product, Registry, Source};
+use puzzlepipe_stages::Parse;
 use serde_json::Value;
 
 use self::mistake::first_mistake;
@@ -80,7 +81,13 @@ fn check_codes(job: &Job, registry: &Registry) -> Result<(), Mistake> {
     Ok(())
 }
 
-fn build(value: &Value, config: ConfigFile, registry: &Registry) -> Result<Job, Error> {
+/// The job of a config. Of one that `is_found`, only what says how files are read is kept and checked.
+fn build(
+    value: &Value,
+    config: ConfigFile,
+    is_found: bool,
+    registry: &Registry,
+) -> Result<Job, Error> {
     let mut job = deserialize(value).map_err(|mistake| config.error(mistake))?;
     // A config may serve only to give other commands its formats.
     if job.stages.is_empty() && job.formats.is_empty() {
@@ -88,6 +95,9 @@ fn build(value: &Value, config: ConfigFile, registry: &Registry) -> Result<Job, 
     }
     for (place, stage) in job.stages.iter_mut().enumerate() {
         stage.place = Some(place);
+        if is_found && !stage.is::<Parse>() {
+            continue;
+        }
         check_keys(stage, registry)
             .map_err(|mistake| config.error(mistake.within(["stage", &place.to_string()])))?;
     }
@@ -102,8 +112,27 @@ fn build(value: &Value, config: ConfigFile, registry: &Registry) -> Result<Job, 
     }
     job.flags.base = PathBuf::from(base);
     job.config = Some(Arc::new(config));
+    if is_found {
+        job.tell_readers_the_rules(registry);
+        let Job {
+            stages,
+            formats,
+            flags,
+            config,
+            ..
+        } = job.only_reading();
+        job = Job {
+            stages,
+            formats,
+            flags,
+            config,
+            is_found,
+            ..Job::default()
+        };
+    }
     Pipeline::build(&job, registry, None)?;
     check_codes(&job, registry).map_err(|mistake| job.error(mistake))?;
+    job.tell_readers_the_rules(registry);
     Ok(job)
 }
 
@@ -124,7 +153,13 @@ impl Job {
     /// Reads a config, and checks all of it that needs no host.
     pub fn from_toml(source: Source, registry: &Registry) -> Result<Self, Error> {
         let (value, config) = text::read(source)?;
-        build(&value, config, registry)
+        build(&value, config, false, registry)
+    }
+
+    /// Reads only the formats and the `parse` stages of a config that was found above an input.
+    pub fn from_found_toml(source: Source, registry: &Registry) -> Result<Self, Error> {
+        let (value, config) = text::read(source)?;
+        build(&value, config, true, registry)
     }
 
     /// The same for a config that is given as a JSON object.
@@ -135,6 +170,7 @@ impl Job {
                 source: Source::new(DEFAULT_NAME, ""),
                 places: HashMap::new(),
             },
+            false,
             registry,
         )
     }

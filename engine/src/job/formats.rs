@@ -1,10 +1,10 @@
 //! The `[format.NAME]` tables of a config.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use puzzlepipe_api::layout::LayoutTable;
 use puzzlepipe_api::text::{quoted, unknown};
-use puzzlepipe_api::{Access, Host, OptionError, Options, Registry};
+use puzzlepipe_api::{Access, Host, OptionError, Registry};
 use puzzlepipe_formats::{Declaration, LayoutError, LayoutFormat, OwnFormat};
 use puzzlepipe_stages::Seconds;
 use schemars::JsonSchema;
@@ -17,6 +17,9 @@ use crate::error::Mistake;
 pub struct FormatTable {
     /// The game that it holds; by default any.
     pub game: Option<String>,
+    /// Globs from the config's folder. A file that matches is always read by this format.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub files: Vec<String>,
     /// The endings of its files' names, without the dot. The first is used for output.
     #[serde(default)]
     pub extensions: Vec<String>,
@@ -37,24 +40,7 @@ pub struct FormatTable {
     pub from: Option<String>,
     /// For a layout, its paths such as `levels` and `tubes`, and any reading option.
     #[serde(flatten)]
-    pub layout: BTreeMap<String, LayoutValue>,
-}
-
-/// The value of a key of a layout.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-#[serde(
-    untagged,
-    expecting = "expected a path, a list of paths, or the value of a reading option"
-)]
-pub enum LayoutValue {
-    /// That of a switch.
-    Switch(bool),
-    /// A whole number.
-    Number(u64),
-    /// A path, or a name.
-    Text(String),
-    /// Several paths.
-    Paths(Vec<String>),
+    pub layout: LayoutTable,
 }
 
 impl FormatTable {
@@ -63,18 +49,11 @@ impl FormatTable {
         self.read.is_none() && self.write.is_none() && self.template.is_none()
     }
 
-    fn options(&self) -> Options {
+    fn layout_with_dashes(&self) -> LayoutTable {
         self.layout
             .iter()
-            .fold(Options::new(), |options, (key, value)| {
-                let key = &key.replace('_', "-");
-                match value {
-                    LayoutValue::Switch(is_on) => options.with(key, *is_on),
-                    LayoutValue::Number(number) => options.with(key, *number),
-                    LayoutValue::Text(text) => options.with(key, &**text),
-                    LayoutValue::Paths(paths) => options.with(key, paths.join(" | ")),
-                }
-            })
+            .map(|(key, value)| (key.replace('_', "-"), value.clone()))
+            .collect()
     }
 }
 
@@ -97,6 +76,8 @@ pub(super) struct Usage<'a> {
     pub writes: bool,
     /// The host that it runs on; `None` while the config is only being checked.
     pub host: Option<&'a dyn Host>,
+    /// Whether a program or a template is checked only once the run needs it.
+    pub is_lazy: bool,
 }
 
 fn check_programs(table: &FormatTable, usage: Usage) -> Result<(), OptionError> {
@@ -108,7 +89,7 @@ fn check_programs(table: &FormatTable, usage: Usage) -> Result<(), OptionError> 
             (Some([]), _) => {
                 return Err(OptionError::new(key, format!("`{key}` names no program")));
             }
-            (Some([program, ..]), Some(host)) if is_used => {
+            (Some([program, ..]), Some(host)) if is_used && !usage.is_lazy => {
                 host.check_access(Access::Run(program))
                     .map_err(OptionError::at(key))?;
             }
@@ -132,9 +113,20 @@ pub(super) fn add(
     usage: Usage,
 ) -> Result<Registry, Mistake> {
     let declared = declaration(name.to_owned(), table.clone(), &registry, usage)?;
+    if let Some(glob) = declared.invalid_glob() {
+        return Err(OptionError::new(
+            "files",
+            format!("{} is not a glob such as `levels/*.json`", quoted(glob)),
+        )
+        .into());
+    }
     if table.is_layout() {
-        let layout =
-            LayoutFormat::new(declared, table.from.as_deref(), table.options(), &registry)?;
+        let layout = LayoutFormat::new(
+            declared,
+            table.from.as_deref(),
+            table.layout_with_dashes(),
+            &registry,
+        )?;
         return Ok(registry.with_format(layout));
     }
     // The app runs no program, and the templates would be a tenth of its module.
@@ -157,6 +149,7 @@ pub(super) fn add(
                 key,
                 [
                     "game",
+                    "files",
                     "extensions",
                     "read",
                     "write",
@@ -168,7 +161,7 @@ pub(super) fn add(
         ));
     }
     let format = OwnFormat::new(declared);
-    if let Some(host) = usage.host.filter(|_| usage.writes) {
+    if let Some(host) = usage.host.filter(|_| usage.writes && !usage.is_lazy) {
         format.check(host).map_err(OptionError::at("template"))?;
     }
     Ok(registry.with_format(format))
@@ -226,6 +219,11 @@ fn declaration(
             extensions
         },
         name,
+        files: table.files,
+        resolved_folder: usage
+            .host
+            .map(|host| host.resolve(&usage.base.join(".")))
+            .unwrap_or_default(),
         game: game.map(|game| game.info.name),
         read: table.read,
         write: table.write,

@@ -104,16 +104,27 @@ fn choose_files(job: &Job, pipeline: &Pipeline, run: &mut Run) -> Result<(), Run
         report_stale_outputs(job, pipeline, run);
     }
     match job.mode {
-        Mode::Write => run.updates = outputs::updates(run, context)?,
+        Mode::Write => run
+            .files
+            .iter_mut()
+            .find_map(|file| file.loss.take())
+            .map_or(Ok(()), |loss| Err(RunError::Usage(loss)))?,
         Mode::Compare => run.files.clear(),
         Mode::Preview => {}
     }
     Ok(())
 }
 
-/// Makes sure of the paths that the stages have come up with, and locks the indexes and the baseline.
+/// Makes sure of the paths that the stages have come up with, and locks the files that it updates. Of two
+/// runs that change one file, the second then sees the first one's change, and writes nothing.
 fn claim_paths(job: &Job, run: &Run, context: Context) -> Result<(), RunError> {
     let mut shared = outputs::index_paths(run, context);
+    shared.extend(
+        run.files
+            .iter()
+            .filter(|file| file.is_update)
+            .map(|file| file.path.clone()),
+    );
     shared.extend(job.baseline.clone().filter(|_| job.updates_baseline));
     for path in run.files.iter().map(|file| &file.path).chain(&shared) {
         context.host.check_access(Access::Read(path))?;
@@ -142,6 +153,7 @@ pub(super) fn judge(
         baseline.inspect(|baseline| excuse(baseline, job, pipeline, run));
         return Ok(());
     }
+    outputs::mark_updates(run, context.host);
     claim_paths(job, run, context)?;
     let updated = job
         .baseline
@@ -155,12 +167,9 @@ pub(super) fn judge(
     }
     choose_files(job, pipeline, run)?;
     if let Some((path, baseline)) = updated.zip(baseline) {
-        run.updates.insert(path.clone());
-        run.files.push(PendingFile {
-            path: path.clone(),
-            bytes: baseline.bytes(),
-            from: Arc::new(Source::new(path, "")),
-        });
+        let mut file = PendingFile::new(path, baseline.bytes(), Arc::new(Source::new(path, "")));
+        file.is_update = true;
+        run.files.push(file);
     }
     Ok(())
 }

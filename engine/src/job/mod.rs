@@ -14,12 +14,12 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use puzzlepipe_api::{Input, Settings};
+use puzzlepipe_api::{Host, Input, Reading, Settings};
 use puzzlepipe_stages::{Bytes, Parse};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-pub use self::formats::{FormatTable, LayoutValue};
+pub use self::formats::FormatTable;
 pub(crate) use self::pipeline::Pipeline;
 pub use self::policy::{Deny, Setting};
 pub use self::run::{Finished, run};
@@ -104,6 +104,10 @@ pub struct Job {
     /// Whether the baseline is to be given the diagnostics of this run.
     #[serde(skip)]
     pub updates_baseline: bool,
+    /// Whether its config was only found above an input. The programs of such a config are refused only
+    /// if the run needs them.
+    #[serde(skip)]
+    pub(crate) is_found: bool,
     /// The config that it was read from, for showing a mistake at its line.
     #[serde(skip)]
     pub(crate) config: Option<Arc<ConfigFile>>,
@@ -112,17 +116,69 @@ pub struct Job {
 impl Job {
     /// A job that so far only reads `inputs`.
     pub fn reading(inputs: Vec<Input>) -> Self {
-        Self::default().with_inputs(inputs)
+        Self::default().with_inputs(inputs, &())
     }
 
-    /// Makes a job that only reads read `inputs` instead, with the options of its first `parse` stage.
-    pub fn with_inputs(mut self, inputs: Vec<Input>) -> Self {
-        self.stages.truncate(1);
-        if self.stages.is_empty() {
-            self = self.then(StageTable::of::<Parse>().with("inputs", Vec::<String>::new()));
-        }
-        self.flags.inputs = inputs;
+    /// How each of the config's `parse` stages reads its inputs.
+    pub(crate) fn readings(&self) -> Vec<Reading> {
+        let stages = self
+            .stages
+            .iter()
+            .filter(|stage| stage.is::<Parse>() && stage.place.is_some());
+        let reading = |parse: Parse| Reading {
+            inputs: Some(
+                parse
+                    .inputs
+                    .iter()
+                    .map(|input| self.flags.base.join(input))
+                    .collect(),
+            ),
+            format: parse.format,
+            options: parse.options,
+        };
+        stages
+            .filter_map(|stage| Parse::deserialize(&stage.keys).ok())
+            .map(reading)
+            .collect()
+    }
+
+    /// Drops the stages, and keeps how they read the files that other stages name. If the user has named
+    /// the config, its first `parse` stage also reads the files that no stage covers.
+    pub fn without_stages(mut self) -> Self {
+        let mut readings = self.readings();
+        let first = readings.first().filter(|_| !self.is_found).cloned();
+        readings.extend(first.map(|first| Reading {
+            inputs: None,
+            ..first
+        }));
+        self.flags.readings.extend(readings);
+        self.stages.clear();
         self
+    }
+
+    /// Makes a job that only reads read `inputs` instead. Each file gets the format and the options of the
+    /// `parse` stage that covers it.
+    pub fn with_inputs(self, inputs: Vec<Input>, host: &dyn Host) -> Self {
+        let is_related = |reading: &Reading| {
+            inputs.iter().any(|input| matches!(input, Input::Path(path) if puzzlepipe_stages::overlaps(reading, path, host)))
+        };
+        let place = self
+            .readings()
+            .iter()
+            .position(is_related)
+            .or((!self.is_found).then_some(0));
+        let mut stage = place
+            .and_then(|place| self.stages.get(place))
+            .cloned()
+            .unwrap_or(StageTable::of::<Parse>());
+        stage
+            .keys
+            .retain(|key, _| ["exclude", "folder-as-pack"].contains(&&**key));
+        let mut job = self
+            .without_stages()
+            .then(stage.with("inputs", Vec::<String>::new()));
+        job.flags.inputs = inputs;
+        job
     }
 
     /// Makes it take every input to be in this format.

@@ -2,12 +2,12 @@
 
 use std::borrow::Cow;
 
-use puzzlepipe_api::emitted::Destination;
+use puzzlepipe_api::pending::Destination;
 use puzzlepipe_api::{
-    AnyStage, Context, Host, Need, OptionError, Product, Progress, Registry, Run, RunError,
+    AnyStage, Context, Host, Level, Need, OptionError, Product, Progress, Registry, Run, RunError,
     Settings, StageEntry,
 };
-use puzzlepipe_stages::Emit;
+use puzzlepipe_stages::{Emit, Solve};
 use serde_json::Value;
 
 use super::formats::{self, Usage};
@@ -34,6 +34,8 @@ pub(crate) struct Pipeline<'a> {
     pub settings: Settings,
     host: &'a dyn Host,
     steps: Vec<Step>,
+    /// Whether a stage needs the packs as they were read.
+    keeps_as_read: bool,
 }
 
 /// The registry with the formats of `job`.
@@ -48,6 +50,7 @@ fn with_formats<'a>(
         base: &job.flags.base,
         writes: job.stages.iter().any(StageTable::is::<Emit>),
         host,
+        is_lazy: job.is_found,
     };
     for (name, table) in &job.formats {
         let with_format = formats::add(name, table, registry.into_owned(), usage);
@@ -72,6 +75,9 @@ impl<'a> Pipeline<'a> {
         let mut settings = job.flags.clone();
         settings.cache = settings.cache.or(job.cache.clone());
         settings.memory = job.memory_cap();
+        if settings.readings.is_empty() {
+            settings.readings = job.readings();
+        }
         let muted = job
             .severities
             .iter()
@@ -82,6 +88,7 @@ impl<'a> Pipeline<'a> {
             settings,
             host: host.unwrap_or(&()),
             steps: Vec::new(),
+            keeps_as_read: false,
         };
         for table in &job.stages {
             pipeline.push(table).map_err(|mistake| match table.place {
@@ -110,6 +117,11 @@ impl<'a> Pipeline<'a> {
         step.stage.check_options(context)?;
         for need in step.stage.needs_before(context) {
             self.check_need(need)?;
+            match need {
+                Need::PacksAsRead => self.keeps_as_read = true,
+                Need::Solved(only) => self.push(&StageTable::of::<Solve>().with("only", only))?,
+                _ => {}
+            }
         }
         self.steps.push(step);
         Ok(())
@@ -233,7 +245,22 @@ impl<'a> Pipeline<'a> {
 
     /// Runs the stages that read.
     pub(super) fn read(&self, run: &mut Run, progress: &dyn Progress) -> Result<(), RunError> {
-        self.run_each(self.halves().0, run, progress)
+        self.run_each(self.halves().0, run, progress)?;
+        for pack in run
+            .packs
+            .iter_mut()
+            .filter(|pack| self.keeps_as_read && pack.as_read.is_empty() && !pack.source.is_empty())
+        {
+            let copy = run
+                .memory
+                .take(pack.levels.iter().map(Level::footprint).sum());
+            copy.map_err(|_| RunError::Memory {
+                action: "edit",
+                path: pack.source.path().to_owned(),
+            })?;
+            pack.as_read = vec![std::sync::Arc::new(pack.clone())];
+        }
+        Ok(())
     }
 
     /// Runs the others. Before the first slow one, each may refuse the packs, so that no search is

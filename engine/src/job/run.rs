@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 use std::path::Path;
 use std::sync::Arc;
 
-use puzzlepipe_api::emitted::Destination;
+use puzzlepipe_api::pending::Destination;
 use puzzlepipe_api::text::PathText;
 use puzzlepipe_api::{
     Access, Context, Ending, Host, PendingFile, Progress, Registry, Run, RunError, Shard, Source,
@@ -47,10 +47,8 @@ impl Finished<'_> {
     /// The reports of `job` that go to files, for a caller that keeps its files in memory.
     pub fn report_files(&self, job: &Job) -> Vec<PendingFile> {
         let report = self.report();
-        let file = |(form, path): (Form, &Path)| PendingFile {
-            path: path.to_owned(),
-            bytes: report.to_bytes(form),
-            from: Arc::new(Source::new(path, "")),
+        let file = |(form, path): (Form, &Path)| {
+            PendingFile::new(path, report.to_bytes(form), Arc::new(Source::new(path, "")))
         };
         job.saved_reports().map(file).collect()
     }

@@ -143,12 +143,20 @@ impl Job {
 
     /// Only what bears on how its inputs are read and judged, for a command that has stages of its
     /// own. That includes the rule, the cache and the memory that later stages name.
-    pub fn only_reading(mut self, registry: &Registry) -> Self {
+    pub fn only_reading(mut self) -> Self {
         self.cache = self.any_cache();
         self.memory = self.memory_cap().map(Bytes);
         self.reports.clear();
-        let (mut readers, others): (Vec<_>, Vec<_>) =
-            self.stages.into_iter().partition(StageTable::is::<Parse>);
+        self.stages.retain(StageTable::is::<Parse>);
+        self
+    }
+
+    /// Gives the `parse` stages the rules that later stages name, since some files can't be read without.
+    pub(crate) fn tell_readers_the_rules(&mut self, registry: &Registry) {
+        let (mut readers, others): (Vec<_>, Vec<_>) = self
+            .stages
+            .iter_mut()
+            .partition(|stage| stage.is::<Parse>());
         for stage in &others {
             let scopes = registry
                 .stage(&stage.name)
@@ -163,8 +171,6 @@ impl Job {
                 }
             }
         }
-        self.stages = readers;
-        self
     }
 
     /// Gives the options of games and formats these values, if some plugin takes each.

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use puzzlepipe_api::emitted::{Origin, Part, WrittenLevel};
+use puzzlepipe_api::pending::{HeldBackBy, Part, WrittenLevel};
 use puzzlepipe_api::text::PathText;
 use puzzlepipe_api::{Diagnostic, Level, Pack, PendingFile, Run, Severity, Source, codes};
 
@@ -42,16 +42,16 @@ impl<'a> Errors<'a> {
     }
 
     /// Whether one of them would be in the file.
-    fn reach(&self, part: &Part, origin: &Origin) -> bool {
+    fn reach(&self, part: &Part, skips_unreadable: bool) -> bool {
         let is_skipped = |error: &Diagnostic| {
-            origin.skips_unreadable && error.is_any(&[&codes::SYNTAX, &codes::LIMIT_EXCEEDED])
+            skips_unreadable && error.is_any(&[&codes::SYNTAX, &codes::LIMIT_EXCEEDED])
         };
         let is_bad = |written: &WrittenLevel| {
             self.of_levels
                 .get(&written.index)
                 .is_some_and(|(level, errors)| {
-                    let is_mended = written.has_found_solution && !level.is_misread();
-                    !is_mended || errors.iter().any(|error| !error.is_about_answer())
+                    let is_repaired = written.has_found_solution && !level.lacks_its_rule();
+                    !is_repaired || errors.iter().any(|error| !error.is_about_answer())
                 })
         };
         self.of_pack.iter().any(|error| !is_skipped(error)) || part.levels.iter().any(is_bad)
@@ -69,14 +69,15 @@ pub fn hold_back(run: &mut Run) -> Vec<PendingFile> {
         .map(|pack| (Arc::as_ptr(&pack.source), Errors::of(pack)))
         .collect();
     let errors_of = |source: &Arc<Source>| errors.get(&Arc::as_ptr(source));
-    let has_errors = |file: &mut PendingFile| match run.origins.get(&file.path) {
-        Some(origin) if origin.allow_errors => false,
-        Some(origin) => origin
-            .parts
-            .iter()
-            .any(|part| errors_of(&part.source).is_some_and(|errors| errors.reach(part, origin))),
-        // Of a plugin's file, only the pack is known.
-        None => errors_of(&file.from).is_some_and(|errors| !errors.is_empty()),
+    let has_errors = |file: &mut PendingFile| match &file.held_back_by {
+        HeldBackBy::Nothing => false,
+        HeldBackBy::ErrorsIn {
+            parts,
+            skips_unreadable,
+        } => parts.iter().any(|part| {
+            errors_of(&part.source).is_some_and(|errors| errors.reach(part, *skips_unreadable))
+        }),
+        HeldBackBy::AnyError => errors_of(&file.from).is_some_and(|errors| !errors.is_empty()),
     };
     run.files.extract_if(.., has_errors).collect()
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use puzzlepipe_api::emitted::{IndexLine, Origin};
+use puzzlepipe_api::pending::IndexLine;
 use puzzlepipe_api::text::PathText;
 use puzzlepipe_api::{
     Context, Diagnostic, FolderIndex, Format, Output, PendingFile, Run, RunError, Source,
@@ -14,23 +14,20 @@ use puzzlepipe_api::{
 struct Listing<'a> {
     index: &'a dyn FolderIndex,
     folder: &'a Path,
-    /// The first of the listed files, and how it was made. The index is written in the same way.
-    first: (&'a PendingFile, &'a Origin),
+    /// The first of the listed files.
+    first: &'a PendingFile,
     lines: Vec<&'a IndexLine>,
 }
 
 fn listings<'a>(run: &'a Run, context: Context<'a>) -> Vec<Listing<'a>> {
     let mut listings = BTreeMap::new();
     for file in &run.files {
-        let Some(origin) = run.origins.get(&file.path) else {
-            continue;
-        };
-        let Some(line) = &origin.index_line else {
+        let Some(line) = &file.index_line else {
             continue;
         };
         let Some(index) = context
             .registry
-            .format(&origin.format)
+            .format(&line.format)
             .ok()
             .and_then(Format::index)
         else {
@@ -40,7 +37,7 @@ fn listings<'a>(run: &'a Run, context: Context<'a>) -> Vec<Listing<'a>> {
         let empty = Listing {
             index,
             folder,
-            first: (file, origin),
+            first: file,
             lines: Vec::new(),
         };
         listings
@@ -63,7 +60,6 @@ pub fn index_paths(run: &Run, context: Context) -> Vec<PathBuf> {
 /// An index that is to be written.
 struct IndexFile {
     file: PendingFile,
-    origin: Origin,
     /// About the lines that it has kept, and whose packs are gone.
     warnings: Vec<Diagnostic>,
 }
@@ -103,19 +99,13 @@ fn index_file(mut listing: Listing, run: &Run, context: Context) -> Result<Index
         .lines
         .sort_by_key(|line| line.place.unwrap_or(usize::MAX));
     let lines: Vec<String> = listing.lines.iter().map(|line| line.text.clone()).collect();
-    let (first_file, first_origin) = listing.first;
-    let mut out = Output::new(first_origin.options.clone());
+    let mut out = Output::new(listing.lines[0].options.clone());
     out.text = listing.index.write(&lines, existing.as_ref());
     let Some(bytes) = out.bytes() else {
         return Err(RunError::Usage(format!(
             "{} has a character that the encoding lacks",
             path.shown()
         )));
-    };
-    let origin = Origin {
-        is_index: true,
-        exact_line_endings: first_origin.exact_line_endings,
-        ..Origin::default()
     };
     let mut warnings = Vec::new();
     if !was_checked {
@@ -124,16 +114,10 @@ fn index_file(mut listing: Listing, run: &Run, context: Context) -> Result<Index
             .index
             .lines_without_file(&Source::new(&path, out.text), &names);
     }
-    let file = PendingFile {
-        path,
-        bytes,
-        from: first_file.from.clone(),
-    };
-    Ok(IndexFile {
-        file,
-        origin,
-        warnings,
-    })
+    let mut file = PendingFile::new(path, bytes, listing.first.from.clone());
+    file.is_update = true;
+    file.exact_line_endings = listing.first.exact_line_endings;
+    Ok(IndexFile { file, warnings })
 }
 
 /// Adds the indexes of the files in `run` to them. A pack that is not written keeps the line that
@@ -143,17 +127,11 @@ pub fn add_indexes(run: &mut Run, context: Context) -> Result<(), RunError> {
     for listing in listings(run, context) {
         indexes.push(index_file(listing, run, context)?);
     }
-    for IndexFile {
-        file,
-        origin,
-        warnings,
-    } in indexes
-    {
+    for IndexFile { file, warnings } in indexes {
         let mut packs = run.packs.iter_mut();
         if let Some(pack) = packs.find(|pack| Arc::ptr_eq(&pack.source, &file.from)) {
             pack.diagnostics.extend(warnings);
         }
-        run.origins.insert(file.path.clone(), origin);
         run.files.push(file);
     }
     Ok(())

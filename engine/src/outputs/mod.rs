@@ -7,11 +7,9 @@ mod hold_back;
 mod indexes;
 mod on_disk;
 mod replacing;
-mod rewriting;
 
 pub use clashes::check_distinct;
 pub use hold_back::{hold_back, report_held_back};
 pub use indexes::{add_indexes, index_paths};
 pub use on_disk::{is_stale_entry, report_out_of_date, stale_files};
-pub use replacing::{check_report_path, updates};
-pub use rewriting::RewritingLoss;
+pub use replacing::{check_report_path, mark_updates};

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use puzzlepipe_api::emitted::Destination;
+use puzzlepipe_api::pending::Destination;
 use puzzlepipe_api::text::PathText;
 use puzzlepipe_api::{Context, Format, Host, Pack, PendingFile, Run, Source, codes};
 use regex_automata::meta::Regex;
@@ -19,18 +19,14 @@ fn differ_only_in_line_endings(one: Vec<u8>, other: Vec<u8>) -> bool {
 }
 
 /// What is wrong with the copy of `file` on the host, if anything.
-fn difference(
-    file: &PendingFile,
-    exact_line_endings: bool,
-    host: &dyn Host,
-) -> Option<&'static str> {
+fn difference(file: &PendingFile, host: &dyn Host) -> Option<&'static str> {
     // A copy that is longer than this differs in more than its line endings.
     let Ok(copy) = host.read(&file.path, 2 * file.bytes.len() as u64 + 1) else {
         // No checkout has a file that git ignores.
         return (!host.is_ignored(&file.path)).then_some("missing");
     };
     let is_same = copy == file.bytes
-        || !exact_line_endings && differ_only_in_line_endings(copy, file.bytes.clone());
+        || !file.exact_line_endings && differ_only_in_line_endings(copy, file.bytes.clone());
     (!is_same).then_some("out of date")
 }
 
@@ -42,11 +38,7 @@ pub fn report_out_of_date(run: &mut Run, host: &dyn Host) {
         .map(|pack| (Arc::as_ptr(&pack.source), pack))
         .collect();
     for file in run.files.iter().filter(|file| file.path != *"-") {
-        let exact_line_endings = run
-            .origins
-            .get(&file.path)
-            .is_some_and(|origin| origin.exact_line_endings);
-        if let Some(state) = difference(file, exact_line_endings, host)
+        if let Some(state) = difference(file, host)
             && let Some(pack) = packs.get_mut(&Arc::as_ptr(&file.from))
         {
             pack.diagnostics
@@ -91,8 +83,9 @@ pub fn stale_files(
     }
     let host = context.host;
     let emitted = run
-        .origins
-        .keys()
+        .planned
+        .iter()
+        .map(|(path, _)| path)
         .chain(run.files.iter().map(|file| &file.path));
     let mut known: HashSet<PathBuf> = emitted.map(|path| host.resolve(path)).collect();
     let is_index = |path: &Path| {

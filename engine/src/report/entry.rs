@@ -53,21 +53,6 @@ pub(super) fn outcome_counts(pack: &Pack) -> String {
         .join(", ")
 }
 
-/// `ballsort`, or `ballsort; assumed: order bottom-first, rule ball`.
-pub(super) fn how_read(pack: &Pack) -> Option<String> {
-    let assumed: Vec<String> = pack
-        .assumed
-        .iter()
-        .map(|(about, taken)| format!("{about} {taken}"))
-        .collect();
-    let format = pack.format.as_ref()?;
-    Some(if assumed.is_empty() {
-        format.clone()
-    } else {
-        format!("{format}; assumed: {}", assumed.join(", "))
-    })
-}
-
 /// A diagnostic with what it belongs to.
 #[derive(Clone, Copy)]
 pub(super) struct Entry<'a> {

@@ -58,7 +58,7 @@ pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
             out,
             "::{command} file={file}{},title={}::{text}",
             place.unwrap_or_default(),
-            property(&*diagnostic.code)
+            property(&diagnostic.code)
         )?;
     }
     Ok(())

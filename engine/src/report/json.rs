@@ -56,9 +56,6 @@ pub(super) struct PackEntry<Levels> {
     pub path: String,
     pub format: Option<String>,
     pub game: Option<String>,
-    /// What had to be taken for granted, since the file does not tell: its `order`, its `rule`.
-    #[serde(default, skip_serializing_if = "std::collections::BTreeMap::is_empty")]
-    pub assumed: std::collections::BTreeMap<String, String>,
     pub diagnostics: Vec<Item>,
     pub levels: Levels,
 }
@@ -194,7 +191,6 @@ fn pack_entry<'a>(pack: &'a Pack, sharded: bool) -> impl Serialize {
         path: pack.source.path().portable(),
         format: pack.format.clone(),
         game: pack.game.map(|game| game.name.to_owned()),
-        assumed: pack.assumed.clone(),
         diagnostics: items(pack, None),
         levels: Streamed(move || {
             pack.levels

@@ -93,7 +93,7 @@ pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
             format!(
                 "| {} | {} | {place} | {level} | {} |",
                 diagnostic.severity,
-                text(&*diagnostic.code),
+                text(&diagnostic.code),
                 text(&diagnostic.message)
             )
         }

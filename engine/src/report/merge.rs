@@ -226,7 +226,6 @@ fn pack(mut entry: PackEntry<Vec<LevelEntry>>, registry: &Registry) -> Result<Pa
         .map_err(RunError::Usage)?;
     let mut pack = Pack::new(Arc::new(Source::new(entry.path, "")));
     pack.format = entry.format;
-    pack.assumed = entry.assumed;
     pack.game = game.map(|game| game.info);
     pack.diagnostics = entry.diagnostics.into_iter().map(diagnostic).collect();
     entry

@@ -43,7 +43,7 @@ struct Run {
 }
 
 fn rule(example: &Diagnostic, registry: &Registry) -> Value {
-    let code = registry.code(&*example.code).ok();
+    let code = registry.code(&example.code).ok();
     let foreign = "A diagnostic of a plugin; its message says more.";
     json!({
         "id": &*example.code,

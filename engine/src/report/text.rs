@@ -7,7 +7,7 @@ use puzzlepipe_api::{Level, Outcome, Pack, Puzzle, Severity};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::entry::{Entry, entries, how_read, level_name, levels, outcome_counts, way_back};
+use super::entry::{Entry, entries, level_name, levels, outcome_counts, way_back};
 use super::snippet::Message;
 use super::style::{BOLD, DIM, Show, Style};
 use super::{Report, analysis, boards};
@@ -75,7 +75,7 @@ fn help<'a>(entry: Entry<'a>, report: &'a Report) -> Option<&'a str> {
         Some(
             report
                 .registry
-                .code(&*entry.diagnostic.code)
+                .code(&entry.diagnostic.code)
                 .ok()
                 .filter(|_| !is_past_help)?
                 .help,
@@ -247,8 +247,10 @@ pub(super) fn write(report: &Report, style: Style, out: &mut dyn Write) -> io::R
     }
     for pack in report.inputs() {
         let summary = report.summary_of(pack);
-        let format = how_read(pack)
-            .map(|format| format!(" ({})", printable(&format)))
+        let format = pack
+            .format
+            .as_ref()
+            .map(|format| format!(" ({})", printable(format)))
             .unwrap_or_default();
         let outcomes = Some(outcome_counts(pack))
             .filter(|counts| !counts.is_empty())

@@ -4,6 +4,7 @@
 
 mod format;
 mod game;
+mod layout;
 mod search;
 mod stage;
 
@@ -14,6 +15,7 @@ pub fn plugins(registry: Registry) -> Registry {
     registry
         .with_game::<game::Lights>()
         .with_format(format::Lines)
+        .with_format(layout::DOCUMENTS)
         .with_stage::<stage::NeedTitles>()
         .with_code(&stage::UNTITLED)
 }

@@ -36,7 +36,7 @@ impl Folder {
 }
 
 #[test]
-fn the_fourth_game_is_checked_solved_mended_and_converted() {
+fn the_fourth_game_is_checked_solved_repaired_and_converted() {
     let folder = Folder::new();
     folder.write(
         "pack.lights",
@@ -64,6 +64,35 @@ fn the_fourth_game_is_checked_solved_mended_and_converted() {
     assert_eq!(
         folder.run("convert pack.json --to lights", 0),
         folder.read("pack.lights")
+    );
+}
+
+#[test]
+fn a_games_own_file_is_described_fixed_and_extended() {
+    let folder = Folder::new();
+    let text = "rooms:\n# The first\n- id: 1\n  bulbs: [0, 1, 0, 1, 1, 1, 0, 1, 0]\n  par: 0\n";
+    folder.write("game.yml", text);
+    assert!(
+        folder
+            .run("describe game.yml", 0)
+            .contains("lights = \"$.bulbs\"")
+    );
+    folder.run("fix game.yml", 0);
+    let fixed = text.replace("par: 0", "par: 1");
+    assert_eq!(folder.read("game.yml"), fixed);
+    folder.run(
+        "generate lights-out --count 2 --seed 1 --append game.yml",
+        0,
+    );
+    assert!(
+        folder
+            .read("game.yml")
+            .starts_with(&format!("{fixed}- id: 2\n  bulbs: ["))
+    );
+    assert!(
+        folder
+            .run("check game.yml --solve", 0)
+            .contains("3 levels, 3 optimal")
     );
 }
 
@@ -146,6 +175,7 @@ fn the_walk_through_shows_this_code_and_its_commands_run() {
         include_str!("../src/lib.rs"),
         include_str!("../src/main.rs"),
         include_str!("../src/game.rs"),
+        include_str!("../src/layout.rs"),
         include_str!("../src/stage.rs"),
     ];
     let code = without_layout(&code.concat());

@@ -1,9 +1,10 @@
-//! Telling tubes from other lists of words.
+//! Recognising tubes among other lists. This only finds the place of the puzzles, and decides no reading.
 
 use puzzlepipe_ballsort::{HIDDEN, MAX_HEIGHT, MAX_TUBES};
 
+use puzzlepipe_document::Fit;
+
 use super::listed::{Listed, looks_blank};
-use crate::fit::Fit;
 
 impl Listed<'_> {
     /// Whether these are tubes at all, whichever way up they are listed or drawn.
@@ -32,6 +33,23 @@ impl Listed<'_> {
                 }
             }
         }
+    }
+
+    /// Whether these may as well be moves or positions: each has two places, and none is known to be free.
+    pub fn may_be_pairs(&self) -> bool {
+        let stated = &self.stated;
+        let is_stated = stated
+            .capacity
+            .map_or(stated.empty.or(stated.total).is_some(), |capacity| {
+                capacity == 2
+            });
+        let is_padding = |(symbol, _): &(&str, usize)| {
+            looks_blank(symbol) && self.has_tube_of(symbol) && self.has_only_at_one_end(symbol)
+        };
+        self.longest() == 2
+            && self.is_rectangle()
+            && !is_stated
+            && !self.symbols().iter().any(is_padding)
     }
 
     fn fit_of_rows(&self) -> Fit {
@@ -67,17 +85,11 @@ impl Listed<'_> {
             || !self.stated.heights.is_empty();
         let height = colours().map(|(_, times)| *times).min().unwrap_or(0);
         let is_even = colours().all(|(_, times)| *times == height) && height >= longest;
-        let odd_ones = symbols.iter().filter(|(_, times)| *times != longest);
-        let is_padded = odd_ones.clone().count() == 1
-            && self.is_rectangle()
-            && odd_ones.clone().all(|(_, times)| times % longest == 0);
         let is_sorted = self
             .tubes
             .iter()
             .all(|tube| tube.windows(2).all(|pair| pair[0] == pair[1]));
-        if ((is_even || is_whole) && colours().count() >= 2 || is_padded && symbols.len() >= 3)
-            && !is_sorted
-        {
+        if (is_even || is_whole) && colours().count() >= 2 && !is_sorted {
             return Fit::Valid;
         }
 
@@ -91,7 +103,7 @@ impl Listed<'_> {
             .map(|&times| times.min(longest))
             .sum();
         match 4 * right > 3 * total.max(filled_tubes * longest) {
-            true if is_sorted => Fit::Faint,
+            _ if is_sorted => Fit::Faint,
             true => Fit::Near,
             false => Fit::No,
         }

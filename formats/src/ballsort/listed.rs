@@ -48,6 +48,47 @@ impl<'a> Listed<'a> {
         }
     }
 
+    pub fn into_owned(self) -> Listed<'static> {
+        let owned = |tube: Places| {
+            tube.into_iter()
+                .map(|place| Some(place?.into_owned().into()))
+                .collect()
+        };
+        Listed {
+            tubes: self.tubes.into_iter().map(owned).collect(),
+            width: self.width,
+            stated: self.stated,
+        }
+    }
+
+    pub fn has(&self, symbol: &str) -> bool {
+        self.tubes
+            .iter()
+            .flatten()
+            .flatten()
+            .any(|name| name == symbol)
+    }
+
+    /// Whether `symbol` is all that some tube lists.
+    pub fn has_tube_of(&self, symbol: &str) -> bool {
+        self.tubes.iter().any(|tube| {
+            !tube.is_empty() && tube.iter().all(|place| place.as_deref() == Some(symbol))
+        })
+    }
+
+    /// Whether `symbol` is only at the start of tubes, or only at their end, as padding is.
+    pub fn has_only_at_one_end(&self, symbol: &str) -> bool {
+        let is_symbol =
+            |place: &Option<Cow<str>>| place.as_deref().is_none_or(|name| name == symbol);
+        self.tubes
+            .iter()
+            .all(|tube| tube.iter().is_sorted_by_key(is_symbol))
+            || self
+                .tubes
+                .iter()
+                .all(|tube| tube.iter().rev().is_sorted_by_key(is_symbol))
+    }
+
     pub fn longest(&self) -> usize {
         self.tubes.iter().map(Vec::len).max().unwrap_or(0)
     }
@@ -100,8 +141,9 @@ impl Listed<'static> {
 
 #[cfg(test)]
 mod tests {
+    use puzzlepipe_document::Fit;
+
     use super::*;
-    use crate::fit::Fit;
 
     #[test]
     fn words_and_sorted_lists_do_not_fit() {

@@ -3,7 +3,7 @@
 use puzzlepipe_api::MAX_MOVES;
 use puzzlepipe_api::text::has_word;
 
-use crate::document::{Kind, Node};
+use puzzlepipe_document::{Kind, Node};
 
 /// The tube that gives and the tube that takes, as the file numbers them.
 pub(super) type Moves = Vec<[u32; 2]>;
@@ -50,19 +50,24 @@ pub(super) fn ends<'a>(step: &Node<'a>) -> Option<[Node<'a>; 2]> {
     match (from, to, &numbers[..]) {
         (Some(from), Some(to), _) => Some([from, to]),
         // A third number says how many balls are poured.
-        (_, _, [from, to] | [from, to, _]) => Some([from.clone(), to.clone()]),
+        (_, _, [from, to] | [from, to, _]) => Some([*from, *to]),
         _ => None,
     }
 }
 
 /// The moves of a text, of a list of moves, or of a list of their numbers.
 pub(super) fn in_node(node: &Node) -> Option<Moves> {
-    if node.kind != Kind::List {
-        return in_text(&node.as_text().filter(|_| node.kind == Kind::Text)?);
+    let node = if node.hex_digits() >= Some(16) {
+        node.unpacked(8)
+    } else {
+        *node
+    };
+    if node.kind() != Kind::List {
+        return in_text(&node.as_text().filter(|_| node.kind() == Kind::Text)?);
     }
     let mut numbers = Vec::new();
     for step in node.children().take(2 * MAX_MOVES + 2) {
-        match step.kind {
+        match step.kind() {
             Kind::Number => numbers.push(step.as_number()?),
             Kind::Text => numbers.extend(in_text(&step.as_text()?)?.concat()),
             _ => numbers.extend(ends(&step)?.iter().filter_map(Node::as_number)),
@@ -79,6 +84,20 @@ pub(super) fn notation(moves: &[[u32; 2]], count_from: u32) -> String {
         .map(|&[from, to]| format!("{}>{}", number(from), number(to)))
         .collect::<Vec<_>>()
         .join(" ")
+}
+
+/// A solution that is stored as `text`, in our own notation. Text that is in that notation stays as it is.
+pub(super) fn read_text(text: &str, count_from: u32) -> Option<String> {
+    let is_ours = count_from == 1
+        && text.contains('>')
+        && text
+            .chars()
+            .all(|c| c.is_ascii_digit() || " ,->".contains(c));
+    if is_ours {
+        Some(text.to_owned())
+    } else {
+        in_text(text).map(|moves| notation(&moves, count_from))
+    }
 }
 
 /// The moves of a solution in our own notation, as a file numbers them.

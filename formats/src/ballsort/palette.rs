@@ -1,69 +1,81 @@
 //! Giving a new level the colours of the file that it goes into.
 
+use itertools::Itertools;
 use puzzlepipe_api::text::count;
-use puzzlepipe_api::{EditError, Pack, Puzzle};
+use puzzlepipe_api::{EditError, Level, Puzzle};
 use puzzlepipe_ballsort::{HIDDEN, MAX_COLOURS, Tubes};
 
-/// The colours of a file.
-pub(super) struct Palette {
-    names: Vec<String>,
-    /// Whether any name will do, as in our own shapes.
-    takes_any: bool,
-}
-
 fn colours_of<'a>(puzzles: impl Iterator<Item = &'a Tubes>) -> Vec<&'a str> {
-    let mut names = Vec::new();
-    for name in puzzles.flat_map(|tubes| tubes.named().concat()) {
-        if name != HIDDEN && names.len() < 10 * MAX_COLOURS && !names.contains(&name) {
-            names.push(name);
-        }
-    }
+    let names = puzzles.flat_map(|tubes| tubes.named().concat());
     names
+        .filter(|name| *name != HIDDEN)
+        .unique()
+        .take(10 * MAX_COLOURS)
+        .collect()
 }
 
-impl Palette {
-    pub fn of(pack: &Pack) -> Self {
-        let puzzles = pack
-            .levels
+/// The colours of a file or a folder.
+pub(super) fn palette(levels: &[Level]) -> Vec<String> {
+    let mut names = colours_of(
+        levels
             .iter()
-            .filter_map(|level| level.puzzle.as_ref().and_then(Puzzle::get));
-        let mut names = colours_of(puzzles);
-        // Names have no order but that of the file.
-        names.sort_by_key(|name| (name.parse::<i32>().ok(), name.parse::<char>().ok()));
-        Self {
-            names: names.into_iter().map(String::from).collect(),
-            takes_any: !pack.layout.is_foreign,
-        }
-    }
+            .filter_map(|level| level.puzzle.as_ref().and_then(Puzzle::get)),
+    );
+    // Names have no order but that of the file.
+    names.sort_by_key(|name| (name.parse::<i32>().ok(), name.parse::<char>().ok()));
+    names.into_iter().map(String::from).collect()
+}
 
-    /// `tubes` in its colours. A game can't be expected to draw any other.
-    pub fn recolour(&self, tubes: &Tubes) -> Result<Tubes, EditError> {
-        let mut own = colours_of(std::iter::once(tubes));
-        // In the order of their names, so that a colour of one level is the same in the next.
-        own.sort_by_key(|name| (name.parse::<i32>().ok(), *name));
-        let is_short = own.len() > self.names.len();
-        if own
-            .iter()
-            .all(|name| self.names.iter().any(|known| known == name))
-            || is_short && self.takes_any
-        {
-            return Ok(tubes.clone());
-        }
-        if is_short {
-            let message = format!(
-                "the level has {}, and the file has only {}",
-                count(own.len(), "colour"),
-                self.names.len()
-            );
-            return Err(EditError::Misfit(message.into()));
-        }
-        let rename = |name: &str| {
-            own.iter()
-                .position(|own| *own == name)
-                .map_or(HIDDEN, |at| &*self.names[at])
-        };
-        tubes
-            .recoloured(rename)
-            .map_err(|error| EditError::Misfit(error.message))
+/// The puzzle of `level` in the colours of `palette`, since a game can't be expected to draw any other.
+/// A native file takes any name.
+pub(super) fn recoloured(
+    level: &Level,
+    palette: &[String],
+    is_native: bool,
+) -> Result<Tubes, EditError> {
+    let tubes: &Tubes = level
+        .puzzle
+        .as_ref()
+        .and_then(Puzzle::get)
+        .ok_or_else(|| EditError::no_place("these tubes"))?;
+    let mut own = colours_of(std::iter::once(tubes));
+    // In the order of their names, so that a colour of one level is the same in the next.
+    own.sort_by_key(|name| (name.parse::<i32>().ok(), *name));
+    let mut names = palette.to_vec();
+    // A game that counts its colours from 0 or 1 without a gap is taken to continue so.
+    let numbers: Option<Vec<i64>> = names.iter().map(|name| name.parse().ok()).collect();
+    if let Some(numbers @ [0 | 1, .., last]) = numbers.as_deref().filter(|_| !is_native)
+        && numbers
+            .windows(2)
+            .all(|pair| pair[0].checked_add(1) == Some(pair[1]))
+    {
+        names.extend(
+            (1..=own.len().saturating_sub(names.len()) as i64)
+                .map(|more| last.saturating_add(more).to_string()),
+        );
     }
+    let is_short = own.len() > names.len();
+    if own
+        .iter()
+        .all(|name| names.iter().any(|known| known == name))
+        || is_short && is_native
+    {
+        return Ok(tubes.clone());
+    }
+    if is_short {
+        let message = format!(
+            "the level has {}, and the file has only {}",
+            count(own.len(), "colour"),
+            names.len()
+        );
+        return Err(EditError::Misfit(message.into()));
+    }
+    let rename = |name: &str| {
+        own.iter()
+            .position(|own| *own == name)
+            .map_or(HIDDEN, |at| &*names[at])
+    };
+    tubes
+        .recoloured(rename)
+        .map_err(|error| EditError::Misfit(error.message))
 }

@@ -1,15 +1,16 @@
 //! A picture of a Ball Sort or Water Sort position.
 
-use crate::rank::claim;
 use std::borrow::Cow;
 
 use puzzlepipe_api::text::count;
 use puzzlepipe_api::{
-    Diagnostic, Format, FormatInfo, Game, Level, OptionValues, Output, Pack, PluginOption, Puzzle,
-    ReadOptions, Registry, Rgb, Scope, Severity, Source, Traits, codes,
+    Annotation, Diagnostic, Format, FormatInfo, Game, Level, Meaning, OptionValues, Output, Pack,
+    PluginOption, Puzzle, ReadOptions, Registry, Rgb, Scope, Severity, Source, Traits, codes,
 };
-use puzzlepipe_ballsort::{Appearance, HIDDEN, Rule, Tubes, Untold, names_for};
-use puzzlepipe_screenshot::{DecodeError, Doubt, Reading, Seen, decode, is_picture, read};
+use puzzlepipe_ballsort::{Appearance, HIDDEN, RULE, Rule, Tubes, names_for};
+use puzzlepipe_screenshot::{Area, DecodeError, Doubt, Reading, Seen, decode, is_picture, read};
+
+use crate::rank::claim;
 
 /// The `screenshot` format.
 pub struct Screenshot;
@@ -57,7 +58,60 @@ fn refusal(reading: &Reading, doubt: Doubt, names: &[String]) -> Diagnostic {
     codes::UNCLEAR_PICTURE.says(message).with_detail(detail)
 }
 
-fn level(source: &Source, may_guess: bool) -> Result<Level, Diagnostic> {
+/// An outline and a number for each tube, and the name of each ball.
+fn annotations(reading: &Reading, doubt: Option<Doubt>, names: &[String]) -> Vec<Annotation> {
+    let at = |area: Area, label, is_sure| Annotation {
+        area: [area.left, area.top, area.width, area.height],
+        label,
+        is_sure,
+    };
+    let mut all = Vec::new();
+    for ((tube, balls), number) in reading
+        .tubes
+        .iter()
+        .zip(reading.balls(names, HIDDEN))
+        .zip(1..)
+    {
+        let is_sure = Some(
+            !matches!(doubt, Some(Doubt::Level(at) | Doubt::Mark(at) | Doubt::Colour(at)) if at == number),
+        );
+        let below = Area {
+            top: tube.area.top + tube.area.height + 3.0,
+            height: 0.3 * tube.area.width,
+            ..tube.area
+        };
+        all.extend([
+            at(tube.area, None, is_sure),
+            at(below, Some(number.to_string()), is_sure),
+        ]);
+        all.extend(
+            tube.places
+                .iter()
+                .zip(balls)
+                .map(|((place, _), name)| at(*place, Some(name.to_owned()), None)),
+        );
+    }
+    if let Some(Doubt::Stray(area)) = doubt {
+        all.push(at(area, None, Some(false)));
+    }
+    all
+}
+
+/// The error for a picture of nuts or hoops. Such games have either rule.
+fn no_rule() -> Diagnostic {
+    let meaning = |rule: Rule, about: &str| Meaning::under(&RULE, rule.name(), about);
+    codes::AMBIGUOUS
+        .says(
+            "the picture does not show how much a move takes; pass `--rule ball` or `--rule water`",
+        )
+        .with_meanings([
+            meaning(Rule::Ball, "A move takes one piece"),
+            meaning(Rule::Water, "A move takes the whole run of a colour"),
+        ])
+}
+
+fn level(source: &Source, options: &ReadOptions, pack: &mut Pack) -> Result<Level, Diagnostic> {
+    let may_guess = options.is_on(&GUESS);
     let picture = decode(&bytes(source).unwrap_or_default()).map_err(|error| match error {
         DecodeError::TooLarge(..) => codes::LIMIT_EXCEEDED.says(error.to_string()),
         DecodeError::Damaged(_) => codes::SYNTAX.says(error.to_string()),
@@ -65,6 +119,7 @@ fn level(source: &Source, may_guess: bool) -> Result<Level, Diagnostic> {
     let Seen { reading, doubt } = read(&picture);
     let paints: Vec<Rgb> = reading.colours.iter().copied().map(Rgb::from).collect();
     let names = names_for(&paints);
+    pack.annotations = annotations(&reading, doubt, &names);
     let unclear = doubt.map(|doubt| refusal(&reading, doubt, &names));
     if let Some(error) = &unclear
         && (!may_guess || names.is_empty())
@@ -72,21 +127,22 @@ fn level(source: &Source, may_guess: bool) -> Result<Level, Diagnostic> {
         return Err(error.clone());
     }
     let height = reading.tubes.first().map(|tube| tube.places.len());
-    // Games with nuts or hoops have either rule.
-    let rule = (!reading.has_pegs).then_some(if reading.is_liquid {
+    let shown = if reading.is_liquid {
         Rule::Water
     } else {
         Rule::Ball
-    });
-    let untold = Untold {
-        order: false,
-        rule: rule.is_none(),
     };
-    let tubes = Tubes::new(&reading.balls(&names, HIDDEN), height, rule)?.with_untold(untold);
+    let rule = (!reading.has_pegs)
+        .then_some(shown)
+        .or(options.choice(&RULE).and_then(Rule::named));
+    if rule.is_none() && !may_guess {
+        return Err(no_rule());
+    }
+    let tubes = Tubes::new(&reading.balls(&names, HIDDEN), height, rule)?;
     let colours = names.into_iter().zip(paints).collect();
     let rows = reading.rows;
     let mut level = Level::new(Puzzle::new(tubes.shown_as(Appearance { rows, colours })));
-    if let Some(error) = unclear {
+    for error in unclear.into_iter().chain(rule.is_none().then(no_rule)) {
         level.report(error.with_severity(Severity::Warning));
     }
     Ok(level)
@@ -126,7 +182,7 @@ impl Format for Screenshot {
     }
 
     fn read(&self, source: &Source, options: &ReadOptions, _: &Registry, pack: &mut Pack) {
-        match level(source, options.is_on(&GUESS)) {
+        match level(source, options, pack) {
             Ok(level) => pack.push(level),
             Err(error) => pack.reject(error),
         }

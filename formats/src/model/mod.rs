@@ -4,48 +4,87 @@ mod read;
 mod write;
 
 use puzzlepipe_api::{
-    Edit, EditError, Editor, Field, Format, FormatInfo, Output, Pack, Puzzle, ReadOptions,
-    Registry, Source,
+    Diagnostic, EditError, Editor, Field, Format, FormatInfo, GameEntry, Level, Output, Pack,
+    Puzzle, ReadOptions, Registry, Source,
 };
+use puzzlepipe_document::{
+    Document, Kind, Layout, LevelPaths, Members, Node, Path, Paths, Record, Site, Step, first_value,
+};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 pub use self::write::model_schema;
-use crate::document::{Document, Kind, first_value};
-use crate::layout::editor::{DocumentEditor, NoEditor, Spelling};
-use crate::layout::{Path, Places, Record, Step};
 use crate::rank::claim;
 
 /// The `json` format.
 pub struct Model;
 
-struct ModelSpelling;
+/// The layout of the model, which is the same for every file.
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
+struct ModelLayout {
+    paths: LevelPaths,
+    puzzle: Paths,
+    #[serde(skip)]
+    game: Option<GameEntry>,
+}
 
-impl Spelling for ModelSpelling {
-    fn takes_name(&self) -> bool {
-        false
+impl Default for ModelLayout {
+    fn default() -> Self {
+        let mut paths = LevelPaths::default();
+        paths.levels = Some(Path::key("levels").then(&[Step::Any]).into());
+        paths.par = Some(Path::key("par").into());
+        paths.is_native = true;
+        Self {
+            paths,
+            puzzle: Path::key("puzzle").into(),
+            game: None,
+        }
+    }
+}
+
+impl Layout for ModelLayout {
+    const OTHER_KEYS_UNDER: Option<&'static str> = Some("extra");
+
+    fn paths(&self) -> &LevelPaths {
+        &self.paths
     }
 
-    fn holder_of_keys(&self) -> Option<&'static str> {
-        Some("extra")
+    fn puzzle(&self) -> Option<&Paths> {
+        Some(&self.puzzle)
     }
 
-    fn puzzle(
+    fn at(&self, _: &Site) -> Self {
+        self.clone()
+    }
+
+    fn read(&self, record: &Record, level: &mut Level) -> Result<(), Diagnostic> {
+        read::read_level(
+            record.node,
+            self.game
+                .as_ref()
+                .ok_or_else(|| record.node.error("the pack has no `game`"))?,
+            level,
+        )
+    }
+
+    fn edit(
         &self,
         record: &Record,
         puzzle: &Puzzle,
-        _: &mut Vec<(String, String)>,
-    ) -> Result<Vec<Edit>, EditError> {
+        members: &mut Members,
+    ) -> Result<(), EditError> {
         let old = record
             .node
             .get("puzzle")
             .ok_or_else(|| EditError::no_place("a puzzle"))?;
         let new = puzzle.to_json();
         // A puzzle that only gains a key, such as its rule, keeps its own text.
-        let is_kept = |member: crate::document::Node| {
+        let is_kept = |member: Node| {
             new.get(&*member.key()).map(ToString::to_string) == Some(member.to_json())
         };
         let gained = new
             .as_object()
-            .filter(|_| old.kind == Kind::Map && old.children().all(is_kept))
+            .filter(|_| old.kind() == Kind::Map && old.children().all(is_kept))
             .and_then(|members| {
                 let gained = members.iter().filter(|(key, _)| old.get(key).is_none());
                 old.add_members(
@@ -54,7 +93,11 @@ impl Spelling for ModelSpelling {
                         .collect::<Vec<_>>(),
                 )
             });
-        Ok(gained.unwrap_or_else(|| vec![old.replace(&new.to_string())]))
+        gained
+            .unwrap_or_else(|| vec![old.replace(&new.to_string())])
+            .into_iter()
+            .for_each(|edit| members.push(edit));
+        Ok(())
     }
 }
 
@@ -110,16 +153,11 @@ impl Format for Model {
     }
 
     fn editor<'a>(&self, pack: &'a Pack) -> Box<dyn Editor + 'a> {
-        let Ok(document) = Document::json(&pack.source) else {
-            return Box::new(NoEditor(pack));
-        };
-        let key = |key: &str| Path(vec![Step::Key(key.to_owned())]);
-        let places = Places {
-            levels: key("levels").then(&[Step::Any]).into(),
-            puzzle: key("puzzle").into(),
-            is_own: true,
-            ..Places::default()
-        };
-        Box::new(DocumentEditor::new(pack, &document, places, ModelSpelling))
+        puzzlepipe_document::layout::editor(
+            pack,
+            Document::json(&pack.source)
+                .ok()
+                .zip(Some(ModelLayout::default())),
+        )
     }
 }

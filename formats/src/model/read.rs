@@ -6,8 +6,8 @@ use puzzlepipe_api::{
 };
 
 use super::write::VERSION;
-use crate::document::{Document, Kind, Node};
 use crate::plain::skipped_header;
+use puzzlepipe_document::{Document, Kind, Node};
 
 /// What serde_json found wrong, without its line and column, which count in a text of our own.
 fn cause(error: &serde_json::Error) -> String {
@@ -17,7 +17,7 @@ fn cause(error: &serde_json::Error) -> String {
 }
 
 fn extras(object: Node) -> Result<Vec<Extra>, Diagnostic> {
-    let members = if object.kind == Kind::Null {
+    let members = if object.kind() == Kind::Null {
         Vec::new()
     } else {
         object.members("`extra`")?
@@ -45,7 +45,11 @@ fn keep_unknown(
     Ok(())
 }
 
-fn read_level(node: Node, game: &GameEntry, level: &mut Level) -> Result<(), Diagnostic> {
+pub(super) fn read_level(
+    node: Node,
+    game: &GameEntry,
+    level: &mut Level,
+) -> Result<(), Diagnostic> {
     let mut puzzle = None;
     for value in node.members("a level")? {
         let key = value.key().into_owned();
@@ -106,12 +110,8 @@ pub(super) fn read(
     pack: &mut Pack,
 ) -> Result<(), Diagnostic> {
     let document = Document::json(source)?;
-    pack.diagnostics.extend(
-        document
-            .headings
-            .iter()
-            .map(|line| skipped_header(line, source)),
-    );
+    pack.diagnostics
+        .extend(document.headings().map(|line| skipped_header(line, source)));
     let mut values = document.values();
     let root = values
         .next()
@@ -156,12 +156,12 @@ pub(super) fn read(
             )?,
         }
     }
-    if levels.kind != Kind::List {
+    if levels.kind() != Kind::List {
         return Err(levels.error("`levels` must be an array"));
     }
     for node in levels.children() {
         let mut level = Level::default();
-        level.spans.level = Some(node.span);
+        level.spans.level = Some(node.span());
         if let Err(error) = read_level(node, game, &mut level) {
             level.reject(error);
         }

@@ -1,49 +1,17 @@
-//! A layout: a format of one's own that only tells a built-in one how to read.
+//! A layout: a format of one's own that only says how a registered format reads some files.
 
+use std::path::Path;
 use std::sync::Arc;
 
-use puzzlepipe_api::text::{quoted, unknown};
+use puzzlepipe_api::layout::LayoutTable;
+use puzzlepipe_api::text::{PathText, quoted, unknown};
 use puzzlepipe_api::{
-    Editor, Format, FormatInfo, OptionError, OptionValue, Options, Output, Pack, PluginOption,
+    AnyLayout, Editor, Format, FormatInfo, OptionValue, Options, Output, Pack, PluginOption,
     ReadOptions, Registry, Scope, SharedOption, Source, codes,
 };
+use serde_json::Value;
 
-use crate::document::{Document, Kind, Node};
-use crate::layout::{FROM_LAYOUT, Path, PathError, Paths, Step, paths_under};
 use crate::rank::claim;
-
-/// This many levels tell whether a file has the shape of a layout.
-const MAX_SNIFFED: usize = 100;
-
-/// For each game whose puzzles can stand in a document: the format that reads those, and the keys of a
-/// layout that take a path. The first leads to the puzzle.
-const DOCUMENT_FORMATS: [(&str, &str, &[&str]); 2] = [
-    (
-        "ballsort",
-        "ballsort",
-        &[
-            "tubes",
-            "levels",
-            "colour",
-            "title",
-            "par",
-            "solution",
-            "capacity",
-            "rule",
-            "empty",
-            "covered",
-            "bought",
-            "opens-after",
-            "only",
-            "whole-run",
-        ],
-    ),
-    (
-        "vexed",
-        "vexed-json",
-        &["board", "levels", "title", "par", "solution"],
-    ),
-];
 
 /// What is wrong with a layout.
 #[derive(Debug, thiserror::Error)]
@@ -71,150 +39,158 @@ pub enum LayoutError {
     },
 }
 
-/// A built-in format with the options of a layout.
-pub struct LayoutFormat {
-    declared: super::Declaration,
-    inner: Arc<dyn Format>,
-    options: Options,
-    /// The key that leads to its puzzles, if it reads documents.
-    puzzle_key: Option<&'static str>,
-}
-
-fn check(
-    key: &str,
-    value: &OptionValue,
-    path_keys: &[&'static str],
-    options: &[PluginOption],
-) -> Result<(), LayoutError> {
-    let bad_value = |cause: String| LayoutError::Value {
-        key: key.to_owned(),
-        cause,
-    };
-    let option = options.iter().find(|option| option.name == key);
-    match (value, path_keys.contains(&key), option) {
-        (OptionValue::Text(text), true, option) if text.starts_with('$') || option.is_none() => {
-            text.parse::<Paths>()
-                .map(drop)
-                .map_err(|error: PathError| bad_value(error.to_string()))
-        }
-        (_, _, Some(option)) => SharedOption::alone(*option)
-            .check(value)
-            .map_err(|error: OptionError| bad_value(error.message)),
-        (_, true, None) => Err(bad_value(format!(
-            "`{key}` must be a path such as `$.{key}`"
-        ))),
-        (_, false, None) => {
-            let of_any_format = [
-                "game",
-                "from",
-                "extensions",
-                "about",
-                "read",
-                "write",
-                "template",
-            ];
-            let mut known: Vec<&str> = of_any_format
-                .into_iter()
-                .chain(path_keys.iter().copied())
-                .collect();
-            known.extend(
-                options
-                    .iter()
-                    .map(|option| option.name)
-                    .filter(|name| !path_keys.contains(name)),
-            );
-            Err(LayoutError::Key {
-                key: key.to_owned(),
-                cause: unknown("key", key, known),
-            })
+impl LayoutError {
+    fn value(key: &str, cause: impl ToString) -> Self {
+        Self::Value {
+            key: key.to_owned(),
+            cause: cause.to_string(),
         }
     }
 }
 
+/// A registered format with a layout from the config.
+pub struct LayoutFormat {
+    declared: super::Declaration,
+    inner: Arc<dyn Format>,
+    /// For a format that has a type for its layouts.
+    layout: Option<AnyLayout>,
+    /// The keys that are only reading options.
+    options: Options,
+}
+
+/// The format `from`, or else the one that reads the documents of `game`.
+fn inner_format(
+    game: Option<&str>,
+    from: Option<&str>,
+    registry: &Registry,
+) -> Result<Arc<dyn Format>, LayoutError> {
+    let of_game = registry
+        .formats()
+        .find(|format| game.is_some() && format.game() == game && format.layouts().is_some());
+    let name = from
+        .or(of_game.map(Format::name))
+        .ok_or(LayoutError::NoFormat)?;
+    let inner = registry
+        .shared_format(name)
+        .map_err(|cause| LayoutError::value("from", cause))?;
+    if !inner.traits().reads
+        || inner.hosted().is_some()
+        || inner
+            .game()
+            .zip(game)
+            .is_some_and(|(own, wanted)| own != wanted)
+    {
+        return Err(LayoutError::value(
+            "from",
+            format!(
+                "{} can't read the files of this layout",
+                quoted(inner.name())
+            ),
+        ));
+    }
+    Ok(inner)
+}
+
 impl LayoutFormat {
-    /// The layout that `declared` and `options` describe. It is read by the format `from`, or else by the
+    /// The layout that `declared` and `table` describe. It is read by the format `from`, or else by the
     /// one for its game's documents.
     pub fn new(
         declared: super::Declaration,
         from: Option<&str>,
-        options: Options,
+        table: LayoutTable,
         registry: &Registry,
     ) -> Result<Self, LayoutError> {
-        let of_game = DOCUMENT_FORMATS
-            .iter()
-            .find(|(game, ..)| Some(*game) == declared.game);
-        let bad_from = |cause| LayoutError::Value {
-            key: "from".to_owned(),
-            cause,
-        };
-        let inner = registry
-            .shared_format(
-                from.or(of_game.map(|(_, format, _)| *format))
-                    .ok_or(LayoutError::NoFormat)?,
-            )
-            .map_err(bad_from)?;
-        let name = inner.name();
-        let game = inner.game();
-        if !inner.traits().reads
-            || inner.hosted().is_some()
-            || game.is_some() && declared.game.is_some() && game != declared.game
-        {
-            return Err(bad_from(format!(
-                "{} can't read the files of this layout",
-                quoted(name)
-            )));
-        }
-        let path_keys = DOCUMENT_FORMATS
-            .iter()
-            .find(|(_, format, _)| *format == name)
-            .map_or(&[][..], |(.., keys)| keys);
-        let of_game = game
+        let inner = inner_format(declared.game, from, registry)?;
+        let of_game = inner
+            .game()
             .and_then(|game| registry.game(game).ok())
             .map_or(&[][..], |game| game.options);
-        let known = inner
+        let known_options = inner
             .options()
             .iter()
             .chain(of_game)
             .filter(|option| [Scope::Reading, Scope::Playing].contains(&option.scope));
-        let known: Vec<PluginOption> = known.copied().collect();
-        for (key, value) in options.iter() {
-            check(key, value, path_keys, &known)?;
+        let typed_keys = inner
+            .layouts()
+            .map(|layouts| layouts.keys())
+            .unwrap_or_default();
+
+        let mut typed = LayoutTable::new();
+        let mut options = Options::new();
+        for (key, mut value) in table {
+            let is_typed = typed_keys.iter().any(|(known, _)| *known == key);
+            let is_path = is_typed
+                && (value.is_array() || value.as_str().is_some_and(|text| text.starts_with('$')));
+            if let Some(option) = known_options
+                .clone()
+                .find(|option| option.name == key && !is_path)
+            {
+                let given = checked(option, &value)?;
+                if option.kind == puzzlepipe_api::OptionKind::Text && value.is_number() {
+                    value = value.to_string().into();
+                }
+                options = if is_typed {
+                    options
+                } else {
+                    options.with(&key, given)
+                };
+            } else if !is_typed {
+                let of_any_format = [
+                    "game",
+                    "from",
+                    "files",
+                    "extensions",
+                    "about",
+                    "read",
+                    "write",
+                    "template",
+                ];
+                let mut known: Vec<&str> = of_any_format
+                    .into_iter()
+                    .chain(typed_keys.iter().map(|(key, _)| &**key))
+                    .collect();
+                known.extend(
+                    known_options
+                        .map(|option| option.name)
+                        .filter(|name| typed_keys.iter().all(|(key, _)| key != name)),
+                );
+                return Err(LayoutError::Key {
+                    cause: unknown("key", &key, known),
+                    key,
+                });
+            }
+            if let Some(layouts) = inner.layouts().filter(|_| is_typed) {
+                // Each key is tried alone, since an error in a flattened struct does not name its key.
+                layouts
+                    .parse(LayoutTable::from_iter([(key.clone(), value.clone())]))
+                    .map_err(|error| LayoutError::value(&key, error))?;
+                typed.insert(key, value);
+            }
         }
+        let layout = inner
+            .layouts()
+            .map(|layouts| layouts.parse(typed))
+            .transpose()
+            .map_err(|error| LayoutError::value("game", error))?;
         Ok(Self {
-            declared: super::Declaration { game, ..declared },
+            declared: super::Declaration {
+                game: inner.game(),
+                ..declared
+            },
             inner,
-            options: options.with(FROM_LAYOUT, true),
-            puzzle_key: path_keys.first().copied(),
+            layout,
+            options,
         })
     }
+}
 
-    fn comes_near(&self, source: &Source) -> bool {
-        self.inner.sniff(source) > 0 || self.inner.resembles(source) > 0
-    }
-
-    /// Whether a document has something where the layout looks for a puzzle.
-    fn finds_a_puzzle(&self, source: &Source, key: &str) -> Option<bool> {
-        let options = ReadOptions::new(self.options.clone());
-        let puzzle = paths_under(key, &options)?;
-        let to_levels = paths_under("levels", &options).unwrap_or(Path::default().into());
-        let document = Document::sniffed(source)?;
-        let values = document.values().take(MAX_SNIFFED);
-        let levels: Vec<Node> = values
-            .flat_map(|value| to_levels.select(&value, MAX_SNIFFED))
-            .collect();
-        let has_puzzle = |level: &&Node| {
-            puzzle
-                .first(level)
-                .is_some_and(|found| found.kind != Kind::Bool)
-        };
-        let found = levels.iter().filter(has_puzzle).count();
-        let has_key = |path: &Path| path.0.iter().any(|step| *step != Step::Any);
-        if to_levels.0.iter().chain(&puzzle.0).any(has_key) {
-            return Some(found > 0);
-        }
-        // Paths without a key match something in nearly any document.
-        Some(2 * found > levels.len() && self.comes_near(source))
-    }
+fn checked(option: &PluginOption, value: &Value) -> Result<OptionValue, LayoutError> {
+    let value = serde_json::from_value(value.clone())
+        .map_err(|error| LayoutError::value(option.name, error))?;
+    SharedOption::alone(*option)
+        .check(&value)
+        .map_err(|error| LayoutError::value(option.name, error.message))?;
+    Ok(value)
 }
 
 impl Format for LayoutFormat {
@@ -224,21 +200,30 @@ impl Format for LayoutFormat {
 
     super::as_declared!();
 
-    /// A file with its extension is its own, unless it is plainly about something else.
+    /// A file with one of its extensions is its own, unless it is plainly about something else.
     fn sniff(&self, source: &Source) -> u8 {
-        let is_own = self.has_extension_of(source.path())
-            && self
-                .puzzle_key
-                .and_then(|key| self.finds_a_puzzle(source, key))
-                .unwrap_or_else(|| self.comes_near(source));
+        let finds_a_puzzle = || {
+            self.inner
+                .layouts()?
+                .finds_a_puzzle(self.layout.as_ref()?, source)
+        };
+        let comes_near = || self.inner.sniff(source) > 0 || self.inner.resembles(source) > 0;
+        let is_own =
+            self.has_extension_of(source.path()) && finds_a_puzzle().unwrap_or_else(comes_near);
         if is_own { claim::OWN_EXTENSION } else { 0 }
     }
 
+    fn layouts(&self) -> Option<&dyn puzzlepipe_api::layout::Layouts> {
+        self.inner.layouts()
+    }
+
     fn read(&self, source: &Source, options: &ReadOptions, registry: &Registry, pack: &mut Pack) {
-        pack.read_options = options.over(&self.options);
+        let mut options = options.over(&self.options);
+        options.is_declared = true;
+        options.declared = self.layout.clone();
         pack.origin = self.inner.game().map(|_| self.inner.name().to_owned());
-        self.inner
-            .read(source, &pack.read_options.clone(), registry, pack);
+        self.inner.read(source, &options, registry, pack);
+        pack.read_options = options;
     }
 
     fn write(&self, _: &Pack, out: &mut Output) {
@@ -251,5 +236,42 @@ impl Format for LayoutFormat {
 
     fn editor<'a>(&self, pack: &'a Pack) -> Box<dyn Editor + 'a> {
         self.inner.editor(pack)
+    }
+}
+
+impl super::Declaration {
+    /// Whether one of the globs under `files` matches `path`.
+    pub(super) fn names(&self, path: &Path) -> bool {
+        let matches = |glob: &String| {
+            let mut folder = &*self.resolved_folder;
+            let mut glob = glob.trim_start_matches("./");
+            while let Some((parent, rest)) = folder.parent().zip(glob.strip_prefix("../")) {
+                (folder, glob) = (parent, rest);
+            }
+            let below = if Path::new(glob).is_absolute() {
+                Ok(path)
+            } else {
+                path.strip_prefix(folder)
+            };
+            below.is_ok_and(|below| {
+                fast_glob::glob_match(glob.to_lowercase(), below.portable().to_lowercase())
+            })
+        };
+        self.files.iter().any(matches)
+    }
+
+    /// The first of its `files` that is no glob.
+    pub fn invalid_glob(&self) -> Option<&str> {
+        // Alternatives in braces multiply, and each combination may be tried.
+        const MAX_COMMAS: usize = 16;
+        let is_valid = |glob: &str| {
+            fast_glob::validate(glob).is_ok()
+                && !glob.starts_with('!')
+                && glob.matches(',').count() <= MAX_COMMAS
+        };
+        self.files
+            .iter()
+            .map(String::as_str)
+            .find(|glob| !is_valid(glob))
     }
 }

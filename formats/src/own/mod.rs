@@ -26,6 +26,10 @@ pub struct Declaration {
     pub about: String,
     /// In lower case, without the dot.
     pub extensions: Vec<String>,
+    /// Globs for the files that it always reads, from `resolved_folder`.
+    pub files: Vec<String>,
+    /// The config's folder, as the host has resolved it.
+    pub resolved_folder: PathBuf,
     /// Its game; `None` for any.
     pub game: Option<&'static str>,
     /// The program that turns a file into the JSON model.
@@ -68,6 +72,10 @@ macro_rules! as_declared {
 
         fn game(&self) -> Option<&'static str> {
             self.declared.game
+        }
+
+        fn is_declared_for(&self, path: &std::path::Path) -> bool {
+            self.declared.names(path)
         }
     };
 }

@@ -2,19 +2,16 @@
 //! wall?
 
 use puzzlepipe_api::text::quoted;
-use puzzlepipe_api::{
-    Choice, Diagnostic, EditError, Layout, Meaning, OptionValues, PluginOption, Puzzle,
-    ReadOptions, Scope, codes,
-};
+use puzzlepipe_api::{Diagnostic, EditError, Meaning, PluginOption, Puzzle, Scope, codes};
 use puzzlepipe_vexed::{Board, Notation, Tile};
 
-use crate::fit::Fit;
+use puzzlepipe_document::Fit;
 
 pub(super) const WALL: PluginOption =
     PluginOption::text("wall", "The symbol of a wall, where it is not # or X").of(Scope::Reading);
 
 /// This many boards decide on the wall of a file.
-pub(super) const MAX_WITNESSES: usize = 200;
+pub(super) const MAX_SAMPLES: usize = 200;
 const WALLS: [&str; 2] = ["#", "X"];
 const FREE: [&str; 5] = [".", "~", " ", "", "0"];
 /// These are free cells only where nothing else is: beside other free cells, they may be ledges.
@@ -29,9 +26,9 @@ fn is_letter(symbol: &str) -> bool {
 }
 
 /// The symbols that are walls.
-fn walls(rows: &[Vec<&str>], options: &ReadOptions) -> Result<Vec<String>, Diagnostic> {
-    if let Some(given) = options.text(&WALL) {
-        return Ok(vec![given, "#".to_owned()]);
+fn walls(rows: &[Vec<&str>], wall: Option<&str>) -> Result<Vec<String>, Diagnostic> {
+    if let Some(given) = wall {
+        return Ok(vec![given.to_owned(), "#".to_owned()]);
     }
     let cells = || rows.iter().flatten().copied();
     let bottom = rows.last().map_or(&[][..], |row| &row[..]);
@@ -58,7 +55,7 @@ fn walls(rows: &[Vec<&str>], options: &ReadOptions) -> Result<Vec<String>, Diagn
 
 /// The one symbol that is the wall in all of `boards`, if it is not a usual one. The floor of most
 /// boards tells it, and so also for a board that has no whole floor.
-pub(super) fn wall_of_file(boards: &[Vec<Vec<String>>], options: &ReadOptions) -> Option<String> {
+pub(super) fn wall_of_file(boards: &[Vec<Vec<String>>], wall: Option<&str>) -> Option<String> {
     let mut floors: Vec<String> = Vec::new();
     for rows in boards {
         let rows: Vec<Vec<&str>> = rows
@@ -66,7 +63,7 @@ pub(super) fn wall_of_file(boards: &[Vec<Vec<String>>], options: &ReadOptions) -
             .map(|row| row.iter().map(String::as_str).collect())
             .collect();
         floors.extend(
-            walls(&rows, options)
+            walls(&rows, wall)
                 .ok()
                 .and_then(|walls| walls.into_iter().next()),
         );
@@ -76,18 +73,6 @@ pub(super) fn wall_of_file(boards: &[Vec<Vec<String>>], options: &ReadOptions) -
         .chunk_by(|one, other| one == other)
         .max_by_key(|same| same.len())?;
     Some(most[0].clone()).filter(|wall| 2 * most.len() > floors.len() && !WALLS.contains(&&**wall))
-}
-
-/// `options` with that wall, which is also added to `layout`.
-pub(super) fn with_wall(
-    wall: Option<String>,
-    options: &ReadOptions,
-    layout: &mut Layout,
-) -> ReadOptions {
-    let choice =
-        wall.map(|wall| Choice::sure(WALL.name, &*wall, format!("{} is a wall.", quoted(&wall))));
-    layout.choices.extend(choice);
-    options.over(&layout.options())
 }
 
 /// The cells of `board` in the symbols that `like` has for the board `old`.
@@ -125,12 +110,12 @@ pub(super) fn spelled_like(board: &Board, like: &[Vec<&str>], old: &Board) -> Ve
 }
 
 /// `board` as it is read back from `cells`, which may give its colours other letters.
-pub(super) fn read_back(cells: &[Vec<String>], options: &ReadOptions) -> Result<Puzzle, EditError> {
+pub(super) fn read_back(cells: &[Vec<String>], wall: Option<&str>) -> Result<Puzzle, EditError> {
     let rows: Vec<Vec<&str>> = cells
         .iter()
         .map(|row| row.iter().map(String::as_str).collect())
         .collect();
-    read(&rows, options)
+    read(&rows, wall)
         .map(|(board, _)| Puzzle::new(board))
         .map_err(|error| EditError::Misfit(error.message))
 }
@@ -171,9 +156,9 @@ fn letters(mut blocks: Vec<&str>) -> Result<Vec<(&str, char)>, Diagnostic> {
 /// The board with these cells, and a warning if a row had to be filled with wall.
 pub(super) fn read(
     rows: &[Vec<&str>],
-    options: &ReadOptions,
+    wall: Option<&str>,
 ) -> Result<(Board, Option<Diagnostic>), Diagnostic> {
-    let walls = walls(rows, options)?;
+    let walls = walls(rows, wall)?;
     let is_wall = |cell: &str| walls.iter().any(|wall| wall == cell);
     let cells = || rows.iter().flatten().copied();
     let free = if cells().any(|cell| FREE.contains(&cell)) || !cells().any(is_wall) {
@@ -187,7 +172,7 @@ pub(super) fn read(
     let is_mixed = blocks.iter().any(|symbol| is_letter(symbol))
         && blocks.iter().any(|symbol| is_number(symbol));
     if is_mixed
-        && options.text(&WALL).is_none()
+        && wall.is_none()
         && rows[0]
             .iter()
             .all(|cell| is_number(cell) || free.contains(cell))
@@ -198,7 +183,7 @@ pub(super) fn read(
         .iter()
         .find(|symbol| !is_letter(symbol) && symbol.parse::<u8>().is_err())
     {
-        let advice = if options.text(&WALL).is_some() {
+        let advice = if wall.is_some() {
             ""
         } else {
             "; if it is a wall, name it with `--wall`"
@@ -256,16 +241,15 @@ pub(super) fn fit(read: &Result<(Board, Option<Diagnostic>), Diagnostic>) -> Fit
 
 #[cfg(test)]
 mod tests {
-    use puzzlepipe_api::Options;
 
     use super::*;
 
-    fn board(rows: &str, options: Options) -> String {
+    fn board(rows: &str, wall: Option<&str>) -> String {
         let rows: Vec<Vec<&str>> = rows
             .split('/')
             .map(|row| row.split_inclusive(|_| true).collect())
             .collect();
-        match read(&rows, &ReadOptions::new(options)) {
+        match read(&rows, wall) {
             Ok((board, _)) => Notation::Android.write(&board),
             Err(error) => error.code.into_owned(),
         }
@@ -281,16 +265,13 @@ mod tests {
             ("a.a/WWW", "ambiguous"),
             ("a.a/#*#", "syntax"),
         ] {
-            assert_eq!(board(rows, Options::new()), wanted, "{rows}");
+            assert_eq!(board(rows, None), wanted, "{rows}");
         }
-        assert_eq!(
-            board("X.X/*W*", Options::new().with("wall", "*")),
-            "x.x/XwX"
-        );
+        assert_eq!(board("X.X/*W*", Some("*")), "x.x/XwX");
     }
 
     #[test]
     fn a_capital_and_a_small_letter_are_two_colours() {
-        assert_eq!(board("aA.Aa/#####", Options::new()), "ab.ba/XXXXX");
+        assert_eq!(board("aA.Aa/#####", None), "ab.ba/XXXXX");
     }
 }

@@ -1,6 +1,6 @@
 //! Fitting a level into the Palm game's 10 × 8 frame.
 
-use puzzlepipe_api::{Edit, EditError, Level, Mend, Puzzle};
+use puzzlepipe_api::{Change, Edit, EditError, Level, Puzzle};
 use puzzlepipe_vexed::{Board, Move, Notation, parse_moves, write_moves};
 
 pub(super) const WIDTH: usize = 10;
@@ -17,7 +17,7 @@ pub(super) enum Misfit {
     TooLarge(usize, usize),
     #[error("{0}")]
     UnreadableSolution(Box<str>),
-    #[error("the solution has a move far off the board; `puzzlepipe fix` mends it")]
+    #[error("the solution has a move far off the board; `puzzlepipe fix` repairs it")]
     FarMove,
 }
 
@@ -102,11 +102,11 @@ impl Framed {
     }
 }
 
-/// The edit that puts the board of `mend`, if it has one, in place of that of `level`.
-pub(super) fn edit_of_board(level: &Level, mend: &Mend, notation: Notation) -> Option<Edit> {
+/// The edit that puts the board of `change`, if it has one, in place of that of `level`.
+pub(super) fn edit_of_board(level: &Level, change: &Change, notation: Notation) -> Option<Edit> {
     Some(Edit::replace(
         level.spans.puzzle?.range(),
-        notation.write(mend.puzzle.as_ref()?.get()?),
+        notation.write(change.puzzle.as_ref()?.get()?),
     ))
 }
 

@@ -1,29 +1,52 @@
 //! Vexed in JSON, YAML and source code: boards as strings in either notation, or as rows.
 
-use std::borrow::Cow;
-
+use puzzlepipe_api::keys::is_one_of;
+use puzzlepipe_api::layout::PLAIN_KEYS;
 use puzzlepipe_api::{
-    Diagnostic, Edit, EditError, Editor, Extra, Field, Format, FormatInfo, Layout, Level, Output,
-    Pack, PluginOption, Puzzle, ReadOptions, Registry, Source,
+    Diagnostic, Edit, EditError, Extra, Field, FormatInfo, Level, OptionValues, Output, Pack,
+    Puzzle, ReadOptions,
+};
+use puzzlepipe_document::layout::first_records;
+use puzzlepipe_document::{
+    Document, DocumentFormat, Fit, Keys, Kind, Layout, LevelPaths, Members, Node, Path, Paths,
+    Record, Shape, Site,
 };
 use puzzlepipe_vexed::{Board, MAX_SIDE, Notation, Tile};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::grid::rows;
 use super::likeness::{is_path, is_word, resembles_board};
 use super::{GAME, cells, frame};
-use crate::document::{Document, Kind, Node, first_value};
-use crate::fit::Fit;
-use crate::layout::editor::{DocumentEditor, NoEditor, Spelling};
-use crate::layout::{self, Entry, NoPlaces, Path, Places, Record, Shape, Shapes};
 use crate::objects::write_objects;
 use crate::plain::{non_empty, set_metadata};
-use crate::rank::{claim, likeness};
+use crate::rank;
+
+const INFO: FormatInfo = FormatInfo {
+    name: "vexed-json",
+    about: "Vexed, in the JSON, YAML or source code of other ports",
+    extensions: &["json"],
+    game: GAME,
+    holds: &[Field::Title, Field::Solution, Field::Par, Field::LevelExtra],
+};
 
 /// The `vexed-json` format.
-pub struct VexedJson;
+pub const VEXED_JSON: DocumentFormat<BoardLayout> = DocumentFormat::new(&INFO)
+    .with_options(&[cells::WALL, PLAIN_KEYS])
+    .with_scores(rank::BOARD_IN_DOCUMENT)
+    .with_writer(write);
 
-const KEYS: [&str; 4] = ["board", "title", "par", "solution"];
+/// How a document holds Vexed levels.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct BoardLayout {
+    /// From a level, its board.
+    board: Option<Paths>,
+    #[serde(flatten)]
+    paths: LevelPaths,
+    /// The symbol of a wall, where it is not `#` or `X`.
+    wall: Option<String>,
+}
 
 type Read = Result<(Board, Option<Diagnostic>), Diagnostic>;
 
@@ -58,7 +81,7 @@ fn texts(list: &Node, what: &str) -> Result<Vec<String>, Diagnostic> {
 
 impl Written {
     fn of(node: &Node) -> Result<Self, Diagnostic> {
-        if node.kind != Kind::List {
+        if node.kind() != Kind::List {
             let text = node.text("a board")?.unwrap_or_default();
             let rows = text
                 .split(['\n', '/'])
@@ -69,11 +92,11 @@ impl Written {
                 false => Self::InNotation(notation(&text), text.trim().to_owned()),
             });
         }
-        if node.children().all(|row| row.kind == Kind::Text) {
+        if node.children().all(|row| row.kind() == Kind::Text) {
             return Ok(Self::of_rows(texts(node, "a row")?));
         }
         let cells = |row: Node| {
-            if row.kind == Kind::List {
+            if row.kind() == Kind::List {
                 texts(&row, "a cell")
             } else {
                 Err(row.error("a row must be a string or a list"))
@@ -109,23 +132,15 @@ impl Written {
         }
     }
 
-    fn read(&self, options: &ReadOptions) -> Read {
+    fn read(&self, wall: &Option<String>) -> Read {
         match self {
             Self::InNotation(notation, text) => notation.read(text),
-            _ => cells::read(&self.cells(), options),
+            _ => cells::read(&self.cells(), wall.as_deref()),
         }
     }
 }
 
-/// Boards as this run's options read them.
-struct Boards {
-    options: ReadOptions,
-    places: Places,
-}
-
-struct BoardShapes<'a>(&'a ReadOptions);
-
-impl BoardShapes<'_> {
+impl BoardLayout {
     fn fit(&self, node: &Node) -> Fit {
         // Strings that are whole boards are a list of levels, not the rows of one.
         let is_list_of_boards = || {
@@ -133,115 +148,39 @@ impl BoardShapes<'_> {
                 .next()
                 .is_some_and(|first| first.raw().contains('/'))
         };
-        if node.kind == Kind::Map || node.raw().len() > 1 << 14 || is_list_of_boards() {
+        let is_colours = node.is_hex_colour() || node.children().any(|row| row.is_hex_colour());
+        if node.kind() == Kind::Map
+            || node.raw().len() > 1 << 14
+            || is_list_of_boards()
+            || is_colours
+        {
             return Fit::No;
         }
-        let read = Written::of(node).and_then(|written| written.read(self.0));
-        let has_wall =
-            |(board, _): &(Board, _)| board.cells().any(|(_, _, tile)| tile == Tile::WALL);
-        // Without a wall, lists of symbols are as likely to be tubes.
-        let max = if node.kind == Kind::List && !read.as_ref().is_ok_and(has_wall) {
-            Fit::Near
-        } else {
-            Fit::Valid
+        let read = Written::of(node).and_then(|written| written.read(&self.wall));
+        // Any word or list of symbols reads as blocks. A board has rows, and a wall or a key that names it.
+        let is_board = |(board, _): &(Board, _)| {
+            board.height() > 1 && board.cells().any(|(_, _, tile)| tile == Tile::WALL)
         };
-        let fit = cells::fit(&read).min(max);
+        let is_named = node.has_key("board")
+            && (node.kind() == Kind::Text || read.as_ref().is_ok_and(is_board));
         let text = node.as_text().unwrap_or_default();
-        let has_rows = text.matches('/').count() >= 2
-            && resembles_board(&text, notation(&text))
-            && !is_word(&text);
-        match fit {
-            _ if fit < Fit::Valid && is_path(&text) || is_word(&text) => Fit::No,
-            _ if has_rows => fit.max(Fit::Near),
-            _ => fit,
-        }
-    }
-}
-
-impl Shapes for BoardShapes<'_> {
-    const KEY: &'static str = "board";
-    const ABOUT: &'static str = "From a level, this is its board.";
-    const OWN_PATH: &'static str = "$.board";
-
-    fn is_named(&self, member: &Node) -> bool {
-        member.has_key("board") && member.kind != Kind::Map
-    }
-
-    fn shapes(&self, node: &Node) -> Vec<Shape> {
-        let is_field = ["title", "name", "solution"]
-            .iter()
-            .any(|key| node.has_key(key));
-        Vec::from_iter((!is_field).then(|| Shape::new(Path::default(), self.fit(node))))
-    }
-}
-
-impl Boards {
-    fn infer(
-        document: &Document,
-        options: &ReadOptions,
-        layout: &mut Layout,
-    ) -> Result<Self, NoPlaces> {
-        let places = Places::find(document, &BoardShapes(options), options)?;
-        let first = places.first_levels(document, 1, |entry| places.record(&entry.node, true).ok());
-        layout.choices = places.choices::<BoardShapes>(first.first().and_then(Option::as_ref));
-        layout.is_foreign = !places.is_own;
-        let cells = |entry: Entry| {
-            let written = Written::of(&places.puzzle.first(&entry.node)?).ok()?;
-            Some(
-                written
-                    .cells()
-                    .iter()
-                    .map(|row| row.iter().map(|cell| (*cell).to_owned()).collect())
-                    .collect(),
-            )
-        };
-        let boards: Vec<_> = places
-            .first_levels(document, cells::MAX_WITNESSES, cells)
-            .into_iter()
-            .flatten()
-            .collect();
-        Ok(Self {
-            options: cells::with_wall(cells::wall_of_file(&boards, options), options, layout),
-            places,
-        })
-    }
-
-    fn board<'a>(&self, level: &Node<'a>) -> Result<Node<'a>, Diagnostic> {
-        let missing = || {
-            level.error(format!(
-                "the level has no board at `{}`",
-                self.places.puzzle
-            ))
-        };
-        self.places.puzzle.first(level).ok_or_else(missing)
-    }
-
-    fn read_level(&self, entry: &Entry, level: &mut Level) -> Result<(), Diagnostic> {
-        let record = self.places.record(&entry.node, true)?;
-        record.fill(level, |_| true)?;
-        match &record.solution {
-            Some(solution) if solution.is_scalar() => {
-                level.solution = solution
-                    .text("a solution")?
-                    .and_then(|text| non_empty(&text));
-                level.spans.solution = Some(solution.inner_span());
+        let has_rows = text.matches('/').count() >= 2 && resembles_board(&text, notation(&text));
+        match cells::fit(&read) {
+            fit if is_named => fit,
+            _ if is_word(&text) => Fit::No,
+            Fit::Valid if has_rows || read.as_ref().is_ok_and(is_board) => Fit::Valid,
+            Fit::Valid => Fit::Faint,
+            _ if has_rows && !is_path(&text) => Fit::Near,
+            Fit::Near
+                if node.kind() == Kind::List
+                    && read
+                        .as_ref()
+                        .is_ok_and(|read| is_board(read) && read.1.is_none()) =>
+            {
+                Fit::Near
             }
-            _ => record.keep_other_solution("aBCd", level),
+            _ => Fit::No,
         }
-        let board = self.board(&entry.node)?;
-        let span = Some(board.inner_span());
-        level.spans.puzzle = span;
-        // A place inside the board would count in its text without the escapes.
-        let placed = |mut diagnostic: Diagnostic| {
-            diagnostic.span = span;
-            diagnostic
-        };
-        let (board, ragged) = Written::of(&board)
-            .and_then(|written| written.read(&self.options))
-            .map_err(placed)?;
-        level.puzzle = Some(Puzzle::new(board));
-        level.diagnostics.extend(ragged.map(placed));
-        Ok(())
     }
 
     /// `board` as the level `like` writes its own.
@@ -251,7 +190,7 @@ impl Boards {
             Some(cells::spelled_like(
                 board,
                 &old.cells(),
-                &old.read(&self.options).ok()?.0,
+                &old.read(&self.wall).ok()?.0,
             ))
         };
         Some(match &old {
@@ -260,6 +199,28 @@ impl Boards {
             }
             Written::Rows(rows) => Written::Rows(rows::joined_like(&cells()?, &as_strs(rows))),
             Written::Cells(_) => Written::Cells(cells()?),
+        })
+    }
+
+    fn edit_of_board(&self, board: &Board, old: &Node) -> Option<Edit> {
+        let rows: Vec<String> = match self.written_like(board, old)? {
+            Written::InNotation(_, text) => text.split('/').map(String::from).collect(),
+            Written::Rows(rows) => rows,
+            Written::Cells(rows) => {
+                let model = old.children().next()?;
+                let rows: Option<Vec<String>> = rows
+                    .iter()
+                    .map(|row| relisted(&model, row.iter()))
+                    .collect();
+                return Some(Edit::replace(old.span().range(), old.relisted(&rows?)?));
+            }
+        };
+        Some(match old.as_text() {
+            Some(text) if text.contains('\n') => old.replace(
+                &old.spell_text(&(rows.join("\n") + &text[text.trim_end_matches('\n').len()..])),
+            ),
+            Some(_) => old.replace(&old.spell_text(&rows.join("/"))),
+            None => Edit::replace(old.span().range(), relisted(old, rows.iter())?),
         })
     }
 }
@@ -272,7 +233,7 @@ fn keep(key: String, value: Node, pack: &mut Pack) {
         (known @ ("author" | "url" | "description"), Some(text)) => {
             set_metadata(&mut pack.metadata, known, &text)
         }
-        ("metadata" | "meta" | "general", _) if value.kind == Kind::Map => {
+        ("metadata" | "meta" | "general", _) if value.kind() == Kind::Map => {
             for member in value.children().take(1000) {
                 if pack
                     .metadata
@@ -299,146 +260,117 @@ fn relisted(list: &Node, entries: impl Iterator<Item = impl AsRef<str>>) -> Opti
     )
 }
 
-impl Spelling for Boards {
-    fn takes_name(&self) -> bool {
-        true
+impl Layout for BoardLayout {
+    const NAME_IS_TITLE: bool = true;
+    fn paths(&self) -> &LevelPaths {
+        &self.paths
     }
 
-    fn adapt(&self, level: &mut Level, like: &Record) -> Result<(), EditError> {
+    fn puzzle(&self) -> Option<&Paths> {
+        self.board.as_ref()
+    }
+
+    fn at(&self, site: &Site) -> Self {
+        Self {
+            paths: self.paths.at(site),
+            board: Some(site.puzzle.clone()),
+            ..self.clone()
+        }
+    }
+
+    fn with_flags(self, flags: &ReadOptions) -> Self {
+        Self {
+            wall: flags.text(&cells::WALL).or(self.wall),
+            ..self
+        }
+    }
+
+    fn native_puzzle(&self, level: &Node) -> Option<Paths> {
+        let board = level.get("board")?;
+        (board.kind() == Kind::Text || self.fit(&board) >= Fit::Near)
+            .then(|| Path::key("board").into())
+    }
+
+    fn shapes(&self, node: &Node, _: Keys) -> Vec<Shape> {
+        vec![Shape::whole(self.fit(node))]
+    }
+
+    fn propose(&self, document: &Document) -> Result<Vec<Self>, Diagnostic> {
+        let boards = first_records(self, document, cells::MAX_SAMPLES, |record| {
+            let written = Written::of(&self.board.as_ref()?.first(&record.node)?).ok()?;
+            Some(
+                written
+                    .cells()
+                    .iter()
+                    .map(|row| row.iter().map(|cell| (*cell).to_owned()).collect())
+                    .collect(),
+            )
+        });
+        let boards: Vec<_> = boards.into_iter().flatten().collect();
+        Ok(vec![Self {
+            wall: self
+                .wall
+                .clone()
+                .or_else(|| cells::wall_of_file(&boards, None)),
+            ..self.clone()
+        }])
+    }
+
+    fn read(&self, record: &Record, level: &mut Level) -> Result<(), Diagnostic> {
+        let board = record.require(self.puzzle(), "board")?;
+        let span = Some(board.inner_span());
+        level.spans.puzzle = span;
+        // A place inside the board would count in its text without the escapes.
+        let placed = |mut diagnostic: Diagnostic| {
+            diagnostic.span = span;
+            diagnostic
+        };
+        let (board, ragged) = Written::of(&board)
+            .and_then(|written| written.read(&self.wall))
+            .map_err(placed)?;
+        level.puzzle = Some(Puzzle::new(board));
+        level.diagnostics.extend(ragged.map(placed));
+        Ok(())
+    }
+
+    fn edit(
+        &self,
+        record: &Record,
+        puzzle: &Puzzle,
+        members: &mut Members,
+    ) -> Result<(), EditError> {
+        let edit = || self.edit_of_board(puzzle.get()?, &self.puzzle()?.first(&record.node)?);
+        members.push(edit().ok_or_else(|| EditError::no_place("this board"))?);
+        Ok(())
+    }
+
+    fn adapt(&self, level: &mut Level, like: &Record, _: &[String]) -> Result<(), EditError> {
         let written = frame::board(level)
-            .and_then(|board| self.written_like(board, &self.board(&like.node).ok()?));
+            .and_then(|board| self.written_like(board, &self.puzzle()?.first(&like.node)?));
         let read = written
             .ok_or_else(|| EditError::no_place("this board"))?
-            .read(&self.options);
+            .read(&self.wall);
         level.puzzle = Some(Puzzle::new(
             read.map_err(|error| EditError::Misfit(error.message))?.0,
         ));
         Ok(())
     }
 
-    fn puzzle(
-        &self,
-        record: &Record,
-        puzzle: &Puzzle,
-        _: &mut Vec<(String, String)>,
-    ) -> Result<Vec<Edit>, EditError> {
-        let edit = || {
-            let old = self.board(&record.node).ok()?;
-            let rows: Vec<String> = match self.written_like(puzzle.get()?, &old)? {
-                Written::InNotation(_, text) => text.split('/').map(String::from).collect(),
-                Written::Rows(rows) => rows,
-                Written::Cells(rows) => {
-                    let model = old.children().next()?;
-                    let rows: Option<Vec<String>> = rows
-                        .iter()
-                        .map(|row| relisted(&model, row.iter()))
-                        .collect();
-                    return Some(Edit::replace(old.span.range(), old.relisted(&rows?)?));
-                }
-            };
-            Some(match old.as_text().as_ref().map(Cow::as_ref) {
-                Some(text) => old.replace(&old.spell_text(&rows.join(if text.contains('\n') {
-                    "\n"
-                } else {
-                    "/"
-                }))),
-                None => Edit::replace(old.span.range(), relisted(&old, rows.iter())?),
-            })
-        };
-        edit()
-            .map(|edit| vec![edit])
-            .ok_or_else(|| EditError::no_place("this board"))
+    fn keep(&self, key: String, value: Node, pack: &mut Pack) {
+        keep(key, value, pack);
     }
 }
 
-fn fit(source: &Source) -> Fit {
-    Document::sniffed(source).map_or(Fit::No, |document| {
-        layout::fit_of(&document, &BoardShapes(&ReadOptions::default()))
-    })
-}
-
-impl Format for VexedJson {
-    fn info(&self) -> &'static FormatInfo {
-        &FormatInfo {
-            name: "vexed-json",
-            about: "Vexed, in the JSON, YAML or source code of other ports",
-            extensions: &["json"],
-            game: GAME,
-            holds: &[Field::Title, Field::Solution, Field::Par, Field::LevelExtra],
-        }
-    }
-
-    fn options(&self) -> &'static [PluginOption] {
-        &[cells::WALL, puzzlepipe_api::Layout::PLAIN_KEYS]
-    }
-
-    fn sniff(&self, source: &Source) -> u8 {
-        fit(source).score(Fit::Valid, claim::BOARD_IN_DOCUMENT)
-    }
-
-    fn highest_score(&self) -> u8 {
-        claim::BOARD_IN_DOCUMENT
-    }
-
-    fn resembles(&self, source: &Source) -> u8 {
-        let names_boards = first_value(source).is_some_and(|(text, _)| {
-            text.contains("\"board\": \"") || text.contains("\"board\":\"")
-        });
-        if names_boards {
-            likeness::NAMED_BOARD
-        } else {
-            fit(source).score(Fit::Near, likeness::BOARD_IN_DOCUMENT)
-        }
-    }
-
-    fn read(&self, source: &Source, options: &ReadOptions, _: &Registry, pack: &mut Pack) {
-        let read = Document::parse(source)
-            .map_err(NoPlaces::from)
-            .and_then(|document| {
-                let boards = Boards::infer(&document, options, &mut pack.layout)?;
-                boards.places.read(
-                    &document,
-                    pack,
-                    |entry, level| boards.read_level(entry, level),
-                    keep,
-                );
-                Ok(())
-            });
-        if let Err(failure) = read {
-            failure.report(pack);
-        }
-    }
-
-    fn write(&self, pack: &Pack, out: &mut Output) {
-        let members = |level: &Level, _: &mut Output| {
-            let board = frame::board(level).map(|board| Notation::Android.write(board));
-            vec![
-                ("title", json!(level.title)),
-                ("board", json!(board)),
-                ("par", json!(level.par)),
-                ("solution", json!(level.solution)),
-            ]
-        };
-        let is_taken = |level: &Level, extra: &Extra| {
-            let is = |key: &&str| key.eq_ignore_ascii_case(extra.key.trim());
-            KEYS.iter().any(is) || level.title.is_none() && ["name", "m_Name"].iter().any(is)
-        };
-        write_objects(pack, members, is_taken, out);
-    }
-
-    fn editor<'a>(&self, pack: &'a Pack) -> Box<dyn Editor + 'a> {
-        let document = Document::parse(&pack.source).ok();
-        let boards = document.as_ref().and_then(|document| {
-            Boards::infer(document, &pack.read_options, &mut Layout::default()).ok()
-        });
-        match document.zip(boards) {
-            Some((document, boards)) => Box::new(DocumentEditor::new(
-                pack,
-                &document,
-                boards.places.clone(),
-                boards,
-            )),
-            None => Box::new(NoEditor(pack)),
-        }
-    }
+fn write(pack: &Pack, out: &mut Output) {
+    let members = |level: &Level, _: &mut Output| {
+        vec![(
+            "board",
+            json!(frame::board(level).map(|board| Notation::Android.write(board))),
+        )]
+    };
+    let is_taken = |level: &Level, extra: &Extra| {
+        is_one_of(&extra.key, &["board"])
+            || level.title.is_none() && is_one_of(&extra.key, &["name", "mName"])
+    };
+    write_objects(pack, members, is_taken, out);
 }

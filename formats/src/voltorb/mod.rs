@@ -6,7 +6,7 @@ mod read;
 mod write;
 
 use puzzlepipe_api::{
-    Edit, EditError, Editor, Field, Format, FormatInfo, Game, Level, Mend, Output, Pack,
+    Change, Edit, EditError, Editor, Field, Format, FormatInfo, Game, Level, Output, Pack,
     ReadOptions, Registry, Source,
 };
 use puzzlepipe_voltorb::{Clue, Round};
@@ -58,7 +58,7 @@ impl Editor for BoardEditor<'_> {
         self.0
     }
 
-    fn edit(&self, level: &Level, mend: &Mend) -> Result<Vec<Edit>, EditError> {
+    fn edit(&self, level: &Level, change: &Change) -> Result<Vec<Edit>, EditError> {
         let source = &self.0.source;
         // A board on one line may be its own solution, and has no place for a key.
         let is_one_line = level.spans.level == level.spans.puzzle
@@ -66,13 +66,14 @@ impl Editor for BoardEditor<'_> {
                 .spans
                 .level
                 .is_some_and(|span| !source.text()[span.range()].contains(['\r', '\n']));
-        if mend.puzzle.is_none() && !is_one_line || mend.has_only_fields() && mend.fields.is_empty()
+        if change.puzzle.is_none() && !is_one_line
+            || change.has_only_fields() && change.fields.is_empty()
         {
-            return Ok(KeyLines::below(source, level)?.edits(mend));
+            return Ok(KeyLines::below(source, level)?.edits(change));
         }
         let mut alone = Pack::new(source.clone());
         alone.levels.push(level.clone());
-        mend.apply(&mut alone.levels[0]);
+        change.apply(&mut alone.levels[0]);
         let mut out = Output::default();
         write::write(&alone, &mut out);
         let span = level

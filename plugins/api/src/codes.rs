@@ -23,15 +23,15 @@ macro_rules! codes {
 codes! {
     SYNTAX "syntax" Error "A file or level can't be read"
     "The text breaks the rules of its format. The other levels are still read, but a pack with an unreadable level is not written."
-    "Mend the marked text. If the format was guessed wrongly, name it with `--from`."
+    "Correct the marked text. If the format was guessed wrongly, name it with `--from`."
 
     LIMIT_EXCEEDED "limit-exceeded" Error "The input is past one of the size limits"
     "The limits are a file of 256 MiB, a stored solution of 100,000 moves, 100,000 keys in one place, and lists and objects nested 64 deep. A YAML file may have 16 MiB, and its aliases may stand for as much again. Each game also limits the size of its puzzles. A file is also read no further after 10,000 syntax errors."
     "Split the file, or make the level smaller."
 
     AMBIGUOUS "ambiguous" Error "The input can be read in two ways"
-    "Both readings give a valid puzzle, so neither is guessed. It also takes the place of a verdict against a level, if that rests on an order or a rule which the file does not tell."
-    "Pass the option that the message names, or put it into the layout that `puzzlepipe describe` prints."
+    "Several readings give a valid puzzle, so none is guessed. Most often another tool's file does not say which end of a tube it lists first, or whether a move takes one ball or pours."
+    "Pass the flags that the message names, or put the layout into `puzzlepipe.toml`. `puzzlepipe init` asks, and saves the answers."
 
     LINE_SKIPPED "line-skipped" Note "A heading above the first level was passed over"
     "A title or column header above the first level is not part of the pack."
@@ -139,7 +139,7 @@ codes! {
 
     NOT_WRITTEN "not-written" Error "A pack's output was not written"
     "The pack has an error, or some of its levels can't be read or written, so the old file stays as it was. Games keep scores by position, so no level is left out unasked. In a config, `emit` has keys named like the flags below."
-    "Mend the errors; `puzzlepipe fix` does so for solutions and pars. `--skip-bad-levels` leaves out the levels that can't be read or written. `--allow-errors` writes the pack despite other errors."
+    "Correct the errors; `puzzlepipe fix` does so for solutions and pars. `--skip-bad-levels` leaves out the levels that can't be read or written. `--allow-errors` writes the pack despite other errors."
 
     OUT_OF_DATE "out-of-date" Error "An emitted file on disk is not what the pipeline writes"
     "`run --check` compares each output with the file on disk, and writes nothing."
@@ -150,13 +150,13 @@ codes! {
     "Delete the file, and its line in the folder's index if it has one."
 
     STALE_BASELINE "stale-baseline" Warning "An entry of the baseline excuses nothing"
-    "What it excused has been mended, or its pack is gone. Left in the file, it would excuse the same mistake if that came back."
+    "What it excused has been repaired, or its pack is gone. Left in the file, it would excuse the same mistake if that came back."
     "Run the same command with `--update-baseline`."
 }
 
 /// The help for a file that no format reads.
-pub const WAY_ON: &str = "If it is JSON, YAML or source code, a layout in the config can say where its levels are: \
-    see `puzzlepipe describe --help`. For any other file, declare a format of your own, which a script reads.";
+pub const WAY_ON: &str = "Let the game print its levels as puzzlepipe's JSON, or declare a format of your own, which a script reads. \
+    For JSON, YAML or source code, a layout in the config can say where the levels are: see `puzzlepipe describe --help`.";
 
 /// The codes of a stored solution that does not win.
 pub static ABOUT_SOLUTION: [&Code; 3] = [

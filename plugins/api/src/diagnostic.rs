@@ -158,7 +158,7 @@ impl Diagnostic {
         codes.iter().any(|code| self.is(code))
     }
 
-    /// Whether it is about the stored solution or the par, so that new ones would mend it.
+    /// Whether it is about the stored solution or the par, so that new ones would repair it.
     pub fn is_about_answer(&self) -> bool {
         self.is_any(&crate::codes::ABOUT_SOLUTION) || self.is_any(&crate::codes::ABOUT_PAR)
     }

@@ -48,7 +48,7 @@ impl Edit {
 /// The new values of a level, to be edited into its file.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
-pub struct Mend {
+pub struct Change {
     /// Its new title, solutions and par, each as text. An empty text takes the value away.
     pub fields: Vec<(Field, String)>,
     /// Its new puzzle.
@@ -57,11 +57,16 @@ pub struct Mend {
     pub keys: Vec<Extra>,
     /// Other keys to take away.
     pub removed_keys: Vec<String>,
+    /// The key for its par, if it gets one under another name than `par`.
+    pub par_key: Option<String>,
+    /// Whether it gets a solution or a par that holds only under the rule which it is played by. A file
+    /// that can name that rule should then do so.
+    pub needs_rule: bool,
     /// Whether it had another number, which the file may state.
     pub has_moved: bool,
 }
 
-impl Mend {
+impl Change {
     /// Whether it leaves the puzzle and the other keys alone.
     pub fn has_only_fields(&self) -> bool {
         self.puzzle.is_none() && self.keys.is_empty() && self.removed_keys.is_empty()
@@ -100,6 +105,10 @@ impl Mend {
                 .filter(is_removed)
                 .map(|extra| extra.key.clone())
                 .collect(),
+            par_key: Some(new.par_key())
+                .filter(|key| *key != "par")
+                .map(String::from),
+            needs_rule: false,
             has_moved: false,
         }
     }
@@ -108,6 +117,14 @@ impl Mend {
     pub fn apply(&self, level: &mut Level) {
         for (field, text) in &self.fields {
             level.set_text(*field, text);
+        }
+        if let Some(key) = self
+            .par_key
+            .as_deref()
+            .filter(|key| *key != level.par_key())
+        {
+            std::sync::Arc::make_mut(level.key_names.get_or_insert_default()).par =
+                Some(key.into());
         }
         level.puzzle = self.puzzle.clone().or(level.puzzle.take());
         self.keys
@@ -151,7 +168,7 @@ pub trait Editor {
     fn pack(&self) -> &Pack;
 
     /// The edits that give one of its levels new values.
-    fn edit(&self, level: &Level, mend: &Mend) -> Result<Vec<Edit>, EditError>;
+    fn edit(&self, level: &Level, change: &Change) -> Result<Vec<Edit>, EditError>;
 
     /// The edits that give the pack a new name, author, URL or description.
     fn edit_pack(&self, field: Field, _text: &str) -> Result<Vec<Edit>, EditError> {
@@ -160,8 +177,20 @@ pub trait Editor {
 
     /// Changes `level` as writing it in the place of `like` does. It may get that file's colours, or
     /// its frame.
-    fn adapt(&self, _level: &mut Level, _like: &Level) -> Result<(), EditError> {
+    /// `existing` are the levels of the file, or of its whole folder.
+    fn adapt(
+        &self,
+        _level: &mut Level,
+        _like: &Level,
+        _existing: &[Level],
+    ) -> Result<(), EditError> {
         Ok(())
+    }
+
+    /// The other keys of `like` that [`Editor::edit`] keeps right by itself when the puzzle changes, such
+    /// as a count of its parts.
+    fn derived_keys(&self, _like: &Level) -> Vec<String> {
+        Vec::new()
     }
 
     /// The edits that put `count` copies of `like` after the last level. By default a level is some
@@ -180,6 +209,17 @@ pub trait Editor {
         )])
     }
 
+    /// The edits that the file needs if it is saved under a name with this stem.
+    fn rename_file(&self, _stem: &str) -> Vec<Edit> {
+        Vec::new()
+    }
+
+    /// The edits that put into each place the level whose present place is in `order`.
+    fn reorder(&self, order: &[usize]) -> Result<Vec<Edit>, EditError> {
+        let slots = Slots::of(self.pack()).ok_or_else(|| EditError::no_place("another order"))?;
+        Ok(slots.reordering(order))
+    }
+
     /// The edits that take away the levels whose places in `is_kept` are `false`.
     fn remove(&self, is_kept: &[bool]) -> Result<Vec<Edit>, EditError> {
         let removals = Slots::of(self.pack()).and_then(|slots| slots.removals(is_kept));
@@ -195,8 +235,8 @@ impl Editor for InPlace<'_> {
         self.0
     }
 
-    fn edit(&self, level: &Level, mend: &Mend) -> Result<Vec<Edit>, EditError> {
-        if !mend.has_only_fields() {
+    fn edit(&self, level: &Level, change: &Change) -> Result<Vec<Edit>, EditError> {
+        if !change.has_only_fields() {
             return Err(EditError::no_place("another puzzle or key"));
         }
         let edit = |(field, text): &(Field, String)| {
@@ -206,6 +246,6 @@ impl Editor for InPlace<'_> {
                 .ok_or_else(|| EditError::no_place(field))?;
             Ok(Edit::replace(span.range(), text))
         };
-        mend.fields.iter().map(edit).collect()
+        change.fields.iter().map(edit).collect()
     }
 }

@@ -7,10 +7,11 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::editor::{Editor, InPlace};
+use crate::layout::Layouts;
 use crate::text::{is_control, quoted};
 use crate::{
-    Cancel, Diagnostic, Encoding, Host, Level, MemoryPool, OptionValue, OptionValues, Options,
-    Pack, PluginOption, Registry, RunError, Source, codes,
+    AnyLayout, Cancel, Diagnostic, Encoding, Host, Level, MemoryPool, OptionValue, OptionValues,
+    Options, Pack, PluginOption, Registry, RunError, Source, codes,
 };
 
 /// A part of the model that a format may be unable to hold.
@@ -153,17 +154,35 @@ pub trait Hosted {
 #[non_exhaustive]
 pub struct ReadOptions {
     values: Options,
+    /// Whether a layout of the config reads the file. The file is then never taken for a native one.
+    pub is_declared: bool,
+    /// That layout, for a format that has [`Format::layouts`]. The keys that it leaves out are proposed.
+    pub declared: Option<AnyLayout>,
+    /// The complete layout that the file is known to have, so that nothing is proposed. A file that was
+    /// edited is read back with the layout that it had.
+    pub settled: Option<AnyLayout>,
 }
 
 impl ReadOptions {
     /// The options for reading with these values.
     pub fn new(values: Options) -> Self {
-        Self { values }
+        Self {
+            values,
+            ..Self::default()
+        }
     }
 
-    /// These, and those of `fallback` that they lack.
+    /// The values that were given.
+    pub fn values(&self) -> &Options {
+        &self.values
+    }
+
+    /// These options, and the values of `fallback` that they lack.
     pub fn over(&self, fallback: &Options) -> Self {
-        Self::new(self.values.over(fallback))
+        Self {
+            values: self.values.over(fallback),
+            ..self.clone()
+        }
     }
 }
 
@@ -404,6 +423,17 @@ pub trait Format: Send + Sync + 'static {
             })
         };
         self.extensions().iter().any(is_ending)
+    }
+
+    /// Whether the config says that this format reads the file, whatever the file holds. `path` has been
+    /// resolved by the host.
+    fn is_declared_for(&self, _path: &std::path::Path) -> bool {
+        false
+    }
+
+    /// `Some(self)` for a format whose files a layout in the config can describe.
+    fn layouts(&self) -> Option<&dyn Layouts> {
+        None
     }
 
     /// Its options, each of [`Scope::Reading`](crate::Scope::Reading) or

@@ -8,8 +8,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::{
-    Beat, Cell, Command, Diagnostic, Generator, Graph, Look, Meter, OptionValue, OptionValues,
-    Options, Outcome, Part, Picture, PluginOption, Route, Sample, Shape, Span, Standing,
+    Beat, Command, Diagnostic, Generator, Hidden, Meter, OptionValue, OptionValues, Options,
+    Outcome, Part, Picture, PluginOption, Presentation, Route, Sample, Searches, Span,
 };
 
 /// What a game says about itself.
@@ -70,45 +70,6 @@ impl<'a> Request<'a> {
 impl OptionValues for Request<'_> {
     fn given(&self, name: &str) -> Option<OptionValue> {
         self.values?.given(name)
-    }
-}
-
-/// A position that a file could have meant in place of the one that was read.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct OtherReading<P> {
-    /// The position.
-    pub position: P,
-    /// How it differs, such as "under the water rule".
-    pub difference: String,
-    /// How to have the file read so.
-    pub help: String,
-    /// Whether nothing speaks against it, since it differs only in what was assumed.
-    pub is_open: bool,
-    /// The choices between the position that was read and this one.
-    pub meanings: Vec<crate::Meaning>,
-}
-
-impl<P> OtherReading<P> {
-    /// Bundles the three.
-    pub fn new(position: P, difference: String, help: String) -> Self {
-        Self {
-            position,
-            difference,
-            help,
-            is_open: false,
-            meanings: Vec::new(),
-        }
-    }
-
-    /// The same, and whether nothing speaks against it.
-    pub fn open_if(self, is_open: bool) -> Self {
-        Self { is_open, ..self }
-    }
-
-    /// The same, with the choices that settle it.
-    pub fn settled_by(self, meanings: Vec<crate::Meaning>) -> Self {
-        Self { meanings, ..self }
     }
 }
 
@@ -192,13 +153,10 @@ pub trait Game:
         None
     }
 
-    /// Searches for a solution or advice, within the budget on `meter`.
-    fn solve(&self, request: &Request, meter: &mut Meter) -> Outcome;
-
-    /// The outcome after each of [`Game::legal_moves`], if one search can share the work for them all.
-    /// This position is known to have no solution of fewer than `min_length` moves.
-    fn solve_successors(&self, _min_length: u32, _meter: &mut Meter) -> Option<Vec<Outcome>> {
-        None
+    /// Searches for a solution or advice, within the budget on `meter`. The default is breadth-first
+    /// search over [`Game::legal_moves`].
+    fn solve(&self, _request: &Request, meter: &mut Meter) -> Outcome {
+        crate::plain_search::solve(self, meter)
     }
 
     /// The single edits that a designer could try on a level with no solution, each in words and with
@@ -207,49 +165,9 @@ pub trait Game:
         Vec::new()
     }
 
-    /// The position with those of its hidden parts filled in that can only be one thing.
-    fn deduced(&self) -> Self {
-        self.clone()
-    }
-
-    /// Whether the player knows all of it, as `play` and `analyse` need.
-    fn is_fully_known(&self) -> bool {
-        true
-    }
-
-    /// Whether `request` asks for more than the proof, so that a position which `prune` has proved
-    /// dead is searched too.
-    fn searches_dead(_request: &Request) -> bool {
-        false
-    }
-
     /// Every move that `play` would take from here. By default none are listed.
     fn legal_moves(&self) -> Vec<Self::Move> {
         Vec::new()
-    }
-
-    /// The positions that legal moves reach from here, for `analyse`. By default the plain rules
-    /// give them. A game may give the same faster, and may tell how near to the end each looks.
-    fn graph(&self) -> Graph {
-        let next = |position: &Self, successors: &mut Vec<Self>| {
-            for step in position.legal_moves() {
-                let mut after = position.clone();
-                if after.play(&step).is_ok() {
-                    successors.push(after);
-                }
-            }
-        };
-        let judge = |position: &Self| {
-            if position.is_won() {
-                Standing::Won
-            } else if position.prune().is_some_and(|outcome| outcome.is_dead()) {
-                Standing::Lost
-            } else {
-                Standing::Open(0)
-            }
-        };
-        let heap_bytes = serde_json::to_vec(self).map_or(0, |json| json.len());
-        Graph::new(self.clone(), heap_bytes, next, judge)
     }
 
     /// The parts that `analyse` tries the level without. By default it has none.
@@ -264,11 +182,6 @@ pub trait Game:
 
     /// Reads a solution. Spans, also those of an error, count from the start of `text`.
     fn parse_moves(&self, text: &str) -> Result<Vec<(Self::Move, Span)>, Diagnostic>;
-
-    /// Why a well-formed solution can't belong to this puzzle, whatever its moves.
-    fn mismatch(&self, _solution: &str) -> Option<String> {
-        None
-    }
 
     /// Makes a move, or says why it can't be made and changes nothing.
     fn play(&mut self, step: &Self::Move) -> Result<(), String>;
@@ -288,51 +201,25 @@ pub trait Game:
         Vec::new()
     }
 
-    /// A position that has no solution, with the pieces marked that `prune` is about.
-    fn draw_dead(&self) -> Picture {
-        self.draw(None)
-    }
-
-    /// What the cells of its drawings stand for.
-    fn shape(&self) -> Shape {
-        Shape::Tiles
-    }
-
-    /// The position as lists of cells, for templates and other programs. By default they are the
-    /// rows of its drawing.
-    fn cells(&self) -> Vec<Vec<String>> {
-        let texts = |row: Vec<Cell>| {
-            let cells = row.into_iter().filter(|cell| cell.look != Look::Label);
-            cells.map(|cell| cell.text.into_owned()).collect::<Vec<_>>()
-        };
-        self.draw(None)
-            .rows
-            .into_iter()
-            .map(texts)
-            .filter(|row| !row.is_empty())
-            .collect()
-    }
-
-    /// The position with an outcome's odds on it, for a game that gives advice.
-    fn draw_advice(&self, _outcome: &Outcome) -> Option<Picture> {
-        None
-    }
-
     /// The position under `option`, one of [`Scope::Playing`](crate::Scope::Playing) that has a
     /// value in `values`; `None` if the position states another value itself, and keeps that.
     fn under(&self, _option: &PluginOption, _values: &Options) -> Option<Self> {
         Some(self.clone())
     }
 
-    /// What else a file with this position could have meant. A stored solution that wins one of those
-    /// is not broken, and `fix` leaves it alone.
-    fn other_readings(&self) -> Vec<OtherReading<Self>> {
-        Vec::new()
+    /// `Some(self)` for a game that implements [`Hidden`].
+    fn hidden(&self) -> Option<&dyn Hidden<Self>> {
+        None
     }
 
-    /// What its reader had to take for granted, and no option has settled since.
-    fn assumptions(&self) -> Vec<crate::Assumption> {
-        Vec::new()
+    /// `Some(self)` for a game that implements [`Searches`].
+    fn searches(&self) -> Option<&dyn Searches> {
+        None
+    }
+
+    /// `Some(self)` for a game that implements [`Presentation`].
+    fn presentation(&self) -> Option<&dyn Presentation> {
+        None
     }
 
     /// One form for all positions that differ only in how they are written down.

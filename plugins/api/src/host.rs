@@ -236,6 +236,14 @@ pub trait Host: Send + Sync {
 impl Host for () {}
 
 impl dyn Host + '_ {
+    /// The file at `path`, if there is one. It does not become an input of the run by being looked at.
+    pub fn look_at(&self, path: &Path) -> Option<Source> {
+        let source =
+            matches!(self.kind(path), Ok(PathKind::File(_))).then(|| self.read_source(path))?;
+        self.pass_over(path);
+        source.ok()
+    }
+
     /// A whole file as a [`Source`]. One of more than [`MAX_FILE_BYTES`] is an error.
     pub fn read_source(&self, path: &Path) -> Result<Source, RunError> {
         let bytes = self

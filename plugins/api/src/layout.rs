@@ -1,65 +1,169 @@
-//! How a file was read.
+//! How a file was read, in a form that needs no knowledge of its game.
+
+use std::any::Any;
+use std::fmt;
+use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
 
-use crate::{OptionValue, Options, PluginOption, Scope};
+use crate::text::is_control;
+use crate::{OptionValue, Options, Pack, PluginOption, Scope, Source};
 
-/// One choice that went into reading a file.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Choice {
-    /// The reading option that would make it.
-    pub key: &'static str,
-    /// Its value for that option.
-    pub value: OptionValue,
-    /// What it means and why it was made, as a sentence.
-    pub reason: String,
-    /// `false` if nothing in the file speaks for it.
-    pub is_sure: bool,
-    /// `false` if it is only offered to the user, and the file was read without it.
-    pub is_made: bool,
+/// The keys of a layout, as a `[format.NAME]` table of the config has them.
+pub type LayoutTable = Map<String, Value>;
+
+/// An option for formats that keep the keys which they don't know.
+pub const PLAIN_KEYS: PluginOption = PluginOption::text(
+    "plain-keys",
+    "Keys that look like rules or moves and have no bearing on play, with commas between",
+)
+.of(Scope::Reading);
+
+/// The layout of some format. The format gets its own type back with [`AnyLayout::get`], and all other
+/// code sees only the table.
+#[derive(Clone)]
+pub struct AnyLayout {
+    typed: Arc<dyn Any + Send + Sync>,
+    /// The keys that have a value.
+    pub table: LayoutTable,
+    /// Keys that are left out only if the file has nothing that they could apply to. Files that
+    /// differ in whether they have such a key can still share one layout.
+    pub incidental_keys: &'static [&'static str],
 }
 
-impl Choice {
-    /// One that the user or the file has stated, or that the evidence leaves no way around.
-    pub fn sure(
-        key: &'static str,
-        value: impl Into<OptionValue>,
-        reason: impl Into<String>,
-    ) -> Self {
+impl fmt::Debug for AnyLayout {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.table.fmt(f)
+    }
+}
+
+impl AnyLayout {
+    /// Erases the type of `layout`.
+    pub fn new(layout: impl Serialize + Any + Send + Sync) -> Self {
+        let mut table = match serde_json::to_value(&layout) {
+            Ok(Value::Object(table)) => table,
+            _ => Map::new(),
+        };
+        table.retain(|_, value| !value.is_null());
         Self {
-            key,
-            value: value.into(),
-            reason: reason.into(),
-            is_sure: true,
-            is_made: true,
+            typed: Arc::new(layout),
+            table,
+            incidental_keys: &[],
         }
     }
 
-    /// One that is only a default, or one of several that are left.
-    pub fn open(
-        key: &'static str,
-        value: impl Into<OptionValue>,
-        reason: impl Into<String>,
-    ) -> Self {
-        Self {
-            is_sure: false,
-            ..Self::sure(key, value, reason)
-        }
+    /// The layout, if it is an `L`.
+    pub fn get<L: Any>(&self) -> Option<&L> {
+        self.typed.downcast_ref()
     }
 
-    /// One that only the user can make.
-    pub fn offer(
-        key: &'static str,
-        value: impl Into<OptionValue>,
-        reason: impl Into<String>,
-    ) -> Self {
-        Self {
-            is_made: false,
-            ..Self::open(key, value, reason)
+    /// Whether one layout could read the files of both.
+    pub fn agrees_with(&self, other: &Self) -> bool {
+        let mut keys = self.table.keys().chain(other.table.keys());
+        keys.all(|key| match (self.table.get(key), other.table.get(key)) {
+            (Some(own), Some(other)) => own == other,
+            _ => self.incidental_keys.contains(&&**key),
+        })
+    }
+}
+
+/// How a file holds its levels.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct PackLayout {
+    /// The layout that the file was read with.
+    pub used: Option<AnyLayout>,
+    /// If the file is ambiguous, the layouts that the user can choose from.
+    pub candidates: Vec<AnyLayout>,
+    /// Whether the file has another tool's shape, which the writer of its format would not give it.
+    pub is_foreign: bool,
+}
+
+impl PackLayout {
+    /// The layout that was used, or else the candidates.
+    pub fn all(&self) -> &[AnyLayout] {
+        self.used
+            .as_ref()
+            .map_or(&self.candidates, std::slice::from_ref)
+    }
+}
+
+/// Each key of `layouts` with the different values that it has. `null` stands for a layout that lacks
+/// the key.
+pub fn values_by_key<'a>(
+    layouts: impl Iterator<Item = &'a AnyLayout> + Clone,
+) -> Vec<(&'a str, Vec<&'a Value>)> {
+    let mut keys: Vec<(&str, Vec<&Value>)> = Vec::new();
+    for key in layouts.clone().flat_map(|layout| layout.table.keys()) {
+        if keys.iter().any(|(known, _)| known == key) {
+            continue;
+        }
+        let mut values = Vec::new();
+        for layout in layouts.clone() {
+            let missing = (!layout.incidental_keys.contains(&&**key)).then_some(&Value::Null);
+            let value = layout.table.get(key).or(missing);
+            values.extend(value.filter(|value| !values.contains(value)));
+        }
+        keys.push((key, values));
+    }
+    keys.sort_by_key(|(key, _)| *key != "levels");
+    keys
+}
+
+/// `key = value` as TOML. If there are several values to choose from, each gets a line that is
+/// commented out.
+pub fn toml_lines(key: &str, values: &[&Value]) -> String {
+    fn toml(value: &Value) -> String {
+        let escaped = |c: char| {
+            if is_control(c) {
+                format!("\\u{:04x}", u32::from(c))
+            } else {
+                c.to_string()
+            }
+        };
+        match value {
+            Value::Array(items) => format!(
+                "[{}]",
+                items.iter().map(toml).collect::<Vec<_>>().join(", ")
+            ),
+            scalar => scalar.to_string().chars().map(escaped).collect(),
         }
     }
+    let mark = if values.len() > 1 { "# " } else { "" };
+    let values = values.iter().filter(|value| !value.is_null());
+    values
+        .map(|value| format!("{mark}{key} = {}\n", toml(value)))
+        .collect()
+}
+
+/// A key that a layout could be given, if the user confirms what it means.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Suggestion {
+    /// The key of the layout.
+    pub key: &'static str,
+    /// Its value.
+    pub value: Value,
+    /// Why it is suggested, as a sentence.
+    pub reason: String,
+}
+
+/// A format whose files can be described by a layout in the config. `puzzlepipe::document` implements
+/// this for any game.
+pub trait Layouts: Sync {
+    /// Each key of a layout, and a sentence that explains it.
+    fn keys(&self) -> Vec<(String, String)>;
+
+    /// Reads a table that has only those keys.
+    fn parse(&self, table: LayoutTable) -> Result<AnyLayout, serde_json::Error>;
+
+    /// Whether `source` has something where `layout` looks for a puzzle. `None` if the layout's paths
+    /// are too general to say.
+    fn finds_a_puzzle(&self, layout: &AnyLayout, source: &Source) -> Option<bool>;
+
+    /// Keys that the layout of `pack` may need besides those that it has.
+    fn suggestions(&self, pack: &Pack) -> Vec<Suggestion>;
 }
 
 /// One of the things that an ambiguous file may mean.
@@ -68,21 +172,25 @@ impl Choice {
 pub struct Meaning {
     /// In words, such as "2 empty tubes are left out".
     pub about: String,
-    /// The reading options, or the paths of a layout, that have it read so.
+    /// The reading options, or the paths of a layout, that select this meaning.
     #[schemars(with = "serde_json::Map<String, serde_json::Value>")]
     pub options: Options,
+    /// The first level that the meanings read differently, as this one reads it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub drawing: Option<String>,
 }
 
 impl Meaning {
-    /// Bundles the two.
+    /// The meaning that `options` select.
     pub fn new(about: impl Into<String>, options: Options) -> Self {
         Self {
             about: about.into(),
             options,
+            drawing: None,
         }
     }
 
-    /// One that a single option chooses.
+    /// The meaning that a single option selects.
     pub fn under(
         option: &PluginOption,
         value: impl Into<OptionValue>,
@@ -92,136 +200,35 @@ impl Meaning {
     }
 }
 
-/// How a whole file holds its levels.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Layout {
-    /// The choices that its reader made.
-    pub choices: Vec<Choice>,
-    /// Whether the file has another tool's shape, which the writer of its format would not give it.
-    pub is_foreign: bool,
-}
-
-impl Layout {
-    /// An option for formats that keep the keys which they don't know.
-    pub const PLAIN_KEYS: PluginOption = PluginOption::text(
-        "plain-keys",
-        "Keys that look like rules and have no bearing on play, with commas between",
-    )
-    .of(Scope::Reading);
-
-    /// The value of the first choice for `key`.
-    pub fn get(&self, key: &str) -> Option<&OptionValue> {
-        let choice = self
-            .choices
-            .iter()
-            .find(|choice| choice.key == key && choice.is_made)?;
-        Some(&choice.value)
-    }
-
-    /// Its choices as reading options. Under them, a changed file is read as this one was.
-    pub fn options(&self) -> Options {
-        // Of two choices for one key, the first must win.
-        let choices = self.choices.iter().rev().filter(|choice| choice.is_made);
-        choices.map(|choice| (choice.key, &choice.value)).collect()
-    }
-
-    /// One layout for several files. What one of them is sure of holds for all, unless another is
-    /// sure of something else.
-    pub fn shared<'a>(layouts: impl Iterator<Item = &'a Self> + Clone) -> Self {
-        let mut distinct: Vec<&Choice> = Vec::new();
-        for choice in layouts.clone().flat_map(|layout| &layout.choices) {
-            let is_same = |known: &&Choice| {
-                (known.key, &known.value, known.is_sure)
-                    == (choice.key, &choice.value, choice.is_sure)
-            };
-            if !distinct.iter().any(is_same) {
-                distinct.push(choice);
-            }
-        }
-        let sure_values = |key| {
-            distinct
-                .iter()
-                .filter(move |choice| choice.key == key && choice.is_sure)
-                .count()
-        };
-        let shared = |choice: &&Choice| match sure_values(choice.key) {
-            0 => Some((*choice).clone()),
-            1 => choice.is_sure.then(|| (*choice).clone()),
-            _ => Some(Choice::open(
-                choice.key,
-                choice.value.clone(),
-                "The files differ in this.",
-            )),
-        };
-        Self {
-            choices: distinct.iter().filter_map(shared).collect(),
-            is_foreign: layouts.clone().any(|layout| layout.is_foreign),
-        }
-    }
-}
-
-/// Something that had to be taken for granted about a puzzle, since its file does not tell.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Assumption {
-    /// What is not told, such as `rule`.
-    pub about: &'static str,
-    /// What was taken, such as `ball`.
-    pub taken: &'static str,
-    /// The flags that would tell, as in "pass `--rule ball` or `--rule water`".
-    pub flags: &'static str,
-}
-
-impl Assumption {
-    /// Bundles the three.
-    pub const fn new(about: &'static str, taken: &'static str, flags: &'static str) -> Self {
-        Self {
-            about,
-            taken,
-            flags,
-        }
-    }
-
-    /// Says what the file does not tell, and how to say it; `None` if nothing was assumed.
-    pub fn explain(assumptions: &[Self]) -> Option<String> {
-        let join = |part: fn(&Self) -> &str, between| {
-            assumptions
-                .iter()
-                .map(part)
-                .collect::<Vec<_>>()
-                .join(between)
-        };
-        let about = join(|assumption| assumption.about, " or its ");
-        let flags = join(|assumption| assumption.flags, ", and ");
-        (!assumptions.is_empty()).then(|| {
-            format!("the file does not tell its {about}; pass {flags}, or say so in a layout")
-        })
-    }
-}
-
 #[cfg(test)]
 mod tests {
+    use serde_json::json;
+
     use super::*;
 
     #[test]
-    fn what_one_file_proves_holds_for_all_unless_another_proves_the_opposite() {
-        let layout = |choices| Layout {
-            choices,
-            is_foreign: true,
-        };
-        let files = [
-            layout(vec![
-                Choice::open("rule", "ball", ""),
-                Choice::sure("padding", "0", ""),
-            ]),
-            layout(vec![
-                Choice::sure("rule", "water", ""),
-                Choice::sure("padding", "", ""),
-            ]),
-        ];
-        let shared = Layout::shared(files.iter()).choices;
-        let sure: Vec<&Choice> = shared.iter().filter(|choice| choice.is_sure).collect();
-        assert_eq!(sure, [&Choice::sure("rule", "water", "")]);
+    fn a_key_with_several_values_is_commented_out() {
+        let layouts = [
+            json!({"a": "x\u{9b}", "b": 1}),
+            json!({"a": "x\u{9b}", "b": 2, "levels": ["$.a", "$.b"]}),
+        ]
+        .map(AnyLayout::new);
+        let lines: String = values_by_key(layouts.iter())
+            .iter()
+            .map(|(key, values)| toml_lines(key, values))
+            .collect();
+        assert_eq!(
+            lines,
+            "# levels = [\"$.a\", \"$.b\"]\na = \"x\\u009b\"\n# b = 1\n# b = 2\n"
+        );
+    }
+
+    #[test]
+    fn only_an_incidental_key_may_be_missing_from_one_of_two_layouts() {
+        let [mut plain, padded] =
+            [json!({"a": 1}), json!({"a": 1, "padding": "0"})].map(AnyLayout::new);
+        assert!(!plain.agrees_with(&padded));
+        plain.incidental_keys = &["padding"];
+        assert!(plain.agrees_with(&padded));
     }
 }

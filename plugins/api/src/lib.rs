@@ -4,29 +4,30 @@
 //! gives a level's [`Puzzle`] its rules and its solver. A [`Stage`] does one step of a pipeline. A
 //! [`Registry`] lists all three by name.
 
+mod abilities;
 mod aliases;
 mod allowance;
 mod analysis;
 mod budget;
 mod cancel;
-mod claims;
 pub mod codes;
 mod derived;
 mod diagnostic;
 mod editor;
-#[doc(hidden)]
-pub mod emitted;
 mod error;
 mod extras;
 mod format;
 mod game;
 mod graph;
 mod host;
-mod layout;
+pub mod keys;
+pub mod layout;
 mod model;
 mod option;
 mod outcome;
+pub mod pending;
 mod picture;
+mod plain_search;
 mod product;
 mod puzzle;
 mod registry;
@@ -40,39 +41,40 @@ mod stage;
 pub mod text;
 pub mod xml;
 
+pub use abilities::{Hidden, Presentation, Searches};
 pub use aliases::aliases;
 pub use allowance::{Cutoff, MAX_SYNTAX_ERRORS};
 pub use analysis::{Analysis, FirstMove, Remedy};
 pub use budget::{Budget, Lease, MemoryPool, Meter, Stop};
 pub use cancel::Cancel;
-pub use claims::Claim;
 #[doc(hidden)]
 pub use derived::Derived;
 pub use diagnostic::{Code, Diagnostic, Severity};
-pub use editor::{Edit, EditError, Editor, Mend};
+pub use editor::{Change, Edit, EditError, Editor};
 pub use error::{OptionError, RunError};
 pub use extras::{Call, Command, Console, Designer, Generator, Keep, Route, Sample, Supply};
 pub use format::{
     Field, FolderIndex, Format, FormatInfo, Hosted, LineEnding, NEARLY_FITS, Output, ReadOptions,
     Traits, WriteOptions,
 };
-pub use game::{Game, GameInfo, OtherReading, PuzzleError, Request};
+pub use game::{Game, GameInfo, PuzzleError, Request};
 pub use graph::{Graph, Part, Standing};
 pub use host::{Access, Host, Isolated, PathKind, Program, ProgramError};
-pub use layout::{Assumption, Choice, Layout, Meaning};
+pub use layout::{AnyLayout, Meaning, PackLayout};
 pub use model::{Extra, Level, Metadata, Pack, Spans};
 pub use option::{OptionKind, OptionValue, OptionValues, Options, PluginOption, Scope};
 pub use outcome::{Outcome, Status};
-pub use picture::{Beat, Cell, Look, Motion, Picture, Rgb, Shape};
+pub use picture::{Annotation, Beat, Cell, Look, Motion, Picture, Rgb, Shape};
 pub use product::{Need, Product};
 pub use puzzle::{Fingerprint, Puzzle};
 pub use registry::{GameEntry, Registry, StageEntry};
 #[doc(hidden)]
 pub use slots::{Slot, Slots};
 
+pub use pending::PendingFile;
 pub use replay::{Frame, MAX_MOVES, Verdict};
-pub use run::{Ending, PendingFile, Run};
+pub use run::{Ending, Run};
 #[doc(hidden)]
 pub use shared_option::{Owner, SharedOption};
 pub use source::{Encoding, Location, MAX_FILE_BYTES, Source, Span};
-pub use stage::{AnyStage, Context, Input, Progress, Settings, Shard, Stage, StageInfo};
+pub use stage::{AnyStage, Context, Input, Progress, Reading, Settings, Shard, Stage, StageInfo};

@@ -1,16 +1,16 @@
 //! Packs and levels: where every reader and writer meets.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use serde_json::value::RawValue;
 
 use crate::allowance::Allowance;
+use crate::keys::KeyNames;
 use crate::{
-    Analysis, Cancel, Cutoff, Diagnostic, Field, GameInfo, Layout, MemoryPool, OtherReading,
-    Outcome, Puzzle, ReadOptions, Source, Span, Status, Verdict, codes,
+    Analysis, Annotation, Cancel, Cutoff, Diagnostic, Field, GameInfo, MemoryPool, Outcome,
+    PackLayout, Puzzle, ReadOptions, Source, Span, Status, Verdict, codes,
 };
 
 /// A key that the model has no field for. Its value is kept as JSON text, so that no digit is lost.
@@ -99,9 +99,12 @@ pub struct Pack {
     /// The options that its file was read with.
     pub read_options: ReadOptions,
     /// How its file holds the levels.
-    pub layout: Layout,
-    /// What had to be taken for granted about some of its puzzles, by what it is about.
-    pub assumed: BTreeMap<String, String>,
+    pub layout: PackLayout,
+    /// Its file as it was read, which no stage changes. A folder that is read as one pack has one for each
+    /// file. For a single file it is kept only if a stage has [`Need::PacksAsRead`](crate::Need::PacksAsRead).
+    pub as_read: Vec<Arc<Pack>>,
+    /// For a screenshot, what the reader has seen in it.
+    pub annotations: Vec<Annotation>,
     levels_read: u32,
     allowance: Allowance,
 }
@@ -121,8 +124,9 @@ impl Pack {
             diagnostics: Vec::new(),
             damaged: false,
             read_options: ReadOptions::default(),
-            layout: Layout::default(),
-            assumed: BTreeMap::new(),
+            layout: PackLayout::default(),
+            annotations: Vec::new(),
+            as_read: Vec::new(),
             levels_read: 0,
             allowance: Allowance::default(),
         }
@@ -132,6 +136,14 @@ impl Pack {
     pub fn push(&mut self, mut level: Level) {
         if self.cutoff().is_some() {
             return;
+        }
+        // Most levels of a file have the same names, and then share them.
+        if let Some(last) = self
+            .levels
+            .last()
+            .filter(|last| last.key_names == level.key_names)
+        {
+            level.key_names = last.key_names.clone();
         }
         self.allowance.count_level(&level);
         self.levels_read += 1;
@@ -166,6 +178,20 @@ impl Pack {
     /// How many levels its file has, those that a stage has since left out included.
     pub fn levels_read(&self) -> u32 {
         self.levels_read
+    }
+
+    /// The file as read that has the level with this [`Level::index`], and the level's place in it from 0.
+    pub fn home_of(&self, index: u32) -> Option<(&Arc<Pack>, usize)> {
+        let mut left = (index as usize).checked_sub(1)?;
+        self.as_read
+            .iter()
+            .find_map(|file| match left.checked_sub(file.levels.len()) {
+                Some(rest) => {
+                    left = rest;
+                    None
+                }
+                None => Some((file, left)),
+            })
     }
 
     /// Its stated name, or else the stem of its file.
@@ -240,6 +266,8 @@ pub struct Level {
     pub par: Option<u32>,
     /// Other keys, in order.
     pub extra: Vec<Extra>,
+    /// The file's own names for its values.
+    pub key_names: Option<Arc<KeyNames>>,
     /// Where it stands in the source.
     pub spans: Spans,
     /// What a prune or search found.
@@ -335,14 +363,6 @@ impl Level {
         }
     }
 
-    /// What had to be taken for granted about its puzzle.
-    pub fn assumptions(&self) -> Vec<crate::Assumption> {
-        self.puzzle
-            .as_ref()
-            .map(Puzzle::assumptions)
-            .unwrap_or_default()
-    }
-
     /// The stated par, or else the length of the stored solution.
     pub fn effective_par(&self) -> Option<u32> {
         self.par.or_else(|| self.solution_length())
@@ -368,22 +388,27 @@ impl Level {
         puzzle.count_moves(self.solution.as_ref()?).ok()
     }
 
-    /// If `solution` does not win as the level was read, the other reading under which it
-    /// does.
-    pub fn other_reading_of(&self, solution: &str) -> Option<OtherReading<Puzzle>> {
+    /// If the level names no rule and `solution` loses under the default one, the option and the choice
+    /// of a rule under which it wins.
+    pub fn rule_that_wins(&self, solution: &str) -> Option<(&'static str, &'static str)> {
         let wins = |puzzle: &Puzzle| matches!(puzzle.replay(solution), Verdict::Wins(_));
-        let puzzle = self.puzzle.as_ref().filter(|puzzle| !wins(puzzle))?;
-        let mut readings = puzzle.other_readings().into_iter();
-        readings.find(|reading| reading.position.fault().is_none() && wins(&reading.position))
+        let puzzle = self
+            .puzzle
+            .as_ref()
+            .filter(|puzzle| puzzle.fault().is_none() && !wins(puzzle))?;
+        let mut others = puzzle.under_each_rule().into_iter();
+        others
+            .find(|(.., other)| wins(other))
+            .map(|(option, choice, _)| (option, choice))
     }
 
-    /// Whether one of its solutions wins only under another reading of its file. It is then the
-    /// reading that is wrong, and no new solution or par would mend that.
-    pub fn is_misread(&self) -> bool {
+    /// Whether one of its solutions wins only under a rule that the level does not name. The rule is
+    /// then missing, and a new solution would not repair that.
+    pub fn lacks_its_rule(&self) -> bool {
         let mut solutions = [self.solution.as_deref(), self.shorter.as_deref()]
             .into_iter()
             .flatten();
-        solutions.any(|solution| self.other_reading_of(solution).is_some())
+        solutions.any(|solution| self.rule_that_wins(solution).is_some())
     }
 
     /// Sets the outcome, and reports it if it is a disproof or was cut short.

@@ -204,3 +204,14 @@ impl fmt::Display for Picture {
         f.write_str(&self.render(|_, cell, text| text.push_str(cell)))
     }
 }
+
+/// Something that a reader has seen in a screenshot, to be drawn on top of it.
+#[derive(Clone, Debug)]
+pub struct Annotation {
+    /// Its left edge, its top edge, its width and its height, in pixels.
+    pub area: [f32; 4],
+    /// The text to show there. Without one, the area is outlined.
+    pub label: Option<String>,
+    /// Whether the reader is sure of it. `None` for a label that makes no such claim.
+    pub is_sure: Option<bool>,
+}

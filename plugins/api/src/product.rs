@@ -32,6 +32,10 @@ pub enum Need {
         /// What they must provide.
         product: Product,
     },
+    /// The stages that read must keep [`Pack::as_read`](crate::Pack::as_read).
+    PacksAsRead,
+    /// The stage `solve` is put before it, with this value for its key `only`.
+    Solved(&'static str),
     /// They must not provide all of these.
     NotAfter {
         /// The key to point at if they do.

@@ -6,8 +6,8 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use crate::{
-    Beat, Diagnostic, Frame, Game, GameInfo, Graph, Meter, Options, OtherReading, Outcome, Part,
-    Picture, PluginOption, Request, Shape, Verdict, replay,
+    Beat, Diagnostic, Frame, Game, GameInfo, Graph, Look, Meter, Options, Outcome, Part, Picture,
+    PluginOption, Presentation, Request, Scope, Searches, Shape, Verdict, plain_search, replay,
 };
 
 /// A 128-bit hash that stands for a puzzle within one run.
@@ -72,16 +72,12 @@ erase! {
     /// See [`Game::solve`].
     fn solve(this, request: &Request, meter: &mut Meter) -> Outcome { Game::solve(this, request, meter) }
     /// Whether it is of a game of moves, and has nothing hidden.
-    fn is_open_to_play(this) -> bool { G::INFO.has_par && this.is_fully_known() }
-    /// See [`Game::searches_dead`].
-    fn searches_dead(_this, request: &Request) -> bool { G::searches_dead(request) }
+    fn is_open_to_play(this) -> bool { G::INFO.has_par && this.hidden().is_none_or(|hidden| hidden.is_fully_known()) }
+    /// See [`Searches::searches_dead`].
+    fn searches_dead(this, request: &Request) -> bool { this.searches().is_some_and(|searches| searches.searches_dead(request)) }
     /// Each legal move as a solution spells it, and the position that it leads to.
     fn successors(this) -> Vec<(String, Puzzle)> {
-        let after = |step: G::Move| {
-            let mut next = this.clone();
-            next.play(&step).ok().map(|()| (this.write_move(&step), Puzzle::new(next)))
-        };
-        this.legal_moves().into_iter().filter_map(after).collect()
+        plain_search::successors(this).map(|(step, after)| (this.write_move(&step), Puzzle::new(after))).collect()
     }
     /// The position after each move of `moves`. The first that is illegal ends the list with the
     /// reason.
@@ -102,18 +98,18 @@ erase! {
     }
     /// Moves as one solution.
     fn join_moves(_this, moves: &[String]) -> String { moves.join(G::BETWEEN_MOVES) }
-    /// See [`Game::graph`].
-    fn graph(this) -> Graph { Game::graph(this) }
+    /// The positions that legal moves reach from here.
+    fn graph(this) -> Graph { this.searches().map_or_else(|| plain_search::graph(this), Searches::graph) }
     /// See [`Game::parts`].
     fn parts(this) -> Vec<Part<Puzzle>> { Game::parts(this).into_iter().map(|part| part.map(Puzzle::new)).collect() }
-    /// See [`Game::solve_successors`].
-    fn solve_successors(this, min_length: u32, meter: &mut Meter) -> Option<Vec<Outcome>> { Game::solve_successors(this, min_length, meter) }
+    /// See [`Searches::solve_successors`].
+    fn solve_successors(this, min_length: u32, meter: &mut Meter) -> Option<Vec<Outcome>> { this.searches()?.solve_successors(min_length, meter) }
     /// See [`Game::edits`].
     fn edits(this) -> Vec<(String, Puzzle)> { Game::edits(this).into_iter().map(|(edit, after)| (edit, Puzzle::new(after))).collect() }
-    /// See [`Game::draw_dead`].
-    fn draw_dead(this) -> Picture { Game::draw_dead(this) }
-    /// See [`Game::shape`].
-    fn shape(this) -> Shape { Game::shape(this) }
+    /// See [`Presentation::draw_dead`].
+    fn draw_dead(this) -> Picture { this.presentation().and_then(Presentation::draw_dead).unwrap_or_else(|| Game::draw(this, None)) }
+    /// See [`Presentation::shape`].
+    fn shape(this) -> Shape { this.presentation().map_or(Shape::Tiles, Presentation::shape) }
     /// See [`Game::under`].
     fn under(this, option: &PluginOption, values: &Options) -> Option<Puzzle> {
         Game::under(this, option, values).map(Puzzle::new)
@@ -134,8 +130,10 @@ erase! {
         };
         replay::moves(this, solution).unwrap_or_default().into_iter().map(text).collect()
     }
-    /// See [`Game::cells`].
-    fn cells(this) -> Vec<Vec<String>> { Game::cells(this) }
+    /// See [`Presentation::cells`]. By default they are the rows of the drawing.
+    fn cells(this) -> Vec<Vec<String>> {
+        this.presentation().map_or_else(|| cells_of(Game::draw(this, None)), Presentation::cells)
+    }
     /// Plays a solution by the plain rules.
     fn replay(this, solution: &str) -> Verdict { replay::verdict(this, solution) }
     /// The positions of a solution, starting after `from` moves and ending at the first bad one.
@@ -158,17 +156,21 @@ erase! {
     }
     /// The position, with the odds on it if `outcome` has any.
     fn draw(this, outcome: Option<&Outcome>) -> Picture {
-        outcome.and_then(|outcome| this.draw_advice(outcome)).unwrap_or_else(|| Game::draw(this, None))
+        outcome.and_then(|outcome| this.hidden()?.draw_advice(outcome)).unwrap_or_else(|| Game::draw(this, None))
     }
-    /// See [`Game::other_readings`].
-    fn other_readings(this) -> Vec<OtherReading<Puzzle>> {
-        let erased = |other: OtherReading<G>| OtherReading::new(Puzzle::new(other.position), other.difference, other.help).open_if(other.is_open).settled_by(other.meanings);
-        Game::other_readings(this).into_iter().map(erased).collect()
+    /// If the position names no rule, the position under each rule that could be chosen for it, with the
+    /// option and the choice. The rules are the choices of the game's options of [`Scope::Playing`].
+    fn under_each_rule(this) -> Vec<(&'static str, &'static str, Puzzle)> {
+        let options = G::OPTIONS.iter().filter(|option| option.scope == Scope::Playing);
+        let choices = options.flat_map(|option| option.choices().iter().map(move |choice| (option, *choice)));
+        let under = |(option, choice): (&'static PluginOption, &'static str)| {
+            let position = Game::under(this, option, &Options::new().with(option.name, choice))?;
+            (position != *this).then(|| (option.name, choice, Puzzle::new(position)))
+        };
+        choices.filter_map(under).collect()
     }
-    /// See [`Game::assumptions`].
-    fn assumptions(this) -> Vec<crate::Assumption> { Game::assumptions(this) }
-    /// See [`Game::deduced`].
-    fn deduced(this) -> Puzzle { Puzzle::new(Game::deduced(this)) }
+    /// See [`Hidden::deduced`](crate::Hidden::deduced).
+    fn deduced(this) -> Puzzle { Puzzle::new(this.hidden().and_then(|hidden| hidden.deduced()).unwrap_or_else(|| this.clone())) }
     /// See [`Game::normalized`].
     fn normalized(this) -> Puzzle { Puzzle::new(Game::normalized(this)) }
     /// See [`Game::canonical`].
@@ -182,6 +184,19 @@ erase! {
     }
     /// The position as the JSON model holds it.
     fn to_json(this) -> serde_json::Value { serde_json::to_value(this).unwrap_or_default() }
+}
+
+fn cells_of(picture: Picture) -> Vec<Vec<String>> {
+    let texts = |row: Vec<crate::Cell>| {
+        let cells = row.into_iter().filter(|cell| cell.look != Look::Label);
+        cells.map(|cell| cell.text.into_owned()).collect::<Vec<_>>()
+    };
+    picture
+        .rows
+        .into_iter()
+        .map(texts)
+        .filter(|row| !row.is_empty())
+        .collect()
 }
 
 /// Collects what `Hash` writes, to hash it with more bits than `Hasher` gives.

@@ -62,7 +62,7 @@ pub(crate) fn verdict<G: Game>(start: &G, solution: &str) -> Verdict {
         Ok(moves) => moves,
         Err(fault) => return fails(fault),
     };
-    if let Some(reason) = start.mismatch(solution) {
+    if let Some(reason) = start.hidden().and_then(|hidden| hidden.mismatch(solution)) {
         return fails(codes::SOLUTION_MISMATCH.says(reason));
     }
     let mut position = start.clone();

@@ -1,22 +1,9 @@
 //! What the stages of a pipeline pass along.
 
-use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
-use std::sync::Arc;
 
-use crate::emitted::{Edited, Origin};
-use crate::{Code, MemoryPool, Pack, RunError, Source};
-
-/// A file to write once every stage has succeeded, unless the pack that it comes from has an error.
-#[derive(Debug)]
-pub struct PendingFile {
-    /// Where; `-` for standard output.
-    pub path: PathBuf,
-    /// What.
-    pub bytes: Vec<u8>,
-    /// The input that it was made from.
-    pub from: Arc<Source>,
-}
+use crate::pending::Edited;
+use crate::{Code, MemoryPool, Pack, PendingFile, RunError};
 
 /// How far the stages of a run came.
 #[derive(Debug, Default)]
@@ -62,21 +49,14 @@ pub struct Run {
     /// The memory that is left for packs, their outcomes and their files.
     #[doc(hidden)]
     pub memory: MemoryPool,
-    /// How each file of `emit` and `fix` was made, also those that could not be.
-    #[doc(hidden)]
-    pub origins: HashMap<PathBuf, Origin>,
-    /// Those of `files` that are new versions of something that the run has read.
-    #[doc(hidden)]
-    pub updates: HashSet<PathBuf>,
+    /// The path and the format of each file that `emit` was to make, also if it could not.
+    pub planned: Vec<(PathBuf, String)>,
 }
 
 impl Run {
     /// Those of its files that are inputs with some spans replaced.
-    #[doc(hidden)]
     pub fn edited_files(&self) -> impl Iterator<Item = &Edited> {
-        self.files
-            .iter()
-            .filter_map(|file| self.origins.get(&file.path)?.edited.as_ref())
+        self.files.iter().filter_map(|file| file.edited.as_ref())
     }
 
     /// Whether every input was read, and every stage ran to its end.

@@ -48,8 +48,18 @@ fn comments_before(text: &str, end: usize, min: usize, max: usize) -> usize {
 
 impl Slot {
     /// The place of the level in `body`, whose neighbours leave it the text in `room`.
-    fn new(text: &str, body: Range<usize>, room: Range<usize>, max_lines_above: usize) -> Self {
-        let own_line = room.start + line_start(&text[room.start..], body.start - room.start);
+    fn new(
+        text: &str,
+        start: usize,
+        body: Range<usize>,
+        room: Range<usize>,
+        max_lines_above: usize,
+    ) -> Self {
+        let own_line = room.start
+            + line_start(
+                &text[room.start..],
+                start.clamp(room.start, body.start) - room.start,
+            );
         let above = comments_before(text, own_line, room.start, max_lines_above)..own_line;
         let end = line_end(&text[..room.end], body.end);
         let rest = &text[body.end..end];
@@ -67,6 +77,12 @@ impl Slot {
 impl<'a> Slots<'a> {
     /// Those of a pack as it was read. `None` unless its levels stand in its text one after another.
     pub fn of(pack: &'a Pack) -> Option<Self> {
+        Self::with_keys(pack, |_| None)
+    }
+
+    /// The same for levels that may have a key which stays in its place. `key_start` gives its offset for
+    /// the level at a place, so that the comments above the key count as the level's.
+    pub fn with_keys(pack: &'a Pack, key_start: impl Fn(usize) -> Option<usize>) -> Option<Self> {
         let text = pack.source.text();
         let bodies = pack
             .levels
@@ -80,13 +96,24 @@ impl<'a> Slots<'a> {
         let slot = |at: usize, max_lines_above| {
             let start = at.checked_sub(1).map_or(0, |previous| bodies[previous].end);
             let end = bodies.get(at + 1).map_or(text.len(), |next| next.start);
-            Slot::new(text, bodies[at].clone(), start..end, max_lines_above)
+            Slot::new(
+                text,
+                key_start(at).unwrap_or(bodies[at].start),
+                bodies[at].clone(),
+                start..end,
+                max_lines_above,
+            )
         };
         let mut all: Vec<Slot> = (0..bodies.len()).map(|at| slot(at, usize::MAX)).collect();
-        // The comments on top are about the file, but for as many lines as the next level has.
+        // Comments that open a list of one-line levels are about the file, but for as many lines as other
+        // levels have. Longer levels are set apart by blank lines, and so is a comment about their file.
         let lines_above = |slot: &Slot| crate::text::lines(&text[slot.above.clone()]).count();
-        let usual_lines = all.get(1).map_or(0, lines_above);
-        if let Some(first) = all.first_mut() {
+        let usual_lines = all.iter().skip(1).map(lines_above).max().unwrap_or(0);
+        let opens_file = |first: &&mut Slot| {
+            first.above.start == 0
+                && (usual_lines > 0 || !text[first.body.clone()].contains(['\r', '\n']))
+        };
+        if let Some(first) = all.first_mut().filter(opens_file) {
             *first = slot(0, usual_lines);
         }
         Some(Self { text, all })

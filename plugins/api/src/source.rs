@@ -1,16 +1,18 @@
 //! An input file: its bytes as text, and places in that text.
 
+use std::any::Any;
 use std::borrow::Cow;
 use std::num::NonZeroU32;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use yore::code_pages::CP1252;
 
 use crate::text::PathText;
+use crate::{Cancel, MemoryPool};
 
 /// The largest file that is read.
 pub const MAX_FILE_BYTES: u64 = 256 << 20;
@@ -119,6 +121,9 @@ pub struct Source {
     index: OnceLock<Index>,
     /// For a folder that is taken as one pack: its files, each with the offset of its text.
     parts: Vec<(usize, Arc<Source>)>,
+    parsed: Mutex<Option<Box<dyn Any + Send>>>,
+    memory: MemoryPool,
+    cancel: Cancel,
 }
 
 #[derive(Debug)]
@@ -182,7 +187,46 @@ impl Source {
             content: decode(bytes.into()),
             index: OnceLock::new(),
             parts: Vec::new(),
+            parsed: Mutex::default(),
+            memory: MemoryPool::default(),
+            cancel: Cancel::default(),
         }
+    }
+
+    /// The same source, whose parsers take their room from `memory` and stop once `cancel` is set.
+    pub fn within(self, memory: MemoryPool, cancel: Cancel) -> Self {
+        Self {
+            memory,
+            cancel,
+            ..self
+        }
+    }
+
+    /// Where a parser takes its room from.
+    pub fn memory(&self) -> &MemoryPool {
+        &self.memory
+    }
+
+    /// A parser that takes long should stop once this is set.
+    pub fn cancel(&self) -> &Cancel {
+        &self.cancel
+    }
+
+    /// The result of `parse`. It is kept until [`Source::forget_parsed`], so that the formats which
+    /// sniff a file and the one that reads it parse it only once.
+    pub fn parsed<T: Clone + Send + 'static>(&self, parse: impl FnOnce() -> T) -> T {
+        let mut kept = self.parsed.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(parsed) = kept.as_ref().and_then(|kept| kept.downcast_ref::<T>()) {
+            return parsed.clone();
+        }
+        let parsed = parse();
+        *kept = Some(Box::new(parsed.clone()));
+        parsed
+    }
+
+    /// Frees what [`Source::parsed`] has kept.
+    pub fn forget_parsed(&self) {
+        *self.parsed.lock().unwrap_or_else(PoisonError::into_inner) = None;
     }
 
     /// The texts of `files`, one after another, under the path of their folder.
@@ -196,10 +240,9 @@ impl Source {
             parts.push((start, file));
         }
         Self {
-            path: folder.into(),
             content: Content::Text(text, Encoding::Utf8),
-            index: OnceLock::new(),
             parts,
+            ..Self::new(folder, "")
         }
     }
 

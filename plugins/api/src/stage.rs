@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::emitted::Destination;
+use crate::pending::Destination;
 use crate::{
     Host, Need, OptionError, Options, Pack, Product, Registry, Run, RunError, Scope, Source,
 };
@@ -61,6 +61,8 @@ pub struct Settings {
     pub base: PathBuf,
     /// What to read.
     pub inputs: Vec<Input>,
+    /// How the config reads its inputs. A file that is named elsewhere is read by the first that covers it.
+    pub readings: Vec<Reading>,
     /// The most levels that may be read.
     pub max_levels_read: Option<usize>,
     /// States for each level.
@@ -80,6 +82,17 @@ pub struct Settings {
     pub muted: Vec<String>,
     /// Write over a pack even if something in it is lost by that.
     pub force: bool,
+}
+
+/// How one `parse` stage of a config reads its inputs.
+#[derive(Clone, Debug, Default)]
+pub struct Reading {
+    /// Files, folders and globs. `None` covers every file.
+    pub inputs: Option<Vec<PathBuf>>,
+    /// The format, where it should not be detected.
+    pub format: Option<String>,
+    /// The reading options and the rule.
+    pub options: Options,
 }
 
 /// Hears how long work is going.

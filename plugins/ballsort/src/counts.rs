@@ -96,7 +96,7 @@ pub(crate) fn fault(position: &Tubes) -> Option<Diagnostic> {
         .zip(counts.iter().copied())
         .filter(|&(_, count)| !is_whole(count))
         .collect();
-    if let Some(hidden) = position.hidden().filter(|_| height > 0) {
+    if let Some(hidden) = position.hidden_colour().filter(|_| height > 0) {
         wrong.clear();
         if let Some(message) =
             hidden_fault(position, hidden, &counts).filter(|_| !position.is_uneven())
@@ -141,14 +141,14 @@ pub(crate) fn fault(position: &Tubes) -> Option<Diagnostic> {
     Some(codes::INVALID_PUZZLE.says(message))
 }
 
-/// The renaming that would mend two of the `wrong` counts, between the names that are most alike.
+/// The renaming that would repair two of the `wrong` counts, between the names that are most alike.
 /// Where most colours are wrong, the cause is no typo.
 fn likely_typo(position: &Tubes, wrong: &[(u8, usize)]) -> Option<String> {
     let height = position.height();
     if wrong.len() > (position.colours() / 2).max(2) {
         return None;
     }
-    let mends = |&(&(typed, has), &(meant, lacks)): &(&(u8, usize), &(u8, usize))| {
+    let repairs = |&(&(typed, has), &(meant, lacks)): &(&(u8, usize), &(u8, usize))| {
         typed != meant
             && lacks < height
             && (has + lacks == 2 * height || has + lacks == height && has <= lacks)
@@ -161,7 +161,7 @@ fn likely_typo(position: &Tubes, wrong: &[(u8, usize)]) -> Option<String> {
     let pairs = wrong
         .iter()
         .flat_map(|typed| wrong.iter().map(move |meant| (typed, meant)))
-        .filter(mends);
+        .filter(repairs);
     let scored = pairs.map(|(typed, meant)| (likeness(typed.0, meant.0), typed.0, meant.0));
     let (_, typed, meant) = scored.max_by(|a, b| a.0.total_cmp(&b.0))?;
     let holders: Vec<_> = position

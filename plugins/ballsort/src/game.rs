@@ -6,17 +6,16 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
 use puzzlepipe_api::text::quoted;
 use puzzlepipe_api::{
-    Budget, Command, Diagnostic, Game, GameInfo, Generator, Graph, Meter, OptionValues, Options,
-    OtherReading, Outcome, Part, Picture, PluginOption, PuzzleError, Request, Sample, Shape, Span,
+    Budget, Command, Diagnostic, Game, GameInfo, Generator, Graph, Hidden, Meter, OptionValues,
+    Options, Outcome, Part, Picture, PluginOption, Presentation, PuzzleError, Request, Sample,
+    Searches, Shape, Span,
 };
 
 use crate::options::{EXTRA_TUBES, RULE, STRATEGY};
 use crate::own_rules::WholeTube;
 use crate::tubes::short_name;
 use crate::written::Written;
-use crate::{
-    Move, Rule, Tubes, commands, counts, draw, generate, graph, hidden, readings, rules, search,
-};
+use crate::{Move, Rule, Tubes, commands, counts, draw, generate, graph, hidden, rules, search};
 
 /// What a prune may spend to tell how many bought tubes would help.
 const STATES_FOR_BOUGHT_TUBES: u64 = 200_000;
@@ -71,7 +70,7 @@ impl Game for Tubes {
     fn prune(&self) -> Option<Outcome> {
         let reason = "no useful move: however the top balls are moved about, none below them is ever uncovered";
         let position = hidden::deduced(self);
-        (position.hidden().is_none() && search::is_stuck(&position)).then(|| {
+        (position.hidden_colour().is_none() && search::is_stuck(&position)).then(|| {
             let mut meter = Meter::new(&Budget::states(STATES_FOR_BOUGHT_TUBES));
             search::bought::explain(Outcome::unsolvable(reason), &position, &mut meter)
         })
@@ -79,22 +78,10 @@ impl Game for Tubes {
 
     fn solve(&self, request: &Request, meter: &mut Meter) -> Outcome {
         let position = hidden::deduced(self);
-        match position.hidden() {
+        match position.hidden_colour() {
             Some(_) => hidden::advise(&position, meter),
             None => search::solve(&position, request, meter),
         }
-    }
-
-    fn deduced(&self) -> Self {
-        hidden::deduced(self).into_owned()
-    }
-
-    fn is_fully_known(&self) -> bool {
-        hidden::deduced(self).hidden().is_none()
-    }
-
-    fn searches_dead(request: &Request) -> bool {
-        request.is_on(&EXTRA_TUBES)
     }
 
     fn legal_moves(&self) -> Vec<Move> {
@@ -102,10 +89,6 @@ impl Game for Tubes {
         let pairs = tubes().flat_map(|from| tubes().map(move |to| Move { from, to }));
         let position = hidden::deduced(self);
         pairs.filter(|&step| position.check(step).is_ok()).collect()
-    }
-
-    fn graph(&self) -> Graph {
-        graph::graph(&hidden::deduced(self))
     }
 
     fn parts(&self) -> Vec<Part<Self>> {
@@ -157,29 +140,8 @@ impl Game for Tubes {
         draw::draw(self, next.copied())
     }
 
-    fn shape(&self) -> Shape {
-        if self.rule == Some(Rule::Water) {
-            Shape::Bands
-        } else {
-            Shape::Balls
-        }
-    }
-
     fn under(&self, _: &PluginOption, values: &Options) -> Option<Self> {
         self.played_by(Rule::named(values.choice(&RULE)?)?)
-    }
-
-    fn other_readings(&self) -> Vec<OtherReading<Self>> {
-        readings::others(self)
-    }
-
-    fn assumptions(&self) -> Vec<puzzlepipe_api::Assumption> {
-        readings::assumptions(self)
-    }
-
-    fn cells(&self) -> Vec<Vec<String>> {
-        let owned = |tube: Vec<&str>| tube.into_iter().map(String::from).collect();
-        self.named().into_iter().map(owned).collect()
     }
 
     fn normalized(&self) -> Self {
@@ -209,7 +171,7 @@ impl Game for Tubes {
                 .unwrap_or_default();
         }
         let name = |colour: u8| {
-            if Some(colour) == self.hidden() && !self.is_fully_known() {
+            if Some(colour) == self.hidden_colour() && !self.is_fully_known() {
                 return crate::HIDDEN.to_owned();
             }
             short_name(
@@ -224,6 +186,53 @@ impl Game for Tubes {
             self.colour_named(old)
                 .map_or(old, |colour| &names[usize::from(colour)])
         }))
+    }
+
+    fn hidden(&self) -> Option<&dyn Hidden<Self>> {
+        Some(self)
+    }
+
+    fn searches(&self) -> Option<&dyn Searches> {
+        Some(self)
+    }
+
+    fn presentation(&self) -> Option<&dyn Presentation> {
+        Some(self)
+    }
+}
+
+impl Hidden<Self> for Tubes {
+    fn deduced(&self) -> Option<Self> {
+        Some(hidden::deduced(self).into_owned())
+    }
+
+    fn is_fully_known(&self) -> bool {
+        hidden::deduced(self).hidden_colour().is_none()
+    }
+}
+
+impl Searches for Tubes {
+    fn graph(&self) -> Graph {
+        graph::graph(&hidden::deduced(self))
+    }
+
+    fn searches_dead(&self, request: &Request) -> bool {
+        request.is_on(&EXTRA_TUBES)
+    }
+}
+
+impl Presentation for Tubes {
+    fn cells(&self) -> Vec<Vec<String>> {
+        let owned = |tube: Vec<&str>| tube.into_iter().map(String::from).collect();
+        self.named().into_iter().map(owned).collect()
+    }
+
+    fn shape(&self) -> Shape {
+        if self.rule == Some(Rule::Water) {
+            Shape::Bands
+        } else {
+            Shape::Balls
+        }
     }
 }
 

@@ -114,8 +114,12 @@ impl Tubes {
             _ if step.from == step.to => Err(IllegalMove::SameTube(step.from)),
             (None, _) => Err(IllegalMove::Empty(step.from)),
             _ if target.len() >= self.height_of(step.to - 1) => Err(IllegalMove::Full(step.to)),
-            (Some(&ball), _) if Some(ball) == self.hidden() => Err(IllegalMove::Hidden(step.from)),
-            (_, Some(&top)) if Some(top) == self.hidden() => Err(IllegalMove::Hidden(step.to)),
+            (Some(&ball), _) if Some(ball) == self.hidden_colour() => {
+                Err(IllegalMove::Hidden(step.from))
+            }
+            (_, Some(&top)) if Some(top) == self.hidden_colour() => {
+                Err(IllegalMove::Hidden(step.to))
+            }
             (Some(&ball), Some(&top)) if ball != top => Err(IllegalMove::OtherColour {
                 ball: self.name(ball).to_owned(),
                 top: self.name(top).to_owned(),

@@ -63,7 +63,6 @@ pub struct Tubes {
     pub(crate) rule: Option<Rule>,
     pub(crate) rules: Option<Arc<crate::Rules>>,
     pub(crate) shown_as: crate::draw::ShownAs,
-    pub(crate) untold: crate::Untold,
 }
 
 const NO_BALL: u8 = u8::MAX;
@@ -140,7 +139,6 @@ impl Tubes {
             rule,
             rules: None,
             shown_as: Default::default(),
-            untold: Default::default(),
         })
     }
 
@@ -230,7 +228,7 @@ impl Tubes {
     }
 
     /// The colour that stands for hidden balls.
-    pub(crate) fn hidden(&self) -> Option<u8> {
+    pub(crate) fn hidden_colour(&self) -> Option<u8> {
         self.hidden
     }
 
@@ -269,6 +267,12 @@ impl Tubes {
     /// The rule, where the puzzle names one.
     pub fn rule(&self) -> Option<Rule> {
         self.rule
+    }
+
+    /// The position under `rule`, whatever rule it names.
+    pub fn with_rule(mut self, rule: Option<Rule>) -> Self {
+        self.rule = rule;
+        self
     }
 
     /// The position under `rule`; `None` if it names another.

@@ -130,6 +130,20 @@ fn render(text: &str, pack: &Value, levels: u32) -> Result<String, Failure> {
     }
 }
 
+/// Whether JSON can hold every number in `value`. It would write `null` for the result of `1/0`.
+fn is_finite(value: &minijinja::Value) -> bool {
+    use minijinja::value::ValueKind;
+    let items = || value.try_iter().into_iter().flatten();
+    match value.kind() {
+        ValueKind::Number => f64::try_from(value.clone()).ok().is_none_or(f64::is_finite),
+        ValueKind::Seq => items().all(|item| is_finite(&item)),
+        ValueKind::Map => {
+            items().all(|key| value.get_item(&key).is_ok_and(|item| is_finite(&item)))
+        }
+        _ => true,
+    }
+}
+
 fn evaluate(
     text: &str,
     levels: &[Map<String, Value>],
@@ -150,6 +164,9 @@ fn evaluate(
         }
         let lacking = "the level lacks a value that it needs";
         values.push(match value {
+            Ok(value) if !is_finite(&value) => {
+                Err("it divides by zero, or gives too large a number".to_owned())
+            }
             Ok(value) if !value.is_undefined() => {
                 serde_json::to_value(value).map_err(|error| error.to_string())
             }

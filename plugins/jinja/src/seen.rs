@@ -73,13 +73,18 @@ impl<'a> Seen<'a> {
             "solution" => json!(level.solution.as_ref()?),
             "shorter" => json!(level.shorter.as_ref()?),
             "par" => json!(level.effective_par()?),
-            "extra" => Value::Object(
-                level
+            "extra" => {
+                let others = level
                     .extra
                     .iter()
-                    .map(|extra| (extra.key.clone(), json!(extra.value)))
-                    .collect(),
-            ),
+                    .map(|extra| (extra.key.clone(), json!(extra.value)));
+                // A par under a key such as `minMoves` can also be reached by that name.
+                let par = level
+                    .key_name(puzzlepipe_api::Field::Par)
+                    .zip(level.par)
+                    .map(|(key, par)| (key.to_owned(), par.into()));
+                Value::Object(others.chain(par).collect())
+            }
             "number" => json!(self.number),
             "overall" => json!(self.overall),
             "moves" => json!(

@@ -73,7 +73,7 @@ impl Kind for Png {
         let canvas = match out.options.choice(&DRAW_STILL) {
             Some("steps") => layout::strip(pack)?,
             Some("reading") => {
-                out.binary = with_reading(&pack.source);
+                out.binary = with_reading(pack);
                 if out.binary.is_none() {
                     out.report(
                         None,

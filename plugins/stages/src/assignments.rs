@@ -1,9 +1,8 @@
 //! Setting the keys of levels from expressions, for `fix` and `label`.
 
-use puzzlepipe_api::text::quoted;
 use puzzlepipe_api::{
-    Assumption, Context, Diagnostic, Extra, Field, Level, MemoryPool, Need, OptionError,
-    OptionValue, Pack, Product, RunError, codes,
+    Context, Diagnostic, Extra, Field, Level, MemoryPool, Need, OptionError, Pack, Product,
+    RunError,
 };
 use puzzlepipe_jinja::{Expression, Seen};
 use serde_json::Value;
@@ -19,6 +18,29 @@ pub(crate) fn needs_of<'a>(
             key,
             product: Product::Analyses,
         })
+}
+
+/// What some expressions need to have been found, for a front end that adds the stages for them.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Uses {
+    /// The outcomes of `solve`.
+    pub results: bool,
+    /// The results of `analyse`.
+    pub analysis: bool,
+}
+
+impl Uses {
+    /// What `expressions` use. One that has a mistake is left to its stage to report.
+    pub fn of<'a>(expressions: impl IntoIterator<Item = &'a str>) -> Self {
+        let all: Vec<Expression> = expressions
+            .into_iter()
+            .filter_map(|text| text.trim().parse().ok())
+            .collect();
+        Self {
+            results: all.iter().any(Expression::uses_results),
+            analysis: all.iter().any(Expression::uses_analysis),
+        }
+    }
 }
 
 /// A key, and the expression for its value.
@@ -43,36 +65,49 @@ impl Assignment {
     }
 
     /// The field that its key stands for in `pack`: by its own name, or by the file's.
-    fn field(&self, pack: &Pack) -> Option<Field> {
-        let is_named = |name: &str| {
-            self.key == name
-                || pack.layout.get(name) == Some(&OptionValue::Text(format!("$.{}", self.key)))
+    fn field(&self, pack: &Pack, level: &Level) -> Option<Field> {
+        let mapped = |name: &str| {
+            pack.layout
+                .used
+                .as_ref()?
+                .table
+                .get(name)?
+                .as_str()?
+                .strip_prefix("$.")
         };
-        [
+        // A key such as `minMoves` that the level lacks would be read back as its par.
+        let becomes_par = level.spans.par.is_none()
+            && mapped("par").is_none()
+            && puzzlepipe_api::keys::is_one_of(&self.key, puzzlepipe_api::keys::PAR)
+            && level.key(&self.key).is_none();
+        let is_named = |(name, field): &(&str, Field)| {
+            [Some(*name), level.key_name(*field), mapped(name)].contains(&Some(&self.key))
+        };
+        let fields = [
             ("title", Field::Title),
             ("par", Field::Par),
             ("solution", Field::Solution),
-        ]
-        .into_iter()
-        .find(|(name, _)| is_named(name))
-        .map(|(_, field)| field)
+        ];
+        fields
+            .into_iter()
+            .find(is_named)
+            .map(|(_, field)| field)
+            .or(becomes_par.then_some(Field::Par))
     }
 
     /// Gives `level`, which is of `pack`, its value.
     pub fn apply(&self, value: &Value, pack: &Pack, level: &mut Level) -> Result<(), Diagnostic> {
-        if let Some(untold) =
-            Assumption::explain(&level.assumptions()).filter(|_| self.expression.uses_results())
-        {
-            return Err(
-                codes::AMBIGUOUS.says(format!("{} was not set, since {untold}", quoted(&self.key)))
-            );
-        }
         // Jinja divides into fractions, and a count of moves has none.
         let whole = value
             .as_f64()
             .filter(|number| value.is_f64() && number.fract() == 0.0 && number.abs() < 1e15);
         let value = whole.map_or(value.clone(), |number| Value::from(number as i64));
-        match (self.field(pack), &value) {
+        let field = self.field(pack, level);
+        if field == Some(Field::Par) && level.spans.par.is_none() && self.key != "par" {
+            std::sync::Arc::make_mut(level.key_names.get_or_insert_default()).par =
+                Some((*self.key).into());
+        }
+        match (field, &value) {
             (None, _) => level.set_key(Extra::new(&*self.key, &value)),
             (Some(field), Value::Null) => level.set_text(field, ""),
             (Some(Field::Par), _) => {

@@ -1,11 +1,13 @@
 //! What the keys that no format knows may say about a level.
 
-use puzzlepipe_api::text::{has_word, quoted, words};
-use puzzlepipe_api::{Diagnostic, Extra, GameEntry, Layout, OptionValues, Pack, Scope, codes};
+use puzzlepipe_api::keys::is_one_of;
+use puzzlepipe_api::layout::PLAIN_KEYS;
+use puzzlepipe_api::text::{has_word, quoted};
+use puzzlepipe_api::{Diagnostic, Extra, GameEntry, OptionValues, Pack, Scope, codes};
 use serde_json::Value;
 
-/// In the name of a key, these suggest other rules in any game.
-const RULE_WORDS: [&str; 16] = [
+/// As a word in the name of a key, these suggest other rules in any game.
+const RULE_WORDS: [&str; 13] = [
     "blocked",
     "bomb",
     "constraint",
@@ -16,12 +18,22 @@ const RULE_WORDS: [&str; 16] = [
     "lock",
     "locked",
     "mechanic",
-    "mode",
     "modifier",
     "obstacle",
-    "rule",
-    "variant",
     "wildcard",
+];
+
+/// These do so only as the whole name. `darkMode` is about something else.
+const RULE_KEYS: [&str; 9] = [
+    "mode",
+    "gameMode",
+    "levelMode",
+    "playMode",
+    "rule",
+    "rules",
+    "ruleSet",
+    "variant",
+    "gameVariant",
 ];
 
 /// These do so only in a part of a level, such as a tube. Of a whole level they are about menus.
@@ -48,7 +60,13 @@ fn is_set(value: &Value) -> bool {
     }
 }
 
-/// Tells the keys that suggest a rule.
+/// Why a key may change the rules.
+enum Reason {
+    Name,
+    FlagOnParts,
+}
+
+/// Finds the keys that suggest a rule.
 struct Suspicion<'a> {
     game: &'a GameEntry,
     /// Those that the user has cleared.
@@ -56,91 +74,131 @@ struct Suspicion<'a> {
 }
 
 impl Suspicion<'_> {
-    fn falls_on(&self, key: &str, is_in_part: bool) -> bool {
-        let suggests = has_word(key, &RULE_WORDS)
-            || has_word(key, self.game.rule_words)
-            || is_in_part && has_word(key, &PART_WORDS);
-        suggests && !self.clears(key)
-    }
-
+    /// Whether a key has no bearing on play: the user says so, or it is one of Unity's own.
     fn clears(&self, key: &str) -> bool {
-        self.plain_keys
-            .iter()
-            .any(|plain| plain.eq_ignore_ascii_case(key))
+        key.starts_with("m_")
+            || self
+                .plain_keys
+                .iter()
+                .any(|plain| plain.eq_ignore_ascii_case(key))
     }
 
-    /// The first key in or under `value` that suggests a rule and is set.
-    fn rule_within<'v>(&self, value: &'v Value, is_in_part: bool) -> Option<&'v str> {
-        match value {
-            Value::Array(items) => items.iter().find_map(|item| self.rule_within(item, true)),
-            Value::Object(members) => members
+    fn has_name_of_rule(&self, key: &str, is_in_part: bool) -> bool {
+        is_one_of(key, &RULE_KEYS)
+            || has_word(key, &RULE_WORDS)
+            || has_word(key, self.game.rule_words)
+            || is_in_part && has_word(key, &PART_WORDS)
+    }
+
+    /// Whether a value such as `water` names a rule that the game has.
+    fn is_known_rule(&self, value: &Value) -> bool {
+        let rules = self
+            .game
+            .options
+            .iter()
+            .filter(|option| option.scope == Scope::Playing);
+        value.as_str().is_some_and(|name| {
+            rules
+                .flat_map(|option| option.choices())
+                .any(|choice| choice.eq_ignore_ascii_case(name.trim()))
+        })
+    }
+
+    /// The first key, of `key` and those under it, that is set and may change the rules. `is_on_parts` if
+    /// it belongs to the parts of the puzzle.
+    fn find(
+        &self,
+        key: &str,
+        value: &Value,
+        is_in_list: bool,
+        is_on_parts: bool,
+    ) -> Option<(String, Reason)> {
+        let below = |value: &Value, is_in_list| {
+            value
+                .as_object()?
                 .iter()
-                .filter(|(key, _)| !self.clears(key))
-                .find_map(|(key, value)| {
-                    if self.falls_on(key, is_in_part) && is_set(value) {
-                        Some(&**key)
-                    } else {
-                        self.rule_within(value, is_in_part)
-                    }
-                }),
-            _ => None,
+                .find_map(|(key, value)| self.find(key, value, is_in_list, is_on_parts))
+        };
+        match value {
+            _ if self.clears(key) || !is_set(value) || self.is_known_rule(value) => None,
+            _ if self.has_name_of_rule(key, is_in_list) => Some((key.to_owned(), Reason::Name)),
+            Value::Bool(_) if is_on_parts => Some((key.to_owned(), Reason::FlagOnParts)),
+            Value::Array(items) => items.iter().find_map(|item| match item {
+                Value::Object(_) => below(item, true),
+                item => self.find(key, item, true, is_on_parts),
+            }),
+            value => below(value, is_in_list),
         }
     }
-}
 
-/// Whether a value such as `water` or `WaterSort` names a rule that the game has, and its reader heeds.
-fn names_known_rule(extra: &Extra, game: &GameEntry) -> bool {
-    let mut choices = game
-        .options
-        .iter()
-        .filter(|option| option.scope == Scope::Playing)
-        .flat_map(|option| option.choices());
-    let named = words(&extra.to_text()).concat();
-    choices.any(|choice| {
-        named
-            .strip_prefix(choice)
-            .is_some_and(|rest| rest.is_empty() || game.info.name.ends_with(rest))
-    })
-}
-
-fn unknown_rule(extras: &[Extra], suspicion: &Suspicion) -> Option<Diagnostic> {
-    let key = extras
-        .iter()
-        .filter(|extra| !suspicion.clears(&extra.key))
-        .find_map(|extra| {
+    /// The warning for the first of `extras` that may change the rules of a puzzle with this many parts.
+    fn warning(&self, extras: &[Extra], parts: impl Fn() -> usize) -> Option<Diagnostic> {
+        let (key, reason) = extras.iter().find_map(|extra| {
             let json = extra.value.get();
-            let suggests =
-                suspicion.falls_on(&extra.key, false) && !names_known_rule(extra, suspicion.game);
-            if json.len() > MAX_BYTES || !suggests && !json.contains('{') {
-                return suggests.then(|| extra.key.clone());
+            let suggests = self.has_name_of_rule(&extra.key, false) && !self.clears(&extra.key);
+            if json.len() > MAX_BYTES || !suggests && !json.starts_with(['{', '[']) {
+                return suggests.then(|| (extra.key.clone(), Reason::Name));
             }
-            let value = serde_json::from_str(json).ok()?;
-            if suggests && is_set(&value) {
-                Some(extra.key.clone())
-            } else {
-                suspicion.rule_within(&value, false).map(String::from)
-            }
+            let value: Value = serde_json::from_str(json).ok()?;
+            // A reader keeps the keys of a puzzle's parts under a name that ends in `_keys`.
+            let is_flag_for_each = |items: &Vec<Value>| {
+                items
+                    .iter()
+                    .all(|item| item.is_boolean() || item.is_array())
+                    && json.contains("true")
+                    && items.len() == parts()
+            };
+            let is_on_parts =
+                extra.key.ends_with("_keys") || value.as_array().is_some_and(is_flag_for_each);
+            self.find(&extra.key, &value, false, is_on_parts)
         })?;
-    let message = format!(
-        "{} is set, and looks as if it changes the rules, so nothing is proved; map it to a rule (see `puzzlepipe describe`), or clear it with `--plain-keys`",
-        quoted(&key)
-    );
-    Some(codes::UNKNOWN_RULE.says(message))
+        let reason = match reason {
+            Reason::Name => "is set, and its name suggests another rule",
+            Reason::FlagOnParts => {
+                "is `true` for some parts of the puzzle, which may change how they play"
+            }
+        };
+        Some(codes::UNKNOWN_RULE.says(format!(
+            "{} {reason}, so nothing is proved; map it to a rule (see `puzzlepipe describe`), or clear it with `--plain-keys`",
+            quoted(&key)
+        )))
+    }
 }
 
 /// Marks and reports the levels that a key of their own, or of the pack, may put under other rules.
 pub(crate) fn mark_unknown_rules(pack: &mut Pack, game: &GameEntry) {
+    let of_layout = || {
+        Some(
+            pack.layout
+                .used
+                .as_ref()?
+                .table
+                .get(PLAIN_KEYS.name)?
+                .as_str()?
+                .to_owned(),
+        )
+    };
     let plain_keys = pack
         .read_options
-        .text(&Layout::PLAIN_KEYS)
+        .text(&PLAIN_KEYS)
+        .or_else(of_layout)
         .unwrap_or_default();
     let suspicion = Suspicion {
         game,
-        plain_keys: plain_keys.split([',', '|']).map(str::trim).collect(),
+        plain_keys: plain_keys
+            .split([',', '|'])
+            .map(str::trim)
+            .filter(|key| !key.is_empty())
+            .collect(),
     };
-    let of_pack = unknown_rule(&pack.metadata.extra, &suspicion);
+    let of_pack = suspicion.warning(&pack.metadata.extra, || 0);
     for level in &mut pack.levels {
-        let own = unknown_rule(&level.extra, &suspicion);
+        let own = suspicion.warning(&level.extra, || {
+            level
+                .puzzle
+                .as_ref()
+                .map_or(0, |puzzle| puzzle.cells().len())
+        });
         level.has_unknown_rule = own.is_some() || of_pack.is_some();
         if let Some(warning) = own {
             level.report(warning);
@@ -163,14 +221,11 @@ mod tests {
             .games()[0]
             .clone();
         game.rule_words = &["drain"];
-        unknown_rule(
-            &[extra],
-            &Suspicion {
-                game: &game,
-                plain_keys: vec!["lockIcon"],
-            },
-        )
-        .is_some()
+        let suspicion = Suspicion {
+            game: &game,
+            plain_keys: vec!["lockIcon"],
+        };
+        suspicion.warning(&[extra], || 3).is_some()
     }
 
     #[test]
@@ -181,6 +236,8 @@ mod tests {
             ("Drains", "2"),
             ("more", r#"[{"unlockAfter": 2}]"#),
             ("more", r#"[{"locked": true}]"#),
+            ("tube_keys", r#"[{"sticky": true}, {}, {}]"#),
+            ("sticky", "[false, true, false]"),
         ] {
             assert!(warns(key, json), "{key}");
         }
@@ -190,6 +247,9 @@ mod tests {
             ("mode", r#""Classic""#),
             ("unlocked", "true"),
             ("model", "1"),
+            ("darkMode", "true"),
+            ("m_Locked", "1"),
+            ("starsWon", "[true, false]"),
             ("lockIcon", "1"),
             ("unlockAfter", "2"),
             ("more", r#"[{"onlyColour": -1}]"#),

@@ -44,44 +44,31 @@ fn apply_option(level: &mut Level, option: &PluginOption, values: &Options) {
     }
 }
 
-/// Says in `pack` what had to be taken for granted about its levels.
-pub(crate) fn note_assumptions(pack: &mut Pack) {
-    let mut distinct = Vec::new();
-    for assumption in pack.levels.iter().flat_map(Level::assumptions) {
-        distinct.extend((!distinct.contains(&assumption)).then_some(assumption));
-    }
-    pack.assumed = distinct
-        .iter()
-        .map(|assumption| (assumption.about.to_owned(), assumption.taken.to_owned()))
-        .collect();
-}
-
 /// Puts every level under those of the run's options, or else the stage's, that change how its game
 /// is played.
 pub(crate) fn apply_rules(packs: &mut [Pack], of_stage: &Options, context: Context) {
     let given = context.settings.options.over(of_stage);
-    for pack in packs {
-        let Some(game) = pack
-            .game
-            .and_then(|game| context.registry.game(game.name).ok())
-        else {
-            continue;
-        };
-        let values = given.taken_by(game.options, Scope::Playing);
-        for option in game
-            .options
-            .iter()
-            .filter(|option| values.given(option.name).is_some())
-        {
-            for level in &mut pack.levels {
-                apply_option(level, option, &values);
-            }
-        }
-        if values != Options::new() {
-            // The file is to be read so again when it is written back.
-            pack.read_options = pack.read_options.over(&values);
-            note_assumptions(pack);
-        }
+    packs
+        .iter_mut()
+        .for_each(|pack| apply_rules_to(pack, &given, context.registry));
+}
+
+/// Puts the levels of `pack` under those of `given` that change how its game is played.
+pub(crate) fn apply_rules_to(
+    pack: &mut Pack,
+    given: &Options,
+    registry: &puzzlepipe_api::Registry,
+) {
+    let game = pack.game.and_then(|game| registry.game(game.name).ok());
+    let options = game.map_or(&[][..], |game| game.options);
+    let values = given.taken_by(options, Scope::Playing);
+    for option in options
+        .iter()
+        .filter(|option| values.given(option.name).is_some())
+    {
+        pack.levels
+            .iter_mut()
+            .for_each(|level| apply_option(level, option, &values));
     }
 }
 

@@ -1,36 +1,69 @@
-//! Reading a pack that an option of a stage names.
+//! Reading the packs that an option of a stage names.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use puzzlepipe_api::text::{PathText, printable};
-use puzzlepipe_api::{Access, Context, Pack, ReadOptions, RunError, Severity};
+use puzzlepipe_api::{Access, Context, Input, Pack, Run, RunError, Severity, Stage};
 
-use crate::Reader;
+use crate::Parse;
 
-/// The pack at `path`. If it can't be read, or `is_usable` refuses it, the error says that it can't `serve`.
+/// The packs at `path`, which is a file or a folder, read as the config reads them. If one can't be read,
+/// or `is_usable` refuses it, the error says that it can't `serve`.
 pub(crate) fn read(
     path: &Path,
     serve: &str,
     is_usable: fn(&Pack) -> bool,
     context: Context,
-) -> Result<Pack, RunError> {
+) -> Result<Vec<Pack>, RunError> {
     let path = context.settings.base.join(path);
     context.host.check_access(Access::Read(&path))?;
-    let reader = Reader {
-        options: ReadOptions::new(context.settings.options.clone()),
-        ..Reader::new(context.registry)
+    let mut settings = context.settings.clone();
+    settings.inputs = vec![Input::Path(path)];
+    settings.shard = None;
+    let mut run = Run::default();
+    let parse = Parse {
+        folder_as_pack: true,
+        ..Parse::default()
     };
-    let pack = reader.read_on(context.host, Arc::new(context.host.read_source(&path)?))?;
-    let error = pack
-        .all_diagnostics()
-        .find(|(_, diagnostic)| diagnostic.severity == Severity::Error);
-    match error.filter(|_| pack.damaged || !is_usable(&pack)) {
-        Some((_, error)) => Err(RunError::Usage(format!(
-            "{} can't {serve}: {}",
-            path.shown(),
-            printable(&error.message)
-        ))),
-        None => Ok(pack),
+    parse.run(
+        &mut run,
+        Context::new(context.registry, &settings, context.host),
+    )?;
+    if let Some(failure) = run.failures.pop() {
+        return Err(failure);
     }
+    for pack in run
+        .packs
+        .iter()
+        .filter(|pack| pack.damaged || !is_usable(pack))
+    {
+        if let Some((_, error)) = pack
+            .all_diagnostics()
+            .find(|(_, found)| found.severity == Severity::Error)
+        {
+            return Err(RunError::Usage(format!(
+                "{} can't {serve}: {}",
+                pack.source.path().shown(),
+                printable(&error.message)
+            )));
+        }
+    }
+    Ok(run.packs)
+}
+
+/// The same, if there must be one pack.
+pub(crate) fn read_one(
+    path: &Path,
+    serve: &str,
+    is_usable: fn(&Pack) -> bool,
+    context: Context,
+) -> Result<Pack, RunError> {
+    let mut packs = read(path, serve, is_usable, context)?;
+    let several = || {
+        RunError::Usage(format!(
+            "{} can't {serve}: it has several folders or formats of levels",
+            path.shown()
+        ))
+    };
+    packs.pop().filter(|_| packs.is_empty()).ok_or_else(several)
 }

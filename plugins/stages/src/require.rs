@@ -2,8 +2,8 @@
 
 use puzzlepipe_api::text::{list, printable, quoted};
 use puzzlepipe_api::{
-    Assumption, Context, Diagnostic, Level, Need, OptionError, Pack, Product, Run, RunError,
-    Severity, Stage, StageInfo, Status, codes,
+    Context, Diagnostic, Level, Need, OptionError, Pack, Product, Run, RunError, Severity, Stage,
+    StageInfo, Status, codes,
 };
 use puzzlepipe_jinja::{Expression, Seen, is_true};
 use schemars::JsonSchema;
@@ -67,13 +67,9 @@ impl Require {
         if expression.uses(&["length"]) && is_unproved {
             message += "; that length is not proved to be the shortest";
         }
-        let error = match &self.code {
+        match &self.code {
             Some(code) => Diagnostic::foreign(code, Severity::Error, message),
             None => codes::REQUIREMENT_UNMET.says(message),
-        };
-        match Assumption::explain(&seen.level.assumptions()).filter(|_| expression.uses_results()) {
-            Some(untold) => error.with_help(format!("The result may be another, since {untold}.")),
-            None => error,
         }
     }
 

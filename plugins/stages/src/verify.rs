@@ -2,8 +2,8 @@
 
 use puzzlepipe_api::text::{count, quoted};
 use puzzlepipe_api::{
-    Claim, Context, Diagnostic, Level, OptionError, Options, Puzzle, Run, RunError, Scope,
-    Severity, Stage, StageInfo, Status, Verdict, codes,
+    Context, Diagnostic, Level, OptionError, Options, Puzzle, Run, RunError, Scope, Severity,
+    Stage, StageInfo, Status, Verdict, codes,
 };
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -32,10 +32,13 @@ fn replay(level: &mut Level, puzzle: &Puzzle, second: bool) -> Option<u32> {
         Verdict::Fails {
             fault: mut error, ..
         } if error.is_about_answer() => {
-            if let Some(other) = level.other_reading_of(solution) {
-                let message = format!("{}; the solution wins {}", error.message, other.difference);
-                error.message = message.into();
-                error = error.with_help(other.help);
+            if let Some((option, choice)) = level.rule_that_wins(solution) {
+                error.message = format!(
+                    "{}; the solution wins under the {choice} {option}",
+                    error.message
+                )
+                .into();
+                error = error.with_help(format!("If that is its {option}, give the level the key `{option}` with `{choice}`, or pass `--{option} {choice}`."));
             }
             if second {
                 error.message = format!("in the second solution, {}", error.message).into();
@@ -70,8 +73,8 @@ pub(crate) fn verify(level: &mut Level, puzzle: &Puzzle) {
         .retain(|earlier| !earlier.is_about_answer());
     let stored = replay(level, puzzle, false);
     replay(level, puzzle, true);
-    // A par that comes with a solution for another reading is about another puzzle too.
-    if !puzzle.game().has_par || stored.is_none() && level.is_misread() {
+    // A par that comes with a solution for another rule is for that rule too.
+    if !puzzle.game().has_par || stored.is_none() && level.lacks_its_rule() {
         return;
     }
     // The length of a broken solution is no claim about the level.
@@ -81,7 +84,10 @@ pub(crate) fn verify(level: &mut Level, puzzle: &Puzzle) {
         } else {
             level.spans.solution
         };
-        if let Some(diagnostic) = judge("the par", par, stored, level) {
+        let name = level
+            .key_name(puzzlepipe_api::Field::Par)
+            .map_or("the par".to_owned(), quoted);
+        if let Some(diagnostic) = judge(&name, par, stored, level) {
             level.report(diagnostic.at(span));
         }
     } else if let Some(par) = level.effective_par()
@@ -95,17 +101,12 @@ pub(crate) fn verify(level: &mut Level, puzzle: &Puzzle) {
         // Yet the game shows it as the par, and beating that is why an audit left the level unproved.
         level.report(diagnostic.at(level.spans.solution));
     }
-    // Such a key may count moves in another way, so it never fails a run.
-    for claim in [Claim::Fewest, Claim::Limit] {
-        let judged = level
-            .claimed(claim)
-            .and_then(|(key, moves)| judge(&quoted(key), moves, stored, level));
-        // A limit is meant to leave some moves to spare.
-        if let Some(diagnostic) =
-            judged.filter(|judged| claim == Claim::Fewest || judged.is(&codes::PAR_UNREACHABLE))
-        {
-            level.report(diagnostic.with_severity(Severity::Warning));
-        }
+    // A limit is meant to leave moves to spare. A game may count them in another way, so it fails no run.
+    let judged = level
+        .limit()
+        .and_then(|(key, moves)| judge(&quoted(key), moves, stored, level));
+    if let Some(diagnostic) = judged.filter(|judged| judged.is(&codes::PAR_UNREACHABLE)) {
+        level.report(diagnostic.with_severity(Severity::Warning));
     }
 }
 

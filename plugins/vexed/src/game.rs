@@ -2,7 +2,7 @@
 
 use puzzlepipe_api::{
     Beat, Cell, Diagnostic, Game, GameInfo, Generator, Graph, Look, Meter, Outcome, Part, Picture,
-    PluginOption, PuzzleError, Request, Rgb, Sample, Span, codes,
+    PluginOption, Presentation, PuzzleError, Request, Rgb, Sample, Searches, Span, codes,
 };
 
 use crate::{
@@ -68,10 +68,6 @@ impl Game for Board {
         search::solve(self, request, meter)
     }
 
-    fn solve_successors(&self, min_length: u32, meter: &mut Meter) -> Option<Vec<Outcome>> {
-        search::solve_successors(self, min_length, meter)
-    }
-
     fn legal_moves(&self) -> Vec<Move> {
         let both_ways = |(x, y, _)| {
             [Direction::Left, Direction::Right].map(|direction| Move {
@@ -84,10 +80,6 @@ impl Game for Board {
             .flat_map(both_ways)
             .filter(|&step| self.destination(step).is_ok())
             .collect()
-    }
-
-    fn graph(&self) -> Graph {
-        search::graph(self)
     }
 
     fn parts(&self) -> Vec<Part<Self>> {
@@ -166,19 +158,6 @@ impl Game for Board {
         beats::beats(self, *step)
     }
 
-    fn draw_dead(&self) -> Picture {
-        let colour = prune::reason(self).map(|(_, block)| block);
-        let stuck = self.blocks().filter(|cell| Some(cell.2) == colour);
-        self.draw(None)
-            .marking(stuck.map(|(x, y, _)| parts::drawn_at((x, y))))
-    }
-
-    fn cells(&self) -> Vec<Vec<String>> {
-        self.rows()
-            .map(|row| row.iter().map(|tile| tile.letter().to_string()).collect())
-            .collect()
-    }
-
     fn normalized(&self) -> Self {
         self.cropped().0
     }
@@ -186,5 +165,40 @@ impl Game for Board {
     fn canonical(&self) -> Self {
         let board = self.normalized();
         board.recoloured().min(board.mirrored().recoloured())
+    }
+
+    fn searches(&self) -> Option<&dyn Searches> {
+        Some(self)
+    }
+
+    fn presentation(&self) -> Option<&dyn Presentation> {
+        Some(self)
+    }
+}
+
+impl Searches for Board {
+    fn graph(&self) -> Graph {
+        search::graph(self)
+    }
+
+    fn solve_successors(&self, min_length: u32, meter: &mut Meter) -> Option<Vec<Outcome>> {
+        search::solve_successors(self, min_length, meter)
+    }
+}
+
+impl Presentation for Board {
+    fn cells(&self) -> Vec<Vec<String>> {
+        self.rows()
+            .map(|row| row.iter().map(|tile| tile.letter().to_string()).collect())
+            .collect()
+    }
+
+    fn draw_dead(&self) -> Option<Picture> {
+        let colour = prune::reason(self).map(|(_, block)| block);
+        let stuck = self.blocks().filter(|cell| Some(cell.2) == colour);
+        Some(
+            self.draw(None)
+                .marking(stuck.map(|(x, y, _)| parts::drawn_at((x, y)))),
+        )
     }
 }

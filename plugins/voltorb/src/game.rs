@@ -2,7 +2,7 @@
 //! and 3s.
 
 use puzzlepipe_api::{
-    Command, Diagnostic, Game, GameInfo, Generator, Meter, OptionValues, Outcome, Picture,
+    Command, Diagnostic, Game, GameInfo, Generator, Hidden, Meter, OptionValues, Outcome, Picture,
     PluginOption, Request, Route, Sample, Span, Status, codes,
 };
 
@@ -105,6 +105,45 @@ impl Game for Round {
             .collect())
     }
 
+    fn play(&mut self, &(card, value): &Self::Move) -> Result<(), String> {
+        match self.flipped.get_mut(card) {
+            Some(face @ None) => *face = Some(value),
+            _ => return Err("names no face-down card".to_owned()),
+        }
+        Ok(())
+    }
+
+    fn is_won(&self) -> bool {
+        self.is_cleared()
+    }
+
+    fn describe(&self, &(card, value): &Self::Move) -> String {
+        format!("flip the {value} at {}", Place::of(card))
+    }
+
+    fn draw(&self, next: Option<&Self::Move>) -> Picture {
+        draw::draw(self, None, next.map(|flip| flip.0))
+    }
+
+    fn canonical(&self) -> Self {
+        let mut mirrored = *self;
+        mirrored.clues[5..].reverse();
+        mirrored.flipped.chunks_mut(5).for_each(<[_]>::reverse);
+        let order = |round: &Self| {
+            (
+                round.clues.map(|clue| (clue.points, clue.voltorbs)),
+                round.flipped,
+            )
+        };
+        std::cmp::min_by_key(*self, mirrored, order)
+    }
+
+    fn hidden(&self) -> Option<&dyn Hidden<Self>> {
+        Some(self)
+    }
+}
+
+impl Hidden<Self> for Round {
     fn mismatch(&self, solution: &str) -> Option<String> {
         let deal: Deal = solution.parse().ok()?;
         let dealt = deal.round(None).clues;
@@ -133,40 +172,7 @@ impl Game for Round {
             .or(level.map(|level| format!("the game never deals this solution at level {level}")))
     }
 
-    fn play(&mut self, &(card, value): &Self::Move) -> Result<(), String> {
-        match self.flipped.get_mut(card) {
-            Some(face @ None) => *face = Some(value),
-            _ => return Err("names no face-down card".to_owned()),
-        }
-        Ok(())
-    }
-
-    fn is_won(&self) -> bool {
-        self.is_cleared()
-    }
-
-    fn describe(&self, &(card, value): &Self::Move) -> String {
-        format!("flip the {value} at {}", Place::of(card))
-    }
-
-    fn draw(&self, next: Option<&Self::Move>) -> Picture {
-        draw::draw(self, None, next.map(|flip| flip.0))
-    }
-
     fn draw_advice(&self, outcome: &Outcome) -> Option<Picture> {
         Advice::of(outcome).map(|advice| draw::draw(self, Some(&advice), advice.flip.card()))
-    }
-
-    fn canonical(&self) -> Self {
-        let mut mirrored = *self;
-        mirrored.clues[5..].reverse();
-        mirrored.flipped.chunks_mut(5).for_each(<[_]>::reverse);
-        let order = |round: &Self| {
-            (
-                round.clues.map(|clue| (clue.points, clue.voltorbs)),
-                round.flipped,
-            )
-        };
-        std::cmp::min_by_key(*self, mirrored, order)
     }
 }

@@ -1,4 +1,4 @@
-//! Saying why no board fits, and what one change would mend that.
+//! Saying why no board fits, and what one change would repair that.
 
 use puzzlepipe_api::text::{count, list};
 use puzzlepipe_api::{Outcome, Status};
@@ -77,7 +77,7 @@ pub(crate) fn by_listing(round: &Round) -> Outcome {
 }
 
 fn outcome(round: &Round, cause: String) -> Outcome {
-    let mut changes = mending_changes(round);
+    let mut changes = repairing_changes(round);
     if changes.is_empty()
         && round.level.is_some()
         && !some_board_fits(&Round {
@@ -85,7 +85,7 @@ fn outcome(round: &Round, cause: String) -> Outcome {
             ..*round
         })
     {
-        changes = mending_changes(&Round {
+        changes = repairing_changes(&Round {
             level: None,
             ..*round
         });
@@ -103,7 +103,7 @@ fn outcome(round: &Round, cause: String) -> Outcome {
 }
 
 /// The changes of one number after which some board fits.
-fn mending_changes(round: &Round) -> Vec<String> {
+fn repairing_changes(round: &Round) -> Vec<String> {
     let mut tries = Vec::new();
     // Changing a clue moves one total, so only the change that makes the totals agree can help.
     for number @ (_, max, pick) in NUMBERS {
@@ -111,14 +111,14 @@ fn mending_changes(round: &Round) -> Vec<String> {
         for line in (0..10).filter(|_| rows != columns) {
             let mut changed = *round;
             let value = pick(&mut changed.clues[line]);
-            let mended = i32::from(*value)
+            let repaired = i32::from(*value)
                 + if line < 5 {
                     columns - rows
                 } else {
                     rows - columns
                 };
-            if (0..=max).contains(&mended) {
-                *value = mended as u8;
+            if (0..=max).contains(&repaired) {
+                *value = repaired as u8;
                 tries.push((
                     format!("{} as {}", line_name(line), changed.clues[line]),
                     changed,

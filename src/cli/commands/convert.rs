@@ -21,18 +21,21 @@ pub(in crate::cli) const EMIT_FLAGS: StageFlags = StageFlags {
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {
-    /// The format to write [default: each pack goes back into its own text]
+    /// The format to write [default: that of the output's extension, or else each pack's own text]
     #[arg(long, value_name = "FORMAT")]
     to: Option<String>,
     /// A file, a folder, or a pattern such as out/{stem}.{ext} [default: standard output]
     ///
-    /// A pattern may have {stem}, {name}, {pack}, {dir} and {ext} for each pack, or {level} and
-    /// {title} for each level.
+    /// A pattern may have {stem}, {name}, {pack}, {dir} and {ext} for each pack, or {number},
+    /// {level} and {title} for each level.
     #[arg(short, long, value_name = "OUT")]
     output: Option<String>,
     /// Solve each level, and write the solutions and pars that are found
     #[arg(long)]
     solve: bool,
+    /// Set a key in each level that is written, such as `maxMoves=2*length`
+    #[arg(long, value_name = "KEY=EXPR")]
+    set: Vec<String>,
     #[command(flatten)]
     inputs: Inputs,
     #[command(flatten)]
@@ -93,12 +96,16 @@ pub(in crate::cli) fn run(args: Args, app: &App) -> Result<Exit, Error> {
     let job = args.inputs.job(app)?;
     let flags = app.stage::<Emit>().keys;
     let joins = flags.contains_key("join");
+    let appends = flags.contains_key("append");
     let given = args.output.as_deref().unwrap_or("-");
-    let output = Output::read(
-        given,
-        joins || is_one_file(&args.inputs.paths),
-        &job.registry(&app.registry)?,
-    );
+    let output = match appends {
+        true => Output::File(given),
+        false => Output::read(
+            given,
+            joins || is_one_file(&args.inputs.paths),
+            &job.registry(&app.registry)?,
+        ),
+    };
     if joins && matches!(output, Output::Folder(_)) {
         return Err(Error::usage(format!(
             "`--join` makes one file, and {} is a folder; name the file",
@@ -124,6 +131,7 @@ pub(in crate::cli) fn run(args: Args, app: &App) -> Result<Exit, Error> {
     }
     let mut job = job
         .checking(app.checks(args.solve.then(|| app.stage::<Solve>())))
+        .then_all(app.setting(&args.set)?)
         .then(emit);
     args.searching.apply(&mut job, app);
     args.reporting.apply(None, &mut job, app);

@@ -1,6 +1,8 @@
 //! `describe`: says how files are read, as a config.
 
-use puzzlepipe_engine::{Error, describe};
+use puzzlepipe_api::codes;
+use puzzlepipe_engine::Error;
+use puzzlepipe_engine::describe::Describer;
 
 use crate::cli::app::App;
 use crate::cli::flags::{Inputs, Reporting};
@@ -14,11 +16,12 @@ The layout goes into puzzlepipe.toml, where it can be corrected. Its paths are J
 
   [format.mine]
   game = \"ballsort\"
-  extensions = [\"json\"]
-  levels = \"$.stages[*]\"      # from the document: one match for each level
-  tubes = \"$.jars[*].fill\"    # from a level: one match for each tube. Vexed has `board`
-  par = \"$.best\"              # likewise title, solution, capacity, rule and empty
-  top-first = true            # any reading option")]
+  files = [\"data/level*.json\"] # globs from the config's folder
+  levels = \"$.stages[*]\"       # from the document: one match for each level
+  tubes = \"$.jars[*].fill\"     # from a level: one match for each tube. Vexed has `board`
+  par = \"$.best\"               # likewise title, solution, limit, capacity, rule and empty
+  top-first = true             # any reading option
+  rule = \"water\"")]
 pub(in crate::cli) struct Args {
     #[command(flatten)]
     inputs: Inputs,
@@ -27,10 +30,25 @@ pub(in crate::cli) struct Args {
 pub(in crate::cli) fn run(args: Args, app: &App) -> Result<Exit, Error> {
     let mut job = args.inputs.job_or_nearest(app)?;
     Reporting::default().apply(&mut job, app);
-    let finished = reports::run(&mut job, app)?;
-    let layouts = describe::layouts(finished.run.packs.iter(), &finished.registry);
+    let mut finished = reports::run(&mut job, app)?;
+    let describer = Describer {
+        registry: &finished.registry,
+        host: &app.disk,
+        folder: &job.flags.base,
+    };
+    let layouts = describer.layouts(&finished.run.packs.iter().collect::<Vec<_>>(), &[]);
     if !layouts.is_empty() {
         stdout::print(&format!("version = 1\n{layouts}"))?;
+    }
+    // The layout shows what is left open, so that is no failure here.
+    for pack in finished
+        .run
+        .packs
+        .iter_mut()
+        .filter(|pack| !pack.layout.candidates.is_empty())
+    {
+        pack.diagnostics
+            .retain(|found| !found.is(&codes::AMBIGUOUS));
     }
     Display::ASIDE.present(&job, finished, app, |_| Ok(()))
 }

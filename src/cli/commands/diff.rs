@@ -161,7 +161,7 @@ fn solve(
         .map(as_pack);
     let job = reading
         .clone()
-        .with_inputs(packs.collect())
+        .with_inputs(packs.collect(), &app.disk)
         .reading_as("json")
         .then(StageTable::of::<Solve>());
     let run = puzzlepipe_engine::run(&job, &app.registry, &app.disk, &app.terminal.progress())?

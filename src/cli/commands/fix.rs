@@ -1,11 +1,11 @@
-//! `fix`: mends solutions and pars where they stand, and reports what is left.
+//! `fix`: repairs solutions and pars where they are, and reports what is left.
 
 use puzzlepipe_api::text::count;
 use puzzlepipe_api::{Run, RunError};
 use puzzlepipe_engine::Error;
 use puzzlepipe_engine::job::{Mode, StageTable};
 use puzzlepipe_engine::report::Form;
-use puzzlepipe_stages::{Analyse, Fix};
+use puzzlepipe_stages::{Analyse, Fix, Solve, Sort, Uses};
 
 use crate::cli::app::App;
 use crate::cli::flags::{Inputs, Judging, Reporting, Searching};
@@ -19,6 +19,11 @@ pub(in crate::cli) struct Args {
     /// Show the changes, and write nothing
     #[arg(long)]
     diff: bool,
+    /// Also reorder the levels by an expression, such as `length` or `-difficulty`
+    ///
+    /// The one-level files of a folder trade their contents.
+    #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
+    sort: Vec<String>,
     #[command(flatten)]
     inputs: Inputs,
     #[command(flatten)]
@@ -46,16 +51,16 @@ fn print_diff(run: &Run, app: &App) -> Result<(), RunError> {
             .collect::<String>(),
     )?;
     app.terminal
-        .remark(format!("{} would be mended", extent(run)));
+        .remark(format!("{} would be changed", extent(run)));
     Ok(())
 }
 
-/// Says what was mended: above the text report, or on standard error if a program reads the report.
+/// Says what was changed: above the text report, or on standard error if a program reads the report.
 fn print_log(run: &Run, is_for_people: bool, app: &App) -> Result<(), RunError> {
     let lines = run
         .edited_files()
         .flat_map(|file| file.log.clone())
-        .chain([format!("Mended {}.", extent(run))]);
+        .chain([format!("Changed {}.", extent(run))]);
     if is_for_people && !app.terminal.is_quiet {
         return stdout::print(&lines.map(|line| line + "\n").collect::<String>());
     }
@@ -64,16 +69,25 @@ fn print_log(run: &Run, is_for_people: bool, app: &App) -> Result<(), RunError> 
 }
 
 pub(in crate::cli) fn run(args: Args, app: &App) -> Result<Exit, Error> {
-    let fix = app.stage::<Fix>();
-    let analyse = fix
+    let fix = app.stage::<Fix>().with("reorder", !args.sort.is_empty());
+    let set = fix
         .keys
         .get("set")
-        .is_some_and(Fix::needs_analysis)
-        .then(StageTable::of::<Analyse>);
+        .and_then(|set| set.as_array())
+        .into_iter()
+        .flatten();
+    let of_set = Uses::of(set.filter_map(|text| Some(text.as_str()?.split_once('=')?.1)));
+    let of_sort = Uses::of(args.sort.iter().map(String::as_str));
+    let stages = [
+        (of_sort.results && !of_sort.analysis).then(StageTable::of::<Solve>),
+        (of_sort.analysis || of_set.analysis).then(StageTable::of::<Analyse>),
+        (!args.sort.is_empty()).then(|| StageTable::of::<Sort>().with("by", args.sort.clone())),
+        Some(fix),
+    ];
     let mut job = args
         .inputs
         .job_or_nearest(app)?
-        .checking(app.checks(analyse.into_iter().chain([fix])));
+        .checking(app.checks(stages.into_iter().flatten()));
     args.searching.apply(&mut job, app);
     args.reporting.apply(&mut job, app);
     args.judging.apply(&mut job, app)?;

@@ -1,15 +1,18 @@
 //! `generate`: seeded packs, from the generator that a game brings.
 
+use std::path::PathBuf;
+
 use clap::{ArgMatches, Args, FromArgMatches};
-use puzzlepipe_api::{GameEntry, Registry, Scope, Stage};
+use puzzlepipe_api::{GameEntry, Options, Registry, Scope, SharedOption, Stage, text};
+use puzzlepipe_engine::Error;
 use puzzlepipe_engine::job::StageTable;
-use puzzlepipe_engine::{Error, Job};
 use puzzlepipe_stages::{Bytes, Generate, Label};
 use serde_json::Value;
 
+use super::convert::Output;
 use crate::cli::app::App;
 use crate::cli::examples::with_examples;
-use crate::cli::flags::Reporting;
+use crate::cli::flags::{Reading, Reporting};
 use crate::cli::plugin_flags;
 use crate::cli::reports::Display;
 use crate::cli::stage_flags::{self, StageFlags};
@@ -22,18 +25,52 @@ struct Common {
     /// The format [default: the game's own if that can hold the levels, else json]
     #[arg(long, value_name = "FORMAT")]
     to: Option<String>,
-    /// Write in the shape of this file, with its colours
-    #[arg(long, value_name = "FILE", conflicts_with = "to")]
+    /// Write in the shape of this file or folder, with its colours and its rule
+    #[arg(long, value_name = "PATH", conflicts_with = "to")]
     like: Option<String>,
-    /// Take the formats and layouts of this config
+    /// Add the levels to this file or folder in its own shape, unlike those that it has
+    #[arg(long, value_name = "PATH", conflicts_with_all = ["to", "like", "output"])]
+    append: Option<String>,
+    /// Set a key in each level, such as `maxMoves=2*length`
+    #[arg(long, value_name = "KEY=EXPR")]
+    set: Vec<String>,
+    /// Let new levels copy the last level's value for a key that --set does not give
+    #[arg(long)]
+    force: bool,
+    /// Take the formats and layouts of this config [default: the one above the file that is named]
     #[arg(long, value_name = "FILE")]
-    config: Option<std::path::PathBuf>,
+    config: Option<PathBuf>,
+    /// Use no config
+    #[arg(long, conflicts_with = "config")]
+    no_config: bool,
     /// The file, or a pattern with {level} for a file for each level [default: standard output]
     #[arg(short, long, value_name = "FILE")]
     output: Option<String>,
     /// Give up if more memory than this is needed, such as 8GiB [default: 3/4 of what is free]
     #[arg(long, value_name = "SIZE")]
     memory: Option<Bytes>,
+}
+
+/// The reading options for the files of `game`, but for those whose names its generator uses.
+fn reading_options(game: &GameEntry, registry: &Registry) -> Vec<SharedOption> {
+    let formats = registry
+        .formats()
+        .filter(|format| format.game() == Some(game.info.name) && format.traits().writes);
+    let names: Vec<&str> = formats
+        .flat_map(|format| format.options())
+        .map(|option| option.name)
+        .collect();
+    let own = game
+        .generator
+        .map_or(&[][..], |generator| generator.options);
+    let mut options = registry.options(&[Scope::Reading]);
+    options.retain(|option| {
+        names.contains(&option.first.name)
+            && own.iter().all(|own| {
+                own.name != option.first.name && !own.aliases.contains(&option.first.name)
+            })
+    });
+    options
 }
 
 fn command_for(game: &GameEntry, registry: &Registry) -> Option<clap::Command> {
@@ -64,6 +101,7 @@ fn command_for(game: &GameEntry, registry: &Registry) -> Option<clap::Command> {
         registry,
     );
     let command = plugin_flags::add_own(command, generator.options).about(generator.about);
+    let command = plugin_flags::add_shared(command, &reading_options(game, registry));
     Some(with_examples(
         command,
         &format!("{NAME} {}", game.info.name),
@@ -104,38 +142,96 @@ pub(in crate::cli) fn run(matches: &ArgMatches, app: &App) -> Result<Exit, Error
     let common =
         Common::from_arg_matches(matches).map_err(|error| Error::usage(error.to_string()))?;
     let mut generate = stage_flags::table(Generate::INFO.name, matches).with("game", name);
-    generate.keys.entry("count").or_insert(1.into());
-    for (name, value) in plugin_flags::values(matches).iter() {
+    let count = generate
+        .keys
+        .entry("count")
+        .or_insert(1.into())
+        .as_u64()
+        .unwrap_or(1);
+    let given = plugin_flags::values(matches);
+    let reading_options = reading_options(game, &app.registry);
+    let is_for_reading = |(name, _): &(&str, _)| {
+        reading_options
+            .iter()
+            .any(|option| option.first.name == *name)
+    };
+    for (name, value) in given.iter().filter(|option| !is_for_reading(option)) {
         generate = generate.with(name, serde_json::to_value(value).unwrap_or(Value::Null));
     }
     let has_seed = generate.keys.contains_key("seed");
-    let titles = game
-        .info
-        .has_par
-        .then(|| StageTable::of::<Label>().with("title", "Level {number}"));
-    let output =
-        super::convert::Output::read(common.output.as_deref().unwrap_or("-"), true, &app.registry)
-            .pattern();
-    let mut job = Job::default();
-    if let Some(path) = &common.config {
-        job = crate::cli::config::read_config(path, None, app)?.only_reading(&app.registry);
-        job.stages.clear();
-        job.baseline = None;
+    let shape = common.like.as_deref().or(common.append.as_deref());
+    generate = generate.with("like", shape);
+    if let Some(path) = &common.append {
+        let unlike = generate
+            .keys
+            .entry("unlike")
+            .or_insert(Value::Array(Vec::new()));
+        unlike
+            .as_array_mut()
+            .into_iter()
+            .for_each(|paths| paths.push((**path).into()));
     }
+    // Levels that are added are titled and numbered after those that are there.
+    let titles = (game.info.has_par && common.append.is_none())
+        .then(|| StageTable::of::<Label>().with("title", "Level {number}"));
+    let output = match &common.append {
+        Some(path) => Output::File(path),
+        None => Output::read(common.output.as_deref().unwrap_or("-"), true, &app.registry),
+    };
+    let named = ["unlike", "from-board"]
+        .into_iter()
+        .filter_map(|key| generate.keys.get(key));
+    let named = named
+        .flat_map(|paths| {
+            paths
+                .as_array()
+                .map_or(std::slice::from_ref(paths), Vec::as_slice)
+        })
+        .filter_map(Value::as_str);
+    let files: Vec<PathBuf> = shape
+        .into_iter()
+        .chain(named)
+        .take(1)
+        .map(PathBuf::from)
+        .collect();
+    let reading = Reading {
+        config: common.config,
+        no_config: common.no_config,
+        ..Reading::default()
+    };
+    let mut job = reading
+        .config_for(&app.disk, &files, None, app)?
+        .without_stages();
+    job.baseline = None;
     // The rule that the levels are made for is that of the file which they go into.
-    let given = plugin_flags::values(matches);
-    job.flags.options = given.taken_by(game.options, Scope::Playing);
-    let mut job = job.then(generate).then_all(titles).then(
-        app.emit_to(&output)
-            .with("format", common.to)
-            .with("like", common.like)
-            .with("solutions", "found"),
-    );
+    job.flags.options = given
+        .iter()
+        .filter(is_for_reading)
+        .collect::<Options>()
+        .over(&given.taken_by(game.options, Scope::Playing));
+    let mut job = job
+        .then(generate)
+        .then_all(titles)
+        .then_all(app.setting(&common.set)?)
+        .then(
+            app.emit_to(&output.pattern())
+                .with("append", common.append.is_some())
+                .with("force", common.force)
+                .with("format", common.to)
+                .with("like", common.like)
+                .with("solutions", "found"),
+        );
     job.jobs = app.jobs;
     job.memory = common.memory;
     Reporting::default().apply(&mut job, app);
     let exit = Display::ASIDE.carry_out(job, app)?;
-    if !has_seed && exit == Exit::Clean {
+    if let Some(path) = common.append.filter(|_| exit == Exit::Clean) {
+        app.terminal.remark(format!(
+            "Added {} to {}.",
+            text::count(count, "level"),
+            text::printable(&path)
+        ));
+    } else if !has_seed && exit == Exit::Clean {
         app.terminal
             .remark("note: this is seed 0; `--seed N` gives another pack");
     }

@@ -51,7 +51,7 @@ pub(in crate::cli) fn list(config: Option<PathBuf>, app: &App) -> Result<Exit, E
                     .map(|path| registry_of(path, Some(Distrust::NotNamed)))
                     .transpose()
             });
-            // The list may be just what someone needs to mend a broken config.
+            // The list may be just what someone needs to repair a broken config.
             found
                 .inspect_err(|error| app.terminal.warn(error))
                 .ok()

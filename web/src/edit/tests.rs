@@ -21,8 +21,18 @@ struct Open {
 
 impl Open {
     fn new(file: Value) -> Self {
-        let report = ask("report", json!({"input": {"files": [file]}})).unwrap();
-        Self { file, report }
+        let mut open = Self {
+            file,
+            report: Value::Null,
+        };
+        open.report = ask("report", json!({"input": open.input()})).unwrap();
+        open
+    }
+
+    /// A game's own file is named `game.json`, and has its order and its rule given.
+    fn input(&self) -> Value {
+        let options = json!({"top-first": false, "rule": "ball"});
+        json!({"files": [self.file], "readings": {"game.json": {"options": options}}})
     }
 
     fn place(&self, at: usize) -> &Value {
@@ -35,9 +45,14 @@ impl Open {
     }
 
     fn try_edit(&self, change: Value) -> Result<Self, Refusal> {
-        let question =
-            json!({"input": {"files": [self.file]}, "path": self.file["name"], "change": change});
-        Ok(Self::new(ask("edit", question)?["file"].take()))
+        let path = &self.file["name"];
+        let stages = json!([
+            {"type": "edit", "path": path, "change": change},
+            {"type": "emit", "output": path, "allow-errors": true, "force": true},
+        ]);
+        let mut done = ask("job", json!({"input": self.input(), "stages": stages}))?;
+        assert!(done["files"][0].is_object(), "{done}");
+        Ok(Self::new(done["files"][0].take()))
     }
 
     #[track_caller]
@@ -67,8 +82,9 @@ fn samples() -> Vec<Open> {
         for format in catalogue["formats"].as_array().unwrap() {
             let fits = format["game"].is_null() || format["game"] == game["name"];
             if fits && format["can_read"] == true && format["can_write"] == true {
-                let question = json!({"input": {"files": [game["sample"]]}, "emit": {"format": format["name"]}});
-                samples.push(Open::new(ask("write", question).unwrap()["file"].take()));
+                let emit = json!({"type": "emit", "format": format["name"], "output": "out.{ext}"});
+                let question = json!({"input": {"files": [game["sample"]]}, "stages": [emit]});
+                samples.push(Open::new(ask("job", question).unwrap()["files"][0].take()));
             }
         }
     }
@@ -118,7 +134,7 @@ fn a_level_is_moved_removed_replaced_and_added_in_every_format() {
 #[test]
 fn a_games_own_file_keeps_its_shape_when_the_page_spells_out_the_rule_and_the_height() {
     let text = "{ \"stages\": [\r\n  {\"id\": 7, \"jars\": [[1,2], [2,1], []]} // first\r\n] }";
-    let pack = Open::new(json!({"name": "a.json", "text": text}));
+    let pack = Open::new(json!({"name": "game.json", "text": text}));
     let puzzle =
         json!({"tubes": [["2", "2"], ["1"], ["1"]], "capacity": 2, "rule": "ball", "rules": {}});
     let draft = json!({"game": "ballsort", "puzzle": puzzle, "title": "", "solution": "2>3"});
@@ -160,25 +176,35 @@ fn each_meaning_of_an_ambiguous_file_makes_it_readable() {
         ),
         ("a.txt", "w....w\nwa..aw\nwwwwww"),
     ] {
-        let pack = Open::new(json!({"name": name, "text": text}));
-        let view = &pack.report["view"]["packs"][0];
-        let places = [
-            &view["diagnostics"][0],
-            &view["levels"][0]["diagnostics"][0],
-        ];
-        let meanings = places
-            .iter()
-            .find_map(|found| found["meanings"].as_array())
-            .expect(text);
-        assert!(meanings.len() > 1, "{text}");
-        for meaning in meanings {
-            let readings = json!({name: {"from": view["format"], "options": meaning["options"]}});
-            let report = ask(
-                "report",
-                json!({"input": {"files": [pack.file], "readings": readings}}),
-            )
-            .unwrap();
-            assert!(report["puzzles"][0][0].is_object(), "{text}: {meaning}");
+        // Each question is answered in turn, once with its first meaning and once with its last.
+        for pick in [<[Value]>::first, <[Value]>::last] {
+            let mut reading = json!({"options": {}});
+            let answered = (0..5).any(|asked| {
+                let input =
+                    json!({"files": [{"name": name, "text": text}], "readings": {name: reading}});
+                let report = ask("report", json!({"input": input})).unwrap();
+                let view = &report["view"]["packs"][0];
+                let places = [
+                    &view["diagnostics"][0],
+                    &view["levels"][0]["diagnostics"][0],
+                ];
+                let Some(meanings) = places.iter().find_map(|found| found["meanings"].as_array())
+                else {
+                    assert!(
+                        asked > 0 && report["puzzles"][0][0].is_object(),
+                        "{text}: {view}"
+                    );
+                    return true;
+                };
+                if asked == 0 {
+                    reading["from"] = view["format"].clone();
+                }
+                for (key, value) in pick(meanings).unwrap()["options"].as_object().unwrap() {
+                    reading["options"][key] = value.clone();
+                }
+                false
+            });
+            assert!(answered, "{text}: {reading}");
         }
     }
 }

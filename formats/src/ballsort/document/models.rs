@@ -1,21 +1,22 @@
 //! New tubes and balls, spelled as those that a level has.
 
+use itertools::Itertools;
 use puzzlepipe_api::Edit;
 use puzzlepipe_ballsort::Rules;
+use puzzlepipe_document::layout::renumbered;
+use puzzlepipe_document::{Kind, Node};
 use serde_json::json;
 
-use super::read::Reader;
-use super::tubes::{BETWEEN_CHANNELS, Tube, colour_of, is_amount, is_channels, separator_in};
+use super::tubes::{BETWEEN_CHANNELS, Tube, is_amount, is_channels, separator_among, symbols_in};
+use crate::ballsort::layout::TubesLayout;
 use crate::ballsort::listed::place;
-use crate::document::{Kind, Node};
-use crate::layout::editor::renumbered;
 
 type Row<'t> = [Option<&'t str>];
 
 /// The tubes of a level, as models for new ones.
 pub(super) struct Models<'a, 's> {
     pub tubes: Vec<Tube<'a>>,
-    pub reader: &'s Reader,
+    pub layout: &'s TubesLayout,
     /// Those of the new puzzle.
     pub rules: Option<&'s Rules>,
 }
@@ -26,10 +27,10 @@ impl<'a> Models<'a, '_> {
     }
 
     fn is_free(&self, ball: &Node) -> bool {
-        let colour = colour_of(ball, &self.reader.finder.places.colour);
+        let colour = self.layout.colour_of(ball);
         let name = colour.as_ref().and_then(Node::as_text);
         !colour.as_ref().is_some_and(is_channels)
-            && name.is_none_or(|name| self.reader.reading.is_padding(&name))
+            && name.is_none_or(|name| self.layout.is_padding(&name))
     }
 
     /// The entries of a list for `row`.
@@ -40,30 +41,35 @@ impl<'a> Models<'a, '_> {
                 .find(|ball| self.is_free(ball) == is_free)
         };
         let (ball, free) = (model(false)?, model(true));
-        let colour = colour_of(&ball, &self.reader.finder.places.colour)?;
-        let edits = |name: &str| {
+        let colour = self.layout.colour_of(&ball)?;
+        let amount = ball
+            .children()
+            .filter(|_| ball.kind() == Kind::Map)
+            .find(is_amount);
+        let edits = |name: &str, count: &str| {
             let parts: Vec<(Node, &str)> = match is_channels(&colour) {
                 true => colour
                     .children()
                     .zip(name.split(BETWEEN_CHANNELS))
                     .collect(),
-                false => vec![(colour.clone(), name)],
+                false => vec![(colour, name)],
             };
-            let amounts = ball
-                .children()
-                .filter(is_amount)
-                .map(|amount| (amount, "1"));
+            let amounts = amount.map(|amount| (amount, count));
             parts
                 .into_iter()
                 .chain(amounts)
                 .map(|(node, text)| node.replace(&node.spell_text(text)))
                 .collect()
         };
-        let entry = |place: &Option<&str>| match place {
-            Some(name) => ball.entry_with(edits(name)),
+        let entry = |(count, place): (usize, &Option<&str>)| match place {
+            Some(name) => ball.entry_with(edits(name, &count.to_string())),
             None => Some(free.as_ref()?.raw().to_owned()),
         };
-        row.iter().map(entry).collect()
+        // A game whose layers have amounts pours each layer by itself, so a run must be one layer.
+        row.iter()
+            .dedup_by_with_count(|one, next| amount.is_some() && one.is_some() && one == next)
+            .map(entry)
+            .collect()
     }
 
     /// `row` as one string.
@@ -73,24 +79,13 @@ impl<'a> Models<'a, '_> {
             .filter_map(Node::as_text)
             .filter_map(place)
             .collect();
-        let separator = texts
-            .iter()
-            .map(|text| separator_in(text))
-            .max_by_key(|separator| separator.len())?;
-        let symbols = |text: &str| match separator.trim() {
-            "" if separator.is_empty() => text.chars().map(String::from).collect::<Vec<_>>(),
-            _ => text
-                .split([',', ' '])
-                .map(String::from)
-                .filter(|symbol| !symbol.is_empty())
-                .collect(),
-        };
+        let separator = separator_among(self.lists().copied());
         let free = texts
             .iter()
-            .flat_map(|text| symbols(text))
-            .find(|symbol| self.reader.reading.is_padding(symbol));
-        let names: Option<Vec<&str>> = row.iter().map(|place| place.or(free.as_deref())).collect();
-        Some(names?.join(separator))
+            .flat_map(|text| symbols_in(text, separator))
+            .find(|symbol| self.layout.is_padding(symbol));
+        let names: Option<Vec<&str>> = row.iter().map(|place| place.or(free)).collect();
+        Some(names?.join(separator)).filter(|_| !texts.is_empty())
     }
 
     /// The entry of the balls for `row`, under `key` if the tubes are numbered by that.
@@ -101,7 +96,7 @@ impl<'a> Models<'a, '_> {
         let filled = self.lists().find(|balls| !is_empty(balls))?;
         let (model, edit) = match self.lists().find(is_empty) {
             Some(empty) if row.is_empty() => (empty, None),
-            _ if filled.kind == Kind::Text => (
+            _ if filled.kind() == Kind::Text => (
                 filled,
                 Some(filled.replace(&filled.spell_text(&self.text(row)?))),
             ),
@@ -109,7 +104,7 @@ impl<'a> Models<'a, '_> {
             _ => (
                 filled,
                 Some(Edit::replace(
-                    filled.span.range(),
+                    filled.span().range(),
                     filled.relisted(&self.balls(row)?)?,
                 )),
             ),
@@ -138,7 +133,7 @@ impl<'a> Models<'a, '_> {
         let beyond = (place - model_place) as isize;
         let key = renumbered(&model.node.key(), beyond);
         let balls = model.balls.as_ref()?;
-        if balls.span == model.node.span {
+        if balls.span() == model.node.span() {
             return self.entry_of_balls(row, key.as_deref());
         }
         let mut edits = vec![Edit::replace(
@@ -146,7 +141,7 @@ impl<'a> Models<'a, '_> {
             self.entry_of_balls(row, None)?,
         )];
         edits.extend(key.and_then(|key| model.node.rename(&key)));
-        let rules = &self.reader.finder.rules;
+        let rules = self.layout.rule_paths();
         edits.extend(rules.edits_of_tube(&model.node, before + place, self.rules));
         let capacity = model.capacity();
         edits.extend(
@@ -158,7 +153,7 @@ impl<'a> Models<'a, '_> {
         for member in model.others().filter(|member| {
             capacity
                 .as_ref()
-                .is_none_or(|capacity| capacity.span != member.span)
+                .is_none_or(|capacity| capacity.span() != member.span())
                 && !rules.maps(&member.key())
         }) {
             let first = own[0]

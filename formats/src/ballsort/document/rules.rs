@@ -1,12 +1,15 @@
 //! A game's own rules in a document: under `rules`, or where a layout says.
 
-use puzzlepipe_api::{Diagnostic, Edit, Extra, ReadOptions};
+use puzzlepipe_api::text::quoted;
+use puzzlepipe_api::{Diagnostic, Edit, Extra, codes};
 use puzzlepipe_ballsort::{MAX_HEIGHT, MAX_TUBES, Rules};
+use puzzlepipe_document::layout::first_records;
+use puzzlepipe_document::{Document, Kind, Node, Path, Paths, Record, Setting, Step};
 use serde_json::Value;
 
+use super::tubes::{Tube, hex_list};
+use crate::ballsort::layout::TubesLayout;
 use crate::ballsort::listed::{is_blank, looks_blank};
-use crate::document::{Kind, Node};
-use crate::layout::{Path, Paths, Record, Step, paths_under};
 
 /// A key of `rules`, and of a layout.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,7 +59,7 @@ impl Key {
 /// Whether a member is `rules` as we write it. Any other is kept as a key that no format knows.
 pub(super) fn is_own_member(member: &Node) -> bool {
     let is_known = |inner: Node| Key::ALL.iter().any(|key| inner.has_key(key.name()));
-    member.has_key("rules") && member.kind == Kind::Map && member.children().all(is_known)
+    member.has_key("rules") && member.kind() == Kind::Map && member.children().all(is_known)
 }
 
 /// A number of 0 or less, `false` and `null` are all no rule.
@@ -64,7 +67,7 @@ fn count_in(node: &Node, key: Key) -> Result<usize, Diagnostic> {
     match node.as_bool() {
         Some(true) if key == Key::Covered => Ok(MAX_HEIGHT),
         Some(is_on) => Ok(is_on.into()),
-        None if node.kind == Kind::Number && node.raw().starts_with('-') => Ok(0),
+        None if node.kind() == Kind::Number && node.raw().starts_with('-') => Ok(0),
         None => Ok(node
             .number(&format!("value of `{}`", key.name()))?
             .unwrap_or(0) as usize),
@@ -98,21 +101,25 @@ enum Cell<'a> {
 }
 
 impl<'a> Cell<'a> {
-    fn at(path: &Path, tube: &Node<'a>) -> Self {
-        let balls = |to_balls: Path, to_mark: Path| {
-            let marks = to_balls
-                .select(tube, MAX_HEIGHT + 1)
-                .iter()
-                .map(|ball| to_mark.first(ball))
-                .collect();
-            Self::Balls(tube.clone(), marks)
+    /// What `path` finds in `item`, which is about a tube with this many `balls`.
+    fn at(path: &Path, item: &Node<'a>, balls: Option<usize>) -> Self {
+        let (to_list, to_mark) = match path.0.iter().rposition(Step::is_wildcard) {
+            Some(at) => (Path(path.0[..at].to_vec()), Path(path.0[at + 1..].to_vec())),
+            None => (path.clone(), Path::default()),
         };
-        match (path.split_after_wildcard(), path.first(tube)) {
-            (Some((to_balls, to_mark)), _) => balls(to_balls, to_mark),
-            (None, Some(list)) if list.kind == Kind::List => {
-                balls(path.then(&[Step::Any]), Path::default())
+        match to_list.first(item).map(|found| hex_list(found, balls)) {
+            Some(list)
+                if list.kind() == Kind::List || list.kind() == Kind::Map && to_list != *path =>
+            {
+                Self::Balls(
+                    *item,
+                    list.children()
+                        .take(MAX_HEIGHT + 1)
+                        .map(|ball| to_mark.first(&ball))
+                        .collect(),
+                )
             }
-            (None, found) => found.map_or(Self::Missing, Self::One),
+            found => found.map_or(Self::Missing, Self::One),
         }
     }
 
@@ -159,7 +166,7 @@ fn tube_numbers(list: &Node, key: Key, tubes: usize) -> Option<Vec<usize>> {
 /// `value` of a rule as `model` would hold it.
 fn spelled_like(model: &Node, key: Key, value: Value) -> String {
     match value {
-        _ if model.kind == Kind::Bool
+        _ if model.kind() == Kind::Bool
             && (value.is_null() || key == Key::Bought || key == Key::WholeRun) =>
         {
             model.spell(&(!value.is_null()).into())
@@ -174,36 +181,78 @@ fn spelled_like(model: &Node, key: Key, value: Value) -> String {
 }
 
 /// Where a layout says that the rules stand, from a level.
-#[derive(Clone, Default)]
-pub(super) struct RulePaths {
-    pub mapped: Vec<(Key, Paths)>,
-    /// The paths that match each tube.
-    to_tubes: Vec<Path>,
+pub(super) struct RulePaths<'l> {
+    mapped: Vec<(Key, &'l Paths)>,
+    layout: &'l TubesLayout,
     /// The number of the first tube in a list of tubes.
     count_from: usize,
 }
 
-impl RulePaths {
-    pub fn new(options: &ReadOptions, puzzle: &Paths, count_from: Option<u32>) -> Self {
-        Self {
-            mapped: Key::ALL
-                .into_iter()
-                .filter_map(|key| Some((key, paths_under(key.name(), options)?)))
-                .collect(),
-            to_tubes: puzzle
-                .0
-                .iter()
-                .filter_map(|path| Some(path.split_after_wildcard()?.0))
-                .collect(),
-            count_from: count_from.unwrap_or(0) as usize,
+impl TubesLayout {
+    pub(super) fn rule_paths(&self) -> RulePaths<'_> {
+        let whole_run = match &self.whole_run {
+            Some(Setting::Path(paths)) => Some(paths),
+            _ => None,
+        };
+        let all = [
+            self.covered.as_ref(),
+            self.bought.as_ref(),
+            self.opens_after.as_ref(),
+            self.only.as_ref(),
+            whole_run,
+        ];
+        let mapped = Key::ALL
+            .into_iter()
+            .zip(all)
+            .filter_map(|(key, paths)| Some((key, paths?)));
+        RulePaths {
+            mapped: mapped.collect(),
+            layout: self,
+            count_from: self.first_in_rules as usize,
         }
     }
 
+    /// A note for each rule whose path matches in none of several levels, since it may have a typo.
+    pub(super) fn unmatched_rules(&self, document: &Document) -> Vec<Diagnostic> {
+        let note = |(key, paths): (Key, &Paths)| {
+            let lists = Paths(paths.0.iter().map(without_last_wildcard).collect());
+            let matches = first_records(self, document, usize::MAX, |record| {
+                lists.first(&record.node).map(drop)
+            });
+            let message = format!(
+                "no level has {}, so none has the rule `{}`",
+                quoted(&paths.to_string()),
+                key.name()
+            );
+            (matches.len() > 1 && matches.iter().all(Option::is_none))
+                .then(|| codes::ASSUMED.says(message))
+        };
+        self.rule_paths()
+            .mapped
+            .into_iter()
+            .filter_map(note)
+            .collect()
+    }
+}
+
+fn without_last_wildcard(path: &Path) -> Path {
+    Path(
+        path.0
+            .strip_suffix(&[Step::Any])
+            .unwrap_or(&path.0)
+            .to_vec(),
+    )
+}
+
+impl RulePaths<'_> {
     /// The steps of `path` that follow a tube, if it leads through the tubes.
     fn within_tube<'p>(&self, path: &'p Path) -> Option<&'p [Step]> {
-        self.to_tubes
+        let mut to_tubes = self
+            .layout
+            .paths_to_tubes()
             .iter()
-            .find_map(|to_tubes| path.0.strip_prefix(&to_tubes.0[..]))
+            .filter_map(Path::split_after_wildcard);
+        to_tubes.find_map(|(to_tubes, _)| path.0.strip_prefix(&to_tubes.0[..]))
     }
 
     /// What one path gives for each of the `tubes` of a level.
@@ -212,8 +261,16 @@ impl RulePaths {
         key: Key,
         path: &Path,
         level: &Node<'a>,
+        listed: &[Tube],
         tubes: usize,
     ) -> Result<Vec<Cell<'a>>, Diagnostic> {
+        let cells = |items: Vec<Node<'a>>, rest: &[Step]| {
+            let balls = |place: usize| Some(listed.get(place)?.balls?.child_count());
+            let cell = |(place, item): (usize, &Node<'a>)| {
+                Cell::at(&Path(rest.to_vec()), item, balls(place))
+            };
+            Ok(items.iter().enumerate().map(cell).collect())
+        };
         let first_wildcard = path
             .0
             .iter()
@@ -221,13 +278,15 @@ impl RulePaths {
             .map(|at| &path.0[at + 1..]);
         if let Some(rest) = self.within_tube(path).or(first_wildcard) {
             let to_items = Path(path.0[..path.0.len() - rest.len()].to_vec());
-            return Ok(to_items
-                .select(level, MAX_TUBES + 1)
-                .iter()
-                .map(|item| Cell::at(&Path(rest.to_vec()), item))
-                .collect());
+            let packed = without_last_wildcard(&to_items)
+                .first(level)
+                .filter(|list| list.hex_digits().is_some());
+            return match packed {
+                Some(list) => cells(hex_list(list, Some(tubes)).children().collect(), rest),
+                None => cells(to_items.select(level, MAX_TUBES + 1), rest),
+            };
         }
-        let Some(found) = path.first(level) else {
+        let Some(found) = path.first(level).map(|found| hex_list(found, None)) else {
             return Ok(Vec::new());
         };
         let named = |is_named: &dyn Fn(usize) -> bool| {
@@ -241,7 +300,7 @@ impl RulePaths {
                 })
                 .collect()
         };
-        match (found.kind, tube_numbers(&found, key, tubes)) {
+        match (found.kind(), tube_numbers(&found, key, tubes)) {
             (Kind::List, Some(numbers)) => {
                 let known = self.count_from..self.count_from + tubes;
                 if let Some(stranger) = numbers.iter().find(|number| !known.contains(number)) {
@@ -252,17 +311,22 @@ impl RulePaths {
                 }
                 Ok(named(&|tube| numbers.contains(&(tube + self.count_from))))
             }
-            (Kind::List, None) => self.cells(key, &path.then(&[Step::Any]), level, tubes),
+            (Kind::List, None) => cells(found.children().take(MAX_TUBES + 1).collect(), &[]),
             _ if key == Key::Bought => {
                 let last = count_in(&found, key)?;
                 Ok(named(&|tube| tube + last >= tubes))
             }
-            _ => Ok((0..tubes).map(|_| Cell::One(found.clone())).collect()),
+            _ => Ok((0..tubes).map(|_| Cell::One(found)).collect()),
         }
     }
 
     /// The rules of a level that has this many `tubes`, those that it leaves out included.
-    pub fn read(&self, record: &Record, tubes: usize) -> Result<Rules, Diagnostic> {
+    pub fn read(
+        &self,
+        record: &Record,
+        listed: &[Tube],
+        tubes: usize,
+    ) -> Result<Rules, Diagnostic> {
         let mut columns = Vec::new();
         let own = record
             .others
@@ -270,10 +334,10 @@ impl RulePaths {
             .filter(|member| is_own_member(member))
             .flat_map(Node::children);
         for (member, key) in own
-            .flat_map(|member| Key::ALL.map(|key| (member.clone(), key)))
+            .flat_map(|member| Key::ALL.map(|key| (member, key)))
             .filter(|(member, key)| member.has_key(key.name()))
         {
-            let cells = match member.kind {
+            let cells = match member.kind() {
                 Kind::List if key != Key::WholeRun => member
                     .children()
                     .take(MAX_TUBES + 1)
@@ -293,7 +357,7 @@ impl RulePaths {
         for (key, paths) in &self.mapped {
             let mut cells = Vec::new();
             for path in &paths.0 {
-                cells.extend(self.cells(*key, path, &record.node, tubes)?);
+                cells.extend(self.cells(*key, path, &record.node, listed, tubes)?);
             }
             cells.resize_with(cells.len().max(tubes), || Cell::Missing);
             columns.push((*key, cells));
@@ -390,21 +454,20 @@ impl RulePaths {
         rules: Option<&Rules>,
     ) -> Vec<Edit> {
         let edit = |key: Key, path: &Path| {
-            let to_list = Path(
-                path.0
-                    .strip_suffix(&[Step::Any])
-                    .unwrap_or(&path.0)
-                    .to_vec(),
-            );
-            let found = to_list.first(level).filter(|_| {
-                !to_list.0.iter().any(Step::is_wildcard) && self.within_tube(path).is_none()
-            })?;
+            let to_list = without_last_wildcard(path);
+            let length = (to_list != *path).then_some(old_tubes);
+            let found = to_list
+                .first(level)
+                .map(|found| hex_list(found, length))
+                .filter(|_| {
+                    !to_list.0.iter().any(Step::is_wildcard) && self.within_tube(path).is_none()
+                })?;
             let values = || (0..tubes).map(|tube| key.value(rules, tube));
             let text = match found.children().next() {
-                _ if found.kind != Kind::List && key == Key::Bought => {
+                _ if found.kind() != Kind::List && key == Key::Bought => {
                     found.spell(&values().filter(|value| !value.is_null()).count().into())
                 }
-                _ if found.kind != Kind::List => spelled_like(&found, key, key.value(rules, 0)),
+                _ if found.kind() != Kind::List => spelled_like(&found, key, key.value(rules, 0)),
                 Some(model)
                     if to_list != *path || tube_numbers(&found, key, old_tubes).is_none() =>
                 {

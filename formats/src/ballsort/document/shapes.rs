@@ -1,15 +1,17 @@
-//! The ways in which a node of a document could hold tubes.
+//! The ways in which a node of a document could hold tubes. These are only proposals.
 
-use puzzlepipe_api::text::has_word;
-use puzzlepipe_ballsort::{MAX_HEIGHT, MAX_TUBES};
+use itertools::Itertools;
+use puzzlepipe_api::Game;
+use puzzlepipe_api::keys::{PAR, SOLUTION, is_one_of};
+use puzzlepipe_ballsort::{MAX_HEIGHT, MAX_TUBES, Tubes};
+use puzzlepipe_document::layout::first_records;
+use puzzlepipe_document::{Document, Fit, Keys, Kind, Node, Path, Paths, Setting, Shape, Step};
 
-use super::tubes::{Tube, chunked, is_amount, is_channels, listed, places, tubes_at};
+use super::tubes::{Tube, flat_list, is_amount, is_channels};
+use crate::ballsort::layout::TubesLayout;
 use crate::ballsort::listed::{Listed, looks_blank};
-use crate::ballsort::moves;
-use crate::ballsort::stated::{Stated, TUBE_WORDS};
-use crate::document::{Kind, Node};
-use crate::fit::Fit;
-use crate::layout::{Path, Shape, Shapes, Step};
+use crate::ballsort::propose::readings_of;
+use crate::ballsort::stated::{Fact, Stated};
 
 /// No puzzle within the limits is longer.
 const MAX_BYTES: usize = 1 << 20;
@@ -17,15 +19,13 @@ const MAX_BYTES: usize = 1 << 20;
 const MAX_MEMBERS: usize = 12;
 const MAX_STEPS: usize = 2;
 
-pub(super) struct TubeShapes;
-
 /// The paths from `node` to itself and to the members below it that are `is_wanted`.
 fn paths_to(node: &Node, is_wanted: &impl Fn(&Node) -> bool, steps: usize) -> Vec<Path> {
-    if node.kind != Kind::Map || is_channels(node) {
+    if node.kind() != Kind::Map || is_channels(node) {
         return Vec::from_iter(is_wanted(node).then(Path::default));
     }
     let below = |member: Node| {
-        let key = Path(vec![Step::Key(member.key().into())]);
+        let key = Path::key(member.key());
         paths_to(&member, is_wanted, steps - 1)
             .into_iter()
             .map(move |path| key.then(&path.0))
@@ -36,211 +36,354 @@ fn paths_to(node: &Node, is_wanted: &impl Fn(&Node) -> bool, steps: usize) -> Ve
         .collect()
 }
 
-fn distinct<T: PartialEq>(all: impl Iterator<Item = T>) -> Vec<T> {
-    let mut distinct = Vec::new();
-    for item in all {
-        if distinct.len() < MAX_MEMBERS && !distinct.contains(&item) {
-            distinct.push(item);
-        }
-    }
-    distinct
+/// Whether `node` has a key that a level may have, but no tube.
+fn is_level(node: &Node) -> bool {
+    let is_of_level = |member: Node| {
+        let key = member.key();
+        is_one_of(&key, SOLUTION)
+            || is_one_of(&key, PAR)
+            || matches!(Fact::of_key(&key), Some(Fact::Total | Fact::Rule))
+    };
+    node.kind() == Kind::Map && node.children().any(is_of_level)
 }
 
 /// The paths from `node` to each of its tubes that are worth trying.
 fn ways_to_tubes(node: &Node) -> Vec<Path> {
-    let children = || node.children().take(MAX_TUBES + 1);
-    let steps = match node.kind {
+    let keys = node
+        .children()
+        .take(MAX_TUBES + 1)
+        .map(|member| Step::to_key(&member.key()));
+    let steps = match node.kind() {
         Kind::List => vec![Step::Any],
-        _ => distinct(
-            children()
-                .map(|member| Step::to_key(&member.key()))
-                .filter(Step::is_wildcard),
-        ),
+        _ => keys
+            .filter(Step::is_wildcard)
+            .unique()
+            .take(MAX_MEMBERS)
+            .collect(),
     };
-    let may_be_balls = |node: &Node| matches!(node.kind, Kind::List | Kind::Text | Kind::Null);
+    let may_be_balls = |node: &Node| {
+        matches!(node.kind(), Kind::List | Kind::Text | Kind::Null) && !node.is_hex_colour()
+            || node.hex_digits().is_some()
+    };
     let with_step = |step: Step| {
         let to_tubes = Path(vec![step]);
         let tubes = to_tubes.select(node, MAX_TUBES + 1);
-        let has_objects = tubes.iter().any(|tube| tube.kind == Kind::Map);
+        if tubes.iter().any(is_level) {
+            return Vec::new();
+        }
+        let has_objects = tubes.iter().any(|tube| tube.kind() == Kind::Map);
         let to_balls = tubes
             .iter()
             .flat_map(|tube| paths_to(tube, &may_be_balls, MAX_STEPS));
-        let to_balls = distinct(to_balls.filter(|path| path.0.is_empty() != has_objects));
-        to_balls.into_iter().map(move |path| to_tubes.then(&path.0))
+        let to_balls = to_balls
+            .filter(|path| path.0.is_empty() != has_objects)
+            .unique()
+            .take(MAX_MEMBERS);
+        to_balls.map(|path| to_tubes.then(&path.0)).collect_vec()
     };
     steps.into_iter().flat_map(with_step).collect()
 }
 
-/// The paths from a ball to its colour that are worth trying.
-fn ways_to_colours(tubes: &[Tube]) -> Vec<Path> {
-    let mut balls = tubes
-        .iter()
-        .flat_map(|tube| &tube.balls)
-        .flat_map(Node::children);
-    let ways = balls.find(|ball| ball.kind == Kind::Map).map(|ball| {
-        paths_to(
-            &ball,
-            &|node| is_channels(node) || node.as_text().is_some() && !is_amount(node),
-            MAX_STEPS + 1,
+/// `layout` with each width of hex numbers, or each path to a ball's colour, that `tubes` could have.
+/// `None` if they leave neither open.
+fn spellings_of(layout: &TubesLayout, tubes: &[Tube]) -> Option<Vec<TubesLayout>> {
+    let lists = || tubes.iter().flat_map(|tube| tube.balls);
+    if layout.hex_width.is_none() && lists().any(|balls| balls.hex_digits().is_some()) {
+        return Some(
+            [8, 4, 2]
+                .map(|width| TubesLayout {
+                    hex_width: Some(width),
+                    ..layout.clone()
+                })
+                .into(),
+        );
+    }
+    let ball = lists()
+        .flat_map(|balls| balls.children())
+        .find(|ball| ball.kind() == Kind::Map)
+        .filter(|_| layout.colour.is_none())?;
+    let ways = paths_to(
+        &ball,
+        &|node| is_channels(node) || node.as_text().is_some() && !is_amount(node),
+        MAX_STEPS + 1,
+    );
+    let with_colour = |colour: Path| TubesLayout {
+        colour: Some(colour.into()),
+        ..layout.clone()
+    };
+    layout
+        .colour_of(&ball)
+        .is_none()
+        .then(|| ways.into_iter().map(with_colour).collect_vec())
+        .filter(|all| !all.is_empty())
+}
+
+/// The same for the first level of `document` that leaves one of them open.
+pub(super) fn spellings(layout: &TubesLayout, document: &Document) -> Vec<TubesLayout> {
+    let of_levels = first_records(layout, document, MAX_MEMBERS, |record| {
+        let flat = flat_list(layout, &record.node).map(|list| vec![Tube::bare(list)]);
+        spellings_of(
+            layout,
+            &flat.unwrap_or_else(|| layout.tubes_of(&record.node)),
         )
     });
-    ways.filter(|ways| ways.len() > 1)
-        .unwrap_or(vec![Path::default()])
-}
-
-fn fit_of(tubes: &[Tube], colour: &Path) -> Fit {
-    let Ok(listed) = listed(tubes, colour, Stated::default()) else {
-        return Fit::No;
-    };
-    // `["ab", "ba", ""]` is a puzzle, and no tube with the balls `ab` and `ba`.
-    let is_puzzle = |tube: &Tube| {
-        let inner = tube
-            .balls
-            .iter()
-            .flat_map(Node::children)
-            .filter(|ball| ball.kind == Kind::Text);
-        let inner: Result<Vec<_>, _> = inner
-            .take(MAX_TUBES)
-            .map(|ball| places(&ball, colour, MAX_HEIGHT + 1))
-            .collect();
-        inner.is_ok_and(|inner| Listed::new(inner, Stated::default()).fit() == Fit::Valid)
-    };
-    let is_move = |tube: &Tube| {
-        let ends = moves::ends(&tube.node).filter(|_| tube.node.children().count() == 2);
-        ends.is_some_and(|[from, to]| from.raw() != to.raw())
-    };
-    // Any tube of three or four numbers looks like a colour.
-    let has_channel_lists = tubes
-        .iter()
-        .flat_map(|tube| &tube.balls)
-        .flat_map(Node::children)
-        .any(|ball| ball.kind == Kind::List);
-    match listed.fit() {
-        Fit::No => Fit::No,
-        fit if has_channel_lists && fit != Fit::Valid => Fit::No,
-        _ if tubes.iter().all(is_puzzle) => Fit::No,
-        _ if tubes.iter().all(is_move) => Fit::Faint,
-        fit => fit,
-    }
-}
-
-/// Any list of numbers comes near a flat list, so it fits wholly or not at all.
-fn fit_as_flat_list(node: &Node) -> Fit {
-    let is_flat = node.kind == Kind::List && node.children().all(|child| child.is_scalar());
-    let all = is_flat
-        .then(|| places(node, &Path::default(), MAX_TUBES * MAX_HEIGHT).ok())
-        .flatten()
-        .unwrap_or_default();
-    let first = all.iter().flatten().find(|name| !looks_blank(name));
-    let height = all
-        .iter()
-        .flatten()
-        .filter(|name| Some(*name) == first)
-        .count();
-    // Any row of a Vexed board might pass for tubes of two.
-    let is_valid = height >= 3
-        && chunked(node, height, Stated::default()).is_ok_and(|listed| listed.fit() == Fit::Valid);
-    if is_valid { Fit::Valid } else { Fit::No }
-}
-
-fn in_one_list(node: &Node) -> Vec<Shape> {
-    let shapes = |path: Path| {
-        let tubes = tubes_at(&path, node);
-        let colours = ways_to_colours(&tubes).into_iter();
-        colours.map(move |colour| Shape {
-            fit: fit_of(&tubes, &colour),
-            colour,
-            ..Shape::new(path.clone(), Fit::No)
-        })
-    };
-    ways_to_tubes(node).into_iter().flat_map(shapes).collect()
-}
-
-/// The tubes of a level that stand in several lists of one shape, as on shelves.
-fn in_several_lists(map: &Node) -> Vec<Shape> {
-    let lists: Vec<Node> = map
-        .children()
-        .filter(|member| member.kind == Kind::List)
-        .take(MAX_MEMBERS)
-        .collect();
-    let ways: Vec<Vec<Path>> = lists
-        .iter()
-        .filter(|_| lists.len() > 1)
-        .map(ways_to_tubes)
-        .collect();
-    let joined = |way: &Path| {
-        let mut parts = Vec::new();
-        let mut tubes = Vec::new();
-        let mut fits = Vec::new();
-        for (list, _) in lists.iter().zip(&ways).filter(|(_, own)| own.contains(way)) {
-            let own = tubes_at(way, list);
-            let is_empty = own.iter().flat_map(|tube| &tube.balls).all(|balls| {
-                places(balls, &Path::default(), 1).is_ok_and(|places| places.is_empty())
-            });
-            // Empty lists are as likely to be flags for each tube, unless their key or their shape tells.
-            if !is_empty
-                || way.0.len() > 1
-                || has_word(&list.key(), &TUBE_WORDS)
-                || has_word(&list.key(), &["empty", "row"])
-            {
-                parts.push(Path(vec![Step::Key(list.key().into())]).then(&way.0));
-                fits.push(fit_of(&own, &Path::default()));
-                tubes.extend(own);
-            }
-        }
-        let fit = fit_of(&tubes, &Path::default());
-        let whole_parts = fits
-            .iter()
-            .filter(|&&own| own == Fit::Valid || own >= fit)
-            .count();
-        // Lists that are each a puzzle or a goal are no parts of one.
-        let is_one_puzzle = parts.len() > 1
-            && (whole_parts == 0
-                || fit == Fit::Valid && fits.iter().filter(|&&own| own > Fit::No).count() == 1);
-        is_one_puzzle.then(|| Shape {
-            parts,
-            ..Shape::new(Path::default(), fit)
-        })
-    };
-    distinct(ways.iter().flatten())
+    of_levels
         .into_iter()
-        .filter_map(joined)
-        .collect()
+        .flatten()
+        .next()
+        .unwrap_or_else(|| vec![layout.clone()])
 }
 
-impl Shapes for TubeShapes {
-    const KEY: &'static str = "tubes";
-    const ABOUT: &'static str = "From a level, each match is a tube.";
-    const OWN_PATH: &'static str = "$.tubes[*]";
+/// Looks for tubes in one node.
+struct Probe<'a> {
+    layout: TubesLayout,
+    node: &'a Node<'a>,
+    /// What the keys beside the node and the flags say.
+    stated: Stated,
+}
 
-    fn is_named(&self, member: &Node) -> bool {
-        let is_numbered = || {
-            member
-                .children()
-                .next()
-                .is_some_and(|first| Step::to_key(&first.key()).is_wildcard())
+impl<'a> Probe<'a> {
+    fn new(layout: &TubesLayout, node: &'a Node<'a>, keys: Keys) -> Self {
+        let mut stated = layout
+            .stated(None, keys)
+            .map(|(stated, _)| stated)
+            .unwrap_or_default();
+        stated.capacity = Setting::resolve(&layout.capacity, stated.capacity);
+        stated.empty = Setting::resolve(&layout.empty, stated.empty);
+        Self {
+            layout: TubesLayout {
+                fill_gaps: Some(false),
+                ..layout.clone()
+            },
+            node,
+            stated,
+        }
+    }
+
+    /// The best fit that `fit` gives for any spelling of `tubes`.
+    fn best(&self, tubes: &[Tube], fit: impl Fn(&TubesLayout) -> Fit) -> Fit {
+        match spellings_of(&self.layout, tubes) {
+            Some(layouts) => layouts.iter().map(fit).max().unwrap_or(Fit::No),
+            None => fit(&self.layout),
+        }
+    }
+
+    /// Tubes are valid if they can be read, and are neither sorted, as a goal is, nor all alike.
+    fn fit_of_listed(&self, listed: &Listed) -> Fit {
+        if !(2..=MAX_HEIGHT).contains(&listed.longest())
+            || !(2..=MAX_TUBES).contains(&listed.tubes.len())
+        {
+            return Fit::No;
+        }
+        let is_mixed = |tubes: &Tubes| tubes.named().iter().any(|tube| !tube.iter().all_equal());
+        // Any list with even counts can be read as very tall tubes.
+        let readings = readings_of(&self.layout, listed)
+            .into_iter()
+            .filter(|tubes| tubes.height() <= 2 * listed.longest())
+            .collect_vec();
+        match listed.fit() {
+            _ if readings.iter().any(is_mixed)
+                && !listed.may_be_pairs()
+                && !listed.tubes.iter().all_equal() =>
+            {
+                Fit::Valid
+            }
+            _ if readings.iter().any(Tubes::is_won) => Fit::Solved,
+            // Each tube has one colour, as in a tutorial.
+            _ if !readings.is_empty()
+                && !listed.may_be_pairs()
+                && !listed.tubes.iter().all_equal() =>
+            {
+                Fit::Near
+            }
+            _ if !readings.is_empty() => Fit::Faint,
+            Fit::Near | Fit::Valid
+                if listed.longest() == 2 && listed.is_rectangle()
+                    || listed.tubes.iter().all_equal() =>
+            {
+                Fit::Faint
+            }
+            fit => fit.min(Fit::Near),
+        }
+    }
+
+    fn fit_of(&self, paths: &[Path]) -> Fit {
+        let tubes = |layout: &TubesLayout| {
+            paths
+                .iter()
+                .flat_map(|path| layout.tubes_at(path, self.node))
+                .collect_vec()
         };
-        (member.has_key("tubes") || member.has_key("bottles"))
-            && (member.kind == Kind::List || is_numbered())
+        self.best(&tubes(&self.layout), |layout| {
+            let tubes = tubes(layout);
+            let Ok(listed) = layout.listed_tubes_of(&tubes, self.stated.clone()) else {
+                return Fit::No;
+            };
+            // Any tube of three or four numbers looks like the channels of a colour.
+            let has_lists_for_balls = || {
+                tubes
+                    .iter()
+                    .flat_map(|tube| tube.balls)
+                    .flat_map(|balls| balls.children())
+                    .any(|ball| ball.kind() == Kind::List)
+            };
+            match self.fit_of_listed(&listed) {
+                Fit::Near | Fit::Faint if has_lists_for_balls() => Fit::No,
+                fit => fit,
+            }
+        })
     }
 
-    fn shapes(&self, node: &Node) -> Vec<Shape> {
-        let mut shapes = Vec::new();
-        if node.is_container() && node.raw().len() < MAX_BYTES {
-            shapes = in_one_list(node);
-            if node.kind == Kind::Map {
-                shapes.extend(in_several_lists(node));
+    /// Any list of numbers comes near a flat list of places, so that must fit wholly.
+    fn fit_as_flat_list(&self) -> Fit {
+        self.best(&[Tube::bare(*self.node)], |layout| {
+            let list = layout.unpacked(*self.node);
+            if list.kind() != Kind::List
+                || list.child_count() < 4
+                || !list.children().all(|child| child.is_scalar())
+            {
+                return Fit::No;
             }
-            if fit_as_flat_list(node) == Fit::Valid {
-                shapes.push(Shape {
-                    is_flat: true,
-                    ..Shape::new(Path::default(), Fit::Valid)
-                });
+            let all = layout
+                .places(&list, "", MAX_TUBES * MAX_HEIGHT)
+                .unwrap_or_default();
+            let is_free =
+                |place: &Option<std::borrow::Cow<str>>| place.as_deref().is_none_or(looks_blank);
+            let counts = all.iter().filter(|place| !is_free(place)).counts();
+            let height = self
+                .stated
+                .capacity
+                .map(|height| height as usize)
+                .or(counts.into_values().min());
+            match height.and_then(|height| layout.chunked(&list, height, self.stated.clone()).ok())
+            {
+                Some(listed) => match self.fit_of_listed(&listed) {
+                    Fit::Valid if self.stated.capacity.is_some() => Fit::Valid,
+                    Fit::Valid if all.iter().any(is_free) => Fit::Near,
+                    Fit::Valid => Fit::Faint,
+                    Fit::Faint if listed.fit() == Fit::Valid => Fit::Faint,
+                    Fit::Solved => Fit::Solved,
+                    _ => Fit::No,
+                },
+                None => Fit::No,
             }
-        }
-        if shapes.is_empty() && self.is_named(node) {
-            shapes.push(Shape::new(Path(vec![Step::Any]), Fit::No));
-        }
-        shapes
+        })
     }
+
+    /// The tubes of a level that are in several lists of one shape, as on shelves.
+    fn in_several_lists(&self) -> Vec<Shape> {
+        let lists = self
+            .node
+            .children()
+            .filter(|member| member.kind() == Kind::List)
+            .take(MAX_MEMBERS)
+            .collect_vec();
+        let ways = lists
+            .iter()
+            .filter(|_| lists.len() > 1)
+            .map(ways_to_tubes)
+            .collect_vec();
+        let joined = |way: &Path| {
+            let alike = lists
+                .iter()
+                .zip(&ways)
+                .filter(|(_, own)| own.contains(way))
+                .map(|(list, _)| list)
+                .collect_vec();
+            let longest = |path: &Path| {
+                let lists = self
+                    .layout
+                    .tubes_at(path, self.node)
+                    .into_iter()
+                    .flat_map(|tube| tube.balls);
+                lists
+                    .map(|balls| {
+                        self.layout
+                            .places(&balls, "", MAX_HEIGHT)
+                            .map_or(1, |places| places.len())
+                    })
+                    .max()
+                    .unwrap_or(0)
+            };
+            let part = |list: &&Node| {
+                let path = Path::key(list.key()).then(&way.0);
+                // A goal is no part of the puzzle, and neither is an empty list for each tube.
+                let is_for_each_tube = way.0.len() == 1
+                    && alike
+                        .iter()
+                        .any(|other| !other.is(list) && other.child_count() == list.child_count());
+                let fit = if longest(&path) == 0 {
+                    Some(Fit::No).filter(|_| !is_for_each_tube)
+                } else {
+                    Some(self.fit_of(std::slice::from_ref(&path)))
+                };
+                Some((
+                    path,
+                    fit.filter(|&fit| fit != Fit::Faint && fit != Fit::Solved)?,
+                ))
+            };
+            let (paths, fits): (Vec<Path>, Vec<Fit>) = alike
+                .iter()
+                .filter(|_| alike.len() > 1)
+                .filter_map(part)
+                .unzip();
+            let is_one_puzzle = paths.len() > 1
+                && paths
+                    .iter()
+                    .map(longest)
+                    .filter(|&places| places > 0)
+                    .all_equal()
+                && (!fits.contains(&Fit::Valid)
+                    || paths.iter().filter(|path| longest(path) > 0).count() == 1)
+                && self.fit_of(&paths) == Fit::Valid;
+            is_one_puzzle.then_some(Shape {
+                puzzle: Paths(paths),
+                fit: Fit::Valid,
+            })
+        };
+        ways.iter()
+            .flatten()
+            .unique()
+            .take(MAX_MEMBERS)
+            .filter_map(joined)
+            .collect()
+    }
+}
+
+pub(super) fn shapes(layout: &TubesLayout, node: &Node, keys: Keys) -> Vec<Shape> {
+    if node.raw().len() > MAX_BYTES || !node.is_container() && node.hex_digits().is_none() {
+        return Vec::new();
+    }
+    let probe = Probe::new(layout, node, keys);
+    let in_one_list = |path: Path| Shape {
+        fit: probe.fit_of(std::slice::from_ref(&path)),
+        puzzle: path.into(),
+    };
+    let mut shapes = ways_to_tubes(node)
+        .into_iter()
+        .map(in_one_list)
+        .collect_vec();
+    if node.kind() == Kind::Map {
+        shapes.extend(probe.in_several_lists());
+    } else {
+        shapes.push(Shape::whole(probe.fit_as_flat_list()));
+    }
+    shapes
+}
+
+/// The path to the tubes of a level that has `tubes` with lists or strings.
+pub(super) fn native(layout: &TubesLayout, level: &Node) -> Option<Paths> {
+    let list = level
+        .get("tubes")
+        .filter(|list| list.kind() == Kind::List)?;
+    let is_tube = |tube: Node| matches!(tube.kind(), Kind::List | Kind::Text);
+    let members = level.children().collect_vec();
+    let is_flat = || {
+        list.children().all(|tube| tube.is_scalar())
+            && Probe::new(layout, &list, Keys::of(&members)).fit_as_flat_list() > Fit::Solved
+    };
+    let is_native = list.children().next().is_none_or(is_tube)
+        && list.children().all(|tube| tube.kind() != Kind::Map)
+        && !is_flat();
+    is_native.then(|| Path::key("tubes").then(&[Step::Any]).into())
 }

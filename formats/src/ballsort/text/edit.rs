@@ -1,15 +1,16 @@
 //! Editing a file of tubes in its own manner.
 
 use puzzlepipe_api::text::{line_ending, line_start};
-use puzzlepipe_api::{Edit, EditError, Editor, Field, Level, Mend, Pack, Puzzle, Span};
+use puzzlepipe_api::{Change, Edit, EditError, Editor, Field, Level, Pack, Puzzle, Span};
 use puzzlepipe_ballsort::Tubes;
 
 use super::grammar::SEPARATORS;
 use super::read::{self, Paragraph};
+use crate::ballsort::layout::TubesLayout;
 use crate::ballsort::listed::Listed;
 use crate::ballsort::moves::{self, numbers_in};
-use crate::ballsort::palette::Palette;
-use crate::ballsort::reading::{Reading, needs_capacity};
+use crate::ballsort::palette::{palette, recoloured};
+use crate::ballsort::read::needs_capacity;
 use crate::ballsort::stated::Fact;
 use crate::keyed::{KeyLines, bare};
 
@@ -18,8 +19,8 @@ type Line<'a> = (&'a str, &'a str);
 
 pub(super) struct TubesEditor<'a> {
     pack: &'a Pack,
-    reading: Reading,
-    palette: Palette,
+    layout: TubesLayout,
+    palette: std::cell::OnceCell<Vec<String>>,
     paragraphs: Vec<Paragraph<'a>>,
 }
 
@@ -70,8 +71,14 @@ impl<'a> TubesEditor<'a> {
             .collect();
         Self {
             pack,
-            reading: read::infer(&pack.source, &pack.read_options),
-            palette: Palette::of(pack),
+            layout: pack
+                .layout
+                .used
+                .as_ref()
+                .and_then(|layout| layout.get())
+                .cloned()
+                .unwrap_or_default(),
+            palette: Default::default(),
             paragraphs,
         }
     }
@@ -92,7 +99,7 @@ impl<'a> TubesEditor<'a> {
         let separator = separator(models);
         let mut symbols = listed.tubes.iter().flatten().flatten();
         let free = symbols
-            .find(|symbol| self.reading.is_padding(symbol))
+            .find(|symbol| self.layout.is_padding(symbol))
             .map_or("", |symbol| symbol);
         let filled = listed.tubes.iter().rposition(|tube| !tube.is_empty())?;
         let empty = listed.tubes.iter().rposition(Vec::is_empty);
@@ -111,7 +118,7 @@ impl<'a> TubesEditor<'a> {
             }
         };
         Some(
-            self.reading
+            self.layout
                 .listing(tubes, listed)
                 .iter()
                 .enumerate()
@@ -125,13 +132,13 @@ impl<'a> TubesEditor<'a> {
         let old: &Tubes = level.puzzle.as_ref()?.get()?;
         let is_own = !self.pack.layout.is_foreign;
         let mut edits = Vec::new();
-        if new.rule().unwrap_or_default() != old.rule().unwrap_or_default() && is_own {
+        let (above, models, listed) = self.parts(level)?;
+        if self.layout.must_state_rule(&listed, new) && is_own {
             edits.push(keys.set("rule", new.rule().unwrap_or_default().name()));
         }
         if old.named() == new.named() && old.heights() == new.heights() {
             return Some(edits);
         }
-        let (above, models, listed) = self.parts(level)?;
         let bytes = level.spans.puzzle?.range();
         let between = line_ending(source.text()).to_owned()
             + &source.text()[line_start(source.text(), bytes.start)..bytes.start];
@@ -140,10 +147,13 @@ impl<'a> TubesEditor<'a> {
             self.lines_for(new, models, &listed)?.join(&between),
         ));
 
-        let follow = |fact: Fact, digits: &str| {
-            let count = fact
-                .count_in(new)
-                .filter(|_| fact.count_in(old) == digits.parse().ok())?;
+        // `None` stands for the count of colours, which only a line above the tubes can state.
+        let count_in = |fact: Option<Fact>, tubes: &Tubes| {
+            fact.map_or(Some(tubes.colours()), |fact| fact.count_in(tubes))
+        };
+        let follow = |fact: Option<Fact>, digits: &str| {
+            let count =
+                count_in(fact, new).filter(|_| count_in(fact, old) == digits.parse().ok())?;
             Some(Edit::replace(
                 source.span(digits).range(),
                 count.to_string(),
@@ -154,7 +164,7 @@ impl<'a> TubesEditor<'a> {
             .filter(|(line, _)| line.starts_with(|c: char| c.is_ascii_digit()))
             .flat_map(|(line, _)| numbers_in(line));
         // The count of tubes and the height may be one number, and then come in that order.
-        let mut facts = vec![Fact::Total, Fact::Height, Fact::Colours];
+        let mut facts = vec![Some(Fact::Total), Some(Fact::Capacity), None];
         for digits in counts {
             let found = facts
                 .iter()
@@ -166,7 +176,7 @@ impl<'a> TubesEditor<'a> {
         edits.extend(
             keys.all()
                 .filter(|(key, _)| !is_capacity(key))
-                .filter_map(|(key, value)| follow(Fact::of_key(key)?, bare(value))),
+                .filter_map(|(key, value)| follow(Some(Fact::of_key(key)?), bare(value))),
         );
         if is_own && needs_capacity(new) || keys.all().any(|(key, _)| is_capacity(key)) {
             let heights = if new.is_uneven() {
@@ -194,28 +204,34 @@ impl Editor for TubesEditor<'_> {
         self.pack
     }
 
-    fn adapt(&self, level: &mut Level, like: &Level) -> Result<(), EditError> {
-        let mut tubes = self.palette.recolour(
-            level
-                .puzzle
-                .as_ref()
-                .and_then(Puzzle::get)
-                .ok_or_else(no_place)?,
+    fn derived_keys(&self, like: &Level) -> Vec<String> {
+        like.extra
+            .iter()
+            .map(|extra| extra.key.clone())
+            .filter(|key| Fact::of_key(key).is_some())
+            .collect()
+    }
+
+    fn adapt(&self, level: &mut Level, like: &Level, existing: &[Level]) -> Result<(), EditError> {
+        let mut tubes = recoloured(
+            level,
+            self.palette.get_or_init(|| palette(existing)),
+            !self.pack.layout.is_foreign,
         )?;
         if self.pack.layout.is_foreign {
             tubes = self
-                .reading
+                .layout
                 .under_rule_of(tubes, &self.parts(like).ok_or_else(no_place)?.2)?;
         }
         level.puzzle = Some(Puzzle::new(tubes));
         Ok(())
     }
 
-    fn edit(&self, level: &Level, mend: &Mend) -> Result<Vec<Edit>, EditError> {
+    fn edit(&self, level: &Level, change: &Change) -> Result<Vec<Edit>, EditError> {
         let source = &self.pack.source;
         let keys = KeyLines::below(source, level)?;
-        let mut mend = mend.clone();
-        for (_, solution) in mend
+        let mut change = change.clone();
+        for (_, solution) in change
             .fields
             .iter_mut()
             .filter(|(field, _)| *field == Field::Solution)
@@ -224,11 +240,17 @@ impl Editor for TubesEditor<'_> {
                 .spans
                 .solution
                 .map_or("", |span| &source.text()[span.range()]);
-            *solution =
-                moves::spelled_like(&moves::numbered(solution, self.reading.count_from), old);
+            *solution = moves::spelled_like(
+                &moves::numbered(solution, self.layout.count_from.unwrap_or(1)),
+                old,
+            );
         }
-        let mut edits = keys.edits(&mend);
-        if let Some(puzzle) = &mend.puzzle {
+        let mut edits = keys.edits(&change);
+        if let Some(puzzle) = change
+            .puzzle
+            .as_ref()
+            .or(level.puzzle.as_ref().filter(|_| change.needs_rule))
+        {
             edits.extend(
                 puzzle
                     .get()

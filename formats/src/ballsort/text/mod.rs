@@ -12,14 +12,14 @@ use puzzlepipe_api::{
     ReadOptions, Registry, Source,
 };
 use puzzlepipe_ballsort::Tubes;
+use puzzlepipe_document::Fit;
 
 use self::grammar::Line;
-use self::read::OWN_KEYS;
-use super::options;
+use self::read::{HEADER, NATIVE_KEYS, OWN_KEYS};
+use super::layout::OPTIONS;
 use super::stated::contradicts;
-use crate::fit::{Fit, is_mostly_puzzles};
 use crate::keyed::{self, write_keys};
-use crate::plain::sniffed;
+use crate::plain::{is_mostly_puzzles, sniffed};
 use crate::rank::{claim, likeness};
 
 /// The `tubes` format.
@@ -53,7 +53,7 @@ fn lines(tubes: &Tubes, between: &str, is_explicit: bool) -> String {
 }
 
 fn reads_back(text: &str, tubes: &Tubes) -> bool {
-    let source = Arc::new(Source::new("", text));
+    let source = Arc::new(Source::new("written.tubes", text));
     let mut pack = Pack::new(source.clone());
     read::read(&source, &ReadOptions::default(), &mut pack);
     let is_same = |read: &Tubes| read.named() == tubes.named() && read.heights() == tubes.heights();
@@ -101,7 +101,7 @@ impl Format for TubesText {
     }
 
     fn options(&self) -> &'static [PluginOption] {
-        options::ALL
+        OPTIONS
     }
 
     fn sniff(&self, source: &Source) -> u8 {
@@ -145,6 +145,18 @@ impl Format for TubesText {
             if let Some(tubes) = level.puzzle.as_ref().and_then(Puzzle::get) {
                 write_level(level, tubes, out);
             }
+        }
+        let is_native_key = |line: &str| {
+            line.split_once(':')
+                .is_some_and(|(key, _)| NATIVE_KEYS.contains(&key))
+        };
+        if !out
+            .text
+            .lines()
+            .take_while(|line| !line.is_empty())
+            .any(is_native_key)
+        {
+            out.text.insert_str(0, &format!("{HEADER}\n\n"));
         }
     }
 

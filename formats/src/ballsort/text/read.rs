@@ -2,19 +2,25 @@
 //! tube, and only one of those readings gives a puzzle.
 
 use puzzlepipe_api::text::{self, count, unknown};
-use puzzlepipe_api::{Claim, Diagnostic, Level, Pack, Puzzle, ReadOptions, Source, codes};
+use puzzlepipe_api::{AnyLayout, Diagnostic, Level, Pack, Puzzle, ReadOptions, Source, codes};
 use puzzlepipe_ballsort::{MAX_TUBES, Rule};
+use puzzlepipe_document::errors::{MAX_KEYS, skipped_header};
+use puzzlepipe_document::layout::question;
+use puzzlepipe_document::{Fit, Path, Step};
 
 use super::grammar::{self, Line, SEPARATORS};
-use crate::ballsort::listed::{Listed, Places, place};
+use crate::ballsort::layout::{TubesLayout, explain};
+use crate::ballsort::listed::{Listed, Places, looks_blank, place};
 use crate::ballsort::moves;
-use crate::ballsort::options::Given;
-use crate::ballsort::reading::{MAX_WITNESSES, Reading, Witness};
-use crate::ballsort::stated::Stated;
-use crate::fit::Fit;
+use crate::ballsort::propose::{MAX_SAMPLES, Sample, propose};
+use crate::ballsort::stated::{Fact, Stated};
 use crate::grammar::{parse, trim};
 use crate::keyed::{bare, read_keys, span_over};
-use crate::plain::{MAX_KEYS, skipped_header, whole_number};
+use crate::plain::{non_empty, whole_number};
+
+/// One of these keys, or this first line, shows that a text is in our own format, whatever its name.
+pub(super) const NATIVE_KEYS: [&str; 4] = ["title", "par", "solution", "rule"];
+pub(super) const HEADER: &str = "# puzzlepipe tubes";
 
 /// Keys that are part of the puzzle.
 pub(super) const OWN_KEYS: [&str; 3] = ["rule", "capacity", "empty"];
@@ -271,7 +277,7 @@ impl<'a> Paragraph<'a> {
                     };
                     stated.rule = Some(Rule::named(value).ok_or_else(unknown)?);
                 }
-                _ => stated.note(key, value),
+                _ => _ = Fact::of_key(key).map(|fact| stated.take(fact, value)),
             }
         }
         Ok(stated)
@@ -304,53 +310,44 @@ impl<'a> Paragraph<'a> {
         }
     }
 
-    fn witness(&self, source: &Source) -> Option<Witness<'a>> {
-        let has_solution = self
-            .keys
-            .iter()
-            .any(|(key, _)| key.eq_ignore_ascii_case("solution"));
-        let may_be_moves = |key: &str| !has_solution || key.eq_ignore_ascii_case("solution");
+    fn sample(&self, source: &Source) -> Option<Sample<'a>> {
         let moves = |&(key, text): &(&str, &str)| {
             Some((
-                key.to_lowercase(),
-                moves::in_text(bare(text))
-                    .filter(|moves| !moves.is_empty() && may_be_moves(key))?,
+                Path::key(key.to_lowercase()),
+                moves::in_text(bare(text)).filter(|moves| !moves.is_empty())?,
             ))
         };
-        let states_fewest = |key: &str| {
-            key.eq_ignore_ascii_case("par") || Claim::of_key(key) == Some(Claim::Fewest)
-        };
-        Some(Witness {
+        Some(Sample {
             listed: self.listed(&self.best_division()?, source).ok()?,
             moves: self.keys.iter().filter_map(moves).collect(),
-            fewest: self
-                .keys
-                .iter()
-                .find(|(key, _)| states_fewest(key))
-                .and_then(|(_, text)| bare(text).parse().ok()),
         })
     }
 
-    /// Gives `level` the moves that `reading` has found, in our own notation.
-    fn read_moves(&self, reading: &Reading, source: &Source, level: &mut Level) {
-        let Some(&(key, text)) = reading.key_of_moves.as_ref().and_then(|wanted| {
-            self.keys
-                .iter()
-                .find(|(key, _)| key.eq_ignore_ascii_case(wanted))
-        }) else {
-            return;
+    /// Gives `level` the moves under the layout's key for them, in our own notation.
+    fn read_moves(&self, layout: &TubesLayout, source: &Source, level: &mut Level) {
+        let paths = layout.paths.solution.iter().flat_map(|paths| &paths.0);
+        let is_mapped = |key: &str| {
+            paths
+                .clone()
+                .any(|path| path.0 == [Step::Key(key.to_lowercase())])
         };
-        let is_ours =
-            key.eq_ignore_ascii_case("solution") && reading.count_from == 1 && text.contains('>');
-        if let Some(moves) = moves::in_text(bare(text)).filter(|_| !is_ours) {
-            level.solution = crate::plain::non_empty(&moves::notation(&moves, reading.count_from));
+        if let Some(&(key, text)) = self.keys.iter().find(|(key, _)| is_mapped(key))
+            && let Some(moves) = moves::read_text(bare(text), layout.count_from.unwrap_or(1))
+        {
+            level.solution = non_empty(&moves);
             level.spans.solution = Some(source.span(bare(text)));
             level.extra.retain(|extra| extra.key != key);
         }
     }
 
     /// `is_one_of_several` if a heading must be this puzzle's title, and not the file's.
-    fn push(&self, is_one_of_several: bool, source: &Source, reading: &Reading, pack: &mut Pack) {
+    fn push(
+        &self,
+        is_one_of_several: bool,
+        source: &Source,
+        layout: &TubesLayout,
+        pack: &mut Pack,
+    ) {
         let Some(division) = self.best_division() else {
             return;
         };
@@ -378,12 +375,12 @@ impl<'a> Paragraph<'a> {
             }
             None => {}
         }
-        self.read_moves(reading, source, &mut level);
+        self.read_moves(layout, source, &mut level);
         let tubes = self.lines.get(division.skipped).zip(self.lines.last());
         level.spans.puzzle = tubes.map(|((first, _), (last, _))| span_over(first, last, source));
         match self
             .listed(&division, source)
-            .and_then(|listed| reading.apply(&listed))
+            .and_then(|listed| layout.puzzle_of(&listed))
         {
             Ok(tubes) => level.puzzle = Some(Puzzle::new(tubes)),
             Err(error) => level.reject(error),
@@ -406,7 +403,7 @@ fn apply_counts(counts: &[u32], listed: &mut Listed) -> Result<(), Diagnostic> {
         [total] if total >= tubes => listed.stated.total = Some(total),
         [total, height] | [height, total] if total >= tubes && height == longest => {
             listed.stated.total = Some(total);
-            listed.stated.height = Some(height);
+            listed.stated.capacity.get_or_insert(height);
         }
         // A count of colours, or a height, says nothing that the tubes don't.
         [number] if [filled, longest].contains(&number) => {}
@@ -459,33 +456,103 @@ pub(super) fn puzzles(source: &Source) -> Box<dyn Iterator<Item = Paragraph<'_>>
     Box::new(joined)
 }
 
-/// The one reading of a file. Its extension, or a key that only we know, says that it is in our own
-/// format. Other tools list their tubes in the same way, and may mean something else by it.
-pub(super) fn infer(source: &Source, options: &ReadOptions) -> Reading {
-    let has_own_key = |puzzle: Paragraph| {
-        puzzle
-            .keys
-            .iter()
-            .any(|(key, _)| ["title", "par", "solution", "rule"].contains(key))
+/// A layout for text has no paths.
+fn erased(layout: &TubesLayout) -> AnyLayout {
+    let mut any = layout.to_any();
+    any.table.shift_remove("solution");
+    any
+}
+
+/// Whether `level` could be a drawing: one of its columns is free throughout.
+fn may_be_upright(level: &Listed) -> bool {
+    let is_free = |column: &Places| column.iter().flatten().all(|symbol| looks_blank(symbol));
+    level.stated.empty.or(level.stated.total).is_none()
+        && level.tubes.len() > 1
+        && level.columns().iter().any(is_free)
+}
+
+/// The layout that reads `source`. If the user must choose one, `pack` gets that error.
+fn choose(
+    source: &Source,
+    options: &ReadOptions,
+    pack: &mut Pack,
+) -> Result<Option<TubesLayout>, Diagnostic> {
+    if let Some(settled) = options
+        .settled
+        .as_ref()
+        .and_then(AnyLayout::get::<TubesLayout>)
+    {
+        return Ok(Some(settled.clone()));
+    }
+    let first = || puzzles(source).take(MAX_SAMPLES);
+    let samples = || {
+        first()
+            .map(|puzzle| puzzle.sample(source))
+            .collect::<Vec<_>>()
     };
-    let is_own = !crate::layout::is_from_layout(options)
-        && (source.extension() == "tubes" || puzzles(source).take(MAX_WITNESSES).any(has_own_key));
-    let witnesses: Vec<Witness> = puzzles(source)
-        .take(MAX_WITNESSES)
-        .filter_map(|puzzle| puzzle.witness(source))
-        .collect();
-    Reading::infer(&witnesses, Given::of(options), !is_own)
+    // Other tools list their tubes in the same way, and may mean something else by it.
+    let has_own_key =
+        |puzzle: Paragraph| puzzle.keys.iter().any(|(key, _)| NATIVE_KEYS.contains(key));
+    let mut open = TubesLayout::default().and_flags(options);
+    let is_marked = source.extension() == "tubes" || source.text().lines().next() == Some(HEADER);
+    open.paths.is_native = !options.is_declared && (is_marked || first().any(has_own_key));
+    let mut ways = vec![(open.clone(), samples())];
+    let is_axis_open = open.upright.is_none()
+        && open.top_first.is_none()
+        && open.empty.is_none()
+        && open.capacity.is_none();
+    if is_axis_open
+        && ways[0]
+            .1
+            .iter()
+            .flatten()
+            .all(|sample| may_be_upright(&sample.listed))
+    {
+        ways.push((
+            TubesLayout {
+                upright: Some(true),
+                ..open
+            },
+            samples(),
+        ));
+    }
+    let mut layouts = propose(&ways)?;
+    // That only the columns make a puzzle says nothing about which way up they are.
+    let is_turned = is_axis_open && layouts.iter().all(|layout| layout.upright == Some(true));
+    if layouts.is_empty() || layouts.len() == 1 && !is_turned {
+        return Ok(layouts.pop());
+    }
+    let puzzles_of = |place: usize| {
+        let read = |sample: &Option<Sample>| {
+            layouts[place]
+                .puzzle_of(&sample.as_ref()?.listed)
+                .ok()
+                .map(Puzzle::new)
+        };
+        ways[0].1.iter().map(read).collect()
+    };
+    question::ask(
+        pack,
+        layouts.iter().map(erased).collect(),
+        if is_turned { &["upright"] } else { &[] },
+        explain,
+        &puzzles_of,
+    );
+    Ok(None)
 }
 
 pub(super) fn read(source: &Source, options: &ReadOptions, pack: &mut Pack) {
-    let reading = infer(source, options);
-    reading.describe(
-        reading.key_of_moves.is_some() && reading.count_from == 0,
-        &mut pack.layout,
-    );
+    pack.layout.is_foreign = true;
+    let layout = match choose(source, options, pack) {
+        Ok(Some(layout)) => layout,
+        Ok(None) => return,
+        Err(error) => return pack.reject(error),
+    };
+    pack.layout.is_foreign = !layout.paths.is_native;
+    pack.layout.used = Some(erased(&layout));
     let is_one_of_several = puzzles(source).nth(1).is_some();
     for puzzle in puzzles(source) {
-        puzzle.push(is_one_of_several, source, &reading, pack);
+        puzzle.push(is_one_of_several, source, &layout, pack);
         if pack.cutoff().is_some() {
             break;
         }

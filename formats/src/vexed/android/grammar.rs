@@ -55,6 +55,13 @@ fn is_cells(text: &str) -> bool {
             .all(|byte| matches!(byte, b'a'..=b'z' | b'/' | b'.' | b'X'))
 }
 
+/// Whether a text is cells in which no letter is alone, unlike a word such as `board`.
+fn is_blocks(text: &str) -> bool {
+    is_cells(text)
+        && text.len() < 1000
+        && text.chars().all(|letter| text.matches(letter).count() > 1)
+}
+
 fn is_par(text: &str) -> bool {
     before_comment.and_then(whole_number).parse(text).is_ok()
 }
@@ -139,7 +146,8 @@ impl Grammar {
         verify(|input| self.level_fields(input), is_whole).parse(input)
     }
 
-    /// A line with a board after its first field, or with cells and a par in their places.
+    /// A line with a board after its first field, or with cells and a par in their places, or with only
+    /// blocks in the board's place.
     pub fn flawed_level(self, input: &str) -> Parsed<'_, Row<'_>> {
         let next = |test: fn(&str) -> bool| {
             verify(
@@ -150,7 +158,11 @@ impl Grammar {
         let has_board = recognize(|input| self.0.any_next_field(is_board, input));
         let sign = (
             |input| self.0.field(input),
-            alt((has_board, recognize((next(is_cells), next(is_par))))),
+            alt((
+                has_board,
+                recognize((next(is_cells), next(is_par))),
+                recognize((next(is_blocks), |input| self.0.padding(input))),
+            )),
         );
         preceded(peek(sign), |input| self.row(input)).parse(input)
     }

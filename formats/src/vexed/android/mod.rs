@@ -5,7 +5,7 @@ mod grammar;
 use std::fmt::Write;
 
 use puzzlepipe_api::{
-    Edit, EditError, Editor, Field, FolderIndex, Format, FormatInfo, Level, Mend, Output, Pack,
+    Change, Edit, EditError, Editor, Field, FolderIndex, Format, FormatInfo, Level, Output, Pack,
     Puzzle, ReadOptions, Registry, Source,
 };
 use puzzlepipe_vexed::Notation;
@@ -170,7 +170,7 @@ impl Editor for LineEditor<'_> {
     }
 
     /// A board loses its outer walls, unless its neighbour has some.
-    fn adapt(&self, level: &mut Level, like: &Level) -> Result<(), EditError> {
+    fn adapt(&self, level: &mut Level, like: &Level, _existing: &[Level]) -> Result<(), EditError> {
         let is_cropped = frame::board(like).is_some_and(|board| board.cropped().0 == *board);
         if let Some(board) = frame::board(level).filter(|_| is_cropped) {
             level.puzzle = Some(Puzzle::new(board.cropped().0));
@@ -178,9 +178,9 @@ impl Editor for LineEditor<'_> {
         Ok(())
     }
 
-    fn edit(&self, level: &Level, mend: &Mend) -> Result<Vec<Edit>, EditError> {
-        let mut edits = record::edits_of_fields(&self.pack.source, level, mend, self.separator)?;
-        edits.extend(frame::edit_of_board(level, mend, Notation::Android));
+    fn edit(&self, level: &Level, change: &Change) -> Result<Vec<Edit>, EditError> {
+        let mut edits = record::edits_of_fields(&self.pack.source, level, change, self.separator)?;
+        edits.extend(frame::edit_of_board(level, change, Notation::Android));
         Ok(edits)
     }
 }

@@ -6,14 +6,14 @@ pub(super) mod rows;
 
 use puzzlepipe_api::text::{line_ending, line_start, lines};
 use puzzlepipe_api::{
-    Edit, EditError, Editor, Field, Format, FormatInfo, Level, Mend, Output, Pack, PluginOption,
+    Change, Edit, EditError, Editor, Field, Format, FormatInfo, Level, Output, Pack, PluginOption,
     ReadOptions, Registry, Source,
 };
+use puzzlepipe_document::Fit;
 use puzzlepipe_vexed::{Board, Notation};
 
 use self::grammar::Line;
 use super::{GAME, cells, frame};
-use crate::fit::Fit;
 use crate::keyed::{KeyLines, write_keys};
 use crate::plain::sniffed;
 use crate::rank::{claim, likeness};
@@ -24,7 +24,7 @@ pub struct Grid;
 /// Whether `rows` are read as `board`, with no row taken for a title or a comment.
 fn read_back(rows: &[String], board: &Board) -> bool {
     let rows: Vec<&str> = rows.iter().map(String::as_str).collect();
-    let read = cells::read(&rows::cells(&rows), &ReadOptions::default());
+    let read = cells::read(&rows::cells(&rows), None);
     rows.iter().all(|row| grammar::line(row) == Line::Row(row))
         && read.is_ok_and(|(read, _)| read == *board)
 }
@@ -36,7 +36,7 @@ fn write_level(level: &Level, board: &Board, out: &mut Output) {
         .map(|row| row.replace('X', "#"))
         .collect();
     if !read_back(&rows, board) {
-        return out.refuse(level, "a drawing of this board would be read back as another; a row of walls below it mends that");
+        return out.refuse(level, "a drawing of this board would be read back as another; a row of walls below it repairs that");
     }
     // A first row of blocks alone would look like a title.
     if level.title.is_none() && !rows[0].contains(['#', '.']) {
@@ -90,19 +90,24 @@ impl Editor for GridEditor<'_> {
         self.0
     }
 
-    fn adapt(&self, level: &mut Level, like: &Level) -> Result<(), EditError> {
-        let options = self.0.read_options.over(&self.0.layout.options());
+    fn adapt(&self, level: &mut Level, like: &Level, _existing: &[Level]) -> Result<(), EditError> {
+        let layout = self
+            .0
+            .layout
+            .used
+            .as_ref()
+            .and_then(|layout| layout.get::<read::GridLayout>());
         level.puzzle = Some(cells::read_back(
             &self.cells_like(frame::board(level), like)?,
-            &options,
+            layout.and_then(|layout| layout.wall.as_deref()),
         )?);
         Ok(())
     }
 
-    fn edit(&self, level: &Level, mend: &Mend) -> Result<Vec<Edit>, EditError> {
+    fn edit(&self, level: &Level, change: &Change) -> Result<Vec<Edit>, EditError> {
         let text = self.0.source.text();
-        let mut edits = KeyLines::below(&self.0.source, level)?.edits(mend);
-        if let Some((puzzle, span)) = mend.puzzle.as_ref().zip(level.spans.puzzle) {
+        let mut edits = KeyLines::below(&self.0.source, level)?.edits(change);
+        if let Some((puzzle, span)) = change.puzzle.as_ref().zip(level.spans.puzzle) {
             let bytes = span.range();
             let rows = rows::joined_like(
                 &self.cells_like(puzzle.get(), level)?,
@@ -151,7 +156,7 @@ impl Format for Grid {
             Fit::Valid | Fit::Near if !read::is_mostly_boards(&start) => likeness::BOARD_IN_NOTES,
             Fit::Valid => likeness::LATER_DRAWN_BOARD,
             Fit::Near => likeness::DRAWN_BOARD,
-            Fit::No | Fit::Faint => 0,
+            _ => 0,
         }
     }
 

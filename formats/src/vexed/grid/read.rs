@@ -1,15 +1,18 @@
 //! Putting the lines of a `grid` file together into levels.
 
 use puzzlepipe_api::text;
-use puzzlepipe_api::{Diagnostic, Level, Pack, Puzzle, ReadOptions, Source, codes};
+use puzzlepipe_api::{
+    AnyLayout, Diagnostic, Level, OptionValues, Pack, Puzzle, ReadOptions, Source, codes,
+};
+use puzzlepipe_document::Fit;
 use puzzlepipe_vexed::{Board, MAX_SIDE};
+use serde::Serialize;
 
 use super::grammar::{self, Line};
 use super::rows;
-use crate::fit::{Fit, is_mostly_puzzles};
 use crate::grammar::trim;
 use crate::keyed::{read_keys, span_over};
-use crate::plain::{MAX_HEADINGS, MAX_KEYS, skipped_header};
+use crate::plain::{MAX_HEADINGS, MAX_KEYS, is_mostly_puzzles, skipped_header};
 use crate::vexed::cells;
 
 /// A board's rows, and the lines that stand with it.
@@ -25,11 +28,8 @@ struct Drawing<'a> {
     is_closed: bool,
 }
 
-fn read_rows(
-    rows: &[&str],
-    options: &ReadOptions,
-) -> Result<(Board, Option<Diagnostic>), Diagnostic> {
-    cells::read(&rows::cells(rows), options)
+fn read_rows(rows: &[&str], wall: Option<&str>) -> Result<(Board, Option<Diagnostic>), Diagnostic> {
+    cells::read(&rows::cells(rows), wall)
 }
 
 impl<'a> Drawing<'a> {
@@ -86,7 +86,7 @@ impl<'a> Drawing<'a> {
 
     /// Takes the first row for the title if it has no wall or free cell, and the board fits better
     /// without it, as with `steps` or `12`.
-    fn find_title(&mut self, options: &ReadOptions) {
+    fn find_title(&mut self, wall: Option<&str>) {
         self.drop_size();
         let [first, rest @ ..] = &self.rows[..] else {
             return;
@@ -102,14 +102,14 @@ impl<'a> Drawing<'a> {
         let could_be_title =
             !has_walls && (!is_digits || first.chars().filter(char::is_ascii_digit).count() <= 4);
         if could_be_title
-            && cells::fit(&read_rows(rest, options)) > cells::fit(&read_rows(&self.rows, options))
+            && cells::fit(&read_rows(rest, wall)) > cells::fit(&read_rows(&self.rows, wall))
         {
             self.prose.push(trim(self.rows.remove(0)));
         }
     }
 
-    fn push(mut self, source: &Source, options: &ReadOptions, pack: &mut Pack) {
-        self.find_title(options);
+    fn push(mut self, source: &Source, wall: Option<&str>, pack: &mut Pack) {
+        self.find_title(wall);
         let title = if self.has_key("title") || self.rows.is_empty() {
             None
         } else {
@@ -135,7 +135,7 @@ impl<'a> Drawing<'a> {
         read_keys(&self.keys, source, &mut level);
         let rows = self.rows.first().zip(self.rows.last());
         level.spans.puzzle = rows.map(|(top, bottom)| span_over(trim(top), bottom, source));
-        match rows.map(|_| read_rows(&self.rows, options)) {
+        match rows.map(|_| read_rows(&self.rows, wall)) {
             None => level.reject(codes::SYNTAX.says("there is no board for these keys")),
             Some(Err(error)) => level.reject(error),
             Some(Ok((board, ragged))) => {
@@ -162,22 +162,38 @@ fn each_drawing<'a>(source: &'a Source, mut take: impl FnMut(Drawing<'a>) -> boo
     take(drawing);
 }
 
-pub(super) fn read(source: &Source, options: &ReadOptions, pack: &mut Pack) {
+/// How a file of drawings is read.
+#[derive(Clone, Serialize)]
+pub(super) struct GridLayout {
+    /// The symbol of a wall, if it is not a usual one.
+    pub wall: Option<String>,
+}
+
+fn propose(source: &Source, flags: &ReadOptions) -> GridLayout {
     let mut boards = Vec::new();
     each_drawing(source, |drawing| {
         let owned = |row: Vec<&str>| row.into_iter().map(String::from).collect();
         boards.push(rows::cells(&drawing.rows).into_iter().map(owned).collect());
-        boards.len() < cells::MAX_WITNESSES
+        boards.len() < cells::MAX_SAMPLES
     });
-    let options = &cells::with_wall(
-        cells::wall_of_file(&boards, options),
-        options,
-        &mut pack.layout,
-    );
+    GridLayout {
+        wall: flags
+            .text(&cells::WALL)
+            .or_else(|| cells::wall_of_file(&boards, None)),
+    }
+}
+
+pub(super) fn read(source: &Source, flags: &ReadOptions, pack: &mut Pack) {
+    let settled = flags
+        .settled
+        .as_ref()
+        .and_then(AnyLayout::get::<GridLayout>);
+    let layout = settled.cloned().unwrap_or_else(|| propose(source, flags));
     each_drawing(source, |drawing| {
-        drawing.push(source, options, pack);
+        drawing.push(source, layout.wall.as_deref(), pack);
         pack.cutoff().is_none()
     });
+    pack.layout.used = Some(AnyLayout::new(layout));
 }
 
 /// How many drawings are looked at to tell what a file is.
@@ -186,14 +202,13 @@ const SNIFFED_DRAWINGS: usize = 8;
 /// Hands the fit of each of the first drawings to `take`, until that says to stop. `take` is also
 /// told whether the drawing has more prose than a title and a heading, as an example in notes has.
 fn each_fit(source: &Source, mut take: impl FnMut(Fit, bool) -> bool) {
-    let options = ReadOptions::default();
     let mut seen = 0;
     each_drawing(source, |mut drawing| {
         if drawing.first.is_none() {
             return true;
         }
-        drawing.find_title(&options);
-        let fit = match cells::fit(&read_rows(&drawing.rows, &options)) {
+        drawing.find_title(None);
+        let fit = match cells::fit(&read_rows(&drawing.rows, None)) {
             Fit::No if looks_drawn(&drawing.rows) => Fit::Near,
             fit => fit,
         };

@@ -6,7 +6,7 @@ use std::fmt::Write;
 
 use puzzlepipe_api::text::{line_ending, quoted};
 use puzzlepipe_api::{
-    Edit, EditError, Editor, Encoding, Field, Format, FormatInfo, Level, Mend, Output, Pack,
+    Change, Edit, EditError, Editor, Encoding, Field, Format, FormatInfo, Level, Output, Pack,
     ReadOptions, Registry, Slots, Source, codes,
 };
 use puzzlepipe_vexed::Notation;
@@ -159,11 +159,11 @@ impl Editor for SectionEditor<'_> {
         self.pack
     }
 
-    fn adapt(&self, level: &mut Level, _: &Level) -> Result<(), EditError> {
+    fn adapt(&self, level: &mut Level, _: &Level, _existing: &[Level]) -> Result<(), EditError> {
         Framed::adapt(frame::centred(level), level)
     }
 
-    fn edit(&self, level: &Level, mend: &Mend) -> Result<Vec<Edit>, EditError> {
+    fn edit(&self, level: &Level, change: &Change) -> Result<Vec<Edit>, EditError> {
         let board = level
             .spans
             .puzzle
@@ -174,9 +174,9 @@ impl Editor for SectionEditor<'_> {
             assignment: "=",
             below: board.range().end,
         };
-        let mut edits = keys.edits(mend);
-        edits.extend(frame::edit_of_board(level, mend, Notation::Palm));
-        edits.extend(self.renumbering(level).filter(|_| mend.has_moved));
+        let mut edits = keys.edits(change);
+        edits.extend(frame::edit_of_board(level, change, Notation::Palm));
+        edits.extend(self.renumbering(level).filter(|_| change.has_moved));
         Ok(edits)
     }
 

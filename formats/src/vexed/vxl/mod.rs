@@ -6,7 +6,7 @@ mod grammar;
 use std::fmt::Write;
 
 use puzzlepipe_api::{
-    Edit, EditError, Editor, Field, Format, FormatInfo, Level, Mend, OptionValues, Output, Pack,
+    Change, Edit, EditError, Editor, Field, Format, FormatInfo, Level, OptionValues, Output, Pack,
     PluginOption, ReadOptions, Registry, Scope, Source, Traits, codes,
 };
 use puzzlepipe_vexed::Notation;
@@ -123,18 +123,18 @@ impl Editor for LineEditor<'_> {
         self.pack
     }
 
-    fn adapt(&self, level: &mut Level, _: &Level) -> Result<(), EditError> {
+    fn adapt(&self, level: &mut Level, _: &Level, _existing: &[Level]) -> Result<(), EditError> {
         Framed::adapt(flipper::framed(level), level)
     }
 
-    fn edit(&self, level: &Level, mend: &Mend) -> Result<Vec<Edit>, EditError> {
+    fn edit(&self, level: &Level, change: &Change) -> Result<Vec<Edit>, EditError> {
         let source = &self.pack.source;
-        let mut edits = record::edits_of_fields(source, level, mend, self.separator)?;
-        edits.extend(frame::edit_of_board(level, mend, Notation::Palm));
+        let mut edits = record::edits_of_fields(source, level, change, self.separator)?;
+        edits.extend(frame::edit_of_board(level, change, Notation::Palm));
         let line = level
             .spans
             .level
-            .filter(|_| mend.has_moved)
+            .filter(|_| change.has_moved)
             .map(|line| &source.text()[line.range()]);
         let number = line.and_then(|line| self.separator.field_at(0, line));
         edits.extend(number.map(|number| {

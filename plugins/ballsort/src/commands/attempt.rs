@@ -1,6 +1,6 @@
 //! A level being played by someone who remembers each ball that was seen.
 
-use puzzlepipe_api::{Diagnostic, Game};
+use puzzlepipe_api::{Diagnostic, Game, Presentation};
 
 use crate::{HIDDEN, Move, Rules, Tubes};
 

@@ -86,7 +86,7 @@ fn advice(moves: &[Move], uncovers: Option<usize>, win: Option<f64>) -> Outcome 
 
 /// The first tube, from 1, whose top ball is hidden.
 pub(crate) fn uncovered(position: &Tubes) -> Option<usize> {
-    let hidden = position.hidden()?;
+    let hidden = position.hidden_colour()?;
     Some(
         position
             .tubes()
@@ -157,7 +157,7 @@ fn find_advice(position: &Tubes, meter: &mut Meter) -> Result<Outcome, Stop> {
     if let Some(tube) = uncovered(position) {
         return Ok(advice(&[], Some(tube), None));
     }
-    let (moves, win) = match (position.hidden(), lacking(position)) {
+    let (moves, win) = match (position.hidden_colour(), lacking(position)) {
         (Some(mark), Some(lacking)) if !position.needs_plain_search() => {
             let layers = Layers::new(position);
             let choice = choose::choose(

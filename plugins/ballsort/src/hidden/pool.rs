@@ -7,7 +7,7 @@ use crate::Tubes;
 /// For each colour, how many of the hidden balls have it. Colours that nobody has seen follow the
 /// known ones. Each is taken to fill one tube, so there is no answer for an odd puzzle.
 pub(crate) fn lacking(position: &Tubes) -> Option<Vec<usize>> {
-    let hidden = usize::from(position.hidden()?);
+    let hidden = usize::from(position.hidden_colour()?);
     let height = position.height();
     if position.is_odd() || height == 0 {
         return None;
@@ -25,7 +25,7 @@ pub(crate) fn lacking(position: &Tubes) -> Option<Vec<usize>> {
 
 /// The position with its hidden balls coloured, if only one colour lacks any.
 pub(crate) fn deduced(position: &Tubes) -> Cow<'_, Tubes> {
-    let (Some(hidden), Some(lacking)) = (position.hidden(), lacking(position)) else {
+    let (Some(hidden), Some(lacking)) = (position.hidden_colour(), lacking(position)) else {
         return Cow::Borrowed(position);
     };
     let mut colours = (0..lacking.len()).filter(|&colour| lacking[colour] > 0);

@@ -1,6 +1,6 @@
 //! Advice held against every colouring of small puzzles.
 
-use puzzlepipe_api::{Budget, Status};
+use puzzlepipe_api::{Budget, Presentation, Status};
 use puzzlepipe_search::Rng;
 
 use super::*;

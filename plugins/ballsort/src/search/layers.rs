@@ -29,7 +29,7 @@ impl Layers {
     pub fn new(position: &Tubes) -> Self {
         let runs = |tube: &[u8]| {
             let runs = tube
-                .chunk_by(|a, b| a == b && Some(*a) != position.hidden())
+                .chunk_by(|a, b| a == b && Some(*a) != position.hidden_colour())
                 .scan(0, |base, balls| {
                     let run = Run {
                         colour: balls[0],

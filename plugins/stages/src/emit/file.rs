@@ -1,20 +1,20 @@
-//! Making the bytes of one output file, and recording what went into it.
+//! One output file: which levels it gets, and what becomes of those that the writer refuses.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use puzzlepipe_api::emitted::{IndexLine, Origin, Part, WrittenLevel};
+use itertools::Itertools;
+use puzzlepipe_api::pending::{HeldBackBy, IndexLine, Part, WrittenLevel};
 use puzzlepipe_api::text::{PathText, count};
 use puzzlepipe_api::{
-    Context, Cutoff, Diagnostic, Field, MemoryPool, Output, Pack, Run, RunError, Severity, Source,
-    WriteOptions, codes,
+    Context, Cutoff, Diagnostic, Field, LineEnding, MemoryPool, Output, Pack, PendingFile, Run,
+    RunError, Source, WriteOptions, codes,
 };
 
-use super::into_text;
 use super::options::Emit;
-use super::targets::{Place, Target};
+use super::targets::{Place, Shape, Target};
 use super::view::{self, Solutions};
-use crate::parse::by_content;
+use crate::writer::{self, Base, Inputs, Plan, Replacement};
 
 /// One file in the making.
 pub(super) struct Draft<'a> {
@@ -34,8 +34,19 @@ pub(super) struct Draft<'a> {
 struct Written {
     out: Output,
     index_line: Option<String>,
-    /// The file whose text it has kept.
-    written_into: Option<Arc<Source>>,
+    keeps_text: bool,
+}
+
+/// The bytes of `source`, in the encoding and with the line ends that `emit` names.
+fn recoded(source: &Source, emit: &Emit) -> Option<Vec<u8>> {
+    let mut out = Output::default();
+    out.options.encoding = emit.encoding.or(source.encoding())?;
+    out.options.line_ending = emit.line_ending.unwrap_or(LineEnding::Lf);
+    out.text = match emit.line_ending {
+        Some(_) => source.text().replace("\r\n", "\n").replace('\r', "\n"),
+        None => source.text().to_owned(),
+    };
+    out.bytes()
 }
 
 impl<'a> Draft<'a> {
@@ -47,8 +58,18 @@ impl<'a> Draft<'a> {
         context: Context<'a>,
     ) -> Self {
         let numbered = target.levels.iter().zip(0..);
-        let damaged =
-            numbered.filter(|(place, _)| run.packs[place.pack].levels[place.level].damaged);
+        // A level that can't be read needs no writer if its text can stay as it is.
+        let own_text = target
+            .shape
+            .as_ref()
+            .filter(|shape| shape.named.is_none() && shape.file.source.binary().is_none());
+        let keeps_damaged = emit.allow_errors
+            && !emit.skip_bad_levels
+            && own_text.is_some()
+            && target.packs.len() == 1;
+        let damaged = numbered.filter(|(place, _)| {
+            !keeps_damaged && run.packs[place.pack].levels[place.level].damaged
+        });
         Self {
             emit,
             target,
@@ -76,10 +97,11 @@ impl<'a> Draft<'a> {
             view.source = Arc::new(Source::new(&self.target.path, ""));
         }
         view.game = first.game;
+        view.annotations = first.annotations.clone();
         if members.iter().all(|pack| pack.origin == first.origin) {
             view.origin = first.origin.clone();
         }
-        view.metadata = if members.len() > 1 && self.target.mould.is_none() {
+        view.metadata = if members.len() > 1 && self.target.shape.is_none() {
             view::shared_metadata(&members, out)
         } else {
             first.metadata.clone()
@@ -114,30 +136,92 @@ impl<'a> Draft<'a> {
         view
     }
 
+    /// Whether the levels are added to those that the file at the target's path has.
+    fn adds_to_file(&self) -> bool {
+        self.emit.append
+            && self.target.shape.as_ref().is_some_and(|shape| {
+                self.context.host.resolve(shape.file.source.path())
+                    == self.context.host.resolve(&self.target.path)
+            })
+    }
+
+    /// How the levels of `view` relate to the file of `shape`. If they are added to it, `view` gets its levels too.
+    fn base<'s>(&self, shape: &'s Shape, view: &mut Pack, packs: &[Pack]) -> Base<'s> {
+        let home = |(place, _): (Place, u32)| {
+            let pack = &packs[place.pack];
+            let (file, home) = pack.home_of(pack.levels[place.level].index)?;
+            Arc::ptr_eq(file, &shape.file).then_some(home)
+        };
+        let mut homes: Vec<Option<usize>> = self.kept().map(home).collect();
+        if self.adds_to_file() {
+            let old = shape
+                .file
+                .levels
+                .iter()
+                .cloned()
+                .update(|level| level.index = u32::MAX);
+            view.levels.splice(..0, old);
+            view.metadata = shape.file.metadata.clone();
+            homes.splice(..0, (0..shape.file.levels.len()).map(Some));
+        }
+        let mut base = Base::new(&shape.file, homes);
+        base.existing = shape
+            .named
+            .as_ref()
+            .map_or(base.existing, |named| &named.levels);
+        base.continues_numbers |= self.emit.append;
+        base.new_before = shape.new_before;
+        base.copies_keys = self.emit.force || self.context.settings.force;
+        base.may_rewrite = shape.named.is_none();
+        base
+    }
+
     fn write(&self, packs: &[Pack]) -> Result<Written, RunError> {
         let format = self.target.format;
         let mut out = Output::new(self.options.clone());
         out.memory = self.memory.clone();
         out.cancel = self.context.host.cancel().clone();
-        let view = self.view(packs, &mut out);
-        let written_into = self.target.mould.as_ref().and_then(|mould| {
-            let first = &packs[self.target.packs[0]];
-            let home = |(place, _): (Place, u32)| {
-                let index = packs[place.pack].levels[place.level].index;
-                (place.pack == self.target.packs[0] && index <= first.levels_read())
-                    .then(|| index as usize - 1)
-            };
-            let levels = into_text::Levels {
-                view: &view,
-                first,
-                homes: self.kept().map(home).collect(),
-            };
-            into_text::write(levels, mould, self.emit, self.context.registry, &mut out)
-        });
-        match format.hosted() {
-            _ if written_into.is_some() => {}
-            Some(hosted) => hosted.write_on(&view, self.context.host, &mut out)?,
-            None => format.write(&view, &mut out),
+        let mut view = self.view(packs, &mut out);
+        let base = self
+            .target
+            .shape
+            .as_ref()
+            .map(|shape| self.base(shape, &mut view, packs));
+        let is_folder = self
+            .target
+            .shape
+            .as_ref()
+            .is_some_and(|shape| shape.named.is_none())
+            && packs[self.target.packs[0]].as_read.len() > 1;
+        if is_folder && base.as_ref().is_some_and(|base| base.homes.contains(&None)) {
+            out.report(None, codes::UNWRITABLE.says("the levels of several files can't be written into one of them; name a format, or a file for each level with `{number}`"));
+            return Ok(Written {
+                out,
+                index_line: None,
+                keeps_text: true,
+            });
+        }
+        let written = writer::write(
+            Plan {
+                path: &self.target.path,
+                format,
+                pack: &view,
+                base,
+            },
+            self.context,
+            &mut out,
+        )?;
+        let keeps_text = written.keeps_text;
+        if let Some(read) = written.read_back.filter(|_| {
+            keeps_text && (self.emit.encoding.is_some() || self.emit.line_ending.is_some())
+        }) {
+            out.binary = recoded(&read.source, self.emit);
+            if out.binary.is_none() {
+                out.report(
+                    None,
+                    codes::UNWRITABLE.says("the encoding lacks a character of the file"),
+                );
+            }
         }
         let stem = self
             .target
@@ -151,7 +235,7 @@ impl<'a> Draft<'a> {
         let stays_listed = format.index().is_some()
             && packs[self.target.packs[0]].listed_at.is_some()
             && view.source.path() == self.target.path;
-        if written_into.is_none() {
+        if !keeps_text {
             view::report_dropped(
                 &view,
                 format,
@@ -163,7 +247,7 @@ impl<'a> Draft<'a> {
         Ok(Written {
             out,
             index_line,
-            written_into,
+            keeps_text,
         })
     }
 
@@ -211,34 +295,6 @@ impl<'a> Draft<'a> {
         packs[self.target.packs[0]].diagnostics.push(diagnostic);
     }
 
-    /// Warns if the file would be taken for one of another format.
-    fn check_read_back(&self, bytes: &[u8], packs: &mut [Pack]) {
-        let format = self.target.format;
-        let name = format.name();
-        let source = Source::new(&self.target.path, bytes);
-        let is_own_kind =
-            format.traits().reads && format.sniff(&source).max(format.resembles(&source)) > 0;
-        let taken_for = is_own_kind
-            .then(|| by_content(&source, self.context.registry))
-            .flatten();
-        if let Some(other) = taken_for
-            .map(|other| other.name())
-            .filter(|other| *other != name)
-        {
-            let message = format!(
-                "{} would be read back as `{other}` unless `--from {name}` is given",
-                self.name()
-            );
-            self.report(
-                None,
-                codes::AMBIGUOUS
-                    .says(message)
-                    .with_severity(Severity::Warning),
-                packs,
-            );
-        }
-    }
-
     fn parts(&self, packs: &[Pack]) -> Vec<Part> {
         let empty = |&at: &usize| {
             (
@@ -264,15 +320,20 @@ impl<'a> Draft<'a> {
         parts.into_values().collect()
     }
 
-    /// The bytes of the file and how it was made; `None` if it can't be made. Diagnostics go to
-    /// `packs`.
-    pub fn finish(mut self, packs: &mut [Pack]) -> Result<Option<(Vec<u8>, Origin)>, RunError> {
+    /// The file; `None` if it can't be made. Diagnostics go to `packs`.
+    pub fn finish(
+        mut self,
+        packs: &mut [Pack],
+        inputs: &Inputs,
+    ) -> Result<Option<PendingFile>, RunError> {
         let mut written = self.write(packs)?;
         let all = std::mem::take(&mut written.out.diagnostics).into_iter();
         let (refusals, remarks): (Vec<_>, Vec<_>) =
             all.partition(|(_, found)| found.is(&codes::UNWRITABLE));
         let has_refusals = !refusals.is_empty();
-        let is_refused_whole = refusals.iter().any(|(number, _)| number.is_none());
+        let is_refused_whole = refusals.iter().any(|(number, _)| {
+            number.is_none_or(|number| number as usize >= self.target.levels.len())
+        });
         for (number, refusal) in refusals {
             self.left_out.extend(number);
             self.report(number, refusal, packs);
@@ -297,9 +358,9 @@ impl<'a> Draft<'a> {
                 .diagnostics
                 .iter()
                 .any(|(_, found)| found.is(&codes::UNWRITABLE))
-                && written.written_into.is_some()
+                && self.target.shape.is_some()
             {
-                return self.finish(packs);
+                return self.finish(packs, inputs);
             }
         }
         let Some(bytes) = written.out.bytes() else {
@@ -307,9 +368,6 @@ impl<'a> Draft<'a> {
             return Ok(None);
         };
 
-        if written.written_into.is_none() {
-            self.check_read_back(&bytes, packs);
-        }
         let first_loss = remarks
             .iter()
             .find(|(_, remark)| remark.is(&codes::DATA_DROPPED));
@@ -328,24 +386,47 @@ impl<'a> Draft<'a> {
             );
             self.report(None, codes::DATA_DROPPED.says(message), packs);
         }
-        let origin = Origin {
+        let parts = self.parts(packs);
+        let replacement = Replacement {
+            path: &self.target.path,
+            bytes: &bytes,
+            format,
+            options: &self.options,
+            parts: &parts,
+            dropped: dropped.as_deref(),
+            written_into: self
+                .target
+                .shape
+                .as_ref()
+                .filter(|_| written.keeps_text)
+                .map(|shape| &shape.file.source),
+        };
+        let may_replace = self.emit.force || self.context.settings.force || self.emit.append;
+        let loss = if may_replace {
+            None
+        } else {
+            inputs.loss(&replacement, packs, self.context)
+        };
+        let first = &packs[self.target.packs[0]];
+        let mut file = PendingFile::new(&self.target.path, bytes, first.source.clone());
+        file.loss = loss;
+        file.is_update = self.adds_to_file();
+        file.exact_line_endings = self.emit.line_ending.is_some();
+        file.held_back_by =
+            match self.emit.allow_errors || format.traits().is_showing_reading(&self.options) {
+                true => HeldBackBy::Nothing,
+                false => HeldBackBy::ErrorsIn {
+                    parts,
+                    skips_unreadable: self.emit.skip_bad_levels,
+                },
+            };
+        let line = |text| IndexLine {
             format: format.name().to_owned(),
             options: self.options.clone(),
-            parts: self.parts(packs),
-            allow_errors: self.emit.allow_errors
-                || format.traits().is_showing_reading(&self.options),
-            skips_unreadable: self.emit.skip_bad_levels,
-            force: self.emit.force || self.context.settings.force,
-            dropped,
-            exact_line_endings: self.emit.line_ending.is_some(),
-            edited: None,
-            written_into: written.written_into,
-            is_index: false,
-            index_line: written.index_line.map(|text| IndexLine {
-                place: packs[self.target.packs[0]].listed_at,
-                text,
-            }),
+            place: first.listed_at,
+            text,
         };
-        Ok(Some((bytes, origin)))
+        file.index_line = written.index_line.map(line);
+        Ok(Some(file))
     }
 }

@@ -2,17 +2,15 @@
 //! run.
 
 mod file;
-mod into_text;
 mod options;
 mod pattern;
 mod targets;
 mod view;
 
-use puzzlepipe_api::emitted::Destination;
+use puzzlepipe_api::pending::Destination;
 use puzzlepipe_api::text::PathText;
 use puzzlepipe_api::{
-    Access, Context, Need, OptionError, Pack, PendingFile, Product, Run, RunError, Scope, Stage,
-    StageInfo,
+    Access, Context, Need, OptionError, Pack, Product, Run, RunError, Scope, Stage, StageInfo,
 };
 
 use self::file::Draft;
@@ -42,10 +40,15 @@ impl Stage for Emit {
 
     fn needs(&self, _: Context) -> Vec<Need> {
         let writes_found = self.solutions != Solutions::Stored;
-        Vec::from_iter(writes_found.then_some(Need::After {
+        let solutions = writes_found.then_some(Need::After {
             key: "solutions",
             product: Product::Solutions,
-        }))
+        });
+        let edits_inputs = self.format.is_none() && self.like.is_none() && !self.append;
+        solutions
+            .into_iter()
+            .chain(edits_inputs.then_some(Need::PacksAsRead))
+            .collect()
     }
 
     fn check(&self, context: Context) -> Result<(), OptionError> {
@@ -83,6 +86,17 @@ impl Stage for Emit {
         if self.output.is_empty() {
             return Err(OptionError::new("output", "`output` is empty"));
         }
+        if self.append
+            && (!pattern.is_one_path()
+                || self.output == "-"
+                || self.like.is_some()
+                || self.format.is_some())
+        {
+            return Err(OptionError::new(
+                "append",
+                "`append` needs one file or folder as its output, which also gives the format",
+            ));
+        }
         if self.join && (pattern.splits() || pattern.fills_a_folder()) {
             return Err(OptionError::new(
                 "output",
@@ -109,6 +123,7 @@ impl Stage for Emit {
         let targets = targets::plan(self, packs, &pattern, context)?;
         if let [first, _, ..] = &targets[..]
             && pattern.is_one_path()
+            && !self.append
         {
             let output = if first.path == *"-" {
                 "standard output".to_owned()
@@ -127,6 +142,16 @@ impl Stage for Emit {
 
     fn destination(&self, context: Context) -> Option<Destination> {
         let pattern = self.pattern().ok().filter(|_| self.output != "-")?;
+        // The new files of a folder have no names yet. Each is checked when it is written.
+        let path = context.settings.base.join(&self.output);
+        if self.append
+            && matches!(
+                context.host.kind(&path),
+                Ok(puzzlepipe_api::PathKind::Folder)
+            )
+        {
+            return None;
+        }
         let is_used = |name: &str| {
             self.format
                 .as_ref()
@@ -144,6 +169,7 @@ impl Stage for Emit {
         // Marks the levels that break their game's rules, if no stage has yet.
         for_each_playable(&mut run.packs, context, |_, _| {});
         let is_indexed = self.index.unwrap_or(pattern.fills_a_folder()) && self.output != "-";
+        let inputs = crate::writer::Inputs::of(&run.packs, context.host);
         for target in targets::plan(self, &run.packs, &pattern, context)? {
             if context.is_interrupted() {
                 break;
@@ -155,23 +181,15 @@ impl Stage for Emit {
             let mut room = run.memory.lease();
             room.resize(BYTES_FOR_A_COPY * target.levels.len())
                 .map_err(out_of_memory)?;
-            let made =
-                Draft::new(self, &target, run, is_indexed, context).finish(&mut run.packs)?;
+            let made = Draft::new(self, &target, run, is_indexed, context)
+                .finish(&mut run.packs, &inputs)?;
             drop(room);
-            let Some((bytes, origin)) = made else {
-                run.origins.entry(target.path).or_default();
-                continue;
-            };
             run.memory
-                .take(bytes.len() + BYTES_FOR_A_COPY)
+                .take(made.as_ref().map_or(0, |file| file.bytes.len()) + BYTES_FOR_A_COPY)
                 .map_err(out_of_memory)?;
-            run.origins.insert(target.path.clone(), origin);
-            let from = run.packs[target.packs[0]].source.clone();
-            run.files.push(PendingFile {
-                path: target.path,
-                bytes,
-                from,
-            });
+            run.files.extend(made);
+            run.planned
+                .push((target.path, target.format.name().to_owned()));
         }
         Ok(())
     }

@@ -15,11 +15,14 @@ use super::view::Solutions;
 pub struct Emit {
     /// The format. Without it, each pack is written into the text that it came from.
     pub format: Option<String>,
-    /// Write in the shape of this file, with its colours.
+    /// Write in the shape of this file or folder, with its colours.
     pub like: Option<std::path::PathBuf>,
-    /// The path, with `{stem}`, `{name}`, `{pack}`, `{dir}`, `{ext}`, `{part}`, `{level}` or
-    /// `{title}`; `-` is standard output.
+    /// The path, with `{stem}`, `{name}`, `{pack}`, `{dir}`, `{ext}`, `{part}`, `{number}`,
+    /// `{level}` or `{title}`; `-` is standard output.
     pub output: String,
+    /// Add the levels to the file or the folder at the output path, in its own shape.
+    #[serde(default)]
+    pub append: bool,
     /// Write only the packs of this game.
     pub game: Option<String>,
     /// Which solutions and pars are written: `stored`, `found` or `missing`.
@@ -33,7 +36,7 @@ pub struct Emit {
     /// Write a pack even if it has errors, such as an unsolvable level.
     #[serde(default)]
     pub allow_errors: bool,
-    /// Write over a pack even if something in it is lost by that.
+    /// Write over a pack even if something in it is lost by that, and let new levels copy the last level's keys.
     #[serde(default)]
     pub force: bool,
     /// Write the other levels of a pack in which some can't be read or written.

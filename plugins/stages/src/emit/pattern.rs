@@ -2,14 +2,14 @@
 
 use std::path::{Path, PathBuf, is_separator};
 
-use puzzlepipe_api::emitted::Destination;
+use puzzlepipe_api::pending::Destination;
 use puzzlepipe_api::text::PathText;
 use puzzlepipe_api::text::{is_control, unknown};
 use puzzlepipe_api::{Field, Format, Level, Pack};
 
 /// The names that may stand in braces in an output path.
-pub const PLACEHOLDERS: [&str; 8] = [
-    "stem", "name", "pack", "dir", "ext", "part", "level", "title",
+pub const PLACEHOLDERS: [&str; 9] = [
+    "stem", "name", "pack", "dir", "ext", "part", "number", "level", "title",
 ];
 
 #[derive(Debug, thiserror::Error)]
@@ -92,7 +92,7 @@ impl<'a> Pattern<'a> {
 
     /// Whether it names a file for each level.
     pub fn splits(&self) -> bool {
-        self.has(&["level", "title"])
+        self.has(&["number", "level", "title"])
     }
 
     /// Whether it names a file for each part of a pack.
@@ -139,7 +139,7 @@ impl<'a> Pattern<'a> {
                     ".*".to_owned()
                 }
                 Part::Placeholder("ext") => format!("(?:{})", extensions.join("|")),
-                Part::Placeholder("level" | "part") => "[0-9]+".to_owned(),
+                Part::Placeholder("level" | "number" | "part") => "[0-9]+".to_owned(),
                 Part::Placeholder(_) => "[^/]+".to_owned(),
             };
         }
@@ -152,17 +152,27 @@ impl<'a> Pattern<'a> {
         }
     }
 
-    /// `mould` is the file whose text is kept, and so its extension too.
+    /// The extension that it ends in, unless that is a placeholder.
+    pub fn extension(&self) -> Option<String> {
+        let Some(Part::Text(end)) = self.0.last() else {
+            return None;
+        };
+        Some(end.rsplit_once('.')?.1.to_lowercase())
+            .filter(|extension| !extension.contains(is_separator))
+    }
+
+    /// The path of the part or the level with this `number`. `base` is the file whose text is kept, and so
+    /// its extension too.
     pub fn path(
         &self,
         pack: &Pack,
         level: Option<&Level>,
         number: usize,
         format: &dyn Format,
-        mould: Option<&std::sync::Arc<puzzlepipe_api::Source>>,
+        base: Option<&Pack>,
     ) -> PathBuf {
         let is_unusual = |own: &String| !own.is_empty() && !format.extensions().contains(&&**own);
-        let own_extension = mould.map(|mould| mould.extension()).filter(is_unusual);
+        let own_extension = base.map(|base| base.source.extension()).filter(is_unusual);
         let fill = |part: &Part| match *part {
             Part::Text(text) => text.to_owned(),
             Part::Placeholder("dir") if pack.subfolder == *"" => ".".to_owned(),
@@ -171,7 +181,7 @@ impl<'a> Pattern<'a> {
                 ("ext", _) => own_extension
                     .clone()
                     .unwrap_or(extension(format).to_owned()),
-                ("part", _) => number.to_string(),
+                ("part" | "number", _) => number.to_string(),
                 ("level", _) => level.map_or(0, |level| level.index).to_string(),
                 ("title", _) => level
                     .and_then(|level| level.title.clone())

@@ -43,6 +43,8 @@ pub(super) fn level(
     view.shorter = level.shorter.clone();
     view.par = level.par;
     view.extra = level.extra.clone();
+    view.key_names = level.key_names.clone();
+    view.damaged = level.damaged;
     view.outcome = level.outcome.clone();
     view.analysis = level.analysis.clone();
     let Some((found, length)) = found(level) else {

@@ -1,30 +1,27 @@
-//! The `fix` stage. It mends solutions and pars where they stand, and changes no other byte.
+//! The `fix` stage. It repairs solutions and pars where they are, and changes no other byte.
 
+mod files;
 mod goals;
-mod rewritten;
+mod moves;
 
-use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use puzzlepipe_api::emitted::{Edited, Origin};
+use itertools::Itertools;
 use puzzlepipe_api::text::quoted;
 use puzzlepipe_api::{
-    Context, Diagnostic, Format, Level, MemoryPool, Need, OptionError, Pack, PathKind, PendingFile,
-    Product, Puzzle, Registry, Run, RunError, Source, Stage, StageInfo, Verdict, codes,
+    Change, Context, Field, Level, Need, OptionError, Product, Run, RunError, Stage, StageInfo,
 };
 use puzzlepipe_jinja::Seen;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use self::rewritten::Rewritten;
-use crate::Reader;
+use self::files::{NewFile, new_file, relocate};
+use self::moves::Move;
 use crate::assignments::{self, Assignment};
 use crate::options::{OneOrMany, one_or_many};
-use crate::solve::Solve;
-use crate::write_back::WriteBackError;
 
-/// Mends broken solutions and unreachable pars in the files that they stand in. It searches the
-/// levels that need it.
+/// Repairs broken solutions and unreachable pars in the files that they are in. The levels that need it
+/// are searched first.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Fix {
@@ -36,64 +33,8 @@ pub struct Fix {
     #[serde(deserialize_with = "one_or_many")]
     #[schemars(with = "OneOrMany<String>")]
     set: Vec<String>,
-}
-
-/// Why a file is left as it is.
-#[derive(Debug, thiserror::Error)]
-enum Unmended {
-    #[error(transparent)]
-    Unwritable(#[from] WriteBackError),
-    #[error("it was changed while `fix` was searching, and that change is kept")]
-    Changed,
-}
-
-impl Unmended {
-    fn diagnostic(&self) -> Diagnostic {
-        let help = match self {
-            Self::Unwritable(WriteBackError::Untold(_)) => {
-                "`puzzlepipe describe` shows how the file is read."
-            }
-            Self::Unwritable(_) => {
-                "`convert --solve --to FORMAT` writes the pack anew, with found solutions."
-            }
-            Self::Changed => "Run `fix` again.",
-        };
-        codes::NOT_WRITTEN
-            .says(format!("the file was not mended: {self}"))
-            .with_help(help)
-    }
-}
-
-/// The format of a pack that comes from a file.
-fn format_of<'a>(pack: &Pack, registry: &'a Registry) -> Option<&'a dyn Format> {
-    registry
-        .format(pack.format.as_ref().filter(|_| !pack.source.is_empty())?)
-        .ok()
-}
-
-fn has_par(pack: &Pack) -> bool {
-    pack.game.is_some_and(|game| game.has_par)
-}
-
-/// `as_read`, with the values of `mended` that `fix` answers for. It takes on the rule that it was
-/// played by if its values depend on that. Otherwise the file would pass only where the same option is
-/// given.
-fn with_values(as_read: &Level, played: &Level, mended: Option<&Level>) -> Level {
-    let mut level = as_read.clone();
-    let wins = |puzzle: &Option<Puzzle>| {
-        let verdict = puzzle
-            .as_ref()
-            .zip(played.solution.as_ref())
-            .map(|(puzzle, solution)| puzzle.replay(solution));
-        matches!(verdict, Some(Verdict::Wins(_)))
-    };
-    if let Some(mended) = mended {
-        puzzlepipe_api::Mend::between(played, mended, puzzlepipe_api::Field::ALL).apply(&mut level);
-    }
-    if mended.is_some() || wins(&played.puzzle) && !wins(&as_read.puzzle) {
-        level.puzzle = played.puzzle.clone();
-    }
-    level
+    /// Also write the order that a `sort` stage has given the levels.
+    reorder: bool,
 }
 
 impl Fix {
@@ -111,145 +52,178 @@ impl Fix {
         self.set.iter().map(parse).collect()
     }
 
-    /// Whether one of these values of `set` needs the stage `analyse` before it.
-    pub fn needs_analysis(set: &serde_json::Value) -> bool {
-        let fix = Self {
-            set: one_or_many(set).unwrap_or_default(),
-            ..Self::default()
-        };
-        fix.assignments()
-            .unwrap_or_default()
-            .iter()
-            .any(|assignment| assignment.expression.uses_analysis())
-    }
-
-    /// The levels of `pack` that get new values, by their numbers.
-    fn mended(
+    /// The change for the level of each of `steps`.
+    fn changes(
         &self,
-        pack: &mut Pack,
-        format: &dyn Format,
-        memory: &MemoryPool,
+        steps: &[&Move],
+        run: &mut Run,
         context: Context,
-    ) -> Result<BTreeMap<u32, Level>, RunError> {
-        let assignments = self.assignments()?;
-        let mendable = goals::mendable(pack);
-        let mut mended: Vec<(usize, Level)> = Vec::new();
-        for (place, level) in pack
-            .levels
-            .iter()
-            .enumerate()
-            .filter(|(_, level)| mendable.contains(&level.index))
-        {
-            let mend = if has_par(pack) {
-                self.mend(level, format)
+    ) -> Result<Vec<Change>, RunError> {
+        let lacks_its_rule = run.packs.iter().map(goals::lacks_its_rule).collect_vec();
+        let mut changes = Vec::with_capacity(steps.len());
+        for step in steps {
+            let format = context
+                .registry
+                .format(step.from.file.format.as_deref().unwrap_or_default());
+            let holds = format.map_or(Field::ALL, |format| format.info().holds);
+            let level = &mut run.packs[step.level.0].levels[step.level.1];
+            let change = if lacks_its_rule[step.level.0] {
+                Ok(Change::default())
             } else {
-                Default::default()
+                self.repair(level, holds, context.host)
             };
-            if !mend.is_empty() || !assignments.is_empty() && !level.damaged {
-                let mut level = level.clone();
-                mend.apply(&mut level);
-                mended.push((place, level));
-            }
+            changes.push(
+                change
+                    .map_err(|note| level.report(note))
+                    .unwrap_or_default(),
+            );
         }
-        let seen: Vec<Seen> = mended
-            .iter()
-            .map(|(place, level)| Seen {
-                previous: pack.levels[..*place].last(),
-                level,
-                number: level.index,
-                overall: level.index,
-            })
-            .collect();
-        let values = assignments::evaluate(&assignments, &seen, memory, context)?;
-        for ((place, level), values) in mended.iter_mut().zip(values) {
-            for error in assignments::apply(&assignments, values, pack, level) {
-                pack.levels[*place].report(error);
-            }
-        }
-        let is_changed = |(place, level): &(usize, Level)| {
-            !puzzlepipe_api::Mend::between(&pack.levels[*place], level, puzzlepipe_api::Field::ALL)
-                .is_empty()
+        let assignments = self.assignments()?;
+        let level_of = |step: &Move| &run.packs[step.level.0].levels[step.level.1];
+        let repaired = |(at, change): (usize, &Change)| {
+            let mut level = Some(level_of(steps[at]))
+                .filter(|level| !assignments.is_empty() && !level.damaged)?
+                .clone();
+            change.apply(&mut level);
+            Some((at, level))
         };
-        Ok(mended
-            .into_iter()
-            .filter(is_changed)
-            .map(|(_, level)| (level.index, level))
-            .collect())
+        let repaired: Vec<(usize, Level)> =
+            changes.iter().enumerate().filter_map(repaired).collect();
+        let seen = repaired.iter().map(|(at, level)| {
+            let Move {
+                level: (pack, place),
+                number,
+                ..
+            } = *steps[*at];
+            Seen {
+                previous: run.packs[pack].levels[..place].last(),
+                level,
+                number,
+                overall: number,
+            }
+        });
+        let values =
+            assignments::evaluate(&assignments, &seen.collect_vec(), &run.memory, context)?;
+        for ((at, mut level), values) in repaired.into_iter().zip(values) {
+            let errors = assignments::apply(&assignments, values, &steps[at].from.file, &mut level);
+            let old = &mut run.packs[steps[at].level.0].levels[steps[at].level.1];
+            errors.into_iter().for_each(|error| old.report(error));
+            changes[at] = Change::between(old, &level, Field::ALL);
+        }
+        Ok(changes)
     }
 }
 
-/// Each file of `pack` that changes.
-fn rewrite(
-    pack: &Pack,
-    mended: &BTreeMap<u32, Level>,
-    context: Context,
-) -> Result<Vec<Rewritten>, Unmended> {
-    let parts = pack.source.parts().iter().map(|(_, file)| file);
-    let files: Vec<&Arc<Source>> = if pack.source.parts().is_empty() {
-        vec![&pack.source]
-    } else {
-        parts.collect()
-    };
-    let played: HashMap<u32, &Level> = pack
-        .levels
-        .iter()
-        .map(|level| (level.index, level))
-        .collect();
-    let mut rewritten = Vec::new();
-    let mut levels_before = 0;
-    for file in files {
-        let as_read = Reader::like(pack, context.registry).read(file.clone());
-        let new = |(place, level): (usize, &Level)| {
-            let index = levels_before + level.index;
-            Some((
-                place,
-                with_values(level, played.get(&index)?, mended.get(&index)),
-            ))
-        };
-        let new: Vec<(usize, Level)> = as_read.levels.iter().enumerate().filter_map(new).collect();
-        levels_before += as_read.levels.len() as u32;
-        if as_read.levels.is_empty() && !pack.levels.is_empty() && pack.source.parts().is_empty() {
-            return Err(WriteBackError::from(puzzlepipe_api::EditError::no_place(
-                "the new values",
-            ))
-            .into());
-        }
-        let new = new.iter().map(|(place, level)| (*place, level)).collect();
-        let Some(changed) = Rewritten::new(as_read, &new, context.registry)? else {
-            continue;
-        };
-        if matches!(context.host.kind(file.path()), Ok(PathKind::File(_)))
-            && context.host.has_changed(file.path())
-        {
-            return Err(Unmended::Changed);
-        }
-        rewritten.push(changed);
+/// Gives the levels of the run what `file` now holds, so that later stages report on the new text.
+fn adopt(file: NewFile, steps: &[(&Move, &Change)], group: &[Move], run: &mut Run) {
+    for (step, change) in steps {
+        let level = &mut run.packs[step.level.0].levels[step.level.1];
+        change.apply(level);
+        level
+            .diagnostics
+            .retain(|old| change.is_empty() || !old.is_about_answer());
     }
-    Ok(rewritten)
+    let (before, pack) = (&steps[0].0.from.file, &mut run.packs[steps[0].0.level.0]);
+    // The text of a folder that is read as one pack stays as it was read.
+    if pack.source.parts().is_empty() {
+        pack.source = file.read_back.source.clone();
+        for diagnostic in &mut pack.diagnostics {
+            let again = file
+                .read_back
+                .diagnostics
+                .iter()
+                .find(|new| new.message == diagnostic.message);
+            diagnostic.span = again.map_or(diagnostic.span, |new| new.span);
+        }
+        for step in group
+            .iter()
+            .filter(|step| Arc::ptr_eq(&step.from.file, before))
+        {
+            relocate(
+                &mut pack.levels[step.level.1],
+                &before.levels[step.from.place],
+                &file.read_back.levels[step.to.place],
+            );
+        }
+        pack.as_read = vec![Arc::new(file.read_back)];
+    }
+    run.files.push(file.pending);
+}
+
+/// Writes the files of one group, or none of them.
+fn write_group(
+    group: &[Move],
+    changes: &[Change],
+    run: &mut Run,
+    context: Context,
+) -> Result<(), RunError> {
+    let changed = group
+        .iter()
+        .zip(changes)
+        .filter(|(step, change)| !step.stays() || !change.is_empty())
+        .collect_vec();
+    let by_file = changed
+        .chunk_by(|one, next| Arc::ptr_eq(&one.0.to.file, &next.0.to.file))
+        .collect_vec();
+    let mut files = Vec::new();
+    for steps in &by_file {
+        // The levels of a file are held as they are wanted, and as they are read back.
+        let source = &steps[0].0.to.file.source;
+        let mut room = run.memory.lease();
+        let copies = 2 * steps[0]
+            .0
+            .from
+            .file
+            .levels
+            .iter()
+            .map(Level::footprint)
+            .sum::<usize>();
+        room.resize(copies).map_err(|_| RunError::Memory {
+            action: "fix",
+            path: source.path().to_owned(),
+        })?;
+        match new_file(steps, context)? {
+            Ok(file) => files.push(file),
+            Err(refusal) => {
+                run.packs[steps[0].0.level.0].diagnostics.push(refusal);
+                return Ok(());
+            }
+        }
+    }
+    files
+        .into_iter()
+        .zip(by_file)
+        .for_each(|(file, steps)| adopt(file, steps, group, run));
+    Ok(())
 }
 
 impl Stage for Fix {
     const INFO: &'static StageInfo = &StageInfo::new(
         "fix",
-        "Mend broken solutions and unreachable pars in place, and set keys",
+        "Repair broken solutions and unreachable pars in place, and set keys",
     );
     const PROVIDES: &'static [Product] = &[Product::Outcomes, Product::Files];
 
     fn needs(&self, _: Context) -> Vec<Need> {
-        let reason = "`fix` changes the inputs, so it must come before any stage that writes";
         let assignments = self.assignments().unwrap_or_default();
-        let analysis = assignments::needs_of(
-            "set",
-            assignments.iter().map(|assignment| &assignment.expression),
-        );
-        [Need::NotAfter {
+        let expressions = || assignments.iter().map(|assignment| &assignment.expression);
+        let searched = match self.fill {
+            _ if self.shorten || expressions().any(|expression| expression.uses_results()) => {
+                "unsolved"
+            }
+            true => "incomplete",
+            false => "doubtful",
+        };
+        let reason = "`fix` changes the inputs, so it must come before any stage that writes";
+        let first = Need::NotAfter {
             key: "type",
             products: &[Product::Files],
             reason,
-        }]
-        .into_iter()
-        .chain(analysis)
-        .collect()
+        };
+        [first, Need::PacksAsRead, Need::Solved(searched)]
+            .into_iter()
+            .chain(assignments::needs_of("set", expressions()))
+            .collect()
     }
 
     fn check(&self, _: Context) -> Result<(), OptionError> {
@@ -257,78 +231,13 @@ impl Stage for Fix {
     }
 
     fn run(&self, run: &mut Run, context: Context) -> Result<(), RunError> {
-        let sets_results = self
-            .assignments()?
-            .iter()
-            .any(|assignment| assignment.expression.uses_results());
-        let mendable = |pack: &Pack| (pack.source.path().to_owned(), goals::mendable(pack));
-        let mendable: HashMap<_, _> = run.packs.iter().map(mendable).collect();
-        Solve::default().search_where(run, context, |pack, level| {
-            let needs_search =
-                |format| sets_results || has_par(pack) && self.needs_search(level, format);
-            level.outcome.is_none()
-                && mendable[pack.source.path()].contains(&level.index)
-                && format_of(pack, context.registry).is_some_and(needs_search)
-        })?;
-
-        for pack in run
-            .packs
-            .iter_mut()
-            .take_while(|_| !context.is_interrupted())
-        {
-            let Some(format) = format_of(pack, context.registry) else {
-                continue;
-            };
-            // The file is read before and after the change, so its levels are there thrice.
-            let mut room = run.memory.lease();
-            let copies = 2 * pack.levels.iter().map(Level::footprint).sum::<usize>();
-            room.resize(copies).map_err(|_| RunError::Memory {
-                action: "mend",
-                path: pack.source.path().to_owned(),
-            })?;
-            let mended = self.mended(pack, format, &run.memory, context)?;
-            if mended.is_empty() {
-                continue;
-            }
-            let files = match rewrite(pack, &mended, context) {
-                Ok(files) => files,
-                Err(cause) => {
-                    pack.diagnostics.push(cause.diagnostic());
-                    continue;
-                }
-            };
-            for level in &mut pack.levels {
-                if let Some(new) = mended.get(&level.index) {
-                    puzzlepipe_api::Mend::between(level, new, puzzlepipe_api::Field::ALL)
-                        .apply(level);
-                    level.diagnostics.retain(|old| !old.is_about_answer());
-                }
-            }
-            for file in files {
-                if pack.source.parts().is_empty() {
-                    file.pass_on_to(pack);
-                }
-                let path = file.before.source.path().to_owned();
-                let edited = Edited {
-                    before: file.before.source,
-                    edits: file.after.edits,
-                    log: file.log,
-                };
-                // What can be mended is, whatever else is wrong in the file.
-                run.origins.insert(
-                    path.clone(),
-                    Origin {
-                        edited: Some(edited),
-                        allow_errors: true,
-                        ..Origin::default()
-                    },
-                );
-                run.files.push(PendingFile {
-                    path,
-                    bytes: file.after.bytes,
-                    from: pack.source.clone(),
-                });
-            }
+        let groups = moves::groups(&run.packs, self.reorder);
+        let changes = self.changes(&groups.iter().flatten().collect_vec(), run, context)?;
+        let mut rest = &changes[..];
+        for group in groups.iter().take_while(|_| !context.is_interrupted()) {
+            let (own, later) = rest.split_at(group.len());
+            rest = later;
+            write_group(group, own, run, context)?;
         }
         Ok(())
     }

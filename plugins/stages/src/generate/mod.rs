@@ -57,6 +57,8 @@ pub struct Generate {
     pub max_solutions: Option<NonZeroU64>,
     /// A file whose first level is a sketch. Its walls stay, and its blocks are changed until it is harder.
     pub from_board: Option<PathBuf>,
+    /// A file or a folder whose rule the levels are made for, unless another is given.
+    pub like: Option<PathBuf>,
     /// Packs whose levels must not come again, not even mirrored or recoloured.
     #[serde(default, deserialize_with = "one_or_many")]
     #[schemars(with = "OneOrMany<PathBuf>")]
@@ -80,7 +82,7 @@ impl Generate {
     }
 
     /// Its game's supplies, if it has the options that those need and no other.
-    fn supplies(&self, registry: &Registry) -> Result<Vec<Supply>, OptionError> {
+    fn supplies(&self, of_file: &Options, registry: &Registry) -> Result<Vec<Supply>, OptionError> {
         let generator = self.generator(registry)?;
         for (name, value) in self.options.iter() {
             let Some(option) = generator.options.iter().find(|option| option.name == name) else {
@@ -99,7 +101,47 @@ impl Generate {
                 format!("this game needs the key `{}`", missing.name),
             ));
         }
-        (generator.supplies)(&self.options)
+        (generator.supplies)(&self.options.over(of_file))
+    }
+
+    /// The options that choose the rule which the last level of `like` names.
+    fn rule_of_file(&self, context: Context) -> Result<Options, RunError> {
+        let Some(path) = &self.like else {
+            return Ok(Options::new());
+        };
+        let pack = named::read_one(
+            path,
+            "give its shape",
+            |pack| pack.levels.iter().any(|level| !level.damaged),
+            context,
+        )?;
+        let puzzle = pack
+            .levels
+            .iter()
+            .rev()
+            .find_map(|level| level.puzzle.as_ref());
+        let options = context
+            .registry
+            .game(&self.game)
+            .map_or(&[][..], |game| game.options);
+        let mut named = Options::new();
+        for (option, puzzle) in options
+            .iter()
+            .filter(|option| option.scope == Scope::Playing)
+            .filter_map(|option| Some((option, puzzle?)))
+        {
+            let choices = option
+                .choices()
+                .iter()
+                .map(|choice| Options::new().with(option.name, *choice));
+            if let [only] = &choices
+                .filter(|choice| puzzle.under(option, choice).is_some())
+                .collect::<Vec<_>>()[..]
+            {
+                named = named.over(only);
+            }
+        }
+        Ok(named)
     }
 
     /// What is asked of each level, if anything is.
@@ -123,11 +165,14 @@ impl Generate {
         let is_whole = |pack: &Pack| pack.levels.iter().all(|level| level.puzzle.is_some());
         let mut known = FxHashSet::default();
         for path in &self.unlike {
-            let pack = named::read(path, "be compared with", is_whole, context)?;
-            let puzzles = pack.levels.iter().filter_map(|level| level.puzzle.as_ref());
+            let packs = named::read(path, "be compared with", is_whole, context)?;
+            let puzzles = packs
+                .iter()
+                .flat_map(|pack| &pack.levels)
+                .filter_map(|level| level.puzzle.as_ref());
             known.extend(
                 puzzles
-                    .flat_map(guises)
+                    .flat_map(under_any_rule)
                     .map(|puzzle| puzzle.canonical().fingerprint()),
             );
         }
@@ -143,7 +188,7 @@ impl Generate {
                 .first()
                 .and_then(|level: &Level| level.puzzle.clone())
         };
-        let pack = named::read(
+        let pack = named::read_one(
             path,
             "be a sketch",
             |pack| pack.levels.first().is_some_and(|level| !level.damaged),
@@ -155,12 +200,12 @@ impl Generate {
     }
 }
 
-/// `puzzle`, and the same under another rule or order, which its file may not tell.
-fn guises(puzzle: &Puzzle) -> impl Iterator<Item = Puzzle> {
+/// `puzzle`, and the same under each rule if it names none.
+fn under_any_rule(puzzle: &Puzzle) -> impl Iterator<Item = Puzzle> {
     let others = puzzle
-        .other_readings()
+        .under_each_rule()
         .into_iter()
-        .map(|reading| reading.position);
+        .map(|(.., other)| other);
     others.chain([puzzle.clone()])
 }
 
@@ -216,11 +261,11 @@ impl Stage for Generate {
                 "the range of lengths is empty",
             ));
         }
-        self.supplies(context.registry).map(drop)
+        self.supplies(&Options::new(), context.registry).map(drop)
     }
 
     fn run(&self, run: &mut Run, context: Context) -> Result<(), RunError> {
-        let mut supplies = self.supplies(context.registry)?;
+        let mut supplies = self.supplies(&self.rule_of_file(context)?, context.registry)?;
         let sketch = self.sketch(context)?;
         if let Some(sketch) = &sketch {
             supplies = around(sketch, &supplies)?;

@@ -4,7 +4,7 @@ use std::path::{Component, Path, PathBuf};
 
 use globset::{GlobBuilder, GlobSet};
 use puzzlepipe_api::text::{PathText, quoted};
-use puzzlepipe_api::{Context, Host, OptionError, PathKind, RunError};
+use puzzlepipe_api::{Context, Host, OptionError, PathKind, Reading, Registry, RunError};
 
 use super::passing::{self, Passed};
 use super::ranking::extension;
@@ -17,6 +17,8 @@ pub(super) struct Found {
     pub subfolder: PathBuf,
     /// Whether the user named this very file.
     pub named: bool,
+    /// The path as the host resolves it. It is filled in once the files of all inputs are known.
+    pub resolved: PathBuf,
     /// Whether a glob names its extension.
     pub is_asked_for: bool,
 }
@@ -82,6 +84,46 @@ pub fn before_wildcards(input: &Path) -> PathBuf {
         .components()
         .take_while(|part| !is_pattern(part))
         .collect()
+}
+
+/// Whether `input`, which is a file, a folder or a glob, takes in the file at the resolved path `file`.
+fn takes_in(input: &Path, file: &Path, host: &dyn Host) -> bool {
+    let plain = before_wildcards(input);
+    let Ok(below) = file.strip_prefix(host.resolve(&Path::new(".").join(&plain))) else {
+        return false;
+    };
+    let pattern = input.strip_prefix(&plain).unwrap_or(input);
+    pattern == ""
+        || host.resolve(input) == file
+        || matcher(pattern).is_some_and(|glob| glob.is_match(below))
+}
+
+/// Whether `reading` is for the file at the resolved path `file`.
+pub(super) fn covers(reading: &Reading, file: &Path, host: &dyn Host) -> bool {
+    reading
+        .inputs
+        .as_ref()
+        .is_none_or(|inputs| inputs.iter().any(|input| takes_in(input, file, host)))
+}
+
+/// Whether `reading` may cover some of the files that `path` stands for.
+pub fn overlaps(reading: &Reading, path: &Path, host: &dyn Host) -> bool {
+    let folder_of = |path: &Path| host.resolve(&Path::new(".").join(before_wildcards(path)));
+    let named = folder_of(path);
+    reading
+        .inputs
+        .iter()
+        .flatten()
+        .map(|input| folder_of(input))
+        .any(|input| input.starts_with(&named) || named.starts_with(&input))
+}
+
+/// The format whose `files` match the resolved path `file`.
+pub(super) fn declared_for<'a>(file: &Path, registry: &'a Registry) -> Option<&'a str> {
+    let mut readers = registry.formats().filter(|format| format.traits().reads);
+    readers
+        .find(|format| format.is_declared_for(file))
+        .map(|format| format.name())
 }
 
 /// Where to look for the files of an input that is a folder or a glob.
@@ -161,6 +203,7 @@ pub(super) fn files(
             path,
             subfolder: PathBuf::new(),
             named: true,
+            resolved: PathBuf::new(),
             is_asked_for: true,
         })])
     };
@@ -174,6 +217,7 @@ pub(super) fn files(
         path: search.folder.join(&file),
         subfolder: file.parent().unwrap_or(&file).to_owned(),
         named: false,
+        resolved: PathBuf::new(),
         is_asked_for: search.asks_for(&file),
     };
     // The folder as the globs of `exclude` would spell it.
@@ -186,7 +230,7 @@ pub(super) fn files(
         .filter(|path| !path.starts_with("..") && path.is_relative());
     let from_config = without_dots(
         spelled
-            .or(folder.strip_prefix(config).ok())
+            .or(folder.strip_prefix(&config).ok())
             .unwrap_or(&search.folder),
     );
     let is_excluded = |file: &Path| excluded.has(&from_config.join(file));
@@ -201,9 +245,11 @@ pub(super) fn files(
     };
     let is_wanted = |file: &Result<PathBuf, RunError>| match file {
         _ if let Some(file) = &name_of(file) => {
-            let passed = is_excluded(file)
-                .then_some(Passed::Excluded)
-                .or_else(|| search.passed_by_name(file, context));
+            let passed = is_excluded(file).then_some(Passed::Excluded).or_else(|| {
+                search
+                    .passed_by_name(file, context)
+                    .filter(|_| declared_for(&folder.join(file), context.registry).is_none())
+            });
             passed
                 .inspect(|passed| passed.trace(&search.folder.join(file)))
                 .is_none()

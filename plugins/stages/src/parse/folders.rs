@@ -3,10 +3,9 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use puzzlepipe_api::{Diagnostic, Host, Layout, Level, Pack, RunError, Source, Span};
+use puzzlepipe_api::{AnyLayout, Diagnostic, Host, Level, Pack, Registry, RunError, Source, Span};
 
 use super::reader::Reader;
-use crate::levels::note_assumptions;
 
 /// Moves the places of one file to where its text stands in that of the folder.
 struct Shift(usize);
@@ -47,13 +46,62 @@ fn folder_of(pack: &Pack) -> &Path {
     pack.source.path().parent().unwrap_or(Path::new(""))
 }
 
+/// Reads each ambiguous file again if only one of its layouts agrees with a layout of each other file.
+fn share_evidence(
+    files: &mut [Pack],
+    registry: &Registry,
+    host: &dyn Host,
+) -> Result<(), RunError> {
+    let mut distinct: Vec<Vec<AnyLayout>> = Vec::new();
+    for own in files
+        .iter()
+        .map(|file| file.layout.all())
+        .filter(|own| !own.is_empty())
+    {
+        let is_same = |known: &Vec<AnyLayout>| {
+            known
+                .iter()
+                .map(|layout| &layout.table)
+                .eq(own.iter().map(|layout| &layout.table))
+        };
+        distinct.extend((!distinct.iter().any(is_same)).then(|| own.to_vec()));
+    }
+    for file in files
+        .iter_mut()
+        .filter(|file| file.layout.candidates.len() > 1)
+    {
+        let fits_all = |candidate: &&AnyLayout| {
+            distinct
+                .iter()
+                .all(|other| other.iter().any(|layout| layout.agrees_with(candidate)))
+        };
+        if let [only] = file
+            .layout
+            .candidates
+            .iter()
+            .filter(fits_all)
+            .collect::<Vec<_>>()[..]
+        {
+            let mut reader = Reader::like(file, registry);
+            reader.options.settled = Some(only.clone());
+            let read = reader.read_on(host, file.source.clone())?;
+            *file = read;
+        }
+    }
+    Ok(())
+}
+
 /// `files` as one pack. They decide together how they are read.
-fn joined(mut files: Vec<Pack>, reader: &Reader, host: &dyn Host) -> Result<Pack, RunError> {
+fn joined(mut files: Vec<Pack>, registry: &Registry, host: &dyn Host) -> Result<Pack, RunError> {
     files.sort_by(|one, other| {
         alphanumeric_sort::compare_path(one.source.path(), other.source.path())
     });
-    let mut shared = Layout::shared(files.iter().map(|file| &file.layout));
-    shared.choices.retain(|choice| choice.is_sure);
+    let subfolder = files[0]
+        .subfolder
+        .parent()
+        .unwrap_or(Path::new(""))
+        .to_owned();
+    share_evidence(&mut files, registry, host)?;
     let folder = Some(folder_of(&files[0]))
         .filter(|folder| *folder != "")
         .unwrap_or(Path::new("."));
@@ -66,22 +114,16 @@ fn joined(mut files: Vec<Pack>, reader: &Reader, host: &dyn Host) -> Result<Pack
     pack.format = files[0].format.clone();
     pack.origin = files[0].origin.clone();
     pack.game = files[0].game;
-    pack.subfolder = files[0]
-        .subfolder
-        .parent()
-        .unwrap_or(Path::new(""))
-        .to_owned();
-    pack.read_options = files[0].read_options.over(&shared.options());
-    pack.layout = Layout::shared(files.iter().map(|file| &file.layout));
-    for (mut file, (start, _)) in files.into_iter().zip(source.parts()) {
-        if file
-            .layout
-            .choices
-            .iter()
-            .any(|choice| !choice.is_sure && shared.get(choice.key).is_some())
-        {
-            file = Reader::like(&pack, reader.registry).read_on(host, file.source)?;
-        }
+    pack.subfolder = subfolder;
+    pack.read_options = files[0].read_options.clone();
+    pack.layout = files
+        .iter()
+        .find(|file| file.layout.used.is_none())
+        .unwrap_or(&files[0])
+        .layout
+        .clone();
+    for (file, (start, _)) in files.into_iter().zip(source.parts()) {
+        pack.as_read.push(Arc::new(file.clone()));
         let shift = Shift(*start);
         pack.damaged |= file.damaged;
         pack.diagnostics.extend(
@@ -93,14 +135,13 @@ fn joined(mut files: Vec<Pack>, reader: &Reader, host: &dyn Host) -> Result<Pack
             .into_iter()
             .for_each(|level| pack.push(shift.level(level)));
     }
-    note_assumptions(&mut pack);
     Ok(pack)
 }
 
 /// One pack for the text files of each folder and format.
 pub(super) fn join(
     packs: Vec<Pack>,
-    reader: &Reader,
+    registry: &Registry,
     host: &dyn Host,
 ) -> Result<Vec<Pack>, RunError> {
     let is_text = |pack: &Pack| pack.game.is_some() && pack.source.binary().is_none();
@@ -123,7 +164,7 @@ pub(super) fn join(
             if group.len() == 1 {
                 Ok(group.remove(0))
             } else {
-                joined(group, reader, host)
+                joined(group, registry, host)
             }
         })
         .collect()

@@ -13,21 +13,21 @@ use std::path::{Path, PathBuf};
 
 use puzzlepipe_api::text::{PathText, list, printable};
 use puzzlepipe_api::{
-    Access, Context, Input, OptionError, Options, PathKind, Product, ReadOptions, Run, RunError,
+    Access, Context, Input, MemoryPool, OptionError, Options, PathKind, Product, Run, RunError,
     Scope, Stage, StageInfo, codes,
 };
 use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-pub use self::find::before_wildcards;
 use self::find::{Excluded, Found};
+pub use self::find::{before_wildcards, overlaps};
 use self::open::Opened;
 use self::passing::Passed;
 pub use self::passing::holds_a_pack;
 pub(crate) use self::ranking::by_content;
 pub use self::reader::Reader;
-use crate::levels::{apply_rules, deal_out};
+use crate::levels::deal_out;
 use crate::options::{OneOrMany, one_or_many};
 
 /// Reads packs from files, folders, globs or standard input.
@@ -57,13 +57,20 @@ pub struct Parse {
 }
 
 impl Parse {
-    /// A reader with this stage's format and options.
-    fn reader<'a>(&'a self, context: Context<'a>) -> Reader<'a> {
-        let options = ReadOptions::new(context.settings.options.over(&self.options));
+    /// The reader for the file at the resolved path `file`. An input of the run is read as the config
+    /// reads it.
+    fn reader<'a>(&'a self, file: &Path, memory: &MemoryPool, context: Context<'a>) -> Reader<'a> {
+        let readings = if context.settings.inputs.is_empty() {
+            &[]
+        } else {
+            &context.settings.readings[..]
+        };
+        let reader = Reader::for_file(file, readings, context);
         Reader {
-            format: self.format.as_deref(),
-            options,
-            ..Reader::new(context.registry)
+            format: self.format.as_deref().or(reader.format),
+            options: reader.options.over(&self.options),
+            memory: memory.clone(),
+            ..reader
         }
     }
 
@@ -119,13 +126,14 @@ impl Parse {
             }
         }
         let mut seen = HashSet::new();
-        files.retain(|file| {
+        files.retain_mut(|file| {
             if indexes::is_index(&file.path, context.registry) {
                 // It is no pack, but it is the user's, even if no pack beside it is read.
                 _ = context.host.read(&file.path, 0);
                 return false;
             }
-            seen.insert(context.host.resolve(&file.path))
+            file.resolved = context.host.resolve(&file.path);
+            seen.insert(file.resolved.clone())
         });
         Ok(files)
     }
@@ -169,13 +177,13 @@ impl Stage for Parse {
 
     fn run(&self, run: &mut Run, context: Context) -> Result<(), RunError> {
         let first = run.packs.len();
-        let reader = Reader {
-            memory: run.memory.clone(),
-            ..self.reader(context)
-        };
+        let memory = run.memory.clone();
+        let reader = |file: &Path| self.reader(file, &memory, context);
         let files = self.find(&mut run.failures, context)?;
-        let open =
-            |file| (!context.is_interrupted()).then(|| open::open(file, &reader, context.host));
+        let open = |file: &Found| {
+            (!context.is_interrupted())
+                .then(|| open::open(file, &reader(&file.resolved), context.host))
+        };
         let opened: Vec<_> = files.par_iter().map(open).collect();
         let mut doubtful = Vec::new();
         for (file, mut pack) in files.iter().zip(opened) {
@@ -208,12 +216,15 @@ impl Stage for Parse {
         if self.folder_as_pack {
             let files = run.packs.split_off(first);
             run.packs
-                .extend(folders::join(files, &reader, context.host)?);
+                .extend(folders::join(files, context.registry, context.host)?);
         }
         for input in &context.settings.inputs {
             if let Input::Source(source) = input {
-                run.packs
-                    .push(open::read(source.clone(), &reader, context.host)?);
+                run.packs.push(open::read(
+                    source.clone(),
+                    &reader(source.path()),
+                    context.host,
+                )?);
             }
         }
         if run.packs.len() == first && run.failures.is_empty() && !context.is_interrupted() {
@@ -225,7 +236,6 @@ impl Stage for Parse {
                 "no input matched: there is no level pack in {inputs}; `-v` lists what was passed over"
             )));
         }
-        apply_rules(&mut run.packs[first..], &self.options, context);
         deal_out(&mut run.packs, context);
         Ok(())
     }

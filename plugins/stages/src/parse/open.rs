@@ -62,8 +62,10 @@ pub(super) fn open(found: &Found, reader: &Reader, host: &dyn Host) -> Result<Op
     };
     let bytes = host.read(path, wanted).map_err(RunError::reading(path))?;
     let size = stated_size.max(bytes.len() as u64);
-    let source = Arc::new(Source::new(path, bytes));
+    let source =
+        Arc::new(Source::new(path, bytes).within(reader.memory.clone(), host.cancel().clone()));
     if !found.named
+        && super::find::declared_for(&found.resolved, reader.registry).is_none()
         && let Err(passed) = passing::check(&source, found.is_asked_for, reader.registry)
     {
         host.pass_over(path);

@@ -41,7 +41,7 @@ pub(crate) fn by_content<'a>(source: &Source, registry: &'a Registry) -> Option<
     let mut needed = Rank { score: 1, place: 0 };
     for (place, format) in readers {
         let rank_of = |score| Rank { score, place };
-        if rank_of(format.highest_score()) < needed {
+        if rank_of(format.highest_score()) < needed || source.cancel().is_interrupted() {
             continue;
         }
         let rank = rank_of(format.sniff(source));

@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use puzzlepipe_api::text::{self, list};
 use puzzlepipe_api::{
-    Cutoff, Diagnostic, Format, Host, Level, MemoryPool, Pack, ReadOptions, Registry, RunError,
-    Source, codes,
+    Context, Cutoff, Diagnostic, Format, Host, Level, MemoryPool, Pack, ReadOptions, Reading,
+    Registry, RunError, Source, codes,
 };
 use rayon::prelude::*;
 
+use super::find::{covers, declared_for};
 use super::ranking::{by_content, nearest};
 use crate::keys::mark_unknown_rules;
 
@@ -95,7 +96,7 @@ fn offer_a_way_on(pack: &mut Pack, format: &str) {
         .filter(|error| error.is(&codes::SYNTAX) && error.help().is_none())
     {
         let help = format!(
-            "Mend the marked text, unless the file is not `{format}` at all. {}",
+            "Correct the marked text, unless the file is not `{format}` at all. {}",
             codes::WAY_ON
         );
         *error = error.clone().with_help(help);
@@ -113,11 +114,33 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// A reader that reads as `pack` was read.
+    /// The reader for the file at the resolved path `file`. It has the flags of the run, the options of the
+    /// first of `readings` that covers the file, and the format that the config gives the file.
+    pub(crate) fn for_file(
+        file: &std::path::Path,
+        readings: &'a [Reading],
+        context: Context<'a>,
+    ) -> Self {
+        let reading = readings
+            .iter()
+            .find(|reading| covers(reading, file, context.host));
+        let flags = ReadOptions::new(context.settings.options.clone());
+        Self {
+            format: reading
+                .and_then(|reading| reading.format.as_deref())
+                .or_else(|| declared_for(file, context.registry)),
+            options: reading.map_or(flags.clone(), |reading| flags.over(&reading.options)),
+            ..Self::new(context.registry)
+        }
+    }
+
+    /// A reader that reads as `pack` was read, with its layout. Nothing is proposed again.
     pub fn like(pack: &'a Pack, registry: &'a Registry) -> Self {
+        let mut options = pack.read_options.clone();
+        options.settled = pack.layout.used.clone();
         Self {
             format: pack.format.as_deref(),
-            options: pack.read_options.clone(),
+            options,
             ..Self::new(registry)
         }
     }
@@ -150,6 +173,12 @@ impl<'a> Reader<'a> {
     /// The same on a host, which a format may need and which may stop the reading. An error is about that format, not about the
     /// source.
     pub fn read_on(&self, host: &dyn Host, source: Arc<Source>) -> Result<Pack, RunError> {
+        let pack = self.read_keeping_parsed(host, source.clone());
+        source.forget_parsed();
+        pack
+    }
+
+    fn read_keeping_parsed(&self, host: &dyn Host, source: Arc<Source>) -> Result<Pack, RunError> {
         let mut pack = Pack::new(source.clone());
         let format = match self.format_of(&source) {
             Ok(format) => format,
@@ -200,6 +229,8 @@ impl<'a> Reader<'a> {
             offer_a_way_on(&mut pack, format.name());
         }
         pack.levels.shrink_to_fit();
+        let options = pack.read_options.values().clone();
+        crate::levels::apply_rules_to(&mut pack, &options, self.registry);
         pack.levels
             .par_iter_mut()
             .filter(|_| !host.cancel().is_interrupted())
@@ -210,7 +241,6 @@ impl<'a> Reader<'a> {
         {
             mark_unknown_rules(&mut pack, game);
         }
-        crate::levels::note_assumptions(&mut pack);
         Ok(pack)
     }
 }

@@ -1,17 +1,19 @@
 //! The `solve` stage.
 
 mod go_on;
+mod only;
 mod solver;
 
 use std::path::PathBuf;
 
 use puzzlepipe_api::{
-    Context, Level, OptionError, Options, Pack, Product, Run, RunError, Scope, Stage, StageInfo,
+    Context, OptionError, Options, Product, Run, RunError, Scope, Stage, StageInfo,
 };
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 pub use self::go_on::GoOn;
+pub use self::only::Only;
 pub(crate) use self::solver::Solver;
 use crate::cache::{self, Cache};
 use crate::levels::apply_rules;
@@ -34,6 +36,8 @@ pub struct Solve {
     /// Only ask whether each par can be beaten: a hard level is left once it is.
     #[serde(default)]
     pub audit: bool,
+    /// Search only some of the levels that have no outcome yet.
+    pub only: Option<Only>,
     /// Options of games.
     #[serde(flatten)]
     #[schemars(skip)]
@@ -54,7 +58,16 @@ impl Stage for Solve {
     }
 
     fn run(&self, run: &mut Run, context: Context) -> Result<(), RunError> {
-        self.search_where(run, context, |_, level| !level.elsewhere)
+        apply_rules(&mut run.packs, &self.options, context);
+        let solver = self.solver(run, context);
+        let levels = run.packs.iter_mut().flat_map(|pack| &mut pack.levels);
+        let levels = levels
+            .filter(|level| !level.elsewhere && self.only.is_none_or(|only| only.takes(level)));
+        let result = solver.search_each(Self::INFO.name, levels.collect(), |level| {
+            solver.solve(level).map(drop)
+        });
+        solver.cache.report("searched", run);
+        result
     }
 }
 
@@ -81,35 +94,5 @@ impl Solve {
             kept_memory: run.memory.clone(),
             cache: Cache::new(context.host, cache::folder(self.cache.as_deref(), context)),
         }
-    }
-
-    /// Searches only the levels that are `wanted`.
-    pub(crate) fn search_where(
-        &self,
-        run: &mut Run,
-        context: Context,
-        wanted: impl Fn(&Pack, &Level) -> bool,
-    ) -> Result<(), RunError> {
-        apply_rules(&mut run.packs, &self.options, context);
-        let solver = self.solver(run, context);
-        let mut levels = Vec::new();
-        for pack in &mut run.packs {
-            let choices: Vec<bool> = pack
-                .levels
-                .iter()
-                .map(|level| wanted(pack, level))
-                .collect();
-            let chosen = pack
-                .levels
-                .iter_mut()
-                .zip(choices)
-                .filter(|(_, is_chosen)| *is_chosen);
-            levels.extend(chosen.map(|(level, _)| level));
-        }
-        let result = solver.search_each(Self::INFO.name, levels, |level| {
-            solver.solve(level).map(drop)
-        });
-        solver.cache.report("searched", run);
-        result
     }
 }

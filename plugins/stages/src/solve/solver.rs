@@ -214,7 +214,6 @@ impl Solver<'_> {
         }
         let details: usize = outcome.details.values().map(count_values).sum();
         level.conclude(outcome);
-        crate::doubt::reconsider(level, |other| self.outcome_of(other, &label))?;
         let kept = self
             .kept_memory
             .take(size_of::<Outcome>() + details * size_of::<serde_json::Value>());

@@ -32,7 +32,7 @@ const SYMMETRIC: PluginOption =
     PluginOption::switch("symmetric", "Mirror the walls from left to right");
 
 /// A sketch with no solution gets this many changes to find one, before its blocks are placed anew.
-const TRIES_TO_MEND: usize = 200;
+const TRIES_TO_REPAIR: usize = 200;
 
 pub(crate) const GENERATOR: Generator = Generator::new(
     "Tidy Vexed levels, each with its proved shortest solution",
@@ -84,13 +84,13 @@ impl Design {
                 std::iter::once(Some(sketch.clone())).chain(std::iter::repeat_with(|| {
                     vary::varied(sketch, self.walls, rng)
                 }));
-            let mended = near
+            let repaired = near
                 .by_ref()
-                .take(TRIES_TO_MEND)
+                .take(TRIES_TO_REPAIR)
                 .flatten()
                 .find(draft::is_soon_solved);
-            if mended.is_some() {
-                return mended;
+            if repaired.is_some() {
+                return repaired;
             }
         }
         let emptied = |x, y| {

@@ -233,7 +233,7 @@ fn the_widest_known_clues_have_705120_boards() {
 }
 
 #[test]
-fn impossible_clues_get_the_fault_and_the_mend_but_no_advice() {
+fn impossible_clues_get_the_fault_and_the_repair_but_no_advice() {
     let good = "03111-20130-11111-11100-10121"
         .parse::<Deal>()
         .unwrap()

@@ -2,11 +2,12 @@
 
 mod ci;
 mod packs;
+mod questions;
 
 use std::io;
 use std::path::{Path, PathBuf};
 
-use puzzlepipe_api::text::{PathText, count, list, printable};
+use puzzlepipe_api::text::{PathText, count, printable};
 use puzzlepipe_api::{Host, MAX_FILE_BYTES, RunError};
 use puzzlepipe_engine::{Error, config, job};
 
@@ -89,12 +90,7 @@ impl Setup {
             self.facts
                 .push(format!("found {}", count(packs.count, "pack")));
         }
-        if !packs.exclude.is_empty() {
-            self.facts.push(format!(
-                "left out as no packs: {}",
-                list(&packs.exclude, 10)
-            ));
-        }
+        self.facts.append(&mut packs.left_out);
         let mut emit = format!("{}\n", EMIT.replace("{out}", out));
         if packs.have_namesakes {
             emit.clear();
@@ -111,7 +107,9 @@ impl Setup {
             .replace("{exclude}", &exclude)
             .replacen("{inputs}", &inputs, 1)
             + &packs.layouts;
-        if !packs.layouts.is_empty() {
+        if packs.is_ambiguous {
+            self.advice.push("Some files do not say how they are meant. Complete their layouts at the end of the config".to_owned());
+        } else if !packs.layouts.is_empty() {
             self.advice.push("Some packs have a shape of their own. Check their layouts at the end of the config".to_owned());
         }
         self.files

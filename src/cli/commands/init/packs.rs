@@ -6,13 +6,16 @@
 use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
-use puzzlepipe_api::text::PathText;
-use puzzlepipe_api::{Pack, Registry, Run, RunError};
+use puzzlepipe_api::text::{PathText, list};
+use puzzlepipe_api::{Options, Pack, Registry, Run, RunError, Severity};
+use puzzlepipe_engine::describe::Describer;
 use puzzlepipe_engine::{Error, Job};
 use puzzlepipe_stages::holds_a_pack;
 use serde_json::json;
 
+use super::questions::{ask, open_question};
 use crate::cli::app::App;
+use crate::cli::plugin_flags;
 
 /// Folders that tools fill. A pack in one is a copy.
 const BUILT: [&str; 7] = [
@@ -34,7 +37,11 @@ pub(super) struct Packs {
     pub inputs: Vec<String>,
     /// The files among those inputs that only have a pack's extension, as `pytest.ini` has.
     pub exclude: Vec<String>,
+    /// What was left out and why, for the user.
+    pub left_out: Vec<String>,
     pub count: usize,
+    /// Whether a layout has keys that the user must still choose.
+    pub is_ambiguous: bool,
     /// The layouts of those that have another tool's shape.
     pub layouts: String,
     /// Whether two have one file name, but for the extension.
@@ -42,12 +49,45 @@ pub(super) struct Packs {
 }
 
 /// What `parse` would read of `folder`. Files that it can't read are no concern of a new config.
-fn read(folder: &Path, app: &App) -> Result<Run, Error> {
-    let parse =
-        json!({"type": "parse", "inputs": "", "exclude": BUILT.map(|name| format!("./{name}"))});
+fn read(folder: &Path, options: &Options, app: &App) -> Result<Run, Error> {
+    // Source code is read only if a glob asks for it.
+    let inputs = ["", "**/*.js", "**/*.mjs", "**/*.ts", "**/*.py"];
+    let exclude = BUILT.map(|name| {
+        if name == "node_modules" {
+            name.to_owned()
+        } else {
+            format!("./{name}")
+        }
+    });
+    let parse = json!({"type": "parse", "inputs": inputs, "exclude": exclude});
     let mut job = Job::from_json(&json!({"stage": [parse]}), &app.registry)?;
     job.flags.base = folder.to_owned();
+    job.flags.options = options.clone();
     Ok(puzzlepipe_engine::run(&job, &app.registry, &app.disk, &())?.run)
+}
+
+/// Reads `folder`, and asks the user about each ambiguity that a flag can settle. An answer holds for all files.
+fn read_asking(folder: &Path, app: &App) -> Result<Run, Error> {
+    let mut options = plugin_flags::values(app.matches);
+    loop {
+        let run = read(folder, &options, app)?;
+        let mut questions = run
+            .packs
+            .iter()
+            .filter_map(|pack| Some((pack, open_question(pack, &app.registry)?)));
+        let answer = questions
+            .next()
+            .map(|(pack, meanings)| ask(pack, meanings))
+            .transpose()?
+            .flatten();
+        match answer
+            .map(|answer| answer.over(&options))
+            .filter(|more| *more != options)
+        {
+            Some(more) => options = more,
+            None => return Ok(run),
+        }
+    }
 }
 
 /// Whether there is no doubt that `pack` is one. Some table or note may come near a format too.
@@ -57,8 +97,11 @@ fn is_sure(pack: &Pack, registry: &Registry) -> bool {
         .as_ref()
         .and_then(|name| registry.format(name).ok());
     let mut puzzles = pack.levels.iter().filter_map(|level| level.puzzle.as_ref());
-    format.is_some_and(|format| format.sniff(&pack.source) > 0)
-        || puzzles.any(|puzzle| puzzle.fault().is_none())
+    let is_claimed = || format.is_some_and(|format| format.sniff(&pack.source) > 0);
+    let is_ambiguous = || !pack.layout.candidates.is_empty() && is_claimed();
+    puzzles.any(|puzzle| puzzle.fault().is_none())
+        || is_ambiguous()
+        || !pack.layout.is_foreign && is_claimed()
 }
 
 /// The first folder of `path`; empty for a file in the project's own folder.
@@ -91,12 +134,14 @@ fn covers(folder: &Path, file: &Path) -> bool {
 
 impl Packs {
     pub fn find(project: &Path, app: &App) -> Result<Self, Error> {
-        let run = read(project, app)?;
+        let run = read_asking(project, app)?;
         let registry = &*app.registry;
         let below = |path| Path::strip_prefix(path, project).unwrap_or(path);
         // An empty file may be a pack that was cut short.
-        let is_meant =
-            |pack: &&Pack| holds_a_pack(&pack.source, registry) || pack.source.is_empty();
+        let is_meant = |pack: &&Pack| match pack.layout.is_foreign {
+            true => is_sure(pack, registry),
+            false => holds_a_pack(&pack.source, registry) || pack.source.is_empty(),
+        };
         let (packs, others): (Vec<&Pack>, Vec<&Pack>) = run.packs.iter().partition(is_meant);
 
         let mut by_top_folder: BTreeMap<&Path, Vec<&Pack>> = BTreeMap::new();
@@ -116,11 +161,19 @@ impl Packs {
 
         let is_covered = |file| folders.iter().any(|folder| covers(folder, below(file)));
         let mut found = Self::default();
-        let foreign = packs
+        let (foreign, native): (Vec<&Pack>, Vec<&Pack>) = packs
             .iter()
-            .copied()
-            .filter(|pack| pack.layout.is_foreign && is_covered(pack.source.path()));
-        found.layouts = puzzlepipe_engine::describe::layouts(foreign, registry);
+            .filter(|pack| is_covered(pack.source.path()))
+            .partition(|pack| pack.layout.is_foreign);
+        found.layouts = Describer {
+            registry,
+            host: &app.disk,
+            folder: project,
+        }
+        .layouts(&foreign, &native);
+        found.is_ambiguous = foreign
+            .iter()
+            .any(|pack| !pack.layout.candidates.is_empty());
         let mut stems = HashSet::new();
         for pack in packs.iter().filter(|pack| is_covered(pack.source.path())) {
             found.count += 1;
@@ -142,15 +195,61 @@ impl Packs {
                     .push(format!("./{}", globset::escape(&below(path).portable())));
             }
         }
-        let others = others.iter().map(|other| other.source.path());
-        for file in others.chain(run.passed_over.iter().map(|file| &**file)) {
-            if is_covered(file) {
-                found
-                    .exclude
-                    .push(format!("./{}", globset::escape(&below(file).portable())));
-            }
-        }
+        // A file beside levels whose name differs only in its number is a level too, however it reads.
+        let without_digits =
+            |path: &Path| path.portable().replace(|c: char| c.is_ascii_digit(), "");
+        let numbered: HashSet<String> = foreign
+            .iter()
+            .map(|pack| without_digits(pack.source.path()))
+            .collect();
+        let is_no_level = |file: &&Path| !numbered.contains(&without_digits(file));
+        let is_source_code = |file: &Path| {
+            file.extension().is_some_and(|extension| {
+                ["js", "mjs", "ts", "py"]
+                    .iter()
+                    .any(|code| extension == *code)
+            })
+        };
+        let files = others
+            .iter()
+            .map(|other| other.source.path())
+            .chain(run.passed_over.iter().map(|file| &**file));
+        let excluded: Vec<&Path> = files
+            .filter(is_no_level)
+            .filter(|file| is_covered(file) && !is_source_code(file))
+            .collect();
+        found.exclude.extend(
+            excluded
+                .iter()
+                .map(|file| format!("./{}", globset::escape(&below(file).portable()))),
+        );
         found.exclude.sort();
+        if !found.exclude.is_empty() {
+            found.left_out.push(format!(
+                "left out as no packs: {}",
+                list(&found.exclude, 10)
+            ));
+        }
+        for pack in others
+            .iter()
+            .filter(|pack| pack.layout.is_foreign && is_no_level(&pack.source.path()))
+            .take(10)
+        {
+            let error = pack
+                .all_diagnostics()
+                .find(|(_, found)| found.severity == Severity::Error)
+                .map(|(_, error)| error.message.to_string());
+            let fault = || {
+                pack.levels
+                    .iter()
+                    .find_map(|level| Some(level.puzzle.as_ref()?.fault()?.message.to_string()))
+            };
+            found.left_out.push(format!(
+                "left out {}, which has no valid level: {}",
+                pack.source.path().shown(),
+                error.or_else(fault).unwrap_or_default()
+            ));
+        }
         Ok(found)
     }
 }

@@ -307,7 +307,7 @@ mod tests {
 
     #[test]
     fn a_ball_goes_from_one_numbered_tube_to_another() {
-        let mut table = table(r#"["ab", "ba", ""]"#);
+        let mut table = table(r#"{"tubes": ["ab", "ba", ""]}"#);
         assert!(table.pick_tube(1) && !table.pick_tube(2));
         assert!(table.pick_tube(1) && table.pick_tube(3));
         table.next_piece();

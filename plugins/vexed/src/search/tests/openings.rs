@@ -1,6 +1,6 @@
 //! The search that the first moves share.
 
-use puzzlepipe_api::Status;
+use puzzlepipe_api::{Searches, Status};
 
 use super::*;
 

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use puzzlepipe_api::text::{count, list};
-use puzzlepipe_api::{Budget, Call, Game, Meter, Outcome, Status};
+use puzzlepipe_api::{Budget, Call, Game, Hidden, Meter, Outcome, Status};
 
 use super::clues::Typing;
 use super::mistake::Mistake;

@@ -1,0 +1,492 @@
+//! Writing values into a document as it writes its own.
+
+use std::ops::Range;
+
+use puzzlepipe_api::Edit;
+use puzzlepipe_api::text::{is_control, line_end, line_start, next_line};
+use serde_json::Value;
+
+use crate::token::{self, skip_gap};
+use crate::tree::Sharing;
+use crate::{Kind, Node, Syntax};
+
+fn is_yaml(syntax: Syntax) -> bool {
+    matches!(syntax, Syntax::Yaml | Syntax::YamlBlock | Syntax::Packed)
+}
+
+fn is_number(text: &str) -> bool {
+    token::decimal(text).is_some()
+}
+
+/// Whether `text` is read as itself without quotes.
+fn is_bare(text: &str, syntax: Syntax) -> bool {
+    let is_keyword = [
+        "true",
+        "false",
+        "null",
+        "none",
+        "undefined",
+        "yes",
+        "no",
+        "on",
+        "off",
+        "y",
+        "n",
+    ]
+    .contains(&&*text.to_lowercase());
+    let is_plain = |c: char| c.is_alphanumeric() || " _-.>".contains(c);
+    match syntax {
+        _ if is_keyword || is_number(text) => false,
+        Syntax::Json | Syntax::JavaScript | Syntax::Python => token::name(text) == Some(text.len()),
+        _ => {
+            // What starts with a digit may be a date or a number to another parser.
+            text.starts_with(char::is_alphabetic)
+                && !text.ends_with(' ')
+                && text.chars().all(is_plain)
+        }
+    }
+}
+
+/// `text` in these quotes. It stays text in a `<script>` and in a terminal.
+fn in_quotes(text: &str, quote: char, syntax: Syntax) -> String {
+    let is_plain = !text.contains(|c: char| is_control(c) || "\\'".contains(c));
+    let quote = if quote == '\'' && (is_plain || !is_yaml(syntax)) {
+        '\''
+    } else {
+        '"'
+    };
+    let mut quoted = String::from(quote);
+    for c in text.chars() {
+        match c {
+            '\n' => quoted += "\\n",
+            _ if c == '\\' || c == quote => quoted.extend(['\\', c]),
+            _ if is_control(c) || c == '<' && syntax == Syntax::JavaScript => {
+                quoted += &format!("\\u{:04x}", u32::from(c))
+            }
+            _ => quoted.push(c),
+        }
+    }
+    quoted.push(quote);
+    quoted
+}
+
+fn first_char(text: &str) -> char {
+    text.chars().next().unwrap_or('"')
+}
+
+/// The text of `value` in `syntax`, where there is no old value to imitate.
+pub fn spelled(value: &Value, syntax: Syntax) -> String {
+    let list = |items: Vec<String>| items.join(", ");
+    match (value, syntax) {
+        (Value::Null, Syntax::Python) => "None".to_owned(),
+        (Value::Bool(is_on), Syntax::Python) => if *is_on { "True" } else { "False" }.to_owned(),
+        (Value::String(text), _) if is_yaml(syntax) && is_bare(text, syntax) => text.clone(),
+        (Value::String(text), _) => in_quotes(text, '"', syntax),
+        (Value::Array(items), _) => format!(
+            "[{}]",
+            list(items.iter().map(|item| spelled(item, syntax)).collect())
+        ),
+        (Value::Object(members), _) => {
+            let member = |(key, value): (&String, &Value)| {
+                format!(
+                    "{}: {}",
+                    in_quotes(key, '"', syntax),
+                    spelled(value, syntax)
+                )
+            };
+            format!("{{{}}}", list(members.iter().map(member).collect()))
+        }
+        _ => value.to_string(),
+    }
+}
+
+impl<'a> Node<'a> {
+    fn file(&self) -> &'a str {
+        self.document.text
+    }
+
+    /// `text` as a scalar of this one's kind, if it can be one, and else as a string.
+    pub fn spell_text(&self, text: &str) -> String {
+        match (self.kind(), text.parse::<i32>()) {
+            (_, Ok(number)) if self.syntax() == Syntax::Packed => {
+                let width = self.raw().len() / self.child_count().max(1);
+                format!("{:08x}", number.swap_bytes())[..width.min(8)].to_owned()
+            }
+            (Kind::Number, Ok(_)) if self.raw().ends_with(".0") => format!("{text}.0"),
+            (Kind::Number, _) if is_number(text) => text.to_owned(),
+            (Kind::Name, _) if is_bare(text, self.syntax()) => text.to_owned(),
+            _ if self.is_quoted() => in_quotes(text, first_char(self.raw()), self.syntax()),
+            _ => spelled(&text.into(), self.syntax()),
+        }
+    }
+
+    /// `value` as this node would be written if it had that value. A number in quotes stays in them.
+    pub fn spell(&self, value: &Value) -> String {
+        match (value, self.kind()) {
+            _ if self.value.sharing == Sharing::Alias => spelled(value, self.syntax()),
+            (Value::Number(number), Kind::Number | Kind::Text)
+                if self.as_text().is_some_and(|text| is_number(&text)) =>
+            {
+                self.spell_text(&number.to_string())
+            }
+            (Value::String(text), Kind::Text) => self.spell_text(text),
+            (Value::Array(items), Kind::List) if self.syntax() == Syntax::Packed => items
+                .iter()
+                .map(|item| self.spell_text(&item.to_string()))
+                .collect(),
+            _ => spelled(value, self.syntax()),
+        }
+    }
+
+    /// `text`, which is to stand where it does, with the line break that a list of dashes needs.
+    pub fn with_its_indent(&self, text: String) -> String {
+        let gap = self
+            .key_span()
+            .and_then(|key| self.file().get(key.range().end..self.span().range().start));
+        match gap.and_then(|gap| gap.find(['\r', '\n']).map(|at| &gap[at..])) {
+            Some(line_break) if self.syntax() == Syntax::YamlBlock => format!("{line_break}{text}"),
+            _ => text,
+        }
+    }
+
+    /// The edit that puts `text` in its place.
+    pub fn replace(&self, text: &str) -> Edit {
+        let bytes = self.span().range();
+        match self.key_span() {
+            Some(key) if text.starts_with(['\r', '\n']) => {
+                Edit::replace(key.range().end..bytes.end, format!(":{text}"))
+            }
+            // Its dashes may be no further in than its key.
+            Some(key)
+                if self.syntax() == Syntax::YamlBlock && self.value.sharing == Sharing::Own =>
+            {
+                Edit::replace(key.range().end..bytes.end, format!(": {text}"))
+            }
+            _ if bytes.is_empty() && !self.file()[..bytes.start].ends_with(' ') => {
+                Edit::replace(bytes, format!(" {text}"))
+            }
+            _ => Edit::replace(bytes, text),
+        }
+    }
+
+    /// The edit that gives it another key.
+    pub fn rename(&self, key: &str) -> Option<Edit> {
+        Some(Edit::replace(self.key_span()?.range(), self.spell_key(key)))
+    }
+
+    /// `key` as its own key is written.
+    fn spell_key(&self, key: &str) -> String {
+        let own = self
+            .key_span()
+            .map_or("\"", |span| &self.file()[span.range()]);
+        let is_word =
+            is_bare(key, self.syntax()) && !key.contains('.') && self.syntax() != Syntax::Python;
+        match first_char(own) {
+            quote @ ('"' | '\'') => in_quotes(key, quote, self.syntax()),
+            _ if is_word || is_number(own) && is_number(key) => key.to_owned(),
+            _ => in_quotes(key, '"', self.syntax()),
+        }
+    }
+
+    /// Its text with `edits` made, from its key on if it has one.
+    pub fn entry_with(&self, edits: Vec<Edit>) -> Option<String> {
+        Edit::apply(edits, self.file(), self.entry())
+    }
+
+    /// Its children, but for those that YAML has merged in from elsewhere.
+    fn own_children(&self) -> impl Iterator<Item = Self> + use<'a> {
+        self.children().filter(|child| !child.is_merged())
+    }
+
+    /// What stands between two of its children, the last of which is at `last`.
+    fn separator(&self, before_last: Option<Range<usize>>, last: &Range<usize>) -> String {
+        let ending = self.document.tree.line_ending;
+        let indent_of = |offset: usize| {
+            let before = &self.file()[..offset];
+            let indent = &before[before.trim_end_matches([' ', '\t']).len()..];
+            before[..offset - indent.len()]
+                .ends_with(['\r', '\n'])
+                .then_some(indent)
+        };
+        let start = self.span().range().start;
+        match self.syntax() {
+            Syntax::Packed => String::new(),
+            Syntax::YamlBlock => {
+                let indent = " ".repeat(start - line_start(self.file(), start));
+                format!(
+                    "{ending}{indent}{}",
+                    if self.kind() == Kind::List { "- " } else { "" }
+                )
+            }
+            _ => match (
+                indent_of(last.start),
+                before_last.and_then(|before| self.file().get(before.end..last.start)),
+            ) {
+                (Some(indent), _) => format!(",{ending}{indent}"),
+                (None, Some(gap)) if gap.trim() == "," => gap.to_owned(),
+                _ => ", ".to_owned(),
+            },
+        }
+    }
+
+    /// The bytes of its last child, and what stands between two children.
+    fn last_and_separator(&self) -> Option<(Range<usize>, String)> {
+        let (before_last, last) = self
+            .own_children()
+            .fold((None, None), |(_, last), child| (last, Some(child.entry())));
+        let last = last?;
+        let separator = self.separator(before_last, &last);
+        Some((last, separator))
+    }
+
+    /// The list or the map below it that `inner` is a child of.
+    pub fn parent_of(&self, inner: &Self) -> Option<Self> {
+        let wanted = inner.entry();
+        let child = self
+            .children()
+            .find(|child| child.entry().start <= wanted.start && wanted.end <= child.entry().end)?;
+        if child.entry() == wanted
+            && child.kind() == inner.kind()
+            && child.key_span() == inner.key_span()
+        {
+            Some(*self)
+        } else {
+            child.parent_of(inner)
+        }
+    }
+
+    /// What stands between `child` and a sibling.
+    pub fn separator_before(&self, child: &Self) -> String {
+        let before = self
+            .own_children()
+            .map(|child| child.entry())
+            .take_while(|entry| entry.start < child.entry().start)
+            .last();
+        self.separator(before, &child.entry())
+    }
+
+    /// Its text with `entries` for children. `None` if it has no child to go by.
+    pub fn relisted(&self, entries: &[String]) -> Option<String> {
+        let (last, separator) = self.last_and_separator()?;
+        let first = self.own_children().next()?.entry();
+        Edit::apply(
+            vec![Edit::replace(
+                first.start..last.end,
+                entries.join(&separator),
+            )],
+            self.file(),
+            self.span().range(),
+        )
+    }
+
+    /// The edits that add `entries` after its last child. A comment on that child's line stays with it.
+    pub fn append(&self, entries: &[String]) -> Option<Vec<Edit>> {
+        let (last, separator) = self.last_and_separator()?;
+        let added = |separator: &str| {
+            entries
+                .iter()
+                .flat_map(|entry| [separator, entry])
+                .collect::<String>()
+        };
+        if !separator.contains(['\r', '\n']) {
+            return Some(vec![Edit::insert(last.end, added(&separator))]);
+        }
+        let end = line_end(self.file(), last.end);
+        let rest = self.file()[last.end..end].trim_start();
+        let comment = rest.strip_prefix(',').unwrap_or(rest).trim_start();
+        if !comment.starts_with('#') && !comment.starts_with("//") {
+            return Some(vec![Edit::insert(last.end, added(&separator))]);
+        }
+        let lines = added(&separator);
+        Some(match lines.strip_prefix(',') {
+            Some(lines) if rest.starts_with(',') => vec![Edit::insert(end, format!("{lines},"))],
+            Some(lines) => vec![Edit::insert(last.end, ","), Edit::insert(end, lines)],
+            None => vec![Edit::insert(end, lines)],
+        })
+    }
+
+    /// The edits that add members to it, each a key and the text of a value.
+    pub fn add_members(&self, members: &[(String, String)]) -> Option<Vec<Edit>> {
+        let last = self
+            .own_children()
+            .last()
+            .filter(|_| self.kind() == Kind::Map)?;
+        let colon = self
+            .file()
+            .get(last.key_span()?.range().end..last.span().range().start);
+        let colon = colon
+            .filter(|colon| colon.trim_matches(' ') == ":" && !is_yaml(self.syntax()))
+            .unwrap_or(": ");
+        let entry = |(key, value): &(String, String)| {
+            let colon = if value.starts_with(['\r', '\n']) {
+                ":"
+            } else {
+                colon
+            };
+            format!("{}{colon}{value}", last.spell_key(key))
+        };
+        self.append(&members.iter().map(entry).collect::<Vec<_>>())
+    }
+
+    /// The whole lines of a child that has them to itself.
+    fn lines_of(
+        &self,
+        child: &Range<usize>,
+        previous_end: usize,
+        next_start: usize,
+    ) -> Option<Range<usize>> {
+        let room = &self.file()[previous_end..child.start];
+        let start = previous_end + room.rfind(['\r', '\n'])? + 1;
+        let rest = self.file()[child.end..next_start]
+            .split_once(['\r', '\n'])?
+            .0
+            .trim_start();
+        let is_alone = matches!(self.file()[start..child.start].trim(), "" | "-")
+            && skip_gap(Syntax::Json, rest.strip_prefix(',').unwrap_or(rest)).is_empty();
+        is_alone.then(|| start..next_line(self.file(), child.end))
+    }
+
+    /// The edits that take away some of its children. For each of them, `removed` gives where the
+    /// comments above it start.
+    pub fn remove(&self, removed: impl Fn(&Self) -> Option<usize>) -> Option<Vec<Edit>> {
+        let children: Vec<_> = self
+            .own_children()
+            .map(|child| (child.entry(), removed(&child)))
+            .collect();
+        let last_kept = children.iter().rposition(|(_, removed)| removed.is_none());
+        let is_in_order = children
+            .windows(2)
+            .all(|pair| pair[0].0.end <= pair[1].0.start);
+        let lines = |(at, (child, above)): (usize, &(Range<usize>, Option<usize>))| {
+            let previous_end = at
+                .checked_sub(1)
+                .map_or(0, |previous| children[previous].0.end);
+            let next_start = children
+                .get(at + 1)
+                .map_or(self.file().len(), |next| next.0.start);
+            let above = (*above)?;
+            Some(
+                self.lines_of(child, previous_end, next_start)
+                    .map(|lines| Edit::replace(lines.start.min(above)..lines.end, "")),
+            )
+        };
+        let (last, is_last_removed) = children
+            .last()
+            .filter(|_| is_in_order)
+            .map(|(last, removed)| (last, removed.is_some()))?;
+        let comma_after = |child: &Range<usize>| {
+            let tail = skip_gap(Syntax::Json, &self.file()[child.end..]);
+            tail.starts_with(',')
+                .then(|| self.file().len() - tail.len())
+        };
+        if let Some(mut edits) = children
+            .iter()
+            .enumerate()
+            .filter_map(lines)
+            .collect::<Option<Vec<Edit>>>()
+        {
+            let is_comma_spare = is_last_removed && comma_after(last).is_none();
+            let spare_comma = last_kept
+                .filter(|_| is_comma_spare)
+                .and_then(|kept| comma_after(&children[kept].0));
+            edits.extend(spare_comma.map(|at| Edit::replace(at..at + 1, "")));
+            return Some(edits);
+        }
+        let Some(last_kept) = last_kept else {
+            let end = comma_after(last).map_or(last.end, |at| at + 1);
+            return Some(vec![Edit::replace(children[0].0.start..end, "")]);
+        };
+        let before_kept = children[..=last_kept]
+            .windows(2)
+            .filter(|pair| pair[0].1.is_some());
+        let before_kept =
+            before_kept.map(|pair| Edit::replace(pair[0].0.start..pair[1].0.start, ""));
+        Some(
+            before_kept
+                .chain([Edit::replace(children[last_kept].0.end..last.end, "")])
+                .collect(),
+        )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use puzzlepipe_api::Source;
+
+    use super::*;
+    use crate::Document;
+
+    fn edited(name: &str, text: &str, edits: impl Fn(&Node) -> Option<Vec<Edit>>) -> String {
+        let source = Source::new(name, text);
+        let document = Document::parse(&source).unwrap();
+        let root = document.values().next().unwrap();
+        Edit::apply(edits(&root).unwrap(), text, 0..text.len()).unwrap()
+    }
+
+    #[test]
+    fn a_new_member_is_written_as_the_last_one_is() {
+        let added = |name, text| {
+            edited(name, text, |map| {
+                map.add_members(&[("b".to_owned(), "2".to_owned())])
+            })
+        };
+        assert_eq!(added("a", r#"{"z":0,"a":1}"#), r#"{"z":0,"a":1,"b":2}"#);
+        assert_eq!(
+            added("a", "{\r\n\ta: 1 // one\r\n}"),
+            "{\r\n\ta: 1, // one\r\n\tb: 2\r\n}"
+        );
+        assert_eq!(
+            added("a.yml", "a:\n- 'x' # one\n"),
+            "a:\n- 'x' # one\nb: 2\n"
+        );
+    }
+
+    #[test]
+    fn a_block_scalar_keeps_its_lines_and_can_be_replaced() {
+        let text = "a: |+\n  x\n\n# end\n";
+        let added = edited("a.yml", text, |map| {
+            map.add_members(&[("b".to_owned(), "2".to_owned())])
+        });
+        assert_eq!(
+            crate::document::tests::read("a.yml", &added),
+            r#"{"a":"x\n\n","b":2}"#
+        );
+        let replaced = edited("a.yml", text, |map| {
+            map.children()
+                .map(|old| Some(old.replace(&old.spell_text("2020-01-02"))))
+                .collect()
+        });
+        assert_eq!(replaced, "a: \"2020-01-02\"\n# end\n");
+    }
+
+    #[test]
+    fn a_removed_child_leaves_no_comma_or_line_behind() {
+        let without_two = |name, text| {
+            edited(name, text, |list| {
+                list.remove(|child| (child.raw() == "2").then_some(usize::MAX))
+            })
+        };
+        assert_eq!(without_two("a", "[2, 1, 2, 2]"), "[1]");
+        assert_eq!(
+            without_two("a", "[\n 1, // one\n 2 // two\n]"),
+            "[\n 1 // one\n]"
+        );
+        assert_eq!(without_two("a.yml", "- 2\n- 1\n- 2\n"), "- 1\n");
+    }
+
+    #[test]
+    fn a_text_stays_text_in_every_syntax() {
+        for (name, text) in [("a.json", "['x']"), ("a.yml", "- x"), ("a.yml", "- 'x'")] {
+            let title = "it's: \"#1\"\n\\";
+            let changed = edited(name, text, |list| {
+                list.children()
+                    .map(|old| Some(old.replace(&old.spell_text(title))))
+                    .collect()
+            });
+            assert_eq!(
+                crate::document::tests::read(name, &changed),
+                serde_json::json!([title]).to_string()
+            );
+        }
+    }
+}

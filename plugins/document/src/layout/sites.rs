@@ -1,0 +1,668 @@
+//! Finding where a document has its levels.
+//!
+//! Values that are reached by the same path, with `[*]` for any element, are counted together. Each path
+//! whose values have the shape of puzzles is a holder. The holders then give the paths to the levels.
+
+use itertools::Itertools;
+use puzzlepipe_api::keys::{SOLUTION, is_one_of};
+use rustc_hash::FxHashMap;
+
+use super::walk::MAX_AROUND;
+use super::{Keys, Layout};
+use crate::{Document, Kind, Node, Path, Paths, Step, Syntax};
+
+/// Puzzles are looked for this deep, at this many paths, and in this many values at each path.
+const MAX_DEPTH: usize = 8;
+const MAX_PATHS: usize = 50_000;
+const MAX_SAMPLES: usize = 60;
+/// A map with more members is a table of levels, whatever their keys are.
+const MAX_NAMED_MEMBERS: usize = 200;
+/// Holders are compared in pairs.
+const MAX_HOLDERS: usize = 2000;
+
+/// How well some part of a file fits a game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Fit {
+    /// It is something else.
+    No,
+    /// It is a puzzle that is solved already, as a goal is.
+    Solved,
+    /// It could be a puzzle, but also a list of moves or of positions.
+    Faint,
+    /// It was meant as a puzzle, but has a mistake or needs an option.
+    Near,
+    /// It reads as a valid puzzle.
+    Valid,
+}
+
+/// One way in which a node could hold a puzzle.
+#[derive(Clone, Debug)]
+pub struct Shape {
+    /// From that node to the puzzle. Several paths join several lists, which the user must confirm.
+    pub puzzle: Paths,
+    /// How well the puzzle fits.
+    pub fit: Fit,
+}
+
+impl Shape {
+    /// The node itself is the puzzle.
+    pub fn whole(fit: Fit) -> Self {
+        Self {
+            puzzle: Path::default().into(),
+            fit,
+        }
+    }
+}
+
+/// Where a document may have its levels.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Site {
+    /// From the document to each level.
+    pub levels: Paths,
+    /// From a level to its puzzle.
+    pub puzzle: Paths,
+    pub(super) fit: Fit,
+    pub(super) is_native: bool,
+    pub(super) needs_confirmation: bool,
+}
+
+impl Site {
+    fn new(levels: Paths, puzzle: Paths) -> Self {
+        Self {
+            levels,
+            puzzle,
+            fit: Fit::Valid,
+            is_native: false,
+            needs_confirmation: false,
+        }
+    }
+
+    /// Whether the file is one list and nothing else. It was then meant as a puzzle, however faint.
+    pub(super) fn is_whole_file(&self) -> bool {
+        self.levels == Path::default().into() && self.puzzle == Path(vec![Step::Any]).into()
+    }
+}
+
+/// The values at one path.
+#[derive(Default)]
+struct Place {
+    path: Path,
+    children: FxHashMap<Step, usize>,
+    visits: usize,
+    /// Where the first value starts.
+    offset: usize,
+    is_text: bool,
+    /// The first keys of the first value.
+    keys: Vec<String>,
+    /// For each shape, how many of the sampled values have each [`Fit`].
+    shapes: Vec<(Paths, [usize; 5])>,
+}
+
+impl Place {
+    /// How well most of the values fit. Faint and solved ones count neither way.
+    fn fit(&self, [_, solved, faint, near, valid]: [usize; 5]) -> Fit {
+        let samples = self.visits.min(MAX_SAMPLES);
+        match samples - faint - solved {
+            clear if valid > 0 && 2 * valid >= clear => Fit::Valid,
+            clear if valid > 0 || near > 0 && 2 * near >= clear => Fit::Near,
+            _ if solved == samples => Fit::Solved,
+            _ if 2 * (faint + solved) >= samples => Fit::Faint,
+            _ => Fit::No,
+        }
+    }
+}
+
+struct Search<'a, L> {
+    layout: &'a L,
+    places: Vec<Place>,
+    around: Vec<Node<'a>>,
+}
+
+impl<'a, L: Layout> Search<'a, L> {
+    fn child(&mut self, parent: usize, step: Step, node: &Node) -> Option<usize> {
+        let key = match &step {
+            Step::Key(key) => Step::Key(key.to_lowercase()),
+            step => step.clone(),
+        };
+        if let Some(&known) = self.places[parent].children.get(&key) {
+            return Some(known);
+        }
+        let new = Some(self.places.len()).filter(|&new| new < MAX_PATHS)?;
+        self.places[parent].children.insert(key, new);
+        self.places.push(Place {
+            path: self.places[parent].path.then(&[step]),
+            offset: node.span().range().start,
+            is_text: node.kind() == Kind::Text,
+            keys: node
+                .children()
+                .take(if node.kind() == Kind::Map {
+                    MAX_AROUND
+                } else {
+                    0
+                })
+                .map(|member| member.key().into())
+                .collect(),
+            ..Place::default()
+        });
+        Some(new)
+    }
+
+    fn sample(&mut self, node: &Node, at: usize) {
+        let shapes = match self.layout.puzzle() {
+            Some(puzzle) => Vec::from_iter(puzzle.first(node).map(|_| Shape {
+                puzzle: puzzle.clone(),
+                fit: Fit::Valid,
+            })),
+            None => self.layout.shapes(
+                node,
+                Keys {
+                    own: &[],
+                    around: &self.around,
+                },
+            ),
+        };
+        let known = &mut self.places[at].shapes;
+        for shape in shapes {
+            let place = known
+                .iter()
+                .position(|(puzzle, _)| *puzzle == shape.puzzle)
+                .unwrap_or(known.len());
+            known.extend((place == known.len()).then_some((shape.puzzle, [0; 5])));
+            known[place].1[shape.fit as usize] += 1;
+        }
+    }
+
+    /// Every map is visited, so that no group of levels is missed, but only the first values are sampled.
+    fn visit(&mut self, node: Node<'a>, at: usize) {
+        self.places[at].visits += 1;
+        let is_sampled = self.places[at].visits <= MAX_SAMPLES;
+        let outer = self.around.len();
+        if node.kind() == Kind::Map {
+            self.around.extend(
+                node.children()
+                    .filter(Node::is_scalar)
+                    .take(MAX_AROUND - outer),
+            );
+        }
+        let is_field = is_one_of(&node.key(), SOLUTION)
+            || node.is_scalar() && is_one_of(&node.key(), &["title", "name"]);
+        if is_sampled && !is_field {
+            self.sample(&node, at);
+        }
+        let is_named =
+            |member: &Node| member.is_container() && !Step::to_key(&member.key()).is_wildcard();
+        let is_list = node.kind() == Kind::List
+            || node.child_count() > MAX_NAMED_MEMBERS
+                && node.children().filter(is_named).count() > MAX_NAMED_MEMBERS;
+        let is_deep = self.places[at].path.0.len() == MAX_DEPTH;
+        for child in node
+            .children()
+            .take_while(|_| !is_deep && !node.document.is_interrupted())
+        {
+            if child.is_scalar() && child.kind() != Kind::Text && child.hex_digits().is_none() {
+                continue;
+            }
+            let step = if is_list {
+                Step::Any
+            } else {
+                Step::to_key(&child.key())
+            };
+            match self.child(at, step, &child) {
+                Some(place)
+                    if self.places[place].visits < MAX_SAMPLES || child.raw().contains(':') =>
+                {
+                    self.visit(child, place)
+                }
+                Some(place) => self.places[place].visits += 1,
+                None => {}
+            }
+        }
+        self.around.truncate(outer);
+    }
+}
+
+/// A path whose values hold puzzles in one shape.
+#[derive(Clone)]
+struct Holder<'p> {
+    place: &'p Place,
+    shape: &'p Paths,
+    fit: Fit,
+    /// How many steps of its path lead to the level.
+    level_steps: usize,
+}
+
+fn are_nested(one: &[Step], other: &[Step]) -> bool {
+    one.starts_with(other) || other.starts_with(one)
+}
+
+impl Holder<'_> {
+    fn path(&self) -> &[Step] {
+        &self.place.path.0
+    }
+
+    fn level(&self) -> &[Step] {
+        &self.path()[..self.level_steps]
+    }
+
+    fn puzzle(&self) -> Vec<Path> {
+        let to_holder = Path(self.path()[self.level_steps..].to_vec());
+        self.shape
+            .0
+            .iter()
+            .map(|path| to_holder.then(&path.0))
+            .collect()
+    }
+
+    fn is_listed(&self) -> bool {
+        self.level().iter().any(Step::is_wildcard)
+    }
+
+    /// Whether the values of `inner` are within the puzzles of this holder.
+    fn contains(&self, inner: &Self) -> bool {
+        let rest = inner
+            .path()
+            .strip_prefix(self.path())
+            .and_then(<[Step]>::first);
+        rest.is_some_and(|step| {
+            self.shape
+                .0
+                .iter()
+                .any(|path| path.0.first().is_none_or(|first| first == step))
+        })
+    }
+
+    /// Whether `inner` is a member of an object that this holder takes for a part of its
+    /// puzzle. If `inner` is a puzzle, those objects are levels.
+    fn has_beside_pieces(&self, inner: &Self) -> bool {
+        let rest = inner.path().strip_prefix(self.path()).unwrap_or_default();
+        let is_on_the_way = |path: &Path| {
+            are_nested(&path.0, rest) && rest.iter().skip(path.0.len()).all(Step::is_wildcard)
+        };
+        self.contains(inner) && !self.shape.0.iter().any(is_on_the_way)
+    }
+
+    /// Whether both have the same last key and the same shape, as `easy.jars` and `hard.jars` have.
+    fn is_namesake(&self, other: &Self) -> bool {
+        matches!(self.path().last(), Some(Step::Key(_)))
+            && self.path().last() == other.path().last()
+            && self.shape == other.shape
+    }
+
+    /// A level starts where the paths of namesakes differ, or else at the last wildcard, or else at the
+    /// map that the puzzle is a member of.
+    fn steps_to_level(&self, all: &[Self]) -> usize {
+        let path = self.path();
+        let keys = path
+            .iter()
+            .rev()
+            .take_while(|step| !step.is_wildcard())
+            .count();
+        let shared = |other: &Self| {
+            path.iter()
+                .rev()
+                .zip(other.path().iter().rev())
+                .take_while(|(own, other)| own == other)
+                .count()
+        };
+        let namesakes = all
+            .iter()
+            .filter(|other| other.path() != path && self.is_namesake(other));
+        let is_member = !matches!(
+            self.shape.0[0].0[..],
+            [Step::Key(_) | Step::Numbered(_), ..]
+        );
+        let steps_within = match namesakes.map(shared).min() {
+            Some(shared) => shared.min(keys),
+            None if keys < path.len() => keys,
+            None => keys.min(usize::from(is_member)),
+        };
+        path.len() - steps_within
+    }
+}
+
+/// The holders of one document.
+struct Holders<'p> {
+    places: &'p [Place],
+    kept: Vec<Holder<'p>>,
+}
+
+impl<'p> Holders<'p> {
+    fn retain(&mut self, is_kept: impl Fn(&Holder<'p>, &[Holder<'p>]) -> bool) {
+        self.kept = self
+            .kept
+            .iter()
+            .filter(|holder| is_kept(holder, &self.kept))
+            .cloned()
+            .collect();
+    }
+
+    /// The holders that fit. If one is within another, the one that fits better is kept, or else the outer.
+    fn find(places: &'p [Place]) -> Self {
+        let of_place = |place: &'p Place| {
+            place.shapes.iter().map(move |(shape, fits)| Holder {
+                place,
+                shape,
+                fit: place.fit(*fits),
+                level_steps: 0,
+            })
+        };
+        let min = places
+            .iter()
+            .flat_map(of_place)
+            .map(|holder| holder.fit)
+            .fold(Fit::Solved, Fit::max)
+            .min(Fit::Near);
+        let fitting = places
+            .iter()
+            .flat_map(of_place)
+            .filter(|holder| holder.fit >= min);
+        let mut holders = Self {
+            places,
+            kept: fitting.take(MAX_HOLDERS).collect(),
+        };
+        holders.retain(|holder, all| {
+            let is_inner = |other: &Holder| {
+                other.fit > holder.fit && holder.contains(other)
+                    || other.fit == holder.fit && holder.has_beside_pieces(other)
+            };
+            let is_outer = |other: &Holder| {
+                other.fit >= holder.fit
+                    && other.contains(holder)
+                    && !(other.fit == holder.fit && other.has_beside_pieces(holder))
+            };
+            !all.iter().any(|other| {
+                is_inner(other)
+                    || is_outer(other)
+                    || other.fit > holder.fit && other.path() == holder.path()
+            })
+        });
+        holders
+    }
+
+    fn place_at(&self, path: &[Step]) -> Option<&'p Place> {
+        self.places.iter().find(|place| place.path.0 == path)
+    }
+
+    /// Whether both claim the same levels. They don't if some levels use one key, and the rest another.
+    fn compete(&self, one: &Holder, other: &Holder) -> bool {
+        let take_turns = || {
+            one.level() == other.level()
+                && self
+                    .place_at(one.level())
+                    .is_some_and(|level| one.place.visits + other.place.visits <= level.visits)
+        };
+        (one.path(), one.shape) != (other.path(), other.shape)
+            && are_nested(one.level(), other.level())
+            && !take_turns()
+    }
+
+    /// Decides for each holder where its level starts. `outermost` steps are outside any level.
+    fn assign_levels(&mut self, outermost: usize) {
+        // A namesake that fits less is a level too, so that it is reported.
+        let mut all = self.kept.clone();
+        for place in self
+            .places
+            .iter()
+            .filter(|place| self.kept.iter().all(|holder| holder.path() != place.path.0))
+        {
+            let as_namesake = |holder: &Holder<'p>| {
+                let own = place.shapes.iter().find(|(shape, _)| shape == holder.shape);
+                let is_broken = own
+                    .map_or(place.shapes.is_empty() && !place.is_text, |(_, fits)| {
+                        place.fit(*fits) != Fit::Solved
+                    });
+                Some(Holder {
+                    place,
+                    fit: Fit::No,
+                    ..holder.clone()
+                })
+                .filter(|broken| is_broken && holder.is_namesake(broken))
+            };
+            all.extend(
+                self.kept
+                    .iter()
+                    .find_map(as_namesake)
+                    .filter(|_| all.len() < 2 * MAX_HOLDERS),
+            );
+        }
+        let placed = |holder: &Holder<'p>| Holder {
+            level_steps: holder
+                .steps_to_level(&all)
+                .max(outermost.min(holder.path().len())),
+            ..holder.clone()
+        };
+        let all: Vec<Holder> = all.iter().map(placed).collect();
+
+        // Puzzles side by side in one map are levels by themselves, named by their keys.
+        let bare = |holder: &Holder<'p>| {
+            let is_beside = |other: &Holder| {
+                other.fit > Fit::No
+                    && other.path() != holder.path()
+                    && self.compete(holder, other)
+                    && (holder.fit == Fit::Valid || !other.is_listed())
+            };
+            let is_bare = holder.fit > Fit::No && !holder.is_listed() && all.iter().any(is_beside);
+            Holder {
+                level_steps: if is_bare {
+                    holder.path().len()
+                } else {
+                    holder.level_steps
+                },
+                ..holder.clone()
+            }
+        };
+        self.kept = all.iter().map(bare).collect();
+    }
+
+    /// Drops the holders that lose their levels to a better one, and those that are no valid puzzles and
+    /// unlike the valid ones.
+    fn drop_weaker(&mut self) {
+        let best = self.kept.iter().map(|holder| holder.fit).max();
+        let is_kept = |holder: &&Holder| {
+            let is_like_best = |other: &Holder| {
+                Some(other.fit) == best
+                    && (other.puzzle() == holder.puzzle() || other.level() == holder.level())
+            };
+            self.kept.iter().any(is_like_best)
+                && !self
+                    .kept
+                    .iter()
+                    .any(|other| other.fit > holder.fit && self.compete(holder, other))
+        };
+        self.kept = self.kept.iter().filter(is_kept).cloned().collect();
+    }
+
+    /// The paths to the members beside named levels that have a key in common with those.
+    fn siblings(&self, levels: &[Path]) -> Vec<Path> {
+        let named = levels
+            .iter()
+            .filter(|level| matches!(level.0.last(), Some(Step::Key(_))));
+        let groups = named.into_group_map_by(|level| &level.0[..level.0.len() - 1]);
+        let is_sibling = |place: &&Place| {
+            let group = place
+                .path
+                .0
+                .split_last()
+                .and_then(|(_, parent)| groups.get(parent))
+                .filter(|group| group.len() > 1);
+            let level = group.and_then(|group| self.place_at(&group[0].0));
+            let shares_key = |level: &Place| place.keys.iter().any(|key| level.keys.contains(key));
+            level.is_some_and(shares_key)
+                && levels
+                    .iter()
+                    .all(|level| !are_nested(&level.0, &place.path.0))
+        };
+        self.places
+            .iter()
+            .filter(is_sibling)
+            .map(|place| place.path.clone())
+            .collect()
+    }
+
+    fn site(&self, mut holders: Vec<&Holder>, document: &Document) -> Site {
+        holders.sort_by_key(|holder| holder.place.offset);
+        let mut levels: Vec<Path> = holders
+            .iter()
+            .map(|holder| Path(holder.level().to_vec()))
+            .unique()
+            .collect();
+        if !document.is_code() {
+            levels.extend(self.siblings(&levels));
+        }
+        Site {
+            fit: holders
+                .iter()
+                .map(|holder| holder.fit)
+                .max()
+                .unwrap_or(Fit::No),
+            needs_confirmation: holders.iter().any(|holder| holder.shape.0.len() > 1),
+            ..Site::new(
+                generalised(Paths(levels), document),
+                Paths(
+                    holders
+                        .iter()
+                        .flat_map(|holder| holder.puzzle())
+                        .unique()
+                        .collect(),
+                ),
+            )
+        }
+    }
+
+    /// One site, or one for each kind of holder among those that compete.
+    fn sites(&self, document: &Document) -> Vec<Site> {
+        let (rivals, sure): (Vec<&Holder>, Vec<&Holder>) = self
+            .kept
+            .iter()
+            .partition(|holder| self.kept.iter().any(|other| self.compete(holder, other)));
+        if rivals.is_empty() {
+            return Vec::from_iter((!sure.is_empty()).then(|| self.site(sure, document)));
+        }
+        let kind = |holder: &Holder| (holder.puzzle(), holder.level_steps);
+        let with_kind = |wanted| {
+            rivals
+                .iter()
+                .filter(|rival| kind(rival) == wanted)
+                .chain(&sure)
+                .copied()
+                .collect()
+        };
+        rivals
+            .iter()
+            .map(|rival| kind(rival))
+            .unique()
+            .take(8)
+            .map(|wanted| self.site(with_kind(wanted), document))
+            .collect()
+    }
+}
+
+/// One path with a `*` in place of several that differ in a key, if it matches no more than they do. It
+/// then also takes in the groups that are added later.
+fn generalised(paths: Paths, document: &Document) -> Paths {
+    let [first, _, ..] = &paths.0[..] else {
+        return paths;
+    };
+    let step = |(at, step): (usize, &Step)| {
+        if paths.0.iter().all(|path| path.0.get(at) == Some(step)) {
+            step.clone()
+        } else {
+            Step::Any
+        }
+    };
+    let general = Paths::from(Path(first.0.iter().enumerate().map(step).collect()));
+    let matches = |paths: &Paths| {
+        document
+            .values()
+            .flat_map(|value| paths.select(&value, usize::MAX))
+            .map(|node| node.span())
+            .collect_vec()
+    };
+    let names_variables = document.is_code() && general.0[0].0.first() == Some(&Step::Any);
+    if !names_variables && matches(&general) == matches(&paths) {
+        general
+    } else {
+        paths
+    }
+}
+
+/// The site of a native file: JSON that is a level, a list of levels, or a level on each line.
+pub(super) fn native(layout: &impl Layout, document: &Document) -> Option<Site> {
+    let first = document
+        .values()
+        .next()
+        .filter(|_| document.syntax() == Syntax::Json)?;
+    let levels = Path(Vec::from_iter(
+        (first.kind() == Kind::List).then_some(Step::Any),
+    ));
+    let sample = document
+        .values()
+        .flat_map(|value| levels.select(&value, MAX_SAMPLES))
+        .take(MAX_SAMPLES)
+        .collect_vec();
+    let puzzles = sample
+        .iter()
+        .filter_map(|level| layout.native_puzzle(level))
+        .collect_vec();
+    let readable = sample
+        .iter()
+        .filter(|level| level.kind() != Kind::Unread)
+        .count();
+    let starts_native = layout.native_puzzle(sample.first()?).is_some();
+    let puzzle = puzzles
+        .first()
+        .filter(|_| starts_native || 2 * puzzles.len() >= readable)?;
+    Some(Site {
+        is_native: true,
+        ..Site::new(levels.into(), puzzle.clone())
+    })
+}
+
+/// The places where `document` may have its levels. Paths that `layout` has already are kept.
+pub(super) fn search(layout: &impl Layout, document: &Document) -> Vec<Site> {
+    let given = layout.paths().levels.as_ref();
+    if let Some((levels, puzzle)) = given.zip(layout.puzzle()) {
+        return vec![Site::new(levels.clone(), puzzle.clone())];
+    }
+    let mut search = Search {
+        layout,
+        places: vec![Place::default()],
+        around: Vec::new(),
+    };
+    for value in document.values() {
+        let starts = given.map_or(vec![value], |levels| levels.select(&value, MAX_SAMPLES));
+        starts.into_iter().for_each(|start| search.visit(start, 0));
+    }
+    let mut holders = Holders::find(&search.places);
+    if let Some(puzzle) = layout.puzzle() {
+        holders
+            .kept
+            .iter_mut()
+            .for_each(|holder| holder.level_steps = holder.path().len());
+        holders.retain(|holder, all| {
+            all.iter().all(|other| {
+                other.path() == holder.path() || !holder.path().starts_with(other.path())
+            })
+        });
+        let levels = holders
+            .sites(document)
+            .pop()
+            .map_or(Path::default().into(), |site| site.levels);
+        return vec![Site::new(levels, puzzle.clone())];
+    }
+    if given.is_none() {
+        // The names of a program are no keys of a level.
+        holders.assign_levels(usize::from(document.is_code()));
+    }
+    holders.drop_weaker();
+    let with_given = |site: Site| Site {
+        levels: given.cloned().unwrap_or(site.levels),
+        ..site
+    };
+    holders
+        .sites(document)
+        .into_iter()
+        .map(with_given)
+        .collect()
+}

@@ -1,0 +1,168 @@
+//! Outputs whose path is that of a pack. Unless it is forced, none replaces a pack with less.
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use puzzlepipe_api::pending::Part;
+use puzzlepipe_api::text::{PathText, count, quoted};
+use puzzlepipe_api::{Context, Format, Host, Level, Pack, PathKind, Source, WriteOptions};
+
+use super::rewriting::{RewritingLoss, loss_in_rewriting};
+use crate::{Reader, holds_a_pack};
+
+/// A file that has been made, and how.
+pub(crate) struct Replacement<'a> {
+    pub path: &'a Path,
+    pub bytes: &'a [u8],
+    pub format: &'a dyn Format,
+    pub options: &'a WriteOptions,
+    /// The inputs that went into it.
+    pub parts: &'a [Part],
+    /// The first thing that the format could not hold.
+    pub dropped: Option<&'a str>,
+    /// The file whose text it has kept.
+    pub written_into: Option<&'a Arc<Source>>,
+}
+
+/// What is lost of a pack when a file takes its place.
+#[derive(Debug, thiserror::Error)]
+enum Loss<'a> {
+    #[error("it is not made from that pack")]
+    OtherPack,
+    #[error("{} would be left out", count(*.0, "level"))]
+    Levels(usize),
+    #[error("its level {0} is not in the output")]
+    Level(String),
+    #[error("{0}")]
+    Field(&'a str),
+    #[error(transparent)]
+    Rewriting(RewritingLoss),
+}
+
+fn is_file(path: &Path, host: &dyn Host) -> bool {
+    matches!(host.kind(path), Ok(PathKind::File(_)))
+}
+
+fn loss_of_input<'a>(input: &Pack, origin: &Replacement<'a>, context: Context) -> Option<Loss<'a>> {
+    let mut parts = origin.parts.iter();
+    let Some(part) = parts.find(|part| Arc::ptr_eq(&part.source, &input.source)) else {
+        return Some(Loss::OtherPack);
+    };
+    let levels = part.levels.iter();
+    let kept = levels
+        .filter(|level| level.index <= input.levels_read())
+        .count();
+    let missing = (input.levels_read() as usize).saturating_sub(kept);
+    if missing > 0 {
+        return Some(Loss::Levels(missing));
+    }
+    let in_writing = origin.dropped.map(Loss::Field);
+    if origin
+        .written_into
+        .is_some_and(|kept| Arc::ptr_eq(kept, &input.source))
+    {
+        return in_writing;
+    }
+    in_writing
+        .or_else(|| loss_in_rewriting(input, origin.options, context.registry).map(Loss::Rewriting))
+}
+
+/// What is lost of a pack that the run has not read. Nothing is, if that is an earlier version of
+/// `file`: each of its levels is still there, by its puzzle or by its title, and it holds nothing
+/// that was added by hand.
+fn loss_of_neighbour(origin: &Replacement, context: Context) -> Option<Loss<'static>> {
+    let old = context
+        .host
+        .look_at(origin.path)
+        .filter(|old| holds_a_pack(old, context.registry))?;
+    let reader = Reader::for_file(
+        &context.host.resolve(origin.path),
+        &context.settings.readings,
+        context,
+    );
+    let old = reader.read(Arc::new(old));
+    let new = reader.read(Arc::new(Source::new(origin.path, origin.bytes)));
+    // Nobody can say what a pack holds until its file is no longer ambiguous.
+    if !old.layout.candidates.is_empty() {
+        return Some(Loss::OtherPack);
+    }
+    let puzzle = |level: &Level| Some(level.puzzle.as_ref()?.normalized().fingerprint());
+    let puzzles: HashSet<_> = new.levels.iter().filter_map(puzzle).collect();
+    let titles: HashSet<_> = new
+        .levels
+        .iter()
+        .filter_map(|level| level.title.as_ref())
+        .collect();
+    let is_lost = |level: &&Level| {
+        let has_title = level
+            .title
+            .as_ref()
+            .is_some_and(|title| titles.contains(title));
+        !has_title && puzzle(level).is_some_and(|puzzle| !puzzles.contains(&puzzle))
+    };
+    if let Some(level) = old.levels.iter().find(is_lost) {
+        let title = level
+            .title
+            .as_deref()
+            .map(|title| format!(" {}", quoted(title)))
+            .unwrap_or_default();
+        return Some(Loss::Level(format!("{}{title}", level.index)));
+    }
+    let writer = origin.format;
+    if writer.traits().is_lossy || origin.written_into.is_some() && old.format == new.format {
+        // Its files were never meant to be read back, or else have the comments of the file that gave their shape.
+        None
+    } else if old.format.as_deref() == Some(writer.name()) {
+        loss_in_rewriting(&old, origin.options, context.registry).map(Loss::Rewriting)
+    } else {
+        (old.format != new.format).then_some(Loss::OtherPack)
+    }
+}
+
+/// The files that a run has read as packs, by their resolved paths.
+pub(crate) struct Inputs {
+    /// The place of each among the packs of the run.
+    places: HashMap<PathBuf, usize>,
+    folders: HashSet<PathBuf>,
+}
+
+impl Inputs {
+    pub fn of(packs: &[Pack], host: &dyn Host) -> Self {
+        let files = packs
+            .iter()
+            .enumerate()
+            .filter(|(_, pack)| is_file(pack.source.path(), host));
+        let places: HashMap<_, _> = files
+            .map(|(at, pack)| (host.resolve(pack.source.path()), at))
+            .collect();
+        Self {
+            folders: places
+                .keys()
+                .filter_map(|path| Some(path.parent()?.to_owned()))
+                .collect(),
+            places,
+        }
+    }
+
+    /// Why `file` must not be written, if a pack would lose something: an input, or another pack in the
+    /// folder of one. In any other folder, a file with the name of an output is taken for an earlier output.
+    pub fn loss(&self, file: &Replacement, packs: &[Pack], context: Context) -> Option<String> {
+        let resolved = Some(file.path)
+            .filter(|path| *path != "-")
+            .map(|path| context.host.resolve(path))?;
+        let (what_it_is, loss) = match self.places.get(&resolved) {
+            Some(&at) => ("an input", loss_of_input(&packs[at], file, context)?),
+            None if self.folders.contains(resolved.parent()?) => (
+                "a pack beside the inputs",
+                loss_of_neighbour(file, context)?,
+            ),
+            None => return None,
+        };
+        Some(format!(
+            "{} is {what_it_is}, and the output would replace it with less: {loss}.\n\
+             Nothing was written. Name another file, or pass `--force` (in a config, `force = true`)",
+            file.path.shown()
+        ))
+    }
+}
