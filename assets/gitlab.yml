@@ -18,6 +18,7 @@
       fi
     - >-
       puzzlepipe run "$CONFIG" --no-exec --check --severity stale-output=error --cache .puzzlepipe-cache
+      ${CI_MERGE_REQUEST_DIFF_BASE_SHA:+--since FETCH_HEAD}
       --also gitlab=puzzlepipe-quality.json --also junit=puzzlepipe-levels.xml --also html=puzzlepipe-levels.html
   artifacts:
     when: always

@@ -53,27 +53,34 @@ build() {
 # Says how the packs differ from those of the commit BASE. A check never fails for want of that.
 compare() {
   local status=0
-  git cat-file -e "$BASE^{commit}" 2>/dev/null || git fetch --quiet --no-tags --depth 1 origin "$BASE" || return
-  # A sparse checkout is a partial clone, and puzzlepipe never fetches. This gets the files that differ.
-  git diff --shortstat "$BASE" HEAD >/dev/null || return
   echo
   # Git's shell on Windows would take `BASE:./CONFIG` for a list of paths, and rewrite it.
   MSYS2_ARG_CONV_EXCL='*' puzzlepipe diff ${guard[@]+"${guard[@]}"} "$BASE:./$CONFIG" "$CONFIG" --report markdown || status=$?
   ((status < 2))
 }
 
+fetch_base() {
+  git cat-file -e "$BASE^{commit}" 2>/dev/null || git fetch --quiet --no-tags --depth 1 origin "$BASE" || return
+  # A sparse checkout is a partial clone, and puzzlepipe never fetches. This gets the files that differ.
+  git diff --shortstat "$BASE" HEAD >/dev/null
+}
+
 check() {
-  local status=0 guard=(--no-exec) arguments=()
+  local status=0 guard=(--no-exec) arguments=() since=()
   [ "${EXEC:-false}" != true ] || guard=()
   read -r -d '' -a arguments <<<"${ARGUMENTS:-}" || true
   rm -f "$home/summary.md"
+  [ -z "${BASE:-}" ] || ! fetch_base || since=(--since "$BASE")
   # The results are kept outside the checkout, and so can have their key with them.
   export PUZZLEPIPE_CACHE_KEY_FILE=$home/results/key
-  puzzlepipe run "$CONFIG" ${guard[@]+"${guard[@]}"} --cache "$home/results" \
+  puzzlepipe run "$CONFIG" ${guard[@]+"${guard[@]}"} --cache "$home/results" ${since[@]+"${since[@]}"} \
     --also github=- --also "markdown=$home/summary.md" ${arguments[@]+"${arguments[@]}"} || status=$?
   {
-    cat "$home/summary.md" 2>/dev/null || echo "puzzlepipe could not run; the log says why."
-    [ -z "${BASE:-}" ] || compare || printf '\nThe packs could not be compared with those of the base.\n'
+    # The errors come before the first heading of the summary, and the diff belongs straight after them.
+    sed '/^### /,$d' "$home/summary.md" 2>/dev/null || echo "puzzlepipe could not run; the log says why."
+    [ -z "${BASE:-}" ] || { ((${#since[@]})) && compare; } || printf '\nThe packs could not be compared with those of the base.\n'
+    echo
+    sed -n '/^### /,$p' "$home/summary.md" 2>/dev/null || true
   } >"$home/page.md"
   # GitHub drops a summary of more than 1 MiB.
   head -c 1040000 "$home/page.md" >>"$GITHUB_STEP_SUMMARY"

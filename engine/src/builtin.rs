@@ -31,6 +31,7 @@ pub fn without_config() -> Registry {
         .with_stage::<stages::Validate>()
         .with_stage::<stages::PruneCheck>()
         .with_stage::<stages::Solve>()
+        .with_stage::<stages::Decide>()
         .with_stage::<stages::Verify>()
         .with_stage::<stages::Emit>()
         .with_stage::<stages::Fix>()

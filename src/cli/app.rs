@@ -22,6 +22,8 @@ pub(super) struct App<'a> {
     pub jobs: Option<NonZeroUsize>,
     /// The flags of the command, with those that come from stages and plugins.
     pub matches: &'a ArgMatches,
+    /// The names of all long flags that the command has.
+    pub known_flags: &'a [String],
     pub disk: Disk,
     /// Under `--watch`, the cache for a run that names none.
     pub watch_cache: Option<PathBuf>,

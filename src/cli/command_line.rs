@@ -34,10 +34,17 @@ pub(super) struct Cli {
     #[command(subcommand)]
     pub command: Option<Command>,
     /// Threads in all [default: every core]
-    #[arg(short, long, global = true, value_name = "N", display_order = 100)]
+    #[arg(
+        short,
+        long,
+        global = true,
+        value_name = "N",
+        display_order = 100,
+        hide_short_help = true
+    )]
     pub jobs: Option<NonZeroUsize>,
     /// Trace stages and levels on standard error
-    #[arg(short, long, global = true, action = clap::ArgAction::Count, display_order = 100)]
+    #[arg(short, long, global = true, action = clap::ArgAction::Count, display_order = 100, hide_short_help = true)]
     pub verbose: u8,
     /// Print diagnostics and results only: no totals, notes or progress
     #[arg(short, long, global = true, display_order = 100)]
@@ -49,6 +56,7 @@ pub(super) struct Cli {
         alias = "colour",
         value_name = "WHEN",
         default_value = "auto",
+        hide_short_help = true,
         display_order = 100
     )]
     pub color: clap::ColorChoice,
@@ -58,7 +66,7 @@ pub(super) struct Cli {
 pub(super) enum Command {
     /// Run the pipeline in a config
     Run(run::Args),
-    /// Check packs and replay their stored solutions
+    /// Check that each level can be won, and that its stored solution does
     Check(check::Args),
     /// Find shortest solutions, or the best next flip
     Solve(solve::Args),
@@ -69,7 +77,7 @@ pub(super) enum Command {
     /// Count positions and solutions, find spare parts, and rate difficulty
     #[command(alias = "analyze")]
     Analyse(analyse::Args),
-    /// Say how files are read and why, as a layout for the config
+    /// Show how files are read, as a layout for the config
     Describe(describe::Args),
     /// Compare two packs or folders, in any formats
     Diff(diff::Args),
@@ -177,7 +185,11 @@ pub(super) fn command_line(registry: &Registry, is_wanted: impl Fn(&str) -> bool
             .iter()
             .find(|(known, _)| *known == name)
             .map(|(_, examples)| *examples);
-        with_examples(command, &name, examples.unwrap_or_default())
+        with_examples(
+            super::help::shortened(command),
+            &name,
+            examples.unwrap_or_default(),
+        )
     });
     whole = whole.subcommand(generate::command(registry, is_wanted(generate::NAME)));
     for command in registry.games().iter().flat_map(|game| game.commands) {
@@ -185,5 +197,5 @@ pub(super) fn command_line(registry: &Registry, is_wanted: impl Fn(&str) -> bool
             whole = whole.subcommand(of_games::command(command.name, registry));
         }
     }
-    whole
+    super::help::grouped(whole)
 }

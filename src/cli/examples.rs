@@ -1,4 +1,4 @@
-//! The examples at the end of each command's help. A test runs them in a folder that `init` has
+//! The examples in each command's help. A test runs them in a folder that `init` has
 //! made.
 
 use clap::Command;
@@ -88,12 +88,9 @@ pub(super) fn with_examples(
         .iter()
         .map(|arguments| line(arguments.as_ref()))
         .collect();
-    let examples = format!("Examples:{lines}");
-    match command
-        .get_after_long_help()
-        .map(|text| format!("{text}\n\n{examples}"))
-    {
-        Some(long) => command.after_help(examples).after_long_help(long),
-        None => command.after_help(examples),
-    }
+    command
+        .before_help(format!("Examples:{lines}"))
+        .help_template(
+            "{about-with-newline}\n{usage-heading} {usage}\n\n{before-help}{all-args}{after-help}",
+        )
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use puzzlepipe_api::{Product, Shard};
+use puzzlepipe_api::Shard;
 use puzzlepipe_engine::job::{Deny, ReportTarget, Setting};
 use puzzlepipe_engine::report::Form;
 use puzzlepipe_engine::{Error, Job};
@@ -175,8 +175,7 @@ impl Judging {
         for (code, setting) in &self.severity {
             let name = match app.registry.code(code) {
                 Ok(known) => known.name,
-                // An external program has codes of its own.
-                Err(_) if job.provides(Product::ForeignCodes, &app.registry) => code,
+                Err(_) if job.has_own_code(code, &app.registry) => code,
                 Err(message) => return Err(Error::usage(message)),
             };
             job.severities.insert(name.to_owned(), *setting);

@@ -6,11 +6,13 @@ mod commands;
 mod config;
 mod examples;
 mod flags;
+mod help;
 mod notes;
 mod plugin_flags;
 mod progress;
 mod reports;
 mod signals;
+mod since;
 mod stage_flags;
 mod terminal;
 mod unified_diff;
@@ -70,7 +72,7 @@ fn dispatch_to_plugin(name: &str, matches: &ArgMatches, app: &App) -> Result<Exi
 
 /// Runs the command once, and gives the disk that knows what it has read.
 fn run_once(
-    all_matches: &ArgMatches,
+    (all_matches, known_flags): &(ArgMatches, Vec<String>),
     registry: &Arc<Registry>,
     terminal: Terminal,
     cancel: &Cancel,
@@ -83,6 +85,8 @@ fn run_once(
         terminal,
         jobs: cli.jobs,
         matches,
+        // The help in a merged report is for the command that made its shards.
+        known_flags: if name == "merge" { &[] } else { known_flags },
         disk: Disk::of_command_line(cancel.clone(), watch_cache.is_some()),
         watch_cache: watch_cache.map(Path::to_owned),
     };
@@ -109,11 +113,14 @@ pub fn main(registry: Registry) -> ExitCode {
     if let Some(exit) = disk::serve_isolated() {
         return exit;
     }
-    let matches = command_line(&registry, |name| {
+    let mut command = command_line(&registry, |name| {
         std::env::args_os().any(|word| word == name)
-    })
-    .get_matches();
-    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    });
+    let matches = command.get_matches_mut();
+    let known_flags = help::flags_of(&command, &matches);
+    let parsed = (matches, known_flags);
+    let matches = &parsed.0;
+    let cli = Cli::from_arg_matches(matches).unwrap_or_else(|error| error.exit());
     let terminal = Terminal::set_up(cli.color, cli.verbose > 0, cli.quiet);
     let cancel = Cancel::default();
     signals::listen(cancel.clone());
@@ -123,10 +130,10 @@ pub fn main(registry: Registry) -> ExitCode {
         .is_some_and(|(_, own)| matches!(own.try_get_one("watch"), Ok(Some(true))));
     let exit = if is_watching {
         watch::run(terminal, &cancel, |cache| {
-            run_once(&matches, &registry, terminal, &cancel, Some(cache)).1
+            run_once(&parsed, &registry, terminal, &cancel, Some(cache)).1
         })
     } else {
-        run_once(&matches, &registry, terminal, &cancel, None).0
+        run_once(&parsed, &registry, terminal, &cancel, None).0
     };
     ExitCode::from(exit as u8)
 }

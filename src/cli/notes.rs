@@ -3,7 +3,9 @@
 use std::io::ErrorKind;
 
 use puzzlepipe_api::text::PathText;
-use puzzlepipe_api::{OptionValue, OptionValues, Owner, Pack, Product, Run, RunError, Scope};
+use puzzlepipe_api::{
+    OptionValue, OptionValues, Owner, Pack, Product, Registry, Run, RunError, Scope,
+};
 use puzzlepipe_engine::Job;
 use puzzlepipe_stages::{Fix, Numbers, Validate};
 
@@ -16,10 +18,16 @@ fn spelled(name: &str, value: &OptionValue) -> String {
     }
 }
 
-fn has_pack_of(owner: Owner, packs: &[Pack]) -> bool {
-    packs.iter().any(|pack| match owner {
-        Owner::Game(name) => pack.game.is_some_and(|game| game.name == name),
-        Owner::Format(name) => pack.format.as_deref() == Some(name),
+/// Whether an option of `owner` can have a bearing on one of `packs`. A layout of the config has a name of
+/// its own and takes the options of its game's formats.
+fn has_pack_of(owner: Owner, packs: &[Pack], registry: &Registry) -> bool {
+    let game = match owner {
+        Owner::Game(name) => Some(name),
+        Owner::Format(name) => registry.format(name).ok().and_then(|format| format.game()),
+    };
+    packs.iter().any(|pack| {
+        pack.format.as_deref() == Some(owner.name())
+            || pack.game.is_none_or(|own| Some(own.name) == game)
     })
 }
 
@@ -41,17 +49,22 @@ fn about_target(packs: &[Pack], app: &App) -> Option<String> {
         .registry
         .formats()
         .find(|format| format.device() == Some(target))?;
-    let applies = packs.is_empty() || has_pack_of(Owner::Game(format.game()?), packs);
+    let applies =
+        packs.is_empty() || has_pack_of(Owner::Game(format.game()?), packs, &app.registry);
     (!applies).then(|| format!("note: `--target {target}` applies to none of the inputs"))
 }
 
-pub(super) fn about_flags(job: &Job, run: &Run, app: &App) -> Vec<String> {
+pub(super) fn about_flags(job: &Job, run: &Run, registry: &Registry, app: &App) -> Vec<String> {
+    let decides = job
+        .stages
+        .iter()
+        .any(|stage| stage.is::<puzzlepipe_stages::Decide>());
     let solves = job.provides(Product::Solutions, &app.registry)
         || job.stages.iter().any(|stage| stage.is::<Fix>());
     let flags = &job.flags;
     let limits = [
-        ("--max-states", flags.max_states.is_some()),
-        ("--time-limit", flags.time_limit.is_some()),
+        ("--max-states", flags.max_states.is_some() && !decides),
+        ("--time-limit", flags.time_limit.is_some() && !decides),
         ("--cache", flags.cache.is_some()),
     ];
     let unsolved = |flag: &str| format!("note: `{flag}` has no effect, since nothing is solved");
@@ -79,7 +92,11 @@ pub(super) fn about_flags(job: &Job, run: &Run, app: &App) -> Vec<String> {
                     format!("note: `{flag}` is not an option of the `{format}` format")
                 })
             }
-            _ if run.packs.is_empty() || owners.any(|owner| has_pack_of(owner, &run.packs)) => None,
+            _ if run.packs.is_empty()
+                || owners.any(|owner| has_pack_of(owner, &run.packs, registry)) =>
+            {
+                None
+            }
             _ => Some(format!("note: `{flag}` applies to none of the inputs")),
         });
     }

@@ -9,7 +9,7 @@ use puzzlepipe_engine::report::{Form, Report, Show, Style};
 use puzzlepipe_engine::{Error, Job};
 
 use super::app::App;
-use super::notes;
+use super::{notes, since};
 use crate::disk::{Purpose, Transaction, stdout};
 use crate::exit::Exit;
 use crate::shutdown::{Phase, Watched};
@@ -40,9 +40,20 @@ pub(super) fn run<'a>(job: &mut Job, app: &'a App) -> Result<Finished<'a>, Error
         app.disk.trust().allow(Purpose::Caching, fallback);
         job.cache = job.any_cache().or(Some(fallback.clone()));
     }
+    let since = app.matches.try_get_one::<String>("since").ok().flatten();
+    let revision = since.map(|name| since::open(name, &app.disk)).transpose()?;
     let mut finished =
         puzzlepipe_engine::run(job, &app.registry, &app.disk, &app.terminal.progress())?;
-    let notes = notes::about_flags(job, &finished.run, app);
+    let mut notes = notes::about_flags(job, &finished.run, &finished.registry, app);
+    if let Some(revision) = revision {
+        let hidden = since::hide_old(&mut finished.run.packs, &revision, &finished.registry);
+        notes.extend((hidden > 0).then(|| {
+            format!(
+                "note: `--since` hides {} of unchanged levels",
+                puzzlepipe_api::text::count(hidden, "diagnostic")
+            )
+        }));
+    }
     finished.run.remarks.splice(..0, notes);
     Ok(finished)
 }
@@ -133,6 +144,7 @@ impl Display {
             show: self.show,
             unfolded: self.is_unfolded,
             given_flags: &given_flags,
+            known_flags: app.known_flags,
             ..Style::default()
         };
         let mut transaction = Transaction::new(&app.disk);
@@ -166,6 +178,7 @@ impl Display {
             columns: terminal.columns(),
             hides_failures: true,
             given_flags: &given_flags(app),
+            known_flags: app.known_flags,
         };
         if forms.is_empty() && !is_brief {
             terminal.remark(report.headline());

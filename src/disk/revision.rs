@@ -129,6 +129,21 @@ impl<'a> Revision<'a> {
         Ok(Some(revision))
     }
 
+    /// The revision of this name, with all of its files.
+    pub fn whole(name: &str, disk: &'a Disk) -> Result<Self, RunError> {
+        Self::named(Path::new(&format!("{name}:")), disk)?
+            .ok_or_else(|| RunError::Usage("it is no revision".to_owned()))
+    }
+
+    /// What the revision has at a `path` of the disk.
+    pub fn file(&self, path: &Path) -> Option<Vec<u8>> {
+        let resolved = paths::resolve(path);
+        let blob = self
+            .blobs
+            .get(resolved.strip_prefix(&self.work_tree).ok()?)?;
+        self.content(blob, puzzlepipe_api::MAX_FILE_BYTES).ok()
+    }
+
     /// What was named, as a path of this host.
     pub fn path(&self) -> PathBuf {
         self.top.join(&self.named)

@@ -32,6 +32,9 @@ pub(crate) struct Args {
     /// The port; 0 takes any that is free
     #[arg(long, value_name = "N", default_value_t = 7878)]
     port: u16,
+    /// Open the app in your browser
+    #[arg(long)]
+    open: bool,
     /// The address to listen on
     #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1")]
     host: IpAddr,
@@ -91,6 +94,15 @@ pub(crate) fn run(
             "http://{}\n",
             listener.local_addr().map_err(failed)?
         ))?;
+        if args.open {
+            let mut own = listener.local_addr().map_err(failed)?;
+            if own.ip().is_unspecified() {
+                own.set_ip(std::net::Ipv4Addr::LOCALHOST.into());
+            }
+            if let Err(error) = open::that_detached(format!("http://{own}")) {
+                eprintln!("warning: can't open a browser: {error}");
+            }
+        }
         accept_all(
             listener,
             routes::router(&registry, queue, args.allow_origin.into()),

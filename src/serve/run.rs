@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use puzzlepipe_api::text::PathText;
-use puzzlepipe_api::{Ending, Input, Options, Registry, Scope, Source};
+use puzzlepipe_api::{Ending, Input, Options, Registry, Source};
 use puzzlepipe_engine::job::request::{Content, File};
 use puzzlepipe_engine::job::{Checks, Mode, StageTable};
 use puzzlepipe_engine::report::json;
@@ -18,7 +18,6 @@ use super::queue::Turn;
 use super::refusal::Refusal;
 
 /// The one option that this route turns on unless it is told otherwise.
-const EXTRA_TUBES: &str = "extra-tubes";
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -53,10 +52,6 @@ impl Request {
     }
 
     fn into_job(mut self, registry: &Registry) -> Result<Job, Refusal> {
-        let defaults = Options::new().with(EXTRA_TUBES, true);
-        if registry.check_options(&defaults, Scope::OF_A_RUN).is_ok() {
-            self.options = self.options.over(&defaults);
-        }
         let mut job = Job::reading(vec![Input::Source(Arc::new(self.source()?))]);
         if let Some(format) = &self.from {
             job = job.reading_as(format);

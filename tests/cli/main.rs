@@ -14,6 +14,7 @@ mod diff;
 mod docs;
 #[cfg(unix)]
 mod edits;
+mod everyday;
 mod exact_reading;
 mod exec;
 mod fix;

@@ -119,7 +119,7 @@ fn a_flag_without_effect_gets_a_note() {
             .says(0, &format!("note: `{flags}` applies to none of the inputs"));
     }
     folder
-        .run("check packs --max-states 5")
+        .run("check packs --quick --max-states 5")
         .says(0, "nothing is solved");
     assert_eq!(
         folder.run("solve packs --objective safest --rule ball").err,

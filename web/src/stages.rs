@@ -94,6 +94,9 @@ impl Stage for Recall {
                 found.give_to(level);
             }
         }
+        if !self.results.is_empty() {
+            puzzlepipe_stages::suggest_edits(&mut run.packs, context.host);
+        }
         Ok(())
     }
 }

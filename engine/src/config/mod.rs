@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use puzzlepipe_api::{Product, Registry, Source};
+use puzzlepipe_api::{Registry, Source};
 use puzzlepipe_stages::Parse;
 use serde_json::Value;
 
@@ -69,11 +69,11 @@ fn check_keys(stage: &mut StageTable, registry: &Registry) -> Result<(), Mistake
 }
 
 fn check_codes(job: &Job, registry: &Registry) -> Result<(), Mistake> {
-    // An external program has codes of its own, which no one can know before it runs.
-    if job.provides(Product::ForeignCodes, registry) {
-        return Ok(());
-    }
-    for code in job.severities.keys() {
+    for code in job
+        .severities
+        .keys()
+        .filter(|code| !job.has_own_code(code, registry))
+    {
         registry
             .code(code)
             .map_err(|message| Mistake::in_key(code, message).within(["severity"]))?;

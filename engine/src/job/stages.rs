@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use puzzlepipe_api::{Options, Product, Registry, RunError, Scope, Stage};
-use puzzlepipe_stages::{Bytes, Parse, PruneCheck, Solve, Validate, Verify};
+use puzzlepipe_stages::{Bytes, Parse, PruneCheck, Require, Solve, Validate, Verify};
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
@@ -115,6 +115,14 @@ impl Job {
             .iter()
             .filter_map(|stage| registry.stage(&stage.name).ok());
         entries.any(|entry| entry.provides.contains(&product))
+    }
+
+    /// Whether a stage may give `code`, though no plugin has registered it.
+    pub fn has_own_code(&self, code: &str, registry: &Registry) -> bool {
+        let names_it =
+            |stage: &StageTable| stage.is::<Require>() && stage.get("code") == Some(code);
+        // An external program has codes of its own, which no one can know before it runs.
+        self.provides(Product::ForeignCodes, registry) || self.stages.iter().any(names_it)
     }
 
     fn solve_stages(&self) -> impl Iterator<Item = &StageTable> {

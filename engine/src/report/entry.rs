@@ -46,6 +46,8 @@ pub(super) fn outcome_counts(pack: &Pack) -> String {
     for outcome in levels(pack).filter_map(|level| level.outcome.as_ref()) {
         *counts.entry(outcome.status).or_insert(0) += 1;
     }
+    // The summary counts those.
+    counts.remove(&puzzlepipe_api::Status::Unknown);
     counts
         .iter()
         .map(|(status, count)| format!("{count} {status}"))

@@ -1,10 +1,11 @@
-//! A job summary. GitHub takes at most 1 MiB, so both tables are cut.
+//! A job summary. GitHub takes at most 1 MiB, so each table is cut. The errors come before the first `###`.
 
 use std::io::{self, Write};
 
+use puzzlepipe_api::Severity;
 use puzzlepipe_api::text::{PathText, printable};
 
-use super::entry::{level_name, outcome_counts};
+use super::entry::{Entry, level_name, outcome_counts};
 use super::{Report, Summary};
 
 const MAX_FAILURES: usize = 10;
@@ -56,6 +57,15 @@ pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     for failure in report.failures.iter().take(MAX_FAILURES) {
         writeln!(out, "\n**error**: {}", text(&failure.message))?;
     }
+    let room = BYTES_FOR_DIAGNOSTICS / 2;
+    let is_error = |entry: &Entry| entry.diagnostic.severity == Severity::Error;
+    diagnostics("", report.worst_first().filter(is_error), room, out)?;
+    diagnostics(
+        "### Warnings and notes\n\n",
+        report.worst_first().filter(|entry| !is_error(entry)),
+        room,
+        out,
+    )?;
     let packs = report.inputs().map(|pack| {
         move || {
             let path = text(&pack.source.path().portable());
@@ -72,15 +82,24 @@ pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         }
     });
     table(
-        "| Pack | Levels | Errors | Warnings | Outcomes |\n| --- | ---: | ---: | ---: | --- |",
+        "### Packs\n\n| Pack | Levels | Errors | Warnings | Outcomes |\n| --- | ---: | ---: | ---: | --- |",
         packs,
         BYTES_FOR_PACKS,
         out,
-    )?;
-    if report.worst_first().next().is_none() {
+    )
+}
+
+fn diagnostics<'a>(
+    heading: &str,
+    entries: impl Iterator<Item = Entry<'a>>,
+    room: usize,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let mut entries = entries.peekable();
+    if entries.peek().is_none() {
         return Ok(());
     }
-    let rows = report.worst_first().map(|entry| {
+    let rows = entries.map(|entry| {
         move || {
             let diagnostic = entry.diagnostic;
             let location = entry.location();
@@ -99,9 +118,11 @@ pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         }
     });
     table(
-        "| Severity | Code | Place | Level | Message |\n| --- | --- | --- | --- | --- |",
+        &format!(
+            "{heading}| Severity | Code | Place | Level | Message |\n| --- | --- | --- | --- | --- |"
+        ),
         rows,
-        BYTES_FOR_DIAGNOSTICS,
+        room,
         out,
     )
 }

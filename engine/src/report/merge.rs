@@ -304,11 +304,13 @@ pub fn merge(paths: &[PathBuf], registry: &Registry, host: &dyn Host) -> Result<
         levels,
         errors,
         warnings,
+        undecided,
         ..
     } = Summary::of(&packs);
     Ok(Merged {
         packs,
         summary: Summary {
+            undecided,
             levels,
             errors,
             warnings,

@@ -3,7 +3,9 @@
 mod analysis;
 mod boards;
 mod concise;
+mod csv;
 mod curve;
+mod furthest;
 
 pub(crate) mod entry;
 mod github;
@@ -58,6 +60,8 @@ pub enum Form {
     Html,
     /// `file:line:column: message` lines, for editors
     Concise,
+    /// A row for each level, for spreadsheets
+    Csv,
 }
 
 /// What a run found.
@@ -134,6 +138,7 @@ impl<'a> Report<'a> {
             Form::Gitlab => gitlab::write(self, out),
             Form::Markdown => markdown::write(self, out),
             Form::Concise => concise::write(self, out),
+            Form::Csv => csv::write(self, out),
             Form::Html => html::write(self, out),
         }
     }

@@ -11,6 +11,8 @@ pub enum Show {
     /// Only its diagnostics.
     #[default]
     Diagnostics,
+    /// Its analysis.
+    Analyses,
     /// Its start, drawn.
     Boards,
     /// Its outcome and solution.
@@ -26,6 +28,8 @@ pub enum Show {
 pub struct Style<'a> {
     /// The long flags that were given, without their `--`. Help does not suggest them.
     pub given_flags: &'a [String],
+    /// The long flags that the command has. Help suggests no other, unless this is empty.
+    pub known_flags: &'a [String],
     /// How much is said of each level.
     pub show: Show,
     /// The width of the screen. With 0, drawings stand one below the other.

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use puzzlepipe_api::text::{PathText, count};
-use puzzlepipe_api::{Pack, RunError, Severity};
+use puzzlepipe_api::{Pack, RunError, Severity, Status};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -18,6 +18,9 @@ pub struct Summary {
     pub errors: usize,
     /// Diagnostics that don't, notes aside.
     pub warnings: usize,
+    /// Levels that were searched, and for which no solution and no disproof was found.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub undecided: usize,
     /// Diagnostics that the baseline excused.
     #[serde(default, skip_serializing_if = "is_default")]
     pub baselined: usize,
@@ -43,6 +46,10 @@ impl Summary {
         let mut summary = Self::default();
         for pack in packs {
             summary.levels += levels(pack).count();
+            let outcomes = levels(pack).filter_map(|level| level.outcome.as_ref());
+            summary.undecided += outcomes
+                .filter(|outcome| outcome.status == Status::Unknown)
+                .count();
             for entry in entries(pack) {
                 summary.errors += usize::from(entry.diagnostic.severity == Severity::Error);
                 summary.warnings += usize::from(entry.diagnostic.severity == Severity::Warning);
@@ -64,6 +71,7 @@ impl fmt::Display for Summary {
             (self.errors == 0 && self.is_complete()).then(|| "no errors".to_owned()),
             (self.errors > 0).then(|| count(self.errors, "error")),
             (self.warnings > 0).then(|| count(self.warnings, "warning")),
+            (self.undecided > 0).then(|| format!("{} undecided", self.undecided)),
             (self.baselined > 0).then(|| format!("{} in the baseline", self.baselined)),
             (self.unread > 0).then(|| format!("{} not read", count(self.unread, "input"))),
             self.interrupted.then(|| "interrupted".to_owned()),

@@ -8,6 +8,7 @@ use puzzlepipe_api::{Level, Outcome, Pack, Puzzle, Severity};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::entry::{Entry, entries, level_name, levels, outcome_counts, way_back};
+use super::furthest::Furthest;
 use super::snippet::Message;
 use super::style::{BOLD, DIM, Show, Style};
 use super::{Report, analysis, boards};
@@ -48,13 +49,15 @@ fn write_entry(
     writeln!(out)
 }
 
-/// `help` without the sentences that suggest a flag which was given.
+/// `help` without the sentences that suggest a flag which was given, or which the command lacks.
 fn without_given(help: &str, style: Style) -> String {
     let is_news = |sentence: &&str| {
-        style
-            .given_flags
-            .iter()
-            .all(|flag| !sentence.contains(&format!("`--{flag}`")))
+        sentence.split("`--").skip(1).all(|rest| {
+            let flag = rest.split(['`', ' ']).next().unwrap_or_default().to_owned();
+            let was_given =
+                style.given_flags.contains(&flag) && rest[flag.len()..].starts_with('`');
+            !was_given && (style.known_flags.is_empty() || style.known_flags.contains(&flag))
+        })
     };
     help.split_inclusive(". ")
         .filter(is_news)
@@ -89,10 +92,11 @@ fn help<'a>(entry: Entry<'a>, report: &'a Report) -> Option<&'a str> {
         .filter(|_| is_error)
 }
 
-/// Writes the diagnostics of a pack, and folds those of a code that repeats.
+/// Writes the errors of a pack, or else its other diagnostics, and folds those of a code that repeats.
 fn write_entries(
     report: &Report,
     pack: &Pack,
+    are_errors: bool,
     style: Style,
     out: &mut dyn Write,
 ) -> io::Result<()> {
@@ -105,7 +109,9 @@ fn write_entries(
     }
     let mut seen = FxHashMap::default();
     let mut helped = FxHashSet::default();
-    for entry in entries(pack) {
+    for entry in
+        entries(pack).filter(|entry| (entry.diagnostic.severity == Severity::Error) == are_errors)
+    {
         let kind @ (severity, code) = kind_of(&entry);
         let total = totals[&kind];
         let place = *seen.entry(kind).and_modify(|seen| *seen += 1).or_insert(1);
@@ -203,6 +209,28 @@ fn write_outcome(
         (Some(puzzle), Some(solution), Show::Steps | Show::Hint) => {
             write_steps(puzzle, solution, style, out)
         }
+        (Some(puzzle), None, Show::Steps) if outcome.is_dead() && puzzle.is_open_to_play() => {
+            let Furthest {
+                position,
+                moves,
+                is_exact,
+            } = Furthest::from(puzzle);
+            let which = if is_exact {
+                "that can be reached"
+            } else {
+                "that a short search reaches"
+            };
+            let after = if moves.is_empty() {
+                "is the start".to_owned()
+            } else {
+                format!("comes after {}", printable(&moves.join(" ")))
+            };
+            writeln!(
+                out,
+                "\n  The furthest position {which} {after}\n{}",
+                style.picture(&position.draw(None))
+            )
+        }
         (Some(puzzle), ..) if outcome.status == puzzlepipe_api::Status::Advice => {
             writeln!(out, "{}", style.picture(&puzzle.draw(Some(outcome))))
         }
@@ -210,29 +238,77 @@ fn write_outcome(
     }
 }
 
+/// With more packs than this, only those that have something to report get a line.
+const MAX_LISTED_PACKS: usize = 8;
+
+/// Writes what was asked for about the levels of a pack, and then its warnings and notes.
+fn write_pack(report: &Report, pack: &Pack, style: Style, out: &mut dyn Write) -> io::Result<()> {
+    let mut outcomes = levels(pack)
+        .filter_map(|level| Some((level, level.outcome.as_deref()?)))
+        .peekable();
+    let has_outcomes = matches!(style.show, Show::Solutions | Show::Steps | Show::Hint)
+        && outcomes.peek().is_some();
+    let has_analyses = (style.show == Show::Analyses || style.unfolded)
+        && levels(pack).any(|level| level.analysis.is_some());
+    if report.packs.len() > 1 && (has_outcomes || has_analyses || style.show == Show::Boards) {
+        writeln!(out, "{}", style.paint(BOLD, pack.source.path().shown()))?;
+    }
+    if style.show == Show::Boards {
+        boards::write(pack, style, out)?;
+    }
+    if has_analyses {
+        analysis::write(pack, style, out)?;
+    }
+    if has_outcomes {
+        outcomes.try_for_each(|(level, outcome)| write_outcome(level, outcome, style, out))?;
+        writeln!(out)?;
+    }
+    write_entries(report, pack, false, style, out)
+}
+
+/// Writes `a.txt (android): 3 levels, 3 optimal; no errors`.
+fn write_status(report: &Report, pack: &Pack, style: Style, out: &mut dyn Write) -> io::Result<()> {
+    let summary = report.summary_of(pack);
+    let format = pack
+        .format
+        .as_ref()
+        .map(|format| format!(" ({})", printable(format)));
+    let outcomes = Some(outcome_counts(pack))
+        .filter(|counts| !counts.is_empty())
+        .map(|counts| format!(", {counts}"));
+    writeln!(
+        out,
+        "{}{}: {}{}; {}",
+        style.paint(BOLD, pack.source.path().shown()),
+        format.unwrap_or_default(),
+        count(summary.levels, "level"),
+        outcomes.unwrap_or_default(),
+        style.verdict(&summary)
+    )
+}
+
+/// The errors come last, so that they stay on the screen.
 pub(super) fn write(report: &Report, style: Style, out: &mut dyn Write) -> io::Result<()> {
-    let path = |pack: &Pack| style.paint(BOLD, pack.source.path().shown());
+    let has_totals = !(style.quiet || (style.show == Show::Boards && report.summary.errors == 0));
+    let has_few_packs = report.inputs().nth(MAX_LISTED_PACKS).is_none();
     for pack in report.packs {
-        let mut outcomes = levels(pack)
-            .filter_map(|level| Some((level, level.outcome.as_deref()?)))
-            .peekable();
-        let has_outcomes =
-            !matches!(style.show, Show::Diagnostics | Show::Boards) && outcomes.peek().is_some();
-        let has_analyses = levels(pack).any(|level| level.analysis.is_some());
-        if report.packs.len() > 1 && (has_outcomes || has_analyses || style.show == Show::Boards) {
-            writeln!(out, "{}", path(pack))?;
-        }
-        if style.show == Show::Boards {
-            boards::write(pack, style, out)?;
-        }
-        if has_analyses {
-            analysis::write(pack, style, out)?;
-        }
-        if has_outcomes {
-            outcomes.try_for_each(|(level, outcome)| write_outcome(level, outcome, style, out))?;
+        write_pack(report, pack, style, out)?;
+    }
+    if has_totals && !has_few_packs {
+        let has_news = |pack: &&Pack| {
+            let summary = report.summary_of(pack);
+            style.unfolded || summary.errors + summary.warnings + summary.undecided > 0
+        };
+        let listed: Vec<&Pack> = report.inputs().filter(has_news).collect();
+        listed
+            .iter()
+            .try_for_each(|pack| write_status(report, pack, style, out))?;
+        if !listed.is_empty() {
             writeln!(out)?;
         }
-        write_entries(report, pack, style, out)?;
+    }
+    for pack in report.packs {
+        write_entries(report, pack, true, style, out)?;
     }
     for failure in report.failures.iter().filter(|_| !style.hides_failures) {
         writeln!(
@@ -242,27 +318,11 @@ pub(super) fn write(report: &Report, style: Style, out: &mut dyn Write) -> io::R
             printable(&failure.message)
         )?;
     }
-    if style.quiet || style.show == Show::Boards && report.summary.errors == 0 {
+    if !has_totals {
         return Ok(());
     }
-    for pack in report.inputs() {
-        let summary = report.summary_of(pack);
-        let format = pack
-            .format
-            .as_ref()
-            .map(|format| format!(" ({})", printable(format)))
-            .unwrap_or_default();
-        let outcomes = Some(outcome_counts(pack))
-            .filter(|counts| !counts.is_empty())
-            .map(|counts| format!(", {counts}"));
-        writeln!(
-            out,
-            "{}{format}: {}{}; {}",
-            path(pack),
-            count(summary.levels, "level"),
-            outcomes.unwrap_or_default(),
-            style.verdict(&summary)
-        )?;
+    for pack in report.inputs().filter(|_| has_few_packs) {
+        write_status(report, pack, style, out)?;
     }
     writeln!(
         out,

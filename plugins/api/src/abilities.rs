@@ -49,6 +49,11 @@ pub trait Presentation {
     /// The position as lists of cells, for templates and other programs.
     fn cells(&self) -> Vec<Vec<String>>;
 
+    /// The name of the rule that the position is played by, in a game that has several.
+    fn rule(&self) -> Option<&'static str> {
+        None
+    }
+
     /// What the cells of its drawings stand for.
     fn shape(&self) -> Shape {
         Shape::Tiles

@@ -195,6 +195,15 @@ impl<'a> Meter<'a> {
         }
     }
 
+    /// Does `work` within `states` of what is left.
+    pub fn within<T>(&mut self, states: u64, work: impl FnOnce(&mut Self) -> T) -> T {
+        let limit = self.limit;
+        (self.limit, self.next_check) = (limit.min(self.spent.saturating_add(states)), 0);
+        let result = work(self);
+        self.limit = limit;
+        result
+    }
+
     /// States counted so far.
     pub fn spent(&self) -> u64 {
         self.spent

@@ -99,7 +99,7 @@ codes! {
 
     UNSOLVABLE "unsolvable" Error "The level is proved to have no solution"
     "A prune, which the message names, or an exhaustive search proved it. In a game of hidden cards, no board fits the clues."
-    "Compare the level with its original: one wrong cell is the usual cause."
+    "If the level was typed in or copied, look for one wrong cell. `puzzlepipe solve --steps` shows how far play can get."
 
     BUDGET_EXHAUSTED "budget-exhausted" Warning "The search stopped before a proof"
     "Any solution that it found is valid and its bounds hold, but a better answer may exist."

@@ -113,6 +113,8 @@ pub struct Generator {
     pub examples: &'static [&'static str],
     /// Whether several supplies are the steps of one rising curve, which share `--count`.
     pub makes_curves: bool,
+    /// Whether it can start from a sketch, for `--from-board`.
+    pub takes_sketch: bool,
 }
 
 impl Generator {
@@ -128,6 +130,7 @@ impl Generator {
             supplies,
             examples: &[],
             makes_curves: false,
+            takes_sketch: false,
         }
     }
 
@@ -135,6 +138,14 @@ impl Generator {
     pub const fn making_curves(self) -> Self {
         Self {
             makes_curves: true,
+            ..self
+        }
+    }
+
+    /// Sets [`Generator::takes_sketch`].
+    pub const fn taking_sketches(self) -> Self {
+        Self {
+            takes_sketch: true,
             ..self
         }
     }

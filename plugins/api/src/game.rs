@@ -54,6 +54,10 @@ pub struct Request<'a> {
     /// In an audit, the par. The search may end once it has a shorter solution, with no proof that
     /// it is the shortest.
     pub to_beat: Option<u32>,
+    /// Whether any solution answers the question, however long it is.
+    pub takes_any: bool,
+    /// Whether a proof that there is no solution should also say what would help.
+    pub wants_remedy: bool,
     values: Option<&'a Options>,
 }
 

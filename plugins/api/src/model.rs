@@ -428,6 +428,9 @@ impl Level {
             let reason = format!("its rules are not known{usually}");
             outcome = Outcome::new(Status::Unknown).explained(reason);
         }
+        if outcome.lower_bound.is_some() {
+            outcome.rule = self.puzzle.as_ref().and_then(Puzzle::rule).map(Into::into);
+        }
         if outcome.is_dead() {
             self.report(
                 codes::UNSOLVABLE.says(

@@ -56,6 +56,9 @@ pub struct Outcome {
     /// No solution has fewer moves.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub lower_bound: Option<u32>,
+    /// The rule that those lengths hold for, in a game that has several.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rule: Option<Cow<'static, str>>,
     /// The moves, in the game's notation.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub solution: Option<String>,
@@ -104,6 +107,7 @@ impl Outcome {
             status,
             length: None,
             lower_bound: None,
+            rule: None,
             solution: None,
             explanation: None,
             stopped_by: None,
@@ -151,6 +155,26 @@ impl Outcome {
             explanation: Some(explanation.into()),
             ..self
         }
+    }
+
+    /// Adds to a proof that there is no solution how many positions it took.
+    pub fn after_searching(mut self, positions: u64) -> Self {
+        if let Some(reason) = self
+            .explanation
+            .as_mut()
+            .filter(|_| self.status == Status::Unsolvable)
+        {
+            *reason += &format!(" ({} searched)", count(positions.max(1), "position"));
+        }
+        self
+    }
+
+    /// ` under the water rule`, to follow a length. It is empty in a game that has one rule.
+    pub fn under_rule(&self) -> String {
+        self.rule
+            .as_ref()
+            .map(|rule| format!(" under the {rule} rule"))
+            .unwrap_or_default()
     }
 
     /// Advice in a game's own type. Its fields go into the details, and it is the explanation.
@@ -204,6 +228,7 @@ impl fmt::Display for Outcome {
                 write!(f, "unknown, since {reason}")
             }
             (status, ..) => status.fmt(f),
-        }
+        }?;
+        f.write_str(&self.under_rule())
     }
 }

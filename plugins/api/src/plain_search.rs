@@ -87,5 +87,5 @@ pub(crate) fn solve<G: Game>(start: &G, meter: &mut Meter) -> Outcome {
     if !has_moves {
         return Outcome::new(Status::Unknown).explained("the game lists no legal move");
     }
-    Outcome::unsolvable("no position that can be reached is won")
+    Outcome::unsolvable("no position that can be reached is won").after_searching(meter.spent())
 }

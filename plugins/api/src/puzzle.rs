@@ -134,6 +134,8 @@ erase! {
     fn cells(this) -> Vec<Vec<String>> {
         this.presentation().map_or_else(|| cells_of(Game::draw(this, None)), Presentation::cells)
     }
+    /// See [`Presentation::rule`].
+    fn rule(this) -> Option<&'static str> { this.presentation()?.rule() }
     /// Plays a solution by the plain rules.
     fn replay(this, solution: &str) -> Verdict { replay::verdict(this, solution) }
     /// The positions of a solution, starting after `from` moves and ending at the first bad one.

@@ -217,7 +217,7 @@ impl Searches for Tubes {
     }
 
     fn searches_dead(&self, request: &Request) -> bool {
-        request.is_on(&EXTRA_TUBES)
+        request.wants_remedy || request.is_on(&EXTRA_TUBES)
     }
 }
 
@@ -225,6 +225,10 @@ impl Presentation for Tubes {
     fn cells(&self) -> Vec<Vec<String>> {
         let owned = |tube: Vec<&str>| tube.into_iter().map(String::from).collect();
         self.named().into_iter().map(owned).collect()
+    }
+
+    fn rule(&self) -> Option<&'static str> {
+        Some(self.rule.unwrap_or(Rule::Ball).name())
     }
 
     fn shape(&self) -> Shape {

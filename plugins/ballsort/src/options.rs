@@ -18,5 +18,5 @@ pub(crate) const STRATEGY: PluginOption = PluginOption::choice(
 
 pub(crate) const EXTRA_TUBES: PluginOption = PluginOption::switch(
     "extra-tubes",
-    "For a puzzle with no solution, say how many more empty tubes would give it one",
+    "Count the empty tubes that a lost position needs too, and warn if the budget ends first",
 );

@@ -38,6 +38,6 @@ pub use options::{Bytes, Seconds};
 pub use parse::{Parse, Reader, before_wildcards, holds_a_pack, overlaps};
 pub use prune_check::PruneCheck;
 pub use require::Require;
-pub use solve::{GoOn, Solve};
+pub use solve::{Decide, GoOn, Solve, suggest_edits};
 pub use validate::Validate;
 pub use verify::Verify;

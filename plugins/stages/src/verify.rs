@@ -115,6 +115,9 @@ pub(crate) fn verify(level: &mut Level, puzzle: &Puzzle) {
 fn judge(name: &str, stated: u32, stored: Option<u32>, level: &Level) -> Option<Diagnostic> {
     let outcome = level.outcome.as_deref();
     let is_optimal = outcome.is_some_and(|outcome| outcome.status == Status::Optimal);
+    let rule = outcome
+        .map(|outcome| outcome.under_rule())
+        .unwrap_or_default();
     if let Some(lower) = outcome
         .and_then(|outcome| outcome.lower_bound)
         .filter(|&lower| lower > stated)
@@ -124,7 +127,10 @@ fn judge(name: &str, stated: u32, stored: Option<u32>, level: &Level) -> Option<
         } else {
             "every solution has at least"
         };
-        let message = format!("{name} is {stated}, but {needs} {}", count(lower, "move"));
+        let message = format!(
+            "{name} is {stated}, but {needs} {}{rule}",
+            count(lower, "move")
+        );
         return (!level.has_unknown_rule).then(|| codes::PAR_UNREACHABLE.says(message));
     }
     let found = outcome.filter(|_| !level.has_unknown_rule);
@@ -140,7 +146,7 @@ fn judge(name: &str, stated: u32, stored: Option<u32>, level: &Level) -> Option<
         "a solution"
     };
     let beatable = codes::PAR_BEATABLE.says(format!(
-        "{name} is {stated}, but {which} has {}",
+        "{name} is {stated}, but {which} has {}{rule}",
         count(length, "move")
     ));
     Some(

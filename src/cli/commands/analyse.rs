@@ -25,5 +25,9 @@ pub(in crate::cli) fn run(args: Args, app: &App) -> Result<Exit, Error> {
         .job_or_nearest(app)?
         .checking(app.checks([app.stage::<Analyse>()]));
     args.verdict.apply(&mut job, app)?;
-    Display::unfolded(args.verdict.reporting.forms.all).carry_out(job, app)
+    Display {
+        show: puzzlepipe_engine::report::Show::Analyses,
+        ..Display::unfolded(args.verdict.reporting.forms.all)
+    }
+    .carry_out(job, app)
 }

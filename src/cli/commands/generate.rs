@@ -20,6 +20,9 @@ use crate::exit::Exit;
 
 pub(in crate::cli) const NAME: &str = "generate";
 
+/// `-h` shows this many of a generator's own options.
+const MAX_USUAL_OPTIONS: usize = 4;
+
 #[derive(clap::Args)]
 struct Common {
     /// The format [default: the game's own if that can hold the levels, else json]
@@ -75,8 +78,10 @@ fn reading_options(game: &GameEntry, registry: &Registry) -> Vec<SharedOption> {
 
 fn command_for(game: &GameEntry, registry: &Registry) -> Option<clap::Command> {
     let generator = game.generator?;
-    let except: &[&str] = if game.info.has_par {
+    let except: &[&str] = if generator.takes_sketch {
         &["game", "name"]
+    } else if game.info.has_par {
+        &["game", "name", "from-board"]
     } else {
         // Its levels are not searched, and their solutions have no length.
         &[
@@ -102,8 +107,19 @@ fn command_for(game: &GameEntry, registry: &Registry) -> Option<clap::Command> {
     );
     let command = plugin_flags::add_own(command, generator.options).about(generator.about);
     let command = plugin_flags::add_shared(command, &reading_options(game, registry));
+    let own: Vec<&str> = generator
+        .options
+        .iter()
+        .map(|option| option.name)
+        .take(MAX_USUAL_OPTIONS)
+        .collect();
+    let usual = [
+        &own[..],
+        &["rule", "count", "seed", "min-length", "append", "output"],
+    ]
+    .concat();
     Some(with_examples(
-        command,
+        crate::cli::help::showing(command, &usual),
         &format!("{NAME} {}", game.info.name),
         generator.examples,
     ))

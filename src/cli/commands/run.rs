@@ -24,6 +24,9 @@ pub(in crate::cli) struct Args {
     /// Write nothing, and fail if an emitted file on disk is out of date
     #[arg(long, conflicts_with_all = ["update_baseline", "shard"])]
     check: bool,
+    /// Hide the warnings and notes of levels that are unchanged since this git revision
+    #[arg(long, value_name = "REV")]
+    since: Option<String>,
     /// Run again whenever the config or an input is saved
     #[arg(long, conflicts_with = "update_baseline")]
     watch: bool,

@@ -53,31 +53,48 @@ pub(crate) fn solve(position: &Tubes, request: &Request, meter: &mut Meter) -> O
 }
 
 fn search(position: &Tubes, request: &Request, meter: &mut Meter) -> Outcome {
+    let takes_any = request.takes_any || request.choice(&STRATEGY) == Some("dfs");
     if position.needs_plain_search() {
-        return plain::solve(position, request, meter);
+        let outcome = plain::search(position, request, takes_any, meter);
+        // Where the colours can't share out the tubes, no number of further ones may help.
+        let helps = |extra, meter: &mut Meter| plain::has_solution_with(position, extra, meter);
+        return with_extra_tubes(outcome, position.tubes().len(), helps, request, meter);
     }
     let layers = Layers::new(position);
-    match layers.tubes.len() {
-        ..=16 => solve_sized::<16>(&layers, request, meter),
-        17..=24 => solve_sized::<24>(&layers, request, meter),
-        25..=40 => solve_sized::<40>(&layers, request, meter),
-        41..=56 => solve_sized::<56>(&layers, request, meter),
-        _ => solve_sized::<MAX_TUBES>(&layers, request, meter),
-    }
+    let solve = match layers.tubes.len() {
+        ..=16 => solve_sized::<16>,
+        17..=24 => solve_sized::<24>,
+        25..=40 => solve_sized::<40>,
+        41..=56 => solve_sized::<56>,
+        _ => solve_sized::<MAX_TUBES>,
+    };
+    let outcome = solve(&layers, request, takes_any, meter);
+    // A tube for each colour always helps.
+    let helps = |extra, meter: &mut Meter| Ok(decide(&layers, extra, meter)?.is_some());
+    with_extra_tubes(outcome, usize::MAX, helps, request, meter)
 }
 
-fn solve_sized<const N: usize>(layers: &Layers, request: &Request, meter: &mut Meter) -> Outcome {
+fn solve_sized<const N: usize>(
+    layers: &Layers,
+    request: &Request,
+    takes_any: bool,
+    meter: &mut Meter,
+) -> Outcome {
     let mut bounds = Bounds::new(request);
     let homes = Homes::<N>::new(layers);
     bounds.raise(homes.root().bound.into(), meter);
     if bounds.upper() == Bounds::INFINITE {
         match decide(layers, 0, meter) {
             Ok(Some(order)) => offer(&mut bounds, sorting::moves_for(layers, &order), meter),
-            Ok(None) => return unsolvable(layers, request, meter),
+            Ok(None) => {
+                return Outcome::unsolvable(
+                    "there is no solution: every order of uncovering the balls was tried",
+                );
+            }
             Err(stop) => return bounds.into_outcome(Err(stop)),
         }
     }
-    let ended = if request.choice(&STRATEGY) == Some("dfs") {
+    let ended = if takes_any {
         Ok(())
     } else {
         shorten(
@@ -97,36 +114,43 @@ fn offer(bounds: &mut Bounds, moves: Option<Vec<Move>>, meter: &Meter) {
     }
 }
 
-fn unsolvable(layers: &Layers, request: &Request, meter: &mut Meter) -> Outcome {
-    let outcome =
-        Outcome::unsolvable("there is no solution: every order of uncovering the balls was tried");
-    if !request.is_on(&EXTRA_TUBES) {
-        return outcome;
+/// If `outcome` is a disproof, adds how many more empty tubes would give a solution, up to `max`.
+fn with_extra_tubes(
+    mut outcome: Outcome,
+    max: usize,
+    helps: impl Fn(usize, &mut Meter) -> Result<bool, Stop>,
+    request: &Request,
+    meter: &mut Meter,
+) -> Outcome {
+    let (searched, is_asked) = (meter.spent(), request.is_on(&EXTRA_TUBES));
+    if !outcome.is_dead() || !(is_asked || request.wants_remedy) {
+        return outcome.after_searching(searched);
     }
-    // It ends, since a tube for each colour always does.
-    let mut extra = 1;
-    loop {
-        match decide(layers, extra, meter) {
-            Ok(None) => extra += 1,
-            Ok(Some(_)) => break,
-            Err(stop) => {
-                let mut outcome = outcome.explained(format!(
-                    "there is no solution; it needs at least {}",
-                    count(extra, "more empty tube")
-                ));
-                outcome.stopped_by = Some(stop);
-                return outcome;
+    for extra in 1..=max {
+        let more = count(extra, "more empty tube");
+        let remedy = match helps(extra, meter) {
+            Ok(false) => continue,
+            Ok(true) => {
+                outcome
+                    .details
+                    .insert("extra_tubes".to_owned(), extra.into());
+                format!("{more} would give it one")
             }
-        }
+            Err(stop) => {
+                outcome.stopped_by = Some(stop).filter(|&stop| is_asked || stop != Stop::States);
+                format!("it needs at least {more}")
+            }
+        };
+        let proof = outcome
+            .explained("there is no solution")
+            .after_searching(searched);
+        let reason = format!(
+            "{}; {remedy}",
+            proof.explanation.as_deref().unwrap_or_default()
+        );
+        return proof.explained(reason);
     }
-    let mut outcome = outcome.explained(format!(
-        "there is no solution; {} would give it one",
-        count(extra, "more empty tube")
-    ));
-    outcome
-        .details
-        .insert("extra_tubes".to_owned(), extra.into());
-    outcome
+    outcome.after_searching(searched)
 }
 
 /// Takes turns between a beam, for shorter solutions, and A*, for the proof. Each turn is four

@@ -7,15 +7,13 @@
 
 use std::hash::BuildHasher;
 
-use puzzlepipe_api::text::count;
-use puzzlepipe_api::{Meter, OptionValues, Outcome, Request, Stop};
+use puzzlepipe_api::{Meter, Outcome, Request, Stop};
 use puzzlepipe_search::{Bounds, Origin, Space, Successor, mix};
 use rustc_hash::FxBuildHasher;
 
 use super::{Playable, shorten};
 use crate::counts::fillable;
 use crate::flat::{Flat, MAX_BYTES, Tube};
-use crate::options::{EXTRA_TUBES, STRATEGY};
 use crate::own_rules::WholeTube;
 use crate::{Move, Rule, Tubes};
 
@@ -168,7 +166,12 @@ pub(super) fn is_stuck(position: &Tubes) -> bool {
     !has_move && !flat.is_won(&cells)
 }
 
-fn search(position: &Tubes, request: &Request, takes_any: bool, meter: &mut Meter) -> Outcome {
+pub(super) fn search(
+    position: &Tubes,
+    request: &Request,
+    takes_any: bool,
+    meter: &mut Meter,
+) -> Outcome {
     fn sized<const N: usize>(
         position: &Tubes,
         bounds: &mut Bounds,
@@ -197,43 +200,19 @@ pub(super) fn has_solution(position: &Tubes, meter: &mut Meter) -> Result<bool, 
     }
 }
 
-pub(super) fn solve(position: &Tubes, request: &Request, meter: &mut Meter) -> Outcome {
-    let mut outcome = search(
-        position,
-        request,
-        request.choice(&STRATEGY) == Some("dfs"),
-        meter,
-    );
-    if !outcome.is_dead() || !request.is_on(&EXTRA_TUBES) {
-        return outcome;
-    }
+/// Whether `position` has a solution with `extra` more empty tubes.
+pub(super) fn has_solution_with(
+    position: &Tubes,
+    extra: usize,
+    meter: &mut Meter,
+) -> Result<bool, Stop> {
     let mut tubes = position.whole_tubes();
-    // Where the colours can't share out the tubes, no number of further ones may help.
-    for extra in 1..=position.tubes().len() {
-        tubes.push(WholeTube {
-            balls: Vec::new(),
-            height: position.height(),
-            rules: Default::default(),
-        });
-        let Ok(larger) = position.remade(tubes.clone()) else {
-            break;
-        };
-        let more = count(extra, "more empty tube");
-        match has_solution(&larger, meter) {
-            Ok(false) => {}
-            Ok(true) => {
-                outcome
-                    .details
-                    .insert("extra_tubes".to_owned(), extra.into());
-                return outcome
-                    .explained(format!("there is no solution; {more} would give it one"));
-            }
-            Err(stop) => {
-                outcome.stopped_by = Some(stop);
-                return outcome
-                    .explained(format!("there is no solution; it needs at least {more}"));
-            }
-        }
-    }
-    outcome
+    tubes.resize_with(tubes.len() + extra, || WholeTube {
+        balls: Vec::new(),
+        height: position.height(),
+        rules: Default::default(),
+    });
+    position
+        .remade(tubes)
+        .map_or(Ok(false), |larger| has_solution(&larger, meter))
 }

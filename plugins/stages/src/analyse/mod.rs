@@ -32,7 +32,7 @@ const DEFAULT_STATES: u64 = 40_000_000;
 const MAX_LOOK_AHEAD: u32 = 5;
 
 /// Raise it whenever an analysis changes, to outdate cached ones.
-const VERSION: u32 = 3;
+const VERSION: u32 = 4;
 
 /// Counts each level's positions and shortest solutions, finds its spare parts, and rates its
 /// difficulty. It solves the levels that have no outcome yet.
@@ -160,6 +160,7 @@ impl Stage for Analyse {
         let result = solver.search_each(Self::INFO.name, levels, |level| {
             self.analyse(level, &named, &solver, &cache)
         });
+        crate::solve::suggest_edits(&mut run.packs, context.host);
         if has_unsolved {
             solver.cache.report("searched", run);
         }

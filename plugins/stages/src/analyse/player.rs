@@ -1,12 +1,15 @@
 //! A simulated player, and the difficulty that follows from how it fares. `docs/analysis.md`
 //! defines both.
 
-use puzzlepipe_api::{Graph, Meter, Puzzle, Standing, Stop};
+use puzzlepipe_api::{Graph, Meter, Puzzle, Request, Standing, Stop};
 use puzzlepipe_search::Rng;
 use rustc_hash::FxHashSet;
 
 const GAMES_FROM_THE_START: u32 = 100;
-const GAMES_FROM_ELSEWHERE: u32 = 20;
+const GAMES_FROM_ELSEWHERE: u32 = 50;
+
+/// Beyond this many states, the best solution so far serves as well as a proved one.
+const STATES_TO_SOLVE: u64 = 500_000;
 
 /// Of a longer solution, only this many positions are played from.
 const MAX_STARTS: usize = 30;
@@ -169,8 +172,27 @@ impl Player {
         Ok(f64::from(wins) / f64::from(games))
     }
 
-    /// Rates a level by games from the positions along `solution`.
+    /// Rates a level by games from the positions along a shortest solution of its canonical form. So the
+    /// order of its parts, its colours and its stored solution play no part. `solution` is for a level
+    /// that the budget can't solve again.
     pub fn rate(&self, start: &Puzzle, solution: &str, meter: &mut Meter) -> Result<Rating, Stop> {
+        let canonical = start.canonical();
+        let found = meter.within(meter.remaining().min(STATES_TO_SOLVE * 2) / 2, |meter| {
+            canonical.solve(&Request::default(), meter)
+        });
+        meter.check_clock()?;
+        match found.solution {
+            Some(found) => self.rate_along(&canonical, &found, meter),
+            None => self.rate_along(start, solution, meter),
+        }
+    }
+
+    fn rate_along(
+        &self,
+        start: &Puzzle,
+        solution: &str,
+        meter: &mut Meter,
+    ) -> Result<Rating, Stop> {
         let looks_left = meter
             .remaining()
             .saturating_mul(MAX_LOOKS_FOR_A_STATE)

@@ -191,9 +191,11 @@ impl Select {
             taken = take::sample(levels.len(), wanted.get(), self.seed);
         }
         if let Some(wanted) = self.rise {
-            let rated = taken
-                .iter()
-                .filter_map(|&place| Some((place, levels[place].difficulty()?)));
+            let rated = taken.iter().filter_map(|&place| {
+                // Difficulties are tenths, so the length only breaks their ties.
+                let length = f64::from(levels[place].length().unwrap_or(0));
+                Some((place, levels[place].difficulty()? + length / 1e7))
+            });
             let (places, difficulties): (Vec<_>, Vec<_>) = rated.unzip();
             taken = take::rise(&difficulties, wanted.get())
                 .into_iter()

@@ -122,12 +122,26 @@ impl Stage for Sort {
         let column = |(text, expression): (&String, Expression)| {
             Self::column(text, &expression, run, context)
         };
-        let columns: Vec<Vec<Value>> = self
+        let mut columns: Vec<Vec<Value>> = self
             .by
             .iter()
             .zip(self.expressions()?)
             .map(column)
             .collect::<Result<_, _>>()?;
+        // Many easy levels have the same difficulty.
+        if let Some(key) = self
+            .by
+            .iter()
+            .find(|key| key.trim_start_matches('-') == "difficulty")
+        {
+            let sign = if key.starts_with('-') { -1 } else { 1 };
+            let levels = run.packs.iter().flat_map(|pack| &pack.levels);
+            columns.push(
+                levels
+                    .map(|level| level.length().map(|length| sign * i64::from(length)).into())
+                    .collect(),
+            );
+        }
         let mut levels: Vec<_> = run
             .packs
             .iter_mut()

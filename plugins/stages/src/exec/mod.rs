@@ -121,6 +121,11 @@ impl Exec {
                 .map(|level| Derived::of(level, level.index))
                 .collect(),
             pack: serde_json::from_str(&written.text)?,
+            analyses: pack
+                .levels
+                .iter()
+                .map(|level| level.analysis.as_deref())
+                .collect(),
             outcomes: pack
                 .levels
                 .iter()

@@ -40,6 +40,7 @@ pub(super) struct Request<'a> {
     pub options: &'a serde_json::Map<String, serde_json::Value>,
     pub pack: &'a RawValue,
     pub outcomes: Vec<Option<&'a Outcome>>,
+    pub analyses: Vec<Option<&'a puzzlepipe_api::Analysis>>,
     /// Beside the pack and not in it, so that a program which gives the pack back adds nothing to
     /// it.
     pub levels: Vec<Derived>,

@@ -1,7 +1,9 @@
 //! The `solve` stage.
 
+mod decide;
 mod go_on;
 mod only;
+mod remedies;
 mod solver;
 
 use std::path::PathBuf;
@@ -12,8 +14,10 @@ use puzzlepipe_api::{
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+pub use self::decide::Decide;
 pub use self::go_on::GoOn;
 pub use self::only::Only;
+pub use self::remedies::suggest_edits;
 pub(crate) use self::solver::Solver;
 use crate::cache::{self, Cache};
 use crate::levels::apply_rules;
@@ -66,6 +70,7 @@ impl Stage for Solve {
         let result = solver.search_each(Self::INFO.name, levels.collect(), |level| {
             solver.solve(level).map(drop)
         });
+        remedies::suggest_edits(&mut run.packs, context.host);
         solver.cache.report("searched", run);
         result
     }

@@ -45,7 +45,7 @@ fn holds_its_claims(outcome: &Outcome, puzzle: &Puzzle, request: &Request) -> bo
 }
 
 /// The shortest stored solution that wins, if need be without its illegal moves.
-fn known_solution(level: &Level, puzzle: &Puzzle) -> Option<(String, u32)> {
+pub(super) fn known_solution(level: &Level, puzzle: &Puzzle) -> Option<(String, u32)> {
     let checked = |solution: &str| match puzzle.replay(solution) {
         Verdict::Wins(length) => Some((solution.to_owned(), length)),
         Verdict::Fails {
@@ -119,7 +119,7 @@ impl Solver<'_> {
     }
 
     /// The outcome from the cache, or else from a search.
-    fn outcome(
+    pub(super) fn outcome(
         &self,
         puzzle: &Puzzle,
         request: &Request,
@@ -167,7 +167,7 @@ impl Solver<'_> {
         result
     }
 
-    fn request(&self, puzzle: &Puzzle) -> Request<'_> {
+    pub(super) fn request(&self, puzzle: &Puzzle) -> Request<'_> {
         self.values
             .get(puzzle.game().name)
             .map(Request::new)
@@ -189,6 +189,7 @@ impl Solver<'_> {
             return Ok(0);
         };
         let mut request = self.request(&puzzle);
+        request.wants_remedy = true;
         let is_pruned = level
             .outcome
             .as_ref()

@@ -40,6 +40,7 @@ pub(crate) const GENERATOR: Generator = Generator::new(
     supplies,
 )
 .making_curves()
+.taking_sketches()
 .with_examples(&[
     "--count 3 --seed 1",
     "--width 6 --height 4 --colours 3 --min-par 5 -o New.ini",

@@ -103,13 +103,18 @@ impl<B: Bits, const P: usize> Solver<'_, B, P> {
             root,
             bounds: Bounds::new(request),
             par: request.par,
-            to_beat: request.to_beat,
+            to_beat: request
+                .to_beat
+                .or(request.takes_any.then_some(Bounds::INFINITE)),
         };
         let ended = match request.choice(&STRATEGY) {
             Some("bfs") => solver.breadth_first(meter),
             _ => solver.narrow_the_bounds(guide, meter),
         };
-        solver.bounds.into_outcome(ended)
+        solver
+            .bounds
+            .into_outcome(ended)
+            .after_searching(meter.spent())
     }
 
     fn offer(&mut self, path: Option<Vec<State<B, P>>>, meter: &Meter) {
@@ -235,6 +240,15 @@ impl<B: Bits, const P: usize> Solver<'_, B, P> {
 
     fn narrow_the_bounds(&mut self, mut guide: Guide<B, P>, meter: &mut Meter) -> Result<(), Stop> {
         self.bounds.raise(self.root.bound.into(), meter);
+        if self.to_beat == Some(Bounds::INFINITE) {
+            // A narrow beam finds some solution of most boards sooner than a turn of A* ends.
+            for width in [4, 32] {
+                self.find_any(&mut guide, width, meter)?;
+            }
+            if self.is_done() {
+                return Ok(());
+            }
+        }
         match self.best_first(&mut guide, meter) {
             // A sweep needs far less.
             Ok(()) | Err(Stop::Memory) => {}

@@ -11,6 +11,8 @@ use puzzlepipe_api::text::{PathText, count, printable};
 use puzzlepipe_api::{Host, MAX_FILE_BYTES, RunError};
 use puzzlepipe_engine::{Error, config, job};
 
+use puzzlepipe_stages::{Decide, Emit, Solve};
+
 use self::ci::{Forge, Repository};
 use self::packs::Packs;
 use crate::cli::app::App;
@@ -28,6 +30,9 @@ pub(in crate::cli) struct Args {
     /// Also write the file that checks the packs on this host; the config may exist already
     #[arg(long, value_name = "HOST")]
     ci: Option<Forge>,
+    /// Let the config check the packs against the limits of this device, such as palm
+    #[arg(long, value_name = "DEVICE")]
+    target: Option<String>,
 }
 
 /// What is to be written and said.
@@ -73,7 +78,7 @@ fn ignoring(mut text: Vec<u8>, folders: &[&str]) -> Option<Vec<u8>> {
 }
 
 impl Setup {
-    fn add_project(&mut self, folder: &Path, app: &App) -> Result<(), Error> {
+    fn add_project(&mut self, folder: &Path, target: Option<&str>, app: &App) -> Result<(), Error> {
         let mut packs = Packs::find(folder, app)?;
         // A folder that exists may be the user's own.
         let out = if is_taken(&folder.join("out")) {
@@ -103,6 +108,12 @@ impl Setup {
         let inputs = serde_json::Value::from(packs.inputs).to_string();
         let exclude = serde_json::Value::from(packs.exclude).to_string();
         let starter = STARTER
+            .replace(
+                "{target}\n",
+                &target
+                    .map(|device| format!("target = {}\n", serde_json::Value::from(device)))
+                    .unwrap_or_default(),
+            )
             .replace("{emit}\n", &emit)
             .replace("{exclude}", &exclude)
             .replacen("{inputs}", &inputs, 1)
@@ -158,6 +169,26 @@ impl Setup {
     }
 }
 
+/// If the packs of a new config have diagnostics already, the advice to put those into a baseline.
+fn offer_baseline(config: &Path, app: &App) -> Option<String> {
+    let mut job = crate::cli::config::read_config(config, None, app).ok()?;
+    // Only the checks that take little time.
+    job.stages.retain(|stage| !stage.is::<Emit>());
+    *job.stages.iter_mut().find(|stage| stage.is::<Solve>())? = job::StageTable::of::<Decide>();
+    job.cache = None;
+    let summary = puzzlepipe_engine::run(&job, &app.registry, &app.disk, &())
+        .ok()?
+        .report()
+        .summary;
+    (summary.errors + summary.warnings > 0).then(|| {
+        format!(
+            "The packs have {} and {} already. To fail only on new ones, remove the `#` before `baseline` in the config, and run `puzzlepipe run --update-baseline`",
+            count(summary.errors, "error"),
+            count(summary.warnings, "warning")
+        )
+    })
+}
+
 /// It replaces nothing, and only adds to `.gitignore`.
 pub(in crate::cli) fn run(args: &Args, app: &App) -> Result<Exit, Error> {
     let is_here = args.folder == *".";
@@ -171,9 +202,25 @@ pub(in crate::cli) fn run(args: &Args, app: &App) -> Result<Exit, Error> {
     };
     let config = folder.join(config::DEFAULT_NAME);
     let mut setup = Setup::default();
+    let mut is_new = false;
     if args.ci.is_none() || !is_taken(&config) {
         refuse_to_replace(&config)?;
-        setup.add_project(folder, app)?;
+        let devices: Vec<_> = app
+            .registry
+            .formats()
+            .filter_map(|format| format.device())
+            .collect();
+        if let Some(target) = args
+            .target
+            .as_deref()
+            .filter(|target| !devices.contains(target))
+        {
+            return Err(Error::usage(puzzlepipe_api::text::unknown(
+                "device", target, devices,
+            )));
+        }
+        setup.add_project(folder, args.target.as_deref(), app)?;
+        is_new = true;
     }
     let repository = Repository::around(folder, &app.disk);
     if let Some(forge) = args.ci {
@@ -190,6 +237,9 @@ pub(in crate::cli) fn run(args: &Args, app: &App) -> Result<Exit, Error> {
     }
     setup.write(&Boundary::around(folder), app)?;
     if !app.terminal.is_quiet {
+        setup
+            .advice
+            .extend(is_new.then(|| offer_baseline(&config, app)).flatten());
         let next = format!("Next: puzzlepipe run{}", argument(&config));
         setup.advice.push(next);
         stdout::print(&setup.story())?;
