@@ -2,9 +2,9 @@
 
 import { check, checking, drawEntryPalette, drawEntryRack } from "./ballsort-entry.js";
 import { drawPicture, drawReading, pictureObstacle, takePicture } from "./ballsort-picture.js";
-import { fittedRules, placesOf, questionOf, withBall } from "./ballsort-puzzle.js";
+import { HIDDEN, fittedRules, placesOf, questionOf, withBall } from "./ballsort-puzzle.js";
 import { drawOwnRules, drawRule, drawSizes } from "./ballsort-shape.js";
-import { knownTubes } from "./ballsort-try.js";
+import { idOf, knownTubes } from "./ballsort-try.js";
 import { ballSorts, editLevel, nextLevel } from "./ballsort-work.js";
 import { filePicker, fold, travelButtons, travelOf } from "./controls.js";
 import { button, h, prose } from "./dom.js";
@@ -22,7 +22,11 @@ export function levelEntry() {
     puzzle: { ...work, tubes },
     cursor: work.cursor,
     point: (cursor) => ballSorts.shown.set({ cursor }),
-    put: (at, name, cursor) => editLevel({ tubes: withBall(tubes, at, name), cursor }),
+    put(at, name, cursor) {
+      // What was seen is outside the editor's history, so that its Undo forgets no colour.
+      if (name === HIDDEN) ballSorts.shown.set({ seen: { ...work.seen, [idOf(at)]: HIDDEN } });
+      editLevel({ tubes: withBall(work.tubes, at, name), cursor });
+    },
   };
 }
 
@@ -45,6 +49,11 @@ export function drawEditor() {
       rules: fittedRules(rules, heights.length),
     }),
   });
+  const solve = (/** @type {string} */ look) =>
+    button(trail.length ? "Go on" : "Solve", () => location.assign("#ballsort/solution"), {
+      class: look,
+      off: !isWhole,
+    });
   const saving = drawSaving(doc, isWhole ? { ...questionOf(puzzle), title } : null);
   return [
     h("div", {}, reading, checking.drawFailure()),
@@ -56,16 +65,20 @@ export function drawEditor() {
         {},
         h("h1", {}, "Ball Sort"),
         filePicker("Open a screenshot", { accept: "image/*" }, ([file]) => takePicture(file)),
+        // Several rows of tubes push the large button off a phone's screen.
+        rows.length > 1 && solve("main"),
       ),
       drawRule(),
       drawSizes(),
-      h("div.panel.board.reading", { class: doc.work.picture && "pictured" }, drawPicture(), drawEntryRack(entry)),
+      h(
+        "div.panel.board.reading",
+        { class: doc.work.picture && (doc.view.isZoomed ? "zoomed" : "pictured") },
+        drawPicture(),
+        drawEntryRack(entry),
+      ),
       drawEntryPalette(entry),
       h("p.hint", { role: "status" }, prose(hint)),
-      button(trail.length ? "Go on" : "Solve", () => location.assign("#ballsort/solution"), {
-        class: "main large",
-        off: !isWhole,
-      }),
+      solve("main large"),
       h(
         "div.bar.spread",
         {},

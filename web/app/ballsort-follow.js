@@ -1,13 +1,23 @@
 // Following a Ball Sort solution, and telling what is uncovered or done otherwise on the way.
 
 import { check, checking, drawEntryPalette, drawEntryRack } from "./ballsort-entry.js";
-import { back, forward, hiddenOnTop, learn, makeMove, presentEntry, restart, takingAlong } from "./ballsort-moves.js";
+import {
+  back,
+  forward,
+  hiddenOnTop,
+  learn,
+  makeMove,
+  presentEntry,
+  purchases,
+  restart,
+  takingAlong,
+} from "./ballsort-moves.js";
 import { drawPalette } from "./ballsort-palette.js";
 import { planFor, solving, stepTo } from "./ballsort-plans.js";
 import { HIDDEN, questionOf, rackOfPuzzle } from "./ballsort-puzzle.js";
 import { puzzleAt, standOf } from "./ballsort-try.js";
-import { SOLUTION_TRACK, ballSorts } from "./ballsort-work.js";
-import { stepper, travelButtons, travelOf } from "./controls.js";
+import { SOLUTION_TRACK, ballSorts, nextLevel } from "./ballsort-work.js";
+import { fold, stepper, travelButtons, travelOf } from "./controls.js";
 import { button, count, h, prose } from "./dom.js";
 import { ask } from "./engine.js";
 import { Inquiry } from "./inquiry.js";
@@ -114,9 +124,9 @@ function drawTask(plan, position) {
     ];
   const { outcome, fault, next } = plan;
   if (next) {
-    const { from, to } = next.move;
+    const { from, to, balls } = next.move;
     const top = position.tubes[from].at(-1);
-    const instruction = `${rule === "water" ? "Pour" : "Move"} ${top === HIDDEN ? "the top" : top}: ${from + 1} → ${to + 1}`;
+    const instruction = `${rule === "water" ? "Pour" : "Move"} ${top === HIDDEN ? "the top" : top}: ${from + 1} → ${to + 1}${balls > 1 ? ` (${balls} layers)` : ""}`;
     return [say(instruction, outlook(plan)), large("Next move", forward)];
   }
   if (!outcome) {
@@ -124,10 +134,7 @@ function drawTask(plan, position) {
     return [say("✗ These colours don't add up.", `${fault}.`), undo && large("Take that back", undo)];
   }
   if (outcome.solution !== undefined)
-    return [
-      say("✓ Solved!", `It took ${count(movesMade(), "move")}.`),
-      button("Next move", forward, { class: "main large", off: true }),
-    ];
+    return [say("✓ Solved!", `It took ${count(movesMade(), "move")}.`), large("Next level", () => nextLevel())];
   if (outcome.uncovers) return askColour(outcome.uncovers - 1);
   const isAdvice = outcome.status === "advice";
   if (trail.length === 0)
@@ -155,12 +162,13 @@ export function drawSolution() {
   const plan = planFor(work);
   const position = { ...puzzleAt(work, stand), ...(plan?.tubes && { tubes: plan.tubes }) };
   const before = view.flown === stand && rackOfPuzzle(puzzleAt(work, standOf({ ...work, trail: trail.slice(0, -1) })));
+  const asked = plan && !plan.next && plan.outcome?.uncovers ? plan.outcome.uncovers - 1 : undefined;
   const touchTube = (/** @type {number} */ tube) => ({
     "aria-pressed": tube === view.picked,
     onclick: () => tapTube(tube),
   });
   const rack = drawRack(
-    { ...rackOfPuzzle(position), ...plan?.next?.move },
+    { ...rackOfPuzzle(position), ...plan?.next?.move, asked },
     { move: before ? { before, turn: trail.length } : undefined, touchTube },
   );
   return [
@@ -169,7 +177,7 @@ export function drawSolution() {
       "div.beside",
       {},
       h("div.panel.board.following", {}, rack),
-      h("div.task", { "data-about": plan?.next ? null : JSON.stringify(position.tubes) }, drawTask(plan, position)),
+      h("div.task", { "data-about": JSON.stringify(position.tubes) }, drawTask(plan, position)),
       h("div", {}, playTold()),
       h(
         "div.bar.spread",
@@ -188,6 +196,14 @@ export function drawSolution() {
         {},
         h("a.button", { href: "#ballsort/position" }, "Correct this position"),
         h("a.button", { href: "#ballsort" }, "Edit the level"),
+      ),
+    ),
+    fold(
+      "I have bought something in my game",
+      h(
+        "div.bar",
+        {},
+        purchases().map(([text, action]) => button(text, action)),
       ),
     ),
     h("p.quiet.keys", {}, "Keys: → or space makes the move, ← goes back, U undoes, R redoes."),

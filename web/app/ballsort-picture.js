@@ -1,7 +1,7 @@
 // Reading a Ball Sort level from a screenshot.
 
-import { ballSorts, nextLevel, puzzleOfScene } from "./ballsort-work.js";
-import { h } from "./dom.js";
+import { ballSorts, gameRules, nextLevel, puzzleOfScene } from "./ballsort-work.js";
+import { button, h } from "./dom.js";
 import { ask, inputOfFile } from "./engine.js";
 import { addressOf, uploadOf } from "./files.js";
 import { Inquiry } from "./inquiry.js";
@@ -23,10 +23,10 @@ const shownAt = remembered(addressOf);
  * @returns {Promise<Partial<Work>>}
  */
 export function workOfPicture(file) {
-  const { rule, isRuleChosen } = ballSorts.work;
+  const rules = gameRules();
   return uploadOf(file, "picture").then(
-    (picture) => ({ rule, isRuleChosen, picture, isRead: false }),
-    () => ({ rule, isRuleChosen, doubt: "The picture could not be opened." }),
+    (picture) => ({ ...rules, picture, isRead: false }),
+    () => ({ ...rules, doubt: "The picture could not be opened." }),
   );
 }
 
@@ -83,5 +83,8 @@ export function pictureObstacle() {
 /** @returns {Part} */
 export function drawPicture() {
   const { picture } = ballSorts.work;
-  return picture && h("img.screenshot", { src: shownAt(picture), alt: "Your screenshot" });
+  const { isZoomed } = ballSorts.view;
+  const zoom = () => ballSorts.shown.show({ isZoomed: !isZoomed });
+  const attributes = { class: "zoom", "aria-pressed": isZoomed, title: "Make it larger or smaller" };
+  return picture && button(h("img", { src: shownAt(picture), alt: "Your screenshot" }), zoom, attributes);
 }

@@ -1,5 +1,7 @@
-// The advice for a Ball Sort position. It is kept under the position that it is about, so Back, Undo or
-// a new colour can't leave the advice of another.
+// The advice for a Ball Sort position.
+//
+// A move that follows the advice saves the rest of that advice in the document. Any other position is
+// searched, and a search always gives the same answer. So a reload or another tab shows the same move.
 
 import { questionOf } from "./ballsort-puzzle.js";
 import { afterMove, puzzleAt, standOf } from "./ballsort-try.js";
@@ -12,18 +14,19 @@ import { Inquiry } from "./inquiry.js";
 
 /**
  * @typedef {object} Plan
+ * @property {string} about The position, so that a new colour can't leave the advice of another.
  * @property {(Outcome & Record<string, any>) | null} outcome That of the search that it has come from.
  * @property {string} [fault] Why the colours don't add up.
  * @property {string[][]} [tubes] The position, with the colours that can be deduced.
- * @property {{move: Move, rules: Stand["rules"]}} [next]
+ * @property {{move: Move, rules: Stand["rules"], plan?: Plan}} [next]
  * @property {number} left The moves to its end.
  */
 
 /** A player wants a short solution soon, so more states are spent only if there is none yet. */
 const BUDGETS = [3e5, 5e6, 1e8];
-const MAX_PLANS = 5000;
+const MAX_PLANS = 200;
 
-/** @type {Map<string, Plan>} */
+/** @type {Map<string, Plan>} Those that searches have given, by their first position. */
 const plans = new Map();
 
 /** @type {Inquiry<never>} */
@@ -40,7 +43,9 @@ const keyOf = (work, stand) => JSON.stringify(questionOf(puzzleAt(work, stand)))
  */
 export function stepTo(stand, { from, to }, after) {
   const balls = after.tubes[to].length - stand.tubes[to].filter(Boolean).length;
-  return { move: { from, to, balls }, rules: after.rules ?? {} };
+  // Hidden layers that the page has marked as covered are no rule of the level.
+  const covered = stand.rules.covered?.map((own, tube) => Math.min(own, after.rules?.covered?.[tube] ?? 0));
+  return { move: { from, to, balls }, rules: { ...after.rules, covered } };
 }
 
 /**
@@ -54,17 +59,21 @@ async function search(work, signal) {
   for await (const { outcome, fault, trail, puzzle } of refine(question, BUDGETS, signal)) {
     if (outcome?.status === "unknown") continue;
     if (plans.size > MAX_PLANS) plans.clear();
+    /** @type {Plan[]} */
+    const steps = [];
     let tubes = puzzle?.tubes;
     for (const [turn, { notation, puzzle: after }] of trail.entries()) {
       const [from, to] = notation.split(">").map((tube) => Number(tube) - 1);
       const next = stepTo(stand, { from, to }, after);
-      plans.set(keyOf(work, stand), { outcome, tubes, next, left: trail.length - turn });
+      steps.push({ about: keyOf(work, stand), outcome, tubes, next, left: trail.length - turn });
       stand = afterMove(stand, next.move, next.rules);
       tubes = after.tubes;
     }
     // Where advice ends, there is more to ask.
     if (trail.length === 0 || outcome?.solution !== undefined)
-      plans.set(keyOf(work, stand), { outcome, fault: fault?.message, tubes, left: 0 });
+      steps.push({ about: keyOf(work, stand), outcome, fault: fault?.message, tubes, left: 0 });
+    for (const [turn, { next }] of steps.entries()) if (next) next.plan = steps[turn + 1];
+    plans.set(steps[0].about, steps[0]);
     return;
   }
   throw new Error("The search found no answer within its limits.");
@@ -75,7 +84,9 @@ async function search(work, signal) {
  * @returns {Plan | undefined} Nothing until it has been found.
  */
 export function planFor(work) {
-  const key = keyOf(work, standOf(work));
+  const stand = standOf(work);
+  const key = keyOf(work, stand);
+  if (stand.plan?.about === key) return stand.plan;
   if (!plans.has(key)) solving.about([key, plans.size], (signal) => search(work, signal));
   return plans.get(key);
 }

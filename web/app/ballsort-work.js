@@ -1,8 +1,8 @@
 // The documents of the Ball Sort page.
 
 import { goToNew } from "./address.js";
-import { placesOf } from "./ballsort-puzzle.js";
-import { NO_TRY, knownTubes } from "./ballsort-try.js";
+import { colourOf, placesOf } from "./ballsort-puzzle.js";
+import { NO_TRY, puzzleAt, standOf } from "./ballsort-try.js";
 import { count } from "./dom.js";
 import { Shelf } from "./library.js";
 import { rackOf } from "./tubes.js";
@@ -10,6 +10,7 @@ import { rackOf } from "./tubes.js";
 /** @import {Cursor} from "./ballsort-entry.js" */
 /** @import {Puzzle} from "./ballsort-puzzle.js" */
 /** @import {Try} from "./ballsort-try.js" */
+/** @import {Glance} from "./document.js" */
 /** @import {Scene} from "./player.js" */
 /** @import {Origin, Saving} from "./saving.js" */
 /** @import {Upload} from "./types.js" */
@@ -32,6 +33,7 @@ import { rackOf } from "./tubes.js";
  * @property {number | null} picked The tube that a move of the player's own starts from.
  * @property {{from: number, to: number} | null} told That move, until the engine has played it.
  * @property {object | null} flown The position whose move is shown in motion.
+ * @property {boolean} isZoomed Whether the screenshot has the whole width.
  * @property {Saving | null} saving
  */
 
@@ -65,23 +67,40 @@ function titleOf(work) {
   return `${work.rule === "water" ? "Water" : "Ball"} Sort: ${work.title || size}`;
 }
 
+/** @type {(work: Work) => Glance} */
+function glanceAt(work) {
+  const tubes = placesOf(puzzleAt(work, standOf(work)));
+  const tallest = Math.max(...tubes.map((tube) => tube.length));
+  const row = (/** @type {number} */ place) => tubes.map((tube) => (tube[place] ? colourOf(work, tube[place]) : null));
+  const moves = work.trail.filter((stand) => stand.move).length;
+  const cells = Array.from({ length: tallest }, (_, down) => row(tallest - 1 - down));
+  return { cells, state: moves ? `${count(moves, "move")} made` : "At the start" };
+}
+
 export const ballSorts = new Shelf({
   name: "ballsort",
   blank: BLANK,
-  view: /** @type {View} */ ({ layers: 1, picked: null, told: null, flown: null, saving: null }),
+  view: /** @type {View} */ ({ layers: 1, picked: null, told: null, flown: null, isZoomed: false, saving: null }),
   titleOf,
+  glanceAt,
   maxUndos: 200,
 });
 
 /** @param {Partial<Work>} change Any change to the level ends the way through it, but not what was seen on it. */
 export function editLevel(change) {
-  ballSorts.shown.step({ ...NO_TRY, tubes: knownTubes(ballSorts.work), ...change });
+  ballSorts.shown.step({ trail: [], ...change });
+}
+
+/** @returns {Partial<Work>} What holds for every level of the player's game. */
+export function gameRules() {
+  const { rule, isRuleChosen, rules, pouring } = ballSorts.work;
+  return { rule, isRuleChosen, pouring, rules: rules["whole-run"] ? { "whole-run": true } : {} };
 }
 
 /** @param {Partial<Work>} [work] The next level is of the same game, and likely of the same size. */
 export function nextLevel(work = {}) {
-  const { rule, isRuleChosen, heights, rows } = ballSorts.work;
-  goToNew(ballSorts, { rule, isRuleChosen, heights, rows, ...work });
+  const { heights, rows } = ballSorts.work;
+  goToNew(ballSorts, { ...gameRules(), heights, rows, ...work });
 }
 
 /**

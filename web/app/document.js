@@ -13,7 +13,13 @@ import { redraw } from "./redraw.js";
  * @property {Work} blank
  * @property {View} view
  * @property {(work: Work) => string} titleOf It is empty for work that is not worth listing.
+ * @property {(work: Work) => Glance} glanceAt
  * @property {number} maxUndos
+ */
+
+/**
+ * What tells a document from others in the list of recent work.
+ * @typedef {{cells: (string | null)[][], state: string}} Glance The cells are the colours of a small picture.
  */
 
 /**
@@ -30,6 +36,10 @@ const RUN_PAUSE_MS = 1000;
 /** Tells the other tabs that something was stored. */
 export const otherTabs = new BroadcastChannel("puzzlepipe-documents");
 
+/** @returns {unknown} The text field that has the focus. */
+const fieldInUse = () =>
+  document.querySelector("input:focus:not([type=radio], [type=checkbox], [type=file])") ?? undefined;
+
 /** @template {object} Work, View */
 export class Doc {
   /** @type {Record<string, Track<Work>>} */
@@ -39,6 +49,8 @@ export class Doc {
   isRefused = false;
   /** Whether it has become a copy, since another tab changed it at the same time. */
   hasForked = false;
+  /** Whether another tab has removed it from the store. */
+  isRemoved = false;
   /** @type {[string, string][]} The ids and revisions that it is stored under, or is about to be. */
   #keys = [];
   #isDirty = false;
@@ -71,10 +83,15 @@ export class Doc {
     return !this.#isDirty && this.#writes === 0 && revision > (this.#keys.at(-1)?.[1] ?? "");
   }
 
+  /** The revision that it is stored under, unless it is about to get another. */
+  get storedRevision() {
+    return this.#isDirty || this.#writes > 0 ? undefined : this.#keys.at(-1)?.[1];
+  }
+
   /** @param {Stored} record */
   adopt({ id, revision, work, tracks, changed }) {
     if (!this.isBehind(revision)) return;
-    Object.assign(this, { work: { ...this.kind.blank, ...work }, tracks, changed });
+    Object.assign(this, { work: { ...this.kind.blank, ...work }, tracks, changed, isRemoved: false });
     this.#keys = [[id, revision]];
     this.#run = undefined;
   }
@@ -119,6 +136,7 @@ export class Doc {
   set(change) {
     this.work = { ...this.work, ...change };
     this.changed = Date.now();
+    this.isRemoved = false;
     this.#isDirty = true;
     // Changes that come during a write are saved together after it.
     if (this.#writes === 0) void this.save();
@@ -128,9 +146,9 @@ export class Doc {
   /**
    * A change that can be undone.
    * @param {Partial<Work>} change
-   * @param {{track?: string, run?: unknown}} [options] Changes of one `run` in quick succession are one step.
+   * @param {{track?: string, run?: unknown}} [options] Changes of one `run` in quick succession are one step, as are those that are typed into one field.
    */
-  step(change, { track = MAIN_TRACK, run } = {}) {
+  step(change, { track = MAIN_TRACK, run = fieldInUse() } = {}) {
     const past = [...this.track(track).past];
     const goesOn = run !== undefined && this.#run?.name === run && Date.now() - this.#run.time < RUN_PAUSE_MS;
     const before = { ...this.#valuesOf(change), ...(goesOn && past.pop()) };

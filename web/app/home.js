@@ -26,7 +26,7 @@ function drawGame({ page, title, about, own, picture, example }) {
     h(
       "div.bar",
       {},
-      h("a.button.main", { href: `#${page}` }, own),
+      h("a.button.main", { href: page === "vexed" ? "#vexed" : `#${page}?own` }, own),
       h(
         "a.button",
         { href: `#${page}?${new URLSearchParams(example)}`, "aria-label": `Try an example of ${title}` },

@@ -79,7 +79,8 @@ export class Inquiry {
   /** @returns {Part} Why it failed, and a way to try again. */
   drawFailure() {
     const retry = () => {
-      this.forget();
+      // What has made this one fail, such as a lost connection, may have made others fail too.
+      for (const inquiry of asked) if (inquiry.error) inquiry.forget();
       redraw();
     };
     return (

@@ -19,7 +19,7 @@ export const isForgetful = () => isUnreadable || [...opened].some((doc) => doc.i
 
 /** @returns {Summary[]} The newest first. */
 export function summaries() {
-  const all = [...stored, ...[...opened].filter((doc) => doc.changed).map((doc) => doc.summary)];
+  const all = [...stored, ...[...opened].filter((doc) => doc.changed && !doc.isRemoved).map((doc) => doc.summary)];
   const byId = new Map(all.map((summary) => [summary.id, summary]));
   return [...byId.values()].sort((one, other) => other.changed - one.changed);
 }
@@ -27,8 +27,11 @@ export function summaries() {
 /** Takes in what other tabs have stored. */
 export async function catchUp() {
   try {
+    const before = new Map([...opened].map((doc) => [doc, doc.storedRevision]));
     const latest = await readSummaries();
     for (const doc of opened) {
+      const isSettled = doc.storedRevision !== undefined && doc.storedRevision === before.get(doc);
+      doc.isRemoved = isSettled && latest.every(({ id }) => id !== doc.id);
       const record =
         latest.some(({ id, revision }) => id === doc.id && doc.isBehind(revision)) && (await readRecord(doc.id));
       if (record) doc.adopt(record);
@@ -61,6 +64,8 @@ export class Shelf {
   constructor(kind) {
     this.kind = kind;
     this.shown = new Doc(kind);
+    /** @type {string | undefined} The document that this tab took up because it was the latest. */
+    this.takenUp = undefined;
   }
 
   get work() {
@@ -83,9 +88,25 @@ export class Shelf {
   }
 
   /** @param {string} [id] The document that the tab showed before. A new tab takes up the latest. */
-  async resume(id = summaries().find(({ kind }) => kind === this.kind.name)?.id) {
+  async resume(id) {
+    id ??= this.takenUp = summaries().find(({ kind }) => kind === this.kind.name)?.id;
     // One that was never changed was never stored.
     this.shown = (id && (await this.find(id))) || this.#keep(new Doc(this.kind, id));
+  }
+
+  /** Shows the latest document that has not come from a link. */
+  async resumeOwn() {
+    const isOwn = (/** @type {Doc<any, any> | undefined} */ doc) => doc && !doc.work.isFromLink;
+    const others = summaries().filter(({ kind }) => kind === this.kind.name);
+    /** @type {Doc<Work, View> | undefined} */
+    let doc = this.shown;
+    for (const { id } of others) if (!isOwn(doc)) doc = await this.find(id);
+    this.shown = (isOwn(doc) && doc) || this.#keep(new Doc(this.kind));
+  }
+
+  /** @param {Partial<Work>} work It becomes a document in the list of recent work, and is not shown. */
+  setAside(work) {
+    this.#keep(new Doc(this.kind)).set(work);
   }
 
   /**

@@ -69,6 +69,13 @@ function drawNotices({ shelf }) {
     "div.notices",
     {},
     faults.map((text) => text && h("p.failure.error", { role: "alert" }, text)),
+    shelf?.shown.isRemoved &&
+      h(
+        "p.failure.warning",
+        { role: "alert" },
+        "Another tab has removed this, so a reload would lose it. ",
+        button("Keep it", () => shelf.shown.set({}), { class: "chip" }),
+      ),
     update &&
       h("p.failure", { role: "status" }, "A new version is ready. ", button("Update", update, { class: "chip" })),
   );
@@ -132,7 +139,9 @@ async function followLink({ shelf, workOfLink }, values) {
     return doc ? "" : "That work is not in this browser, so your own is shown instead.";
   }
   try {
-    if (workOfLink) shelf?.begin(await workOfLink(values));
+    if (values.has("own")) await shelf?.resumeOwn();
+    // A picture that another app has shared is the user's own level.
+    else if (workOfLink) shelf?.begin({ ...(await workOfLink(values)), isFromLink: !values.has("shared") });
     return "";
   } catch (error) {
     if (!(error instanceof BrokenLink)) throw error;

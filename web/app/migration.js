@@ -99,6 +99,8 @@ async function moveSlots(database) {
 export async function migrate() {
   const database = await openDatabase("puzzlepipe", 1, (request) => request.transaction?.abort()).catch(() => null);
   if (!database) return;
-  await moveSlots(database).catch(() => {});
+  // Two tabs that open together take turns, so the second finds the slots empty. Only secure pages have locks.
+  const move = () => moveSlots(database);
+  await (navigator.locks?.request("puzzlepipe-migration", move) ?? move()).catch(() => {});
   database.close();
 }

@@ -5,6 +5,7 @@ import { ballSorts, puzzleOfScene } from "./ballsort-work.js";
 import { button } from "./dom.js";
 import { reword } from "./options.js";
 import { editPack } from "./packs-edits.js";
+import { isPresent } from "./packs-report.js";
 import { packSets, tell } from "./packs-work.js";
 import { games } from "./play.js";
 import { sceneAt } from "./player.js";
@@ -64,7 +65,8 @@ export function actionsFor(report, row) {
   const place = report.places[at][index - 1];
   /** @type {(change: object, chosen: number, news: string) => Promise<void>} */
   const edit = async (change, chosen, news) => {
-    if (isEditing) return;
+    // An outdated report has the levels at other places.
+    if (isEditing || !isPresent(report)) return;
     isEditing = true;
     try {
       await editPack(doc, path, change);

@@ -6,7 +6,7 @@ import { filePicker, travelButtons, travelOf } from "./controls.js";
 import { button, h } from "./dom.js";
 import { uploadOf } from "./files.js";
 import { drawText } from "./packs-text.js";
-import { closeFile, freeName, packSets, putFiles, tell } from "./packs-work.js";
+import { closeFile, freeName, packSets, putFiles, tell, topOf, topsOf } from "./packs-work.js";
 
 /** @import {Spec} from "./dom.js" */
 
@@ -25,7 +25,21 @@ export async function takeFiles(found) {
   );
   if (!uploads?.length) return;
   const named = [...doc.work.files];
-  for (const upload of uploads) named.push({ ...upload, name: freeName(named, upload.name) });
+  /** @type {Map<string, string>} A folder gets one new name for all of its files. */
+  const folders = new Map();
+  for (const upload of uploads) {
+    const top = topOf(upload.name);
+    const path = upload.name.slice(top.length);
+    if (path && !folders.has(top))
+      folders.set(
+        top,
+        freeName(
+          topsOf(named).map((name) => ({ name: `${name}/` })),
+          `${top}/`,
+        ).slice(0, -1),
+      );
+    named.push({ ...upload, name: path ? folders.get(top) + path : freeName(named, upload.name) });
+  }
   putFiles(doc, named);
 }
 
@@ -76,6 +90,9 @@ export function drawFiles() {
         : button("Start anew", () => goToNew(packSets, {}), { title: "These packs stay under “Recent work”" }),
       travel.undo || travel.redo ? travelButtons(travel) : [],
     ),
+    chips.length > 0 &&
+      packSets.takenUp === doc.id &&
+      h("p.quiet", {}, "These are your latest packs. A change here also shows in any other tab that has them."),
     h("ul.files", {}, chips),
     open ? drawText(open) : [],
   );

@@ -27,16 +27,16 @@ export function start(job) {
   packSets.shown.show({ job, news: null });
 }
 
-/** A server keeps one turn free for the page's other questions. A search in the browser may take most of 1 GiB. */
+/** A browser that does not say how much memory it has, as on iOS, is taken for that of a phone. */
+const PHONE_GIBIBYTES = 3;
+/** A search in the browser may take this much, and all of them together half of the device's memory. */
+const SEARCH_GIBIBYTES = 0.75;
+
+/** A server keeps one turn free for the page's other questions. */
 function searchesAtOnce() {
   const { searches } = catalogue();
-  const gibibytes = Reflect.get(navigator, "deviceMemory") ?? Infinity;
-  return Math.max(
-    1,
-    Math.floor(
-      searches ? searches - 1 : Math.min(navigator.hardwareConcurrency || 1, gibibytes < 8 ? gibibytes : Infinity),
-    ),
-  );
+  const fitting = (Reflect.get(navigator, "deviceMemory") ?? PHONE_GIBIBYTES) / 2 / SEARCH_GIBIBYTES;
+  return Math.max(1, Math.floor(searches ? searches - 1 : Math.min(navigator.hardwareConcurrency || 1, fitting)));
 }
 
 /**
@@ -85,7 +85,8 @@ async function fix(doc, known, signal) {
   const { files, log, diagnostics, is_out_of_time } = await ask("job", { ...known, stages }, signal);
   doc.show({ job: null });
   if (files.length) putFiles(doc, files);
-  if (is_out_of_time) log.push("The time ran out before every level was searched. Solve the packs, and fix them again.");
+  if (is_out_of_time)
+    log.push("The time ran out before every level was searched. Solve the packs, and fix them again.");
   tell(doc, log.length || diagnostics.length ? log : ["No solution or par needed fixing."], diagnostics);
 }
 

@@ -3,8 +3,10 @@
 import { catalogue } from "./catalogue.js";
 import { fold, select } from "./controls.js";
 import { button, h, prose } from "./dom.js";
+import { download } from "./files.js";
 import { remembered } from "./levels.js";
 import { drawOptions, labelOf } from "./options.js";
+import { lastReport } from "./packs-report.js";
 import { changeReadings, isLayout, packSets, readingOf, topOf, topsOf } from "./packs-work.js";
 
 /** @import {Part, Spec} from "./dom.js" */
@@ -74,6 +76,20 @@ export function drawOptionsTool() {
   );
 }
 
+/**
+ * @param {string[]} tops Files or folders that have one reading.
+ * @returns {string} A config that makes the command line read them so. Its values are JSON, which TOML reads too.
+ */
+function layoutOf(tops) {
+  const { from, options } = readingOf(packSets.work, tops[0]);
+  const packs = lastReport()?.view.packs.filter(({ path }) => tops.includes(topOf(path))) ?? [];
+  const files = packs.map(({ path }) => path.replace(/[*?[\]{}]/g, "[$&]"));
+  const keys = Object.entries({ from: from ?? packs[0]?.format, files, ...options }).filter(
+    ([, value]) => value !== undefined,
+  );
+  return `version = 1\n\n[format.mine]\n${keys.map(([key, value]) => `${key} = ${JSON.stringify(value)}\n`).join("")}`;
+}
+
 /** @returns {Part[]} Every choice that bears on a verdict stays in sight, with a way to take it back. */
 export function drawChoices() {
   const doc = packSets.shown;
@@ -93,7 +109,10 @@ export function drawChoices() {
       class: "chip",
       "data-about": subject,
     });
-    return h("p.quiet", {}, `Your reading of ${subject}: ${words}. `, forget);
+    const save = button("Download it as a layout", () => download({ name: "puzzlepipe.toml", text: layoutOf(tops) }), {
+      class: "chip",
+    });
+    return h("p.quiet", {}, `Your reading of ${subject}: ${words}. `, forget, " ", save);
   });
 }
 
@@ -134,7 +153,12 @@ export function drawQuestions(view) {
         h(
           "div.bar",
           {},
-          meanings.map((meaning) => button(prose(meaning.about), () => choose(meaning))),
+          meanings.map((meaning) =>
+            button(
+              [...prose(meaning.about), meaning.drawing && h("pre", { "aria-hidden": true }, meaning.drawing)],
+              () => choose(meaning),
+            ),
+          ),
         ),
       );
     });

@@ -32,6 +32,9 @@ const subject = () => `${packSets.shown.id} ${packSets.view.about}`;
 /** @returns {Report | undefined} The last one on files of the same names, whose content may have changed since. */
 export const lastReport = () => (latest?.about === subject() ? latest.report : undefined);
 
+/** @type {(report: Report) => boolean} Whether it is on the files as they are now. */
+export const isPresent = (report) => latest?.report === report && latest.input === inputOf(packSets.work);
+
 /** How long the engine takes over the files before it searches anything. */
 export const readingTime = () => latest?.milliseconds ?? 0;
 

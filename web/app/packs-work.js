@@ -77,7 +77,14 @@ function titleOf({ files }) {
   return first === undefined ? "" : `Packs: ${first}${others.length ? ` and ${count(others.length, "other")}` : ""}`;
 }
 
-export const packSets = new Shelf({ name: "packs", blank: BLANK, view: VIEW, titleOf, maxUndos: 30 });
+export const packSets = new Shelf({
+  name: "packs",
+  blank: BLANK,
+  view: VIEW,
+  titleOf,
+  glanceAt: ({ files }) => ({ cells: [], state: count(files.length, "file") }),
+  maxUndos: 30,
+});
 
 /** @type {(files: Upload[], readings: Work["readings"], options: Options, limit: string) => Input} */
 const bundled = remembered((files, readings, options, limit) => ({
@@ -106,7 +113,7 @@ export function renewView(doc) {
 
 /**
  * A name that is taken gets a number, since two versions of a pack often have the same.
- * @param {Upload[]} files
+ * @param {{name: string}[]} files
  * @param {string} name
  * @returns {string}
  */
@@ -129,10 +136,12 @@ export function putFiles(doc, uploads, run) {
 
 /**
  * @param {Packs} doc
- * @param {Upload} file How it was to be read goes with it.
+ * @param {Upload} file It goes to the list of recent work, with how it was to be read.
  */
 export function closeFile(doc, file) {
   const files = doc.work.files.filter((other) => other !== file);
+  // Undo reaches only so far back, and the browser may have the only copy.
+  if (file.text !== "") packSets.setAside({ files: [file], readings: doc.work.readings });
   const tops = topsOf(files);
   doc.step({
     files,

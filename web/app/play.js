@@ -1,5 +1,6 @@
 // Playing a level of any game of moves, with hints.
 
+import { catalogue } from "./catalogue.js";
 import { travelButtons, travelOf } from "./controls.js";
 import { button, count, h, prose } from "./dom.js";
 import { ask, refine } from "./engine.js";
@@ -10,6 +11,7 @@ import { sceneAt } from "./player.js";
 
 import { drawTiles } from "./tiles.js";
 import { drawRack, rackOf } from "./tubes.js";
+import { coloursOf } from "./vexed-board.js";
 
 /** @import {Part, Spec} from "./dom.js" */
 /** @import {Scene} from "./player.js" */
@@ -37,6 +39,13 @@ export const games = new Shelf({
   blank: /** @type {Work} */ ({ level: null, moves: [] }),
   view: AT_REST,
   titleOf: ({ level, moves }) => (level ? `Playing ${level.title || level.game}: ${count(moves.length, "move")}` : ""),
+  glanceAt({ level, moves }) {
+    const rows = typeof level?.puzzle === "string" ? level.puzzle.replaceAll("X", "#").split("/") : [];
+    return {
+      cells: coloursOf(rows, catalogue().palette),
+      state: moves.length ? `Last move ${moves.at(-1)}` : "At the start",
+    };
+  },
   maxUndos: 500,
 });
 

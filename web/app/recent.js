@@ -6,6 +6,7 @@ import { summaries } from "./library.js";
 import { redraw } from "./redraw.js";
 
 /** @import {Part, Spec} from "./dom.js" */
+/** @import {Glance} from "./document.js" */
 /** @import {Shelf} from "./library.js" */
 /** @import {Summary} from "./records.js" */
 
@@ -13,8 +14,36 @@ const PAGE_LENGTH = 8;
 const TIME = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 let length = PAGE_LENGTH;
+/** Documents are read only once the list is unfolded. */
+let isUnfolded = false;
+/** @type {Map<string, {changed: number, glance?: Glance}>} */
+const glances = new Map();
 /** @type {{summary: Summary, restore: () => void} | undefined} */
 let removed;
+
+/**
+ * @param {Summary} summary
+ * @param {Shelf<any, any>} shelf
+ * @returns {Glance | undefined} Nothing until its document has been read.
+ */
+function glanceAt({ id, changed }, shelf) {
+  if (isUnfolded && glances.get(id)?.changed !== changed) {
+    glances.set(id, { changed });
+    void shelf.find(id).then((doc) => {
+      glances.set(id, { changed, glance: doc && shelf.kind.glanceAt(doc.work) });
+      redraw();
+    });
+  }
+  return glances.get(id)?.glance;
+}
+
+/** @param {Glance["cells"]} cells */
+function drawGlance(cells) {
+  const squares = cells.flatMap((row, y) =>
+    row.map((fill, x) => h("rect", { x, y, width: 0.85, height: 0.9, fill: fill ?? "#8883" })),
+  );
+  return h("svg", { viewBox: `0 0 ${cells[0]?.length ?? 1} ${cells.length || 1}`, "aria-hidden": true }, squares);
+}
 
 /**
  * @param {Summary} summary
@@ -22,6 +51,7 @@ let removed;
  * @returns {Spec}
  */
 function drawEntry(summary, shelf) {
+  const glance = glanceAt(summary, shelf);
   const remove = async () => {
     removed = { summary, restore: await shelf.remove(summary.id) };
     redraw();
@@ -29,8 +59,9 @@ function drawEntry(summary, shelf) {
   return h(
     "li",
     { key: summary.id },
+    drawGlance(glance?.cells ?? []),
     h("a", { href: linkToDocument(summary) }, summary.title),
-    h("small.quiet", {}, TIME.format(summary.changed)),
+    h("small.quiet", {}, glance && `${glance.state} · `, TIME.format(summary.changed)),
     summary.id !== shelf.shown.id &&
       button("Remove", remove, { class: "chip", "aria-label": `Remove ${summary.title}`, "data-about": summary.id }),
   );
@@ -49,6 +80,10 @@ export function drawRecent(shelves, except) {
     removed = undefined;
     gone?.restore();
   };
+  const ontoggle = (/** @type {{target: HTMLDetailsElement}} */ { target }) => {
+    isUnfolded = target.open;
+    redraw();
+  };
   const lengthen = () => {
     length *= 2;
     redraw();
@@ -58,7 +93,7 @@ export function drawRecent(shelves, except) {
     (listed.length > 0 || gone) &&
     h(
       "details.panel.recent",
-      { key: "recent" },
+      { key: "recent", ontoggle },
       h("summary", {}, `Recent work (${listed.length})`),
       h("ul", {}, entries),
       listed.length > length && button("Show more", lengthen),

@@ -27,7 +27,9 @@ function noteTap({ target, timeStamp: time, clientX: x, clientY: y }) {
     last !== undefined &&
     time - last.time < DOUBLE_TAP_MS &&
     Math.hypot(x - last.x, y - last.y) < DOUBLE_TAP_PIXELS &&
-    meaning !== last.meaning;
+    meaning !== last.meaning &&
+    // If the first control is still there, this tap is on its neighbour.
+    meaningOf(document.elementFromPoint(last.x, last.y)) !== last.meaning;
   if (!isBounce) last = meaning === undefined ? undefined : { time, x, y, meaning };
 }
 

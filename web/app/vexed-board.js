@@ -42,3 +42,13 @@ export function rowsOfScene({ columns, cells }) {
 export function puzzleOf(rows) {
   return rows.join("/").replaceAll("#", "X");
 }
+
+/**
+ * @param {string[]} rows
+ * @param {string[]} palette
+ * @returns {(string | null)[][]} The colour of each cell, for a small picture.
+ */
+export function coloursOf(rows, palette) {
+  const colourOf = (/** @type {string} */ sign) => (sign === "#" ? "#8d95a4" : (cellOf(sign, palette).colour ?? null));
+  return rows.map((row) => [...row].map(colourOf));
+}

@@ -14,7 +14,7 @@ import { games } from "./play.js";
 import { AT_START, drawPlayer } from "./player.js";
 import { drawSaving } from "./saving.js";
 import { drawTiles } from "./tiles.js";
-import { EXAMPLE, cellOf, puzzleOf, sceneOf } from "./vexed-board.js";
+import { EXAMPLE, cellOf, coloursOf, puzzleOf, sceneOf } from "./vexed-board.js";
 
 /** @import {Part} from "./dom.js" */
 /** @import {Position} from "./types.js" */
@@ -45,6 +45,13 @@ export const drawings = new Shelf({
   blank: /** @type {Work} */ ({ ...boardOf(EXAMPLE), title: "", brush: "a", origin: null }),
   view: /** @type {View} */ ({ watching: AT_START, watched: "", saving: null }),
   titleOf: ({ title, width, height }) => `Vexed: ${title || `${width} × ${height}`}`,
+  glanceAt: ({ rows, width, height, origin }) => ({
+    cells: coloursOf(
+      rows.slice(0, height).map((row) => row.slice(0, width)),
+      catalogue().palette,
+    ),
+    state: origin ? `In ${origin.path}` : "In no pack",
+  }),
   maxUndos: 200,
 });
 

@@ -108,7 +108,7 @@ export function words(given) {
   const coins = count(coinsOf(rounds.work.cards), "coin");
   if (number !== null) {
     const question = `${numberName(number)}?`;
-    if (!numbers.includes(null)) return [question, "Tap or type it. Enter or a tap on a card leaves it as it is."];
+    if (!numbers.includes(null)) return [question, "Tap or type it."];
     if (isCarried && !ended)
       return [question, `Level ${level} follows from the last round. Correct it if your game shows another.`];
     return [question, "Tap or type each clue, or paste a board."];
@@ -118,10 +118,16 @@ export function words(given) {
   if (!given) return [(ended ? carrying : advising).error ? "There is no advice." : "Thinking…", ""];
   const { advice, forCoins, hasMoved } = given;
   const card = advisedCard(advice);
-  if (advice.status === "won") return [`✓ You won ${coins}!`, "Every 2 and 3 is flipped."];
-  if (advice.status === "lost") return ["✗ A Voltorb: the round is lost.", "“New round” carries the level over."];
+  const carried = level
+    ? "“New round” carries the level and the coins over."
+    : "“New round” carries the coins over. The level stays unknown.";
+  if (advice.status === "won") return [`✓ You won ${coins}!`, carried];
+  if (advice.status === "lost") return ["✗ A Voltorb: the round is lost.", carried];
   if (advice.status === "impossible")
-    return ["✗ No board fits.", `Check the clues, the cards and the level: ${advice.explanation}.`];
+    return [
+      "✗ No board fits.",
+      `Check the clues, the cards and the level: ${advice.explanation}. “New round” would keep the level and the coins from before.`,
+    ];
   if (card === null) return [advising.isBusy ? "Thinking…" : "There are too many boards to count.", ""];
   const risk = advice.cards[card][0];
   const flipIt = `${cardName(card)} (${risk ? `${percent(risk)}% Voltorb` : "safe"})`;

@@ -89,6 +89,7 @@ function drawClue(line) {
     const onkeydown = (/** @type {KeyboardEvent} */ event) => {
       if (event.key !== "Enter" && event.key !== " ") return;
       event.preventDefault();
+      if (rounds.work.number === null) return event.key === "Enter" ? pickNumber(number) : undefined;
       // A space only parts numbers, and the cursor has usually gone on by itself.
       typeKey(" ");
       if (event.key === "Enter" && rounds.work.number === number && value !== null) passNumber();
@@ -101,7 +102,8 @@ function drawClue(line) {
     };
     return button([number % 2 === 1 && h("i.voltorb"), value ?? ""], () => pickNumber(number), {
       ...attributes,
-      onfocus: () => pickNumber(number),
+      // While clues are being entered the cursor follows the focus. After that, Enter starts a correction.
+      onfocus: () => rounds.work.number !== null && pickNumber(number),
     });
   });
   return h(

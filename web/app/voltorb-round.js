@@ -31,6 +31,7 @@ import { readTyping } from "./voltorb-typing.js";
  * @typedef {object} View
  * @property {{text: string} | null} pasted
  * @property {{id: string, from: Work} | null} next The round that Undo has come back from.
+ * @property {string | null} typedCoins The text of that field, while it is being edited.
  * @property {Saving | null} saving
  */
 
@@ -64,18 +65,29 @@ export function coinsOf(cards) {
   return up.length ? up.reduce((product, card) => product * card) : 0;
 }
 
+/** @type {(work: Work) => boolean} */
+export const hasClues = ({ numbers }) => numbers.some((number) => number !== null);
+
 /** @param {Work} work */
-function titleOf({ numbers, cards, title }) {
-  if (numbers.every((number) => number === null)) return "";
+function titleOf(work) {
+  const { numbers, cards, title, level, banked, previous } = work;
+  if (!hasClues(work)) return level || banked || previous ? "Voltorb Flip: the next round" : "";
   const clues = [0, 2, 4].map((at) => `${numbers[at] ?? "?"}/${numbers[at + 1] ?? "?"}`);
   return `Voltorb Flip: ${title || `${clues.join(" ")} …`}, ${count(coinsOf(cards), "coin")}`;
 }
 
+/** For a Voltorb, a 1, a 2, a 3 and a card that is face down. */
+const FACE_COLOURS = ["#d02a2a", "#d8c8a8", "#f2dc3a", "#f08c1a", "#2f8f5a"];
+
 export const rounds = new Shelf({
   name: "voltorb",
   blank: BLANK,
-  view: /** @type {View} */ ({ pasted: null, next: null, saving: null }),
+  view: /** @type {View} */ ({ pasted: null, next: null, typedCoins: null, saving: null }),
   titleOf,
+  glanceAt: ({ cards, level, banked }) => ({
+    cells: [0, 5, 10, 15, 20].map((first) => cards.slice(first, first + 5).map((face) => FACE_COLOURS[face ?? 4])),
+    state: `${level ? `Level ${level}` : "Level unknown"}, ${count(banked, "coin")} before`,
+  }),
   maxUndos: 200,
 });
 
@@ -156,6 +168,9 @@ export function passNumber() {
   const at = number ?? 0;
   rounds.shown.set({ number: onward(numbers, at + 1, endFrom(at)), typing: null });
 }
+
+/** Stops correcting a clue, and goes back to the cards. */
+export const leaveClues = () => rounds.shown.set({ number: null, typing: null });
 
 export function eraseNumber() {
   const { numbers, number } = rounds.work;

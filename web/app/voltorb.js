@@ -15,6 +15,8 @@ import {
   coinsOf,
   eraseNumber,
   flip,
+  hasClues,
+  leaveClues,
   nextRound,
   pickNumber,
   roundOf,
@@ -54,7 +56,7 @@ function readPasted() {
     doc.show({ pasted: null });
     // A round with no card up was only entered, and is no loss.
     const wasPlayed = doc.work.cards.some((card) => card !== null);
-    if (doc.summary.title) nextRound(wasPlayed, workOfRound(round.puzzle));
+    if (hasClues(doc.work)) nextRound(wasPlayed, workOfRound(round.puzzle));
     else doc.step(workOfRound(round.puzzle));
   });
   const close = button("Close", () => doc.show({ pasted: null }));
@@ -97,19 +99,32 @@ function drawSettings() {
   const objectives = control?.kind === "choice" ? control.choices : [objective].filter(Boolean);
   // After a choice, digits are clues and flips again, although its list still has the focus.
   const onkeydown = (/** @type {KeyboardEvent} */ event) => {
+    if (["Enter", "Escape"].includes(event.key) && event.target instanceof HTMLElement) {
+      // An open list takes these keys itself, and the page does not see them.
+      event.preventDefault();
+      event.stopPropagation();
+      event.target.blur();
+      return doc.show({});
+    }
     const isOfBoard = event.target === chosenIn && /^[\dv]$/i.test(event.key) && !event.ctrlKey && !event.metaKey;
     if (!isOfBoard || !(event.target instanceof HTMLElement)) return;
     event.preventDefault();
     event.target.blur();
     keyAction(event.key)?.();
   };
-  const setBanked = (/** @type {Change} */ { target }) =>
-    doc.step({ banked: Math.max(0, Number(target.value.replace(/\D/g, "").slice(0, 9))) }, { run: "banked" });
+  // The text stays as it is typed, since taking a leading 0 away would move the caret.
+  const setBanked = (/** @type {Change} */ { target }) => {
+    const typedCoins = target.value.replace(/\D/g, "").slice(0, 9);
+    doc.show({ typedCoins });
+    doc.step({ banked: Number(typedCoins) });
+  };
   return h(
     "div.bar.settings",
     {
       onkeydown,
       onchange: (/** @type {Change} */ { target }) => (chosenIn = target.closest("select")),
+      // A list that was opened by a tap needs no digits, even if its choice has stayed the same.
+      onclick: (/** @type {Change} */ { target }) => (chosenIn = target.closest("select")),
       onfocusout: () => (chosenIn = null),
     },
     select("Level", [["", "Not sure"], ...LEVELS], String(level ?? ""), (chosen) =>
@@ -121,12 +136,15 @@ function drawSettings() {
     field("Coins before", {
       class: "banked",
       inputmode: "numeric",
-      value: banked || "",
+      value: doc.view.typedCoins ?? (banked || ""),
+      onblur: () => doc.show({ typedCoins: null }),
       placeholder: "0",
       oninput: setBanked,
     }),
   );
 }
+
+const isCorrecting = () => rounds.work.number !== null && !rounds.work.numbers.includes(null);
 
 function draw() {
   const { level, objective, numbers, cards, ended, title } = rounds.work;
@@ -152,14 +170,21 @@ function draw() {
         "div.advice",
         { role: "status", "aria-busy": Boolean(round) && advising.isBusy },
         h("strong", {}, headline),
-        h("p.quiet", {}, more, " ", given && advising.drawBusy("Refining…")),
+        h(
+          "p.quiet",
+          {},
+          more,
+          " ",
+          given && advising.drawBusy("Refining…"),
+          isCorrecting() && button("Cancel", leaveClues, { class: "chip" }),
+        ),
       ),
       drawKeypad(target()),
       h(
         "div.bar.spread",
         {},
         travelButtons(travel()),
-        button(label, end, { class: ["leave", isOver && "main"], off: !rounds.shown.summary.title }),
+        button(label, end, { class: ["leave", isOver && "main"], off: !hasClues(rounds.work) }),
         shareButton("voltorb", link),
       ),
     ),
@@ -180,12 +205,13 @@ function keyAction(key) {
   const { number } = rounds.work;
   const letter = key.toLowerCase();
 
-  if (letter === "n") return rounds.shown.summary.title ? leaving().end : undefined;
+  if (letter === "n") return hasClues(rounds.work) ? leaving().end : undefined;
   if (/^[/,;.\- ]$/.test(key)) return () => typeKey(" ");
   const by = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -5, ArrowDown: 5 }[key];
   if (number !== null) {
     if (by) return () => pickNumber(Math.max(0, Math.min(19, number + Math.sign(by))));
     if (key === "Backspace") return eraseNumber;
+    if (key === "Escape" && isCorrecting()) return leaveClues;
     return /^\d$/.test(key) ? () => typeKey(key) : undefined;
   }
   if (by) {

@@ -43,6 +43,7 @@ const COLUMNS = [
   { name: "Title", text: (row) => row.level.title || `Level ${row.level.index}` },
   { name: "Par", text: (row) => row.level.par },
   { name: "Found", text: (row) => row.level.length },
+  { name: "Rule", text: (row) => row.level.rule, isMinor: true },
   { name: "Status", text: (row) => row.level.status, isMinor: true },
   { name: "Difficulty", text: (row) => row.level.analysis?.difficulty ?? null },
   {

@@ -21,7 +21,8 @@ const MAX_ROW_LENGTH = 7;
  * @property {number[]} [places] The cell of each in a scene.
  * @property {string[]} [notes] What its game's own rules say of it.
  *
- * @typedef {{tubes: Tube[], rows: number[], isLiquid: boolean, from?: number, to?: number}} Rack
+ * @typedef {{tubes: Tube[], rows: number[], isLiquid: boolean, from?: number, to?: number, asked?: number}} Rack
+ *   `asked` is a tube that a question is about.
  *
  * @typedef {object} RackOptions
  * @property {{before: Rack, turn: number}} [move] The position before the move that has led here.
@@ -69,6 +70,9 @@ export function rackOf({ shape, columns, cells }) {
   };
 }
 
+/** @type {(tube: Tube) => string[]} Its notes, in lines that are no wider than a tube. */
+const linesOf = ({ notes = [] }) => notes.flatMap((note) => (note.length > 7 ? note.split(" ") : note));
+
 /** @type {(tube: Tube) => number} */
 const filled = (tube) => tube.balls.filter(Boolean).length;
 
@@ -87,10 +91,10 @@ export function describeTube(tube, number) {
  * @param {RackOptions} [options]
  * @returns {Spec}
  */
-export function drawRack({ tubes, rows, isLiquid, from, to }, { move, touchTube, touchPlace } = {}) {
+export function drawRack({ tubes, rows, isLiquid, from, to, asked }, { move, touchTube, touchPlace } = {}) {
   const tallest = Math.max(1, ...tubes.map((tube) => tube.balls.length));
   const width = PITCH * Math.max(1, ...rows);
-  const below = BELOW + NOTE_HEIGHT * Math.max(0, ...tubes.map((tube) => tube.notes?.length ?? 0));
+  const below = BELOW + NOTE_HEIGHT * Math.max(0, ...tubes.map((tube) => linesOf(tube).length));
   const rowHeight = ABOVE + tallest + below;
   const feet = rows.flatMap((length, row) =>
     Array.from({ length }, (_, at) => ({
@@ -157,12 +161,12 @@ export function drawRack({ tubes, rows, isLiquid, from, to }, { move, touchTube,
     const isInMove = hasMoved && (at === source || at === target);
     const attributes = {
       key: isInMove ? `${move?.turn} ${at}` : at,
-      class: [at === from && "from", at === to && "to", isInMove && "moving"],
+      class: [at === from && "from", (at === to || at === asked) && "to", isInMove && "moving"],
       style: box(at),
       animate: isLiquid && isInMove && at === source && [tilt(), MOVE_MS],
     };
-    const badge = at === from ? "↑ from" : at === to && "↓ to";
-    const number = h("small.number", {}, [at + 1, ...(tube.notes ?? [])].join("\n"));
+    const badge = at === from ? "↑ from" : at === to ? "↓ to" : at === asked && "↓ this";
+    const number = h("small.number", {}, [at + 1, ...linesOf(tube)].join("\n"));
     return h("div.tube", attributes, balls, number, badge && h("small.badge", {}, badge));
   };
 

@@ -32,7 +32,9 @@ async function keepSharedPicture(request) {
 async function respond(request) {
   if (request.method === "POST" && request.url === `${scope.registration.scope}shared`)
     return keepSharedPicture(request);
-  return (await caches.match(request, { cacheName: CACHE, ignoreSearch: true })) ?? fetch(request);
+  const kept = await caches.match(request, { cacheName: CACHE, ignoreSearch: true });
+  // Some hosts redirect `index.html`, and a browser refuses a redirected response for a page.
+  return kept?.redirected ? new Response(kept.body, kept) : (kept ?? fetch(request));
 }
 
 scope.addEventListener("install", (event) => event.waitUntil(keepSite()));

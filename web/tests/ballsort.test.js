@@ -53,7 +53,7 @@ everywhere("a level is tapped in and followed", "#ballsort", async (page, look) 
   await page.reload();
   await see(page, "Move 2 of");
   await look("ballsort-solution");
-  while (await page.getByText(/Move \d+ of/).count()) await control(page, "Next move").click();
+  while (await page.getByText(/Move \d+ of/).count()) await page.keyboard.press("ArrowRight");
   await see(page, "Solved!");
   await page.goBack();
   await page.getByRole("radio", { name: /Water/, checked: true }).waitFor();

@@ -47,6 +47,8 @@ struct LevelView<'a> {
     par: Option<u32>,
     length: Option<u32>,
     lower_bound: Option<u32>,
+    /// The rule that those lengths hold for.
+    rule: Option<&'a str>,
     status: Option<Status>,
     outcome: Option<String>,
     diagnostics: Vec<DiagnosticView>,
@@ -130,6 +132,7 @@ fn level_view<'a>(
         par: level.effective_par(),
         length: outcome.and_then(|outcome| outcome.length),
         lower_bound: outcome.and_then(|outcome| outcome.lower_bound),
+        rule: outcome.and_then(|outcome| outcome.rule.as_deref()),
         status: outcome.map(|outcome| outcome.status),
         outcome: outcome.map(ToString::to_string),
         diagnostics: diagnostic_views(pack, Some(level)),

@@ -35,7 +35,7 @@ fn refusal(reading: &Reading, doubt: Doubt, names: &[String]) -> Diagnostic {
     if doubt == Doubt::NoTubes {
         return codes::SYNTAX
             .says("no Ball Sort or Water Sort tubes were found in the picture")
-            .with_detail("It needs a screenshot in which every tube is whole.");
+            .with_help("Take a screenshot of the level in which every tube is whole, or type the tubes into a `.tubes` file.");
     }
     let mut detail =
         "It saw these, each from the bottom. Correct them and save them as a text file:\n"
@@ -126,7 +126,7 @@ fn level(source: &Source, options: &ReadOptions, pack: &mut Pack) -> Result<Leve
     {
         return Err(error.clone());
     }
-    let height = reading.tubes.first().map(|tube| tube.places.len());
+    let heights: Vec<usize> = reading.tubes.iter().map(|tube| tube.places.len()).collect();
     let shown = if reading.is_liquid {
         Rule::Water
     } else {
@@ -138,7 +138,7 @@ fn level(source: &Source, options: &ReadOptions, pack: &mut Pack) -> Result<Leve
     if rule.is_none() && !may_guess {
         return Err(no_rule());
     }
-    let tubes = Tubes::new(&reading.balls(&names, HIDDEN), height, rule)?;
+    let tubes = Tubes::with_heights(&reading.balls(&names, HIDDEN), &heights, rule)?;
     let colours = names.into_iter().zip(paints).collect();
     let rows = reading.rows;
     let mut level = Level::new(Puzzle::new(tubes.shown_as(Appearance { rows, colours })));

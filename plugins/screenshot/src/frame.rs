@@ -7,8 +7,10 @@ use crate::colour::{Lab, median, pixel, spread};
 use crate::outlines::Area;
 use crate::tubes::Rack;
 
-/// No phone is taller than this, in its widths.
-const TALLEST_SCREEN: f32 = 2.45;
+/// No phone is taller than this, in its widths. The outer screens of folding phones come near it.
+const TALLEST_SCREEN: f32 = 2.75;
+/// With hidden balls the counts can't show a missing tube, so only the usual screens are trusted.
+const TALLEST_USUAL_SCREEN: f32 = 2.45;
 
 /// From one tube of a row to the next.
 fn pitch(rows: &[Vec<Area>]) -> Option<f32> {
@@ -51,8 +53,12 @@ pub(crate) fn may_be_cut(picture: &RgbImage, rack: &Rack, has_hidden: bool) -> b
     let between_rows = rows
         .get(1)
         .map_or(0.3 * model.height, |second| second[0].top - model.bottom());
-    let is_narrower_than_a_screen =
-        picture.height() as f32 > TALLEST_SCREEN * picture.width() as f32;
+    let tallest = if has_hidden {
+        TALLEST_USUAL_SCREEN
+    } else {
+        TALLEST_SCREEN
+    };
+    let is_narrower_than_a_screen = picture.height() as f32 > tallest * picture.width() as f32;
 
     is_lopsided(
         across,

@@ -18,7 +18,9 @@ const WIDEST_OF_SEVERAL: f32 = 3.0;
 
 /// What the counts must be.
 #[derive(Clone, Copy)]
-pub(crate) struct Counts {
+pub(crate) struct Counts<'a> {
+    /// The height of each tube, if those differ. Each colour then fills one tube of its own.
+    pub uneven: &'a [usize],
     pub height: usize,
     pub hidden: usize,
 }
@@ -104,7 +106,22 @@ impl Grouping<'_> {
 
     fn fits(&self, counts: Counts, gap: f32) -> bool {
         let mut groups = self.groups.iter().enumerate();
-        let is_counted = if counts.hidden == 0 {
+        let is_counted = if !counts.uneven.is_empty() {
+            let fits_a_tube = |places: &Vec<usize>| {
+                let colours = self
+                    .groups
+                    .iter()
+                    .filter(|other| other.len() == places.len());
+                colours.count()
+                    <= counts
+                        .uneven
+                        .iter()
+                        .filter(|&&height| height == places.len())
+                        .count()
+            };
+            // These counts allow more than even ones do, so the colours must be clearer.
+            counts.hidden == 0 && gap > NEAREST_WITH_HIDDEN && self.groups.iter().all(fits_a_tube)
+        } else if counts.hidden == 0 {
             let is_whole = |(group, places): (usize, &Vec<usize>)| {
                 places.len() == counts.height
                     || places.len() % counts.height == 0
@@ -186,7 +203,11 @@ mod tests {
         let groups = group(
             &colours,
             &vec![0; colours.len()],
-            Counts { height: 2, hidden },
+            Counts {
+                uneven: &[],
+                height: 2,
+                hidden,
+            },
         )
         .ok()?;
         Some(groups.iter().map(Vec::len).collect())

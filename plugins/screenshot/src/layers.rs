@@ -23,6 +23,10 @@ pub(crate) struct Layers {
     pub pitch: f32,
     /// How much the colour changes within a place, in the mean.
     pub unrest: f32,
+    /// The share of the pitch that is a gap below each place.
+    pub gap: f32,
+    /// The height of the tubes that these shares are of, in pixels.
+    pub height: f32,
 }
 
 impl Layers {
@@ -35,12 +39,38 @@ impl Layers {
         }
     }
 
+    /// The same with only every second place, from the one with the number `first`.
+    pub fn every_second(self, first: usize) -> Self {
+        Self {
+            count: (self.count - first).div_ceil(2),
+            top: self.top + ((self.count - 1 - first) % 2) as f32 * self.pitch,
+            pitch: 2.0 * self.pitch,
+            gap: 0.5,
+            ..self
+        }
+    }
+
+    /// The layers of a tube that is taller or shorter by whole places, and at least two places tall.
+    pub fn of_tube(self, tube: Area) -> Option<Self> {
+        let more = (tube.height - self.height) / (self.pitch * self.height);
+        let count = self.count.checked_add_signed(more.round() as isize)?;
+        let bottom = self.top + self.count as f32 * self.pitch;
+        let scale = self.height / tube.height;
+        ((more - more.round()).abs() < 0.12 && count >= 2).then_some(Self {
+            count,
+            top: 1.0 - (1.0 - bottom + count as f32 * self.pitch) * scale,
+            pitch: self.pitch * scale,
+            height: tube.height,
+            ..self
+        })
+    }
+
     /// The place of a tube that has this number, from 0 at the bottom.
     pub fn place(&self, tube: Area, number: usize) -> Area {
         let top = self.top + (self.count - 1 - number) as f32 * self.pitch;
         Area {
             top: tube.top + top * tube.height,
-            height: self.pitch * tube.height,
+            height: (1.0 - self.gap) * self.pitch * tube.height,
             ..tube
         }
     }
@@ -152,7 +182,8 @@ impl Reach {
 
 /// The division into `count` places that best puts the changes between the places, and none within
 /// them.
-fn divide(sums: &Sums, count: usize, reach: Reach, aspect: f32) -> Option<(f32, Layers)> {
+fn divide(sums: &Sums, count: usize, reach: Reach, tube: Area) -> Option<(f32, Layers)> {
+    let aspect = tube.height / tube.width;
     let mut best: Option<(f32, Layers)> = None;
     for (top, bottom) in reach.ends(count, aspect) {
         let pitch = (bottom - top) / count as f32;
@@ -173,6 +204,8 @@ fn divide(sums: &Sums, count: usize, reach: Reach, aspect: f32) -> Option<(f32, 
                     top,
                     pitch,
                     unrest,
+                    gap: 0.0,
+                    height: tube.height,
                 },
             ));
         }
@@ -199,7 +232,7 @@ pub(crate) fn layers(picture: &RgbImage, rack: &Rack) -> Option<Vec<Layers>> {
     let sums = Sums(sums);
     let tube = rows.first()?.first()?;
     let found: Vec<(f32, Layers)> = HEIGHTS
-        .filter_map(|count| divide(&sums, count, reach, tube.height / tube.width))
+        .filter_map(|count| divide(&sums, count, reach, *tube))
         .collect();
     let calmest = found
         .iter()

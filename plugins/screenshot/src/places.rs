@@ -20,6 +20,8 @@ pub(crate) struct Sample {
     flanks: Rgb,
     /// How unlike an empty place it looks.
     pub fullness: f32,
+    /// The same by its colour alone, whatever lines run around it.
+    pub contrast: f32,
     /// The share of its middle that is of another colour.
     pub marked: f32,
 }
@@ -109,7 +111,8 @@ fn samples_of_tube(picture: &RgbImage, tube: usize, outline: Area, layers: Layer
         let unlikeness = backgrounds
             .into_iter()
             .map(|background| Lab::of(background).distance(Lab::of(colour)));
-        let mut fullness = unlikeness.fold(f32::INFINITY, f32::min);
+        let by_colour = unlikeness.fold(f32::INFINITY, f32::min);
+        let mut fullness = by_colour;
         if fullness < SURELY_FULL && has_outline(picture, area, colour) {
             fullness = SURELY_FULL;
         }
@@ -126,6 +129,7 @@ fn samples_of_tube(picture: &RgbImage, tube: usize, outline: Area, layers: Layer
             colour,
             flanks: flanks(picture, area),
             fullness,
+            contrast: by_colour,
             marked,
         }
     };
@@ -142,6 +146,24 @@ fn samples_of_tube(picture: &RgbImage, tube: usize, outline: Area, layers: Layer
 pub(crate) fn sample(picture: &RgbImage, tubes: &[Area], layers: Layers) -> Vec<Sample> {
     let of_tube = |(tube, &outline)| samples_of_tube(picture, tube, outline, layers);
     tubes.iter().enumerate().flat_map(of_tube).collect()
+}
+
+/// The same for tubes that may be taller or shorter by whole places. The error is a tube that is not.
+pub(crate) fn sample_uneven(
+    picture: &RgbImage,
+    tubes: &[Area],
+    layers: Layers,
+) -> Result<Vec<Sample>, Area> {
+    let mut samples = Vec::new();
+    for (tube, &outline) in tubes.iter().enumerate() {
+        samples.extend(samples_of_tube(
+            picture,
+            tube,
+            outline,
+            layers.of_tube(outline).ok_or(outline)?,
+        ));
+    }
+    Ok(samples)
 }
 
 /// The looks that an empty tube may have, if it is not clear: those of the tubes that are one pale or
@@ -170,8 +192,8 @@ pub(crate) fn beside_empty_tube(samples: &[Sample], empty: &[Sample]) -> Vec<Sam
 }
 
 /// Whatever lies under a ball is one too, however much it looks like an empty place.
-pub(crate) fn fill_downwards(samples: &mut [Sample], height: usize) {
-    for tube in samples.chunks_mut(height) {
+pub(crate) fn fill_downwards(samples: &mut [Sample]) {
+    for tube in samples.chunk_by_mut(|one, next| one.tube == next.tube) {
         for place in (1..tube.len()).rev() {
             tube[place - 1].fullness = tube[place - 1].fullness.max(tube[place].fullness);
         }

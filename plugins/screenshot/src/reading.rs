@@ -8,7 +8,9 @@ use crate::groups::{Counts, Groups, PLAINLY_DIFFERENT, group};
 use crate::layers::{Layers, layers};
 use crate::marks::{kinds, split_hidden};
 use crate::outlines::{Area, Edges};
-use crate::places::{Sample, beside_empty_tube, fill_downwards, is_liquid, pale_tubes, sample};
+use crate::places::{
+    Sample, beside_empty_tube, fill_downwards, is_liquid, pale_tubes, sample, sample_uneven,
+};
 use crate::tubes::{Rack, racks};
 
 /// A place that is more unlike the background and the glass than this is not empty.
@@ -102,13 +104,27 @@ pub struct Seen {
     pub doubt: Option<Doubt>,
 }
 
+/// The height of each tube, or none if all are equal.
+fn uneven_heights(samples: &[Sample]) -> Vec<usize> {
+    let heights: Vec<usize> = samples
+        .chunk_by(|one, next| one.tube == next.tube)
+        .map(<[_]>::len)
+        .collect();
+    if heights.iter().min() == heights.iter().max() {
+        Vec::new()
+    } else {
+        heights
+    }
+}
+
 /// The least fullness of a place that is not empty, for each clear way to take whole tubes of
 /// places as empty. The clearest is first.
 fn levels(samples: &[Sample], height: usize) -> Vec<f32> {
     let mut fullness: Vec<f32> = samples.iter().map(|sample| sample.fullness).collect();
     fullness.sort_by(f32::total_cmp);
-    let splits = (height..fullness.len() - height)
-        .step_by(height)
+    let is_uneven = !uneven_heights(samples).is_empty();
+    let splits = (2..fullness.len().saturating_sub(height))
+        .filter(|empty| is_uneven || (fullness.len() - empty).is_multiple_of(height))
         .filter(|&empty| fullness[empty - 1] < FULLEST_EMPTY);
     let mut splits: Vec<(f32, f32)> = splits
         .map(|empty| {
@@ -210,6 +226,7 @@ impl Reading {
             &colours,
             &kinds(picture, &shown),
             Counts {
+                uneven: &uneven_heights(samples),
                 height,
                 hidden: hidden.len(),
             },
@@ -229,7 +246,7 @@ impl Reading {
 fn read_samples(picture: &RgbImage, rack: &Rack, mut samples: Vec<Sample>, height: usize) -> Seen {
     /// Without a clear level, this one gives a guess to show.
     const PLAINLY_FULL: f32 = 12.0;
-    fill_downwards(&mut samples, height);
+    fill_downwards(&mut samples);
     let mut reading = Reading::of(rack);
     let level = levels(&samples, height).first().copied();
     let filled = reading.fill(picture, &samples, height, level.unwrap_or(PLAINLY_FULL));
@@ -258,8 +275,29 @@ fn only_sure(mut tries: Vec<Seen>, doubt_if_several: Doubt) -> Option<Seen> {
     Some(first)
 }
 
+/// Reads tubes of several heights.
+fn read_uneven(picture: &RgbImage, rack: &Rack, layers: Layers) -> Seen {
+    let whole = rack.with_odd();
+    let refused = |stray| Seen {
+        doubt: Some(Doubt::Stray(stray)),
+        ..read_even(picture, rack, layers)
+    };
+    let seen = match sample_uneven(picture, &whole.rows.concat(), layers) {
+        Ok(samples) => read_samples(picture, &whole, samples, layers.count),
+        Err(stray) => return refused(stray),
+    };
+    // A small empty tube among even ones is often one that has to be bought.
+    let is_odd_and_in_play =
+        |tube: &Tube| tube.places.len() != layers.count && tube.places[0].1 != Content::Free;
+    if seen.reading.tubes.iter().any(is_odd_and_in_play) {
+        seen
+    } else {
+        refused(rack.odd[0])
+    }
+}
+
 /// An empty place usually shows the background. If none does, an empty tube has a look of its own.
-fn read_layers(picture: &RgbImage, rack: &Rack, layers: Layers) -> Seen {
+fn read_even(picture: &RgbImage, rack: &Rack, layers: Layers) -> Seen {
     let samples = sample(picture, &rack.rows.concat(), layers);
     let seen = read_samples(picture, rack, samples.clone(), layers.count);
     let empties = match rack.bare_peg {
@@ -287,6 +325,22 @@ fn read_layers(picture: &RgbImage, rack: &Rack, layers: Layers) -> Seen {
 fn whole_places(picture: &RgbImage, rack: &Rack, layers: Layers) -> Layers {
     const FLATTEST_BALL: f32 = 0.6;
     let samples = sample(picture, &rack.rows.concat(), layers);
+    // The gaps between balls that lie far apart can pass for places too. They look empty in every tube.
+    let shows_a_ball = |number: usize| {
+        samples
+            .iter()
+            .any(|place| place.number == number && place.contrast >= FULLEST_EMPTY)
+    };
+    let are_gaps = |first: &usize| {
+        (0..layers.count).all(|number| shows_a_ball(number) == (number % 2 == *first))
+    };
+    if let Some(first) = [0, 1]
+        .into_iter()
+        .filter(|_| layers.count > 4)
+        .find(are_gaps)
+    {
+        return layers.every_second(first);
+    }
     let is_flat = samples
         .iter()
         .all(|Sample { area, .. }| area.height < FLATTEST_BALL * area.width);
@@ -305,6 +359,11 @@ fn whole_places(picture: &RgbImage, rack: &Rack, layers: Layers) -> Layers {
 
 /// `None` if the shapes have no contents in even layers, and so are no tubes.
 fn read_rack(picture: &RgbImage, rack: &Rack) -> Option<Seen> {
+    let read_layers = if rack.odd.is_empty() {
+        read_even
+    } else {
+        read_uneven
+    };
     let tries = layers(picture, rack)?
         .into_iter()
         .map(|layers| read_layers(picture, rack, whole_places(picture, rack, layers)));
@@ -313,6 +372,7 @@ fn read_rack(picture: &RgbImage, rack: &Rack) -> Option<Seen> {
         .reading
         .contents()
         .any(|content| content == Content::Hidden);
+    let rack = &rack.with_odd();
     let stray = rack.stray.or_else(|| covered_gap(picture, rack));
     seen.doubt = stray
         .map(Doubt::Stray)

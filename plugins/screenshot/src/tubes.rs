@@ -15,14 +15,34 @@ const MIN_TUBES: usize = 3;
 const MAX_TUBES: usize = 60;
 const MAX_SETS: usize = 3;
 
-/// Tubes of one size.
+/// The tubes of a picture.
+#[derive(Clone)]
 pub(crate) struct Rack {
-    /// In reading order.
+    /// Those of the usual height, in reading order.
     pub rows: Vec<Vec<Area>>,
+    /// Shapes that stand in those rows and are like the tubes but for their height.
+    pub odd: Vec<Area>,
     /// Something that may be one more tube.
     pub stray: Option<Area>,
     /// Where the pieces are stacked on bolts or pegs, the number of one that has none.
     pub bare_peg: Option<usize>,
+}
+
+impl Rack {
+    /// The rack with its odd tubes in their rows.
+    pub fn with_odd(&self) -> Self {
+        let mut rack = self.clone();
+        for row in &mut rack.rows {
+            let floor = row[0].bottom();
+            row.extend(
+                self.odd
+                    .iter()
+                    .filter(|tube| (tube.bottom() - floor).abs() < 1.0),
+            );
+            row.sort_by(|a, b| a.left.total_cmp(&b.left));
+        }
+        rack
+    }
 }
 
 /// What holds the pieces.
@@ -223,6 +243,7 @@ impl Walls {
 /// leave the counts right, and the puzzle wrong.
 struct Search<'a> {
     rows: &'a [Vec<Area>],
+    odd: Vec<Area>,
     model: Area,
     glass: f32,
     edges: &'a Edges,
@@ -241,7 +262,38 @@ impl Search<'_> {
             .rows
             .iter()
             .flatten()
+            .chain(&self.odd)
             .any(|tube| tube.overlaps(widened))
+    }
+
+    /// Finds the shapes that are as wide as a tube and stand on the floor of a row. Of several in one
+    /// place the tallest is the tube, and the others are its contents.
+    fn find_odd(&mut self, shapes: &[Area]) {
+        let mut tallest_first = shapes.to_vec();
+        tallest_first.sort_by(|a, b| b.height.total_cmp(&a.height));
+        for shape in tallest_first
+            .iter()
+            .filter(|shape| Holder::Tube.may_be(shape))
+        {
+            let mut floors = self.rows.iter().map(|row| row[0].bottom());
+            let Some(floor) =
+                floors.find(|floor| (floor - shape.bottom()).abs() < 0.02 * self.model.height)
+            else {
+                continue;
+            };
+            let tube = Area {
+                left: shape.middle() - self.model.width / 2.0,
+                top: floor - shape.height,
+                width: self.model.width,
+                height: shape.height,
+            };
+            if is_near(shape.width, tube.width, 0.08)
+                && self.is_apart(&tube, 0.0)
+                && has_glass(shape, self.glass, self.edges)
+            {
+                self.odd.push(tube);
+            }
+        }
     }
 
     /// A shape as wide as a tube that is level with a row, or nearly as tall.
@@ -326,19 +378,7 @@ impl Search<'_> {
     }
 }
 
-fn stray(
-    rows: &[Vec<Area>],
-    shapes: &[Area],
-    glass: f32,
-    peg: Option<f32>,
-    edges: &Edges,
-) -> Option<Area> {
-    let search = Search {
-        rows,
-        model: *rows.first()?.first()?,
-        glass,
-        edges,
-    };
+fn stray(search: &Search, shapes: &[Area], peg: Option<f32>) -> Option<Area> {
     // One such shape may be a button.
     let stubs = || shapes.iter().filter(|shape| search.is_stub(shape));
     if let Some(stub) = stubs()
@@ -404,8 +444,24 @@ fn rack(mut tubes: Vec<Area>, holder: Holder, shapes: &[Area], edges: &Edges) ->
         .position(|tube| holder == Holder::Peg && is_bare_peg(tube, edges));
     let peg = bare_peg.map(|at| peg(&rows.concat()[at], edges));
     glass = glass.max(0.35 * peg.unwrap_or(0.0));
+    let (mut odd, mut found) = (Vec::new(), None);
+    if let Some(&model) = rows.iter().flatten().next() {
+        let mut search = Search {
+            rows: &rows,
+            odd,
+            model,
+            glass,
+            edges,
+        };
+        if holder == Holder::Tube {
+            search.find_odd(shapes);
+        }
+        found = stray(&search, shapes, peg);
+        odd = search.odd;
+    }
     Rack {
-        stray: stray(&rows, shapes, glass, peg, edges),
+        stray: found,
+        odd,
         bare_peg,
         rows,
     }

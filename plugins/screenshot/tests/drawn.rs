@@ -47,6 +47,10 @@ struct Style {
     width: f32,
     pitch: f32,
     headroom: f32,
+    /// A ball's radius, as a share of a place's height.
+    radius: f32,
+    /// How many more places than usual each of the first tubes has.
+    more_places: &'static [isize],
     spacing: f32,
 }
 
@@ -80,6 +84,8 @@ impl Style {
             has_shelf: rng.below(6) == 0,
             has_icons: false,
             has_pegs: false,
+            radius: 0.48,
+            more_places: &[],
             width,
             pitch: width
                 * if is_liquid {
@@ -107,6 +113,8 @@ impl Style {
             has_shelf: false,
             has_icons: false,
             has_pegs: false,
+            radius: 0.48,
+            more_places: &[],
             width: 56.0,
             pitch: 46.0,
             headroom: 20.0,
@@ -116,7 +124,7 @@ impl Style {
 
     /// A ball or a band at `x`, `y` from the middle of its place; `None` beside a ball.
     fn piece(&self, ball: usize, x: f32, y: f32) -> Option<Colour> {
-        let radius = 0.48 * self.pitch;
+        let radius = self.radius * self.pitch;
         if !self.is_liquid && x.hypot(y) > radius {
             return None;
         }
@@ -216,9 +224,10 @@ impl Style {
                 if self.has_shelf && (-10.0..0.0).contains(&up) {
                     return rgb(0x9c6b3c);
                 } else if let Some(balls) = row.get(along as usize).filter(|_| along >= 0.0) {
+                    let more = self.more_places.get(along as usize).copied().unwrap_or(0);
                     colour = self.tube(
                         balls,
-                        height,
+                        height + more as f32 * self.pitch,
                         (along.fract() - 0.5) * self.spacing,
                         up,
                         colour,
@@ -472,7 +481,10 @@ fn a_picture_that_is_cut_or_covered_is_never_misread() {
             let seen = read(&picture);
             assert!(
                 seen.doubt.is_some() || contents(&seen) == numbered(&tubes, height),
-                "{stream}"
+                "{stream}, {:?} of {:?}: {:?} in place of {tubes:?}",
+                picture.dimensions(),
+                (width, rows),
+                contents(&seen)
             );
             refused += usize::from(seen.doubt.is_some());
             all += 1;
@@ -534,4 +546,69 @@ fn a_huge_picture_is_refused_from_its_header() {
         Err(DecodeError::TooLarge(10_000, 10_000))
     ));
     assert!(matches!(decode(&bytes[..20]), Err(DecodeError::Damaged(_))));
+}
+
+#[test]
+fn tubes_of_several_heights_are_read_unless_only_an_empty_one_is_odd() {
+    let tubes = [
+        vec![0, 1, 2],
+        vec![1, 2, 3, 0, 3],
+        vec![2, 3, 0, 1],
+        vec![3, 0, 1, 2],
+        vec![],
+        vec![],
+    ];
+    let style = Style {
+        more_places: &[-1, 1],
+        ..Style::plain(true)
+    };
+    let seen = read(&style.draw(&tubes, 4));
+    let wanted: Vec<_> = numbered(&tubes, 5)
+        .into_iter()
+        .zip([3, 5, 4, 4, 4, 4])
+        .map(|(tube, height)| tube[..height].to_vec())
+        .collect();
+    assert_eq!((seen.doubt, contents(&seen)), (None, wanted));
+
+    let style = Style {
+        more_places: &[0, 0, 0, 0, -2],
+        ..Style::plain(true)
+    };
+    let tubes = [
+        vec![0, 1, 2, 0],
+        vec![1, 2, 0, 1],
+        vec![2, 0, 1, 2],
+        vec![],
+        vec![],
+    ];
+    assert!(matches!(
+        read(&style.draw(&tubes, 4)).doubt,
+        Some(Doubt::Stray(_))
+    ));
+}
+
+#[test]
+fn the_gaps_between_balls_are_no_places() {
+    let tubes = [
+        vec![0, 1, 2, 0],
+        vec![1, 2, 0, 1],
+        vec![2, 0, 1, 2],
+        vec![],
+        vec![],
+    ];
+    for (pitch, radius) in [(60.0, 0.38), (70.0, 0.33), (80.0, 0.29), (92.0, 0.25)] {
+        let seen = read(
+            &Style {
+                pitch,
+                radius,
+                ..Style::plain(false)
+            }
+            .draw(&tubes, 4),
+        );
+        assert_eq!(
+            (seen.doubt, contents(&seen)),
+            (None, numbered(&tubes, 4)),
+            "{pitch}"
+        );
+    }
 }

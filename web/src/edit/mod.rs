@@ -125,10 +125,11 @@ impl Draft {
         let wins = |solution: &str| matches!(puzzle.replay(solution), Verdict::Wins(_));
         level.shorter = level.shorter.take().filter(|shorter| wins(shorter));
         level.par = level.par.map(|par| self.length(&puzzle).unwrap_or(par));
+        // Without a new solution the old one stays, and is reported if it no longer wins.
         level.solution = level
             .solution
             .take()
-            .and_then(|old| self.solution.clone().or(wins(&old).then_some(old)));
+            .map(|old| self.solution.clone().unwrap_or(old));
         level.puzzle = Some(puzzle);
         level.damaged = false;
     }

@@ -176,6 +176,7 @@ pub(super) fn learn(mut attempt: Attempt, tube: usize, answer: &str) -> Result<A
         )?;
         attempt.learn(balls.next().ok_or(Mistake::TooMany)?, &name);
     }
+    attempt.shows_runs |= answer.contains(',');
     attempt.position().map_err(Impossible::Invalid)?;
     Ok(attempt)
 }

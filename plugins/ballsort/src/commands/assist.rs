@@ -44,8 +44,18 @@ fn steps(position: &Tubes, moves: &str) -> String {
     let mut position = position.clone();
     let mut text = String::new();
     for (step, _) in position.parse_moves(moves).unwrap_or_default() {
-        _ = writeln!(text, "  {}", printable(&position.describe(&step)));
+        let filled = |position: &Tubes| position.tube(step.to - 1).map_or(0, <[u8]>::len);
+        let (described, before) = (position.describe(&step), filled(&position));
         _ = position.play(&step);
+        let layers = Some(filled(&position) - before)
+            .filter(|&layers| layers > 1)
+            .map(|layers| format!(" ({layers} layers)"));
+        _ = writeln!(
+            text,
+            "  {}{}",
+            printable(&described),
+            layers.unwrap_or_default()
+        );
     }
     text
 }

@@ -64,7 +64,10 @@ fn search(position: &Tubes, request: &Request, meter: &mut Meter) -> Outcome {
     let solve = match layers.tubes.len() {
         ..=16 => solve_sized::<16>,
         17..=24 => solve_sized::<24>,
+        // Each size is a copy of the search, and a WebAssembly module has to be downloaded.
+        #[cfg(not(target_family = "wasm"))]
         25..=40 => solve_sized::<40>,
+        #[cfg(not(target_family = "wasm"))]
         41..=56 => solve_sized::<56>,
         _ => solve_sized::<MAX_TUBES>,
     };
