@@ -78,8 +78,18 @@ pub(super) fn find_config() -> Result<Option<PathBuf>, Error> {
     config_above(&resolve(Path::new(".")), None)
 }
 
+/// Whether a config has formats or reading options. Files under one that has none may be named with any others.
+fn bears_on_reading(config: &Path, app: &App) -> bool {
+    let source = (&app.disk as &dyn Host).read_source(config).ok();
+    let job = source.and_then(|source| Job::from_found_toml(source, &app.registry).ok());
+    job.is_none_or(|job| {
+        let mut keys = job.stages.iter().flat_map(|stage| stage.keys.keys());
+        !job.formats.is_empty() || keys.any(|key| key != "inputs" && key != "exclude")
+    })
+}
+
 /// The config above all of `paths`.
-fn config_of(paths: &[PathBuf], host: &dyn Host) -> Result<Option<PathBuf>, Error> {
+fn config_of(paths: &[PathBuf], host: &dyn Host, app: &App) -> Result<Option<PathBuf>, Error> {
     let mut found: Option<(&Path, Option<PathBuf>)> = None;
     for path in paths
         .iter()
@@ -87,6 +97,7 @@ fn config_of(paths: &[PathBuf], host: &dyn Host) -> Result<Option<PathBuf>, Erro
     {
         let start = host.resolve(&Path::new(".").join(before_wildcards(path)));
         let config = config_above(&start, Some(&start))?;
+        let config = config.filter(|config| paths.len() == 1 || bears_on_reading(config, app));
         let (first, of_first) = found.get_or_insert((path, config.clone()));
         if *of_first != config {
             let name = |config: &Option<PathBuf>| {
@@ -208,7 +219,7 @@ impl Reading {
             found = if found.is_some() {
                 found
             } else {
-                config_of(paths, host)?
+                config_of(paths, host, app)?
             };
         }
         found.map_or_else(

@@ -24,14 +24,13 @@ export async function editPack(doc, path, change, { format, substitute } = {}) {
   ];
   for (;;) {
     const before = doc.work.files;
-    const { files, diagnostics } = await ask("job", { input: inputOf(doc.work), stages });
+    const input = format ? { files: [{ name: path, text: "" }] } : inputOf(doc.work);
+    const { files, diagnostics } = await ask("job", { input, stages });
     // What was typed or edited in the meantime must not be overwritten.
     if (doc.work.files !== before) continue;
-    const problem =
-      diagnostics.find(({ code }) => code === "unwritable") ??
-      diagnostics.find(({ code }) => code !== "assumed" && !substitute);
-    if (problem?.code === "unwritable") throw new Misfit(problem.message);
-    if (problem || !files.length) throw new Error(problem?.message ?? "nothing was written");
+    const misfit = diagnostics.find(({ code }) => code === "unwritable");
+    if (misfit) throw new Misfit(misfit.message);
+    if (!files.length) throw new Error(diagnostics[0]?.message ?? "nothing was written");
     putFiles(doc, files);
     return diagnostics.map(({ message }) => message);
   }

@@ -87,7 +87,7 @@ export function drawFiles() {
             class: "main",
             off: samples.length === 0,
           })
-        : button("Start anew", () => goToNew(packSets, {}), { title: "These packs stay under “Recent work”" }),
+        : button("Start again", () => goToNew(packSets, {}), { title: "These packs stay under “Recent work”" }),
       travel.undo || travel.redo ? travelButtons(travel) : [],
     ),
     chips.length > 0 &&

@@ -57,7 +57,7 @@ pub(crate) struct Done {
 /// One file to download: the file itself, or an archive of several.
 pub(crate) fn archive(files: Vec<Upload>) -> Result<Upload, Refusal> {
     if let [only] = &files[..] {
-        return Ok(only.clone());
+        return Ok(Upload::of_bytes(Path::new(&only.name), &only.bytes()?));
     }
     let mut archive = ZipArchiveWriter::new(Vec::new());
     for file in &files {

@@ -67,7 +67,12 @@ for (const [size, options] of Object.entries({ phone: PHONE, side: SIDE })) {
       linkToTubes({ tubes, heights: Array(14).fill(4), rows: [7, 7], rule: "ball" }),
       options,
     );
-    for (const part of [page.locator(".rack"), page.locator(".palette"), control(page, "Tubes: one more")])
+    for (const part of [
+      page.locator(".rack"),
+      page.locator(".palette"),
+      control(page, "Tubes: one more"),
+      ...(size === "phone" ? [control(page, "Solve")] : []),
+    ])
       await assertOnScreen(page, part);
     await look(page, `ballsort-fourteen-editor-${size}`);
     await solve(page);

@@ -44,7 +44,7 @@ test("a result is never shown or written for another pack", async (context) => {
   await give(first, { "a.txt": "Near;a.a;1\n" });
   await see(first, "1 level in 1 pack");
   const second = await openApp(context, "#packs", { beside: first });
-  await press(second, "Start anew");
+  await press(second, "Start again");
   await give(second, { "a.txt": "Far;b....b;4\n" });
   await press(first, "Solve");
   await see(first, "Found: 0 of 1");
@@ -136,7 +136,7 @@ for (const [name, prepare] of Object.entries({
     await see(page, "won't keep your work");
     await press(page, "Solve");
     await see(page, "Found: 0 of 1");
-    await press(page, "Start anew");
+    await press(page, "Start again");
     await page.goBack();
     await see(page, "Found: 0 of 1");
   });
@@ -184,7 +184,7 @@ test("version 1 of the store opens whole, and only once", async (context) => {
     play: { level: { game: "vexed", puzzle: "a...a", title: "Half way" }, moves: ["aA"] },
     packs: {
       input: {
-        files: [{ name: "level.json", text: "[[1,2],[2,1]]" }],
+        files: [{ name: "level.json", text: '{"tubes":[[1,2],[2,1]]}' }],
         options: { empty: 1, "extra-tubes": true },
         time_limit: "10s",
       },

@@ -10,7 +10,6 @@ import { test } from "node:test";
 import {
   CLUES,
   PHONE,
-  assertOnScreen,
   binary,
   click,
   control,
@@ -44,7 +43,6 @@ async function follow(context, tubes, more = {}) {
     PHONE,
   );
   await see(page, "Tap any ball to correct it.");
-  await assertOnScreen(page, control(page, "Solve"));
   await press(page, "Solve");
   return page;
 }

@@ -112,7 +112,7 @@ test("a pack is compared and repaired", async (context) => {
 
 test("a message names a control, and the control repairs it", async (context) => {
   const page = await openApp(context, "#packs");
-  await give(page, { "level.json": "[[1,2],[2,1]]" });
+  await give(page, { "level.json": '{"tubes":[[1,2],[2,1]]}' });
   await see(page, "“Empty”");
   assert.doesNotMatch(await page.locator("main .run").textContent(), /--\w/);
   await unfold(page, "Options");
@@ -123,18 +123,20 @@ test("a message names a control, and the control repairs it", async (context) =>
 test("an ambiguous file is answered by a choice, which goes with the file", async (context) => {
   const page = await openApp(context, "#packs");
   await give(page, {
-    "level.json": "[[1,2],[2,1]]",
+    "level.json": '{"tubes":[[1,2],[2,1]]}',
     "rivals.json":
       '[{"one": [[1,2],[2,1],[]], "other": [[1,2],[1,2],[]]}, {"one": [[1],[2,1],[2]], "other": [[1,2],[1],[2]]}]',
   });
   await see(page, "level.json can be read in several ways");
   await look(page, "packs-ambiguous");
   await press(page, "It leaves out 1 empty tube");
-  await click(page.getByRole("button", { name: /other.* is played/ }));
+  await click(page.getByRole("button", { name: /other/ }));
+  await click(page.getByRole("button", { name: "listed from the bottom" }));
+  await press(page, "A move takes one ball");
   await see(page, "3 levels in 2 packs: no errors");
   await page.getByRole("searchbox").fill("nothing");
   await press(page, "Close level.json");
-  await give(page, { "level.json": "[[1,2],[2,1]]" });
+  await give(page, { "level.json": '{"tubes":[[1,2],[2,1]]}' });
   await see(page, "level.json can be read in several ways");
   assert.equal(await page.getByRole("searchbox").inputValue(), "");
 });

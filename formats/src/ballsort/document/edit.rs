@@ -165,6 +165,10 @@ impl TubesLayout {
             .into_iter()
             .chain(of_rules)
             .for_each(|edit| members.push(edit));
+        // A reader would otherwise ask how many empty tubes are left out.
+        if is_native && new.free_places() == 0 && member(Fact::Empty).is_none() {
+            members.set(None, "empty", &json!(0));
+        }
         for fact in [Fact::Empty, Fact::Total] {
             let is_count = |member: &&Node| {
                 old.as_ref().and_then(|old| fact.count_in(old))
