@@ -11,10 +11,12 @@ source=$(cd "$(dirname "$0")/.." && pwd)
 package=$(mktemp -d)
 trap 'rm -rf "$package"' EXIT
 
+"$source/scripts/build-module.sh" "$package" "$source/packages/embed/Cargo.toml"
+mv "$package/puzzlepipe.wasm" "$package/sort.wasm"
 flags=()
 [ -z "${QUICK:-}" ] || flags=(--config 'profile.web.package.puzzlepipe-npm.opt-level=0')
 "$source/scripts/build-module.sh" "$package" "$source/packages/npm/Cargo.toml" ${flags[@]+"${flags[@]}"}
-cp "$source"/packages/npm/{*.js,index.d.ts,package.json} "$source/web/static/module.js" "$source/LICENSE" "$package"
+cp "$source"/packages/npm/{*.js,*.d.ts,package.json} "$source/web/static/module.js" "$source/LICENSE" "$package"
 cp "$source/docs/javascript.md" "$package/README.md"
 [ -d "$source/web/node_modules" ] || npm ci --silent --prefix "$source/web"
 "$binary" schema report | sed '1s/{/{"title": "Report",/' |

@@ -48,6 +48,18 @@ root=$work/$name
 mkdir -p "$root/completions"
 cp -r "$binary" README.md CHANGELOG.md LICENSE docs "$root"
 "$binary" man "$root/man"
+
+profile=release built=release
+[ -z "${QUICK:-}" ] || profile=dev built=debug
+cargo build --quiet --locked --package puzzlepipe-embed --profile $profile
+mkdir "$root/lib"
+for library in "${CARGO_TARGET_DIR:-target}/$built"/{lib,}puzzlepipe_embed.{a,so,dylib,lib,dll,dll.lib}; do
+  [ ! -f "$library" ] || cp "$library" "$root/lib"
+done
+cp -r packages/embed/include "$root"
+mkdir "$root/examples"
+cp -r examples/csharp "$root/examples"
+
 for pair in bash:puzzlepipe.bash zsh:_puzzlepipe fish:puzzlepipe.fish powershell:_puzzlepipe.ps1; do
   "$binary" completions "${pair%:*}" >"$root/completions/${pair#*:}"
 done

@@ -100,6 +100,8 @@ jobs:
     needs: github
     runs-on: ubuntu-24.04
     environment: npm
+    permissions:
+      id-token: write
     steps:
       - uses: actions/download-artifact@v7
         with:
@@ -108,11 +110,10 @@ jobs:
       - uses: actions/setup-node@v6
         with:
           node-version: 24
-      - run: npm config set "$(npm config get registry | cut -d':' -f2-):_authToken" "$NPM_TOKEN"
-        env:
-          NPM_TOKEN: ${{ secrets.NPM_TOKEN }}
+      # Trusted publishing needs npm 11.5.1.
+      - run: npm install --global npm@11
       # Without `./`, npm takes the path for a repository on GitHub.
-      - run: npm view "puzzlepipe@${GITHUB_REF_NAME#v}" version | grep -q . || npm publish ./dist/*.tgz
+      - run: npm view "puzzlepipe@${GITHUB_REF_NAME#v}" version | grep -q . || npm publish --provenance ./dist/*.tgz
   crates:
     needs: github
     runs-on: ubuntu-24.04

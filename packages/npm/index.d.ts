@@ -5,6 +5,9 @@ export type * from "./report.js";
 /** A file to read: its text or its bytes. */
 export type Content = string | Uint8Array | ArrayBuffer | { base64: string };
 
+/** A file of this package: its URL, or its bytes. */
+export type Source = string | URL | Uint8Array | ArrayBuffer;
+
 /** A file that would be written. */
 export interface MadeFile {
   base64: string;
@@ -23,5 +26,10 @@ export interface Reply {
  * the promise is rejected if the run can't be started.
  *
  * @param config TOML text, or the same as an object.
+ * @param sources The package's `puzzlepipe.wasm` and `font.ttf`, if those are not beside its code.
  */
-export function run(config: string | object, files?: Record<string, Content>): Promise<Reply>;
+export function run(
+  config: string | object,
+  files?: Record<string, Content>,
+  sources?: { wasm?: Source; font?: Source },
+): Promise<Reply>;

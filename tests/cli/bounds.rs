@@ -65,5 +65,5 @@ fn a_baseline_excuses_as_many_equal_diagnostics_as_it_has_wherever_they_move() {
         .write("new.txt", dead(201))
         .run(&format!("check new.txt old.txt {flags}"));
     ran.says(1, "1 error, 300 in the baseline");
-    ran.says(1, "100 unsolvable; no errors");
+    ran.says(1, "100 unsolvable (100%); no errors");
 }

@@ -155,3 +155,15 @@ fn a_flag_that_a_layout_has_used_gets_no_note() {
     let ran = folder.run("check --top-first");
     assert_eq!((ran.exit, &*ran.err), (0, ""));
 }
+
+#[test]
+fn yaml_on_standard_input_is_read() {
+    for yaml in [
+        "tubes:\n- ab\n- ba\n- []\n",
+        "levels:\n  - jars: [[1, 2], [2, 1], []]\n",
+    ] {
+        Folder::empty()
+            .pipe("solve - --bottom-first --rule ball", yaml)
+            .says(0, "optimal in 3 moves");
+    }
+}

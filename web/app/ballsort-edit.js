@@ -49,6 +49,8 @@ export function drawEditor() {
       rules: fittedRules(rules, heights.length),
     }),
   });
+  // Several rows of tubes, or a picture, push the large button off a phone's screen.
+  const isTall = rows.length > 1 || Boolean(doc.work.picture);
   const solve = (/** @type {string} */ look) =>
     button(trail.length ? "Go on" : "Solve", () => location.assign("#ballsort/solution"), {
       class: look,
@@ -63,10 +65,9 @@ export function drawEditor() {
       h(
         "div.bar.heading",
         {},
-        h("h1", {}, "Ball Sort"),
+        h("h1", { class: isTall && "unseen" }, "Ball Sort"),
         filePicker("Open a screenshot", { accept: "image/*" }, ([file]) => takePicture(file)),
-        // Several rows of tubes push the large button off a phone's screen.
-        rows.length > 1 && solve("main"),
+        isTall && solve("main"),
       ),
       drawRule(),
       drawSizes(),

@@ -7,7 +7,7 @@ import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 
 const installed = join(process.cwd(), "node_modules/puzzlepipe");
-const { run } = await import(pathToFileURL(join(installed, "node.js")));
+const { run } = await import(pathToFileURL(join(installed, "browser.js")));
 
 // It takes all that the app's module lacks: a glob, an expression, a template and a stage of configs.
 const config = `

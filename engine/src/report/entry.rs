@@ -50,7 +50,15 @@ pub(super) fn outcome_counts(pack: &Pack) -> String {
     counts.remove(&puzzlepipe_api::Status::Unknown);
     counts
         .iter()
-        .map(|(status, count)| format!("{count} {status}"))
+        .map(|(&status, &count)| match levels(pack).count() {
+            // For levels that a generator has dealt, this share is the answer.
+            all if status == puzzlepipe_api::Status::Unsolvable && all >= 100 => {
+                let percent = 100.0 * f64::from(count) / all as f64;
+                let decimals = (1.0 - percent.log10().floor()).max(0.0) as usize;
+                format!("{count} {status} ({percent:.decimals$}%)")
+            }
+            _ => format!("{count} {status}"),
+        })
         .collect::<Vec<_>>()
         .join(", ")
 }

@@ -6,32 +6,19 @@ import base64
 import json
 import os
 import tempfile
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Mapping, Sequence, Union
 
 from ._binary import Error, call
+from ._results import Diagnostic, Level, Result
 
-__all__ = ["Error", "Result", "analyse", "check", "convert", "run", "solve"]
+__all__ = ["Diagnostic", "Error", "Level", "Result", "analyse", "check", "convert", "hint", "run", "solve"]
 
 StrPath = Union[str, "os.PathLike[str]"]
 Content = Union[str, bytes]
+Input = Union[StrPath, Sequence[Any], Mapping[str, Any]]
+"""A path, or Ball Sort as data: a list of tubes, a level as a dict, or a list of such levels."""
 Option = Union[bool, int, float, StrPath, Sequence[StrPath], None]
-
-
-@dataclass(frozen=True)
-class Result:
-    """What a run found and made. Nothing has been written."""
-
-    report: dict[str, Any]
-    """The JSON report."""
-    files: dict[str, bytes] = field(default_factory=dict)
-    """Each file that the run made, by its name."""
-
-    @property
-    def passes(self) -> bool:
-        """Whether no pack has an error."""
-        return not self.report["summary"]["errors"]
 
 
 def run(config: StrPath | Mapping[str, Any], files: Mapping[str, Content] | None = None) -> Result:
@@ -55,22 +42,31 @@ def run(config: StrPath | Mapping[str, Any], files: Mapping[str, Content] | None
     return Result(reply["report"], made)
 
 
-def check(path: StrPath | None = None, *, text: Content | None = None, **options: Option) -> Result:
+def check(path: Input | None = None, *, text: Content | None = None, **options: Option) -> Result:
     """Checks the packs at `path`, or the pack in `text`, and replays their stored solutions."""
     return Result(_report("check", path, text, options))
 
 
-def solve(path: StrPath | None = None, *, text: Content | None = None, **options: Option) -> Result:
+def solve(path: Input | None = None, *, text: Content | None = None, **options: Option) -> Result:
     """Finds shortest solutions, or the best next flip."""
     return Result(_report("solve", path, text, options))
 
 
-def analyse(path: StrPath | None = None, *, text: Content | None = None, **options: Option) -> Result:
+def hint(path: Input | None = None, *, text: Content | None = None, **options: Option) -> str | None:
+    """The next move of one level in the game's notation, or `None` if it is won, lost or not solved within the budget."""
+    result = solve(path, text=text, hint=True, **options)
+    if len(result.levels) != 1 or result.levels[0].status is None:
+        causes = [found.message for found in result.diagnostics if found.severity == "error"]
+        raise Error(causes[0] if causes else f"a hint is for one level, and there are {len(result.levels)}")
+    return result.levels[0].hint
+
+
+def analyse(path: Input | None = None, *, text: Content | None = None, **options: Option) -> Result:
     """Counts positions and solutions, finds spare parts, and rates difficulty."""
     return Result(_report("analyse", path, text, options))
 
 
-def convert(path: StrPath | None = None, *, text: Content | None = None, **options: Option) -> Result:
+def convert(path: Input | None = None, *, text: Content | None = None, **options: Option) -> Result:
     """Makes files in the format that the option `to` names. A pack with an error gives none."""
     with tempfile.TemporaryDirectory() as folder:
         output = options.pop("output", None) or ""
@@ -94,10 +90,13 @@ def _flags(name: str, value: Option) -> list[str]:
 
 
 def _report(
-    command: str, path: StrPath | None, text: Content | None, options: Mapping[str, Option]
+    command: str, path: Input | None, text: Content | None, options: Mapping[str, Option]
 ) -> dict[str, Any]:
     if (path is None) == (text is None):
         raise TypeError("give either a path or `text`")
+    if path is not None and not isinstance(path, (str, os.PathLike)):
+        is_level_or_pack = isinstance(path, Mapping) or any(isinstance(each, Mapping) for each in path)
+        path, text = None, json.dumps(path if is_level_or_pack else {"tubes": path})
     flags = [flag for name, value in options.items() for flag in _flags(name, value)]
     source = "-" if path is None else os.fspath(path)
     given = text.encode() if isinstance(text, str) else text or b""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import os
+import shutil
 import subprocess
 from importlib import metadata
 from pathlib import Path
@@ -19,13 +20,20 @@ class Error(Exception):
 
 @functools.lru_cache(maxsize=None)
 def binary() -> Path:
-    """The installer has noted where it put the binary. `PATH` may lead to another version."""
-    noted = [Path(str(file.locate())) for file in metadata.files("puzzlepipe") or [] if file.name == NAME]
+    """The installer has noted where it put the binary. `PATH` may lead to another version, so it comes last."""
+    try:
+        files = metadata.files("puzzlepipe") or []
+    except metadata.PackageNotFoundError:
+        files = []
+    noted = [Path(str(file.locate())) for file in files if file.name == NAME]
     # `pip install --target` moves it after making that note.
     for path in [*noted, Path(__file__).parents[1] / "bin" / NAME]:
         if path.is_file():
             return path.resolve()
-    raise Error(f"{NAME} is missing from this installation; install the wheel again")
+    on_path = shutil.which(NAME)
+    if on_path:
+        return Path(on_path)
+    raise Error(f"{NAME} is neither in this installation nor on PATH; install the wheel again")
 
 
 def call(arguments: list[str], given: bytes, folder: Path | None = None) -> bytes:

@@ -155,7 +155,7 @@ codes! {
 }
 
 /// The help for a file that no format reads.
-pub const WAY_ON: &str = "Let the game print its levels as puzzlepipe's JSON, or declare a format of your own, which a script reads. \
+pub const WAY_ON: &str = "Let the game print its levels as native JSON, as docs/guides/generator.md shows, or declare a format of your own, which a script reads. \
     For JSON, YAML or source code, a layout in the config can say where the levels are: see `puzzlepipe describe --help`.";
 
 /// The codes of a stored solution that does not win.

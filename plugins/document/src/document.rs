@@ -24,6 +24,16 @@ impl Syntax {
             "py" => Self::Python,
             "yaml" | "yml" | "asset" => Self::Yaml,
             _ if source.text().trim_start().starts_with("%YAML") => Self::Yaml,
+            // Standard input has no name. No JSON has a line like an item of a YAML list.
+            "" if source
+                .text()
+                .lines()
+                .take(100)
+                .any(|line| line.trim_start().starts_with("- "))
+                && crate::first_value(source).is_none() =>
+            {
+                Self::Yaml
+            }
             _ => Self::Json,
         }
     }

@@ -125,11 +125,13 @@ impl Draft {
         let wins = |solution: &str| matches!(puzzle.replay(solution), Verdict::Wins(_));
         level.shorter = level.shorter.take().filter(|shorter| wins(shorter));
         level.par = level.par.map(|par| self.length(&puzzle).unwrap_or(par));
-        // Without a new solution the old one stays, and is reported if it no longer wins.
+        // Without new moves the old ones stay, and are reported if they no longer win. A deal that the
+        // clues contradict is of another round.
+        let is_kept = |old: &String| puzzle.game().has_par || wins(old);
         level.solution = level
             .solution
             .take()
-            .map(|old| self.solution.clone().unwrap_or(old));
+            .and_then(|old| self.solution.clone().or(Some(old).filter(is_kept)));
         level.puzzle = Some(puzzle);
         level.damaged = false;
     }
