@@ -62,7 +62,8 @@ TASKS = [
     ("Generate 200 Ball Sort levels on a curve", "generate ballsort --colours 3-10 --height 4 --count 200 -o curve.json"),
     ("Analyse those Vexed levels", "analyse caves.ini"),
     ("Analyse those Ball Sort levels", "analyse curve.json"),
-    ("Check those Vexed levels, 1,000 times over in one file", "check many.ini --severity duplicate-level=off"),
+    ("Generate 50,000 Ball Sort shuffles", "generate ballsort --colours 12 --height 4 --count 50000 --seed 1 -o many.json"),
+    ("Check those with `--quick`", "check many.json --quick"),
 ]
 
 
@@ -118,10 +119,6 @@ def row(size: Size, binary: str, other: str | None, pack: Path) -> list[str]:
 
 def task_rows(binary: str, folder: Path) -> None:
     for name, command in TASKS:
-        if "many.ini" in command:
-            levels = "[Level]" + (folder / "caves.ini").read_text().split("[Level]", 1)[1]
-            with (folder / "many.ini").open("w") as many:
-                many.writelines([levels] * 1000)
         words = [str(Path(binary).resolve()), *command.split(), "--jobs", "1", "--quiet"]
         task = subprocess.Popen(words, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
         _, status, usage = os.wait4(task.pid, 0)

@@ -10,7 +10,6 @@ use puzzlepipe_api::{
 };
 use puzzlepipe_vexed::Notation;
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
 
 use self::grammar::{COMMENT_MARKS, Grammar, Line, Row};
 use super::levelsets::Levelsets;
@@ -79,9 +78,6 @@ fn is_pack(source: &Source, separator: Separator) -> bool {
 /// Lines are read side by side in batches of this many.
 const BATCH_LINES: usize = 1 << 12;
 
-/// The first so many boards of a file are remembered, so that their repeats take no memory.
-const MAX_SHARED_BOARDS: usize = 1 << 14;
-
 fn level_of(text: &str, row: Row, source: &Source) -> Level {
     let mut level = Level::default();
     level.spans.level = Some(source.span(text));
@@ -117,24 +113,6 @@ fn read_line(text: &str, separator: Separator, source: &Source) -> Option<(Level
             Some((level_of(trim(text), row, source), false))
         }
     }
-}
-
-/// Gives `level` the puzzle of an earlier one whose board is written alike.
-fn share_board<'a>(
-    level: &mut Level,
-    text: &'a str,
-    shared: &mut FxHashMap<&'a str, Puzzle>,
-) -> Option<()> {
-    let (puzzle, written) = (
-        level.puzzle.as_mut()?,
-        text.get(level.spans.puzzle?.range())?,
-    );
-    if let Some(earlier) = shared.get(written) {
-        puzzle.clone_from(earlier);
-    } else if shared.len() < MAX_SHARED_BOARDS {
-        shared.insert(written, puzzle.clone());
-    }
-    Some(())
 }
 
 fn write_title(level: &Level, out: &mut Output) -> String {
@@ -235,7 +213,6 @@ impl Format for Android {
         // In a file with no level at all, the first line is an error and not a heading.
         let may_have_headings = has_level(source, separator);
         let mut lines = filled_lines(source).peekable();
-        let mut shared = FxHashMap::default();
         let mut read = Vec::new();
         while lines.peek().is_some() && pack.cutoff().is_none() {
             let batch: Vec<&str> = lines.by_ref().take(BATCH_LINES).collect();
@@ -250,10 +227,7 @@ impl Format for Android {
                     Some((_, true)) if may_have_headings && pack.levels.is_empty() => {
                         pack.diagnostics.push(skipped_header(trim(text), source))
                     }
-                    Some((mut level, _)) => {
-                        share_board(&mut level, source.text(), &mut shared);
-                        pack.push(level);
-                    }
+                    Some((level, _)) => pack.push(level),
                 }
             }
         }
