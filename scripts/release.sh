@@ -46,7 +46,7 @@ chmod +x "$binary"
 name=puzzlepipe-$("$binary" --version | cut -d' ' -f2)-$target
 root=$work/$name
 mkdir -p "$root/completions"
-cp -r "$binary" README.md CHANGELOG.md LICENSE docs "$root"
+cp -r "$binary" README.md CHANGELOG.md CONTRIBUTING.md LICENSE docs "$root"
 "$binary" man "$root/man"
 
 profile=release built=release

@@ -15,6 +15,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+
 def walls(number: int, wall: str, floor: str, width: int) -> str:
     """Three rows that spell `number` in binary, so that no two boards are the same."""
     cells = f"{number:0{3 * width}b}".replace("0", floor).replace("1", wall)

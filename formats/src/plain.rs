@@ -19,7 +19,7 @@ pub(crate) fn filled_lines(source: &Source) -> impl Iterator<Item = &str> + Clon
     text::lines(source.text()).filter(|line| blank_line(line).is_err())
 }
 
-/// The same, trimmed.
+/// The lines of `source` that are not blank, trimmed.
 pub(crate) fn content_lines(source: &Source) -> impl Iterator<Item = &str> + Clone {
     filled_lines(source).map(trim)
 }

@@ -9,7 +9,7 @@ pub(crate) const TUBES_IN_DOCUMENT: Scores = Scores {
     valid: 70,
     near: 40,
 };
-/// The same for Vexed. Other games have a `board` too, so that key is no claim.
+/// Vexed in a document. Other games have a `board` too, so that key is no claim.
 pub(crate) const BOARD_IN_DOCUMENT: Scores = Scores {
     native: 0,
     valid: 65,

@@ -35,7 +35,7 @@ impl App<'_> {
         stage_flags::table(S::INFO.name, self.matches)
     }
 
-    /// The same, if one of its flags was given.
+    /// The stage `S` with its options, if one of its flags was given.
     pub fn stage_if_asked<S: Stage>(&self) -> Option<StageTable> {
         Some(self.stage::<S>()).filter(|stage| !stage.keys.is_empty())
     }

@@ -271,7 +271,7 @@ impl Inputs {
         self.reading.job(&self.paths, None, app)
     }
 
-    /// The same for a command that reads the inputs of the nearest config if nothing is named.
+    /// The job of a command that reads the inputs of the nearest config if nothing is named.
     pub fn job_or_nearest(&self, app: &App) -> Result<Job, Error> {
         if !self.names_nothing() || self.reading.no_config {
             return self.job(app);

@@ -130,7 +130,7 @@ pub(super) fn add_own(command: Command, options: &[PluginOption]) -> Command {
         .fold(command, add_flag)
 }
 
-/// The same for the commands of one name that several games have. A flag takes what any of them takes.
+/// `command` with the flags of each game that has a command of its name. A flag takes what any of them takes.
 pub(super) fn add_of_games(
     command: Command,
     commands: &[(&'static str, &puzzlepipe_api::Command)],

@@ -79,7 +79,7 @@ impl Display {
         self.present(&job, finished, app, |_| Ok(()))
     }
 
-    /// The same for a job that has run. Once its files are written, `announce` may say so.
+    /// Writes the files and reports of a job that has run. Once its files are written, `announce` may say so.
     pub fn present(
         mut self,
         job: &Job,

@@ -58,7 +58,7 @@ fn as_in_config<T: DeserializeOwned + JsonSchema>(text: &str) -> Result<T, BadVa
     })
 }
 
-/// The same for a flag whose values the help and the shell's completions list.
+/// Reads an enum for a flag whose values the help and the shell's completions list.
 pub(super) fn listed<T: DeserializeOwned + JsonSchema + Clone + Send + Sync + 'static>()
 -> impl TypedValueParser<Value = T> {
     let value =

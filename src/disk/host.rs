@@ -77,7 +77,7 @@ impl Disk {
             .check(access)
     }
 
-    /// The same for a method that fails as the system does.
+    /// Checks `access` against the trust in the config, and refuses it with an I/O error.
     fn permit(&self, access: Access) -> io::Result<()> {
         self.check_trust(access)
             .map_err(|refusal| io::Error::new(io::ErrorKind::PermissionDenied, refusal))

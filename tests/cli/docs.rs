@@ -165,7 +165,7 @@ fn every_link_between_pages_leads_to_a_heading() {
     let pages = doc_pages()
         .into_iter()
         .chain(pages_in("docs/guides"))
-        .chain([repository("CHANGELOG.md")]);
+        .chain(["CHANGELOG.md", "CONTRIBUTING.md"].map(repository));
     for page in pages {
         let text = fs::read_to_string(&page).unwrap();
         let links = text

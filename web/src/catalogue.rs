@@ -77,7 +77,7 @@ struct FormatView {
     game: Option<&'static str>,
     can_read: bool,
     can_write: bool,
-    /// Those for writing it.
+    /// The options for writing the format.
     options: Vec<OptionView>,
 }
 

@@ -23,7 +23,7 @@ pub(crate) struct Input {
     pub files: Vec<Upload>,
     /// By the name of a file, or of the folder that it came in.
     pub readings: BTreeMap<String, Reading>,
-    /// Those for solving.
+    /// The options for solving.
     pub options: Options,
     pub time_limit: Option<Seconds>,
 }

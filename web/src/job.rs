@@ -45,11 +45,11 @@ pub(crate) struct RunJob {
 
 #[derive(Serialize, JsonSchema)]
 pub(crate) struct Done {
-    /// Those that the job has made or changed.
+    /// The files that the job has made or changed.
     files: Vec<Upload>,
     /// A line for each level that `fix` has changed.
     log: Vec<String>,
-    /// Those that came of writing.
+    /// The diagnostics that came of writing.
     diagnostics: Vec<DiagnosticView>,
     is_out_of_time: bool,
 }

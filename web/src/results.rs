@@ -98,7 +98,7 @@ pub(crate) struct Reported<'a, Json> {
     report: Json,
     /// For each level of each pack.
     puzzles: Vec<Vec<Option<PuzzleView>>>,
-    /// Likewise.
+    /// The places of each level of each pack.
     places: Vec<Vec<Place>>,
 }
 

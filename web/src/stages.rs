@@ -130,7 +130,7 @@ pub(crate) struct Given {
     pub game: String,
     /// As the JSON model holds it.
     pub puzzle: Value,
-    /// Those that have been made on it.
+    /// The moves that have been made so far.
     #[serde(default)]
     pub moves: Vec<String>,
 }

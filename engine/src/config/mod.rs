@@ -162,7 +162,7 @@ impl Job {
         build(&value, config, true, registry)
     }
 
-    /// The same for a config that is given as a JSON object.
+    /// Reads a config that is given as a JSON object, with the keys of the TOML file.
     pub fn from_json(value: &Value, registry: &Registry) -> Result<Self, Error> {
         build(
             value,

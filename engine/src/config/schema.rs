@@ -22,7 +22,7 @@ fn of_stage(stage: &StageEntry, registry: &Registry, generator: &mut SchemaGener
     schema.to_value()
 }
 
-/// The same with the definitions that it refers to.
+/// The schema of a stage's table, together with the definitions that it refers to.
 pub(super) fn of_stage_alone(stage: &StageEntry, registry: &Registry) -> Value {
     let mut generator = SchemaGenerator::default();
     let mut schema = of_stage(stage, registry, &mut generator);

@@ -58,7 +58,7 @@ impl Kind {
 pub struct Item<'a> {
     /// What has happened.
     pub kind: Kind,
-    /// The same in full.
+    /// What has happened, as a full sentence.
     pub sentence: String,
     /// The first change that it tells of.
     pub change: &'a Change<'a>,

@@ -81,7 +81,7 @@ impl Content {
 #[derive(Serialize)]
 pub struct File<'a> {
     base64: String,
-    /// The same, if it is text.
+    /// The file's content, if it is text.
     text: Option<&'a str>,
 }
 

@@ -23,7 +23,7 @@ use crate::report::{Form, Recipe, Report};
 
 const MAX_THREADS: usize = 1024;
 /// Keys of a stage that say where or how fast it works, and have no bearing on what it finds.
-const PLACES_AND_MEANS: [&str; 3] = ["inputs", "cache", "memory"];
+const KEYS_WITHOUT_EFFECT: [&str; 3] = ["inputs", "cache", "memory"];
 
 /// A job that has run. Nothing has been written yet, but for the cache.
 pub struct Finished<'a> {
@@ -106,7 +106,7 @@ impl Job {
     fn recipe(&self, pipeline: &Pipeline, baseline: Option<&Baseline>) -> Recipe {
         let mut keys: Vec<_> = self.stages.iter().map(|stage| stage.keys.clone()).collect();
         for keys in &mut keys {
-            keys.retain(|key, _| !PLACES_AND_MEANS.contains(&key.as_str()));
+            keys.retain(|key, _| !KEYS_WITHOUT_EFFECT.contains(&key.as_str()));
         }
         let mut data = json!({
             "stages": keys,

@@ -113,7 +113,7 @@ impl<'a> Report<'a> {
         self.summary.is_complete() && self.summary.errors == 0
     }
 
-    /// It in this form, without colour.
+    /// Renders the report in `form`, without colour.
     pub fn to_bytes(&self, form: Form) -> Vec<u8> {
         let mut bytes = Vec::new();
         // Writing to memory can't fail.

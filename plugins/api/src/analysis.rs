@@ -11,7 +11,7 @@ use crate::{Status, Stop};
 pub struct Analysis {
     /// The distinct positions that legal moves reach, the start and the won one included.
     pub positions: u64,
-    /// Those of them that have no solution.
+    /// How many of the reachable positions have no solution.
     pub dead_positions: u64,
     /// How many sequences of moves are shortest solutions.
     pub shortest_solutions: u64,
@@ -70,7 +70,7 @@ pub struct FirstMove {
 }
 
 impl FirstMove {
-    /// Bundles the three.
+    /// A first move, with the length of its best solution and what is proved of that.
     pub fn new(notation: String, length: Option<u32>, status: Option<Status>) -> Self {
         Self {
             notation,

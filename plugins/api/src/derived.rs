@@ -13,13 +13,13 @@ pub struct Derived {
     /// Stated, or else the length of the stored solution.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub par: Option<u32>,
-    /// Those of the stored solution.
+    /// The moves of the stored solution.
     pub moves: Vec<String>,
     pub cells: Vec<Vec<String>>,
 }
 
 impl Derived {
-    /// Those of `level`, which is called `number`.
+    /// The derived values of `level`, which is numbered `number`.
     pub fn of(level: &Level, number: u32) -> Self {
         let puzzle = level.puzzle.as_ref();
         let moves = puzzle

@@ -138,7 +138,7 @@ impl Diagnostic {
         self
     }
 
-    /// Those given to [`Diagnostic::with_meanings`].
+    /// The meanings that were given to [`Diagnostic::with_meanings`].
     pub fn meanings(&self) -> &[Meaning] {
         self.rare.as_ref().map_or(&[], |rare| &rare.meanings)
     }

@@ -31,9 +31,9 @@ impl Sample {
 pub enum Keep {
     /// Every one, unsearched, unless the user asks for a range of lengths.
     All,
-    /// Those with a solution, which is written with them.
+    /// Levels that have a solution, which is written with them.
     Solvable,
-    /// Those whose shortest solution is proved.
+    /// Levels whose shortest solution is proved.
     Proved,
 }
 

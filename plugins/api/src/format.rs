@@ -109,7 +109,7 @@ pub struct Traits {
 }
 
 impl Traits {
-    /// Those of most formats. Give others as `Traits { writes: false, ..Traits::USUAL }`.
+    /// The traits of most formats. Give others as `Traits { writes: false, ..Traits::USUAL }`.
     pub const USUAL: Self = Self {
         reads: true,
         writes: true,
@@ -156,7 +156,7 @@ pub struct ReadOptions {
     values: Options,
     /// Whether a layout of the config reads the file. The file is then never taken for a native one.
     pub is_declared: bool,
-    /// That layout, for a format that has [`Format::layouts`]. The keys that it leaves out are proposed.
+    /// The config's layout, for a format that has [`Format::layouts`]. The keys that it leaves out are proposed.
     pub declared: Option<AnyLayout>,
     /// The complete layout that the file is known to have, so that nothing is proposed. A file that was
     /// edited is read back with the layout that it had.
@@ -463,7 +463,7 @@ pub trait Format: Send + Sync + 'static {
         0
     }
 
-    /// Itself, if it needs the host.
+    /// This format as a [`Hosted`] one, if it reads or writes through the host.
     fn hosted(&self) -> Option<&dyn Hosted> {
         None
     }

@@ -13,7 +13,7 @@ pub const PAR: &[&str] = &[
     "optimalSteps",
 ];
 
-/// Those of [`PAR`] that claim to be the shortest length. The others may allow spare moves.
+/// The keys in [`PAR`] that claim to be the shortest length. The others may allow spare moves.
 const SHORTEST: &[&str] = PAR.split_at(2).1;
 
 /// Keys for the most moves that a player may take.

@@ -230,7 +230,7 @@ impl Registry {
         find("format", name, self.formats(), |format| format.name())
     }
 
-    /// The same, for a format that builds on another.
+    /// The format of this name as a shared handle, for a format that builds on another.
     #[doc(hidden)]
     pub fn shared_format(&self, name: &str) -> Result<Arc<dyn Format>, String> {
         find("format", name, self.formats.iter(), |format| format.name()).cloned()

@@ -18,8 +18,8 @@ pub enum Ending {
     Failed(RunError),
     /// The user stopped the run.
     Interrupted,
-    /// Likewise, before all inputs were known. Nobody can then say that a report would not replace
-    /// one.
+    /// The user stopped the run before all inputs were known. A report's file might then be one
+    /// of the inputs.
     InterruptedWhileReading,
 }
 
@@ -54,7 +54,7 @@ pub struct Run {
 }
 
 impl Run {
-    /// Those of its files that are inputs with some spans replaced.
+    /// The files to write that are inputs with some spans replaced.
     pub fn edited_files(&self) -> impl Iterator<Item = &Edited> {
         self.files.iter().filter_map(|file| file.edited.as_ref())
     }

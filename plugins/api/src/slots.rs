@@ -75,12 +75,12 @@ impl Slot {
 }
 
 impl<'a> Slots<'a> {
-    /// Those of a pack as it was read. `None` unless its levels stand in its text one after another.
+    /// The slots of a pack as it was read. `None` unless its levels stand in its text one after another.
     pub fn of(pack: &'a Pack) -> Option<Self> {
         Self::with_keys(pack, |_| None)
     }
 
-    /// The same for levels that may have a key which stays in its place. `key_start` gives its offset for
+    /// The slots of levels that may have a key which stays in its place. `key_start` gives its offset for
     /// the level at a place, so that the comments above the key count as the level's.
     pub fn with_keys(pack: &'a Pack, key_start: impl Fn(usize) -> Option<usize>) -> Option<Self> {
         let text = pack.source.text();

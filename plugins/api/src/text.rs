@@ -26,7 +26,7 @@ pub trait PathText {
     /// With `/` between its parts, so that a report is the same on every system.
     fn portable(&self) -> String;
 
-    /// The same for a message, and so [`printable`]: a file's name may hold a line break or an
+    /// The path for a message, made [`printable`]: a file's name may hold a line break or an
     /// escape code.
     fn shown(&self) -> String {
         printable(&self.portable()).into_owned()

@@ -68,7 +68,7 @@ impl Rules {
         *self == Self::default()
     }
 
-    /// The same for `to` tubes in place of `from`. The further tubes have no rule.
+    /// These rules for `to` tubes in place of `from`. The further tubes have no rule.
     pub fn extended(mut self, from: usize, to: usize) -> Self {
         extend_to(&mut self.covered, from, to);
         extend_to(&mut self.bought, from, to);

@@ -142,7 +142,7 @@ impl Tubes {
         })
     }
 
-    /// The same with a height for each tube.
+    /// A position from its tubes, each listed from the bottom and with a height of its own.
     pub fn with_heights<S: AsRef<str>>(
         tubes: &[Vec<S>],
         heights: &[usize],

@@ -16,9 +16,9 @@ use crate::seen::{LEVEL_NAMES, PREVIOUS, known_names};
 #[derive(Clone, Debug)]
 pub struct Expression {
     text: String,
-    /// Those of a level that it uses, of this one or of the one before.
+    /// The names of the values that the expression uses, of this level or of the one before.
     names: BTreeSet<String>,
-    /// The same in full, such as `previous.extra.stars`.
+    /// The full paths that the expression uses, such as `previous.extra.stars`.
     paths: Vec<String>,
 }
 

@@ -19,10 +19,10 @@ use crate::outline::{Grammar, outline};
 /// many times.
 const STEPS: u64 = 5_000_000;
 const STEPS_FOR_A_LEVEL: u64 = 50_000;
-/// Likewise its time, unless its format has a `timeout`.
+/// The time for the work as a whole and for each level, unless its format has a `timeout`.
 const TIME: Duration = Duration::from_secs(10);
 const TIME_FOR_A_LEVEL: Duration = Duration::from_millis(1);
-/// Likewise its memory, unless the run has less.
+/// The memory for the work as a whole and for each level, unless the run has less.
 const BYTES: u64 = 1 << 30;
 const BYTES_FOR_A_LEVEL: u64 = 64 << 10;
 /// What the process takes before it does anything. That much is always granted.

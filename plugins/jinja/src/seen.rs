@@ -102,7 +102,7 @@ impl<'a> Seen<'a> {
         })
     }
 
-    /// Those of `names` that it has a value for.
+    /// The value of each of `names` that has one.
     pub(crate) fn values<'n>(self, names: impl IntoIterator<Item = &'n str>) -> Map<String, Value> {
         names
             .into_iter()

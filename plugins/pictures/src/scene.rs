@@ -68,7 +68,7 @@ impl Scene {
         }
     }
 
-    /// The same without the rows and columns that have only labels.
+    /// This scene without the rows and columns that have only labels.
     pub fn without_labels(mut self) -> Self {
         for row in &mut self.picture.rows {
             row.retain(|cell| cell.look != Look::Label);

@@ -20,7 +20,7 @@ pub(crate) struct Sample {
     flanks: Rgb,
     /// How unlike an empty place it looks.
     pub fullness: f32,
-    /// The same by its colour alone, whatever lines run around it.
+    /// How unlike an empty place it looks by its colour alone, whatever lines run around it.
     pub contrast: f32,
     /// The share of its middle that is of another colour.
     pub marked: f32,
@@ -148,7 +148,7 @@ pub(crate) fn sample(picture: &RgbImage, tubes: &[Area], layers: Layers) -> Vec<
     tubes.iter().enumerate().flat_map(of_tube).collect()
 }
 
-/// The same for tubes that may be taller or shorter by whole places. The error is a tube that is not.
+/// The places of tubes that may be taller or shorter by whole places. The error is a tube that is not.
 pub(crate) fn sample_uneven(
     picture: &RgbImage,
     tubes: &[Area],

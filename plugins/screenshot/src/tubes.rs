@@ -18,7 +18,7 @@ const MAX_SETS: usize = 3;
 /// The tubes of a picture.
 #[derive(Clone)]
 pub(crate) struct Rack {
-    /// Those of the usual height, in reading order.
+    /// The tubes of the usual height, in reading order.
     pub rows: Vec<Vec<Area>>,
     /// Shapes that stand in those rows and are like the tubes but for their height.
     pub odd: Vec<Area>,

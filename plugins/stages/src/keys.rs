@@ -67,13 +67,13 @@ enum Reason {
 }
 
 /// Finds the keys that suggest a rule.
-struct Suspicion<'a> {
+struct RuleKeyFinder<'a> {
     game: &'a GameEntry,
-    /// Those that the user has cleared.
+    /// The keys that the user has declared to have no bearing on play.
     plain_keys: Vec<&'a str>,
 }
 
-impl Suspicion<'_> {
+impl RuleKeyFinder<'_> {
     /// Whether a key has no bearing on play: the user says so, or it is one of Unity's own.
     fn clears(&self, key: &str) -> bool {
         key.starts_with("m_")
@@ -87,7 +87,7 @@ impl Suspicion<'_> {
         is_one_of(key, &RULE_KEYS)
             || has_word(key, &RULE_WORDS)
             || has_word(key, self.game.rule_words)
-            || is_in_part && has_word(key, &PART_WORDS)
+            || (is_in_part && has_word(key, &PART_WORDS))
     }
 
     /// Whether a value such as `water` names a rule that the game has.
@@ -183,7 +183,7 @@ pub(crate) fn mark_unknown_rules(pack: &mut Pack, game: &GameEntry) {
         .text(&PLAIN_KEYS)
         .or_else(of_layout)
         .unwrap_or_default();
-    let suspicion = Suspicion {
+    let finder = RuleKeyFinder {
         game,
         plain_keys: plain_keys
             .split([',', '|'])
@@ -191,9 +191,9 @@ pub(crate) fn mark_unknown_rules(pack: &mut Pack, game: &GameEntry) {
             .filter(|key| !key.is_empty())
             .collect(),
     };
-    let of_pack = suspicion.warning(&pack.metadata.extra, || 0);
+    let of_pack = finder.warning(&pack.metadata.extra, || 0);
     for level in &mut pack.levels {
-        let own = suspicion.warning(&level.extra, || {
+        let own = finder.warning(&level.extra, || {
             level
                 .puzzle
                 .as_ref()
@@ -221,11 +221,11 @@ mod tests {
             .games()[0]
             .clone();
         game.rule_words = &["drain"];
-        let suspicion = Suspicion {
+        let finder = RuleKeyFinder {
             game: &game,
             plain_keys: vec!["lockIcon"],
         };
-        suspicion.warning(&[extra], || 3).is_some()
+        finder.warning(&[extra], || 3).is_some()
     }
 
     #[test]

@@ -51,7 +51,7 @@ pub(crate) fn read(
     Ok(run.packs)
 }
 
-/// The same, if there must be one pack.
+/// The pack at `path`, read as the config reads it. It is an error unless there is exactly one.
 pub(crate) fn read_one(
     path: &Path,
     serve: &str,

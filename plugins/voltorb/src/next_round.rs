@@ -18,7 +18,7 @@ struct EndedRound {
 struct Answer {
     level: Option<u8>,
     streak: u32,
-    /// Those that the round adds.
+    /// The coins that the round adds.
     coins: u64,
     /// Whether some board fits the round. If none does, it was mistyped, and changes nothing.
     is_possible: bool,

@@ -17,7 +17,7 @@ type Row<'t> = [Option<&'t str>];
 pub(super) struct Models<'a, 's> {
     pub tubes: Vec<Tube<'a>>,
     pub layout: &'s TubesLayout,
-    /// Those of the new puzzle.
+    /// The rules of the new puzzle.
     pub rules: Option<&'s Rules>,
 }
 

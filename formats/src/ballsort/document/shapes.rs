@@ -118,7 +118,8 @@ fn spellings_of(layout: &TubesLayout, tubes: &[Tube]) -> Option<Vec<TubesLayout>
         .filter(|all| !all.is_empty())
 }
 
-/// The same for the first level of `document` that leaves one of them open.
+/// `layout` with each width of hex numbers, or each path to a ball's colour, that fits the first level
+/// of `document` which leaves one of them open.
 pub(super) fn spellings(layout: &TubesLayout, document: &Document) -> Vec<TubesLayout> {
     let of_levels = first_records(layout, document, MAX_MEMBERS, |record| {
         let flat = flat_list(layout, &record.node).map(|list| vec![Tube::bare(list)]);

@@ -41,7 +41,7 @@ struct Tally {
     version: u32,
     /// The deals that were played to a win.
     levels: usize,
-    /// Those that have no solution, or on which the budget ran out.
+    /// How many levels have no solution, or used up the budget.
     passed_over: usize,
     first_try: Estimate,
     tries: Estimate,

@@ -38,7 +38,7 @@ impl Study<'_> {
         })
     }
 
-    /// The same, within `states` too unless the user has named a budget.
+    /// Solves another position within its share of the budget, and within `states` unless the user has named a budget.
     fn solve_within(&mut self, puzzle: &Puzzle, shares: usize, states: u64) -> Outcome {
         let usual = self.max_states;
         self.max_states = usual.map(|_| states);

@@ -170,7 +170,7 @@ impl<'a> Reader<'a> {
         })
     }
 
-    /// The same on a host, which a format may need and which may stop the reading. An error is about that format, not about the
+    /// Reads one source on a host, which a format may need and which may stop the reading. An error is about that format, not about the
     /// source.
     pub fn read_on(&self, host: &dyn Host, source: Arc<Source>) -> Result<Pack, RunError> {
         let pack = self.read_keeping_parsed(host, source.clone());

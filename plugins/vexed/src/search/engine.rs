@@ -218,7 +218,7 @@ impl<B: Bits, const P: usize> Engine<B, P> {
         }
     }
 
-    /// The same for a position that is known to be settled. It has no branch.
+    /// The moves of a position that is known to be settled. It has no branch.
     #[inline(always)]
     pub fn settled_moves(&self, state: &State<B, P>) -> Moves<B> {
         let (blocks, width) = (state.blocks(), self.width);
