@@ -235,4 +235,10 @@ pub trait Game:
     fn canonical(&self) -> Self {
         self.normalized()
     }
+
+    /// A cheap hash that is equal for all positions with one [`Game::canonical`] form. The search for
+    /// duplicates computes that form only for levels that share this hash.
+    fn invariant(&self) -> u64 {
+        0
+    }
 }

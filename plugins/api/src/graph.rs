@@ -93,17 +93,20 @@ impl Graph {
     }
 
     /// The standing of a position that has been met.
+    #[inline]
     pub fn standing(&self, position: u32) -> Standing {
         self.standings[position as usize]
     }
 
     /// The positions after each legal move, if [`Graph::expand`] has listed them.
+    #[inline]
     pub fn successors(&self, position: u32) -> Option<&[u32]> {
         let range = self.ranges[position as usize].as_ref()?;
         Some(&self.successors[range.start as usize..range.end as usize])
     }
 
     /// The positions after each legal move. Play ends in a won position, so that has none.
+    #[inline]
     pub fn expand(&mut self, position: u32) -> &[u32] {
         if self.ranges[position as usize].is_none() {
             let first = self.successors.len() as u32;

@@ -177,6 +177,8 @@ erase! {
     fn normalized(this) -> Puzzle { Puzzle::new(Game::normalized(this)) }
     /// See [`Game::canonical`].
     fn canonical(this) -> Puzzle { Puzzle::new(Game::canonical(this)) }
+    /// See [`Game::invariant`].
+    fn invariant(this) -> u64 { Game::invariant(this) }
     /// Equal for equal positions. It may differ between builds; store a hash of [`Puzzle::to_json`]
     /// instead.
     fn fingerprint(this) -> Fingerprint {

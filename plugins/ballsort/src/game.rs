@@ -10,6 +10,7 @@ use puzzlepipe_api::{
     Options, Outcome, Part, Picture, PluginOption, Presentation, PuzzleError, Request, Sample,
     Searches, Shape, Span,
 };
+use puzzlepipe_search::mix;
 
 use crate::options::{EXTRA_TUBES, RULE, STRATEGY};
 use crate::own_rules::WholeTube;
@@ -186,6 +187,26 @@ impl Game for Tubes {
             self.colour_named(old)
                 .map_or(old, |colour| &names[usize::from(colour)])
         }))
+    }
+
+    fn invariant(&self) -> u64 {
+        // A colour is described by where its balls lie, and then by the colours that they lie with.
+        // Only sums join tubes and colours, so their order and their names play no part.
+        let mut looks = vec![1; self.colours()];
+        for _ in 0..2 {
+            let mut next = vec![0_u64; looks.len()];
+            for tube in self.tubes() {
+                let add_ball = |seen, &colour: &u8| mix(seen, looks[usize::from(colour)]);
+                let whole = tube.iter().fold(1, add_ball);
+                for (level, &colour) in tube.iter().enumerate() {
+                    let look = &mut next[usize::from(colour)];
+                    *look = look.wrapping_add(mix(whole, level as u64));
+                }
+            }
+            looks = next;
+        }
+        let present = looks.into_iter().filter(|&look| look != 0);
+        present.map(|look| mix(look, 1)).fold(0, u64::wrapping_add)
     }
 
     fn hidden(&self) -> Option<&dyn Hidden<Self>> {

@@ -45,21 +45,18 @@ fn level_at(packs: &[Pack], (pack, level): Place) -> &Level {
     &packs[pack as usize].levels[level as usize]
 }
 
-/// Puts `prints` in groups whose puzzles have the same `form`, each in the order of the files.
+/// Puts `prints` in groups whose puzzles have the same `hash`, each in the order of the files.
 fn group<'a>(
     prints: &'a mut [Print],
     packs: &[Pack],
-    form: fn(&Puzzle) -> Puzzle,
+    hash: fn(&Puzzle) -> u128,
     context: Context,
 ) -> impl Iterator<Item = &'a [Print]> + use<'a> {
     prints
         .par_iter_mut()
         .filter(|_| !context.is_interrupted())
         .for_each(|(halves, place)| {
-            let whole = level_at(packs, *place)
-                .puzzle
-                .as_ref()
-                .map_or(0, |puzzle| form(puzzle).fingerprint());
+            let whole = level_at(packs, *place).puzzle.as_ref().map_or(0, hash);
             *halves = [(whole >> 64) as u64, whole as u64];
         });
     let prints = if context.is_interrupted() {
@@ -126,12 +123,20 @@ fn report_duplicates(packs: &mut [Pack], context: Context) {
             .filter(|(level, _)| level.puzzle.is_some());
         prints.extend(read.map(|(_, place)| ([0; 2], (at, place))));
     }
-    for twins in group(&mut prints, packs, Puzzle::normalized, context) {
+    let invariant = |puzzle: &Puzzle| u128::from(puzzle.invariant());
+    let mut prints: Vec<Print> = group(&mut prints, packs, invariant, context)
+        .filter(|group| group.len() > 1)
+        .flatten()
+        .copied()
+        .collect();
+    let normalized = |puzzle: &Puzzle| puzzle.normalized().fingerprint();
+    for twins in group(&mut prints, packs, normalized, context) {
         report_group(twins, &codes::DUPLICATE_LEVEL, "", packs, context);
     }
     prints.dedup_by_key(|(halves, _)| *halves);
     prints.retain(|(_, place)| !level_at(packs, *place).damaged);
-    for alike in group(&mut prints, packs, Puzzle::canonical, context) {
+    let canonical = |puzzle: &Puzzle| puzzle.canonical().fingerprint();
+    for alike in group(&mut prints, packs, canonical, context) {
         report_group(
             alike,
             &codes::SIMILAR_LEVEL,

@@ -147,8 +147,17 @@ proptest! {
         rng.shuffle(&mut names);
         let mut renamed: Vec<Vec<_>> = start.tubes().map(|tube| tube.iter().map(|&ball| &names[usize::from(ball)]).collect()).collect();
         rng.shuffle(&mut renamed);
-        prop_assert_eq!(Tubes::new(&renamed, start.capacity(), start.rule()).unwrap().canonical(), start.canonical());
+        let twin = Tubes::new(&renamed, start.capacity(), start.rule()).unwrap();
+        prop_assert_eq!(twin.canonical(), start.canonical());
+        prop_assert_eq!(twin.invariant(), start.invariant());
     }
+}
+
+#[test]
+fn the_invariant_tells_shuffles_apart() {
+    let shuffle = |seed| Tubes::shuffled(12, 4, 2, &mut Rng::new(seed, 0)).unwrap();
+    let invariants: HashSet<u64> = (0..1000).map(|seed| shuffle(seed).invariant()).collect();
+    assert_eq!(invariants.len(), 1000);
 }
 
 /// Puzzles with many colours, where lifts are skipped, against the search for the fewest moves.

@@ -111,12 +111,34 @@ fn prospect(
     })
 }
 
+/// The prospect of each position of one graph at the full look-ahead. Games from one start meet
+/// mostly the same positions, so each is looked at once.
+#[derive(Default)]
+struct Prospects(Vec<Option<Prospect>>);
+
+impl Prospects {
+    fn of(
+        &mut self,
+        position: u32,
+        look: impl FnOnce() -> Result<Prospect, Stop>,
+    ) -> Result<Prospect, Stop> {
+        let at = position as usize;
+        if self.0.len() <= at {
+            self.0.resize(at + 1, None);
+        }
+        let seen = self.0[at].map_or_else(look, Ok)?;
+        self.0[at] = Some(seen);
+        Ok(seen)
+    }
+}
+
 impl Player {
     /// Plays one game from the start of `graph`, and says whether it was won within `max_moves`
     /// moves.
     fn wins(
         &self,
         graph: &mut Graph,
+        prospects: &mut Prospects,
         max_moves: usize,
         rng: &mut Rng,
         effort: &mut Effort,
@@ -134,7 +156,11 @@ impl Player {
             effort.look_at(position, graph)?;
             for next in graph.expand(position).to_vec() {
                 if !visited.contains(&next) {
-                    choices.push((prospect(graph, next, depth, effort)?, next));
+                    let seen = match depth {
+                        0 => prospect(graph, next, 0, effort)?,
+                        _ => prospects.of(next, || prospect(graph, next, depth, effort))?,
+                    };
+                    choices.push((seen, next));
                 }
             }
             let best = choices
@@ -162,11 +188,15 @@ impl Player {
     ) -> Result<f64, Stop> {
         let mut rng = Rng::new(self.seed, left as u64);
         let mut graph = start.graph();
+        let mut prospects = Prospects::default();
         let mut wins = 0;
         for _ in 0..games {
-            wins += u32::from(self.wins(&mut graph, 3 * left + 10, &mut rng, effort)?);
+            let max_moves = 3 * left + 10;
+            wins +=
+                u32::from(self.wins(&mut graph, &mut prospects, max_moves, &mut rng, effort)?);
             if graph.bytes() > MAX_BYTES {
                 graph = start.graph();
+                prospects = Prospects::default();
             }
         }
         Ok(f64::from(wins) / f64::from(games))
