@@ -51,7 +51,7 @@ class Publish(Case):
                     self.assertLess(requests.index(need["name"]), requests.index(package["name"]))
 
         published = (registry / "puzzlepipe").read_text()
-        self.assertRegex(published, r"\]\(https://example.org/p/blob/v[\d.]+/docs/commands.md\)")
+        self.assertRegex(published, r"\]\(https://example.org/p/blob/v[\d.]+/docs/README.md\)")
         self.assertNotRegex(published, r"\]\((?!https?:|#)")
         self.assertEqual((self.project / "README.md").read_bytes(), (REPOSITORY / "README.md").read_bytes())
 
