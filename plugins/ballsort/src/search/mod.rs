@@ -117,6 +117,8 @@ fn offer(bounds: &mut Bounds, moves: Option<Vec<Move>>, meter: &Meter) {
     }
 }
 
+const STATES_FOR_AN_UNASKED_REMEDY: u64 = 50_000;
+
 /// If `outcome` is a disproof, adds how many more empty tubes would give a solution, up to `max`.
 fn with_extra_tubes(
     mut outcome: Outcome,
@@ -129,9 +131,15 @@ fn with_extra_tubes(
     if !outcome.is_dead() || !(is_asked || request.wants_remedy) {
         return outcome.after_searching(searched);
     }
+    // One more tube can make a large puzzle far harder to decide than it was to disprove.
+    let max_states = if is_asked {
+        u64::MAX
+    } else {
+        STATES_FOR_AN_UNASKED_REMEDY
+    };
     for extra in 1..=max {
         let more = count(extra, "more empty tube");
-        let remedy = match helps(extra, meter) {
+        let remedy = match meter.within(max_states, |meter| helps(extra, meter)) {
             Ok(false) => continue,
             Ok(true) => {
                 outcome
