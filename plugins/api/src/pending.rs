@@ -68,7 +68,7 @@ pub enum HeldBackBy {
 pub struct Edited {
     /// The file as it was.
     pub before: Arc<Source>,
-    /// What was replaced in its text. A binary file has no edits, and is written anew.
+    /// What was replaced in its text. A binary file has no edits, and is written from scratch.
     pub edits: Vec<Edit>,
     /// A line for each level that was changed.
     pub log: Vec<String>,

@@ -1,4 +1,4 @@
-//! What is lost when a file is written anew from the model.
+//! What is lost when a file is written from scratch from the model.
 //!
 //! No reader has to own up to what it passes over. The file is read and written again, and whatever
 //! does not come back is a loss: a comment, a wrapper around the levels, the type of a number.
