@@ -18,8 +18,8 @@ use nom::multi::many0_count;
 use nom::sequence::{delimited, preceded, separated_pair, terminated};
 use nom::{IResult, Parser};
 
-/// What a production gives: the rest of its input, and a value. Its error says nothing, since every
-/// grammar ends in a production that takes any line.
+/// The result of a production: the rest of its input, and a value. The error has no details, since
+/// every grammar ends in a production that accepts any line.
 pub(crate) type Parsed<'a, T> = IResult<&'a str, T, ()>;
 
 /// The value of `production` at the start of `text`, if it matches.
@@ -30,7 +30,8 @@ pub(crate) fn parse<'a, T>(
     production.parse(text).ok().map(|(_, value)| value)
 }
 
-/// White space, and the marks that joining files leaves.
+/// Whether `c` is white space, or a byte-order mark or end-of-file mark that was left when files
+/// were concatenated.
 fn is_space(c: char) -> bool {
     c.is_whitespace() || matches!(c, '\u{feff}' | '\u{1a}')
 }

@@ -1,4 +1,4 @@
-//! The `key: value` lines that stand with a puzzle in the text formats.
+//! The `key: value` lines that accompany a puzzle in the text formats.
 
 use std::fmt::Write;
 use std::sync::Arc;
@@ -24,7 +24,8 @@ pub(crate) fn key_line(input: &str) -> Parsed<'_, (&str, &str)> {
     verify(key_value, |(key, _): &(&str, &str)| is_key(key)).parse(input)
 }
 
-/// A value that is no free text, without its comment and its quotes.
+/// A value without its comment, its quotes and a spreadsheet's padding. Not for free text such as a
+/// title.
 pub(crate) fn bare(text: &str) -> &str {
     parse(before_comment.and_then(unpadded_value), text).unwrap_or(text)
 }
@@ -85,8 +86,8 @@ pub(crate) fn read_keys(pairs: &[(&str, &str)], source: &Source, level: &mut Lev
     }
 }
 
-/// Writes a level's title, par, solution and other keys. One that is `taken` would be read as
-/// something else.
+/// Writes a level's title, par, solution and other keys. A key that is `taken` is dropped, since it
+/// would be read as something else.
 pub(crate) fn write_keys(level: &Level, taken: impl Fn(&Extra) -> bool, out: &mut Output) {
     if let Some(title) = &level.title {
         let title = out.field(Some(level), "title", title, &[]);
@@ -125,9 +126,9 @@ pub(crate) fn write_keys(level: &Level, taken: impl Fn(&Extra) -> bool, out: &mu
 pub(crate) struct KeyLines<'a> {
     pub source: &'a Source,
     pub level: &'a Level,
-    /// What stands between a key and its value.
+    /// The separator between a key and its value.
     pub assignment: &'a str,
-    /// A new key goes on a line of its own, below the line that has this offset, and as far in.
+    /// A new key goes below the line that contains this offset, with the same indent.
     pub below: usize,
 }
 
@@ -201,7 +202,8 @@ impl<'a> KeyLines<'a> {
         let text = self.source.text();
         let at = self.source.span(self.find(key)?.0).range().start;
         let start = line_start(text, at);
-        // Its own line ending may be where another key is added.
+        // Another key may be inserted at the end of the last line, so the line ending before it is
+        // removed instead.
         let is_last = self
             .level
             .spans

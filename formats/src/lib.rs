@@ -1,4 +1,9 @@
-//! Readers and writers for puzzlepipe's file formats. They meet only in the common model.
+//! The readers and writers of puzzlepipe's file formats. Formats share only the common model, and
+//! never call each other to convert.
+//!
+//! Each format implements [`Format`](puzzlepipe_api::Format). Start reading at [`Android`], the
+//! simplest one, and then at [`TubesLayout`] for a game's own files. `rank.rs` decides which format
+//! reads a file.
 
 mod ballsort;
 mod grammar;

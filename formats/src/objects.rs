@@ -5,8 +5,8 @@ use puzzlepipe_api::{Encoding, Extra, Level, Output, Pack};
 use rustc_hash::FxHashSet;
 use serde_json::Value;
 
-/// Writes as escapes the characters that could steer a terminal, and all but ASCII if the encoding
-/// is narrow.
+/// Escapes the characters that could control a terminal and, for Windows-1252, every character
+/// outside ASCII.
 pub(crate) fn escape_for_encoding(out: &mut Output) {
     let is_narrow = out.options.encoding == Encoding::Windows1252;
     let needs_escape =

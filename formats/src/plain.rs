@@ -11,10 +11,10 @@ use crate::grammar::{self, blank_line, comment, parse, trim};
 /// Sniffing looks no further than this many lines.
 pub(crate) const SNIFFED_LINES: usize = 200;
 
-/// No more lines than this are passed over as headings.
+/// At most this many lines are skipped as headings.
 pub(crate) const MAX_HEADINGS: usize = 20;
 
-/// The lines that hold something, as they stand.
+/// The lines that are not blank, untrimmed.
 pub(crate) fn filled_lines(source: &Source) -> impl Iterator<Item = &str> + Clone {
     text::lines(source.text()).filter(|line| blank_line(line).is_err())
 }
@@ -28,7 +28,7 @@ pub(crate) fn is_comment(line: &str) -> bool {
     comment(line).is_ok()
 }
 
-/// Reads a whole number, or says that `what` is none.
+/// Reads a whole number. The error calls the value `what`.
 pub(crate) fn whole_number(what: &str, text: &str) -> Result<u32, Diagnostic> {
     parse(grammar::whole_number, text)
         .ok_or_else(|| puzzlepipe_document::errors::not_a_whole_number(what, text))
@@ -72,7 +72,7 @@ pub(crate) fn named_metadata(metadata: &Metadata) -> impl Iterator<Item = (&'sta
     fields.filter_map(|(field, value)| Some((key_of(field), value?)))
 }
 
-/// The way to a missing solution or par, unless a search was tried already.
+/// Advice on how to get a missing solution or par, unless a search has already been tried.
 pub(crate) fn solve_hint(level: &Level) -> &'static str {
     if level.outcome.is_some() {
         ""
@@ -81,8 +81,8 @@ pub(crate) fn solve_hint(level: &Level) -> &'static str {
     }
 }
 
-/// The first paragraphs of a text, for a format that must read some of it to know it. `None` if its
-/// first line is longer than any drawing.
+/// The first paragraphs of a text, for a format that must parse some of it to recognise it. Returns
+/// `None` if the first line is longer than any drawing.
 pub(crate) fn sniffed(source: &Source) -> Option<Source> {
     const MAX_BYTES: usize = 1 << 14;
     let text = source.text();

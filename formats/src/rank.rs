@@ -1,5 +1,5 @@
-//! The one ranking of who reads a file. A format only says what it has seen, and this table says what
-//! that is worth. `docs/formats.md` shows the same to users.
+//! The ranking that decides which format reads a file. A format reports what it has seen, and this
+//! table gives the score for that. `docs/formats.md` shows users the same ranking.
 
 use puzzlepipe_document::layout::Scores;
 
@@ -9,15 +9,15 @@ pub(crate) const TUBES_IN_DOCUMENT: Scores = Scores {
     valid: 70,
     near: 40,
 };
-/// Vexed in a document. Other games have a `board` too, so that key is no claim.
+/// Vexed in a document. Other games have a `board` too, so that key alone does not score.
 pub(crate) const BOARD_IN_DOCUMENT: Scores = Scores {
     native: 0,
     valid: 65,
     near: 38,
 };
 
-/// For [`Format::sniff`](puzzlepipe_api::Format::sniff): the file is in this format. The less likely
-/// another kind of file is to have a sign, the higher that stands.
+/// Scores for [`Format::sniff`](puzzlepipe_api::Format::sniff), which says that a file is in a
+/// format. The less likely a sign is in other kinds of file, the higher its score.
 pub(crate) mod claim {
     /// The extension of a format that the config declares.
     pub const OWN_EXTENSION: u8 = 100;
@@ -43,8 +43,9 @@ pub(crate) mod claim {
     pub const ANDROID_AS_SAVED: u8 = 50;
 }
 
-/// For [`Format::resembles`](puzzlepipe_api::Format::resembles): the file is in no format, and this one
-/// can say best what is wrong with it. Only from `NEARLY_FITS` on is a file in a folder read.
+/// Scores for [`Format::resembles`](puzzlepipe_api::Format::resembles), which chooses the format
+/// that best explains what is wrong with an unrecognised file. A file in a folder is read only if
+/// its score is at least `NEARLY_FITS`.
 pub(crate) mod likeness {
     use puzzlepipe_api::NEARLY_FITS;
 

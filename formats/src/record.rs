@@ -20,21 +20,21 @@ use puzzlepipe_api::{Change, Edit, EditError, Level, Output, Source};
 
 use crate::grammar::{Parsed, parse, trim};
 
-/// More than any format has.
+/// No format has this many fields.
 const MAX_FIELDS: usize = 256;
 
 /// One field.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Field<'a> {
-    /// Its text in the source, without spaces or quotes around it.
+    /// The field's text in the source, without the spaces or quotes around it.
     pub raw: &'a str,
     is_quoted: bool,
-    /// Whether spaces stood inside its quotes, where they were meant.
+    /// Whether spaces were trimmed from inside the quotes, where they were probably intended.
     pub was_trimmed: bool,
 }
 
 impl<'a> Field<'a> {
-    /// Its value.
+    /// The field's value, with doubled quotes undone.
     pub fn text(&self) -> Cow<'a, str> {
         if self.is_quoted {
             self.raw.replace("\"\"", "\"").into()
@@ -49,12 +49,12 @@ impl<'a> Field<'a> {
 pub(crate) struct Separator(pub char);
 
 impl Separator {
-    /// The formats' own.
+    /// The separator that the games use.
     pub const SEMICOLON: Self = Self(';');
     pub const TAB: Self = Self('\t');
     pub const ALL: [Self; 3] = [Self::SEMICOLON, Self::TAB, Self(',')];
 
-    /// The one under which `count` is highest; of equals, the first.
+    /// The separator for which `count` is highest. The first one wins a tie.
     pub fn with_most<T: Ord>(count: impl Fn(Self) -> T) -> Self {
         Self::ALL
             .into_iter()
@@ -126,7 +126,7 @@ impl Separator {
     }
 }
 
-/// The edits for the fields of a level that is one line. A field that it lacks is added at its end.
+/// The edits for the fields of a one-line level. A missing field is added at the end of the line.
 pub(crate) fn edits_of_fields(
     source: &Source,
     level: &Level,
@@ -157,8 +157,8 @@ pub(crate) fn used(fields: &[Field]) -> usize {
         .map_or(0, |last| last + 1)
 }
 
-/// A user's text as a field between `;`. One that would be read back without its quotes is refused
-/// too.
+/// Writes a user's text as a field between `;`. Text that would be read back as a quoted string is
+/// refused too.
 pub(crate) fn write_field(
     level: Option<&Level>,
     what: &str,

@@ -1,4 +1,5 @@
-//! Recognising tubes among other lists. This only finds the place of the puzzles, and decides no reading.
+//! Recognises tubes among other lists. This only locates the puzzles, and does not decide how they
+//! are read.
 
 use puzzlepipe_ballsort::{HIDDEN, MAX_HEIGHT, MAX_TUBES};
 
@@ -7,7 +8,7 @@ use puzzlepipe_document::Fit;
 use super::listed::{Listed, looks_blank};
 
 impl Listed<'_> {
-    /// Whether these are tubes at all, whichever way up they are listed or drawn.
+    /// How well these lists fit as tubes, whichever way up they are listed or drawn.
     pub fn fit(&self) -> Fit {
         let is_free = |place: &Option<std::borrow::Cow<str>>| {
             place.as_deref().is_none_or(super::listed::is_blank)
@@ -35,7 +36,8 @@ impl Listed<'_> {
         }
     }
 
-    /// Whether these may as well be moves or positions: each has two places, and none is known to be free.
+    /// Whether these lists could equally be moves or positions: each has two places, and none is
+    /// known to be free.
     pub fn may_be_pairs(&self) -> bool {
         let stated = &self.stated;
         let is_stated = stated
@@ -93,7 +95,7 @@ impl Listed<'_> {
             return Fit::Valid;
         }
 
-        // It is near if less than a quarter of the balls are wrong, spare or missing.
+        // The fit is near if less than a quarter of the balls are wrong, extra or missing.
         let filled_tubes = (total + longest / 2) / longest;
         let mut counts: Vec<usize> = colours().map(|(_, times)| *times).collect();
         counts.sort_unstable_by_key(|&times| std::cmp::Reverse(times));

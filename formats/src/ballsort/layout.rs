@@ -1,4 +1,4 @@
-//! What a Ball Sort file may be unable to say about itself, as a layout and as flags.
+//! The layout of a Ball Sort file, and the flags that set its keys.
 
 use puzzlepipe_api::layout::PLAIN_KEYS;
 use puzzlepipe_api::text::quoted;
@@ -67,24 +67,26 @@ pub(super) const OPTIONS: &[PluginOption] = &[
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub struct TubesLayout {
-    /// From a level, each match is a tube. A path with no `*` leads to one flat list of all places.
+    /// The path from a level to its tubes. Each match is one tube. A path with no `*` leads to one
+    /// flat list of all places.
     pub(super) tubes: Option<Paths>,
     #[serde(flatten)]
     pub(super) paths: LevelPaths,
-    /// From a ball that is an object, its colour.
+    /// The path from a ball that is an object to its colour.
     pub(super) colour: Option<Paths>,
     /// In a Unity asset, the hex digits of each ball: 8 for an int, 4 for a short, 2 for a byte.
     pub(super) hex_width: Option<usize>,
-    /// Whether a number that is missing among numbered tubes stands for an empty tube.
+    /// Whether a gap in the numbers of the tubes is an empty tube.
     pub(super) fill_gaps: Option<bool>,
     /// Whether the columns are the tubes, as in a drawing.
     #[serde(skip_deserializing)]
     pub(super) upright: Option<bool>,
     /// The symbol of a free place. If it is empty, every symbol is a ball.
     pub(super) padding: Option<String>,
-    /// The balls in a full tube.
+    /// The number of balls in a full tube.
     pub(super) capacity: Option<Setting<u32>>,
-    /// A number is how many empty tubes each level leaves out. A path leads to how many it has.
+    /// As a number, how many empty tubes each level leaves out. As a path, where a level states how
+    /// many empty tubes it has.
     pub(super) empty: Option<Setting<u32>>,
     /// Whether each tube is listed from the top.
     pub(super) top_first: Option<Setting<bool>>,
@@ -92,20 +94,21 @@ pub struct TubesLayout {
     pub(super) rule: Option<Setting<Rule>>,
     /// The number of the first tube in stored moves.
     pub(super) count_from: Option<u32>,
-    /// From a level, the balls that are covered.
+    /// The path from a level to its covered balls.
     pub(super) covered: Option<Paths>,
-    /// From a level, the tubes that cost coins or an advert.
+    /// The path from a level to the tubes that cost coins or an advert.
     pub(super) bought: Option<Paths>,
-    /// From a level, how many finished tubes open a lock.
+    /// The path from a level to how many finished tubes open each lock.
     pub(super) opens_after: Option<Paths>,
-    /// From a level, the one colour that a tube takes.
+    /// The path from a level to the only colour that each tube accepts.
     pub(super) only: Option<Paths>,
     /// Whether a pour is made only if all of its run fits.
     pub(super) whole_run: Option<Setting<bool>>,
-    /// Keys that look like rules or moves, and have no bearing on play.
+    /// Keys that look like rules or moves, but don't affect play.
     pub(super) plain_keys: Option<String>,
 
-    /// The number of the first tube in a rule's list of tubes. Stored moves are no evidence for it.
+    /// The number of the first tube in a rule's list of tubes. Stored moves may count differently,
+    /// so they are not used to infer it.
     #[serde(skip)]
     pub(super) first_in_rules: u32,
     #[serde(skip)]
@@ -116,7 +119,8 @@ pub struct TubesLayout {
 }
 
 impl TubesLayout {
-    /// This layout with the flags of a run. `--rule` and `--capacity` are only for levels that have no other.
+    /// Adds the flags of a run to this layout. `--rule` and `--capacity` apply only to levels that
+    /// don't state their own.
     pub(super) fn and_flags(self, flags: &ReadOptions) -> Self {
         let switch = |option: &PluginOption| match flags.given(option.name)? {
             OptionValue::Switch(is_on) => Some(is_on),
@@ -151,7 +155,7 @@ impl TubesLayout {
         }
     }
 
-    /// The table of this layout. Pasted into a config, it reads the file in the same way.
+    /// This layout as a config table that reads the file in the same way.
     pub(super) fn to_any(&self) -> AnyLayout {
         let mut any = AnyLayout::new(self.clone());
         any.incidental_keys = &["padding", "solution", "count-from", "hex-width", "colour"];
@@ -167,7 +171,7 @@ impl TubesLayout {
     }
 }
 
-/// What one value of a key means, for the keys that a flag can set.
+/// Explains one value of a key that a flag can set.
 pub(super) fn explain(key: &str, value: &Value) -> Option<Answer> {
     const ORDER: &str = "which end of a tube comes first";
     const MOVE: &str = "how much a move takes";

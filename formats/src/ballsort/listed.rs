@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::stated::Stated;
 
-/// The places of a tube; `None` is sure to be padding.
+/// The places of a tube. `None` is certainly padding.
 pub(super) type Places<'a> = Vec<Option<Cow<'a, str>>>;
 
 pub(super) fn place(name: Cow<'_, str>) -> Option<Cow<'_, str>> {
@@ -22,7 +22,8 @@ pub(super) fn is_blank(name: &str) -> bool {
             .any(|word| word.eq_ignore_ascii_case(last_part))
 }
 
-/// Whether it is that, or one that means "nothing" in some files and a colour in others.
+/// Whether a symbol means "nothing" in at least some files. In others it may be a colour, as `0`
+/// is.
 pub(super) fn looks_blank(name: &str) -> bool {
     is_blank(name)
         || ["0", "e", "x"]
@@ -33,7 +34,8 @@ pub(super) fn looks_blank(name: &str) -> bool {
 #[derive(Clone, Default)]
 pub(super) struct Listed<'a> {
     pub tubes: Vec<Places<'a>>,
-    /// The most places in a row, with the blank ones at its end that a text does not list.
+    /// The length of the longest row, including trailing blank places that a text file does not
+    /// list.
     pub width: usize,
     pub stated: Stated,
 }
@@ -93,7 +95,7 @@ impl<'a> Listed<'a> {
         self.tubes.iter().map(Vec::len).max().unwrap_or(0)
     }
 
-    /// Each symbol, and how often it stands.
+    /// Each symbol, and how often it appears.
     pub fn symbols(&self) -> Vec<(&str, usize)> {
         let mut symbols: Vec<(&str, usize)> = Vec::new();
         for name in self.tubes.iter().flatten().flatten() {
@@ -112,7 +114,7 @@ impl<'a> Listed<'a> {
             .all(|pair| pair[0].len() == pair[1].len())
     }
 
-    /// Whether they also have a symbol in each.
+    /// Whether all tubes have the same length, and a symbol in every place.
     pub fn is_rectangle(&self) -> bool {
         self.is_even() && self.tubes.iter().flatten().all(Option::is_some)
     }

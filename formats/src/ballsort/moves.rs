@@ -5,7 +5,7 @@ use puzzlepipe_api::text::has_word;
 
 use puzzlepipe_document::{Kind, Node};
 
-/// The tube that gives and the tube that takes, as the file numbers them.
+/// For each move, the source tube and the target tube, as the file numbers them.
 pub(super) type Moves = Vec<[u32; 2]>;
 
 fn pairs(numbers: &[u32]) -> Option<Moves> {
@@ -108,7 +108,7 @@ pub(super) fn numbered(solution: &str, count_from: u32) -> Moves {
         .collect()
 }
 
-/// `moves` with the marks that the text `like` has around and between its numbers.
+/// Spells `moves` with the punctuation that the text `like` has around and between its numbers.
 pub(super) fn spelled_like(moves: &[[u32; 2]], like: &str) -> String {
     let marks: Vec<&str> = like.split(|c: char| c.is_ascii_digit()).collect();
     let inner: Vec<&str> = marks[1..]

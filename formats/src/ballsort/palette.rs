@@ -39,10 +39,10 @@ pub(super) fn recoloured(
         .and_then(Puzzle::get)
         .ok_or_else(|| EditError::no_place("these tubes"))?;
     let mut own = colours_of(std::iter::once(tubes));
-    // In the order of their names, so that a colour of one level is the same in the next.
+    // Sorting by name maps a colour in the same way in every level.
     own.sort_by_key(|name| (name.parse::<i32>().ok(), *name));
     let mut names = palette.to_vec();
-    // A game that counts its colours from 0 or 1 without a gap is taken to continue so.
+    // If a game numbers its colours from 0 or 1 without a gap, more colours continue that sequence.
     let numbers: Option<Vec<i64>> = names.iter().map(|name| name.parse().ok()).collect();
     if let Some(numbers @ [0 | 1, .., last]) = numbers.as_deref().filter(|_| !is_native)
         && numbers

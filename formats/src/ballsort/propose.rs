@@ -15,9 +15,9 @@ use super::layout::TubesLayout;
 use super::listed::{Listed, is_blank, looks_blank};
 use super::moves::{Moves, notation};
 
-/// The layout is chosen by this many levels, and then applied to all.
+/// How many levels are used to choose the layout, which is then applied to all.
 pub(super) const MAX_SAMPLES: usize = 1000;
-/// The moves of this many levels are replayed, under this many keys.
+/// How many levels have their moves replayed, and under how many keys.
 const MAX_REPLAYED: usize = 100;
 const MAX_KEYS: usize = 4;
 
@@ -38,11 +38,11 @@ enum Soundness {
     /// The colours have the right counts, but there is no free place, or a stated count is contradicted.
     Incomplete,
     Valid,
-    /// It is valid, and its stored moves win.
+    /// The level is valid, and its stored moves win.
     Won,
 }
 
-/// A complete layout, and what it makes of the samples.
+/// A complete layout, and the result of reading the samples with it.
 struct Trial {
     layout: TubesLayout,
     puzzles: Vec<Option<Tubes>>,
@@ -123,8 +123,8 @@ fn levels<'s, 'a>(samples: &'s Samples<'a>) -> impl Iterator<Item = &'s Listed<'
     samples.iter().flatten().map(|sample| &sample.listed)
 }
 
-/// Whether `symbol` is placed as padding would be: it fills all tubes up to one length, or it stands for
-/// the empty ones.
+/// Whether `symbol` is placed like padding: it fills all tubes up to one length, or it marks the
+/// empty tubes.
 fn could_pad(level: &Listed, symbol: &str) -> bool {
     let is_whole = |tube: &Vec<_>| {
         let padding = tube
@@ -175,7 +175,8 @@ fn paddings(layout: &TubesLayout, samples: &Samples) -> Vec<Option<String>> {
     if possible.iter().any(|symbol| is_blank(symbol)) {
         possible.retain(|symbol| is_blank(symbol));
     } else {
-        // The first is used if no level is valid. A whole tube of one symbol is then more likely empty.
+        // The first value is used if no level is valid. A whole tube of one symbol is then more
+        // likely to be an empty tube.
         let marks_a_tube = possible
             .iter()
             .any(|symbol| levels(samples).any(|level| level.has_tube_of(symbol)));
@@ -239,7 +240,8 @@ fn capacities(layout: &TubesLayout, samples: &Samples) -> Vec<Option<Setting<u32
     }
 }
 
-/// The values of a setting that has a `usual` and an `other` one. In a native file the usual one is no setting.
+/// The candidates for a setting that has a `usual` and an `other` value. In a native file the usual
+/// value is the default, so it is left unset.
 fn either<T: Clone>(
     given: &Option<Setting<T>>,
     is_stated: bool,
@@ -260,7 +262,8 @@ fn is_solution_key(path: &Path) -> bool {
     matches!(path.0.last(), Some(Step::Key(key)) if is_one_of(key, SOLUTION))
 }
 
-/// The paths that the stored solution could be at. Under a key that is known for solutions, it is there.
+/// The candidate paths of the stored solution. A key that is known to hold solutions excludes all
+/// others.
 fn solutions<'s>(layout: &TubesLayout, samples: &'s Samples) -> Vec<&'s Path> {
     let is_plain = |path: &&Path| {
         let mut plain_keys = layout
@@ -286,7 +289,7 @@ fn solutions<'s>(layout: &TubesLayout, samples: &'s Samples) -> Vec<&'s Path> {
         .collect()
 }
 
-/// `layouts` with each of the `values` that are possible for them.
+/// Every combination of one of `layouts` with one of its possible `values`.
 fn vary<T>(
     layouts: Vec<TubesLayout>,
     values: impl Fn(&TubesLayout) -> Vec<T>,
@@ -303,7 +306,7 @@ fn vary<T>(
     all
 }
 
-/// Every way to complete `open`, but for the stored moves.
+/// Every way to complete `open`, apart from the keys for stored moves.
 fn completions(open: &TubesLayout, samples: &Samples) -> Vec<TubesLayout> {
     let is_native = open.paths.is_native;
     let states_order = levels(samples).all(|level| level.stated.is_top_first.is_some());
@@ -343,7 +346,8 @@ fn completions(open: &TubesLayout, samples: &Samples) -> Vec<TubesLayout> {
     )
 }
 
-/// `layouts` with the solution at each of `paths`, and its tubes counted in each way.
+/// Every combination of one of `layouts`, one of `paths` for the solution, and a number for the
+/// first tube.
 fn with_moves(layouts: Vec<TubesLayout>, paths: &[&Path]) -> Vec<TubesLayout> {
     let all = vary(
         layouts,
@@ -357,8 +361,8 @@ fn with_moves(layouts: Vec<TubesLayout>, paths: &[&Path]) -> Vec<TubesLayout> {
     )
 }
 
-/// The trials of `open` under which most stored moves win, or else all its trials without regard to moves.
-/// The second value is the key of a solution that should have won.
+/// The trials of `open` under which most stored moves win. If there are none, returns all trials,
+/// ignoring moves, and the path of the solutions that should have won.
 fn trials(open: &TubesLayout, samples: &Samples) -> (Vec<Trial>, Option<Path>) {
     let layouts = completions(open, samples);
     let paths = solutions(open, samples);
@@ -367,7 +371,7 @@ fn trials(open: &TubesLayout, samples: &Samples) -> (Vec<Trial>, Option<Path>) {
     for layout in with_moves(layouts.clone(), &paths) {
         let trial = Trial::new(layout, samples);
         has_lost |= trial.replayed > 0;
-        // A native file that is sound as it stands has no other reading.
+        // A native file that is valid as written has no other reading.
         if open.paths.is_native
             && winning.is_empty()
             && trial.wins_most()
@@ -420,13 +424,14 @@ fn trials(open: &TubesLayout, samples: &Samples) -> (Vec<Trial>, Option<Path>) {
     )
 }
 
-/// Whether nothing in a layout for a native file rests on evidence.
+/// Whether a layout for a native file uses only the defaults, and nothing that was inferred.
 fn is_plain(layout: &TubesLayout) -> bool {
     !matches!(layout.top_first, Some(Setting::Fallback(_)))
         && layout.padding.as_deref().is_none_or(str::is_empty)
 }
 
-/// Keeps the trials that are `is_usual`, unless they read fewer than half as many levels as the best.
+/// Keeps only the trials for which `is_usual` holds, unless those read fewer than half as many
+/// levels as the best trial.
 fn prefer(trials: &mut Vec<Trial>, is_usual: impl Fn(&TubesLayout) -> bool) {
     let most = trials
         .iter()
@@ -453,7 +458,8 @@ fn losing_moves(path: &Path) -> Diagnostic {
     ))
 }
 
-/// Records for which keys some level states another value than the layout has for the rest.
+/// Records each key for which some level states a different value than the layout gives the other
+/// levels.
 fn note_stated_otherwise(layout: &mut TubesLayout, samples: &Samples) {
     fn differs<T: Copy + PartialEq>(
         setting: &Option<Setting<T>>,
@@ -497,7 +503,8 @@ fn note_stated_otherwise(layout: &mut TubesLayout, samples: &Samples) {
         .collect();
 }
 
-/// The complete layouts that are left. Each of `ways` is an open layout with the samples as it lists them.
+/// The complete layouts that survive elimination. Each of `ways` is an open layout, with the
+/// samples that it reads.
 pub(super) fn propose(
     ways: &[(TubesLayout, Vec<Option<Sample>>)],
 ) -> Result<Vec<TubesLayout>, Diagnostic> {
@@ -529,7 +536,7 @@ pub(super) fn propose(
         );
     }
     let mut layouts = left.iter().map(|trial| trial.layout.clone()).collect_vec();
-    // If no level is valid, the errors of the levels say more than a question would.
+    // If no level is valid, the levels' own errors are more useful than a question.
     if left.iter().all(|trial| trial.count(Soundness::Valid) == 0) {
         layouts.truncate(1);
         for layout in &mut layouts {

@@ -1,4 +1,4 @@
-//! From the tubes that a level lists to its puzzle, and back. Nothing here makes a choice: what the
+//! Converts between the tubes that a level lists and its puzzle. Nothing here guesses: whatever the
 //! layout and the level leave open is an error.
 
 use std::borrow::Cow;
@@ -48,7 +48,8 @@ fn heights_by_counts(plain: &Tubes) -> Vec<usize> {
     lower.chain([by_counts]).collect()
 }
 
-/// Whether a reader would be in doubt about the height of `tubes`, or take another, unless it is stated.
+/// Whether the height of `tubes` must be stated, because a reader would infer another height or
+/// several.
 pub(super) fn needs_capacity(tubes: &Tubes) -> bool {
     tubes.is_uneven()
         || !Tubes::new(&tubes.named(), None, None)
@@ -261,8 +262,8 @@ impl TubesLayout {
         tubes.with_rules(rules)
     }
 
-    /// The puzzle of a level. Tubes with wrong counts are returned as they are, since the game says best
-    /// what is wrong with them.
+    /// The puzzle of a level. Tubes with wrong colour counts are returned unchanged, since the
+    /// game's own validation explains them best.
     pub(super) fn puzzle_of(&self, level: &Listed) -> Result<Tubes, Diagnostic> {
         let listed = self
             .listed_tubes(level)?
@@ -298,7 +299,8 @@ impl TubesLayout {
         Ok(tubes.with_rule(rule))
     }
 
-    /// Whether `level` must name the rule of `tubes` to be played by it, with this layout or without a flag.
+    /// Whether `level` must state its rule to be played by the rule of `tubes`, both with this
+    /// layout and with no flags.
     pub(super) fn must_state_rule(&self, level: &Listed, tubes: &Tubes) -> bool {
         [level.stated.rule, self.rule_of(level)]
             .into_iter()
@@ -322,7 +324,7 @@ impl TubesLayout {
         Ok(tubes.with_rule(of_file))
     }
 
-    /// The rows that `tubes` are listed as, in the manner of `like`. `None` is a free place.
+    /// The rows to write for `tubes`, in the style of the level `like`. `None` is a free place.
     pub(super) fn listing<'t>(&self, tubes: &'t Tubes, like: &Listed) -> Vec<Vec<Option<&'t str>>> {
         let mut balls = tubes.named();
         let old = self.puzzle_of(like).map_or(0, |old| old.heights().len());

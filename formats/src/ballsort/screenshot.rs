@@ -21,7 +21,8 @@ const GUESS: PluginOption = PluginOption::switch(
 )
 .of(Scope::Reading);
 
-/// The bytes of a picture. One whose header has few zeros was taken for text.
+/// The bytes of a picture. A picture whose header has few zero bytes has been decoded as text, and
+/// is encoded again.
 fn bytes(source: &Source) -> Option<Cow<'_, [u8]>> {
     let has_mark = ["RIFF", "ÿØÿ"]
         .iter()
@@ -29,8 +30,8 @@ fn bytes(source: &Source) -> Option<Cow<'_, [u8]>> {
     (source.binary().is_some() || has_mark).then(|| source.bytes())?
 }
 
-/// Says why a picture is not read, and lists what was seen in the `tubes` format, for the user to
-/// correct.
+/// The error for a picture that can't be read. It lists what was seen in the `tubes` format, for
+/// the user to correct.
 fn refusal(reading: &Reading, doubt: Doubt, names: &[String]) -> Diagnostic {
     if doubt == Doubt::NoTubes {
         return codes::SYNTAX

@@ -85,8 +85,9 @@ fn fill<T>(slot: &mut Option<T>, value: Option<T>) -> bool {
 }
 
 impl Stated {
-    /// Takes `value` for `fact`, and says whether it did. It does not if the fact is stated already, or
-    /// if the value means something else, as `"type": "bonus"` and a `height` of 720 do.
+    /// Records `value` for `fact`, and returns whether it was used. The value is ignored if the
+    /// fact is already stated, or if it means something else, as `"type": "bonus"` and a `height`
+    /// of 720 do.
     pub fn take(&mut self, fact: Fact, value: &str) -> bool {
         let number = || value.trim().trim_end_matches(".0").parse::<u32>().ok();
         let choice = |no: &[&str], yes: &[&str]| {
@@ -117,7 +118,8 @@ impl Stated {
     }
 }
 
-/// Whether a key would make a reader take `tubes`, as our own writers list them, for another puzzle.
+/// Whether this key, written beside `tubes` in a native file, would change the puzzle that is read
+/// back.
 pub(super) fn contradicts(key: &str, value: &str, tubes: &Tubes) -> bool {
     let mut stated = Stated::default();
     let Some(fact) = Fact::of_key(key).filter(|&fact| stated.take(fact, value)) else {

@@ -1,4 +1,4 @@
-//! Reading the model, one value at a time, so that each keeps its place.
+//! Reads the JSON model one value at a time, so that each value keeps its span.
 
 use puzzlepipe_api::text::unknown;
 use puzzlepipe_api::{
@@ -9,7 +9,8 @@ use super::write::VERSION;
 use crate::plain::skipped_header;
 use puzzlepipe_document::{Document, Kind, Node};
 
-/// What serde_json found wrong, without its line and column, which count in a text of our own.
+/// The message of a serde_json error without its line and column, which refer to a generated text
+/// and not to the user's file.
 fn cause(error: &serde_json::Error) -> String {
     let message = error.to_string();
     let place = format!(" at line {} column {}", error.line(), error.column());
@@ -28,8 +29,7 @@ fn extras(object: Node) -> Result<Vec<Extra>, Diagnostic> {
         .collect())
 }
 
-/// Keeps a key that the model does not know among the others, unless it looks like a typo of one
-/// that it does.
+/// Keeps an unknown key as an extra key, unless it looks like a typo of a known one.
 fn keep_unknown(
     extra: &mut Vec<Extra>,
     key: String,
@@ -85,7 +85,8 @@ pub(super) fn read_level(
         }
     }
     let puzzle = puzzle.ok_or_else(|| node.error("the level has no `puzzle`"))?;
-    // No puzzle within the limits comes near this, and it bounds what a game's reader may allocate.
+    // No puzzle within the limits is nearly this large. The check bounds what a game's reader may
+    // allocate.
     if puzzle.raw().len() > 1 << 20 {
         return Err(codes::LIMIT_EXCEEDED.says("the puzzle is larger than any within the limits"));
     }

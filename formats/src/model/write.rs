@@ -50,7 +50,7 @@ struct Head<'a> {
     /// Keys that the model has no field for.
     #[serde(skip_serializing_if = "Extras::is_empty")]
     extra: Extras<'a>,
-    /// What only one format can use, under that format's name.
+    /// Data that only one format can use, under that format's name.
     #[serde(skip_serializing_if = "Extras::is_empty")]
     private: Extras<'a>,
 }
@@ -61,7 +61,7 @@ struct Head<'a> {
 struct Entry<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     title: Option<&'a str>,
-    /// The start, in the game's own form.
+    /// The starting position, in the game's own form.
     puzzle: Value,
     /// The stored solution, in the game's notation.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -101,7 +101,7 @@ pub fn model_schema(registry: &Registry) -> Schema {
     schema.try_into().unwrap_or_default()
 }
 
-/// One line for each level, so that a change to a level is a change to a line.
+/// Writes one line for each level, so that a change to one level is a one-line diff.
 pub(super) fn write(pack: &Pack, out: &mut Output) {
     let metadata = &pack.metadata;
     let head = Head {

@@ -1,4 +1,4 @@
-//! A layout: a format of one's own that only says how a registered format reads some files.
+//! A layout in a config: a named format that configures how a registered format reads some files.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -16,7 +16,7 @@ use crate::rank::claim;
 /// What is wrong with a layout.
 #[derive(Debug, thiserror::Error)]
 pub enum LayoutError {
-    /// It does not say what reads it.
+    /// The layout names neither a game nor a format.
     #[error(
         "a format needs `read`, `write` or `template`, or else it is a layout and needs `game` or `from`"
     )]
@@ -24,7 +24,7 @@ pub enum LayoutError {
     /// The value of a key is wrong.
     #[error("{cause}")]
     Value {
-        /// That key.
+        /// The name of the key.
         key: String,
         /// What is wrong with its value.
         cause: String,
@@ -32,9 +32,9 @@ pub enum LayoutError {
     /// A key is unknown.
     #[error("{cause}")]
     Key {
-        /// That key.
+        /// The name of the key.
         key: String,
-        /// The nearest keys that there are.
+        /// A message that lists the most similar known keys.
         cause: String,
     },
 }
@@ -52,7 +52,7 @@ impl LayoutError {
 pub struct LayoutFormat {
     declared: super::Declaration,
     inner: Arc<dyn Format>,
-    /// For a format that has a type for its layouts.
+    /// The typed layout, if the inner format has one.
     layout: Option<AnyLayout>,
     /// The keys that are only reading options.
     options: Options,
@@ -92,8 +92,8 @@ fn inner_format(
 }
 
 impl LayoutFormat {
-    /// The layout that `declared` and `table` describe. It is read by the format `from`, or else by the
-    /// one for its game's documents.
+    /// Creates the layout that `declared` and `table` describe. Its files are read by the format
+    /// `from`, or else by the document format of its game.
     pub fn new(
         declared: super::Declaration,
         from: Option<&str>,
@@ -200,7 +200,8 @@ impl Format for LayoutFormat {
 
     super::as_declared!();
 
-    /// A file with one of its extensions is its own, unless it is plainly about something else.
+    /// Claims a file that has one of the layout's extensions, unless the file clearly holds
+    /// something else.
     fn sniff(&self, source: &Source) -> u8 {
         let finds_a_puzzle = || {
             self.inner
@@ -260,7 +261,7 @@ impl super::Declaration {
         self.files.iter().any(matches)
     }
 
-    /// The first of its `files` that is no glob.
+    /// The first entry of `files` that is not a valid glob.
     pub fn invalid_glob(&self) -> Option<&str> {
         // Alternatives in braces multiply, and each combination may be tried.
         const MAX_COMMAS: usize = 16;

@@ -18,29 +18,29 @@ use crate::model::Model;
 use crate::rank::claim;
 use puzzlepipe_jinja::Template;
 
-/// What a config says of a format.
+/// A format as a config declares it.
 pub struct Declaration {
     /// The name for `--from` and `--to`.
     pub name: String,
     /// One line for `list`.
     pub about: String,
-    /// In lower case, without the dot.
+    /// The file extensions, in lower case and without the dot.
     pub extensions: Vec<String>,
-    /// Globs for the files that it always reads, from `resolved_folder`.
+    /// Globs for the files that this format always reads, relative to `resolved_folder`.
     pub files: Vec<String>,
     /// The config's folder, as the host has resolved it.
     pub resolved_folder: PathBuf,
-    /// Its game; `None` for any.
+    /// The format's game, or `None` if it holds any game.
     pub game: Option<&'static str>,
     /// The program that turns a file into the JSON model.
     pub read: Option<Vec<String>>,
     /// The program that turns the model into a file.
     pub write: Option<Vec<String>>,
-    /// The template that does so instead.
+    /// The template that writes a file, as an alternative to `write`.
     pub template: Option<PathBuf>,
     /// Where the programs run.
     pub folder: PathBuf,
-    /// The longest time for one file.
+    /// The time limit for one file.
     pub timeout: Option<Duration>,
 }
 
@@ -98,7 +98,7 @@ impl OwnFormat {
         }
     }
 
-    /// Fails if its template can't be read or has a syntax error.
+    /// Fails if the format's template can't be read or has a syntax error.
     pub fn check(&self, host: &dyn Host) -> Result<(), RunError> {
         let Some(path) = &self.template else {
             return Ok(());
@@ -115,7 +115,8 @@ impl Format for OwnFormat {
             about: "A format of your own",
             extensions: &[],
             game: None,
-            // Its author has chosen what it keeps, and needs no warning of the rest.
+            // The format's author has chosen which fields it keeps, and needs no warning about the
+            // others.
             holds: Field::ALL,
         }
     }
@@ -135,7 +136,7 @@ impl Format for OwnFormat {
         Some(self)
     }
 
-    /// It is told by its extension alone.
+    /// A declared format is detected by its extension alone.
     fn sniff(&self, source: &Source) -> u8 {
         if self.has_extension_of(source.path()) {
             claim::OWN_EXTENSION

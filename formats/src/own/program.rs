@@ -1,4 +1,4 @@
-//! The programs of a format. They speak the JSON model.
+//! The programs that read and write a declared format. They exchange packs in the JSON model.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -31,7 +31,8 @@ fn misbehaved(command: &[String], source: &Source, problem: impl std::fmt::Displ
     }
 }
 
-/// Moves a level from the program's output to its line in the user's file, or else to no place.
+/// Replaces a level's spans in the program's output with its line in the user's file, or with no
+/// span.
 fn relocate(level: &mut Level, lines: &[Span]) {
     let stated = level
         .extra
@@ -77,7 +78,7 @@ impl Programs {
             .unwrap_or_default();
         let output = match self.run(command, bytes, host) {
             Ok(output) => Arc::new(Source::new("", output)),
-            // That is how a reader says that the file is wrong.
+            // A reader reports a bad file by failing.
             Err(ProgramError::Failed { status, stderr }) => {
                 let message = format!(
                     "the reader `{}` refused the file ({status})",

@@ -1,5 +1,5 @@
-//! From a board's cells, as a drawing or a JSON list gives them, to a board: which symbol is the
-//! wall?
+//! Converts a board's cells, from a drawing or a JSON list, to a board. The main question is which
+//! symbol is the wall.
 
 use puzzlepipe_api::text::quoted;
 use puzzlepipe_api::{Diagnostic, EditError, Meaning, PluginOption, Puzzle, Scope, codes};
@@ -10,11 +10,12 @@ use puzzlepipe_document::Fit;
 pub(super) const WALL: PluginOption =
     PluginOption::text("wall", "The symbol of a wall, where it is not # or X").of(Scope::Reading);
 
-/// This many boards decide on the wall of a file.
+/// How many boards are inspected to find the wall symbol of a file.
 pub(super) const MAX_SAMPLES: usize = 200;
 const WALLS: [&str; 2] = ["#", "X"];
 const FREE: [&str; 5] = [".", "~", " ", "", "0"];
-/// These are free cells only where nothing else is: beside other free cells, they may be ledges.
+/// These symbols are free cells only if a board has no other free cells. Otherwise they may be
+/// ledges.
 const DASHES: [&str; 2] = ["-", "_"];
 
 fn is_number(symbol: &str) -> bool {
@@ -53,8 +54,8 @@ fn walls(rows: &[Vec<&str>], wall: Option<&str>) -> Result<Vec<String>, Diagnost
     }
 }
 
-/// The one symbol that is the wall in all of `boards`, if it is not a usual one. The floor of most
-/// boards tells it, and so also for a board that has no whole floor.
+/// The wall symbol of all `boards`, if it is not a usual one. It is taken from the floor of most
+/// boards, so it also applies to a board without a complete floor.
 pub(super) fn wall_of_file(boards: &[Vec<Vec<String>>], wall: Option<&str>) -> Option<String> {
     let mut floors: Vec<String> = Vec::new();
     for rows in boards {
@@ -75,7 +76,7 @@ pub(super) fn wall_of_file(boards: &[Vec<Vec<String>>], wall: Option<&str>) -> O
     Some(most[0].clone()).filter(|wall| 2 * most.len() > floors.len() && !WALLS.contains(&&**wall))
 }
 
-/// The cells of `board` in the symbols that `like` has for the board `old`.
+/// The cells of `board`, in the symbols that the rows `like` use for the board `old`.
 pub(super) fn spelled_like(board: &Board, like: &[Vec<&str>], old: &Board) -> Vec<Vec<String>> {
     let symbol_at =
         |(x, y, tile): (usize, usize, Tile)| Some((tile, (*like.get(y)?.get(x)?).to_owned()));
@@ -203,7 +204,7 @@ pub(super) fn read(
         .iter()
         .map(|row| row.iter().map(letter).collect())
         .collect();
-    // Its spans would count in a text that the user never saw.
+    // The spans would refer to a generated text that the user never saw.
     let unplaced = |mut diagnostic: Diagnostic| {
         diagnostic.span = None;
         diagnostic
@@ -212,7 +213,8 @@ pub(super) fn read(
     Ok((board, ragged.map(unplaced)))
 }
 
-/// Whether a board that was read is one: it has room to move, and each of its blocks has a partner.
+/// How well the result fits as a board. A valid board has room to move, and a partner for each
+/// block.
 pub(super) fn fit(read: &Result<(Board, Option<Diagnostic>), Diagnostic>) -> Fit {
     let Ok((board, ragged)) = read else {
         return Fit::No;

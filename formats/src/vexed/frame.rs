@@ -36,7 +36,7 @@ pub(super) fn board(level: &Level) -> Option<&Board> {
 pub(super) struct Inner<'a> {
     level: &'a Level,
     board: Board,
-    /// The column and row of the level's board at which it begins.
+    /// The column and row of the level's board at which this part begins.
     from: (usize, usize),
 }
 
@@ -63,7 +63,7 @@ impl<'a> Inner<'a> {
         Ok(Self { level, board, from })
     }
 
-    /// The columns and rows of the frame that it leaves free.
+    /// How many columns and rows of the frame this part leaves free.
     pub fn room(&self) -> (usize, usize) {
         (WIDTH - self.board.width(), HEIGHT - self.board.height())
     }
@@ -92,7 +92,7 @@ impl<'a> Inner<'a> {
 }
 
 impl Framed {
-    /// Gives `level` the board and the solutions of what came of framing it.
+    /// Replaces the board and the solutions of `level` with the framed ones.
     pub fn adapt(framed: Result<Self, Misfit>, level: &mut Level) -> Result<(), EditError> {
         let framed = framed.map_err(|misfit| EditError::Misfit(misfit.to_string().into()))?;
         level.puzzle = Some(Puzzle::new(framed.board));
@@ -102,7 +102,7 @@ impl Framed {
     }
 }
 
-/// The edit that puts the board of `change`, if it has one, in place of that of `level`.
+/// The edit that replaces the board of `level` with the board in `change`, if there is one.
 pub(super) fn edit_of_board(level: &Level, change: &Change, notation: Notation) -> Option<Edit> {
     Some(Edit::replace(
         level.spans.puzzle?.range(),

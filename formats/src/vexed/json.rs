@@ -40,7 +40,7 @@ pub const VEXED_JSON: DocumentFormat<BoardLayout> = DocumentFormat::new(&INFO)
 /// How a document holds Vexed levels.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct BoardLayout {
-    /// From a level, its board.
+    /// The path from a level to its board.
     board: Option<Paths>,
     #[serde(flatten)]
     paths: LevelPaths,
@@ -50,7 +50,7 @@ pub struct BoardLayout {
 
 type Read = Result<(Board, Option<Diagnostic>), Diagnostic>;
 
-/// A board as a document has it.
+/// A board as it is written in a document.
 enum Written {
     /// One string, or rows that are parts of one.
     InNotation(Notation, String),
@@ -59,7 +59,7 @@ enum Written {
     Cells(Vec<Vec<String>>),
 }
 
-/// The notation that a text has the marks of.
+/// The notation that the symbols of a text belong to.
 fn notation(text: &str) -> Notation {
     if text.contains(['.', 'X']) && !text.contains('~') {
         Notation::Android
@@ -183,7 +183,7 @@ impl BoardLayout {
         }
     }
 
-    /// `board` as the level `like` writes its own.
+    /// `board`, in the style of the board `like`.
     fn written_like(&self, board: &Board, like: &Node) -> Option<Written> {
         let old = Written::of(like).ok()?;
         let cells = || {
@@ -250,7 +250,7 @@ fn keep(key: String, value: Node, pack: &mut Pack) {
     }
 }
 
-/// The text of `list` with `entries`, each spelled as its first is.
+/// The text of `list` with `entries` as its elements, each spelled like its first element.
 fn relisted(list: &Node, entries: impl Iterator<Item = impl AsRef<str>>) -> Option<String> {
     let first = list.children().next()?;
     list.relisted(
@@ -320,7 +320,7 @@ impl Layout for BoardLayout {
         let board = record.require(self.puzzle(), "board")?;
         let span = Some(board.inner_span());
         level.spans.puzzle = span;
-        // A place inside the board would count in its text without the escapes.
+        // A span inside the board would refer to its unescaped text, so the whole board is marked.
         let placed = |mut diagnostic: Diagnostic| {
             diagnostic.span = span;
             diagnostic

@@ -112,7 +112,7 @@ impl FolderIndex for Levelsets {
         let warning = |(line, fields): (&str, Vec<Field>)| {
             let name = fields[0].text();
             let stem = self.stem(&name);
-            // A heading has no count.
+            // A line without a count is a heading.
             let has_count = whole_number("", fields.get(1)?.raw).is_ok();
             if is_comment(line) || !has_count || stems.contains(&stem) {
                 return None;

@@ -1,11 +1,11 @@
-//! Telling a mistyped board from a word. A level with a typo must be reported, not passed over as a
-//! heading.
+//! Distinguishes a mistyped board from a word. A level with a typo must be reported, not skipped as
+//! a heading.
 
 use puzzlepipe_vexed::Notation;
 
 use crate::record::Separator;
 
-/// How much of a field is looked at. No board is as long.
+/// How much of a field is inspected. No board is this long.
 const MAX_BYTES: usize = 400;
 
 /// Whether a field is meant as a board: it has a board's shape, and four in five of its characters
@@ -52,8 +52,7 @@ pub(super) fn is_path(text: &str) -> bool {
     !text.contains('~') && lengths().max() > lengths().min().map(|shortest| shortest + 2)
 }
 
-/// Whether a line that is no level may be what is left of one: it has rows of a board, or a quote
-/// that is not closed.
+/// Whether a line may be a damaged level: it has rows of a board, or an unclosed quote.
 pub(super) fn resembles_level(line: &str) -> bool {
     let is_rows = |part: &str| {
         part.contains('/') && part.contains(['~', 'X'])

@@ -43,7 +43,8 @@ const BYTE_ORDER: PluginOption = PluginOption::choice(
 )
 .of(Scope::Writing);
 
-/// That of a section's length and of its count of pairs. All other numbers are big-endian.
+/// The byte order of a section's length and of its count of pairs. All other numbers are
+/// big-endian.
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum ByteOrder {
@@ -71,7 +72,7 @@ impl ByteOrder {
         }
     }
 
-    /// The one under which more of the sections can be read. In the wrong one, a section would have
+    /// The byte order in which more sections can be read. In the wrong order, a section would have
     /// hundreds of pairs.
     fn of(bytes: &[u8], offsets: &[u32]) -> Self {
         let readable = |order| {
@@ -90,13 +91,13 @@ impl ByteOrder {
     }
 }
 
-/// What the model has no field for.
+/// The data of a database that the model has no field for.
 #[derive(Serialize, Deserialize)]
 struct Private {
     dates: [u32; 3],
     #[serde(default, skip_serializing_if = "ByteOrder::is_big")]
     byte_order: ByteOrder,
-    /// Only for a file that is laid out otherwise than the writer would do it.
+    /// Set only if the file is laid out differently from the writer's output.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     original: Option<Original>,
 }
@@ -104,7 +105,7 @@ struct Private {
 /// A file's own bytes. They are written again for as long as the pack is unchanged.
 #[derive(Serialize, Deserialize)]
 struct Original {
-    /// The hash of what the writer made of the pack when it was read.
+    /// The hash of the writer's output for the pack as it was read.
     instead_of: String,
     base64: String,
 }
@@ -128,7 +129,8 @@ fn header(input: &[u8]) -> IResult<&[u8], Header<'_>> {
     Ok((input, (name, [created, changed, saved], offsets)))
 }
 
-/// A section's name and then its keys and values by turns; and whether it is the record's last.
+/// Parses a section into its name followed by alternating keys and values, and whether it is the
+/// last in its record.
 fn section(input: &[u8], order: ByteOrder) -> IResult<&[u8], (Vec<String>, bool)> {
     let (_, length) = order.read(input)?;
     let (rest, body) = take(if length == 0 {
@@ -153,7 +155,7 @@ enum Damage {
     Section { at: usize, record: usize },
 }
 
-/// Hands each section to `take` until that says to stop.
+/// Calls `take` for each section, until it returns `false`.
 fn each_section(
     bytes: &[u8],
     offsets: &[u32],
@@ -202,7 +204,7 @@ pub(super) fn check_file(source: &Source, out: &mut Output) {
     let bytes = source.binary().unwrap_or_default();
     let mut check = devices::palm::SectionCheck::new(source, out);
     if let Ok((_, (_, _, offsets))) = header(bytes) {
-        // Any damage was reported when it was read.
+        // Any damage was reported when the file was read.
         let order = ByteOrder::of(bytes, &offsets);
         _ = each_section(bytes, &offsets, order, |section| check.section(&section));
     }

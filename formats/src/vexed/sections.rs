@@ -34,7 +34,7 @@ pub(super) const HOLDS: [Field; 8] = {
 
 const LEVEL_KEYS: [&str; 4] = ["board", "solution", "title", "par"];
 
-/// Keys are held against no more than this many earlier ones, so that the time stays linear.
+/// A key is compared with at most this many earlier keys, so that the time stays linear.
 const MAX_COMPARED: usize = 1000;
 
 /// A board, solution or par without the comment, quotes and padding that may stand around it.
@@ -50,7 +50,7 @@ pub(super) struct Section<'a> {
     pub name: &'a str,
     pub span: Option<Span>,
     pub pairs: Vec<(&'a str, &'a str)>,
-    /// The first thing in it that could not be read.
+    /// The first error in the section.
     pub error: Option<Diagnostic>,
 }
 
@@ -76,7 +76,7 @@ impl<'a> Section<'a> {
         }
     }
 
-    /// Makes its span reach to the end of `line`.
+    /// Extends the section's span to the end of `line`.
     pub fn extend_to(&mut self, line: Span) {
         self.span = self
             .span
@@ -206,7 +206,7 @@ impl<'a> Section<'a> {
 
 pub(super) type Pairs<'a> = Vec<(Cow<'a, str>, String)>;
 
-/// Other keys as pairs. One that would be read back as something else is refused.
+/// Converts extra keys to pairs. A key that would be read back as something else is dropped.
 fn extra_pairs<'a>(
     level: Option<&Level>,
     extra: impl Iterator<Item = (String, String)>,

@@ -1,4 +1,4 @@
-//! Giving a level the values that a line or a section holds.
+//! Reads the values of a line or a section into a level.
 
 use puzzlepipe_api::text::count;
 use puzzlepipe_api::{Diagnostic, Level, Puzzle, Source, Span, codes};

@@ -27,9 +27,9 @@ pub(super) enum Line<'a> {
     Clue(Clue),
     /// A whole board, as a deal or as its clues.
     Board(Round, Option<Deal>),
-    /// Mostly numbers, so it was meant as a part of a board.
+    /// A line that is mostly numbers, so it is a damaged part of a board.
     Remnant,
-    /// It may be a heading.
+    /// Any other line, which may be a heading.
     Prose,
 }
 
@@ -143,7 +143,7 @@ pub(super) fn plain_value(input: &str) -> Parsed<'_, &str> {
     uncommented.and_then(unpadded_value).parse(input)
 }
 
-/// Free text. Only a `#` that stands alone starts a comment in it, so that `Round #2` is a title.
+/// Free text. Only a `#` between spaces starts a comment here, so that `Round #2` is a title.
 pub(super) fn free_text(input: &str) -> Parsed<'_, &str> {
     let lone_mark = (
         one_of(" \t"),
@@ -173,8 +173,8 @@ pub(super) fn numbers(input: &str) -> Parsed<'_, usize> {
         .parse(input)
 }
 
-/// A line without the spaces, quotes and empty fields that a spreadsheet adds. One separator at its
-/// end is its own.
+/// A line without the spaces, quotes and empty fields that a spreadsheet adds. A single separator
+/// at the end is kept.
 pub(super) fn unpadded(line: &str) -> &str {
     let line = trim(line);
     let bare = line.trim_end_matches([',', ';', '\t', ' ']);

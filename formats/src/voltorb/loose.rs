@@ -3,7 +3,7 @@
 use puzzlepipe_api::{Diagnostic, Game, codes};
 use puzzlepipe_voltorb::{Clue, Round};
 
-/// Gives the places, among the twenty numbers, of a line's points and of its Voltorbs.
+/// Maps a line of the board to the indices of its points and its Voltorbs among the twenty numbers.
 type Order = fn(usize) -> [usize; 2];
 
 pub(super) fn is_possible(clues: [Clue; 10]) -> bool {
@@ -11,8 +11,8 @@ pub(super) fn is_possible(clues: [Clue; 10]) -> bool {
     round.fault().is_none() && round.prune().is_none()
 }
 
-/// Fails if the clues fit no board as they are read, and would in another order that tools use. No
-/// verdict on the first reading could then be trusted.
+/// Fails if the clues fit no board as written, but do fit in another order that tools use. A
+/// verdict on the first reading could not then be trusted.
 pub(super) fn check_order(clues: [Clue; 10]) -> Result<(), Diagnostic> {
     let numbers: Vec<u8> = clues
         .iter()

@@ -29,11 +29,11 @@ pub(super) fn lines(source: &Source) -> impl Iterator<Item = (&str, Line<'_>)> +
 struct Draft {
     level: Level,
     round: Round,
-    /// Lines of its grid so far.
+    /// How many lines of the grid have been read.
     lines: usize,
     /// The clues so far of a board that has no grid.
     loose: Vec<Clue>,
-    /// In lower case.
+    /// The keys that have been read, in lower case.
     keys: FxHashSet<String>,
 }
 
@@ -59,9 +59,8 @@ impl Draft {
         }
     }
 
-    /// Whether `line` belongs to the next board. Keys may stand above a grid or below it;
-    /// `solution` aside, those between two boards go with the second unless a blank line says
-    /// otherwise.
+    /// Whether `line` belongs to the next board. Keys may be above a grid or below it. Except for
+    /// `solution`, keys between two boards belong to the second, unless a blank line follows them.
     fn ends_before(
         &self,
         line: &Line,
@@ -142,7 +141,7 @@ impl Draft {
         ))
     }
 
-    /// Adds clues that stand without a grid, and gives the new count of lines.
+    /// Adds clues that have no grid, and returns the new count of lines.
     fn add_loose(&mut self, clues: &[Clue]) -> usize {
         self.loose.extend(clues);
         if self.loose.len() < 10 {

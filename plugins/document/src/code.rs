@@ -28,7 +28,7 @@ const DECLARING_WORDS: [&str; 8] = [
 /// A type, or a chain of members, is followed for at most this many tokens.
 const MAX_TOKENS_AHEAD: usize = 400;
 
-/// Whether a literal that `tail` follows is a whole value, and not a part of an expression.
+/// Whether the literal before `tail` is a whole value, and not the start of an expression.
 fn ends_value(syntax: Syntax, tail: &str) -> bool {
     let next = skip_gap(syntax, tail);
     let is_on_new_line = tail[..tail.len() - next.len()].contains(['\r', '\n']);
@@ -38,8 +38,8 @@ fn ends_value(syntax: Syntax, tail: &str) -> bool {
         || (is_on_new_line && !next.starts_with(['.', '+', '*', '?']))
 }
 
-/// Whether the name that follows `before` is declared outside any function. Only such a number or
-/// string can be about the levels.
+/// Whether the name after `before` is declared outside any function. A number or a string in a
+/// function is local, so it can't describe the levels.
 fn is_global(before: &str) -> bool {
     let before = ["const ", "let ", "var ", "export "]
         .iter()
@@ -109,8 +109,8 @@ fn is_changed_at(mut input: &str, syntax: Syntax) -> bool {
     false
 }
 
-/// Makes an error of each name in a literal whose value is assigned elsewhere in the file. Such a name
-/// does not stand for itself: it may well be `null`.
+/// Marks as an error each name in a literal that the file assigns elsewhere. Such a name is a
+/// variable, not a colour: its value may be `null`, for example.
 fn reject_variables(file: &str, assigned: &FxHashSet<&str>, tree: &mut Tree) {
     for place in 0..tree.values.len() {
         let value = tree.values[place];
@@ -157,7 +157,7 @@ pub(crate) fn parse(file: &str, syntax: Syntax, tree: &mut Tree) -> Result<(), D
             }
             continue;
         };
-        // `f(name=…)` and `game.name = …` give no variable a value.
+        // `f(name=…)` and `game.name = …` don't assign a variable.
         let is_reassigned = is_declared && !is_returned && !assigned.insert(name);
         (rest, previous) = (skip_gap(syntax, value), "=");
         let literal = Literals { file, syntax, tree }.literal(rest, 0)?;

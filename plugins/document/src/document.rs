@@ -51,7 +51,7 @@ fn parse_tree(source: &Source, syntax: Syntax) -> Result<Arc<Tree>, Diagnostic> 
 }
 
 impl<'a> Document<'a> {
-    /// Parses `source`. The tree is kept with the source, so that several formats can look at it.
+    /// Parses `source`. The tree is cached in the source, so that several formats can share it.
     pub fn parse(source: &'a Source) -> Result<Self, Diagnostic> {
         let syntax = Syntax::of(source);
         let tree = source.parsed(|| parse_tree(source, syntax))?;
@@ -79,7 +79,8 @@ impl<'a> Document<'a> {
         }
     }
 
-    /// Like [`Document::parse`], for a file that may be anything. `None` if it is no whole document.
+    /// Like [`Document::parse`], for a file of unknown type. Returns `None` if the file is not a
+    /// well-formed document.
     pub fn sniffed(source: &'a Source) -> Option<Self> {
         let may_be_one = Syntax::of(source) != Syntax::Json || first_value(source).is_some();
         may_be_one.then(|| Self::parse(source).ok())?
@@ -92,8 +93,8 @@ impl<'a> Document<'a> {
         }
     }
 
-    /// The values at the top. Most files have one. JSON Lines has one for each line, and a line that
-    /// can't be read is a node of [`Kind::Unread`](crate::Kind::Unread).
+    /// The top-level values. Most files have one. JSON Lines has one for each line, and a line that
+    /// can't be parsed is a node of [`Kind::Unread`](crate::Kind::Unread).
     pub fn values(&self) -> impl ExactSizeIterator<Item = Node<'_>> + Clone {
         self.tree.roots.iter().map(|&value| self.node(value))
     }
@@ -111,13 +112,13 @@ impl<'a> Document<'a> {
         self.syntax
     }
 
-    /// Whether the file is source code. Its one value is then a map of each literal that is assigned
-    /// to a name.
+    /// Whether the file is source code. Source code has one top-level value: a map from each name
+    /// to the literal that is assigned to it.
     pub fn is_code(&self) -> bool {
         matches!(self.syntax, Syntax::JavaScript | Syntax::Python)
     }
 
-    /// Whether the run has been interrupted. Work that takes long should check this now and then.
+    /// Whether the run has been interrupted. Long loops should check this regularly.
     pub fn is_interrupted(&self) -> bool {
         self.source.cancel().is_interrupted()
     }

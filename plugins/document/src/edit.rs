@@ -1,4 +1,4 @@
-//! Writing values into a document as it writes its own.
+//! Text edits that write values in the style that the document already uses.
 
 use std::ops::Range;
 
@@ -39,7 +39,7 @@ fn is_bare(text: &str, syntax: Syntax) -> bool {
         _ if is_keyword || is_number(text) => false,
         Syntax::Json | Syntax::JavaScript | Syntax::Python => token::name(text) == Some(text.len()),
         _ => {
-            // What starts with a digit may be a date or a number to another parser.
+            // Another parser may read text that starts with a digit as a date or a number.
             text.starts_with(char::is_alphabetic)
                 && !text.ends_with(' ')
                 && text.chars().all(is_plain)
@@ -47,7 +47,7 @@ fn is_bare(text: &str, syntax: Syntax) -> bool {
     }
 }
 
-/// `text` in these quotes. It stays text in a `<script>` and in a terminal.
+/// `text` as a string literal, escaped so that it is harmless in a `<script>` and in a terminal.
 fn in_quotes(text: &str, quote: char, syntax: Syntax) -> String {
     let is_plain = !text.contains(|c: char| is_control(c) || "\\'".contains(c));
     let quote = if quote == '\'' && (is_plain || !is_yaml(syntax)) {
@@ -105,7 +105,7 @@ impl<'a> Node<'a> {
         self.document.text
     }
 
-    /// `text` as a scalar of this one's kind, if it can be one, and else as a string.
+    /// Spells `text` as a scalar of this node's kind if possible, and otherwise as a string.
     pub fn spell_text(&self, text: &str) -> String {
         match (self.kind(), text.parse::<i32>()) {
             (_, Ok(number)) if self.syntax() == Syntax::Packed => {
@@ -120,7 +120,7 @@ impl<'a> Node<'a> {
         }
     }
 
-    /// `value` as this node would be written if it had that value. A number in quotes stays in them.
+    /// Spells `value` in the style of this node. For example, a quoted number stays quoted.
     pub fn spell(&self, value: &Value) -> String {
         match (value, self.kind()) {
             _ if self.value.sharing == Sharing::Alias => spelled(value, self.syntax()),
@@ -138,7 +138,8 @@ impl<'a> Node<'a> {
         }
     }
 
-    /// `text`, which is to stand where it does, with the line break that a list of dashes needs.
+    /// Prepares `text` to replace this node. A YAML block list needs the line break before its
+    /// first dash.
     pub fn with_its_indent(&self, text: String) -> String {
         let gap = self
             .key_span()
@@ -149,14 +150,15 @@ impl<'a> Node<'a> {
         }
     }
 
-    /// The edit that puts `text` in its place.
+    /// The edit that replaces this node's value with `text`.
     pub fn replace(&self, text: &str) -> Edit {
         let bytes = self.span().range();
         match self.key_span() {
             Some(key) if text.starts_with(['\r', '\n']) => {
                 Edit::replace(key.range().end..bytes.end, format!(":{text}"))
             }
-            // Its dashes may be no further in than its key.
+            // The dashes of a block list may be indented no further than its key, so the new value
+            // goes on the key's line.
             Some(key)
                 if self.syntax() == Syntax::YamlBlock && self.value.sharing == Sharing::Own =>
             {
@@ -169,12 +171,12 @@ impl<'a> Node<'a> {
         }
     }
 
-    /// The edit that gives it another key.
+    /// The edit that changes this member's key.
     pub fn rename(&self, key: &str) -> Option<Edit> {
         Some(Edit::replace(self.key_span()?.range(), self.spell_key(key)))
     }
 
-    /// `key` as its own key is written.
+    /// Spells `key` with the same quotes as this member's key.
     fn spell_key(&self, key: &str) -> String {
         let own = self
             .key_span()
@@ -188,17 +190,17 @@ impl<'a> Node<'a> {
         }
     }
 
-    /// Its text with `edits` made, from its key on if it has one.
+    /// This node's text, including its key if it has one, with `edits` applied.
     pub fn entry_with(&self, edits: Vec<Edit>) -> Option<String> {
         Edit::apply(edits, self.file(), self.entry())
     }
 
-    /// Its children, but for those that YAML has merged in from elsewhere.
+    /// This node's children, except those that YAML has merged in from another map.
     fn own_children(&self) -> impl Iterator<Item = Self> + use<'a> {
         self.children().filter(|child| !child.is_merged())
     }
 
-    /// What stands between two of its children, the last of which is at `last`.
+    /// The separator between this node's children, copied from the text before the child at `last`.
     fn separator(&self, before_last: Option<Range<usize>>, last: &Range<usize>) -> String {
         let ending = self.document.tree.line_ending;
         let indent_of = |offset: usize| {
@@ -229,7 +231,7 @@ impl<'a> Node<'a> {
         }
     }
 
-    /// The bytes of its last child, and what stands between two children.
+    /// The bytes of this node's last child, and the separator between its children.
     fn last_and_separator(&self) -> Option<(Range<usize>, String)> {
         let (before_last, last) = self
             .own_children()
@@ -239,7 +241,7 @@ impl<'a> Node<'a> {
         Some((last, separator))
     }
 
-    /// The list or the map below it that `inner` is a child of.
+    /// The list or the map, at or below this node, that has `inner` as a child.
     pub fn parent_of(&self, inner: &Self) -> Option<Self> {
         let wanted = inner.entry();
         let child = self
@@ -255,7 +257,7 @@ impl<'a> Node<'a> {
         }
     }
 
-    /// What stands between `child` and a sibling.
+    /// The separator between `child` and its siblings.
     pub fn separator_before(&self, child: &Self) -> String {
         let before = self
             .own_children()
@@ -265,7 +267,8 @@ impl<'a> Node<'a> {
         self.separator(before, &child.entry())
     }
 
-    /// Its text with `entries` for children. `None` if it has no child to go by.
+    /// This node's text with `entries` as its children. Returns `None` if the node has no child to
+    /// take the style from.
     pub fn relisted(&self, entries: &[String]) -> Option<String> {
         let (last, separator) = self.last_and_separator()?;
         let first = self.own_children().next()?.entry();
@@ -279,7 +282,8 @@ impl<'a> Node<'a> {
         )
     }
 
-    /// The edits that add `entries` after its last child. A comment on that child's line stays with it.
+    /// The edits that add `entries` after this node's last child. A comment on that child's line
+    /// stays on that line.
     pub fn append(&self, entries: &[String]) -> Option<Vec<Edit>> {
         let (last, separator) = self.last_and_separator()?;
         let added = |separator: &str| {
@@ -305,7 +309,7 @@ impl<'a> Node<'a> {
         })
     }
 
-    /// The edits that add members to it, each a key and the text of a value.
+    /// The edits that add members to this map. Each member is a key and the text of a value.
     pub fn add_members(&self, members: &[(String, String)]) -> Option<Vec<Edit>> {
         let last = self
             .own_children()
@@ -328,7 +332,7 @@ impl<'a> Node<'a> {
         self.append(&members.iter().map(entry).collect::<Vec<_>>())
     }
 
-    /// The whole lines of a child that has them to itself.
+    /// The whole lines of a child, if no sibling shares them.
     fn lines_of(
         &self,
         child: &Range<usize>,
@@ -346,8 +350,8 @@ impl<'a> Node<'a> {
         is_alone.then(|| start..next_line(self.file(), child.end))
     }
 
-    /// The edits that take away some of its children. For each of them, `removed` gives where the
-    /// comments above it start.
+    /// The edits that remove some of this node's children. For each child to remove, `removed`
+    /// returns the offset at which the comments above it start.
     pub fn remove(&self, removed: impl Fn(&Self) -> Option<usize>) -> Option<Vec<Edit>> {
         let children: Vec<_> = self
             .own_children()

@@ -51,7 +51,8 @@ fn is_json_lines(text: &str, tree: &mut Tree) -> bool {
     opens_object && filled.take(MAX_LINES_ABOVE).any(is_whole_object)
 }
 
-/// A mistake is an error of the whole file, unless the file has one value on each line.
+/// Parses JSON into `tree`. A syntax error rejects the whole file, except in JSON Lines, where it
+/// rejects only its line.
 pub(crate) fn parse(source: &Source, tree: &mut Tree) -> Result<(), Diagnostic> {
     let file = source.text();
     let (text, headings) = first_value(source).unwrap_or((file, Vec::new()));

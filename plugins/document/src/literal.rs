@@ -7,7 +7,7 @@ use crate::token::{self, skip_gap};
 use crate::tree::{Tree, Value};
 use crate::{Kind, Syntax};
 
-/// The text after a value, and that value.
+/// The remaining text, and the value that was parsed.
 pub(crate) type Read<'a> = (&'a str, Value);
 
 /// Parses the literals of one file into its tree. Each method takes a tail of the file.
@@ -93,7 +93,7 @@ impl<'a> Literals<'a, '_> {
             .at(span)
     }
 
-    /// The literal that `input` starts with, whatever follows it.
+    /// Parses the literal at the start of `input`, ignoring what follows it.
     pub fn literal(
         &mut self,
         input: &'a str,
@@ -103,7 +103,7 @@ impl<'a> Literals<'a, '_> {
             Some(b'[') => return self.list(input, depth).map(Some),
             Some(b'{') => '}',
             Some(b'(') if self.syntax == Syntax::Python => ')',
-            // This call returns its argument.
+            // `Object.freeze` returns its argument.
             Some(b'O')
                 if self.is_code()
                     && depth < MAX_DEPTH
@@ -188,7 +188,7 @@ impl<'a> Literals<'a, '_> {
         Ok((&rest[1..], self.tree.close(parent, first)))
     }
 
-    /// The text from the `,` or the bracket that ends the code at the start of `input`.
+    /// Skips the code at the start of `input`, up to the `,` or the bracket that ends it.
     fn skip_code(&self, mut input: &'a str, mut previous: &'a str) -> &'a str {
         let mut depth = 0_usize;
         loop {
@@ -205,7 +205,8 @@ impl<'a> Literals<'a, '_> {
         }
     }
 
-    /// A whole value. In source code, all that is no literal is one value of [`Kind::Unread`].
+    /// Parses a whole value. In source code, anything that is not a literal becomes one value of
+    /// [`Kind::Unread`].
     pub fn value(&mut self, input: &'a str, depth: usize) -> Result<Read<'a>, Diagnostic> {
         let literal = self.literal(input, depth)?;
         if !self.is_code() {
@@ -227,7 +228,7 @@ impl<'a> Literals<'a, '_> {
         }
     }
 
-    /// The place of a key, and the text after its colon.
+    /// Parses a key. Returns the text after its colon, and its span.
     fn key(&self, input: &'a str) -> Option<(&'a str, Span)> {
         let length = token::string(input, self.syntax)
             .or_else(|| token::number(input))

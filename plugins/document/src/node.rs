@@ -1,4 +1,4 @@
-//! A value of a document, and its place.
+//! A value of a document, with its span.
 
 use std::borrow::Cow;
 use std::fmt::Write;
@@ -19,7 +19,7 @@ pub struct Node<'a> {
     pub(crate) value: Value,
 }
 
-/// The children of a node that are still to come.
+/// An iterator over the children of a node.
 #[derive(Clone)]
 struct Children<'a> {
     parent: Node<'a>,
@@ -73,12 +73,12 @@ impl<'a> Node<'a> {
         self.value.syntax
     }
 
-    /// The place of the value in the file.
+    /// The span of the value in the file.
     pub fn span(&self) -> Span {
         self.value.span
     }
 
-    /// For a member of a map, the place of its key with the quotes.
+    /// For a member of a map, the span of its key, including quotes.
     pub fn key_span(&self) -> Option<Span> {
         self.value.key_span
     }
@@ -93,7 +93,7 @@ impl<'a> Node<'a> {
         self.key_span().unwrap_or(self.span()).range().start..self.span().range().end
     }
 
-    /// Whether both are the same value of the file.
+    /// Whether both nodes are the same value of the file.
     pub fn is(&self, other: &Node) -> bool {
         self.span() == other.span()
             && self.key_span() == other.key_span()
@@ -111,7 +111,7 @@ impl<'a> Node<'a> {
             && self.raw().starts_with(['"', '\'', '`'])
     }
 
-    /// The place of a string without its quotes, or of any other value whole.
+    /// The span of the value, without the quotes if it is a string.
     pub fn inner_span(&self) -> Span {
         let quote = usize::from(self.is_quoted());
         Span::new(self.span().range().start + quote..self.span().range().end - quote)
@@ -134,7 +134,7 @@ impl<'a> Node<'a> {
         matches!(self.kind(), Kind::List | Kind::Map)
     }
 
-    /// Whether the value can be read, and is no list or map.
+    /// Whether the value is readable, and is neither a list nor a map.
     pub fn is_scalar(&self) -> bool {
         !self.is_container() && self.kind() != Kind::Unread
     }
@@ -211,7 +211,8 @@ impl<'a> Node<'a> {
         self.children().find(|member| member.has_key(key))
     }
 
-    /// The members of a map, in which no key may appear twice. An error calls the map `what`.
+    /// The members of a map. Fails if a key appears twice or the value is not a map, which the
+    /// error calls `what`.
     pub fn members(&self, what: &str) -> Result<Vec<Self>, Diagnostic> {
         /// Up to this many keys, comparing each pair is faster than hashing.
         const FEW: usize = 12;
@@ -345,7 +346,7 @@ impl<'a> Node<'a> {
         json
     }
 
-    /// The value as one of the other keys of a level or a pack.
+    /// Converts the value to an [`Extra`] key of a level or a pack.
     pub fn to_extra(&self, key: impl Into<String>) -> Extra {
         Extra {
             key: key.into(),

@@ -1,4 +1,4 @@
-//! The part of JSONPath that names places, with `#` for the number in a key.
+//! A subset of JSONPath, extended with `#` for the number in a key such as `level12`.
 //!
 //! ```text
 //! paths = path { "|" path }
@@ -33,7 +33,7 @@ pub enum Step {
     Key(String),
     /// Every member whose key is this text and a number.
     Numbered(String),
-    /// The element at this place, from 0.
+    /// The element at this index, counted from 0.
     Index(usize),
     /// Every element or member.
     Any,
@@ -73,7 +73,7 @@ impl Step {
     }
 }
 
-/// What is left of each path once it has gone on to `child`.
+/// The rest of each path after a step to `child`.
 pub(crate) fn advance<'p>(paths: &[&'p [Step]], place: usize, child: &Node) -> Vec<&'p [Step]> {
     let mut left = Vec::new();
     for &path in paths {
@@ -93,7 +93,7 @@ pub(crate) fn advance<'p>(paths: &[&'p [Step]], place: usize, child: &Node) -> V
     left
 }
 
-/// Hands each match of `paths` to `visit`, until that breaks.
+/// Calls `visit` for each match of `paths`, until `visit` breaks.
 fn visit_matches<'a>(
     paths: &[&[Step]],
     node: &Node<'a>,
@@ -166,7 +166,7 @@ impl Path {
         first(&[&self.0], node)
     }
 
-    /// Its steps up to the last wildcard and with it, and the rest. `None` if it has no wildcard.
+    /// Splits the path after its last wildcard. Returns `None` if it has no wildcard.
     pub fn split_after_wildcard(&self) -> Option<(Self, Self)> {
         let (head, tail) = self
             .0
@@ -193,7 +193,7 @@ impl Path {
 #[serde(try_from = "Written")]
 pub struct Paths(pub Vec<Path>);
 
-/// Paths as a config has them.
+/// Paths as they are written in a config.
 #[derive(Deserialize)]
 #[serde(
     untagged,
@@ -297,7 +297,7 @@ fn step(input: &str) -> Parsed<'_, Step> {
     .parse(input)
 }
 
-/// A text that is no path.
+/// The error for a text that is not a path.
 #[derive(Debug, thiserror::Error)]
 #[error(
     "{} is not a path such as `$.levels[*].tubes[*]`: it goes wrong at {}. Filters and slices are not supported",

@@ -116,7 +116,7 @@ pub(crate) fn regex(input: &str) -> Option<usize> {
     }
 }
 
-/// The length of something that starts as a number does. [`decimal`] says whether it is one.
+/// The length of a token that starts like a number. [`decimal`] checks whether it is one.
 #[inline]
 pub(crate) fn number(input: &str) -> Option<usize> {
     let bytes = input.as_bytes();
@@ -133,8 +133,8 @@ pub(crate) fn number(input: &str) -> Option<usize> {
     Some(at)
 }
 
-/// A number such as `0xff`, `1_000`, `.5` or `7n`, as JSON writes it. `None` if `text` is no number.
-/// That includes `012`, which some languages read as octal.
+/// Converts a number such as `0xff`, `1_000`, `.5` or `7n` to JSON. Returns `None` if `text` is not
+/// a number, or has a leading zero like `012`, which some languages read as octal.
 #[inline]
 pub(crate) fn decimal(text: &str) -> Option<Cow<'_, str>> {
     match text.as_bytes() {

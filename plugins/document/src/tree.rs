@@ -35,7 +35,7 @@ pub enum Kind {
     Number,
     /// A string.
     Text,
-    /// A name in source code, such as `Colour.Red`. It stands for itself.
+    /// A name in source code, such as `Colour.Red`. Its value is its own text.
     Name,
     /// A list or a tuple.
     List,
@@ -59,14 +59,14 @@ pub(crate) enum Content {
     Error,
 }
 
-/// How a YAML value came to its place.
+/// Whether a YAML value is shared with another place in the file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Sharing {
-    /// It is written there.
+    /// The value is written in place.
     Own,
-    /// An alias stands for it. Its span is that of the alias.
+    /// The value is an alias, and has the span of the alias.
     Alias,
-    /// It is a member of another map, which `<<` has merged in.
+    /// The value is a member of another map, merged in by `<<`.
     Merged,
 }
 
@@ -103,7 +103,7 @@ impl Value {
 /// The values of one file.
 pub(crate) struct Tree {
     pub values: Vec<Value>,
-    /// The values at the top. Most files have one, and JSON Lines has one for each line.
+    /// The top-level values. Most files have one, and JSON Lines has one for each line.
     pub roots: Vec<Value>,
     pub texts: Vec<Box<str>>,
     pub errors: Vec<Diagnostic>,

@@ -15,7 +15,7 @@ use crate::{Kind, Syntax};
 
 /// The parser takes many times the memory of its text.
 const MAX_BYTES: usize = 16 << 20;
-/// An alias stands for all that its anchor has, so a few lines can stand for billions of values.
+/// Aliases can expand a few lines to billions of values, so their total size is limited.
 const MAX_ALIASED_BYTES: usize = 16 << 20;
 /// What a value counts towards that limit, besides its text.
 const BYTES_FOR_A_VALUE: usize = 16;
@@ -70,7 +70,7 @@ impl Patched<'_> {
     }
 }
 
-/// A value, and the size of what it stands for.
+/// A value, and its size and depth with all aliases expanded.
 #[derive(Clone, Copy)]
 struct Measured {
     value: Value,
@@ -83,7 +83,8 @@ struct Loader<'a> {
     patched: &'a Patched<'a>,
     tree: &'a mut Tree,
     events: Parser<'a, saphyr_parser::StrInput<'a>>,
-    /// The parser counts characters. This is the last place that it gave, and the offset of that.
+    /// The parser counts characters, not bytes. This is its last position, as characters and as
+    /// bytes.
     cursor: (usize, usize),
     /// Where the last thing that was read ends.
     end: usize,
@@ -142,7 +143,7 @@ impl<'a> Loader<'a> {
         skip_gap(Syntax::Python, &self.file[self.end..])
     }
 
-    /// The place of a value that is left out: after the `:` or the `-` that calls for it.
+    /// The offset of an omitted value: just after its `:` or `-`.
     fn place_of_nothing(&self) -> usize {
         match self.tail().strip_prefix([':', '-']) {
             Some(after) => self.file.len() - after.trim_start_matches([' ', '\t']).len(),
@@ -252,7 +253,7 @@ impl<'a> Loader<'a> {
         if is_flow {
             self.end = start + 1;
         } else if kind == Kind::List {
-            // The parser gives no place for a list whose dashes are right below its key.
+            // The parser gives no position for a list whose dashes are right below its key.
             start = self.first_dash().unwrap_or(start);
             self.end = start;
         }

@@ -1,4 +1,4 @@
-//! Writing tubes and moves into a document as it writes its own.
+//! Writes tubes and moves into a document, in the style that the document already uses.
 
 use itertools::Itertools;
 use puzzlepipe_api::{Edit, EditError, Level, Puzzle};
@@ -24,7 +24,7 @@ fn misfit(error: puzzlepipe_api::Diagnostic) -> EditError {
 }
 
 impl TubesLayout {
-    /// The edits that put `tubes` in place of those that the level lists as `old`.
+    /// The edits that replace the level's `old` tubes with `tubes`.
     fn edits_of_tubes(&self, record: &Record, old: &Listed, tubes: &Tubes) -> Option<Vec<Edit>> {
         let rows = self.listing(tubes, old);
         let models = |own| Models {
@@ -49,7 +49,7 @@ impl TubesLayout {
         let mut edits = Vec::new();
         let mut done = 0;
         for (at, own) in lists.iter().enumerate() {
-            // Each list keeps its length, as far as that leaves a tube for each later one.
+            // Each list keeps its length, unless that would leave a later list without a tube.
             let later_lists = lists.len() - at - 1;
             let left = rows
                 .len()
@@ -96,7 +96,7 @@ impl TubesLayout {
         Ok(statements)
     }
 
-    /// The other keys of a level that follow its puzzle.
+    /// The other keys of a level whose values are derived from its puzzle.
     pub(super) fn counting_keys(&self, record: &Record) -> Vec<String> {
         let statements = self.own_statements(record).unwrap_or_default().into_iter();
         statements
@@ -204,12 +204,13 @@ impl TubesLayout {
     }
 }
 
-/// The entry of one move, like the entry `model`.
+/// The text of one move, in the style of the move `model`.
 fn entry_of_move(model: &Node, step: [u32; 2]) -> Option<String> {
     if model.kind() == Kind::Text {
         return Some(model.spell_text(&moves::spelled_like(&[step], &model.as_text()?)));
     }
-    // Anything besides the two tubes, such as a count of balls, would be that of the model.
+    // A move that has more than two tubes' numbers, such as a count of balls, can't be copied: the
+    // count would be that of the model.
     let ends = moves::ends(model).filter(|_| model.child_count() == 2)?;
     model.entry_with(
         ends.iter()

@@ -1,4 +1,4 @@
-//! New tubes and balls, spelled as those that a level has.
+//! Spells new tubes and balls in the style of those that a level already has.
 
 use itertools::Itertools;
 use puzzlepipe_api::Edit;
@@ -33,7 +33,7 @@ impl<'a> Models<'a, '_> {
             && name.is_none_or(|name| self.layout.is_padding(&name))
     }
 
-    /// The entries of a list for `row`.
+    /// The text of each list element for `row`.
     pub fn balls(&self, row: &Row) -> Option<Vec<String>> {
         let model = |is_free: bool| {
             self.lists()
@@ -88,7 +88,8 @@ impl<'a> Models<'a, '_> {
         Some(names?.join(separator)).filter(|_| !texts.is_empty())
     }
 
-    /// The entry of the balls for `row`, under `key` if the tubes are numbered by that.
+    /// The text of the list of balls for `row`. `key` is its key, if the tubes are numbered members
+    /// of a map.
     fn entry_of_balls(&self, row: &Row, key: Option<&str>) -> Option<String> {
         let is_empty = |balls: &&Node| {
             balls.children().next().is_none() && balls.as_text().and_then(place).is_none()
@@ -116,7 +117,8 @@ impl<'a> Models<'a, '_> {
         )
     }
 
-    /// The entry for the tube at `place` of a list whose tubes are `own`. `before` tubes are in other lists.
+    /// The text of the tube at index `place` in a list whose old tubes are `own`. Earlier lists
+    /// hold `before` tubes.
     pub fn entry(
         &self,
         own: &[Tube],
@@ -149,7 +151,7 @@ impl<'a> Models<'a, '_> {
                 .iter()
                 .map(|capacity| capacity.replace(&capacity.spell(&height.into()))),
         );
-        // A number that counts the tubes goes on counting.
+        // A member that numbers the tubes, such as `id`, continues its sequence.
         for member in model.others().filter(|member| {
             capacity
                 .as_ref()

@@ -23,8 +23,8 @@ fn path_of<T>(setting: &Option<Setting<T>>) -> Option<&Paths> {
     }
 }
 
-/// Gives `stated` what `member` says of `fact`, and says whether it did. If `must_fit`, a value that says
-/// nothing of it is an error.
+/// Records in `stated` the value of `member` for `fact`, and returns whether it was used. If
+/// `must_fit`, an unusable value is an error.
 fn take(
     stated: &mut Stated,
     fact: Fact,
@@ -70,7 +70,7 @@ fn take(
 }
 
 impl TubesLayout {
-    /// Whether the layout maps `fact`. Its default keys are then data.
+    /// Whether the layout maps `fact`. If it does, the default keys for that fact are plain data.
     fn maps(&self, fact: Fact) -> bool {
         fn maps<T>(setting: &Option<Setting<T>>) -> bool {
             matches!(setting, Some(Setting::Path(_) | Setting::Fixed(_)))
@@ -78,14 +78,16 @@ impl TubesLayout {
         match fact {
             Fact::Capacity => maps(&self.capacity),
             Fact::Rule => maps(&self.rule),
-            // A flag overrides these keys, but they still describe the file, and are kept right in it.
+            // A flag overrides these keys, but they still describe the file, so edits must keep
+            // them up to date.
             Fact::Empty => path_of(&self.empty).is_some(),
             Fact::TopFirst | Fact::Order => path_of(&self.top_first).is_some(),
             Fact::Total => false,
         }
     }
 
-    /// What `level` states at the layout's paths, and under the default `keys` for the rest.
+    /// The facts that `level` states at the layout's paths and, for unmapped facts, under the
+    /// default `keys`.
     pub(super) fn stated<'a>(
         &self,
         level: Option<&Node<'a>>,
@@ -239,7 +241,8 @@ impl TubesLayout {
             .reduce(|one, other| one.start.min(other.start)..one.end.max(other.end))
             .map(Span::new);
         let (stated, statements) = self.stated(Some(&record.node), record.keys())?;
-        // These are part of the puzzle now. Once the tubes are turned, a key for their order would be wrong.
+        // These keys are now part of the puzzle. A key for the order would be wrong once the tubes
+        // are stored from the bottom.
         let is_in_puzzle = |(fact, member): &&(Fact, Node)| match fact {
             Fact::Capacity | Fact::Rule => {
                 member.has_key("capacity") || member.has_key("rule") || self.maps(*fact)

@@ -1,4 +1,4 @@
-//! A game's own rules in a document: under `rules`, or where a layout says.
+//! Reads a game's own rules from a document: under the key `rules`, or at the paths in a layout.
 
 use puzzlepipe_api::text::quoted;
 use puzzlepipe_api::{Diagnostic, Edit, Extra, codes};
@@ -11,7 +11,7 @@ use super::tubes::{Tube, hex_list};
 use crate::ballsort::layout::TubesLayout;
 use crate::ballsort::listed::{is_blank, looks_blank};
 
-/// A key of `rules`, and of a layout.
+/// The name of a rule, both under `rules` and in a layout.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Key {
     Covered,
@@ -40,7 +40,7 @@ impl Key {
         }
     }
 
-    /// Its value for one tube. `null` is no rule.
+    /// The value of this rule for one tube, or `null` if the rule does not apply to it.
     fn value(self, rules: Option<&Rules>, tube: usize) -> Value {
         let count = |list: &[usize]| list.get(tube).copied().filter(|&count| count > 0).into();
         match (self, rules) {
@@ -56,13 +56,13 @@ impl Key {
     }
 }
 
-/// Whether a member is `rules` as we write it. Any other is kept as a key that no format knows.
+/// Whether a member is `rules` in the native form. Any other `rules` is kept as plain data.
 pub(super) fn is_own_member(member: &Node) -> bool {
     let is_known = |inner: Node| Key::ALL.iter().any(|key| inner.has_key(key.name()));
     member.has_key("rules") && member.kind() == Kind::Map && member.children().all(is_known)
 }
 
-/// A number of 0 or less, `false` and `null` are all no rule.
+/// The count that `node` gives for a rule. `false`, `null` and a negative number all count as 0.
 fn count_in(node: &Node, key: Key) -> Result<usize, Diagnostic> {
     match node.as_bool() {
         Some(true) if key == Key::Covered => Ok(MAX_HEIGHT),
@@ -96,12 +96,12 @@ enum Cell<'a> {
     One(Node<'a>),
     /// The tube, and a mark for each of its balls.
     Balls(Node<'a>, Vec<Option<Node<'a>>>),
-    /// A list of tubes names it.
+    /// The tube's number is in a list of tubes.
     Named,
 }
 
 impl<'a> Cell<'a> {
-    /// What `path` finds in `item`, which is about a tube with this many `balls`.
+    /// What `path` finds in `item`, which describes a tube that has this many `balls`.
     fn at(path: &Path, item: &Node<'a>, balls: Option<usize>) -> Self {
         let (to_list, to_mark) = match path.0.iter().rposition(Step::is_wildcard) {
             Some(at) => (Path(path.0[..at].to_vec()), Path(path.0[at + 1..].to_vec())),
@@ -148,7 +148,8 @@ impl<'a> Cell<'a> {
     }
 }
 
-/// The numbers in `list`, if it names some of the `tubes` and does not give a value for each.
+/// The tube numbers in `list`. Returns `None` if the list gives one value for each of the `tubes`
+/// instead.
 fn tube_numbers(list: &Node, key: Key, tubes: usize) -> Option<Vec<usize>> {
     let numbers = list
         .children()
@@ -163,7 +164,7 @@ fn tube_numbers(list: &Node, key: Key, tubes: usize) -> Option<Vec<usize>> {
         .then_some(numbers)
 }
 
-/// `value` of a rule as `model` would hold it.
+/// Spells the `value` of a rule in the style of `model`.
 fn spelled_like(model: &Node, key: Key, value: Value) -> String {
     match value {
         _ if model.kind() == Kind::Bool
@@ -180,7 +181,7 @@ fn spelled_like(model: &Node, key: Key, value: Value) -> String {
     }
 }
 
-/// Where a layout says that the rules stand, from a level.
+/// The paths from a level to its rules, as a layout maps them.
 pub(super) struct RulePaths<'l> {
     mapped: Vec<(Key, &'l Paths)>,
     layout: &'l TubesLayout,
@@ -212,7 +213,8 @@ impl TubesLayout {
         }
     }
 
-    /// A note for each rule whose path matches in none of several levels, since it may have a typo.
+    /// A note for each rule whose path matches in no level of a pack, since the path may have a
+    /// typo.
     pub(super) fn unmatched_rules(&self, document: &Document) -> Vec<Diagnostic> {
         let note = |(key, paths): (Key, &Paths)| {
             let lists = Paths(paths.0.iter().map(without_last_wildcard).collect());
@@ -320,7 +322,7 @@ impl RulePaths<'_> {
         }
     }
 
-    /// The rules of a level that has this many `tubes`, those that it leaves out included.
+    /// Reads the rules of a level. `tubes` includes the empty tubes that the level leaves out.
     pub fn read(
         &self,
         record: &Record,
@@ -398,7 +400,8 @@ impl RulePaths<'_> {
             .any(last_key)
     }
 
-    /// Takes the mapped keys out of a level's other keys, at any depth. They are in its puzzle now.
+    /// Removes the mapped keys from a level's other keys, at any depth, since they are now part of
+    /// the puzzle.
     pub fn strip(&self, extras: &mut Vec<Extra>) {
         fn strip(value: &mut Value, paths: &RulePaths) {
             match value {
@@ -426,7 +429,7 @@ impl RulePaths<'_> {
         }
     }
 
-    /// The edits that give `model`, a copy of which is to be the tube at `place`, the rules of that tube.
+    /// The edits that give a copy of the tube `model` the rules of the tube at index `place`.
     pub fn edits_of_tube(&self, model: &Node, place: usize, rules: Option<&Rules>) -> Vec<Edit> {
         let edit = |key: Key, path: &Path| {
             let member = Path(self.within_tube(path)?.to_vec())
@@ -445,7 +448,8 @@ impl RulePaths<'_> {
             .collect()
     }
 
-    /// The edits that give a level with this many `tubes` the rules that stand beside those.
+    /// The edits for the rules that a level stores outside its tubes. The level now has `tubes`
+    /// tubes, and had `old_tubes`.
     pub fn edits_of_level(
         &self,
         level: &Node,

@@ -15,7 +15,7 @@ use crate::ballsort::stated::{Fact, Stated};
 
 /// No puzzle within the limits is longer.
 const MAX_BYTES: usize = 1 << 20;
-/// Of the members of a tube or of a ball, this many are tried, and this deep.
+/// How many members of a tube or a ball are tried, and to what depth.
 const MAX_MEMBERS: usize = 12;
 const MAX_STEPS: usize = 2;
 
@@ -84,8 +84,8 @@ fn ways_to_tubes(node: &Node) -> Vec<Path> {
     steps.into_iter().flat_map(with_step).collect()
 }
 
-/// `layout` with each width of hex numbers, or each path to a ball's colour, that `tubes` could have.
-/// `None` if they leave neither open.
+/// The variants of `layout` for each hex width, or each path to a ball's colour, that `tubes` could
+/// have. Returns `None` if neither is open.
 fn spellings_of(layout: &TubesLayout, tubes: &[Tube]) -> Option<Vec<TubesLayout>> {
     let lists = || tubes.iter().flat_map(|tube| tube.balls);
     if layout.hex_width.is_none() && lists().any(|balls| balls.hex_digits().is_some()) {
@@ -118,8 +118,8 @@ fn spellings_of(layout: &TubesLayout, tubes: &[Tube]) -> Option<Vec<TubesLayout>
         .filter(|all| !all.is_empty())
 }
 
-/// `layout` with each width of hex numbers, or each path to a ball's colour, that fits the first level
-/// of `document` which leaves one of them open.
+/// The variants of `layout` for the first level of `document` that leaves the hex width or the path
+/// to a ball's colour open.
 pub(super) fn spellings(layout: &TubesLayout, document: &Document) -> Vec<TubesLayout> {
     let of_levels = first_records(layout, document, MAX_MEMBERS, |record| {
         let flat = flat_list(layout, &record.node).map(|list| vec![Tube::bare(list)]);
@@ -235,7 +235,7 @@ impl<'a> Probe<'a> {
         })
     }
 
-    /// Any list of numbers comes near a flat list of places, so that must fit wholly.
+    /// Any list of numbers resembles a flat list of places, so only an exact fit counts.
     fn fit_as_flat_list(&self) -> Fit {
         self.best(&[Tube::bare(*self.node)], |layout| {
             let list = layout.unpacked(*self.node);
@@ -308,7 +308,8 @@ impl<'a> Probe<'a> {
             };
             let part = |list: &&Node| {
                 let path = Path::key(list.key()).then(&way.0);
-                // A goal is no part of the puzzle, and neither is an empty list for each tube.
+                // A goal position is not part of the puzzle, and neither is a list that has one
+                // empty entry for each tube.
                 let is_for_each_tube = way.0.len() == 1
                     && alike
                         .iter()

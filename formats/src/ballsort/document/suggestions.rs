@@ -39,7 +39,7 @@ const RULES: [(Key, &[&str], &str); 5] = [
     ),
 ];
 
-/// Looks at the keys of a level, of its tubes and of their balls.
+/// Suggests layout keys, from the keys of a level, of its tubes and of their balls.
 pub(super) fn suggestions(layout: &TubesLayout, record: &Record) -> Vec<Suggestion> {
     let mapped = layout.rule_paths();
     let mut all = Vec::new();

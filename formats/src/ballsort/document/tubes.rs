@@ -13,25 +13,26 @@ use crate::ballsort::layout::TubesLayout;
 use crate::ballsort::listed::{Listed, Places, place};
 use crate::ballsort::stated::{Fact, Stated};
 
-/// A tube's own keys are held as a tree, which takes many times the room of their text.
+/// A tube's own keys are held as a JSON tree, which takes many times the memory of their text.
 const MAX_TUBE_BYTES: usize = 64 << 10;
 
-/// What stands between the channels in the name of a colour such as `[255, 0, 0]`.
+/// The separator between the channels in the name of a colour such as `[255, 0, 0]`.
 pub(super) const BETWEEN_CHANNELS: &str = "/";
 
 /// A tube in a document.
 #[derive(Clone, Copy)]
 pub(super) struct Tube<'a> {
-    /// Its entry in the list of tubes.
+    /// The tube's entry in the list of tubes.
     pub node: Node<'a>,
-    /// Its balls: the same node, or a member of it. Some tools leave that out of an empty tube.
+    /// The tube's balls: `node` itself, or a member of it. Some tools omit that member from an
+    /// empty tube.
     pub balls: Option<Node<'a>>,
-    /// If the tubes are members with numbered keys, its number.
+    /// The tube's number, if the tubes are members with numbered keys.
     number: Option<usize>,
 }
 
-/// `node` as a list, if it is a hex scalar of a Unity asset that can be no decimal number. If the list is
-/// known to have `length` elements, that gives their width. Otherwise they are ints.
+/// Unpacks `node` if it is a hex scalar of a Unity asset that can't be a decimal number. A known
+/// `length` determines the width of the elements. Otherwise they are 32-bit integers.
 pub(super) fn hex_list(node: Node, length: Option<usize>) -> Node {
     let digits = node.hex_digits().filter(|_| {
         node.raw().starts_with('0') || node.raw().len() > 10 || node.kind() == Kind::Text
@@ -44,7 +45,7 @@ pub(super) fn hex_list(node: Node, length: Option<usize>) -> Node {
     width.map_or(node, |width| node.unpacked(width))
 }
 
-/// The one list of all places, tube after tube, if the layout leads to that.
+/// The flat list of all places, tube after tube, if the layout's path leads to one.
 pub(super) fn flat_list<'a>(layout: &TubesLayout, level: &Node<'a>) -> Option<Node<'a>> {
     let paths = layout.paths_to_tubes();
     let is_flat = |path: &Path| !path.0.iter().any(Step::is_wildcard);
@@ -75,7 +76,8 @@ pub(super) fn is_amount(member: &Node) -> bool {
         && member.as_number() > Some(0)
 }
 
-/// What stands between the balls of a tube that is one string: `red, blue`, `red blue`, `10 2` or `rb`.
+/// The separator between the balls of a tube that is one string: `red, blue`, `red blue`, `10 2` or
+/// `rb`.
 fn separator_in(text: &str) -> &'static str {
     let mut words = text.split_whitespace();
     let is_name = |word: &str| word.chars().nth(2).is_some() || word.parse::<u8>().is_ok();
@@ -114,7 +116,7 @@ pub(super) fn symbols_in<'t>(
 }
 
 impl<'a> Tube<'a> {
-    /// A list of balls that is all of its tube.
+    /// A tube that is only its list of balls.
     pub fn bare(balls: Node<'a>) -> Self {
         Self {
             node: balls,
@@ -123,7 +125,7 @@ impl<'a> Tube<'a> {
         }
     }
 
-    /// Its members besides the balls.
+    /// The tube's members other than its balls.
     pub fn others(&self) -> impl Iterator<Item = Node<'a>> + use<'a> {
         let balls = self.balls.map(|balls| balls.entry());
         let holds_balls = move |member: &Node| {
@@ -146,7 +148,8 @@ impl<'a> Tube<'a> {
             .find(|member| Fact::of_key(&member.key()) == Some(Fact::Capacity) && states_it(member))
     }
 
-    /// Its other keys, with those of its balls. One of them may change the rules.
+    /// The other keys of the tube and of its balls. They are kept because one of them may change
+    /// the rules.
     fn keys(&self) -> Result<Map<String, Value>, Diagnostic> {
         let has_keys = |ball: Node| {
             ball.kind() == Kind::Map
@@ -292,7 +295,7 @@ impl TubesLayout {
         Ok((!counts_from(0) && !counts_from(1)).then(|| Extra::new("tube_keys", &all)))
     }
 
-    /// How many empty tubes a gap in the numbers before `tube` stands for.
+    /// How many empty tubes are implied by a gap in the numbers before `tube`.
     fn gap(&self, previous: Option<&Tube>, tube: &Tube) -> Result<usize, Diagnostic> {
         let expected = previous
             .and_then(|previous| previous.number)
@@ -324,7 +327,7 @@ impl TubesLayout {
         }
     }
 
-    /// What `tubes` list, with the capacities that they state.
+    /// Reads the balls of `tubes`, and the capacities that they state.
     pub(super) fn listed_tubes_of<'a>(
         &self,
         tubes: &[Tube<'a>],
@@ -363,7 +366,7 @@ impl TubesLayout {
         Ok(Listed::new(all, stated))
     }
 
-    /// What a flat list holds, as tubes of `height`.
+    /// Splits a flat list into tubes of `height`.
     pub(super) fn chunked<'a>(
         &self,
         list: &Node<'a>,

@@ -1,4 +1,4 @@
-//! Editing a file of tubes in its own manner.
+//! Edits a `tubes` file in the style that it already uses.
 
 use puzzlepipe_api::text::{line_ending, line_start};
 use puzzlepipe_api::{Change, Edit, EditError, Editor, Field, Level, Pack, Puzzle, Span};
@@ -28,7 +28,7 @@ fn no_place() -> EditError {
     EditError::no_place("these tubes")
 }
 
-/// What stands between the places of these lines.
+/// The separator between the places in these lines.
 fn separator<'a>(lines: &[Line<'a>]) -> &'a str {
     let first_gap = |is_gap: fn(char) -> bool| {
         lines.iter().find_map(|(_, places)| {
@@ -42,7 +42,7 @@ fn separator<'a>(lines: &[Line<'a>]) -> &'a str {
         .unwrap_or("")
 }
 
-/// The line `model` with other places, and with the number of its label `beyond` further.
+/// A copy of a line with other places. The number in its label is increased by `beyond`.
 fn line_like((line, old): Line, places: &str, beyond: usize) -> String {
     let bytes = Span::of(old, line).range();
     let mut label = line[..bytes.start].to_owned();
@@ -55,7 +55,7 @@ fn line_like((line, old): Line, places: &str, beyond: usize) -> String {
             &number.saturating_add(beyond).to_string(),
         );
     }
-    // A comment after it is about the old tube.
+    // A comment at the end of the line describes the old tube, so it is dropped.
     let closing = line[bytes.end..]
         .split(['#', '/'])
         .next()
@@ -83,7 +83,7 @@ impl<'a> TubesEditor<'a> {
         }
     }
 
-    /// The lines of a level above its tubes, the lines of those, and what they list.
+    /// A level's lines above its tubes, the lines of its tubes, and the tubes that those list.
     fn parts(&self, level: &Level) -> Option<(&[Line<'a>], &[Line<'a>], Listed<'a>)> {
         let paragraph = self.paragraphs.get(level.index as usize - 1)?;
         let division = paragraph.best_division()?;
@@ -147,7 +147,7 @@ impl<'a> TubesEditor<'a> {
             self.lines_for(new, models, &listed)?.join(&between),
         ));
 
-        // `None` stands for the count of colours, which only a line above the tubes can state.
+        // `None` means the count of colours, which only a line above the tubes can state.
         let count_in = |fact: Option<Fact>, tubes: &Tubes| {
             fact.map_or(Some(tubes.colours()), |fact| fact.count_in(tubes))
         };
@@ -163,7 +163,7 @@ impl<'a> TubesEditor<'a> {
             .iter()
             .filter(|(line, _)| line.starts_with(|c: char| c.is_ascii_digit()))
             .flat_map(|(line, _)| numbers_in(line));
-        // The count of tubes and the height may be one number, and then come in that order.
+        // If the count of tubes equals the height, the two are assumed to come in that order.
         let mut facts = vec![Some(Fact::Total), Some(Fact::Capacity), None];
         for digits in counts {
             let found = facts

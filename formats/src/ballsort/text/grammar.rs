@@ -17,7 +17,8 @@ pub(super) enum Line<'a> {
     Blank,
     Comment,
     Key(&'a str, &'a str),
-    /// Its text without label, brackets or comment. It may also be a heading or a count.
+    /// The line without its label, brackets and comment. It may turn out to be a heading or a
+    /// count.
     Tube(&'a str),
 }
 
@@ -48,7 +49,7 @@ fn label(input: &str) -> Parsed<'_, &str> {
     .parse(input)
 }
 
-/// The text before a comment that stands apart.
+/// The text before a comment that follows a space.
 fn uncommented(input: &str) -> Parsed<'_, &str> {
     let word = (not(comment), take_till1(char::is_whitespace));
     recognize(many0_count(alt((

@@ -25,8 +25,8 @@ use crate::rank::{claim, likeness};
 /// The `tubes` format.
 pub struct TubesText;
 
-/// The puzzle's own lines, with `between` between the balls. `is_explicit` adds keys that leave a
-/// reader no choice.
+/// The lines of a puzzle, with `between` between the balls. `is_explicit` adds keys that remove any
+/// ambiguity.
 fn lines(tubes: &Tubes, between: &str, is_explicit: bool) -> String {
     let mut text = String::new();
     if let Some(rule) = tubes.rule() {
@@ -74,7 +74,7 @@ fn write_level(level: &Level, tubes: &Tubes, out: &mut Output) {
             || contradicts(&extra.key, keyed::bare(extra.to_text().trim()), tubes)
     };
     write_keys(level, is_taken, out);
-    // Without a key, tubes that are no clear puzzle might be taken for a part of the next one.
+    // Without a key, tubes that are not clearly a puzzle might be read as part of the next one.
     let is_clear = read::best_fit(&Source::new("", lines(tubes, ", ", false))) == Fit::Valid;
     let sized = Tubes::with_heights(&tubes.named(), &tubes.heights(), tubes.rule());
     let tubes = sized.as_ref().ok().filter(|_| !is_clear).unwrap_or(tubes);

@@ -1,5 +1,4 @@
-//! Giving the lines of a `tubes` file their meaning. A first line may be a heading, a count or a
-//! tube, and only one of those readings gives a puzzle.
+//! Reads the levels of a `tubes` file.
 
 use puzzlepipe_api::text::{self, count, unknown};
 use puzzlepipe_api::{AnyLayout, Diagnostic, Level, Pack, Puzzle, ReadOptions, Source, codes};
@@ -34,12 +33,12 @@ pub(super) struct Paragraph<'a> {
     first: &'a str,
     last: &'a str,
     keys: Vec<(&'a str, &'a str)>,
-    /// Each as the whole line, and as its places.
+    /// Each line that is not a key: its whole text, and the part that lists places.
     pub lines: Vec<(&'a str, &'a str)>,
 }
 
 impl<'a> Paragraph<'a> {
-    /// Takes a key that stands several times for the label of the tubes, as in `jar=011`.
+    /// Treats a key that appears several times as the label of the tubes, as in `jar=011`.
     fn with_repeated_key_as_label(mut self, key_lines: &[&'a str]) -> Self {
         let is_repeated = |key: &&str| {
             self.keys
@@ -112,7 +111,7 @@ fn paragraphs(source: &Source) -> impl Iterator<Item = Paragraph<'_>> + Clone {
     })
 }
 
-/// The tubes of some lines. They all part their places in one way.
+/// Splits lines into places. All lines of a puzzle use the same kind of separator.
 fn split<'a>(lines: &[(&'a str, &'a str)]) -> Vec<Places<'a>> {
     let has = |test: fn(char) -> bool| lines.iter().any(|(_, places)| places.contains(test));
     let production = if has(|c| SEPARATORS.contains(&c)) {
@@ -147,7 +146,7 @@ fn split<'a>(lines: &[(&'a str, &'a str)]) -> Vec<Places<'a>> {
 pub(super) struct Division<'a> {
     heading: Option<&'a str>,
     counts: Vec<u32>,
-    /// How many lines those two take.
+    /// How many lines the heading and the counts take.
     pub skipped: usize,
     listed: Listed<'a>,
     fit: Fit,
@@ -176,8 +175,8 @@ impl<'a> Paragraph<'a> {
             .map(fields)
             .fold(listed.width, usize::max)
             .min(MAX_TUBES + 1);
-        // A tube with a typo must not pass for a heading, so a heading shares no word with the
-        // tubes and repeats none.
+        // A tube with a typo must not be mistaken for a heading, so a heading may neither repeat a
+        // word nor share one with the tubes.
         if has_heading {
             let words: Vec<&str> = above[0]
                 .1
@@ -340,7 +339,8 @@ impl<'a> Paragraph<'a> {
         }
     }
 
-    /// `is_one_of_several` if a heading must be this puzzle's title, and not the file's.
+    /// Adds this paragraph to `pack` as a level. If `is_one_of_several`, a heading is the level's
+    /// title and not the file's.
     fn push(
         &self,
         is_one_of_several: bool,
@@ -389,7 +389,7 @@ impl<'a> Paragraph<'a> {
     }
 }
 
-/// Takes the numbers above the tubes: how many there are in all, and perhaps their height.
+/// Applies the numbers above the tubes: the number of tubes, and perhaps their height.
 fn apply_counts(counts: &[u32], listed: &mut Listed) -> Result<(), Diagnostic> {
     let tubes = listed.tubes.len() as u32;
     let longest = listed.tubes.iter().map(Vec::len).max().unwrap_or(0) as u32;
@@ -424,8 +424,8 @@ fn apply_counts(counts: &[u32], listed: &mut Listed) -> Result<(), Diagnostic> {
     Ok(())
 }
 
-/// The paragraphs that are each a puzzle. One with a single line goes with the next, as its heading
-/// or count. And if blank lines stand between the tubes of one puzzle, all of them are one.
+/// The paragraphs that are each a puzzle. A single line joins the next paragraph as its heading or
+/// count. If blank lines separate the tubes of one puzzle, all paragraphs are joined.
 pub(super) fn puzzles(source: &Source) -> Box<dyn Iterator<Item = Paragraph<'_>> + '_> {
     let mut all = paragraphs(source);
     let mut joined = std::iter::from_fn(move || {
@@ -471,7 +471,8 @@ fn may_be_upright(level: &Listed) -> bool {
         && level.columns().iter().any(is_free)
 }
 
-/// The layout that reads `source`. If the user must choose one, `pack` gets that error.
+/// Chooses the layout for `source`. If the user must choose one, adds the error `ambiguous` to
+/// `pack` and returns `None`.
 fn choose(
     source: &Source,
     options: &ReadOptions,
@@ -490,7 +491,8 @@ fn choose(
             .map(|puzzle| puzzle.sample(source))
             .collect::<Vec<_>>()
     };
-    // Other tools list their tubes in the same way, and may mean something else by it.
+    // Other tools list tubes in the same way but may mean another order or rule, so a native file
+    // needs one of our keys.
     let has_own_key =
         |puzzle: Paragraph| puzzle.keys.iter().any(|(key, _)| NATIVE_KEYS.contains(key));
     let mut open = TubesLayout::default().and_flags(options);
@@ -517,7 +519,7 @@ fn choose(
         ));
     }
     let mut layouts = propose(&ways)?;
-    // That only the columns make a puzzle says nothing about which way up they are.
+    // If only the columns make a puzzle, it is still unknown which way up they are.
     let is_turned = is_axis_open && layouts.iter().all(|layout| layout.upright == Some(true));
     if layouts.is_empty() || layouts.len() == 1 && !is_turned {
         return Ok(layouts.pop());

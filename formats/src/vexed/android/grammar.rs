@@ -24,9 +24,9 @@ pub(super) enum Line<'a> {
     Level(Row<'a>),
     /// A level that lacks a part, or has a mistyped one.
     FlawedLevel(Row<'a>),
-    /// What is left of a level.
+    /// A badly damaged level.
     Remnant(Row<'a>),
-    /// Nothing in it is like a level, so it may be a heading.
+    /// A line that does not resemble a level, and may be a heading.
     Prose(Row<'a>),
 }
 
@@ -88,7 +88,7 @@ fn marked_comment(input: &str) -> Parsed<'_, &str> {
 pub(super) struct Grammar(pub Separator);
 
 impl Grammar {
-    /// Tabs before a title. One before a board ends an empty title instead.
+    /// The tabs before a title. A tab before a board is not indent: it ends an empty title.
     fn indent(self, input: &str) -> Parsed<'_, Option<usize>> {
         let field = |input| self.0.field(input);
         let empty_field = verify(field, |field: &Field| field.raw.is_empty());

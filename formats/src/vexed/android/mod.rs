@@ -75,7 +75,7 @@ fn is_pack(source: &Source, separator: Separator) -> bool {
     flawed > 0 && flawed >= others
 }
 
-/// Lines are read side by side in batches of this many.
+/// Lines are read in parallel, in batches of this size.
 const BATCH_LINES: usize = 1 << 12;
 
 fn level_of(text: &str, row: Row, source: &Source) -> Level {
@@ -104,7 +104,8 @@ fn level_of(text: &str, row: Row, source: &Source) -> Level {
     level
 }
 
-/// The level of a line, and whether the line may as well be a heading; `None` for a comment.
+/// Reads a line as a level, and also returns whether it could be a heading. Returns `None` for a
+/// comment.
 fn read_line(text: &str, separator: Separator, source: &Source) -> Option<(Level, bool)> {
     match Grammar(separator).line(text) {
         Line::Comment => None,
@@ -147,7 +148,7 @@ impl Editor for LineEditor<'_> {
         self.pack
     }
 
-    /// A board loses its outer walls, unless its neighbour has some.
+    /// Removes the outer walls of a new board, unless the board of `like` has outer walls.
     fn adapt(&self, level: &mut Level, like: &Level, _existing: &[Level]) -> Result<(), EditError> {
         let is_cropped = frame::board(like).is_some_and(|board| board.cropped().0 == *board);
         if let Some(board) = frame::board(level).filter(|_| is_cropped) {
@@ -190,7 +191,7 @@ impl Format for Android {
         }
     }
 
-    /// A file of one level has no other line to tell by, if that one has lost a separator.
+    /// Recognises a file whose only level has lost a separator.
     fn resembles(&self, source: &Source) -> u8 {
         let is_board = |text: &str| {
             text.matches('/').count() >= 2

@@ -16,7 +16,7 @@ const MISREADS_FIFTH_FIELD: &str = "Flipper misreads a fifth field";
 /// Flipper looks for these anywhere in every line that begins with `#`.
 const LABELS: [&str; 3] = ["Author:", "URL:", "Description:"];
 
-/// What Flipper does in place of `event`, if it goes wrong there.
+/// Describes Flipper's bug at `event`, if it has one.
 fn bug(event: Event) -> Option<&'static str> {
     match event {
         Event::Fall(_, 0) => Some("never drops a block from the top row"),
@@ -78,8 +78,8 @@ fn harm(framed: &Framed) -> Harm {
     }
 }
 
-/// The level in the middle of the frame, or else where Flipper plays it best. A board that fills
-/// the frame stays.
+/// Frames a level: in the middle, or else where Flipper plays it best. A board that fills the frame
+/// is unchanged.
 pub(in crate::vexed) fn framed(level: &Level) -> Result<Framed, Misfit> {
     let inner = Inner::of(level)?;
     let (columns, rows) = inner.room();

@@ -12,7 +12,8 @@ use super::frame::{self, HEIGHT, Inner, WIDTH};
 /// first.
 const FRAMED_FORMATS: [&str; 3] = ["palm", "pdb", "vxl"];
 
-/// Runs a check for a writer. What it finds does not fail the run, since other ports load the file.
+/// Runs a check for a writer, and turns its errors into warnings, since other ports can load the
+/// file.
 pub(super) fn as_warnings(out: &mut Output, check: impl FnOnce(&mut Output)) {
     let before = out.diagnostics.len();
     check(out);
@@ -77,7 +78,7 @@ fn check_board(level: &Level, pack: &Pack, device: &str, out: &mut Output) {
     }
 }
 
-/// What a device needs of a board's text, if that reads well here but not there.
+/// What a device requires of a board's text, if puzzlepipe can read the text but the device can't.
 fn board_quirk(text: &str) -> Option<&'static str> {
     let (board, ragged) = Notation::Palm.read(text).ok()?;
     if ragged.is_some() {

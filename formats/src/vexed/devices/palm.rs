@@ -11,10 +11,10 @@ use crate::vexed::sections::{Section, bare_value};
 
 const DEVICE: &str = "the Palm game";
 
-/// It has this many places for scores.
+/// The game has room for the scores of this many levels.
 const MAX_LEVELS: usize = 60;
 
-/// It prints `60: `, the title and a NUL into 64 bytes.
+/// The game prints `60: `, the title and a NUL into 64 bytes.
 const MAX_TITLE_BYTES: usize = 59;
 
 const NEEDS_PLAIN_TEXT: &str = "the Palm game can't read UTF-16 or a byte-order mark";
@@ -52,8 +52,8 @@ fn check_text(
     );
 }
 
-/// Checks what a pack holds, whatever its format. `is_utf8` if its text reaches the game in another
-/// encoding than the game's own.
+/// Checks a pack's content, whatever its format. `is_utf8` says that its text reaches the game in
+/// an encoding other than Windows-1252.
 pub(in crate::vexed) fn check_levels(pack: &Pack, is_utf8: bool, out: &mut Output) {
     let metadata = &pack.metadata;
     // The name comes from that of the file, not from its text.
@@ -134,7 +134,7 @@ pub(in crate::vexed) fn check_written(pack: &Pack, out: &mut Output) {
     check_levels(pack, encoding != Encoding::Windows1252, out);
 }
 
-/// What is wrong with a pair in an INI file, which a packer has yet to make a database of.
+/// The error for an empty value in an INI file, which the packer can't turn into a database.
 fn empty_value(key: &str, value: &str) -> Option<String> {
     let message = || {
         format!(
@@ -235,7 +235,7 @@ impl<'a> SectionCheck<'a> {
             .then(|| self.source.span(part))
     }
 
-    /// Checks the next section, and says whether to go on.
+    /// Checks the next section, and returns whether to continue.
     pub fn section(&mut self, section: &Section) -> bool {
         self.levels += u32::from(section.is_level());
         let level = section.is_level().then_some(self.levels);

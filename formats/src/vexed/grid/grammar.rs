@@ -19,11 +19,12 @@ pub(super) enum Line<'a> {
     Key(&'a str, &'a str),
     /// A title or a heading.
     Prose(&'a str),
-    /// With its indent, and without its comment.
+    /// A row of the board, with its indent and without its comment.
     Row(&'a str),
 }
 
-/// Whether a text has what no row has: a name such as `Level`, or a plain word among others.
+/// Whether a text is prose and not a row: it has a name such as `Level`, or a plain word among
+/// other words.
 fn is_prose(text: &str) -> bool {
     let words = || {
         text.split_whitespace()
@@ -99,8 +100,8 @@ fn is_gap(c: char) -> bool {
     c.is_whitespace() || ",;|".contains(c)
 }
 
-/// The cells of a row that has gaps between them. A cell may stand in brackets, as the marked one
-/// of our own drawings.
+/// The cells of a row that has gaps between them. A cell may be in brackets, as the marked cell is
+/// in puzzlepipe's own drawings.
 pub(super) fn spaced_cells(input: &str) -> Parsed<'_, Vec<&str>> {
     let symbol = || take_till1(|c| is_gap(c) || "[]\"".contains(c));
     let is_cell =

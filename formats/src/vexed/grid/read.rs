@@ -15,16 +15,16 @@ use crate::keyed::{read_keys, span_over};
 use crate::plain::{MAX_HEADINGS, MAX_KEYS, is_mostly_puzzles, skipped_header};
 use crate::vexed::cells;
 
-/// A board's rows, and the lines that stand with it.
+/// A board's rows, and the lines that belong with them.
 #[derive(Default)]
 struct Drawing<'a> {
     first: Option<&'a str>,
     last: &'a str,
-    /// Lines of prose. The last is its title, unless a key gives that.
+    /// The lines of prose. The last one is the title, unless a key gives the title.
     prose: Vec<&'a str>,
     keys: Vec<(&'a str, &'a str)>,
     rows: Vec<&'a str>,
-    /// Whether a key has come below its rows.
+    /// Whether a key has appeared below the rows.
     is_closed: bool,
 }
 
@@ -40,8 +40,8 @@ impl<'a> Drawing<'a> {
             .any(|(own, _)| own.eq_ignore_ascii_case(key))
     }
 
-    /// Whether `line` belongs to the next drawing. Keys straight below the rows go with those, but
-    /// for a title.
+    /// Whether `line` belongs to the next drawing. Keys directly below the rows belong to those
+    /// rows, except for a title.
     fn ends_before(&self, line: Line) -> bool {
         match line {
             _ if self.rows.is_empty() => false,
@@ -149,7 +149,7 @@ impl<'a> Drawing<'a> {
     }
 }
 
-/// Hands each drawing to `take`, until that says to stop.
+/// Calls `take` for each drawing, until it returns `false`.
 fn each_drawing<'a>(source: &'a Source, mut take: impl FnMut(Drawing<'a>) -> bool) {
     let mut drawing = Drawing::default();
     for text in text::lines(source.text()) {
@@ -196,11 +196,12 @@ pub(super) fn read(source: &Source, flags: &ReadOptions, pack: &mut Pack) {
     pack.layout.used = Some(AnyLayout::new(layout));
 }
 
-/// How many drawings are looked at to tell what a file is.
+/// How many drawings are inspected to recognise the format.
 const SNIFFED_DRAWINGS: usize = 8;
 
-/// Hands the fit of each of the first drawings to `take`, until that says to stop. `take` is also
-/// told whether the drawing has more prose than a title and a heading, as an example in notes has.
+/// Calls `take` with the fit of each of the first drawings, until it returns `false`. The second
+/// argument says whether the drawing has more prose than a title and a heading, as an example in
+/// notes has.
 fn each_fit(source: &Source, mut take: impl FnMut(Fit, bool) -> bool) {
     let mut seen = 0;
     each_drawing(source, |mut drawing| {
@@ -246,8 +247,8 @@ pub(super) fn starts_valid(source: &Source) -> bool {
     is_valid
 }
 
-/// Whether rows that give no board are a drawing all the same: a rectangle with free cells and a
-/// floor, or with `.`.
+/// Whether rows that are not a valid board still look like a drawing: a rectangle with free cells
+/// and a floor, or with `.`.
 fn looks_drawn(rows: &[&str]) -> bool {
     let cells = rows::cells(rows);
     let Some(bottom) = cells.last() else {

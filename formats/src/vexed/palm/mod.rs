@@ -31,7 +31,7 @@ enum Part<'a> {
     Section(Section<'a>),
 }
 
-/// Groups the lines into sections, and hands each part to `take` until that says to stop.
+/// Groups the lines into sections, and calls `take` for each item until it returns `false`.
 fn each_part<'a>(source: &'a Source, mut take: impl FnMut(Part<'a>) -> bool) {
     let mut current: Option<Section> = None;
     for whole in content_lines(source) {
@@ -73,7 +73,7 @@ fn each_part<'a>(source: &'a Source, mut take: impl FnMut(Part<'a>) -> bool) {
     }
 }
 
-/// What the grammar forgives in a line, and the game's tools don't.
+/// Describes a flaw in a line that the grammar accepts but the game's tools don't.
 fn quirk(whole: &str) -> Option<&'static str> {
     match grammar::line(whole) {
         (_, Line::Comment | Line::LevelNumber | Line::Other) => None,

@@ -20,11 +20,11 @@ pub(super) enum Line<'a> {
     /// One of the pack's own keys, and its value.
     Metadata(Cow<'a, str>, Cow<'a, str>),
     Comment,
-    /// It has a number, and a board after its title.
+    /// A line with a number, a title and a board.
     Level(Row<'a>),
-    /// What is left of a level.
+    /// A badly damaged level.
     Remnant(Row<'a>),
-    /// Nothing in it is like a level, so it may be a heading.
+    /// A line that does not resemble a level, and may be a heading.
     Prose(Row<'a>),
 }
 
@@ -92,8 +92,8 @@ impl Grammar {
         Ok((input, parse(metadata, &whole).map_or(Line::Comment, owned)))
     }
 
-    /// A separator and a solution. One with a `/` is a board that a separator in the title has
-    /// pushed along.
+    /// A separator and a solution. A field with a `/` is not a solution, but a board that a
+    /// separator in the title has shifted.
     fn solution(self, input: &str) -> Parsed<'_, &str> {
         let is_solution = |field: &Field| !field.raw.contains('/') || field.raw.contains("//");
         let field = verify(|input| self.separator.next_field(input), is_solution);

@@ -33,7 +33,7 @@ const KVEXED: PluginOption =
     PluginOption::switch("kvexed", "Write kVexed's fifth field, a shorter solution")
         .of(Scope::Writing);
 
-/// Those of the first lines that are levels under `separator`.
+/// The levels among the first lines, when `separator` is used.
 fn first_levels(source: &Source, separator: Separator) -> impl Iterator<Item = &str> {
     let grammar = Grammar {
         separator,

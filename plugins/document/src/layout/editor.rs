@@ -48,8 +48,8 @@ impl Members {
         }
     }
 
-    /// Records an edit, unless the same text has been replaced already. A key that the user sets
-    /// therefore outranks what the puzzle says of it.
+    /// Records an edit, unless an earlier edit replaces the same text. A key that the user sets
+    /// therefore takes precedence over the value that is derived from the puzzle.
     pub fn push(&mut self, edit: Edit) {
         if edit.span.range().is_empty()
             || self.edits.iter().all(|earlier| earlier.span != edit.span)
@@ -118,7 +118,7 @@ impl Members {
     }
 }
 
-/// A level, the list or the map that it is in, and the scalars around it.
+/// A level, its parent list or map, and the scalars in the maps around it.
 struct Placed {
     level: tree::Value,
     parent: Option<tree::Value>,
@@ -130,7 +130,7 @@ struct DocumentEditor<'a, L> {
     document: Document<'a>,
     layout: L,
     levels: Vec<Placed>,
-    /// The first stored solution that has moves. New solutions are spelled like it.
+    /// The first stored solution that has moves. New solutions are written in the same notation.
     first_solution: OnceCell<Option<tree::Value>>,
     palette: OnceCell<Vec<String>>,
 }
@@ -207,7 +207,8 @@ impl<L: Layout> DocumentEditor<'_, L> {
         work(&record.map_err(|error| EditError::Misfit(error.message))?)
     }
 
-    /// The key that a level gets for a field which it lacks: the layout's, or that of the other levels.
+    /// The key for a field that a level does not have yet: the key in the layout, or else the key
+    /// that other levels use.
     fn new_key(&self, field: Field, wanted: Option<&str>) -> Result<String, EditError> {
         let paths = self.layout.paths();
         let (paths, usual) = match field {
@@ -361,7 +362,7 @@ impl<L: Layout> DocumentEditor<'_, L> {
         })
     }
 
-    /// Whether each level is a value of its own, as in JSON Lines.
+    /// Whether each level is a top-level value, as in JSON Lines.
     fn is_one_a_line(&self) -> bool {
         let is_top = self.document.syntax() == Syntax::Json
             && self.levels.iter().all(|placed| placed.parent.is_none());

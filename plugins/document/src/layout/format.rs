@@ -1,4 +1,4 @@
-//! The format that a [`Layout`] gives.
+//! The [`Format`] that reads and edits documents with a [`Layout`].
 
 use std::marker::PhantomData;
 
@@ -12,20 +12,20 @@ use puzzlepipe_api::{
 use super::{Fit, Layout, Site, editor, first_records, question, sites, walk};
 use crate::{Document, Kind, Step, Syntax, first_value};
 
-/// This many levels are read to draw the one that two layouts read differently.
+/// How many levels are searched for one that two layouts read differently, to draw in the error.
 const MAX_DRAWN: usize = 50;
-/// This many levels show whether a file has the shape of a layout, and what else the layout may need.
+/// How many levels are inspected to decide whether a file fits a layout, and to suggest more keys.
 const MAX_SNIFFED: usize = 1000;
 const MAX_SUGGESTIONS: usize = 12;
 
-/// What a [`DocumentFormat`] gives for [`Format::sniff`] and [`Format::resembles`].
+/// The scores that a [`DocumentFormat`] returns from [`Format::sniff`] and [`Format::resembles`].
 #[derive(Clone, Copy, Debug)]
 pub struct Scores {
-    /// The claim on a native file.
+    /// The score for a native file.
     pub native: u8,
-    /// The claim on another document with valid puzzles.
+    /// The score for any other document with valid puzzles.
     pub valid: u8,
-    /// The likeness of a document whose puzzles have mistakes.
+    /// The similarity score for a document whose puzzles have mistakes.
     pub near: u8,
 }
 
@@ -40,7 +40,7 @@ pub struct DocumentFormat<L> {
 }
 
 impl<L: Layout> DocumentFormat<L> {
-    /// A format with no options, which writes only into files that exist.
+    /// Creates a format that has no options, and can only write into existing files.
     pub const fn new(info: &'static FormatInfo) -> Self {
         Self {
             info,
@@ -55,17 +55,17 @@ impl<L: Layout> DocumentFormat<L> {
         }
     }
 
-    /// Gives it the reading options that [`Layout::with_flags`] uses.
+    /// Sets the reading options that [`Layout::with_flags`] uses.
     pub const fn with_options(self, options: &'static [PluginOption]) -> Self {
         Self { options, ..self }
     }
 
-    /// Gives it another rank among the formats.
+    /// Sets the scores that rank this format among the others.
     pub const fn with_scores(self, scores: Scores) -> Self {
         Self { scores, ..self }
     }
 
-    /// Gives it a writer for new files.
+    /// Sets the function that writes new files.
     pub const fn with_writer(self, write: fn(&Pack, &mut Output)) -> Self {
         Self {
             write: Some(write),
@@ -93,7 +93,8 @@ fn first_puzzles(layout: &impl Layout, document: &Document) -> Vec<Option<Puzzle
     })
 }
 
-/// The layout that reads `document`. If the user must choose or confirm one, `pack` gets that error.
+/// Chooses the layout for `document`. If the user must choose or confirm one, adds the error
+/// `ambiguous` to `pack` and returns `None`.
 fn choose<L: Layout>(
     document: &Document,
     options: &ReadOptions,
@@ -120,7 +121,8 @@ fn choose<L: Layout>(
     let Some(first) = candidates.first() else {
         return Err(error);
     };
-    // What only comes near a puzzle may be some other data, so it gets no verdict unasked.
+    // Data that only resembles a puzzle may be something else, so the user must confirm it before
+    // it gets a verdict.
     let has_playable = || {
         first_puzzles(first, document)
             .iter()
@@ -153,7 +155,7 @@ fn choose<L: Layout>(
     Ok(None)
 }
 
-/// The likeness of a file that is no whole document, so that it is reported as a broken one.
+/// The similarity score of a file that does not parse, so that it is reported as a broken document.
 fn likeness_of_broken(source: &Source) -> u8 {
     const FAINT: u8 = 10;
     let json = first_value(source).filter(|(_, headings)| headings.is_empty());
@@ -203,7 +205,8 @@ impl<L: Layout> Format for DocumentFormat<L> {
 
     fn resembles(&self, source: &Source) -> u8 {
         let Some(document) = Document::sniffed(source) else {
-            // Of several formats, the one that is surest of whole documents reports the broken ones.
+            // Several formats read documents. The one with the highest score for valid documents
+            // reports the broken ones.
             return Some(likeness_of_broken(source))
                 .filter(|&likeness| likeness > 0)
                 .map_or(0, |likeness| likeness + self.scores.valid / 70);

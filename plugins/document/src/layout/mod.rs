@@ -26,28 +26,29 @@ pub use self::sites::{Fit, Shape, Site};
 pub use self::walk::first_records;
 use crate::{Document, Node, Paths, Syntax, spelled};
 
-/// The keys that the layouts of all games have. Put it into yours with `#[serde(flatten)]`.
+/// The keys that every game's layout has. Include this type in your layout with
+/// `#[serde(flatten)]`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub struct LevelPaths {
-    /// From the document, each match is a level.
+    /// The path from the document to the levels. Each match is one level.
     pub levels: Option<Paths>,
-    /// From a level, its title.
+    /// The path from a level to its title.
     pub title: Option<Paths>,
-    /// From a level, its par.
+    /// The path from a level to its par.
     pub par: Option<Paths>,
-    /// From a level, the most moves that a player may take.
+    /// The path from a level to its move limit.
     pub limit: Option<Paths>,
-    /// From a level, its stored solution.
+    /// The path from a level to its stored solution.
     pub solution: Option<Paths>,
-    /// Whether the file has the shape that the format's own writer gives.
+    /// Whether the file is native: it has the shape that the format's own writer produces.
     #[serde(skip)]
     pub is_native: bool,
 }
 
 impl LevelPaths {
-    /// These paths, with the levels of `site`.
+    /// A copy of these paths that takes its levels from `site`.
     pub fn at(&self, site: &Site) -> Self {
         Self {
             levels: Some(site.levels.clone()),
@@ -69,7 +70,7 @@ pub trait Layout:
     /// The member under which a level keeps its other keys, if that is not the level itself.
     const OTHER_KEYS_UNDER: Option<&'static str> = None;
 
-    /// Whether `name` is a title in a native file too. In any other file it is.
+    /// Whether the key `name` holds the title in native files too. In other files it always does.
     const NAME_IS_TITLE: bool = false;
 
     /// The paths to the levels, and to their titles, pars and solutions.
@@ -78,16 +79,16 @@ pub trait Layout:
     /// The paths from a level to its puzzle.
     fn puzzle(&self) -> Option<&Paths>;
 
-    /// This layout, with the levels and the puzzles at `site`.
+    /// A copy of this layout that takes its levels and puzzles from `site`.
     fn at(&self, site: &Site) -> Self;
 
-    /// This layout, with what the reading flags of a run add to it.
+    /// Adds the reading flags of a run to this layout.
     fn with_flags(self, _flags: &ReadOptions) -> Self {
         self
     }
 
-    /// If `level` has the shape that the format's own writer gives, the path to its puzzle. A file of
-    /// such levels is not searched.
+    /// The path to the puzzle of `level`, if the level is native: it has the shape that the
+    /// format's own writer produces. Native files are read without a search for their levels.
     fn native_puzzle(&self, _level: &Node) -> Option<Paths> {
         None
     }
@@ -104,7 +105,8 @@ pub trait Layout:
         Ok(vec![self.clone()])
     }
 
-    /// Gives `level` its puzzle. It has its title, its par, its solution and its other keys already.
+    /// Reads the puzzle of `record` into `level`, whose title, par, solution and other keys are
+    /// already set.
     fn read(&self, record: &Record, level: &mut Level) -> Result<(), Diagnostic>;
 
     /// The edits that give a level another puzzle.
@@ -115,12 +117,14 @@ pub trait Layout:
         members: &mut Members,
     ) -> Result<(), EditError>;
 
-    /// A stored solution in the game's notation; `None` if it is something else.
+    /// Converts a stored solution to the game's notation. Returns `None` if the value is not a
+    /// solution.
     fn read_solution(&self, solution: &Node) -> Option<String> {
         solution.as_text().map(String::from)
     }
 
-    /// The text for `solution`. `like` is a solution of the file, or else the empty value to replace.
+    /// The text to write for `solution`. `like` is another solution in the file, or else the empty
+    /// value that is being replaced.
     fn spell_solution(
         &self,
         solution: &str,
@@ -136,8 +140,8 @@ pub trait Layout:
         Vec::new()
     }
 
-    /// Changes a new level into what the file will hold in the place of `like`. It may get the colours of
-    /// the file's `palette`.
+    /// Adapts a new level so that it can be written in the shape of `like`, for example by giving
+    /// it the colours of the file's `palette`.
     fn adapt(
         &self,
         _level: &mut Level,
@@ -147,7 +151,8 @@ pub trait Layout:
         Ok(())
     }
 
-    /// The other keys of a level that [`Layout::edit`] keeps right, such as a count of its parts.
+    /// The other keys of a level that [`Layout::edit`] keeps up to date, such as the number of
+    /// tubes.
     fn derived_keys(&self, _record: &Record) -> Vec<String> {
         Vec::new()
     }
@@ -157,7 +162,7 @@ pub trait Layout:
         pack.metadata.extra.push(value.to_extra(key));
     }
 
-    /// What one value of a key that is left open means, for the error `ambiguous`.
+    /// Explains one possible value of an open key, for the error `ambiguous`.
     fn explain(_key: &str, _value: &serde_json::Value) -> Option<Answer> {
         None
     }
@@ -167,12 +172,12 @@ pub trait Layout:
         Vec::new()
     }
 
-    /// Keys that the layout may need because of what one level has, for `describe`.
+    /// Layout keys that one level suggests, for `describe` to print.
     fn suggestions(&self, _record: &Record) -> Vec<Suggestion> {
         Vec::new()
     }
 
-    /// The layout as the code sees it that knows no game.
+    /// This layout with its type erased, for code that knows no game.
     fn erased(&self) -> AnyLayout {
         AnyLayout::new(self.clone())
     }

@@ -10,7 +10,8 @@ use serde_json::Value;
 
 /// What one value of an open key means.
 pub struct Answer {
-    /// What the key decides, to follow "the file does not say", such as "how much a move takes".
+    /// What the key decides, worded to follow "the file does not say", such as "how much a move
+    /// takes".
     pub topic: &'static str,
     /// This value in words, such as "A move takes one ball".
     pub about: String,
@@ -49,7 +50,7 @@ fn option_value(value: &Value) -> Option<OptionValue> {
     }
 }
 
-/// The question for all keys that no flag can set. These are the paths, which are chosen together.
+/// One question for all keys that have no flag. Those keys are paths, which are chosen together.
 fn question_of_paths(candidates: &[AnyLayout], keys: &[&str]) -> Question {
     let answer = |(place, candidate): (usize, &AnyLayout)| {
         let values = keys
@@ -173,9 +174,9 @@ fn layout_to_paste(pack: &Pack) -> String {
     text
 }
 
-/// Gives `pack` the error `ambiguous`, since the user must choose one of `candidates`. The keys in
-/// `unconfirmed` are asked about even if all candidates agree on them. `puzzles_of` reads the first levels
-/// with the candidate at a place.
+/// Adds the error `ambiguous` to `pack`, asking the user to choose one of `candidates`. The error
+/// asks about the keys in `unconfirmed` even if all candidates agree on them. `puzzles_of` reads
+/// the first levels with the candidate at an index.
 pub fn ask(
     pack: &mut Pack,
     candidates: Vec<AnyLayout>,

@@ -1,4 +1,4 @@
-//! The members of a level, and what they are to the model.
+//! A level's members, matched to the fields of the model.
 
 use std::sync::Arc;
 
@@ -11,16 +11,17 @@ use crate::errors::duplicate_key;
 use crate::path::advance;
 use crate::{Kind, Node, Paths, Step};
 
-/// Members of a level and of the maps around it, among which keys with a default meaning are looked for.
+/// The members of a level and of the maps around it. Keys with a default meaning are looked up
+/// here.
 #[derive(Clone, Copy, Default)]
 pub struct Keys<'a> {
     pub(super) own: &'a [Node<'a>],
-    /// The outermost first.
+    /// The scalars in the maps around the level, outermost first.
     pub(super) around: &'a [Node<'a>],
 }
 
 impl<'a> Keys<'a> {
-    /// The members of a level that has nothing around it.
+    /// The keys of a level that is not inside any map.
     pub fn of(members: &'a [Node<'a>]) -> Self {
         Self {
             own: members,
@@ -28,24 +29,25 @@ impl<'a> Keys<'a> {
         }
     }
 
-    /// All of them, the nearest first.
+    /// All the members, starting with those of the level itself.
     pub fn nearest_first(self) -> impl Iterator<Item = &'a Node<'a>> {
         self.own.iter().chain(self.around.iter().rev())
     }
 }
 
-/// One level of a document, with the members that the model has a field for set apart.
+/// One level of a document, split into the fields of the model and its other members.
 #[non_exhaustive]
 pub struct Record<'a> {
     /// The whole level.
     pub node: Node<'a>,
-    /// Its title.
+    /// The level's title.
     pub title: Option<Node<'a>>,
-    /// Its par.
+    /// The level's par.
     pub par: Option<Node<'a>>,
-    /// Its stored solution.
+    /// The level's stored solution.
     pub solution: Option<Node<'a>>,
-    /// All its members but those and the puzzle. The members beside a puzzle that is nested count too.
+    /// All members except the title, par, solution and puzzle. If the puzzle is nested, the members
+    /// beside it are included.
     pub others: Vec<Node<'a>>,
     around: &'a [Node<'a>],
 }
@@ -103,8 +105,8 @@ impl<'a> Record<'a> {
         Ok(record)
     }
 
-    /// Takes the member at `paths` out of the others. Without paths, it takes the member with the first of
-    /// `names`, or with a later one if its value `fits`.
+    /// Removes the member at `paths` from the other members, and returns it. Without paths, looks
+    /// for the first of `names`, and then for a later name whose value `fits`.
     fn take(
         &mut self,
         paths: &Option<Paths>,
@@ -142,7 +144,7 @@ impl<'a> Record<'a> {
         }
     }
 
-    /// The first match of `paths`, or an error that calls it `what`.
+    /// The first match of `paths`, or an error that says that the level has no `what`.
     pub fn require(&self, paths: Option<&Paths>, what: &str) -> Result<Node<'a>, Diagnostic> {
         paths
             .and_then(|paths| paths.first(&self.node))
@@ -191,7 +193,7 @@ impl<'a> Record<'a> {
         Ok((names != KeyNames::default()).then(|| Arc::new(names)))
     }
 
-    /// Gives `level` all its values.
+    /// Reads every field and the puzzle into `level`.
     pub(super) fn read(&self, layout: &impl Layout, level: &mut Level) -> Result<(), Diagnostic> {
         let mut keys = rustc_hash::FxHashSet::default();
         let distinct = self

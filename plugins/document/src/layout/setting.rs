@@ -9,20 +9,21 @@ use serde_json::Value;
 
 use crate::Paths;
 
-/// Where a level gets one of its properties from.
+/// The source of one property of a level.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(untagged)]
 pub enum Setting<T> {
-    /// Each level has it at this path.
+    /// Each level stores the value at this path.
     Path(Paths),
     /// All levels have this value, whatever their keys say.
     Fixed(T),
-    /// The levels that have no key for it have this value. It comes from a flag or from evidence.
+    /// The value for levels that don't state one. It comes from a flag or from evidence in the
+    /// file.
     Fallback(T),
 }
 
 impl<T: Copy> Setting<T> {
-    /// The value for a level that states `stated`, at the path or under a default key.
+    /// The value for one level. `stated` is what the level has at the path or under a default key.
     pub fn resolve(setting: &Option<Self>, stated: Option<T>) -> Option<T> {
         match setting {
             Some(Self::Fixed(value)) => Some(*value),

@@ -11,34 +11,35 @@ use super::walk::MAX_AROUND;
 use super::{Keys, Layout};
 use crate::{Document, Kind, Node, Path, Paths, Step, Syntax};
 
-/// Puzzles are looked for this deep, at this many paths, and in this many values at each path.
+/// Limits of the search: its depth, the number of paths, and the values sampled at each path.
 const MAX_DEPTH: usize = 8;
 const MAX_PATHS: usize = 50_000;
 const MAX_SAMPLES: usize = 60;
 /// A map with more members is a table of levels, whatever their keys are.
 const MAX_NAMED_MEMBERS: usize = 200;
-/// Holders are compared in pairs.
+/// Holders are compared in pairs, so their number is limited.
 const MAX_HOLDERS: usize = 2000;
 
 /// How well some part of a file fits a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Fit {
-    /// It is something else.
+    /// The value is not a puzzle.
     No,
-    /// It is a puzzle that is solved already, as a goal is.
+    /// The value is a puzzle that is already solved, such as a goal position.
     Solved,
-    /// It could be a puzzle, but also a list of moves or of positions.
+    /// The value could be a puzzle, but also a list of moves or of screen positions.
     Faint,
-    /// It was meant as a puzzle, but has a mistake or needs an option.
+    /// The value is clearly a puzzle, but has a mistake or needs an option.
     Near,
-    /// It reads as a valid puzzle.
+    /// The value is a valid puzzle.
     Valid,
 }
 
 /// One way in which a node could hold a puzzle.
 #[derive(Clone, Debug)]
 pub struct Shape {
-    /// From that node to the puzzle. Several paths join several lists, which the user must confirm.
+    /// The path from the node to the puzzle. Several paths join several lists, which the user must
+    /// confirm.
     pub puzzle: Paths,
     /// How well the puzzle fits.
     pub fit: Fit,
@@ -58,9 +59,9 @@ impl Shape {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Site {
-    /// From the document to each level.
+    /// The paths from the document to the levels.
     pub levels: Paths,
-    /// From a level to its puzzle.
+    /// The paths from a level to its puzzle.
     pub puzzle: Paths,
     pub(super) fit: Fit,
     pub(super) is_native: bool,
@@ -78,7 +79,8 @@ impl Site {
         }
     }
 
-    /// Whether the file is one list and nothing else. It was then meant as a puzzle, however faint.
+    /// Whether the whole file is one list. Such a file is taken as a puzzle even if it fits only
+    /// faintly.
     pub(super) fn is_whole_file(&self) -> bool {
         self.levels == Path::default().into() && self.puzzle == Path(vec![Step::Any]).into()
     }
@@ -100,7 +102,7 @@ struct Place {
 }
 
 impl Place {
-    /// How well most of the values fit. Faint and solved ones count neither way.
+    /// How well most of the values fit. Faint and solved values count neither for nor against.
     fn fit(&self, [_, solved, faint, near, valid]: [usize; 5]) -> Fit {
         let samples = self.visits.min(MAX_SAMPLES);
         match samples - faint - solved {
@@ -173,7 +175,8 @@ impl<'a, L: Layout> Search<'a, L> {
         }
     }
 
-    /// Every map is visited, so that no group of levels is missed, but only the first values are sampled.
+    /// Records `node` and its descendants. Every map is visited, so that no group of levels is
+    /// missed, but only the first values at each path are sampled.
     fn visit(&mut self, node: Node<'a>, at: usize) {
         self.places[at].visits += 1;
         let is_sampled = self.places[at].visits <= MAX_SAMPLES;
@@ -228,7 +231,7 @@ struct Holder<'p> {
     place: &'p Place,
     shape: &'p Paths,
     fit: Fit,
-    /// How many steps of its path lead to the level.
+    /// How many steps of the holder's path lead to the level.
     level_steps: usize,
 }
 
@@ -272,8 +275,8 @@ impl Holder<'_> {
         })
     }
 
-    /// Whether `inner` is a member of an object that this holder takes for a part of its
-    /// puzzle. If `inner` is a puzzle, those objects are levels.
+    /// Whether `inner` is a member of an object that this holder reads as a piece of its puzzle. If
+    /// `inner` is a puzzle, those objects are really levels.
     fn has_beside_pieces(&self, inner: &Self) -> bool {
         let rest = inner.path().strip_prefix(self.path()).unwrap_or_default();
         let is_on_the_way = |path: &Path| {
@@ -282,15 +285,16 @@ impl Holder<'_> {
         self.contains(inner) && !self.shape.0.iter().any(is_on_the_way)
     }
 
-    /// Whether both have the same last key and the same shape, as `easy.jars` and `hard.jars` have.
+    /// Whether both holders have the same last key and the same shape, as `easy.jars` and
+    /// `hard.jars` have.
     fn is_namesake(&self, other: &Self) -> bool {
         matches!(self.path().last(), Some(Step::Key(_)))
             && self.path().last() == other.path().last()
             && self.shape == other.shape
     }
 
-    /// A level starts where the paths of namesakes differ, or else at the last wildcard, or else at the
-    /// map that the puzzle is a member of.
+    /// How many steps lead to the level. A level starts where the paths of same-named holders
+    /// differ, or else at the last wildcard, or else at the map that holds the puzzle.
     fn steps_to_level(&self, all: &[Self]) -> usize {
         let path = self.path();
         let keys = path
@@ -384,7 +388,8 @@ impl<'p> Holders<'p> {
         self.places.iter().find(|place| place.path.0 == path)
     }
 
-    /// Whether both claim the same levels. They don't if some levels use one key, and the rest another.
+    /// Whether both holders claim the same levels. They don't if some levels use one key and the
+    /// rest use another.
     fn compete(&self, one: &Holder, other: &Holder) -> bool {
         let take_turns = || {
             one.level() == other.level()
@@ -399,7 +404,7 @@ impl<'p> Holders<'p> {
 
     /// Decides for each holder where its level starts. `outermost` steps are outside any level.
     fn assign_levels(&mut self, outermost: usize) {
-        // A namesake that fits less is a level too, so that it is reported.
+        // A same-named value that fits less well is a level too, so that its error is reported.
         let mut all = self.kept.clone();
         for place in self
             .places
@@ -455,7 +460,7 @@ impl<'p> Holders<'p> {
         self.kept = all.iter().map(bare).collect();
     }
 
-    /// Drops the holders that lose their levels to a better one, and those that are no valid puzzles and
+    /// Drops each holder whose levels a better holder claims, and each invalid holder that is
     /// unlike the valid ones.
     fn drop_weaker(&mut self) {
         let best = self.kept.iter().map(|holder| holder.fit).max();
@@ -473,7 +478,7 @@ impl<'p> Holders<'p> {
         self.kept = self.kept.iter().filter(is_kept).cloned().collect();
     }
 
-    /// The paths to the members beside named levels that have a key in common with those.
+    /// The paths to the siblings of named levels that share a key with those levels.
     fn siblings(&self, levels: &[Path]) -> Vec<Path> {
         let named = levels
             .iter()
@@ -558,8 +563,8 @@ impl<'p> Holders<'p> {
     }
 }
 
-/// One path with a `*` in place of several that differ in a key, if it matches no more than they do. It
-/// then also takes in the groups that are added later.
+/// Replaces paths that differ in one key with a single path that has a `*`, if that matches nothing
+/// more. The layout then also covers groups that are added later.
 fn generalised(paths: Paths, document: &Document) -> Paths {
     let [first, _, ..] = &paths.0[..] else {
         return paths;
@@ -652,7 +657,7 @@ pub(super) fn search(layout: &impl Layout, document: &Document) -> Vec<Site> {
         return vec![Site::new(levels, puzzle.clone())];
     }
     if given.is_none() {
-        // The names of a program are no keys of a level.
+        // A variable's name is not a key of a level.
         holders.assign_levels(usize::from(document.is_code()));
     }
     holders.drop_weaker();

@@ -1,4 +1,4 @@
-//! Going through the levels of a document.
+//! Visits and reads the levels of a document.
 
 use std::ops::ControlFlow;
 
@@ -11,24 +11,25 @@ use crate::errors::{MAX_KEYS, duplicate_key, skipped_header};
 use crate::path::advance;
 use crate::{Document, Kind, Node, Paths, Step};
 
-/// Keys with a default meaning are looked for among this many scalars around a level.
+/// How many scalars around a level are searched for keys with a default meaning.
 pub(super) const MAX_AROUND: usize = 200;
 
 /// A level, and where it is.
 pub(super) struct Placed<'a, 'w> {
     pub node: Node<'a>,
-    /// The list or the map that it is in.
+    /// The list or the map that contains the level.
     pub parent: Option<Node<'a>>,
     /// The scalars in the maps around it, the outermost first.
     pub around: &'w [Node<'a>],
-    /// Whether its key is what distinguishes it from other levels.
+    /// Whether the level's key distinguishes it from other levels.
     is_keyed: bool,
 }
 
-/// What a walk comes across.
+/// One item that a walk finds.
 pub(super) enum Found<'a, 'w> {
     Level(Placed<'a, 'w>),
-    /// A member of a map around the levels, with its key after those of the groups that it is in.
+    /// A member of a map around the levels. Its key is prefixed with the keys of the enclosing
+    /// groups.
     Other(String, Node<'a>),
 }
 
@@ -48,7 +49,7 @@ impl<'a> Walk<'a, '_> {
         is_one_of_several: bool,
         prefix: &str,
     ) -> ControlFlow<()> {
-        // What can't be read may have been meant to hold levels.
+        // A value that can't be read may have held levels, so it is reported as a level.
         if paths.iter().any(|path| path.is_empty()) || node.kind() == Kind::Unread {
             let is_keyed = is_one_of_several && node.key_span().is_some();
             return (self.visit)(Found::Level(Placed {
@@ -100,7 +101,7 @@ fn steps_to_levels(layout: &impl Layout) -> Vec<&[Step]> {
         .map_or(vec![&[]], Paths::steps)
 }
 
-/// Hands all that is in `document` to `visit`, until that breaks.
+/// Calls `visit` for each item of `document`, until `visit` breaks.
 pub(super) fn walk<'a>(
     layout: &impl Layout,
     document: &'a Document,
@@ -118,7 +119,7 @@ pub(super) fn walk<'a>(
         .try_for_each(|value| walk.down(value, None, &paths, false, ""));
 }
 
-/// What `look` makes of each of the first `max` levels of `document`. A level that is no record gives `None`.
+/// Applies `look` to each of the first `max` levels of `document`. A malformed level gives `None`.
 pub fn first_records<T>(
     layout: &impl Layout,
     document: &Document,
@@ -222,7 +223,8 @@ pub(super) fn read(layout: &impl Layout, document: &Document, pack: &mut Pack) {
     });
 }
 
-/// A name belongs to its level, and moves with it. A number belongs to the place.
+/// Derives a level's title from its key. A name belongs to the level and moves with it, but a
+/// number belongs to the position.
 fn name_after_key(node: &Node, position: usize, level: &mut Level) {
     let key = node.key();
     if matches!(Step::to_key(&key), Step::Numbered(_)) {
