@@ -6,9 +6,9 @@ fn main() -> std::process::ExitCode {
     puzzlepipe::main(puzzlepipe::builtin())
 }
 
-/// Left to itself, glibc comes to keep freed blocks of up to 32 MiB. A search that frees many then
-/// holds twice what it has leased, and breaks `--memory`: 343 MiB under a cap of 300, against 193
-/// with these settings.
+/// Makes glibc return large blocks to the system. By default it keeps freed blocks of up to 32 MiB,
+/// so a search that frees many holds twice what it has leased, and breaks `--memory`: 343 MiB under
+/// a cap of 300, against 193 with these settings.
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 #[allow(unsafe_code)]
 fn give_large_blocks_back() {

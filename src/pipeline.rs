@@ -6,8 +6,8 @@ use puzzlepipe_api::{Ending, Host, Registry, Run, Source};
 use puzzlepipe_engine::job::Finished;
 use puzzlepipe_engine::{Error, Job, config};
 
-/// The job of a config, checked and ready to run. It gives what `puzzlepipe run` gives, but prints
-/// nothing. Like that, it trusts its config.
+/// The job of a config, checked and ready to run. It gives the same results as `puzzlepipe run`,
+/// but prints nothing. Like that command, it trusts its config.
 pub struct Pipeline<'a> {
     job: Job,
     registry: &'a Registry,

@@ -1,20 +1,20 @@
-//! How long the process may go on after a signal. Work must stop at once, but a report that is
-//! being written is let finish, since half of one is worse than none.
+//! How long the process may continue after a signal. Work must stop at once, but a report that is
+//! being written may finish, since half a report is worse than none.
 
 use std::io::{self, Write};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-/// For work that does not hear the signal, such as waiting on a pipe.
+/// The time allowed to work that can't notice the signal, such as waiting on a pipe.
 const TIMEOUT_WHILE_WORKING: Duration = Duration::from_millis(800);
 
-/// For reporting that has come to a halt, because its reader has stopped reading.
+/// The time allowed to a report that is stalled because its reader has stopped reading.
 const TIMEOUT_WHILE_REPORTING: Duration = Duration::from_secs(10);
 
 static IS_REPORTING: AtomicBool = AtomicBool::new(false);
 static WRITES: AtomicU64 = AtomicU64::new(0);
 
-/// Says whether the process is reporting, until it is dropped.
+/// Records whether the process is reporting, until this value is dropped.
 pub(crate) struct Phase {
     was_reporting: bool,
 }
@@ -49,7 +49,7 @@ pub(crate) struct Watched<W>(pub W);
 impl<W: Write> Write for Watched<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         WRITES.fetch_add(1, Relaxed);
-        // In small pieces, so that a slow reader is seen to read.
+        // Writing in small pieces shows that a slow reader is still reading.
         self.0.write(&bytes[..bytes.len().min(1 << 16)])
     }
 

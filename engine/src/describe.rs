@@ -1,4 +1,4 @@
-//! Saying how files are read, as layouts for a config.
+//! Describes how files are read, as layouts for a config.
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 /// Files that one layout reads.
 struct Group<'a> {
     packs: Vec<&'a Pack>,
-    /// The layouts that fit them all.
+    /// The layouts that fit all these files.
     layouts: Vec<AnyLayout>,
 }
 
@@ -64,19 +64,19 @@ fn file_name(path: &Path) -> String {
         .into_owned()
 }
 
-/// What is needed to describe the packs of one run.
+/// Describes the packs of one run.
 pub struct Describer<'a> {
-    /// The formats that have read them.
+    /// The formats that read the packs.
     pub registry: &'a Registry,
-    /// Where their folders are listed.
+    /// The host that lists the packs' folders.
     pub host: &'a dyn Host,
     /// The folder of the config that the layouts are for.
     pub folder: &'a Path,
 }
 
 impl Describer<'_> {
-    /// Globs for `files`, which are in one folder. They take in numbered files that are added later, and
-    /// none of `others`.
+    /// Globs for `files`, which are in one folder. The globs also match numbered files that are
+    /// added later, but none of `others`.
     fn globs(&self, folder: &Path, files: &[&Path], others: &[&Path]) -> Vec<String> {
         let names = files.iter().map(|file| file_name(file)).collect_vec();
         let taken = others
@@ -190,7 +190,7 @@ impl Describer<'_> {
         }
     }
 
-    /// A layout for each shape that `packs` have, with comments. Its `files` match none of `others`.
+    /// A commented layout for each shape among `packs`. No layout's `files` match any of `others`.
     pub fn layouts(&self, packs: &[&Pack], others: &[&Pack]) -> String {
         let mut groups: Vec<Group> = Vec::new();
         for &pack in packs.iter().filter(|pack| {
@@ -252,7 +252,7 @@ fn files_of(pack: &Pack) -> Vec<&Path> {
 }
 
 impl Group<'_> {
-    /// A name from that of its file or its folder, which no format has.
+    /// A name for the layout, taken from its file or its folder, that no format has yet.
     fn name(&self, is_taken: impl Fn(&str) -> bool) -> String {
         let path: PathBuf = self.packs[0].source.path().into();
         let folder = path

@@ -57,7 +57,7 @@ impl Mistake {
         }
     }
 
-    /// The same mistake, seen from the table that has it under `keys`.
+    /// The same mistake, with `keys` put before its path.
     pub fn within<const N: usize>(mut self, keys: [&str; N]) -> Self {
         self.keys.splice(..0, keys.map(String::from));
         self
@@ -83,7 +83,7 @@ impl From<serde_path_to_error::Error<serde_json::Error>> for Mistake {
     }
 }
 
-/// Where a key and its value stand in a config.
+/// The spans of a key and its value in a config.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Place {
     pub key: Span,
@@ -94,7 +94,7 @@ pub(crate) struct Place {
 #[derive(Debug)]
 pub(crate) struct ConfigFile {
     pub source: Source,
-    /// By the keys that lead there, each with `-` for `_`.
+    /// The spans, by the path of keys that leads to them. Keys are spelled with `-`, not `_`.
     pub places: HashMap<Vec<String>, Place>,
 }
 
@@ -108,7 +108,7 @@ impl ConfigFile {
         }
     }
 
-    /// `mistake` at its place, or else at that of the nearest table around it.
+    /// The error for `mistake`, at its span or else at that of the nearest enclosing table.
     pub fn error(&self, mistake: Mistake) -> Error {
         let keys: Vec<String> = mistake
             .keys

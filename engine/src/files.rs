@@ -14,7 +14,7 @@ use puzzlepipe_api::{Access, Cancel, Host, Isolated, PathKind, ProgramError, Run
 pub struct Files(BTreeMap<PathBuf, Vec<u8>>);
 
 impl Files {
-    /// No files yet.
+    /// Creates an empty set of files.
     pub fn new() -> Self {
         Self::default()
     }
@@ -74,12 +74,12 @@ impl Host for Files {
     }
 }
 
-/// The files that have come with a request, on the clock and the threads of another host. A run on it
-/// reaches no other file, and names no output outside of its own folder.
+/// A host with the files of a request, and the clock and threads of another host. A run on it can
+/// read no other file, and can name no output outside its own folder.
 pub struct Sandbox<'a> {
-    /// All that can be read.
+    /// The only files that can be read.
     pub files: Files,
-    /// It is asked for no file and no program.
+    /// The host for the clock and the threads. It is never asked for a file or a program.
     pub outer: &'a dyn Host,
 }
 

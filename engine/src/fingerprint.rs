@@ -1,8 +1,8 @@
-//! What a diagnostic is about, as a hash that outlasts moving and renaming.
+//! A hash of what a diagnostic is about, which stays the same when levels are moved or renamed.
 //!
-//! It covers the level's puzzle, and for a diagnostic about a solution or par also that value.
-//! Numbers, lines, titles and paths play no part. Baselines store these hashes, so they must never
-//! change.
+//! The hash covers the level's puzzle and, for a diagnostic about a solution or par, that value
+//! too. It ignores numbers, lines, titles and paths. Baselines store these hashes, so they must
+//! never change.
 
 use puzzlepipe_api::{Code, Diagnostic, Level, Puzzle, Source, codes};
 use serde_json::json;
@@ -54,7 +54,7 @@ pub(crate) fn fingerprint(
 ) -> String {
     let hashed = match level.map(|level| (level, &level.puzzle)) {
         Some((level, Some(puzzle))) => return level_fingerprint(level, puzzle, subject),
-        // An unreadable level is known by its words.
+        // An unreadable level is identified by its words.
         Some((level, None)) => {
             let text = level
                 .spans

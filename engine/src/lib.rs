@@ -1,9 +1,10 @@
 //! The engine of puzzlepipe: it reads a config, runs its stages, judges what they found and renders
 //! reports.
 //!
-//! It takes bytes and gives bytes. Files and other programs reach it only through a
-//! [`Host`](puzzlepipe_api::Host), so the command line, the server and a unit test all run the same
-//! code. Use it through the `puzzlepipe` crate: only what that exports is stable.
+//! The engine does no I/O. It reaches files and other programs only through a
+//! [`Host`](puzzlepipe_api::Host), so the command line, the server and unit tests all run the same
+//! code. Start reading at [`Job`] and [`run`]. Use the engine through the `puzzlepipe` crate, since
+//! only what that crate exports is stable.
 
 mod baseline;
 mod builtin;

@@ -12,7 +12,7 @@ pub enum Kind {
     Switch,
     /// One of these names.
     Choice(Vec<Choice>),
-    /// A whole number from this one up.
+    /// A whole number with this minimum.
     Number(u64),
     /// Any number of texts.
     List,
@@ -23,13 +23,13 @@ pub enum Kind {
 /// An option of a stage.
 #[derive(Clone, Debug)]
 pub struct StageOption {
-    /// Its key.
+    /// The option's key.
     pub name: String,
-    /// Other keys for it.
+    /// Other keys for the option.
     pub aliases: Vec<String>,
-    /// The comment on its field, in one line and without a full stop.
+    /// The doc comment of the option's field, in one line and without a full stop.
     pub help: String,
-    /// The values that it takes.
+    /// The values that the option takes.
     pub kind: Kind,
 }
 
@@ -104,11 +104,11 @@ pub fn of_stage(stage: &StageEntry) -> Vec<StageOption> {
 /// One value of an enum.
 #[derive(Clone, Debug)]
 pub struct Choice {
-    /// How it is written.
+    /// The name of the value.
     pub name: String,
-    /// Other ways to write it.
+    /// Other spellings of the name.
     pub aliases: Vec<String>,
-    /// What it means.
+    /// What the value means.
     pub about: Option<String>,
 }
 

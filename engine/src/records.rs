@@ -1,5 +1,5 @@
-//! Telling puzzlepipe's own files from packs. They may well be kept among the packs, and some quote
-//! whole levels.
+//! Distinguishes puzzlepipe's own reports, baselines and schemas from packs. They are often kept
+//! among the packs, and some quote whole levels.
 
 use std::collections::BTreeMap;
 
@@ -73,7 +73,7 @@ fn has_diagnostic(text: &str) -> bool {
     })
 }
 
-/// What `source` is, if puzzlepipe has written it and it is no pack.
+/// The kind of `source`, if it is a file that puzzlepipe wrote and not a pack.
 pub(crate) fn kind_of_record(source: &Source) -> Option<&'static str> {
     let text = source.text();
     kind_of_object(text)

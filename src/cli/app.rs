@@ -40,7 +40,7 @@ impl App<'_> {
         Some(self.stage::<S>()).filter(|stage| !stage.keys.is_empty())
     }
 
-    /// The checks that its flags ask for, around these searches.
+    /// The checks that the command's flags ask for, with these searches.
     pub fn checks(&self, search: impl IntoIterator<Item = StageTable>) -> Checks {
         Checks {
             validate: self.stage::<Validate>(),

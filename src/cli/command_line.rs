@@ -33,7 +33,7 @@ pub(super) struct Cli {
     /// `None` for a command that comes from the registry.
     #[command(subcommand)]
     pub command: Option<Command>,
-    /// Threads in all [default: every core]
+    /// The number of threads [default: one for each core]
     #[arg(
         short,
         long,
@@ -66,7 +66,7 @@ pub(super) struct Cli {
 pub(super) enum Command {
     /// Run the pipeline in a config
     Run(run::Args),
-    /// Check that each level can be won, and that its stored solution does
+    /// Check that each level can be won, and that its stored solution wins
     Check(check::Args),
     /// Find shortest solutions, or the best next flip
     Solve(solve::Args),
@@ -124,8 +124,8 @@ pub(super) enum Command {
     },
 }
 
-/// What a built-in command takes as flags besides its own: the options of games and formats that have
-/// these scopes, and those of these stages.
+/// The flags that a built-in command takes besides its own: the options of games and formats with
+/// the returned scopes, and the options of the returned stages.
 fn borrowed_flags(command: &str) -> (&'static [Scope], &'static [StageFlags]) {
     const SOLVING: &[Scope] = &[Scope::Reading, Scope::Playing, Scope::Solving];
     const READING: &[Scope] = &[Scope::Reading, Scope::Playing];
@@ -163,8 +163,8 @@ fn borrowed_flags(command: &str) -> (&'static [Scope], &'static [StageFlags]) {
     }
 }
 
-/// The command line, with the flags and commands that the plugins in `registry` bring. Those take
-/// time to work out, so only the commands whose names are `wanted` get them.
+/// The command line, with the flags and commands from the plugins in `registry`. Those take time to
+/// build, so only the commands for which `is_wanted` holds get them.
 pub(super) fn command_line(registry: &Registry, is_wanted: impl Fn(&str) -> bool) -> clap::Command {
     let games: Vec<_> = registry.games().iter().map(|game| game.info.name).collect();
     let mut whole = Cli::command().about(format!(

@@ -134,7 +134,8 @@ fn read_found(path: &Path, distrust: Option<Distrust>, app: &App) -> Result<Job,
     Ok(with_global_flags(job, app))
 }
 
-/// The job of a config. From here on the disk keeps to that config's project, if it is not trusted.
+/// Reads the job of a config. If the config is not trusted, the disk is confined to its project
+/// from here on.
 pub(super) fn read_config(
     path: &Path,
     distrust: Option<Distrust>,
@@ -176,8 +177,8 @@ fn allow_input(input: &Path, app: &App) {
 }
 
 impl Reading {
-    /// A job that so far only reads `paths`, or if there are none the inputs of the config. `unnamed`
-    /// is a config that was found, or was given as something else than `--config`.
+    /// A job that only reads `paths`, or the inputs of the config if there are none. `unnamed` is a
+    /// config that was found, or that was given other than by `--config`.
     pub fn job(
         &self,
         paths: &[PathBuf],
@@ -228,7 +229,7 @@ impl Reading {
         )
     }
 
-    /// The same as [`Reading::job`], with a config that `host` has.
+    /// Like [`Reading::job`], but reads the config from `host`.
     pub fn job_on(
         &self,
         host: &dyn Host,

@@ -29,10 +29,10 @@ pub(super) struct Reading {
     /// Trust no config: refuse one that runs programs or leaves its project
     #[arg(long)]
     pub no_exec: bool,
-    /// The format, where it should not be told from the content
+    /// The format, instead of detecting it from the content
     #[arg(long, value_name = "FORMAT")]
     pub from: Option<String>,
-    /// Take the files of each folder as one pack, in the order that a person would number them
+    /// Read the files of each folder as one pack, with level2 before level10
     #[arg(long)]
     pub folder_as_pack: bool,
 }
@@ -49,13 +49,13 @@ pub(super) struct Inputs {
 #[derive(Args)]
 #[command(next_help_heading = "Searching")]
 pub(super) struct Limits {
-    /// States for each level; naming this or --time-limit replaces the default count
+    /// The most states to search for each level; this or --time-limit replaces the default
     #[arg(long, value_name = "N", value_parser = large_number)]
     max_states: Option<u64>,
-    /// Time for each level, such as 60s
+    /// The time limit for each level, such as 60s
     #[arg(long, value_name = "TIME")]
     time_limit: Option<Seconds>,
-    /// Cap for the whole run, such as 8GiB [default: 3/4 of what is free]
+    /// The memory cap for the whole run, such as 8GiB [default: 3/4 of what is free]
     #[arg(long, value_name = "SIZE")]
     memory: Option<Bytes>,
 }
@@ -88,7 +88,7 @@ impl Searching {
     }
 }
 
-/// The flags for reports but `-o`, which `convert` has for its output.
+/// The flags for reports except `-o`, which `convert` uses for its output.
 #[derive(Args, Default)]
 #[command(next_help_heading = "Reporting")]
 pub(super) struct ReportForms {
@@ -98,10 +98,10 @@ pub(super) struct ReportForms {
     /// Make another report too, such as junit=levels.xml; a FILE of - is standard output
     #[arg(long, value_name = "FORM=FILE", value_parser = report_target)]
     also: Vec<(Form, PathBuf)>,
-    /// Show every diagnostic, and fold none
+    /// Show every diagnostic, even those that repeat
     #[arg(long)]
     pub all: bool,
-    /// Write over a pack even if something in it is lost by that
+    /// Overwrite a pack even if data is lost
     #[arg(long)]
     force: bool,
 }
@@ -164,13 +164,13 @@ pub(super) struct Judging {
     /// Set a code's severity: error, warning, note or off
     #[arg(long, value_name = "CODE=LEVEL", value_parser = severity)]
     severity: Vec<(String, Setting)>,
-    /// Pass over the diagnostics that this file lists
+    /// Suppress the known diagnostics that this file lists
     #[arg(long, value_name = "FILE")]
     baseline: Option<PathBuf>,
 }
 
 impl Judging {
-    /// `job` must have all its stages.
+    /// Applies the flags to `job`, which must already have all its stages.
     pub fn apply(&self, job: &mut Job, app: &App) -> Result<(), Error> {
         for (code, setting) in &self.severity {
             let name = match app.registry.code(code) {
@@ -198,16 +198,16 @@ pub(super) struct Verdict {
     pub reporting: Reporting,
     #[command(flatten)]
     judging: Judging,
-    /// Write the present diagnostics to the baseline
+    /// Write the current diagnostics to the baseline
     #[arg(long, conflicts_with = "shard", help_heading = "Judging")]
     update_baseline: bool,
-    /// Work on the Kth of N shares of the levels
+    /// Split the levels into N shards, and work on shard K
     #[arg(long, value_name = "K/N", value_parser = shard, help_heading = "Judging")]
     shard: Option<Shard>,
 }
 
 impl Verdict {
-    /// `job` must have all its stages.
+    /// Applies the flags to `job`, which must already have all its stages.
     pub fn apply(&self, job: &mut Job, app: &App) -> Result<(), Error> {
         self.searching.apply(job, app);
         self.reporting.apply(job, app);

@@ -18,8 +18,8 @@ fn spelled(name: &str, value: &OptionValue) -> String {
     }
 }
 
-/// Whether an option of `owner` can have a bearing on one of `packs`. A layout of the config has a name of
-/// its own and takes the options of its game's formats.
+/// Whether an option of `owner` can affect one of `packs`. A layout in the config has its own name,
+/// and takes the options of its game's formats.
 fn has_pack_of(owner: Owner, packs: &[Pack], registry: &Registry) -> bool {
     let game = match owner {
         Owner::Game(name) => Some(name),

@@ -9,7 +9,7 @@ use puzzlepipe_stages::Numbers;
 
 use super::values::large_number;
 
-/// Sets the ids of these flags apart from those of a command's own.
+/// Distinguishes the ids of these flags from those of a command's own flags.
 const PREFIX: &str = "option:";
 
 /// A range is spelled out, so it must not be endless.
@@ -158,7 +158,7 @@ pub(super) fn add_of_games(
     })
 }
 
-/// What was given for those flags.
+/// The values that were given for the flags of plugins.
 pub(super) fn values(matches: &ArgMatches) -> Options {
     let mut values = Options::new();
     for id in matches.ids().map(clap::Id::as_str) {

@@ -155,8 +155,8 @@ impl Display {
         transaction.commit()
     }
 
-    /// Prints `report` in these forms, and then its failures, and gives the exit code. If `is_brief`,
-    /// no text report stands before the failures.
+    /// Prints `report` in these forms, and then its failures, and returns the exit code. If
+    /// `is_brief`, the text report is left out.
     pub fn print(
         self,
         forms: &[Form],

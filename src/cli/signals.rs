@@ -7,7 +7,8 @@ use puzzlepipe_api::Cancel;
 use crate::exit::Exit;
 use crate::{disk, shutdown};
 
-/// `timeout` and some shells send a signal twice. That is not the user insisting.
+/// `timeout` and some shells send a signal twice. A repeat within this time does not count as a
+/// second signal.
 const ECHO: Duration = Duration::from_millis(250);
 
 /// The first signal asks the run to stop and report. The process ends if it does not, or at a

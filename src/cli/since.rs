@@ -51,7 +51,7 @@ fn unchanged_levels(file: &Pack, revision: &Revision, registry: &Registry) -> Op
     Some(read(file.source.clone()).iter().map(take).collect())
 }
 
-/// Removes the warnings and notes of unchanged levels and files, and says how many those were.
+/// Removes the warnings and notes of unchanged levels and files, and returns how many there were.
 pub(super) fn hide_old(packs: &mut [Pack], revision: &Revision, registry: &Registry) -> usize {
     let mut hidden = 0;
     let mut hide = |diagnostics: &mut Vec<Diagnostic>| {

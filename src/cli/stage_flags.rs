@@ -14,7 +14,7 @@ pub(super) struct StageFlags {
     pub stage: &'static str,
     /// The keys that the command sets itself, or has no use for.
     pub except: &'static [&'static str],
-    /// The part of the help that they stand in.
+    /// The heading under which the help lists the flags.
     pub heading: Option<&'static str>,
 }
 
@@ -28,7 +28,7 @@ impl StageFlags {
     }
 }
 
-/// Sets the ids of a stage's flags apart from all others.
+/// The prefix that distinguishes the ids of a stage's flags from all others.
 fn prefix(stage: &str) -> String {
     format!("stage:{stage}:")
 }
@@ -68,7 +68,7 @@ fn flag(stage: &str, option: StageOption) -> Arg {
     }
 }
 
-/// `command` with the flags of a stage, but for those whose names it has already.
+/// `command` with the flags of a stage, except those whose names it already has.
 pub(super) fn add(command: Command, flags: &StageFlags, registry: &Registry) -> Command {
     let options = registry
         .stage(flags.stage)

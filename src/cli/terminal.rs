@@ -22,7 +22,7 @@ pub(super) struct Terminal {
     shows_progress: bool,
 }
 
-/// Says something on standard error, if anyone is listening.
+/// Prints a line on standard error, ignoring a closed pipe.
 fn say(text: impl Display) {
     _ = writeln!(io::stderr(), "{text}");
 }
@@ -53,7 +53,7 @@ impl Terminal {
         }
     }
 
-    /// Says something that `--quiet` leaves out.
+    /// Prints a line that `--quiet` leaves out.
     pub fn remark(self, text: impl Display) {
         if !self.is_quiet {
             say(printable(&text.to_string()));
@@ -79,7 +79,7 @@ impl Terminal {
         self.labelled("error", AnsiColor::BrightRed, text);
     }
 
-    /// Says what a run has to say about itself.
+    /// Prints the remarks and warnings of a run.
     pub fn pass_on(self, run: &Run) {
         for remark in &run.remarks {
             self.remark(remark);
@@ -89,7 +89,7 @@ impl Terminal {
         }
     }
 
-    /// Says why a command could not run.
+    /// Prints why a command could not run.
     pub fn complain(self, error: &Error) {
         let Error::Config {
             path,
@@ -110,7 +110,7 @@ impl Terminal {
         say(message.render(self.colour_err));
     }
 
-    /// The width of the screen; 0 if standard output is none.
+    /// The width of the terminal, or 0 if standard output is not one.
     pub fn columns(self) -> usize {
         let size = io::stdout().is_terminal().then(crossterm::terminal::size);
         size.and_then(Result::ok)

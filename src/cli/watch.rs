@@ -14,10 +14,10 @@ use super::terminal::Terminal;
 use crate::disk::Disk;
 use crate::exit::Exit;
 
-/// An editor saves in several steps, and they are over when nothing has happened for this long.
+/// An editor saves in several steps. They are assumed to be over after this much quiet.
 const CALM: Duration = Duration::from_millis(100);
 
-/// A folder that never calms down is still looked at after this many events.
+/// A folder that is never quiet is still checked after this many events.
 const MAX_EVENTS: usize = 200;
 
 #[derive(Debug, thiserror::Error)]

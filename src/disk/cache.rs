@@ -12,7 +12,8 @@ use puzzlepipe_api::text::PathText;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-/// Names another file for the key, for CI to keep it along with the cache.
+/// The environment variable that names another file for the key, so that CI can keep it with the
+/// cache.
 const KEY_VARIABLE: &str = "PUZZLEPIPE_CACHE_KEY_FILE";
 /// No result comes near this size.
 const MAX_ENTRY_BYTES: u64 = 64 << 20;
@@ -44,8 +45,8 @@ fn create_key(path: &Path) -> io::Result<()> {
     }
 }
 
-/// Git gives a file that it checks out the usual permissions, so a key that was committed is not
-/// private.
+/// Whether only the owner can read the key. Git checks files out with the usual permissions, so a
+/// committed key fails this test.
 fn is_private(file: &File) -> io::Result<bool> {
     #[cfg(unix)]
     return Ok(std::os::unix::fs::MetadataExt::mode(&file.metadata()?) & 0o077 == 0);
@@ -75,7 +76,8 @@ impl Key {
         }
     }
 
-    /// It covers the name too, so that an entry is no use under another.
+    /// The signature of an entry. It covers the name too, so that the entry is invalid under
+    /// another name.
     fn signature(&self, name: &str, entry: &RawValue) -> String {
         let mut hasher = blake3::Hasher::new_keyed(&self.0);
         hasher.update(blake3::hash(name.as_bytes()).as_bytes());

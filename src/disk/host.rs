@@ -25,8 +25,8 @@ pub(crate) struct Disk {
     pub(super) ledger: Ledger,
     pub(super) sightings: Option<Sightings>,
     pub(super) has_written: AtomicBool,
-    /// Whether this process is the command line. It then owns its threads, and can be started again
-    /// to render a template. A library uses the threads of its caller.
+    /// Whether this process is the command line. If so, it owns its threads, and can start itself
+    /// again to render a template. A library uses its caller's threads.
     is_command_line: bool,
     cancel: Cancel,
     trust: RwLock<Trust>,
@@ -54,8 +54,8 @@ fn read_at_most(path: &Path, max: u64) -> io::Result<Vec<u8>> {
 }
 
 impl Disk {
-    /// One for the command line. If it `is_watched`, it remembers enough to say when its run is out
-    /// of date.
+    /// Creates the host for the command line. If it `is_watched`, it records enough to detect when
+    /// its run is out of date.
     pub fn of_command_line(cancel: Cancel, is_watched: bool) -> Self {
         Self {
             sightings: is_watched.then(Sightings::default),
@@ -65,7 +65,7 @@ impl Disk {
         }
     }
 
-    /// What its run may reach, for changing it.
+    /// The permissions of the run, for changing them.
     pub fn trust(&self) -> RwLockWriteGuard<'_, Trust> {
         self.trust.write().unwrap_or_else(PoisonError::into_inner)
     }
@@ -83,7 +83,7 @@ impl Disk {
             .map_err(|refusal| io::Error::new(io::ErrorKind::PermissionDenied, refusal))
     }
 
-    /// The folders in which a change could outdate its run.
+    /// The folders in which a change could make the run out of date.
     pub fn folders_to_watch(&self) -> BTreeMap<PathBuf, RecursiveMode> {
         self.sightings
             .as_ref()
@@ -151,7 +151,7 @@ impl Disk {
         self.has_written.load(Relaxed)
     }
 
-    /// Lets other runs at the files of [`Host::lock`].
+    /// Releases the locks of [`Host::lock`].
     pub fn unlock(&self) {
         locked(&self.locks).take();
     }

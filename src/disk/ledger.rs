@@ -9,9 +9,9 @@ use super::paths::resolve;
 
 #[derive(Default)]
 struct Reading {
-    /// How often it was read and not passed over.
+    /// How often the file was read as an input.
     count: u32,
-    /// The hash of its bytes when it was first read to its end.
+    /// The hash of the file's bytes when it was first read completely.
     digest: Option<blake3::Hash>,
 }
 
@@ -33,7 +33,7 @@ impl Ledger {
         reading.digest = reading.digest.or(digest);
     }
 
-    /// Takes back one [`Ledger::add`].
+    /// Undoes one [`Ledger::add`].
     pub fn remove(&self, path: &Path) {
         let path = resolve(path);
         if let Entry::Occupied(mut reading) = self.readings().entry(path) {
@@ -44,7 +44,7 @@ impl Ledger {
         }
     }
 
-    /// The folders that its files are in.
+    /// The folders of the recorded files.
     pub fn folders(&self) -> BTreeSet<PathBuf> {
         let readings = self.readings();
         readings

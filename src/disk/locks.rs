@@ -12,17 +12,17 @@ use super::paths::resolve;
 /// Each lock is an open file, and a process may have only so many.
 const MAX_LOCKS: usize = 200;
 
-/// Locks on folders, held until it is dropped. The folder is locked and not the file, which is
-/// replaced whole.
+/// Locks on folders, which are held until this value is dropped. The folder is locked instead of
+/// the file, because the file is replaced.
 pub(super) struct FolderLocks {
     _held: Vec<File>,
-    /// The folders that had to be made for it, innermost first.
+    /// The folders that had to be created for the locks, innermost first.
     made: Vec<PathBuf>,
 }
 
 impl FolderLocks {
-    /// Waits for the folders of `files`. They are taken in one order, so two runs never wait for
-    /// each other.
+    /// Waits for the locks on the folders of `files`. They are taken in a fixed order, so two runs
+    /// can't deadlock.
     pub fn of(files: &[PathBuf], cancel: &Cancel) -> Result<Self, RunError> {
         let folder_of = |file: &PathBuf| Some(resolve(file).parent()?.to_owned());
         let folders: BTreeSet<PathBuf> = files.iter().filter_map(folder_of).collect();
@@ -40,8 +40,8 @@ impl FolderLocks {
     }
 }
 
-/// `None` on a system without such locks. A transaction still notices there if its file has
-/// changed.
+/// Locks a folder. Returns `None` on a system without such locks, where a transaction still detects
+/// that its file has changed.
 fn lock(folder: &Path, cancel: &Cancel) -> Result<Option<File>, RunError> {
     let Ok(handle) = File::open(folder) else {
         return Ok(None);
@@ -60,7 +60,7 @@ fn lock(folder: &Path, cancel: &Cancel) -> Result<Option<File>, RunError> {
 
 impl Drop for FolderLocks {
     fn drop(&mut self) {
-        // This fails, as it should, for each that has been given a file.
+        // Removing a folder fails, as intended, if a file has been written to it.
         for folder in &self.made {
             _ = fs::remove_dir(folder);
         }

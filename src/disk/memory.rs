@@ -39,7 +39,7 @@ impl Gauge {
         }
     }
 
-    /// The bytes that it holds now, if that is known.
+    /// The bytes that the process uses now, if that is known.
     pub fn bytes(&mut self) -> Option<u64> {
         let system = self.system.as_mut()?;
         let memory = ProcessRefreshKind::nothing().without_tasks().with_memory();

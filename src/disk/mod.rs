@@ -1,7 +1,7 @@
 //! The host of the command line: real files and real programs.
 //!
 //! A [`Disk`] remembers every file that a run has read. All writing goes through a [`Transaction`],
-//! which asks it.
+//! which checks that record first.
 
 mod cache;
 pub(crate) mod git;

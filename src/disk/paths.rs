@@ -8,8 +8,8 @@ use puzzlepipe_api::RunError;
 /// Links are followed no further than the system follows them.
 const MAX_LINKS: u32 = 40;
 
-/// One spelling for all ways to name a file. Links are followed, also those that lead to nothing
-/// yet.
+/// The canonical path of a file, which need not exist. Links are followed, including those whose
+/// target does not exist yet.
 pub(crate) fn resolve(path: &Path) -> PathBuf {
     let mut links_left = MAX_LINKS;
     path.canonicalize().unwrap_or_else(|_| {
@@ -39,7 +39,8 @@ fn follow(mut resolved: PathBuf, path: &Path, links_left: &mut u32) -> PathBuf {
     resolved
 }
 
-/// Names for what the shell has opened. Behind one may be a file that it appends to.
+/// Paths for descriptors that the shell has opened. One of them may be a file that is being
+/// appended to.
 const DESCRIPTORS: [&str; 4] = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"];
 
 /// Whether `path` is a device, a pipe or an open descriptor. Those are written to, not replaced.
@@ -88,7 +89,7 @@ fn may_be_written(path: &Path) -> io::Result<()> {
     resolve(path).parent().map_or(Ok(()), may_hold_files)
 }
 
-/// Fails if writing the file at `path` is bound to fail, or would replace a file that is read-only.
+/// Fails if the file at `path` can't be written, or is read-only.
 pub(crate) fn check_writable(path: &Path) -> Result<(), RunError> {
     may_be_written(path).map_err(RunError::writing(path))
 }

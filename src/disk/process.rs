@@ -1,4 +1,4 @@
-//! Running a program that may not be trusted to read, to stop or to keep it short.
+//! Runs a program that can't be trusted to read its input, to stop, or to limit its output.
 
 use std::io::{self, Read, Write};
 use std::path::Path;
@@ -92,7 +92,7 @@ struct Heard {
     output: Vec<u8>,
     stderr_tail: Vec<u8>,
     is_closed: bool,
-    /// When it last printed something, or else exited.
+    /// When the program last printed something, or else exited.
     last_sign: Instant,
 }
 
@@ -153,7 +153,7 @@ impl Heard {
 /// The only argument of a process that [`run_isolated`] has started.
 const ISOLATED: &str = "--isolated";
 
-/// Has another process of this program do `task`.
+/// Runs `task` in another process of this program.
 pub(crate) fn run_isolated(task: Isolated, cancel: &Cancel) -> Result<Vec<u8>, ProgramError> {
     let own = std::env::current_exe().map_err(ProgramError::Start)?;
     let own = own.as_os_str().to_string_lossy().into_owned();

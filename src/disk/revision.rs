@@ -1,6 +1,7 @@
 //! The files of a git revision, as a host for reading them.
 //!
-//! They appear below a folder with a name such as `main@git`. Every other path is that of the disk.
+//! The files appear below a folder with a name such as `main@git`. Every other path refers to the
+//! disk.
 
 use std::collections::HashMap;
 use std::io;
@@ -29,7 +30,7 @@ pub(crate) struct Revision<'a> {
     /// The same files without content, for listing folders.
     names: Files,
     objects: Mutex<Objects>,
-    /// What was named, from the top.
+    /// The path that the user named, relative to the top.
     named: PathBuf,
 }
 
@@ -119,7 +120,7 @@ impl<'a> Revision<'a> {
             objects: Mutex::new(Objects::open(root).map_err(RunError::reading(operand))?),
             named,
         };
-        // A path that is new has no levels there. One that is nowhere is a slip.
+        // A new path simply has no levels in the revision. A path that exists nowhere is a typo.
         if !revision.has_named() && !root.join(&revision.named).exists() {
             return Err(refusal(format!(
                 "neither {} nor the work tree has that path; one from the working folder begins with `./`",
@@ -144,7 +145,7 @@ impl<'a> Revision<'a> {
         self.content(blob, puzzlepipe_api::MAX_FILE_BYTES).ok()
     }
 
-    /// What was named, as a path of this host.
+    /// The path that the user named, as a path of this host.
     pub fn path(&self) -> PathBuf {
         self.top.join(&self.named)
     }

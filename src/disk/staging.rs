@@ -1,9 +1,9 @@
 //! The hidden files of a transaction.
 //!
-//! A new file is written beside its target under a hidden name, and the file that it replaces gets
-//! such a name too, so that it can be put back. All of them go when the transaction ends. A process
-//! that is killed leaves them behind, and a later run clears them. To show that it is still at work,
-//! a transaction holds a lock on a file of its own in each folder.
+//! A new file is written beside its target under a hidden name. The file that it replaces gets a
+//! hidden name too, so that it can be restored. All hidden files are removed when the transaction
+//! ends. A process that is killed leaves them behind, and a later run removes them. To show that it
+//! is still running, a transaction holds a lock on a file of its own in each folder.
 
 use std::collections::BTreeSet;
 use std::fs::{self, File};
@@ -189,7 +189,8 @@ impl Drop for Staging {
     }
 }
 
-/// Windows refuses while another program has either file open. A virus scanner soon lets go.
+/// Renames a file, with retries. Windows refuses while another program has either file open, but a
+/// virus scanner soon lets go.
 fn rename(from: &Path, to: &Path) -> io::Result<()> {
     const ACCESS_DENIED: i32 = 5;
     const SHARING_VIOLATION: i32 = 32;

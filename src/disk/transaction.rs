@@ -24,7 +24,7 @@ type Content<'a> = Box<dyn FnOnce(&mut dyn Write) -> io::Result<()> + 'a>;
 struct Planned<'a> {
     path: &'a Path,
     content: Content<'a>,
-    /// Whether it was made from what the run read there.
+    /// Whether the content was made from what the run read at that path.
     is_update: bool,
 }
 
@@ -33,7 +33,8 @@ pub(crate) struct Transaction<'a> {
     disk: &'a Disk,
     planned: Vec<Planned<'a>>,
     printed: Vec<&'a [u8]>,
-    /// Reports are written even after an interrupt, since they tell of it. Nothing else is.
+    /// Whether only reports are planned. Reports are written even after an interrupt, since they
+    /// record it.
     has_only_reports: bool,
 }
 

@@ -14,11 +14,11 @@ use super::paths::resolve;
 /// Why a config is not trusted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Distrust {
-    /// The user has not named it as a config to obey.
+    /// The user did not name the config.
     NotNamed,
     /// The user has passed `--no-exec`.
     NoExec,
-    /// It has come from the package for Python.
+    /// The config came from the Python package.
     Job,
 }
 
@@ -35,8 +35,8 @@ impl Distrust {
     }
 }
 
-/// What the user has named a path for. That allows nothing else: a cache's folder, say, takes no
-/// output of the config.
+/// The purpose for which the user named a path. The path is allowed only for that purpose: for
+/// example, the config may not write an output into a cache's folder.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Purpose {
     Reading,
@@ -79,7 +79,7 @@ pub(crate) struct Trust {
 }
 
 impl Trust {
-    /// Confines the run to the project of a config, or with `None` sets it free.
+    /// Confines the run to the project of a config. `None` lifts the restriction.
     pub fn confine(&mut self, config: Option<(&Path, Distrust)>) {
         self.without_programs = None;
         self.project = config.map(|(config, distrust)| Project {

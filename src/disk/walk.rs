@@ -17,8 +17,8 @@ use super::paths::resolve;
 pub(super) struct Walk {
     pub folder: PathBuf,
     pub depth: usize,
-    /// Whether it looks for packs. It then leaves out what git ignores, and traces all that it
-    /// leaves out.
+    /// Whether the walk looks for packs. If so, it skips what git ignores, and logs everything that
+    /// it skips.
     pub is_for_packs: bool,
 }
 

@@ -7,7 +7,7 @@ use puzzlepipe_engine::{Job, Sandbox};
 use super::queue::Turn;
 use super::refusal::Refusal;
 
-/// It keeps the work and the reply in proportion.
+/// The most levels in a request, which bounds the work and the size of the reply.
 const MAX_LEVELS: usize = 5000;
 
 /// Runs `job` within the limits of a request.

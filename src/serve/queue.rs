@@ -1,5 +1,5 @@
-//! From a request's body to its answer: arriving, waiting for a turn, and searching. Each step is
-//! bounded, and a client that stalls in one keeps nobody from the next.
+//! Takes a request from its body to its answer: receiving, waiting for a turn, and searching. Each
+//! step is bounded, and a client that stalls in one step blocks nobody else.
 
 use std::pin::Pin;
 use std::sync::Arc;
@@ -14,12 +14,12 @@ use tokio::time::timeout;
 use super::refusal::Refusal;
 use crate::disk::run_isolated;
 
-/// For all the bodies that are arriving or waiting.
+/// The most bytes in all the bodies that are arriving or waiting.
 const MAX_HELD_BYTES: usize = 256 << 20;
 /// Whole requests that may wait for their turn at once.
 const MAX_WAITING: usize = 32;
 
-/// For a request's head, and again for its body.
+/// The time limit for sending a request's head, and again for its body.
 pub(super) const TIME_TO_SEND: Duration = Duration::from_secs(10);
 const TIME_TO_QUEUE: Duration = Duration::from_secs(5);
 
@@ -87,7 +87,7 @@ impl Queue {
         }
     }
 
-    /// The whole body. It takes room only for the bytes that have come.
+    /// Receives the whole body. Memory is reserved only for the bytes that have arrived.
     async fn receive(
         &self,
         mut body: Body,
@@ -112,7 +112,7 @@ impl Queue {
         Ok((bytes, room))
     }
 
-    /// Has `handler` turn the body into the JSON of the reply, on one thread.
+    /// Receives the body, and runs `handler` on one thread to make the JSON of the reply.
     pub async fn answer(
         &self,
         body: Body,

@@ -18,7 +18,7 @@ use super::refusal::{self, Refusal};
 use super::{job, run};
 
 const MAX_BODY_BYTES: usize = 2 << 20;
-/// For the routes that carry screenshots and folders.
+/// The limit for the routes that carry screenshots and folders.
 const MAX_BODY_BYTES_WITH_FILES: usize = 48 << 20;
 
 fn asset(kind: &'static str, bytes: &'static [u8]) -> MethodRouter<Arc<Queue>> {

@@ -17,7 +17,7 @@ use super::job;
 use super::queue::Turn;
 use super::refusal::Refusal;
 
-/// The one option that this route turns on unless it is told otherwise.
+/// The body of a request.
 
 #[derive(Default, Deserialize)]
 #[serde(default)]

@@ -73,7 +73,7 @@ impl From<StageOption> for OptionView {
 struct FormatView {
     name: String,
     about: String,
-    /// The game that it holds, if only one.
+    /// The game that the format holds, if only one.
     game: Option<&'static str>,
     can_read: bool,
     can_write: bool,

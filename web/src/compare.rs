@@ -15,7 +15,7 @@ const MAX_CHANGES: usize = 200;
 struct Change {
     kind: &'static str,
     sentence: String,
-    /// The old one and the new one, if the puzzle has changed.
+    /// The old board and the new board, if the puzzle has changed.
     boards: [Option<Replay>; 2],
 }
 

@@ -4,7 +4,7 @@ use puzzlepipe_report_page::{MODULES, STYLES, named_files};
 
 const PAGE: &str = include_str!("../app/index.html");
 
-/// The app tells from the path which of its pages to show.
+/// The paths of the app's pages. The app chooses the page from the path.
 const PAGE_PATHS: [&str; 5] = ["/", "/ballsort", "/packs", "/vexed", "/voltorb"];
 
 const BACKEND: &[(&str, &str)] = named_files!("../served/": "app.webmanifest" "backend.js");
@@ -29,11 +29,11 @@ const ICONS: [(&str, &[u8]); 2] = [
 
 /// One of the app's files.
 pub struct File {
-    /// From the root of the server.
+    /// The path from the root of the server.
     pub path: String,
-    /// For the header.
+    /// The value of the `Content-Type` header.
     pub content_type: &'static str,
-    /// All of it.
+    /// The file's content.
     pub bytes: &'static [u8],
 }
 

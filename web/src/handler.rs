@@ -22,7 +22,7 @@ use crate::upload::Upload;
 #[serde(rename_all = "lowercase")]
 enum Question {
     Catalogue {},
-    /// For the pieces on a board, and then for others that an editor offers.
+    /// Asks for the signs of the pieces on a board, and then of others that an editor offers.
     Signs {
         used: Vec<String>,
         offered: Vec<String>,
@@ -36,7 +36,7 @@ enum Question {
     },
     Compare(CompareFiles),
     Position(ShowPosition),
-    /// One of a game's own.
+    /// A question for a route of a game.
     Route {
         path: String,
         body: Value,
@@ -71,9 +71,10 @@ pub fn reply_schema() -> Schema {
 pub struct Handler<'a> {
     /// The plugins.
     pub registry: &'a Registry,
-    /// The clock, the threads and the end of the time. It is asked for no file and no program.
+    /// The host for the clock, the threads and cancellation. It is never asked for a file or a
+    /// program.
     pub host: &'a dyn Host,
-    /// In bytes.
+    /// The memory cap, in bytes.
     pub memory: u64,
     /// How many questions can be answered at once, unless the page decides that.
     pub searches: Option<usize>,

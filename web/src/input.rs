@@ -13,15 +13,15 @@ use serde_json::{Map, Value};
 use crate::refusal::Refusal;
 use crate::upload::Upload;
 
-/// A page can't hold the drawings of more.
+/// The most levels in a question, since a page can't hold the drawings of more.
 const MAX_LEVELS: usize = 50_000;
 
-/// Files, and the choices that bear on what is found in them.
+/// Files, and the choices that affect what is found in them.
 #[derive(Clone, Default, Deserialize)]
 #[serde(default)]
 pub(crate) struct Input {
     pub files: Vec<Upload>,
-    /// By the name of a file, or of the folder that it came in.
+    /// How to read each file, by its name or that of its top folder.
     pub readings: BTreeMap<String, Reading>,
     /// The options for solving.
     pub options: Options,
@@ -38,7 +38,7 @@ pub(crate) struct Reading {
 }
 
 impl Reading {
-    /// `job` with a stage that reads `inputs` so.
+    /// `job` with a stage that reads `inputs` with these settings.
     fn added_to(&self, mut job: Job, inputs: Vec<&str>, registry: &Registry) -> Job {
         let declared = registry.options(&[Scope::Reading, Scope::Playing]);
         let is_option =
@@ -71,8 +71,8 @@ pub(crate) fn is_config(file: &Upload) -> bool {
 }
 
 impl Input {
-    /// A job that so far only reads the files. A folder is read as a folder, so that what is no pack
-    /// in it is passed over.
+    /// A job that only reads the files. A folder is read as a folder, so files in it that are not
+    /// packs are skipped.
     pub fn reading(&self, runner: &Runner) -> Job {
         let mut tops: Vec<&str> = Vec::new();
         for file in self.files.iter().filter(|file| !is_config(file)) {

@@ -8,8 +8,8 @@ fn key_of(content: &Value) -> String {
     blake3::hash(content.to_string().as_bytes()).to_hex()[..32].to_owned()
 }
 
-/// It covers all that a search of `level` depends on, but for its budget. A level that can't be played
-/// has none.
+/// The key of a level's search. It covers everything that the result depends on, except the budget.
+/// An unplayable level has no key.
 pub(crate) fn of_search(level: &Level, options: &Options, registry: &Registry) -> Option<String> {
     let puzzle = level
         .puzzle
@@ -28,9 +28,10 @@ pub(crate) fn of_search(level: &Level, options: &Options, registry: &Registry) -
     ])))
 }
 
-/// It covers what an editor shows of `level`.
+/// The key of a level for editing. It covers what an editor shows of the level.
 pub(crate) fn of_edit(level: &Level) -> String {
-    // A title without a span comes of the level's place, and changes with that.
+    // A title without a span is derived from the level's position, and changes when the level
+    // moves.
     let title = level.spans.title.and(level.title.as_ref());
     key_of(&json!([
         title,

@@ -1,7 +1,7 @@
 //! The browser app of puzzlepipe: its files, and the questions that its pages ask of the engine.
 //!
-//! `serve` and the WebAssembly module both only pass JSON to [`Handler::answer`]. Its shapes are
-//! private to the app, whose types are made from [`reply_schema`].
+//! `serve` and the WebAssembly module both only pass JSON to [`Handler::answer`], so start reading
+//! there. That JSON is private to the app, whose types are generated from [`reply_schema`].
 
 mod catalogue;
 mod compare;

@@ -2,11 +2,12 @@
 //! reads `length` bytes of the reply. An empty reply asks for the font, which is written in the same
 //! way and handed over with `take_font`.
 //!
-//! Only JSON crosses, so no generator of bindings is needed, whose version would have to match a
-//! program on the builder's machine.
+//! Only JSON crosses the boundary, so there is no bindings generator whose version would have to
+//! match a program on the build machine.
 
-/// Makes a crate of the type `cdylib` the module of the static site, with plugins of its own. It takes
-/// a `fn(Registry) -> Registry` that adds them. For any target but WebAssembly it gives nothing.
+/// Turns a `cdylib` crate into the WebAssembly module of the static site, with its own plugins. The
+/// argument is a `fn(Registry) -> Registry` that adds them. On other targets the macro expands to
+/// nothing.
 #[macro_export]
 macro_rules! web_module {
     ($plugins:expr) => {
@@ -62,7 +63,7 @@ pub mod worker {
 
     use crate::{Handler, Refusal};
 
-    /// Phones end a tab that takes much more.
+    /// The memory cap of one worker. Phones kill a tab that takes much more.
     pub const MEMORY: u64 = 768 << 20;
 
     static REGISTRY: OnceLock<Registry> = OnceLock::new();

@@ -43,7 +43,7 @@ struct Step {
 
 #[derive(Default, Serialize, JsonSchema)]
 pub(crate) struct Position {
-    /// Why the puzzle can't be played. All else is empty then.
+    /// Why the puzzle can't be played. If this is set, all other fields are empty.
     fault: Option<DiagnosticView>,
     warnings: Vec<DiagnosticView>,
     /// The position after the moves so far, with all that can be deduced.

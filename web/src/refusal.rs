@@ -6,7 +6,7 @@ use puzzlepipe_api::RunError;
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Refusal {
-    /// It is no question.
+    /// The JSON is not a valid question.
     #[error("the question can't be read: {0}")]
     Json(#[from] serde_json::Error),
     /// A file's bytes are garbled.
@@ -17,7 +17,7 @@ pub enum Refusal {
         "the encoding of {0} lacks a character that was typed; take that out, or choose another encoding"
     )]
     Unencodable(String),
-    /// Its job could not be started.
+    /// The question's job could not be started.
     #[error(transparent)]
     Job(#[from] puzzlepipe_engine::Error),
     /// A stage failed.

@@ -28,7 +28,7 @@ pub(crate) struct SearchBatch {
 
 #[derive(Serialize, JsonSchema)]
 pub(crate) struct Batch {
-    /// By the keys of their searches.
+    /// The results, by the keys of their searches.
     results: BTreeMap<String, Found>,
 }
 
@@ -74,7 +74,7 @@ struct PuzzleView {
     game: &'static str,
     puzzle: Value,
     can_play: bool,
-    /// The key of its search.
+    /// The key of the level's search.
     key: Option<String>,
 }
 
@@ -96,7 +96,7 @@ pub(crate) struct Reported<'a, Json> {
     view: View<'a>,
     /// The JSON report, for the user to keep.
     report: Json,
-    /// For each level of each pack.
+    /// The puzzle of each level of each pack.
     puzzles: Vec<Vec<Option<PuzzleView>>>,
     /// The places of each level of each pack.
     places: Vec<Vec<Place>>,

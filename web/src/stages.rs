@@ -54,7 +54,7 @@ impl Found {
 }
 
 impl Found {
-    /// Whether its solution, if it has one, wins `puzzle` by the plain rules.
+    /// Whether the solution, if there is one, wins `puzzle` by the plain rules.
     fn replays(&self, puzzle: &Puzzle) -> bool {
         self.outcome.iter().all(|outcome| {
             let wins = |solution: &String| matches!(puzzle.replay(solution), Verdict::Wins(length) if Some(length) == outcome.length);
@@ -70,10 +70,10 @@ impl Found {
     }
 }
 
-/// Stands in for `solve` and `analyse`, with what they found earlier.
+/// Replaces `solve` and `analyse` with their earlier results.
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct Recall {
-    /// By the keys of their searches.
+    /// The results, by the keys of their searches.
     #[schemars(skip)]
     results: HashMap<String, Found>,
 }
@@ -128,7 +128,7 @@ impl Stage for Window {
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct Given {
     pub game: String,
-    /// As the JSON model holds it.
+    /// The puzzle in the form of the JSON model.
     pub puzzle: Value,
     /// The moves that have been made so far.
     #[serde(default)]
@@ -142,7 +142,7 @@ impl Given {
         Ok((game.read)(&self.puzzle.to_string()))
     }
 
-    /// The position after them.
+    /// The position after the moves.
     pub fn reached_from(&self, start: &Puzzle) -> Result<Puzzle, RunError> {
         match start.trail(&start.join_moves(&self.moves)).pop() {
             None if self.moves.is_empty() => Ok(start.clone()),

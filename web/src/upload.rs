@@ -17,7 +17,7 @@ pub(crate) struct Upload {
     pub name: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     text: Option<String>,
-    /// That of `text`; by default UTF-8.
+    /// The encoding of `text`; by default UTF-8.
     #[serde(skip_serializing_if = "Option::is_none")]
     encoding: Option<Encoding>,
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -1,5 +1,5 @@
-//! Diagnostics that are known, so that only new ones fail a run. Each is known by its code and its
-//! fingerprint.
+//! The baseline: a list of known diagnostics, so that only new ones fail a run. Each is identified
+//! by its code and its fingerprint.
 
 mod stale;
 
@@ -24,10 +24,11 @@ struct File {
 
 #[derive(Serialize, Deserialize, PartialEq, Eq, PartialOrd, Ord)]
 struct Entry {
-    /// From the baseline's folder. Among equal diagnostics, the one in this file is excused first.
+    /// The pack's path, relative to the baseline's folder. Among equal diagnostics, the one in this
+    /// file is suppressed first.
     path: String,
     code: String,
-    /// For whoever reads the file.
+    /// The level's title, only for people who read the file.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     title: Option<String>,
     fingerprint: String,
@@ -47,7 +48,8 @@ pub struct Baseline {
     file: File,
 }
 
-/// Diagnostics about this run, not the packs, are never excused.
+/// Whether a baseline may suppress `diagnostic`. Notes, and diagnostics about the run's outputs,
+/// are never suppressed.
 fn can_be_known(diagnostic: &Diagnostic) -> bool {
     diagnostic.severity != Severity::Note
         && !diagnostic.is_any(&[&codes::OUT_OF_DATE, &codes::NOT_WRITTEN])
@@ -66,7 +68,7 @@ pub(crate) fn is_baseline(json: &str) -> bool {
     serde_json::from_str::<File>(json).is_ok()
 }
 
-/// The entries of one code and fingerprint that have excused nothing yet.
+/// The entries with one code and fingerprint that have not suppressed anything yet.
 #[derive(Default)]
 struct Unused<'a> {
     total: usize,
@@ -74,7 +76,7 @@ struct Unused<'a> {
 }
 
 impl Unused<'_> {
-    /// Uses up an entry, of this path if one is given.
+    /// Uses up an entry, which must be for `path` if that is given. Returns whether there was one.
     fn take(&mut self, path: Option<&str>) -> bool {
         if let Some(path) = path {
             let Some(left) = self.by_path.get_mut(path).filter(|left| **left > 0) else {
@@ -88,17 +90,17 @@ impl Unused<'_> {
     }
 }
 
-/// What a baseline has done for a run.
+/// The result of applying a baseline to a run.
 pub struct Excused<'a> {
-    /// The diagnostics that it has removed, of those that this shard answers for.
+    /// How many of this shard's diagnostics were suppressed.
     pub count: usize,
     baseline: &'a Baseline,
-    /// By code and fingerprint.
+    /// The entries that were not used, by code and fingerprint.
     unused: HashMap<&'a str, HashMap<&'a str, Unused<'a>>>,
 }
 
 impl Baseline {
-    /// Reads the file at `path`. One that `is_updated` may be missing or empty.
+    /// Reads the baseline at `path`. If it `is_updated`, it may be missing or empty.
     pub fn read(path: &Path, is_updated: bool, host: &dyn Host) -> Result<Self, RunError> {
         let source = match host.read_source(path) {
             Err(RunError::Io { source, .. }) if source.kind() == std::io::ErrorKind::NotFound => {
@@ -132,12 +134,12 @@ impl Baseline {
         })
     }
 
-    /// The file as it is now.
+    /// The current content of the baseline file.
     pub fn bytes(&self) -> Vec<u8> {
         (serde_json::to_string_pretty(&self.file).unwrap_or_default() + "\n").into_bytes()
     }
 
-    /// A hash of what it excuses.
+    /// A hash of the baseline's entries.
     pub fn digest(&self) -> String {
         short_hash(&serde_json::to_string(&self.file).unwrap_or_default())
     }
@@ -169,7 +171,7 @@ impl Baseline {
         self.file.entries.retain(|entry| kept.contains(&entry.path));
     }
 
-    /// Takes the diagnostics of `packs` as known.
+    /// Adds the diagnostics of `packs` to the baseline.
     pub fn add(&mut self, packs: &[Pack], host: &dyn Host) {
         for pack in packs {
             let path = self.path_of(pack, host);
@@ -193,7 +195,7 @@ impl Baseline {
         self.file.entries.sort();
     }
 
-    /// Removes the known diagnostics from `packs`, each entry at most one.
+    /// Removes the known diagnostics from `packs`. Each entry removes at most one.
     pub fn excuse(&self, packs: &mut [Pack], context: Context) -> Excused<'_> {
         let mut unused: HashMap<&str, HashMap<&str, Unused>> = HashMap::new();
         for entry in &self.file.entries {

@@ -1,7 +1,7 @@
-//! The entries of a baseline that can go.
+//! Finds the entries of a baseline that can be removed.
 //!
-//! That an entry has excused nothing is not enough: the run may not have read its pack, or may not
-//! have looked for its code.
+//! An unused entry is not always stale: the run may not have read its pack, or may not have checked
+//! its code.
 
 use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet};
@@ -36,8 +36,8 @@ fn is_whole(pack: &Pack) -> bool {
 }
 
 impl Excused<'_> {
-    /// The baseline as an empty pack with a warning for each stale entry. `ran_programs` if the run
-    /// could have found codes that are in no registry.
+    /// The baseline as an empty pack, with a warning for each stale entry. `ran_programs` says that
+    /// the run could have found codes that are in no registry.
     pub fn stale_entries(
         mut self,
         run: &Run,
@@ -76,7 +76,7 @@ impl Excused<'_> {
                 .get_mut(&*entry.fingerprint)?;
             same.take(Some(&entry.path)).then_some(())
         };
-        // Of equal entries, those that this run can't judge are the ones that were left over.
+        // Among equal entries, assume that the unused ones are those that this run can't check.
         for entry in unjudged {
             take(entry);
         }

@@ -1,4 +1,4 @@
-//! Finding a mistake in a config by its schema, which knows the names that could have been meant.
+//! Finds a mistake in a config by its schema, which lists the names that could have been meant.
 
 use puzzlepipe_api::text::{quoted, unknown};
 use serde_json::{Map, Value};
@@ -35,7 +35,7 @@ fn in_table(table: &Map<String, Value>, schema: &Value, root: &Value) -> Option<
     Some(Mistake::new(format!("missing key {}", quoted(missing))))
 }
 
-/// `kind` is what a message calls `value`.
+/// The first mistake in `value`. A message calls the value `kind`.
 fn in_value(kind: &str, value: &Value, schema: &Value, root: &Value) -> Option<Mistake> {
     let schema = unwrapped(schema, root);
     match value {

@@ -21,7 +21,8 @@ use crate::job::{FormatTable, Job, Pipeline, StageTable};
 pub const DEFAULT_NAME: &str = "puzzlepipe.toml";
 const VERSION: u32 = 1;
 
-/// The job that `value` spells. Its schema can suggest a spelling, which serde's own error can't.
+/// Deserialises a job. Errors are explained with the schema, which can suggest a spelling where
+/// serde can't.
 fn deserialize(value: &Value) -> Result<Job, Mistake> {
     if value
         .get("version")
@@ -45,8 +46,8 @@ fn deserialize(value: &Value) -> Result<Job, Mistake> {
     serde_path_to_error::deserialize(value).map_err(explained)
 }
 
-/// Holds the keys of a stage against its schema. A stage that takes the options of plugins collects
-/// every key, so serde would find none unknown.
+/// Checks the keys of a stage against its schema. A stage that takes the options of plugins
+/// collects every key, so serde would never report an unknown one.
 fn check_keys(stage: &mut StageTable, registry: &Registry) -> Result<(), Mistake> {
     let Ok(entry) = registry.stage(&stage.name) else {
         return Ok(());
@@ -81,7 +82,8 @@ fn check_codes(job: &Job, registry: &Registry) -> Result<(), Mistake> {
     Ok(())
 }
 
-/// The job of a config. Of one that `is_found`, only what says how files are read is kept and checked.
+/// Builds the job of a config. If the config `is_found`, only the settings for reading files are
+/// kept and checked.
 fn build(
     value: &Value,
     config: ConfigFile,
@@ -175,7 +177,7 @@ impl Job {
         )
     }
 
-    /// `registry` with the formats that it declares.
+    /// `registry` with the formats that this job declares.
     pub fn registry(&self, registry: &Registry) -> Result<Registry, Error> {
         Ok(Pipeline::build(self, registry, None)?.registry.into_owned())
     }

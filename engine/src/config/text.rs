@@ -1,4 +1,4 @@
-//! From the text of a config, as people save it, to its values and their places.
+//! Parses the text of a config, as people save it, into values and their spans.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -27,8 +27,9 @@ impl From<toml::de::Error> for Unreadable {
     }
 }
 
-/// `text` without what editors and web pages leave in a config and TOML refuses: a code fence, hard
-/// spaces around a key, the line ends of the classic Mac. Every byte keeps its offset.
+/// `text` without the things that editors and web pages leave in a config and TOML rejects: a code
+/// fence, non-breaking spaces around a key, and classic Mac line endings. Every byte keeps its
+/// offset.
 fn tidied(text: &str) -> String {
     let line = |line: &str| {
         let before_strings = line.split(['"', '\'']).next().unwrap_or(line);
@@ -86,7 +87,7 @@ fn fold_keys(table: &mut DeTable) -> Result<(), Unreadable> {
     Ok(())
 }
 
-/// Gives LF to each string that goes over several lines of `text`, so that a checkout on Windows makes
+/// Converts the line endings in each multi-line string to LF, so that a checkout on Windows makes
 /// the same files.
 fn unify_line_ends(value: &mut Spanned<DeValue>, text: &str) {
     let has_crlf = text

@@ -55,8 +55,8 @@ impl Comparable {
         }
     }
 
-    /// A value that one format lacks may still be known, from an index or a solution. It then
-    /// counts too.
+    /// Whether a field differs. A value that one format can't hold is still compared if it is
+    /// known, from an index or a solution.
     fn differ<T: PartialEq>(&self, field: Field, old: Option<T>, new: Option<T>) -> bool {
         old != new && (self.fields.contains(&field) || old.is_some() && new.is_some())
     }

@@ -24,7 +24,7 @@ struct ChangeEntry<'a> {
     old: Option<u32>,
     new: Option<u32>,
     fields: &'a [&'a str],
-    /// Its pack's place in `packs`, from 0.
+    /// The index of the change's pack in `packs`, from 0.
     pack: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
     old_outcome: Option<&'a Outcome>,

@@ -13,7 +13,7 @@ const MAX_BYTES: usize = 60_000;
 /// Past this, boards are left out so that more lines fit.
 const MAX_BYTES_WITH_BOARDS: usize = 40_000;
 
-/// Says whether the whole pack had room.
+/// Appends a pack to `page`, and returns whether all of it fitted.
 fn write_pack(pack: &PackDiff, page: &mut String) -> bool {
     *page += &format!("\n### {}\n\n", text(&wording::heading(pack)));
     if let Some(warning) = wording::warning(pack) {

@@ -31,16 +31,16 @@ pub enum Form {
 
 /// A level that was added, removed or changed.
 pub struct Change<'a> {
-    /// `None` if it was added.
+    /// The old version, or `None` if it was added.
     pub old: Option<&'a Level>,
-    /// `None` if it was removed.
+    /// The new version, or `None` if it was removed.
     pub new: Option<&'a Level>,
-    /// What differs between the two.
+    /// The fields that differ between the two versions.
     pub fields: Vec<&'static str>,
 }
 
 impl Change<'_> {
-    /// Whether its shortest solution may have changed.
+    /// Whether the puzzle changed, so that the shortest solution may differ.
     pub fn is_of_puzzle(&self) -> bool {
         self.old.is_none() || self.new.is_none() || self.fields.contains(&"puzzle")
     }
@@ -52,9 +52,9 @@ impl Change<'_> {
 
 /// A pack that was added, removed or changed.
 pub struct PackDiff<'a> {
-    /// `None` if it was added.
+    /// The old version, or `None` if it was added.
     pub old: Option<&'a Pack>,
-    /// `None` if it was removed.
+    /// The new version, or `None` if it was removed.
     pub new: Option<&'a Pack>,
     /// What differs besides the levels.
     pub fields: Vec<&'static str>,
@@ -108,8 +108,8 @@ impl<'a> PackDiff<'a> {
 pub struct Diff<'a>(pub Vec<PackDiff<'a>>);
 
 impl<'a> Diff<'a> {
-    /// Compares two lists of packs. If they `are_files`, each has at most one pack, and those are
-    /// compared.
+    /// Compares two lists of packs. If they `are_files`, each list has at most one pack, and those
+    /// two are compared whatever their names.
     pub fn new(old: &'a [Pack], new: &'a [Pack], are_files: bool, registry: &Registry) -> Self {
         let compare = |(old_place, new_place): pairs::Pair| {
             PackDiff::new(
@@ -129,7 +129,7 @@ impl<'a> Diff<'a> {
         self.0.iter().flat_map(|pack| &pack.changes)
     }
 
-    /// Renders it.
+    /// Renders the diff.
     pub fn write(&self, form: Form, style: Style, out: &mut dyn Write) -> io::Result<()> {
         match form {
             Form::Text => text::write(self, style, out),

@@ -1,4 +1,4 @@
-//! Which old pack or level is which new one.
+//! Matches each old pack or level with its new version.
 
 use std::collections::VecDeque;
 use std::hash::Hash;
@@ -55,8 +55,8 @@ impl<'a, T> Pairing<'a, T> {
         self
     }
 
-    /// The pairs in the order of the new list. An item that is gone stands after the one that it
-    /// followed.
+    /// The pairs in the order of the new list. A removed item comes after the item that it used to
+    /// follow.
     fn pairs(self) -> Vec<Pair> {
         let gone_from = |first: usize| {
             let places = (first..self.old.len()).take_while(|&place| !self.is_taken[place]);
@@ -94,8 +94,8 @@ pub(super) fn of_packs(old: &[Pack], new: &[Pack], are_files: bool) -> Vec<Pair>
         .pairs()
 }
 
-/// Levels are paired by puzzle, then by title. Of twins, those that also share a title or a number
-/// go together.
+/// Levels are paired by puzzle, then by title. Among levels with the same puzzle, those that also
+/// share a title or a number are paired first.
 pub(super) fn of_levels(old: &[Level], new: &[Level]) -> Vec<Pair> {
     let keyed = |levels: &'_ [Level]| -> Vec<_> {
         let print = |level: &Level| Some(level.puzzle.as_ref()?.normalized().fingerprint());

@@ -1,4 +1,4 @@
-//! What the text form, the Markdown form and the app all say of a diff.
+//! The wording of a diff, which the text form, the Markdown form and the app share.
 
 use puzzlepipe_api::text::{PathText, count, printable};
 use puzzlepipe_api::{Level, Pack};
@@ -8,18 +8,18 @@ use crate::report::Style;
 use crate::report::entry::level_name;
 use crate::report::panel::{Panel, side_by_side};
 
-/// The most that has happened to a level.
+/// The most significant change to a level.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
-    /// Only the new pack has it.
+    /// Only the new pack has the level.
     Added,
-    /// Only the old pack has it.
+    /// Only the old pack has the level.
     Removed,
-    /// More than its title and its place differs.
+    /// More than the level's title and position differs.
     Edited,
-    /// Its title differs.
+    /// The level's title differs.
     Renamed,
-    /// Only its place differs.
+    /// Only the level's position differs.
     Moved,
 }
 
@@ -42,7 +42,7 @@ impl Kind {
         }
     }
 
-    /// In lower case.
+    /// The name of the kind, in lower case.
     pub fn name(self) -> &'static str {
         match self {
             Self::Added => "added",
@@ -56,11 +56,11 @@ impl Kind {
 
 /// One line of a diff: a change, or a run of levels that have all moved by as much.
 pub struct Item<'a> {
-    /// What has happened.
+    /// The kind of change.
     pub kind: Kind,
-    /// What has happened, as a full sentence.
+    /// The change as a full sentence.
     pub sentence: String,
-    /// The first change that it tells of.
+    /// The first change that this line describes.
     pub change: &'a Change<'a>,
 }
 
@@ -192,7 +192,7 @@ pub fn pack_sentences<'a>(pack: &'a PackDiff) -> impl Iterator<Item = String> + 
     })
 }
 
-/// What players would lose by the new order of the levels, if it is new.
+/// A warning that saved scores will be misplaced, if the order of the levels has changed.
 pub fn warning(pack: &PackDiff) -> Option<String> {
     let moved = pack
         .changes
@@ -203,7 +203,7 @@ pub fn warning(pack: &PackDiff) -> Option<String> {
     (moved > 0).then(|| format!("{levels} changed place. Games keep scores by position, so saved scores will go to other levels."))
 }
 
-/// `1 added, 2 moved`.
+/// The totals of a diff, such as `1 added, 2 moved`.
 pub fn totals(diff: &Diff) -> String {
     let total = |kind: Kind| {
         let levels = diff

@@ -12,26 +12,26 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::Mistake;
 
-/// A format of your own. One that names no program and no template is a layout.
+/// A format of your own. A table that names no program and no template is a layout.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct FormatTable {
-    /// The game that it holds; by default any.
+    /// The game that the format holds; by default any.
     pub game: Option<String>,
     /// Globs from the config's folder. A file that matches is always read by this format.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub files: Vec<String>,
-    /// The endings of its files' names, without the dot. The first is used for output.
+    /// The file extensions, without the dot. The first is used for output.
     #[serde(default)]
     pub extensions: Vec<String>,
-    /// A program and its arguments. It is given a file on standard input, and prints the JSON
-    /// model.
+    /// The reader: a program and its arguments. It gets a file on standard input, and prints the
+    /// JSON model.
     pub read: Option<Vec<String>>,
-    /// A program and its arguments. It is given the JSON model on standard input, and prints a
-    /// file.
+    /// The writer: a program and its arguments. It gets the JSON model on standard input, and
+    /// prints a file.
     pub write: Option<Vec<String>>,
     /// A Jinja template that writes a file, in place of `write`.
     pub template: Option<PathBuf>,
-    /// The longest time for one file. By default a program has 60 s, and a template 10 s.
+    /// The time limit for one file. By default a program has 60 s, and a template 10 s.
     #[serde(skip_serializing)]
     pub timeout: Option<Seconds>,
     /// One line for `list`.
@@ -44,7 +44,7 @@ pub struct FormatTable {
 }
 
 impl FormatTable {
-    /// Whether it names no program and no template.
+    /// Whether the table names no program and no template.
     pub fn is_layout(&self) -> bool {
         self.read.is_none() && self.write.is_none() && self.template.is_none()
     }
@@ -74,7 +74,7 @@ pub(super) struct Usage<'a> {
     pub base: &'a Path,
     /// Whether some stage writes with a format. If none does, no writer needs to be allowed.
     pub writes: bool,
-    /// The host that it runs on; `None` while the config is only being checked.
+    /// The host that the job runs on, or `None` while the config is only being checked.
     pub host: Option<&'a dyn Host>,
     /// Whether a program or a template is checked only once the run needs it.
     pub is_lazy: bool,

@@ -1,4 +1,4 @@
-//! Applying severities and the baseline, and by them choosing the files to write.
+//! Applies severities and the baseline, and then chooses the files to write.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -10,8 +10,7 @@ use super::{Job, Mode, Pipeline, ReportTarget, StageTable};
 use crate::baseline::Baseline;
 use crate::outputs;
 
-/// Reads the baseline anew, since another run may have changed it meanwhile, and gives it what `run`
-/// has found.
+/// Reads the baseline again, since another run may have changed it, and adds what `run` has found.
 fn update_baseline(
     path: &Path,
     job: &Job,
@@ -21,7 +20,7 @@ fn update_baseline(
     context.host.pass_over(path);
     let mut baseline = Baseline::read(path, true, context.host)?;
     if job.stages.iter().any(StageTable::is::<Pick>) {
-        // It must keep what it says of the levels that were left out.
+        // The entries of the levels that were not picked must be kept.
         run.excused += baseline.excuse(&mut run.packs, context).count;
     } else {
         baseline.forget(&run.packs, context.host);
@@ -50,8 +49,8 @@ fn excuse(baseline: &Baseline, job: &Job, pipeline: &Pipeline, run: &mut Run) {
     }
 }
 
-/// Warns of the files that fit an output of the config and come from no input. A folder that is named
-/// on the command line may hold anything.
+/// Warns about files that match an output of the config but come from no input. A folder that is
+/// named on the command line may hold anything, so it is not checked.
 fn report_stale_outputs(job: &Job, pipeline: &Pipeline, run: &mut Run) {
     let of_config = pipeline
         .destinations()
@@ -115,8 +114,8 @@ fn choose_files(job: &Job, pipeline: &Pipeline, run: &mut Run) -> Result<(), Run
     Ok(())
 }
 
-/// Makes sure of the paths that the stages have come up with, and locks the files that it updates. Of two
-/// runs that change one file, the second then sees the first one's change, and writes nothing.
+/// Checks the paths that the stages have produced, and locks the files that the run updates. If two
+/// runs change one file, the second then sees the first one's change, and writes nothing.
 fn claim_paths(job: &Job, run: &Run, context: Context) -> Result<(), RunError> {
     let mut shared = outputs::index_paths(run, context);
     shared.extend(

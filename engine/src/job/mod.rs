@@ -34,31 +34,31 @@ pub const SCHEMA_NAME: &str = "puzzlepipe.schema.json";
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ReportTarget {
-    /// Its form.
+    /// The form of the report.
     pub format: Form,
-    /// Its file; by default standard output.
+    /// The file to write; by default standard output.
     pub output: Option<PathBuf>,
-    /// Whether a flag has asked for it, and not the config.
+    /// Whether a flag asked for the report, and not the config.
     #[serde(skip)]
     pub is_from_flag: bool,
 }
 
 impl ReportTarget {
-    /// Its file, unless it is printed.
+    /// The report's file, unless it is printed.
     pub fn file(&self) -> Option<&Path> {
         self.output.as_deref().filter(|path| *path != "-")
     }
 }
 
-/// What becomes of the files that the stages make.
+/// What to do with the files that the stages make.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Mode {
-    /// They are to be written.
+    /// Write the files.
     #[default]
     Write,
-    /// They are held against the files that are there, and dropped.
+    /// Compare the files with those on disk, and write nothing.
     Compare,
-    /// They are only shown or handed over, and replace nothing.
+    /// Return the files to the caller, and write nothing.
     Preview,
 }
 
@@ -85,30 +85,30 @@ pub struct Job {
     /// The reports to make.
     #[serde(default, rename = "report")]
     pub reports: Vec<ReportTarget>,
-    /// `warnings` makes every warning an error.
+    /// Set to `warnings` to make every warning an error.
     pub deny: Option<Deny>,
-    /// A file of known diagnostics, which then fail nothing.
+    /// A file of known diagnostics, which are then suppressed.
     pub baseline: Option<PathBuf>,
     /// A folder that keeps the results of `solve` between runs.
     pub cache: Option<PathBuf>,
     /// The cap on memory for the whole run.
     pub memory: Option<Bytes>,
-    /// Threads in all; by default every core.
+    /// The number of threads; by default one for each core.
     pub jobs: Option<NonZeroUsize>,
-    /// What a front end puts over the keys of the config and of its stages.
+    /// The settings of a front end, which override the keys of the config and of its stages.
     #[serde(skip)]
     pub flags: Settings,
-    /// What becomes of the files.
+    /// What to do with the files.
     #[serde(skip)]
     pub mode: Mode,
-    /// Whether the baseline is to be given the diagnostics of this run.
+    /// Whether to write this run's diagnostics to the baseline.
     #[serde(skip)]
     pub updates_baseline: bool,
-    /// Whether its config was only found above an input. The programs of such a config are refused only
-    /// if the run needs them.
+    /// Whether the config was only found above an input. The programs of such a config are refused
+    /// only if the run needs them.
     #[serde(skip)]
     pub(crate) is_found: bool,
-    /// The config that it was read from, for showing a mistake at its line.
+    /// The config that the job was read from, for showing a mistake at its line.
     #[serde(skip)]
     pub(crate) config: Option<Arc<ConfigFile>>,
 }
@@ -142,8 +142,9 @@ impl Job {
             .collect()
     }
 
-    /// Drops the stages, and keeps how they read the files that other stages name. If the user has named
-    /// the config, its first `parse` stage also reads the files that no stage covers.
+    /// Removes the stages, but keeps their settings for reading the files that later stages name.
+    /// If the user named the config, its first `parse` stage also applies to files that no stage
+    /// covers.
     pub fn without_stages(mut self) -> Self {
         let mut readings = self.readings();
         let first = readings.first().filter(|_| !self.is_found).cloned();
@@ -156,8 +157,8 @@ impl Job {
         self
     }
 
-    /// Makes a job that only reads read `inputs` instead. Each file gets the format and the options of the
-    /// `parse` stage that covers it.
+    /// Replaces the inputs of a job that only reads. Each file gets the format and the options of
+    /// the `parse` stage that covers it.
     pub fn with_inputs(self, inputs: Vec<Input>, host: &dyn Host) -> Self {
         let is_related = |reading: &Reading| {
             inputs.iter().any(|input| matches!(input, Input::Path(path) if puzzlepipe_stages::overlaps(reading, path, host)))
@@ -181,7 +182,7 @@ impl Job {
         job
     }
 
-    /// Makes it take every input to be in this format.
+    /// Makes the job read every input in this format.
     pub fn reading_as(mut self, format: &str) -> Self {
         for parse in self.stages.iter_mut().filter(|stage| stage.is::<Parse>()) {
             parse.keys.remove("from");
@@ -190,7 +191,7 @@ impl Job {
         self
     }
 
-    /// Makes it take the files of each folder as one pack.
+    /// Makes the job read the files of each folder as one pack.
     pub fn reading_folders_as_packs(mut self) -> Self {
         for parse in self.stages.iter_mut().filter(|stage| stage.is::<Parse>()) {
             parse.keys.insert("folder-as-pack".to_owned(), true.into());
@@ -198,7 +199,7 @@ impl Job {
         self
     }
 
-    /// Lowers its cap on memory to `bytes`, unless it is lower already.
+    /// Lowers the job's memory cap to `bytes`, unless it is already lower.
     pub fn keep_memory_under(&mut self, bytes: u64) {
         self.flags.memory = Some(self.memory_cap().map_or(bytes, |asked| asked.min(bytes)));
     }
@@ -211,7 +212,8 @@ impl Job {
         }
     }
 
-    /// Whether it gives files to write if all goes well. A shard has only some of the levels.
+    /// Whether the job writes files if it succeeds. A shard does not, since it has only some of the
+    /// levels.
     fn writes(&self) -> bool {
         self.mode == Mode::Write && self.flags.shard.is_none()
     }

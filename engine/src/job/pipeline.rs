@@ -16,7 +16,7 @@ use crate::error::{Error, Mistake};
 
 struct Step {
     stage: Box<dyn AnyStage>,
-    /// They differ between stages only in the folder that paths start from.
+    /// The run's settings, which differ between stages only in the folder that paths start from.
     settings: Settings,
     is_from_config: bool,
 }
@@ -65,8 +65,8 @@ fn build_stage(entry: &StageEntry, table: &StageTable) -> Result<Box<dyn AnyStag
 }
 
 impl<'a> Pipeline<'a> {
-    /// Builds every stage and checks its options and its place. With a host, it also fails on a
-    /// program or a path which that forbids.
+    /// Builds every stage, and checks its options and its position. With a host, also fails on a
+    /// program or a path that the host forbids.
     pub fn build(
         job: &Job,
         registry: &'a Registry,
@@ -139,7 +139,7 @@ impl<'a> Pipeline<'a> {
         self.steps.iter().map(|step| step.stage.info().name)
     }
 
-    /// Whether one of its stages provides `product`.
+    /// Whether one of the stages provides `product`.
     pub fn provides(&self, product: Product) -> bool {
         self.steps
             .iter()
@@ -207,7 +207,7 @@ impl<'a> Pipeline<'a> {
         Err(OptionError::new("type", message))
     }
 
-    /// Where its stages write, and for each whether it is a stage of the config.
+    /// Where each stage writes, and whether that stage is from the config.
     pub fn destinations(&self) -> impl Iterator<Item = (Destination, bool)> {
         let of = |step: &Step| {
             Some((
@@ -223,7 +223,7 @@ impl<'a> Pipeline<'a> {
         self.steps.split_at(self.steps.partition_point(Step::reads))
     }
 
-    /// This is the only place where a stage is run.
+    /// Runs `steps` in order. This is the only place where a stage is run.
     fn run_each<'s>(
         &self,
         steps: impl IntoIterator<Item = &'s Step>,
@@ -263,8 +263,8 @@ impl<'a> Pipeline<'a> {
         Ok(())
     }
 
-    /// Runs the others. Before the first slow one, each may refuse the packs, so that no search is
-    /// spent on a run that is bound to fail.
+    /// Runs the stages after those that read. Before the first slow one, each may refuse the packs,
+    /// so that no search is wasted on a run that must fail.
     pub(super) fn process(&self, run: &mut Run, progress: &dyn Progress) -> Result<(), RunError> {
         let steps = self.halves().1;
         let quick = steps
@@ -284,7 +284,7 @@ impl<'a> Pipeline<'a> {
         Ok(())
     }
 
-    /// Runs only those of the others that take no time, and says whether those were all.
+    /// Runs only the quick stages after those that read, and returns whether there were no others.
     pub(super) fn process_quickly(
         &self,
         run: &mut Run,

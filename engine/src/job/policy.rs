@@ -1,4 +1,4 @@
-//! The user's say on how much each diagnostic matters.
+//! The user's settings for the severity of each diagnostic.
 
 use puzzlepipe_api::text::{misspelling_of, quoted};
 use puzzlepipe_api::{Diagnostic, Pack, Registry, Severity};
@@ -30,7 +30,7 @@ pub enum Deny {
 }
 
 impl Job {
-    /// Sets the severity of `diagnostic`, and says whether to keep it.
+    /// Sets the severity of `diagnostic`, and returns whether to keep it.
     fn judge(&self, diagnostic: &mut Diagnostic) -> bool {
         diagnostic.severity = match self.severities.get(&*diagnostic.code) {
             None => diagnostic.severity,

@@ -1,5 +1,5 @@
-//! A job as JSON, and its reply. `POST /api/job` and the packages for Python and JavaScript all speak
-//! this.
+//! A job as JSON, and its reply. `POST /api/job` and the Python and JavaScript packages all use
+//! this format.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -26,12 +26,12 @@ pub struct Request {
 }
 
 impl Request {
-    /// Reads one from JSON.
+    /// Reads a request from JSON.
     pub fn from_json(bytes: &[u8]) -> Result<Self, Error> {
         serde_json::from_slice(bytes).map_err(|error| Error::usage(error.to_string()))
     }
 
-    /// Its job, and its files if it has the key for them.
+    /// The request's job, and its files if it has the key `files`.
     pub fn open(self, registry: &Registry) -> Result<(Job, Option<Files>), Error> {
         let job = match self.config {
             Value::String(text) => Job::from_toml(Source::new(DEFAULT_NAME, text), registry)?,
@@ -53,17 +53,17 @@ impl Request {
 #[derive(Deserialize)]
 #[serde(untagged, expecting = "a file is its text, or `{\"base64\": …}`")]
 pub enum Content {
-    /// Its text.
+    /// The file as text.
     Text(String),
-    /// Its bytes.
+    /// The file as bytes.
     Bytes {
-        /// In Base64.
+        /// The bytes in Base64.
         base64: String,
     },
 }
 
 impl Content {
-    /// The bytes of the file of this name.
+    /// The file's bytes. `name` is used in the error.
     pub fn into_bytes(self, name: &str) -> Result<Vec<u8>, Error> {
         match self {
             Self::Text(text) => Ok(text.into_bytes()),

@@ -22,12 +22,12 @@ use crate::outputs;
 use crate::report::{Form, Recipe, Report};
 
 const MAX_THREADS: usize = 1024;
-/// Keys of a stage that say where or how fast it works, and have no bearing on what it finds.
+/// Keys of a stage that say where or how fast it works, and don't affect its results.
 const KEYS_WITHOUT_EFFECT: [&str; 3] = ["inputs", "cache", "memory"];
 
-/// A job that has run. Nothing has been written yet, but for the cache.
+/// A job that has run. Nothing has been written yet, except to the cache.
 pub struct Finished<'a> {
-    /// Its packs, and the files to write.
+    /// The packs, and the files to write.
     pub run: Run,
     /// The plugins, with the formats of the config.
     pub registry: Cow<'a, Registry>,
@@ -36,7 +36,7 @@ pub struct Finished<'a> {
 }
 
 impl Finished<'_> {
-    /// What it has found.
+    /// The report of the run.
     pub fn report(&self) -> Report<'_> {
         Report {
             shard: self.shard.clone(),
@@ -53,7 +53,7 @@ impl Finished<'_> {
         job.saved_reports().map(file).collect()
     }
 
-    /// It, for a caller to whom a stage that failed or an input that could not be opened is an error.
+    /// Turns a failed stage, or an input that could not be opened, into an error.
     pub fn or_failure(mut self) -> Result<Self, RunError> {
         if let Some(failure) = self.run.failures.drain(..).next() {
             return Err(failure);
@@ -65,7 +65,7 @@ impl Finished<'_> {
         Ok(self)
     }
 
-    /// Its run, for a caller that has no use for one that did not come to its end.
+    /// The run, or an error if it failed, was interrupted or could not open an input.
     pub fn completed(mut self) -> Result<Run, RunError> {
         match (
             std::mem::take(&mut self.run.ending),
@@ -101,8 +101,8 @@ impl Job {
             .try_for_each(|path| outputs::check_report_path(path, context))
     }
 
-    /// What it does to its inputs, which the shards of a run must agree on. The inputs are compared
-    /// by their content, so that each shard may have them at another path.
+    /// What the job does to its inputs, which the shards of a run must agree on. The inputs
+    /// themselves are compared by content, so each shard may have them at a different path.
     fn recipe(&self, pipeline: &Pipeline, baseline: Option<&Baseline>) -> Recipe {
         let mut keys: Vec<_> = self.stages.iter().map(|stage| stage.keys.clone()).collect();
         for keys in &mut keys {
@@ -167,7 +167,7 @@ fn check_size(run: &Run, job: &Job) -> Result<(), RunError> {
     }
 }
 
-/// Runs the stages, and says how far they came.
+/// Runs the stages, and returns how the run ended.
 fn run_stages(
     job: &Job,
     pipeline: &Pipeline,
@@ -192,14 +192,14 @@ fn run_stages(
         _ if context.is_interrupted() => Ending::Interrupted,
         Ok(true) => Ending::Finished,
         Ok(false) => Ending::Shortened,
-        // A config that reaches too far gets nothing written, not even its reports.
+        // A config that tries a forbidden path gets nothing written, not even its reports.
         Err(forbidden @ RunError::Forbidden { .. }) => return Err(forbidden),
         Err(failure) => Ending::Failed(failure),
     })
 }
 
-/// Runs `job` on `host`. It fails if the job can't be started, or its files can't be written. What
-/// goes wrong in between is in the [`Run`], and so in its report.
+/// Runs `job` on `host`. Fails if the job can't be started, or its files can't be written. Any
+/// other failure is recorded in the [`Run`], and so appears in its report.
 pub fn run<'a>(
     job: &Job,
     registry: &'a Registry,

@@ -1,4 +1,4 @@
-//! The stages of a job as data, and the rows of them that front ends share.
+//! The stages of a job as data, and the sequences of stages that front ends share.
 
 use std::path::PathBuf;
 
@@ -9,18 +9,18 @@ use serde_json::{Map, Value};
 
 use super::Job;
 
-/// A stage as a config has it.
+/// A stage as it is written in a config.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(expecting = "a table for a stage")]
 pub struct StageTable {
-    /// The name under which it is registered.
+    /// The stage's registered name.
     #[serde(rename = "type")]
     pub name: String,
-    /// Its options.
+    /// The stage's options.
     #[serde(flatten)]
     pub keys: Map<String, Value>,
-    /// Its place among the stages of the config; `None` for one that a front end has added. The
-    /// paths of that start from the working folder.
+    /// The stage's index in the config, or `None` if a front end added it. The paths of an added
+    /// stage are relative to the working folder.
     #[serde(skip)]
     pub(crate) place: Option<usize>,
 }
@@ -40,7 +40,7 @@ impl StageTable {
         }
     }
 
-    /// Sets a key. `None` leaves it as it is.
+    /// Sets a key, unless `value` is `None`.
     pub fn with(mut self, key: &str, value: impl Into<Value>) -> Self {
         let value = value.into();
         if !value.is_null() {
@@ -55,7 +55,7 @@ impl StageTable {
             .fold(self, |table, (key, value)| table.with(&key, value))
     }
 
-    /// Whether it has the name of `S`.
+    /// Whether this is the stage `S`.
     pub fn is<S: Stage>(&self) -> bool {
         self.name.eq_ignore_ascii_case(S::INFO.name)
     }
@@ -77,7 +77,7 @@ pub struct Checks {
 }
 
 impl Checks {
-    /// With nothing added but these searches.
+    /// The standard checks, with these searches.
     pub fn with_search(search: impl IntoIterator<Item = StageTable>) -> Self {
         Self {
             validate: StageTable::of::<Validate>(),
@@ -93,7 +93,7 @@ impl Job {
         self.then_all([stage])
     }
 
-    /// Appends any number of them.
+    /// Appends several stages.
     pub fn then_all(mut self, stages: impl IntoIterator<Item = StageTable>) -> Self {
         self.stages.extend(stages);
         self
@@ -108,7 +108,7 @@ impl Job {
             .then(StageTable::of::<Verify>())
     }
 
-    /// Whether one of its stages provides `product`.
+    /// Whether one of the job's stages provides `product`.
     pub fn provides(&self, product: Product, registry: &Registry) -> bool {
         let mut entries = self
             .stages
@@ -149,8 +149,8 @@ impl Job {
         of_run.or_else(|| self.solve_stages().find_map(of_stage))
     }
 
-    /// Only what bears on how its inputs are read and judged, for a command that has stages of its
-    /// own. That includes the rule, the cache and the memory that later stages name.
+    /// Keeps only what affects how the inputs are read and judged, for a command that adds its own
+    /// stages. That includes the rule, the cache and the memory cap that later stages name.
     pub fn only_reading(mut self) -> Self {
         self.cache = self.any_cache();
         self.memory = self.memory_cap().map(Bytes);
@@ -159,7 +159,8 @@ impl Job {
         self
     }
 
-    /// Gives the `parse` stages the rules that later stages name, since some files can't be read without.
+    /// Gives the `parse` stages the rules that later stages name, since some files can't be read
+    /// without a rule.
     pub(crate) fn tell_readers_the_rules(&mut self, registry: &Registry) {
         let (mut readers, others): (Vec<_>, Vec<_>) = self
             .stages

@@ -1,4 +1,4 @@
-//! A pack with an error is not written.
+//! Prevents a pack with an error from being written.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
@@ -19,7 +19,7 @@ impl<'a> Errors<'a> {
     fn of(pack: &'a Pack) -> Self {
         let mut errors = Self::default();
         for (level, diagnostic) in pack.all_diagnostics() {
-            // That one output can't be made says nothing against another.
+            // A failure to make one output does not affect another.
             let is_about_output = diagnostic.is_any(&[&codes::UNWRITABLE, &codes::NOT_WRITTEN]);
             if diagnostic.severity != Severity::Error || is_about_output {
                 continue;
@@ -41,7 +41,7 @@ impl<'a> Errors<'a> {
         self.of_pack.is_empty() && self.of_levels.is_empty()
     }
 
-    /// Whether one of them would be in the file.
+    /// Whether one of these errors would be in the output file.
     fn reach(&self, part: &Part, skips_unreadable: bool) -> bool {
         let is_skipped = |error: &Diagnostic| {
             skips_unreadable && error.is_any(&[&codes::SYNTAX, &codes::LIMIT_EXCEEDED])
@@ -58,7 +58,7 @@ impl<'a> Errors<'a> {
     }
 }
 
-/// Takes the files that would ship an error out of `run`, and gives them.
+/// Removes the files that would contain an error from `run`, and returns them.
 pub fn hold_back(run: &mut Run) -> Vec<PendingFile> {
     if run.files.is_empty() {
         return Vec::new();
@@ -82,7 +82,7 @@ pub fn hold_back(run: &mut Run) -> Vec<PendingFile> {
     run.files.extract_if(.., has_errors).collect()
 }
 
-/// Says in each pack which of its files were held back.
+/// Reports in each pack which of its files were not written.
 pub fn report_held_back(files: &[PendingFile], packs: &mut [Pack]) {
     let mut by_source: HashMap<_, _> = packs
         .iter_mut()

@@ -60,7 +60,7 @@ pub fn index_paths(run: &Run, context: Context) -> Vec<PathBuf> {
 /// An index that is to be written.
 struct IndexFile {
     file: PendingFile,
-    /// About the lines that it has kept, and whose packs are gone.
+    /// Warnings about kept lines whose packs no longer exist.
     warnings: Vec<Diagnostic>,
 }
 
@@ -120,8 +120,7 @@ fn index_file(mut listing: Listing, run: &Run, context: Context) -> Result<Index
     Ok(IndexFile { file, warnings })
 }
 
-/// Adds the indexes of the files in `run` to them. A pack that is not written keeps the line that
-/// it has.
+/// Adds to `run` the indexes for its files. A pack that is not written keeps its existing line.
 pub fn add_indexes(run: &mut Run, context: Context) -> Result<(), RunError> {
     let mut indexes = Vec::new();
     for listing in listings(run, context) {

@@ -1,6 +1,5 @@
-//! What becomes of the files that stages have emitted, once their diagnostics have been judged.
-//! Nothing here writes: the host is handed what is left in
-//! [`Run::files`](puzzlepipe_api::Run::files).
+//! Decides which emitted files are written, once their diagnostics have been judged. Nothing here
+//! writes: the front end is given what remains in [`Run::files`](puzzlepipe_api::Run::files).
 
 mod clashes;
 mod hold_back;

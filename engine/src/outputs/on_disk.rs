@@ -1,4 +1,4 @@
-//! Holding what a run emits against the files that are there already.
+//! Compares what a run emits with the files that are already on disk.
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -77,7 +77,7 @@ pub fn stale_files(
     is_accounted_for: impl Fn(&Path) -> bool,
     context: Context,
 ) -> Vec<Pack> {
-    // Nobody can say which outputs a pack has while a part of it can't be read.
+    // The outputs of a pack are unknown while a part of it can't be read.
     if run.packs.iter().any(|pack| pack.damaged) {
         return Vec::new();
     }
@@ -114,7 +114,8 @@ pub fn stale_files(
     stale
 }
 
-/// Whether `pack` is no pack, but one of [`stale_files`] or a baseline with stale entries.
+/// Whether `pack` is not a real pack, but an entry from [`stale_files`] or a baseline with stale
+/// entries.
 pub fn is_stale_entry(pack: &Pack) -> bool {
     pack.diagnostics
         .first()

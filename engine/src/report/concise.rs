@@ -13,7 +13,7 @@ pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     for entry in report.packs.iter().flat_map(entries) {
         let location = entry.location();
         let file = printable(identities.path(entry.path(location.as_ref())));
-        // An editor passes over a line that has no place.
+        // An editor skips a line that has no line and column.
         let (line, column) = location.as_ref().map_or((1, 1), |at| (at.line, at.column));
         let (severity, code) = (entry.diagnostic.severity, &*entry.diagnostic.code);
         let sentence = entry.sentence();

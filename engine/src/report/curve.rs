@@ -4,7 +4,7 @@ use puzzlepipe_api::{Level, Pack};
 
 use super::entry::levels;
 
-/// A level is held against the highest of this many before it.
+/// A level is compared with the highest of this many levels before it.
 const REMEMBERED: usize = 3;
 
 /// A jump is a rise of more than this, and of more than a third of the pack's range.
@@ -29,7 +29,7 @@ fn jumps(values: &[Option<f64>]) -> Vec<bool> {
     values.iter().map(is_jump).collect()
 }
 
-/// For each level that is reported, what jumps there.
+/// For each reported level, which of its length and difficulty jump.
 pub(super) fn jumps_of(pack: &Pack) -> Vec<Option<&'static str>> {
     if levels(pack).all(|level| level.analysis.is_none()) {
         return Vec::new();

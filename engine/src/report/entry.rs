@@ -1,4 +1,4 @@
-//! A diagnostic or a level as every form of report names it.
+//! How every form of report names a diagnostic or a level.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -7,7 +7,7 @@ use std::path::Path;
 use puzzlepipe_api::text::printable;
 use puzzlepipe_api::{Diagnostic, Level, Location, Pack, Picture, codes};
 
-/// The levels that this run answers for.
+/// The levels that this run or shard handles.
 pub(super) fn levels(pack: &Pack) -> impl Iterator<Item = &Level> + Clone {
     pack.levels.iter().filter(|level| !level.elsewhere)
 }
@@ -23,7 +23,7 @@ pub(super) fn entries(pack: &Pack) -> impl Iterator<Item = Entry<'_>> {
     })
 }
 
-/// `12 Kahlua`.
+/// A level's number and title, such as `12 Kahlua`.
 pub(crate) fn level_name(level: &Level) -> String {
     let title = level.title.as_deref().unwrap_or_default();
     format!(
@@ -40,13 +40,13 @@ pub(super) fn way_back(level: &Level) -> Option<&str> {
     level.outcome.as_ref()?.instead.as_deref()
 }
 
-/// `58 optimal, 2 solved`; empty if no level has an outcome.
+/// The counts of outcomes, such as `58 optimal, 2 solved`. Empty if no level has an outcome.
 pub(super) fn outcome_counts(pack: &Pack) -> String {
     let mut counts = BTreeMap::new();
     for outcome in levels(pack).filter_map(|level| level.outcome.as_ref()) {
         *counts.entry(outcome.status).or_insert(0) += 1;
     }
-    // The summary counts those.
+    // The summary counts these levels as undecided.
     counts.remove(&puzzlepipe_api::Status::Unknown);
     counts
         .iter()
@@ -63,7 +63,7 @@ pub(super) fn outcome_counts(pack: &Pack) -> String {
         .join(", ")
 }
 
-/// A diagnostic with what it belongs to.
+/// A diagnostic with its pack and its level.
 #[derive(Clone, Copy)]
 pub(super) struct Entry<'a> {
     pub pack: &'a Pack,

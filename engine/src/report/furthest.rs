@@ -8,7 +8,7 @@ const MAX_POSITIONS: usize = 5000;
 /// The most advanced position among the first that can be reached, by the game's own measure of progress.
 pub(super) struct Furthest {
     pub position: Puzzle,
-    /// The fewest moves that lead to it.
+    /// The shortest sequence of moves that leads to the position.
     pub moves: Vec<String>,
     /// Whether every reachable position was compared.
     pub is_exact: bool,

@@ -1,4 +1,4 @@
-//! How code scanners know a file and a diagnostic from one run to the next.
+//! The identifiers by which code scanners track a file and a diagnostic between runs.
 
 use std::path::{Path, PathBuf};
 
@@ -43,8 +43,8 @@ impl<'a> Identities<'a> {
             .to_owned()
     }
 
-    /// A hash that stays when lines move. Equal diagnostics in one file are told apart by their
-    /// order.
+    /// A hash that stays the same when lines move. Equal diagnostics in one file are distinguished
+    /// by their order.
     pub fn fingerprint(&mut self, entry: Entry) -> String {
         let Entry {
             pack,

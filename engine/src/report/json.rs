@@ -35,7 +35,7 @@ pub(super) struct Whole<Packs> {
 pub struct Recipe {
     /// The stages, in order.
     pub stages: Vec<String>,
-    /// A hash of their options, the budgets, the severities and the baseline.
+    /// A hash of the stages' options, the budgets, the severities and the baseline.
     pub options: String,
 }
 
@@ -45,7 +45,8 @@ pub(super) struct ShardOfRun {
     pub shard: Shard,
     /// A hash of the inputs, equal for the shards of one run.
     pub inputs: String,
-    /// What was done to them, which is equal too. Some stored reports lack it.
+    /// What was done to the inputs, which is also equal for the shards of one run. A stored report
+    /// may lack it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub pipeline: Option<Recipe>,
 }
@@ -63,7 +64,7 @@ pub(super) struct PackEntry<Levels> {
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[schemars(rename = "Level")]
 pub(super) struct LevelEntry<'a> {
-    /// Its position in its file, from 1.
+    /// The level's position in its file, from 1.
     pub index: u32,
     pub title: Option<Cow<'a, str>>,
     /// The stated par, or else the length of the stored solution.
@@ -74,14 +75,14 @@ pub(super) struct LevelEntry<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub analysis: Option<Cow<'a, Analysis>>,
     pub diagnostics: Vec<Item>,
-    /// In a shard's report, what `merge` needs besides.
+    /// Extra data for `merge`, present only in a shard's report.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub for_merge: Option<ForMerge>,
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub(super) struct ForMerge {
-    /// Its place in the pack at the end of the run.
+    /// The level's index in the pack at the end of the run.
     pub position: usize,
     pub puzzle: Option<Value>,
     pub solution: Option<String>,
@@ -93,9 +94,9 @@ pub(super) struct Item {
     pub code: Cow<'static, str>,
     pub severity: Severity,
     pub message: Box<str>,
-    /// From 1; `null` where the diagnostic has no place, as in a binary file.
+    /// The line, from 1. `null` if the diagnostic has no place, as in a binary file.
     pub line: Option<u32>,
-    /// In characters, from 1.
+    /// The column, in characters from 1.
     pub column: Option<u32>,
     /// The column after the last.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -112,7 +113,7 @@ pub(super) struct Item {
     /// More lines, such as the board at a bad move.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub detail: Option<String>,
-    /// What to do about it, where that is not what `explain` says of its code.
+    /// Advice, if it differs from what `explain` prints for the code.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub help: Option<String>,
 }
@@ -230,7 +231,7 @@ pub fn value(report: &Report) -> impl Serialize {
     }
 }
 
-/// Compact JSON, but for escaping the characters that JSON allows and a terminal obeys.
+/// Compact JSON that also escapes the characters which JSON allows but a terminal obeys.
 struct Harmless;
 
 impl serde_json::ser::Formatter for Harmless {

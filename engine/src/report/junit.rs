@@ -65,7 +65,7 @@ impl<'a> Case<'a> {
         self.diagnostics().any(is_error)
     }
 
-    /// Its errors or else its other diagnostics, each with its place.
+    /// The case's errors, or else its other diagnostics, each with its place.
     fn explain(&self, errors: bool) -> String {
         let paragraph = |diagnostic: &Diagnostic| {
             let entry = Entry {

@@ -12,7 +12,7 @@ const MAX_FAILURES: usize = 10;
 const BYTES_FOR_PACKS: usize = 100_000;
 const BYTES_FOR_DIAGNOSTICS: usize = 800_000;
 
-/// A user's text as it is, with nothing that Markdown, HTML or GitHub's own links would act on.
+/// Escapes a user's text, so that Markdown, HTML and GitHub's automatic links leave it alone.
 pub(crate) fn text(text: &str) -> String {
     let escape = |c: char| match c {
         '<' => "&lt;".to_owned(),

@@ -42,7 +42,7 @@ enum Mismatch<'a> {
     Missing(Vec<String>),
 }
 
-/// One report. One that was not sharded is the only shard of its run.
+/// The report of one shard. An unsharded report counts as the only shard of its run.
 struct Part<'a> {
     path: &'a Path,
     index: u32,
@@ -111,7 +111,7 @@ impl<'a> Part<'a> {
             .then_some(false)
     }
 
-    /// What shows that the two are of different runs.
+    /// The reason why the two shards are from different runs, if they are.
     fn difference(&self, other: &Self) -> Option<String> {
         let [own_shard, other_shard] = [self, other].map(|part| part.report.shard.as_ref());
         let [own_inputs, other_inputs] =
@@ -255,9 +255,9 @@ fn pack(mut entry: PackEntry<Vec<LevelEntry>>, registry: &Registry) -> Result<Pa
 
 /// The run that the shards make up.
 pub struct Merged {
-    /// Its packs.
+    /// The packs of all shards.
     pub packs: Vec<Pack>,
-    /// Its totals.
+    /// The totals of all shards.
     pub summary: Summary,
     /// What went wrong in any shard.
     pub failures: Vec<Failure>,

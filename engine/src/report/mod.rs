@@ -68,15 +68,15 @@ pub enum Form {
 pub struct Report<'a> {
     /// The packs, with their outcomes and diagnostics.
     pub packs: &'a [Pack],
-    /// For the help of each code.
+    /// The registry, for the help of each code.
     pub registry: &'a Registry,
-    /// For paths from the working folder.
+    /// The host, for making paths relative to the working folder.
     pub host: &'a dyn Host,
     /// The totals.
     pub summary: Summary,
     /// What went wrong with the run itself.
     pub failures: Vec<Failure>,
-    /// The share of the levels that the run had, and what it did to them.
+    /// The run's shard and what it did, if it was one of several.
     pub shard: Option<(Shard, Recipe)>,
 }
 
@@ -127,7 +127,7 @@ impl<'a> Report<'a> {
         self.failures.push(Failure::new("the run was interrupted"));
     }
 
-    /// Renders it.
+    /// Renders the report.
     pub fn write(&self, form: Form, style: Style, out: &mut dyn Write) -> io::Result<()> {
         match form {
             Form::Text => text::write(self, style, out),
@@ -169,7 +169,7 @@ impl<'a> Report<'a> {
         }
     }
 
-    /// `120 levels in 2 packs`.
+    /// The size of the run, such as `120 levels in 2 packs`.
     fn extent(&self) -> String {
         format!(
             "{} in {}",
@@ -178,7 +178,7 @@ impl<'a> Report<'a> {
         )
     }
 
-    /// `120 levels in 2 packs: 1 error`.
+    /// The last line of the report, such as `120 levels in 2 packs: 1 error`.
     pub fn headline(&self) -> String {
         format!("{}: {}", self.extent(), self.summary)
     }

@@ -26,7 +26,7 @@ impl Panel {
         Self(lines)
     }
 
-    /// The columns that it takes with the gap after it.
+    /// The panel's width, including the gap after it.
     pub fn pitch(&self) -> usize {
         self.0.iter().map(|(_, width)| *width).max().unwrap_or(0) + GAP
     }

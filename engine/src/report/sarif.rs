@@ -14,7 +14,7 @@ use super::identity::Identities;
 use super::json::write_value;
 use super::{Failure, Report};
 
-/// GitHub refuses a file with more.
+/// GitHub refuses a file with more results than this.
 const MAX_RESULTS: usize = 25_000;
 
 const NOT_IN_URI: &AsciiSet = &NON_ALPHANUMERIC
@@ -38,7 +38,7 @@ struct Run {
     tool: Value,
     invocations: [Value; 1],
     column_kind: &'static str,
-    /// As text, which takes a tenth of the memory.
+    /// The results as JSON text, which takes a tenth of the memory of a `Value`.
     results: Vec<Box<RawValue>>,
 }
 
@@ -81,8 +81,8 @@ fn locations(path: &str, region: Option<Value>) -> Value {
     json!([{"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}])
 }
 
-/// GitHub reads only the first key. Given none, it makes one of the line's text, and so takes a
-/// renamed level for a new alert.
+/// The fingerprints of a result. GitHub reads only the first key. Without it, GitHub hashes the
+/// line's text, and so treats a renamed level as a new alert.
 fn fingerprints(hash: &str) -> Value {
     json!({"primaryLocationLineHash": format!("{hash}:1"), "puzzlepipe/v1": hash})
 }

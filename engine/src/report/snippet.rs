@@ -6,22 +6,22 @@ use puzzlepipe_api::{Location, Severity};
 
 /// A message and its place.
 pub struct Message<'a> {
-    /// How much it matters.
+    /// The severity.
     pub severity: Severity,
-    /// The name of its code.
+    /// The name of the diagnostic's code.
     pub code: Option<&'a str>,
-    /// What it says.
+    /// The message.
     pub text: &'a str,
     /// The file.
     pub path: &'a str,
     /// The place in the file.
     pub location: Option<&'a Location>,
-    /// What stands beside the underline.
+    /// The text beside the underline.
     pub label: Option<&'a str>,
 }
 
 impl Message<'_> {
-    /// Its lines.
+    /// Renders the message.
     pub fn render(&self, colour: bool) -> String {
         let level = match self.severity {
             Severity::Error => Level::ERROR,

@@ -5,21 +5,21 @@ use puzzlepipe_api::{Look, Picture, Rgb};
 
 use super::summary::Summary;
 
-/// How much is said of each level.
+/// How much the report shows of each level.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Show {
-    /// Only its diagnostics.
+    /// Only the level's diagnostics.
     #[default]
     Diagnostics,
-    /// Its analysis.
+    /// The level's analysis.
     Analyses,
-    /// Its start, drawn.
+    /// A drawing of the level's starting position.
     Boards,
-    /// Its outcome and solution.
+    /// The level's outcome and solution.
     Solutions,
-    /// Every position of its solution.
+    /// Every position of the solution.
     Steps,
-    /// The first move of its solution.
+    /// The first move of the solution.
     Hint,
 }
 
@@ -30,9 +30,9 @@ pub struct Style<'a> {
     pub given_flags: &'a [String],
     /// The long flags that the command has. Help suggests no other, unless this is empty.
     pub known_flags: &'a [String],
-    /// How much is said of each level.
+    /// How much the report shows of each level.
     pub show: Show,
-    /// The width of the screen. With 0, drawings stand one below the other.
+    /// The width of the screen. With 0, each drawing is below the previous one.
     pub columns: usize,
     /// Use a terminal's colours.
     pub colour: bool,

@@ -1,4 +1,4 @@
-//! The totals of a run, and what kept it from its end.
+//! The totals of a run, and the failures that stopped it.
 
 use std::fmt;
 
@@ -16,12 +16,12 @@ pub struct Summary {
     pub levels: usize,
     /// Diagnostics that fail the run.
     pub errors: usize,
-    /// Diagnostics that don't, notes aside.
+    /// Warnings, which don't fail the run. Notes are not counted.
     pub warnings: usize,
     /// Levels that were searched, and for which no solution and no disproof was found.
     #[serde(default, skip_serializing_if = "is_default")]
     pub undecided: usize,
-    /// Diagnostics that the baseline excused.
+    /// Diagnostics that the baseline suppressed.
     #[serde(default, skip_serializing_if = "is_default")]
     pub baselined: usize,
     /// Whether a signal stopped the run before its end.
@@ -64,7 +64,7 @@ impl Summary {
     }
 }
 
-/// `1 error, 2 warnings`. Only a complete run says `no errors`.
+/// Writes the totals, such as `1 error, 2 warnings`. Only a complete run says `no errors`.
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let parts = [
@@ -84,17 +84,17 @@ impl fmt::Display for Summary {
 /// Something that went wrong with the run itself. Every form of report shows it as an error.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Failure {
-    /// The file that it is about, if there is one.
+    /// The file that the failure is about, if there is one.
     pub path: Option<String>,
     /// The cause.
     pub message: String,
 }
 
 impl Failure {
-    /// The code that it has in the forms of report that need one.
+    /// The code of a failure in the forms of report that need one.
     pub const CODE: &str = "run-failed";
 
-    /// One that is about no file.
+    /// Creates a failure that is not about a file.
     pub fn new(message: impl Into<String>) -> Self {
         Self {
             path: None,

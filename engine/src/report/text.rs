@@ -72,7 +72,7 @@ fn help<'a>(entry: Entry<'a>, report: &'a Report) -> Option<&'a str> {
         .level
         .and_then(|level| level.outcome.as_ref())
         .is_some_and(|outcome| outcome.is_dead());
-    // The help of such a code is `fix`, which can do nothing for a level without a solution.
+    // The usual help suggests `fix`, which can't repair a level that has no solution.
     let is_past_help = is_dead && entry.diagnostic.is_about_answer();
     let of_code = || {
         Some(
@@ -287,7 +287,7 @@ fn write_status(report: &Report, pack: &Pack, style: Style, out: &mut dyn Write)
     )
 }
 
-/// The errors come last, so that they stay on the screen.
+/// Writes the text report. The errors come last, so that they stay on the screen.
 pub(super) fn write(report: &Report, style: Style, out: &mut dyn Write) -> io::Result<()> {
     let has_totals = !(style.quiet || (style.show == Show::Boards && report.summary.errors == 0));
     let has_few_packs = report.inputs().nth(MAX_LISTED_PACKS).is_none();

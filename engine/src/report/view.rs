@@ -1,4 +1,4 @@
-//! A run as the pages show it. The types of their scripts are made from those here.
+//! A run as the web pages show it. The types of their scripts are generated from the types here.
 
 use std::cell::RefCell;
 
@@ -47,7 +47,7 @@ struct LevelView<'a> {
     par: Option<u32>,
     length: Option<u32>,
     lower_bound: Option<u32>,
-    /// The rule that those lengths hold for.
+    /// The rule that the length and the bound apply to.
     rule: Option<&'a str>,
     status: Option<Status>,
     outcome: Option<String>,
@@ -57,7 +57,7 @@ struct LevelView<'a> {
     found: Option<Replay>,
     #[serde(skip_serializing_if = "Option::is_none")]
     analysis: Option<&'a Analysis>,
-    /// What gets suddenly higher at this level.
+    /// Which of the length and the difficulty jump at this level.
     #[serde(skip_serializing_if = "Option::is_none")]
     jump: Option<&'static str>,
 }
@@ -66,13 +66,13 @@ struct LevelView<'a> {
 #[derive(Serialize, JsonSchema)]
 #[schemars(rename = "Diagnostic")]
 pub struct DiagnosticView {
-    /// Its kind.
+    /// The diagnostic's code.
     pub code: String,
-    /// How bad it is.
+    /// The severity.
     pub severity: Severity,
     /// What is wrong.
     pub message: String,
-    /// Where, from 1.
+    /// The line, from 1.
     pub line: Option<u32>,
     /// What the file may mean, if it is ambiguous.
     #[serde(skip_serializing_if = "Vec::is_empty")]

@@ -1,11 +1,12 @@
-//! What only some games can do. A game implements one of these traits, and returns `Some(self)` from the
-//! method of [`Game`] that asks for it.
+//! Abilities that only some games have. A game implements one of these traits, and returns
+//! `Some(self)` from the matching method of [`Game`].
 
 use crate::{Game, Graph, Meter, Outcome, Picture, Request, Shape};
 
 /// A game in which the player does not see the whole position.
 pub trait Hidden<G: Game> {
-    /// The position with each hidden part filled in that can only be one thing. `None` if there is none.
+    /// The position with every hidden part filled in that has only one possible value. Returns
+    /// `None` if nothing can be deduced.
     fn deduced(&self) -> Option<G> {
         None
     }
@@ -20,7 +21,7 @@ pub trait Hidden<G: Game> {
         None
     }
 
-    /// The position with the odds of `outcome` on it.
+    /// Draws the position with the odds from `outcome` on it.
     fn draw_advice(&self, _outcome: &Outcome) -> Option<Picture> {
         None
     }
@@ -28,7 +29,7 @@ pub trait Hidden<G: Game> {
 
 /// A game whose solver can do more than solve one position.
 pub trait Searches {
-    /// The positions that legal moves reach from here, faster than the plain rules give them.
+    /// The graph of reachable positions, built faster than the plain rules would build it.
     fn graph(&self) -> Graph;
 
     /// The outcome after each of [`Game::legal_moves`], if one search can share the work for them all.
@@ -37,14 +38,14 @@ pub trait Searches {
         None
     }
 
-    /// Whether `request` asks for more than the proof, so that a position which [`Game::prune`] has
-    /// proved dead is searched too.
+    /// Whether `request` needs a search even of a position that [`Game::prune`] has proved dead,
+    /// for example to find a remedy.
     fn searches_dead(&self, _request: &Request) -> bool {
         false
     }
 }
 
-/// A game whose positions are more than the rows of their drawing.
+/// A game whose positions need more than a grid of tiles to be shown or exported.
 pub trait Presentation {
     /// The position as lists of cells, for templates and other programs.
     fn cells(&self) -> Vec<Vec<String>>;
@@ -54,12 +55,12 @@ pub trait Presentation {
         None
     }
 
-    /// What the cells of its drawings stand for.
+    /// What the cells of the game's drawings represent.
     fn shape(&self) -> Shape {
         Shape::Tiles
     }
 
-    /// A position that has no solution, with the pieces marked that [`Game::prune`] is about.
+    /// Draws a dead position, with the pieces marked that made [`Game::prune`] reject it.
     fn draw_dead(&self) -> Option<Picture> {
         None
     }

@@ -1,10 +1,10 @@
-//! Telling schemas about serde's aliases, which schemars leaves out.
+//! Adds serde's aliases to JSON schemas, since schemars leaves them out.
 
 use schemars::Schema;
 use serde_json::{Value, json};
 
-/// A schemars transform that lets a struct's keys or an enum's values be spelled otherwise too.
-/// Each pair is an alias and the name that it stands for.
+/// A schemars transform that adds aliases for a struct's keys or an enum's values. Each pair is an
+/// alias and the name that it abbreviates or replaces.
 #[doc(hidden)]
 pub fn aliases(pairs: &'static [(&str, &str)]) -> impl FnMut(&mut Schema) {
     move |schema| {

@@ -1,12 +1,13 @@
-//! Keeping what is read within bounds, whatever a file holds.
+//! Limits on how much a reader may add to a pack, whatever the file holds.
 
 use crate::{Cancel, Level, MemoryPool};
 
 /// A file is read no further once this many of its levels or lines could not be read.
 pub const MAX_SYNTAX_ERRORS: u32 = 10_000;
 
-/// What a level takes besides its own text, with its diagnostics and what the quick stages keep for
-/// it. It was measured on a million levels with an error and a warning each.
+/// The memory that a level takes besides its own text, including its diagnostics and what the quick
+/// stages keep for it. The figure was measured on a million levels with one error and one warning
+/// each.
 const BYTES_FOR_A_LEVEL: usize = 900;
 const BYTES_FOR_A_KEY: usize = 150;
 
@@ -16,7 +17,7 @@ const BYTES_FOR_A_KEY: usize = 150;
 pub enum Cutoff {
     /// See [`MAX_SYNTAX_ERRORS`].
     Errors,
-    /// More levels would pass the memory cap.
+    /// More levels would exceed the memory cap.
     Memory,
     /// The user has stopped the run.
     Interrupted,
@@ -47,7 +48,7 @@ impl Allowance {
         if self.memory.take(level.footprint()).is_ok() {
             self.taken += level.footprint();
         } else {
-            // The pack is going to be refused, and others may still fit.
+            // This pack will be refused, so its memory is freed for other packs.
             self.memory.give_back(std::mem::take(&mut self.taken));
             self.cutoff = Some(Cutoff::Memory);
         }
@@ -55,7 +56,8 @@ impl Allowance {
 }
 
 impl Level {
-    /// About how many bytes of memory it takes in a run.
+    /// An estimate of the bytes of memory that this level takes in a run. A stage that copies
+    /// levels should lease that much from [`Run::memory`](crate::Run::memory).
     #[doc(hidden)]
     pub fn footprint(&self) -> usize {
         let text = self.spans.level.map_or(0, |span| span.range().len());

@@ -1,4 +1,4 @@
-//! How a level plays.
+//! The results of analysing a level.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -26,10 +26,10 @@ pub struct Analysis {
     pub stopped_by: Option<Stop>,
     /// The parts that no shortest solution needs; `null` if that is not known.
     pub spare: Option<Vec<String>>,
-    /// At how many moves of a shortest solution a simulated player, going on alone, would still
-    /// lose. `null` without a solution.
+    /// The expected number of positions along a shortest solution from which a simulated player
+    /// loses. `null` if the level has no solution.
     pub difficulty: Option<f64>,
-    /// The share of its games that this player wins from the start.
+    /// The share of games that the simulated player wins from the start.
     pub win_chance: Option<f64>,
     /// For a level with no solution, the single edits that were proved to give it one.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -40,37 +40,37 @@ pub struct Analysis {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Remedy {
-    /// Such as "take away the wall at row 2, column 3".
+    /// The edit in words, such as "take away the wall at row 2, column 3".
     pub edit: String,
-    /// The moves of the shortest solution that was found after it.
+    /// The length of the shortest solution that was found for the edited level.
     pub length: u32,
 }
 
 impl Remedy {
-    /// Bundles the two.
+    /// Creates a remedy from an edit in words and the length of the solution that it allows.
     pub fn new(edit: String, length: u32) -> Self {
         Self { edit, length }
     }
 }
 
-/// A first move, and what comes of it.
+/// A first move, and the best solution that starts with it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct FirstMove {
     /// The move, in the game's notation.
     #[serde(rename = "move")]
     pub notation: String,
-    /// The shortest solution that starts with it, or the shortest found; `null` if there is none,
-    /// or none was found.
+    /// The length of the shortest known solution that starts with this move, or `null` if none is
+    /// known.
     pub length: Option<u32>,
-    /// What is proved of that: `optimal`, `solved`, `unsolvable` or `unknown`. It is left out if
-    /// the analysis is exact.
+    /// What is proved about that length: `optimal`, `solved`, `unsolvable` or `unknown`. The key is
+    /// left out if the whole analysis is exact.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub status: Option<Status>,
 }
 
 impl FirstMove {
-    /// A first move, with the length of its best solution and what is proved of that.
+    /// Creates a first move, with the length of its best solution and the status of that length.
     pub fn new(notation: String, length: Option<u32>, status: Option<Status>) -> Self {
         Self {
             notation,

@@ -15,13 +15,13 @@ use crate::Host;
 )]
 #[serde(rename_all = "kebab-case")]
 pub enum Stop {
-    /// It used its count of states.
+    /// The search used all the states in its budget.
     #[error("the state budget ran out")]
     States,
-    /// It used its time.
+    /// The search reached its time limit.
     #[error("the time limit ran out")]
     Time,
-    /// It needed more memory than the run has.
+    /// The search needed more memory than the run has.
     #[error("the memory cap was reached")]
     Memory,
     /// The user stopped the run.
@@ -39,7 +39,7 @@ impl MemoryPool {
         Self(Arc::new(AtomicUsize::new(bytes)))
     }
 
-    /// An empty claim on the pool.
+    /// Creates an empty lease on this pool.
     pub fn lease(&self) -> Lease {
         Lease {
             pool: self.clone(),
@@ -60,7 +60,7 @@ impl MemoryPool {
         taken.map(drop).map_err(|_| Stop::Memory)
     }
 
-    /// Gives back what [`MemoryPool::take`] took.
+    /// Returns bytes that [`MemoryPool::take`] claimed.
     pub fn give_back(&self, bytes: usize) {
         self.0.fetch_add(bytes, Relaxed);
     }
@@ -73,7 +73,7 @@ impl Default for MemoryPool {
     }
 }
 
-/// A claim on a [`MemoryPool`], given back when dropped. Grow it before allocating.
+/// A claim on a [`MemoryPool`] that is returned when it is dropped. Resize it before you allocate.
 #[derive(Debug)]
 pub struct Lease {
     pool: MemoryPool,
@@ -81,7 +81,8 @@ pub struct Lease {
 }
 
 impl Lease {
-    /// Makes the claim exactly `bytes`, or leaves it as it was if the pool has too little.
+    /// Resizes the lease to exactly `bytes`. If the pool has too little, fails and leaves the lease
+    /// unchanged.
     pub fn resize(&mut self, bytes: usize) -> Result<(), Stop> {
         let held = self.bytes;
         let take = |free: usize| (free + held).checked_sub(bytes);
@@ -105,9 +106,9 @@ impl Drop for Lease {
 pub struct Budget {
     /// The most states to visit.
     pub states: Option<u64>,
-    /// The longest time to take.
+    /// The time limit.
     pub time: Option<Duration>,
-    /// Where its memory comes from.
+    /// The pool that the search takes its memory from.
     pub memory: MemoryPool,
 }
 
@@ -129,7 +130,7 @@ pub struct Meter<'a> {
     spent: u64,
     limit: u64,
     next_check: u64,
-    /// By the clock of `host`.
+    /// The end of the time limit, by the clock of `host`.
     deadline: Option<Duration>,
     memory: MemoryPool,
     watcher: Option<Watcher<'a>>,
@@ -157,7 +158,7 @@ impl<'a> Meter<'a> {
         }
     }
 
-    /// Passes what [`Meter::report`] hears to `watcher`.
+    /// Forwards the bounds given to [`Meter::report`] to `watcher`.
     pub fn watched_by(self, watcher: Watcher<'a>) -> Self {
         Self {
             watcher: Some(watcher),
@@ -195,7 +196,7 @@ impl<'a> Meter<'a> {
         }
     }
 
-    /// Does `work` within `states` of what is left.
+    /// Runs `work` with at most `states` of the remaining states.
     pub fn within<T>(&mut self, states: u64, work: impl FnOnce(&mut Self) -> T) -> T {
         let limit = self.limit;
         (self.limit, self.next_check) = (limit.min(self.spent.saturating_add(states)), 0);
@@ -215,7 +216,7 @@ impl<'a> Meter<'a> {
         self.limit.saturating_sub(self.spent)
     }
 
-    /// An empty claim on the run's memory.
+    /// Creates an empty lease on the run's memory.
     pub fn lease(&self) -> Lease {
         self.memory.lease()
     }

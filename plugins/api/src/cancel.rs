@@ -21,7 +21,8 @@ impl Cancel {
         self.0.is_interrupted.store(true, Relaxed);
     }
 
-    /// Stops every search, as its own time limit would. The run goes on with what they have found.
+    /// Stops every search as if its time limit had run out. The run continues with what the
+    /// searches have found.
     pub fn end_searches(&self) {
         self.0.is_out_of_time.store(true, Relaxed);
     }

@@ -25,40 +25,40 @@ codes! {
     "The text breaks the rules of its format. The other levels are still read, but a pack with an unreadable level is not written."
     "Correct the marked text. If the format was guessed wrongly, name it with `--from`."
 
-    LIMIT_EXCEEDED "limit-exceeded" Error "The input is past one of the size limits"
-    "The limits are a file of 256 MiB, a stored solution of 100,000 moves, 100,000 keys in one place, and lists and objects nested 64 deep. A YAML file may have 16 MiB, and its aliases may stand for as much again. Each game also limits the size of its puzzles. A file is also read no further after 10,000 syntax errors."
+    LIMIT_EXCEEDED "limit-exceeded" Error "The input exceeds a size limit"
+    "A file may have 256 MiB, a stored solution 100,000 moves, and an object or section 100,000 keys. Lists and objects may be nested 64 deep. A YAML file may have 16 MiB, and its aliases may expand to 16 MiB more. Each game also limits the size of its puzzles. Reading stops after 10,000 syntax errors in one file."
     "Split the file, or make the level smaller."
 
     AMBIGUOUS "ambiguous" Error "The input can be read in two ways"
     "Several readings give a valid puzzle, so none is guessed. Most often another tool's file does not say which end of a tube it lists first, or whether a move takes one ball or pours."
     "Pass the flags that the message names, or put the layout into `puzzlepipe.toml`. `puzzlepipe init` asks, and saves the answers."
 
-    LINE_SKIPPED "line-skipped" Note "A heading above the first level was passed over"
+    LINE_SKIPPED "line-skipped" Note "A heading above the first level was skipped"
     "A title or column header above the first level is not part of the pack."
-    "Nothing needs doing unless it was meant to be a level."
+    "No action is needed, unless the line was meant to be a level."
 
     ASSUMED "assumed" Note "The reader had to assume something"
-    "The file does not say it, and the reading that the message names is the only one that gives a valid puzzle, or the usual one."
-    "Nothing needs doing if the message is right. If not, pass the option that it names."
+    "The file leaves something open. The message says what was assumed: the only value that gives a valid puzzle, or the usual one."
+        "No action is needed if the assumption is right. If it is wrong, pass the option that the message names."
 
-    UNCLEAR_PICTURE "unclear-picture" Error "A screenshot can't be read for sure"
-    "Its tubes were found, but some place in them is in doubt, or a tube may be missing. A wrong reading would give a wrong solution, so none is given."
-    "Take another screenshot while nothing moves, with every tube whole and none picked."
+    UNCLEAR_PICTURE "unclear-picture" Error "A screenshot can't be read reliably"
+        "Tubes were found, but a ball is unclear or a tube may be missing. A wrong reading would give a wrong solution, so the picture is refused."
+    "Take another screenshot while nothing moves, with every tube fully visible and none selected."
 
     UNKNOWN_RULE "unknown-rule" Warning "A level has a key that looks as if it changes the rules"
-    "The key is set, and puzzlepipe does not know it. A proof under the usual rules would be about another puzzle, so the level's outcome is `unknown`, and no found solution replaces its own."
-    "`puzzlepipe describe` offers a mapping for a key that looks like a rule which it knows. If the key has no bearing on play, name it in `--plain-keys`."
+    "The key is set, and puzzlepipe does not know it. A proof under the usual rules would be about another puzzle, so the level's outcome is `unknown`, and its stored solution is never replaced."
+    "`puzzlepipe describe` offers a mapping for a key that looks like a rule which it knows. If the key does not affect play, name it in `--plain-keys`."
 
-    REQUIREMENT_UNMET "requirement-unmet" Error "A level misses a limit of the config"
+    REQUIREMENT_UNMET "requirement-unmet" Error "A level fails a requirement in the config"
     "The expression of a `require` stage does not hold for the level. The stage can give the error a code of its own."
-    "Change the level, or the limit."
+    "Change the level, or the requirement."
 
     INDEX_MISMATCH "index-mismatch" Warning "A folder's index disagrees with its packs"
     "The index gives a level count that the pack does not have, lists a pack that has no file, or has a line that can't be read."
     "Correct the line in the index, or delete it."
 
     MISNUMBERED "misnumbered" Warning "A level's stated number is not its position"
-    "The format numbers its levels from 0 without gaps. Levels keep the order of the file, and are numbered anew when written."
+    "The format numbers its levels from 0 without gaps. Levels keep the order of the file, and are renumbered when they are written."
     "Check that no level is missing, then renumber."
 
     INVALID_PUZZLE "invalid-puzzle" Error "A puzzle breaks the rules of its game"
@@ -78,7 +78,7 @@ codes! {
     "Remove the level, or check that it was copied whole."
 
     DUPLICATE_LEVEL "duplicate-level" Warning "A puzzle occurs twice in one pack"
-    "The two levels are the same but for their titles and for how they are written down, such as the walls around a board."
+    "The two levels differ only in their titles and in how they are written, such as the walls around a board."
     "Remove one, or use a `select` stage with `unique`."
 
     SIMILAR_LEVEL "similar-level" Note
@@ -86,7 +86,7 @@ codes! {
         "The two levels look different, and play the same."
         "Remove one, or use a `select` stage with `unique`."
     RULE_KEPT "rule-kept" Note "A level names another rule than the one asked for"
-    "`--rule` sets the rule of levels that name none. A level's own rule stands, since its solution and par depend on it."
+    "`--rule` sets the rule of levels that name none. A level's own rule is kept, since its solution and par depend on it."
     "Remove `rule` from the level to play it under the other rule."
 
     TARGET_REJECTS "target-rejects" Error "The target device would refuse the pack or level"
@@ -98,7 +98,7 @@ codes! {
     "Move the level away from that edge of the frame."
 
     UNSOLVABLE "unsolvable" Error "The level is proved to have no solution"
-    "A prune, which the message names, or an exhaustive search proved it. In a game of hidden cards, no board fits the clues."
+    "The proof is an exhaustive search, or the reason that the message gives. In a game of hidden cards, no board fits the clues."
     "If the level was typed in or copied, look for one wrong cell. `puzzlepipe solve --steps` shows how far play can get."
 
     BUDGET_EXHAUSTED "budget-exhausted" Warning "The search stopped before a proof"
@@ -106,11 +106,11 @@ codes! {
     "Raise `--max-states`, `--time-limit` or `--memory`."
 
     SOLUTION_ILLEGAL_MOVE "solution-illegal-move" Error "The stored solution has a move that can't be made"
-    "The solution was replayed by the plain rules. The board is shown as it stands before the bad move."
+    "The solution was replayed by the plain rules. The board is shown as it is just before the bad move."
     "`puzzlepipe fix` writes a solution that works, if the level has one."
 
     SOLUTION_INCOMPLETE "solution-incomplete" Error "The stored solution does not finish the level"
-    "Every move is legal, but the level is not won after the last. The board is shown as it stands then."
+    "Every move is legal, but the level is not won after the last one. The board is shown as it is after that move."
     "`puzzlepipe fix` writes a solution that works, if the level has one."
 
     SOLUTION_MISMATCH "solution-mismatch" Error "The stored solution belongs to another puzzle"
@@ -127,18 +127,18 @@ codes! {
 
     EXPRESSION_FAILED "expression-failed" Error
         "An expression gives no value for a level"
-        "It needs something that this level lacks, such as a length or a key, or it gives a value of the wrong kind."
-        "Give it a value to fall back on, as in `extra.stars | default(0)`."
+        "The expression needs something that this level lacks, such as a length or a key, or it gives a value of the wrong kind."
+        "Give the expression a default, as in `extra.stars | default(0)`."
     DATA_DROPPED "data-dropped" Warning "The target format can't hold a field"
-    "The output was written without it. This is reported once for each pack and field."
+    "The output was written without the field. This is reported once for each pack and field."
     "Convert to `json` to keep everything."
 
     UNWRITABLE "unwritable" Error "The target format can't hold a level as it is"
-    "Writing it would shift a field, change a title or cut a board, so the pack is not written."
-    "Follow the way out in the message. `--skip-bad-levels` writes the other levels."
+    "Writing the level would shift a field, change a title or cut a board, so the pack is not written."
+    "Follow the advice in the message. `--skip-bad-levels` writes the other levels."
 
     NOT_WRITTEN "not-written" Error "A pack's output was not written"
-    "The pack has an error, or some of its levels can't be read or written, so the old file stays as it was. Games keep scores by position, so no level is left out unasked. In a config, `emit` has keys named like the flags below."
+    "The pack has an error, or some of its levels can't be read or written, so the old file stays as it was. Games keep scores by position, so a level is left out only on request. In a config, `emit` has keys with the names of the flags below."
     "Correct the errors; `puzzlepipe fix` does so for solutions and pars. `--skip-bad-levels` leaves out the levels that can't be read or written. `--allow-errors` writes the pack despite other errors."
 
     OUT_OF_DATE "out-of-date" Error "An emitted file on disk is not what the pipeline writes"
@@ -149,12 +149,12 @@ codes! {
     "Its path fits the `output` of an `emit` stage. Most likely its pack was deleted or renamed. puzzlepipe never deletes a file."
     "Delete the file, and its line in the folder's index if it has one."
 
-    STALE_BASELINE "stale-baseline" Warning "An entry of the baseline excuses nothing"
-    "What it excused has been repaired, or its pack is gone. Left in the file, it would excuse the same mistake if that came back."
+    STALE_BASELINE "stale-baseline" Warning "An entry of the baseline suppresses nothing"
+        "The problem that the entry suppressed has been fixed, or its pack is gone. If the entry stayed, it would hide the same problem when that came back."
     "Run the same command with `--update-baseline`."
 }
 
-/// The help for a file that no format reads.
+/// The advice for a file that no format can read.
 pub const WAY_ON: &str = "Let the game print its levels as native JSON, as docs/guides/generator.md shows, or declare a format of your own, which a script reads. \
     For JSON, YAML or source code, a layout in the config can say where the levels are: see `puzzlepipe describe --help`.";
 
@@ -177,7 +177,7 @@ pub static OF_READING: [&Code; 8] = [
     &RAGGED_ROW,
 ];
 
-/// The codes that it may take a search to find.
+/// The codes that may need a search to be found.
 pub static OF_SEARCHING: [&Code; 4] = [
     &UNSOLVABLE,
     &BUDGET_EXHAUSTED,

@@ -1,16 +1,16 @@
-//! What other programs and templates are told of a level besides the model, so that they need no
-//! rules.
+//! Values derived from a level, so that programs and templates don't have to know the rules of its
+//! game.
 
 use serde::Serialize;
 
 use crate::Level;
 
-/// Values that follow from a level.
+/// The values that are derived from one level.
 #[derive(Debug, Serialize)]
 #[doc(hidden)]
 pub struct Derived {
     pub number: u32,
-    /// Stated, or else the length of the stored solution.
+    /// The stated par, or else the length of the stored solution.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub par: Option<u32>,
     /// The moves of the stored solution.

@@ -1,4 +1,4 @@
-//! What is wrong, and where.
+//! Diagnostics: what is wrong in a pack, and where.
 
 use std::borrow::Cow;
 use std::fmt;
@@ -16,7 +16,7 @@ use crate::{Location, Meaning, Source, Span};
 pub enum Severity {
     /// Fails the run.
     Error,
-    /// Odd, but playable.
+    /// Something is odd, but the level can be played.
     Warning,
     /// For information.
     Note,
@@ -39,16 +39,16 @@ pub struct Code {
     pub name: &'static str,
     /// The severity unless the config says otherwise.
     pub severity: Severity,
-    /// One line, without a full stop.
+    /// A one-line summary, without a full stop.
     pub summary: &'static str,
-    /// What it means.
+    /// What the diagnostic means.
     pub explanation: &'static str,
-    /// What to do about it.
+    /// What the user can do about the diagnostic.
     pub help: &'static str,
 }
 
 impl Code {
-    /// A diagnostic of this kind.
+    /// Creates a diagnostic with this code.
     pub fn says(&self, message: impl Into<Box<str>>) -> Diagnostic {
         Diagnostic::new(self.name.into(), self.severity, message.into())
     }
@@ -58,16 +58,16 @@ impl Code {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Diagnostic {
-    /// The name of its [`Code`].
+    /// The name of the diagnostic's [`Code`].
     pub code: Cow<'static, str>,
-    /// How much it matters.
+    /// How much the diagnostic matters.
     pub severity: Severity,
-    /// The cause.
+    /// The message, which names the cause.
     pub message: Box<str>,
     /// The place in the pack's source.
     pub span: Option<Span>,
-    /// Show the position after this many moves of the stored solution. It is drawn only when
-    /// reported.
+    /// If set, the report shows the position after this many moves of the stored solution. The
+    /// position is drawn only when it is reported.
     pub shows_move: Option<u32>,
     rare: Option<Box<Rare>>,
 }
@@ -97,19 +97,19 @@ impl Diagnostic {
         Self::new(code.to_owned().into(), severity, message.into())
     }
 
-    /// Whether `name` is fit to be the code of a [`Diagnostic::foreign`].
+    /// Whether `name` is a valid code for [`Diagnostic::foreign`].
     pub fn is_code(name: &str) -> bool {
         let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || b"-_./".contains(&byte);
         (1..=64).contains(&name.len()) && name.bytes().all(is_allowed)
     }
 
-    /// Places it in the pack's source, unless it has a place already.
+    /// Sets the span in the pack's source, unless the diagnostic already has one.
     pub fn at(mut self, span: impl Into<Option<Span>>) -> Self {
         self.span = self.span.or(span.into());
         self
     }
 
-    /// Places it by line and column, for a source that is not at hand.
+    /// Sets the line and column directly, for a file other than the pack's source.
     pub fn located(mut self, location: Location) -> Self {
         self.rare.get_or_insert_default().location = Some(location);
         self
@@ -121,7 +121,7 @@ impl Diagnostic {
         self
     }
 
-    /// Gives it advice of its own, in place of its code's. An empty one says that there is none.
+    /// Replaces the advice of the diagnostic's code. An empty text removes the advice.
     pub fn with_help(mut self, help: impl Into<String>) -> Self {
         self.rare.get_or_insert_default().help = Some(help.into());
         self
@@ -143,22 +143,23 @@ impl Diagnostic {
         self.rare.as_ref().map_or(&[], |rare| &rare.meanings)
     }
 
-    /// Changes its severity.
+    /// Sets the severity.
     pub fn with_severity(self, severity: Severity) -> Self {
         Self { severity, ..self }
     }
 
-    /// Whether it is of this kind.
+    /// Whether the diagnostic has this code.
     pub fn is(&self, code: &Code) -> bool {
         self.code == code.name
     }
 
-    /// Whether it is of one of these kinds.
+    /// Whether the diagnostic has one of these codes.
     pub fn is_any(&self, codes: &[&Code]) -> bool {
         codes.iter().any(|code| self.is(code))
     }
 
-    /// Whether it is about the stored solution or the par, so that new ones would repair it.
+    /// Whether the diagnostic is about the stored solution or the par, so that a new solution or
+    /// par would fix it.
     pub fn is_about_answer(&self) -> bool {
         self.is_any(&crate::codes::ABOUT_SOLUTION) || self.is_any(&crate::codes::ABOUT_PAR)
     }
@@ -168,7 +169,7 @@ impl Diagnostic {
         self.rare.as_ref()?.detail.as_deref()
     }
 
-    /// Its line and column, given the source of its pack.
+    /// The diagnostic's line and column, given the source of its pack.
     pub fn location(&self, source: &Source) -> Option<Location> {
         let stored = self.rare.as_ref().and_then(|rare| rare.location.clone());
         stored.or_else(|| source.locate(self.span?))

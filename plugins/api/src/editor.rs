@@ -1,4 +1,4 @@
-//! Changing a pack in its own text, so that every other byte stays.
+//! Editing a pack in its own text, so that all other bytes stay the same.
 
 use crate::slots::Slots;
 use crate::text::line_ending;
@@ -7,9 +7,9 @@ use crate::{Extra, Field, Level, Pack, Puzzle, Span};
 /// Text to put in place of a span.
 #[derive(Clone, Debug)]
 pub struct Edit {
-    /// What goes.
+    /// The bytes to replace.
     pub span: Span,
-    /// What comes.
+    /// The text that replaces them.
     pub text: String,
 }
 
@@ -27,7 +27,8 @@ impl Edit {
         Self::replace(offset..offset, text)
     }
 
-    /// The part of `text` in `bytes`, with `edits` made. `None` if they overlap or lie outside it.
+    /// Applies `edits` to the part of `text` in `bytes`, and returns that part. Returns `None` if
+    /// the edits overlap or lie outside it.
     pub fn apply(
         mut edits: Vec<Self>,
         text: &str,
@@ -49,30 +50,30 @@ impl Edit {
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Change {
-    /// Its new title, solutions and par, each as text. An empty text takes the value away.
+    /// The new title, solutions and par, each as text. An empty text removes the value.
     pub fields: Vec<(Field, String)>,
-    /// Its new puzzle.
+    /// The new puzzle.
     pub puzzle: Option<Puzzle>,
     /// Other keys to set.
     pub keys: Vec<Extra>,
-    /// Other keys to take away.
+    /// Other keys to remove.
     pub removed_keys: Vec<String>,
-    /// The key for its par, if it gets one under another name than `par`.
+    /// The key for a new par, if it is not `par`.
     pub par_key: Option<String>,
-    /// Whether it gets a solution or a par that holds only under the rule which it is played by. A file
-    /// that can name that rule should then do so.
+    /// Whether the level gets a solution or a par that depends on the rule. A file that can name
+    /// the rule should then do so.
     pub needs_rule: bool,
-    /// Whether it had another number, which the file may state.
+    /// Whether the level's number has changed. Some files state that number.
     pub has_moved: bool,
 }
 
 impl Change {
-    /// Whether it leaves the puzzle and the other keys alone.
+    /// Whether the change leaves the puzzle and the other keys alone.
     pub fn has_only_fields(&self) -> bool {
         self.puzzle.is_none() && self.keys.is_empty() && self.removed_keys.is_empty()
     }
 
-    /// What turns `old` into `new`, as far as a file that holds these `fields` can tell them apart.
+    /// The change that turns `old` into `new`, limited to the `fields` that a file can hold.
     pub fn between(old: &Level, new: &Level, fields: &[Field]) -> Self {
         let changed = |&field: &Field| {
             let text = new.text_of(field).unwrap_or_default();
@@ -113,7 +114,7 @@ impl Change {
         }
     }
 
-    /// Gives `level` these values.
+    /// Applies the change to `level`.
     pub fn apply(&self, level: &mut Level) {
         for (field, text) in &self.fields {
             level.set_text(*field, text);
@@ -135,7 +136,7 @@ impl Change {
             .retain(|extra| !self.removed_keys.contains(&extra.key));
     }
 
-    /// Whether it changes nothing.
+    /// Whether the change is empty.
     pub fn is_empty(&self) -> bool {
         self.has_only_fields() && self.fields.is_empty() && !self.has_moved
     }
@@ -145,7 +146,7 @@ impl Change {
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum EditError {
-    /// The editor does not know where or how the file would hold it.
+    /// The editor does not know where or how the file would store the value.
     #[error("it has no place for {0}")]
     NoPlace(String),
     /// The file's shape can't hold this value.
@@ -167,7 +168,7 @@ pub trait Editor {
     /// The pack, as it was read.
     fn pack(&self) -> &Pack;
 
-    /// The edits that give one of its levels new values.
+    /// The edits that give one level of the pack new values.
     fn edit(&self, level: &Level, change: &Change) -> Result<Vec<Edit>, EditError>;
 
     /// The edits that give the pack a new name, author, URL or description.
@@ -175,9 +176,8 @@ pub trait Editor {
         Err(EditError::no_place(field))
     }
 
-    /// Changes `level` as writing it in the place of `like` does. It may get that file's colours, or
-    /// its frame.
-    /// `existing` are the levels of the file, or of its whole folder.
+    /// Adapts `level` to the shape of the level `like`, for example by giving it the file's colours
+    /// or its frame. `existing` are the levels of the file, or of its whole folder.
     fn adapt(
         &self,
         _level: &mut Level,
@@ -187,14 +187,14 @@ pub trait Editor {
         Ok(())
     }
 
-    /// The other keys of `like` that [`Editor::edit`] keeps right by itself when the puzzle changes, such
-    /// as a count of its parts.
+    /// The other keys of `like` that [`Editor::edit`] updates when the puzzle changes, such as the
+    /// number of tubes.
     fn derived_keys(&self, _like: &Level) -> Vec<String> {
         Vec::new()
     }
 
-    /// The edits that put `count` copies of `like` after the last level. By default a level is some
-    /// whole lines.
+    /// The edits that add `count` copies of `like` after the last level. The default assumes that a
+    /// level consists of whole lines.
     fn append(&self, like: &Level, count: usize) -> Result<Vec<Edit>, EditError> {
         let no_place = || EditError::no_place("more levels");
         let text = self.pack().source.text();
@@ -214,20 +214,21 @@ pub trait Editor {
         Vec::new()
     }
 
-    /// The edits that put into each place the level whose present place is in `order`.
+    /// The edits that reorder the levels. `order[n]` is the current index of the level that goes to
+    /// index `n`.
     fn reorder(&self, order: &[usize]) -> Result<Vec<Edit>, EditError> {
         let slots = Slots::of(self.pack()).ok_or_else(|| EditError::no_place("another order"))?;
         Ok(slots.reordering(order))
     }
 
-    /// The edits that take away the levels whose places in `is_kept` are `false`.
+    /// The edits that remove each level whose entry in `is_kept` is `false`.
     fn remove(&self, is_kept: &[bool]) -> Result<Vec<Edit>, EditError> {
         let removals = Slots::of(self.pack()).and_then(|slots| slots.removals(is_kept));
         removals.ok_or_else(|| EditError::no_place("fewer levels"))
     }
 }
 
-/// The editor of a format that has none of its own. It only replaces values that stand in the file.
+/// The default editor. It only replaces values that are already in the file.
 pub(crate) struct InPlace<'a>(pub &'a Pack);
 
 impl Editor for InPlace<'_> {

@@ -1,4 +1,4 @@
-//! Why a run can't start, or can't go on.
+//! The errors that stop a run.
 
 use std::io;
 use std::path::PathBuf;
@@ -9,9 +9,9 @@ use crate::text::{PathText, printable};
 #[derive(Debug, thiserror::Error)]
 #[error("{message}")]
 pub struct OptionError {
-    /// The key to point at.
+    /// The key of the option that is wrong.
     pub key: &'static str,
-    /// The cause.
+    /// What is wrong with the option.
     pub message: String,
 }
 
@@ -36,7 +36,7 @@ impl From<OptionError> for RunError {
     }
 }
 
-/// Why a run can't go on. What is wrong in a pack is a diagnostic instead.
+/// An error that stops a run. A problem in a pack is a [`Diagnostic`](crate::Diagnostic) instead.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum RunError {
@@ -47,7 +47,7 @@ pub enum RunError {
         action: &'static str,
         /// The path.
         path: PathBuf,
-        /// What the system said.
+        /// The operating system's error.
         source: io::Error,
     },
     /// A config that is not trusted leads to a path outside its project.
@@ -55,7 +55,7 @@ pub enum RunError {
     Forbidden {
         /// The path.
         path: PathBuf,
-        /// Why it is forbidden, and what would allow it.
+        /// Why the path is forbidden, and what would allow it.
         reason: String,
     },
     /// A link that nobody named leads out of the repository, or out of the named folder.
@@ -66,7 +66,7 @@ pub enum RunError {
     Link {
         /// The link.
         path: PathBuf,
-        /// Whether it leads to a folder.
+        /// Whether the link leads to a folder.
         is_folder: bool,
     },
     /// What was asked for can't be done.
@@ -77,7 +77,7 @@ pub enum RunError {
     Plugin {
         /// The program or game.
         name: String,
-        /// What it did.
+        /// What went wrong, worded to follow the name.
         problem: String,
     },
     /// Some work on a file would take more memory than the run may have.

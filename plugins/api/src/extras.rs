@@ -1,4 +1,4 @@
-//! What a game may bring besides its rules: a sample, a generator, commands and routes.
+//! Optional additions to a game: a sample, a generator, commands and routes.
 
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
@@ -8,13 +8,13 @@ use crate::{
     Puzzle, RunError, Source,
 };
 
-/// A small pack that `init` writes, for trying things on.
+/// A small pack that `init` writes for the user to try commands on.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Sample {
-    /// Its file name.
+    /// The sample's file name.
     pub name: &'static str,
-    /// Its text, in any registered format.
+    /// The sample's text, in any registered format.
     pub text: &'static str,
 }
 
@@ -29,7 +29,7 @@ impl Sample {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Keep {
-    /// Every one, unsearched, unless the user asks for a range of lengths.
+    /// Every candidate, without a search, unless the user asks for a range of lengths.
     All,
     /// Levels that have a solution, which is written with them.
     Solvable,
@@ -37,33 +37,37 @@ pub enum Keep {
     Proved,
 }
 
-/// Gives the candidate for a seed and a stream; `None` if none came of it this time.
+/// Makes the candidate for a seed and a stream. Returns `None` if this attempt failed.
 type Candidates = Box<dyn Fn(u64, u64) -> Option<Level> + Sync>;
 
 /// An endless supply of candidate levels.
 #[non_exhaustive]
 pub struct Supply {
-    /// The format that they are written in, unless the user names another.
+    /// The format that the levels are written in, unless the user names another.
     pub format: &'static str,
-    /// Which of them are kept.
+    /// Which candidates are kept.
     pub keep: Keep,
-    /// The same seed and stream must give the same candidate on every platform. `search::Rng::new`
-    /// takes the two.
+    /// Makes a candidate. The same seed and stream must give the same candidate on every platform,
+    /// so pass both to `search::Rng::new`.
     pub candidate: Candidates,
-    /// With one, each candidate is only a first draft, which is changed until it is what was asked for.
+    /// If set, each candidate is only a draft, which the designer changes until it meets the user's
+    /// limits.
     pub designer: Option<Box<dyn Designer>>,
 }
 
-/// The changes by which `generate` climbs from a draft towards a length, a difficulty or few solutions.
+/// The changes that `generate` tries when it hill-climbs from a draft towards a length, a
+/// difficulty or a small number of solutions.
 pub trait Designer: Sync {
-    /// The lengths to aim at where the user names none.
+    /// The solution lengths to aim for if the user names none.
     fn usual_lengths(&self) -> RangeInclusive<u32>;
 
-    /// `puzzle` with one small change; `None` if the one that `seed` and `stream` pick does not fit.
+    /// `puzzle` with one small change, chosen by `seed` and `stream`. Returns `None` if the chosen
+    /// change does not fit.
     fn varied(&self, puzzle: &Puzzle, seed: u64, stream: u64) -> Option<Puzzle>;
 
-    /// Plainer forms of `puzzle`, of which `solution` is a shortest one. The first that is as good is
-    /// taken, until none is. So each must be plainer in a way that comes to an end.
+    /// Simpler versions of `puzzle`, whose shortest solution is `solution`. `generate` repeatedly
+    /// takes the first version that is as good as the original, so the simplification must
+    /// terminate.
     fn tidied(&self, puzzle: &Puzzle, solution: &str) -> Vec<Puzzle>;
 
     /// A supply of levels that keep the frame of the user's `sketch`.
@@ -85,7 +89,7 @@ impl Supply {
         }
     }
 
-    /// The same supply as drafts for `designer`.
+    /// Makes the candidates of this supply drafts for `designer`.
     pub fn designed_by(self, designer: impl Designer + 'static) -> Self {
         Self {
             designer: Some(Box::new(designer)),
@@ -94,26 +98,26 @@ impl Supply {
     }
 }
 
-/// Turns the values of a generator's options into supplies. `--count` levels are taken from each, unless
-/// they are the steps of a curve.
+/// Turns the values of a generator's options into supplies. `--count` levels are taken from each
+/// supply, unless the supplies are the steps of a curve.
 type Supplies = fn(&Options) -> Result<Vec<Supply>, OptionError>;
 
-/// What `generate GAME` runs. The count, the seed, the search for solutions and the writing are
-/// done for it.
+/// A game's level generator, which `generate GAME` runs. The stage handles the count, the seed, the
+/// search for solutions and the writing.
 #[derive(Clone, Copy)]
 #[non_exhaustive]
 pub struct Generator {
     /// One line of help.
     pub about: &'static str,
-    /// Its own flags.
+    /// The flags that it adds.
     pub options: &'static [PluginOption],
-    /// Its supplies for the values of those.
+    /// Makes the supplies from the values of the flags.
     pub supplies: Supplies,
     /// For `--help`: the flags of some typical calls.
     pub examples: &'static [&'static str],
     /// Whether several supplies are the steps of one rising curve, which share `--count`.
     pub makes_curves: bool,
-    /// Whether it can start from a sketch, for `--from-board`.
+    /// Whether the generator can start from a sketch, for `--from-board`.
     pub takes_sketch: bool,
 }
 
@@ -150,7 +154,7 @@ impl Generator {
         }
     }
 
-    /// Adds examples to its help.
+    /// Sets the examples for `--help`.
     pub const fn with_examples(self, examples: &'static [&'static str]) -> Self {
         Self { examples, ..self }
     }
@@ -158,10 +162,10 @@ impl Generator {
 
 /// The terminal and the readers, as a game's command sees them.
 pub trait Console: Sync {
-    /// Prints `text` as it is.
+    /// Prints `text` unchanged.
     fn print(&self, text: &str) -> Result<(), RunError>;
 
-    /// The next line of input; `None` at its end. `prompt` is shown only to a person.
+    /// Reads the next line of input, or `None` at its end. `prompt` is shown only on a terminal.
     fn read_line(&self, prompt: &str) -> Result<Option<String>, RunError>;
 
     /// The lines of a picture, in colour where that can be shown.
@@ -170,21 +174,21 @@ pub trait Console: Sync {
     /// Reads a source of any format.
     fn read(&self, source: Source) -> Pack;
 
-    /// Reads files, folders and globs, and verifies their solutions. If they have errors, it
-    /// reports those and gives `None`, and the command ends with exit code 1.
+    /// Reads files, folders and globs, and verifies their solutions. If they have errors, reports
+    /// those and returns `None`, and the command exits with code 1.
     fn read_verified(&self, paths: Vec<PathBuf>) -> Result<Option<Vec<Pack>>, RunError>;
 }
 
 /// One call of a [`Command`].
 #[non_exhaustive]
 pub struct Call<'a> {
-    /// The words that are no flags.
+    /// The positional arguments.
     pub operands: Vec<PathBuf>,
     /// The values of the command's options.
     pub options: Options,
-    /// The budget flags are in its settings.
+    /// The context of the run. Its settings hold the budget flags.
     pub context: Context<'a>,
-    /// The way to the user.
+    /// The terminal.
     pub console: &'a dyn Console,
     memory: MemoryPool,
 }
@@ -207,7 +211,7 @@ impl<'a> Call<'a> {
         }
     }
 
-    /// The budget for one search: that of the flags, or else this many states.
+    /// The budget for one search: from the flags, or else `default_states`.
     pub fn budget(&self, default_states: u64) -> Budget {
         let time = self.context.settings.time_limit;
         let states = self
@@ -223,23 +227,23 @@ impl<'a> Call<'a> {
     }
 }
 
-/// A command of a game's own. It also gets `--max-states`, `--time-limit` and `--memory`.
+/// A command that a game adds. It also gets `--max-states`, `--time-limit` and `--memory`.
 #[derive(Clone, Copy)]
 #[non_exhaustive]
 pub struct Command {
-    /// Its name. That of a built-in command is not taken over.
+    /// The command's name. A built-in command of the same name takes precedence.
     pub name: &'static str,
     /// One line of help.
     pub about: &'static str,
-    /// Its own flags.
+    /// The flags that it adds.
     pub options: &'static [PluginOption],
-    /// The name and the help of its operands, if it takes any.
+    /// The name and the help of the positional arguments, if the command takes any.
     pub operands: Option<(&'static str, &'static str)>,
     /// For `--help`: the arguments of some typical calls.
     pub examples: &'static [&'static str],
     /// Whether another game's command of this name runs unless this game is asked for.
     pub is_alternative: bool,
-    /// Does its work.
+    /// The function that runs the command.
     pub run: fn(&Call) -> Result<(), RunError>,
 }
 
@@ -262,8 +266,8 @@ impl Command {
         }
     }
 
-    /// Lets it share its name with another game's command. It then runs under `--game`, for a file
-    /// of its game, or for a flag that only it has.
+    /// Lets the command share its name with another game's command. This one then runs under
+    /// `--game`, for a file of its game, or for a flag that only it has.
     pub const fn as_alternative(self) -> Self {
         Self {
             is_alternative: true,
@@ -271,7 +275,7 @@ impl Command {
         }
     }
 
-    /// Lets it take any number of operands.
+    /// Lets the command take any number of positional arguments.
     pub const fn with_operands(self, name: &'static str, help: &'static str) -> Self {
         Self {
             operands: Some((name, help)),
@@ -279,7 +283,7 @@ impl Command {
         }
     }
 
-    /// Adds examples to its help.
+    /// Sets the examples for `--help`.
     pub const fn with_examples(self, examples: &'static [&'static str]) -> Self {
         Self { examples, ..self }
     }
@@ -288,15 +292,15 @@ impl Command {
 /// Turns the body of a request into the JSON of the reply. An error is sent with status 400.
 type Answer = fn(&[u8], &mut Meter) -> Result<String, Box<dyn std::error::Error>>;
 
-/// Something that `serve` offers for a game. A path that is taken already is not served.
+/// An HTTP route that `serve` offers for a game. A path that is already in use is not served.
 #[derive(Clone, Copy)]
 #[non_exhaustive]
 pub enum Route {
     /// A search, for `POST`, within the server's limits.
     Search {
-        /// Such as `/api/my-game`.
+        /// The path, such as `/api/my-game`.
         path: &'static str,
-        /// Gives the reply.
+        /// The function that makes the reply.
         answer: Answer,
     },
 }

@@ -73,38 +73,39 @@ impl fmt::Display for Field {
     }
 }
 
-/// What a format says about itself.
+/// A format's name, extensions and capabilities.
 #[derive(Debug)]
 pub struct FormatInfo {
     /// The name for `--from` and `--to`.
     pub name: &'static str,
     /// One line for `list`.
     pub about: &'static str,
-    /// Its usual extensions, in lower case. The first is used for output.
+    /// The usual extensions, in lower case. The first is used for output.
     pub extensions: &'static [&'static str],
-    /// The game that it holds; `None` for any.
+    /// The game that the format holds, or `None` for any game.
     pub game: Option<&'static str>,
-    /// The fields that it holds. Others are reported as dropped.
+    /// The fields that the format can hold. Writing any other field gives `data-dropped`.
     pub holds: &'static [Field],
 }
 
-/// How a format differs from the usual one, which reads and writes whole packs.
+/// The ways in which a format differs from a typical one, which reads and writes whole packs.
 #[derive(Clone, Copy, Debug)]
 pub struct Traits {
-    /// Whether it has a reader. If not, no file is taken to be in it.
+    /// Whether the format can be read. If not, it is never detected.
     pub reads: bool,
-    /// Whether it has a writer.
+    /// Whether the format can be written.
     pub writes: bool,
-    /// Whether it may leave out more than [`FormatInfo::holds`] says. Its files then replace an
-    /// input only by force.
+    /// Whether the format may drop more than [`FormatInfo::holds`] says. Its output then replaces
+    /// an input only with `--force`.
     pub is_lossy: bool,
-    /// Whether its files are read when they are only come across in a folder.
+    /// Whether the format's files are read when they are found in a folder, and not only when they
+    /// are named.
     pub is_found_in_folders: bool,
-    /// The switch under which it writes a shorter solution beside the stored one, and not in its
-    /// place.
+    /// The switch that makes the format write a shorter solution beside the stored one, instead of
+    /// replacing it.
     pub second_solution: Option<&'static PluginOption>,
-    /// The option and the choice under which it shows how a file was read. That output is written
-    /// despite errors, since that is when it helps.
+    /// The option and the choice that make the format show how a file was read. That output is
+    /// written despite errors, since that is when it helps.
     pub shows_reading: Option<(&'static PluginOption, &'static str)>,
 }
 
@@ -135,7 +136,7 @@ impl Traits {
 /// Reading and writing for a format that needs the host, to run a program or to read a template. An
 /// error ends the run.
 pub trait Hosted {
-    /// Takes the place of [`Format::read`].
+    /// Replaces [`Format::read`].
     fn read_on(
         &self,
         source: &Source,
@@ -144,11 +145,11 @@ pub trait Hosted {
         pack: &mut Pack,
     ) -> Result<(), RunError>;
 
-    /// Takes the place of [`Format::write`].
+    /// Replaces [`Format::write`].
     fn write_on(&self, pack: &Pack, host: &dyn Host, out: &mut Output) -> Result<(), RunError>;
 }
 
-/// What a file can't say about itself. A format reads its options from it by
+/// The options for reading a file. A format gets its own from here through
 /// [`OptionValues`](crate::OptionValues).
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -177,7 +178,7 @@ impl ReadOptions {
         &self.values
     }
 
-    /// These options, and the values of `fallback` that they lack.
+    /// These options, with any missing values taken from `fallback`.
     pub fn over(&self, fallback: &Options) -> Self {
         Self {
             values: self.values.over(fallback),
@@ -209,7 +210,7 @@ pub enum LineEnding {
     Cr,
 }
 
-/// How a pack is to be written. A format reads its options from it by
+/// The options for writing a pack. A format gets its own from here through
 /// [`OptionValues`](crate::OptionValues).
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -239,11 +240,11 @@ impl OptionValues for WriteOptions {
     }
 }
 
-/// What a writer makes: text with LF line ends or else bytes, and diagnostics.
+/// The result of a writer: text with LF line endings or else bytes, and diagnostics.
 #[derive(Debug, Default)]
 #[non_exhaustive]
 pub struct Output {
-    /// How to write.
+    /// The options for writing.
     pub options: WriteOptions,
     /// The file, if it is text.
     pub text: String,
@@ -254,7 +255,7 @@ pub struct Output {
     pub diagnostics: Vec<(Option<u32>, Diagnostic)>,
     /// What is left of the run's memory.
     pub memory: MemoryPool,
-    /// A writer that takes long may stop once this is set.
+    /// A slow writer should stop once this is set.
     pub cancel: Cancel,
 }
 
@@ -286,10 +287,11 @@ impl Output {
         }
     }
 
-    /// A user's text, made fit for one field of a line.
+    /// Makes a user's text safe for one field of a line.
     ///
-    /// A control character, one of `reserved` (each paired with its stand-in) or one that the
-    /// encoding lacks is refused, or replaced if the user allows it.
+    /// A control character, a character in `reserved` (each paired with its replacement) or a
+    /// character that the encoding lacks is refused. It is replaced instead if the user allows
+    /// that.
     pub fn field(
         &mut self,
         level: Option<&Level>,
@@ -308,7 +310,7 @@ impl Output {
                 .then_some('?'),
         };
         let given = text;
-        // Readers also trim the mark that joining files leaves.
+        // Readers also trim a byte-order mark, which concatenating files leaves behind.
         let is_space = |c: char| c.is_whitespace() || c == '\u{feff}';
         let text = text.trim_matches(is_space);
         if text != given {
@@ -358,16 +360,16 @@ impl Output {
 
 /// A file that lists the packs of a folder, with their metadata.
 pub trait FolderIndex: Sync {
-    /// Its file name, in lower case.
+    /// The index's file name, in lower case.
     fn file_name(&self) -> &'static str;
 
     /// The stem of the file that holds a pack of this name.
     fn stem(&self, name: &str) -> String;
 
-    /// Gives the packs of a folder what `index` says of them.
+    /// Gives the packs of a folder their metadata from `index`.
     fn read(&self, index: &Source, packs: &mut [&mut Pack]);
 
-    /// A warning for each line of `index` whose pack is none of `files`, the names in its folder.
+    /// A warning for each line of `index` whose pack is not among `files`, the names in its folder.
     fn lines_without_file(&self, _index: &Source, _files: &[PathBuf]) -> Vec<Diagnostic> {
         Vec::new()
     }
@@ -379,8 +381,8 @@ pub trait FolderIndex: Sync {
     fn write(&self, entries: &[String], existing: Option<&Source>) -> String;
 }
 
-/// From this value of [`Format::resembles`] on, a file that is found in a folder is taken for a pack
-/// with a mistake. Below it, the file may as well be notes with a level in them.
+/// The lowest [`Format::resembles`] score at which a file in a folder is read as a pack with a
+/// mistake. A file with a lower score may just be notes that contain a level.
 pub const NEARLY_FITS: u8 = 30;
 
 /// A file format. It knows nothing of solving or of the file system.
@@ -388,8 +390,8 @@ pub trait Format: Send + Sync + 'static {
     /// The format's name and what it holds.
     fn info(&self) -> &'static FormatInfo;
 
-    /// The name for `--from` and `--to`. This and the next three methods give what [`Format::info`]
-    /// says. Only a format that is declared at run time overrides them.
+    /// The name for `--from` and `--to`. This method and the next three default to the values in
+    /// [`Format::info`]. Only a format that is declared at run time overrides them.
     fn name(&self) -> &str {
         self.info().name
     }
@@ -409,8 +411,8 @@ pub trait Format: Send + Sync + 'static {
         self.info().game
     }
 
-    /// Whether the name of a file ends in one of the format's extensions. Those may have several
-    /// parts, as `levels.json` has.
+    /// Whether a file's name ends in one of the format's extensions. An extension may have several
+    /// parts, such as `levels.json`.
     fn has_extension_of(&self, path: &std::path::Path) -> bool {
         let name = path
             .file_name()
@@ -436,29 +438,29 @@ pub trait Format: Send + Sync + 'static {
         None
     }
 
-    /// Its options, each of [`Scope::Reading`](crate::Scope::Reading) or
+    /// The format's options, each of [`Scope::Reading`](crate::Scope::Reading) or
     /// [`Scope::Writing`](crate::Scope::Writing).
     fn options(&self) -> &'static [PluginOption] {
         &[]
     }
 
-    /// What is unusual about it.
+    /// The ways in which the format is unusual.
     fn traits(&self) -> Traits {
         Traits::USUAL
     }
 
-    /// How sure it is, from 0 to 100, that `source` is in this format.
+    /// A score from 0 to 100 for how certain it is that `source` is in this format.
     fn sniff(&self, source: &Source) -> u8;
 
-    /// The most that [`Format::sniff`] ever gives. State it if sniffing is slow: with 60 here, a
-    /// file that another format has scored 90 is not sniffed.
+    /// The highest score that [`Format::sniff`] ever returns. Override this if sniffing is slow:
+    /// with 60 here, a file that another format has scored 90 is not sniffed.
     fn highest_score(&self) -> u8 {
         u8::MAX
     }
 
-    /// How near, from 0 to 100, a source comes that is in no format but was meant as a pack. The
-    /// nearest format reads it, and so says what is off. Below [`NEARLY_FITS`], that happens only to
-    /// a file that is named.
+    /// A score from 0 to 100 for how much a source that no format recognises resembles this one.
+    /// The format with the highest score reads the source, and so reports what is wrong with it.
+    /// Below [`NEARLY_FITS`], that happens only to a file that the user named.
     fn resembles(&self, _source: &Source) -> u8 {
         0
     }
@@ -468,30 +470,30 @@ pub trait Format: Send + Sync + 'static {
         None
     }
 
-    /// Reads `source` into `pack`. A bad level is pushed too, with [`Level::reject`], so that the
-    /// rest keep their numbers.
+    /// Reads `source` into `pack`. Push a bad level too, after [`Level::reject`], so that the other
+    /// levels keep their numbers.
     fn read(&self, source: &Source, options: &ReadOptions, registry: &Registry, pack: &mut Pack);
 
-    /// Writes a pack of its game whose levels are all playable.
+    /// Writes a pack. The pack is of this format's game, and all its levels are playable.
     fn write(&self, pack: &Pack, out: &mut Output);
 
-    /// What changes `pack`, which it has read, in that pack's own text. By default, values that stand
-    /// in the file are replaced, and levels that are whole lines are moved and removed.
+    /// The editor for a pack that this format has read. The default editor replaces values that are
+    /// already in the file, and moves and removes levels that are whole lines.
     fn editor<'a>(&self, pack: &'a Pack) -> Box<dyn Editor + 'a> {
         Box::new(InPlace(pack))
     }
 
-    /// The index that it keeps beside its packs.
+    /// The index file that the format keeps beside its packs.
     fn index(&self) -> Option<&dyn FolderIndex> {
         None
     }
 
-    /// The name for `--target` of the device that loads it.
+    /// The name, for `--target`, of the device that loads this format.
     fn device(&self) -> Option<&'static str> {
         None
     }
 
-    /// Reports what that device would reject or misplay.
+    /// Reports what the device of [`Format::device`] would reject or play wrongly.
     fn check_device(&self, _pack: &Pack, _out: &mut Output) {}
 }
 

@@ -12,7 +12,7 @@ use crate::{
     Outcome, Part, Picture, PluginOption, Presentation, Route, Sample, Searches, Span,
 };
 
-/// What a game says about itself.
+/// A game's name and defaults.
 #[derive(Debug)]
 pub struct GameInfo {
     /// The name in configs and in the JSON model.
@@ -24,12 +24,13 @@ pub struct GameInfo {
     pub has_par: bool,
     /// The budget for a level when the user names none.
     pub default_states: u64,
-    /// Raise it whenever the solver's answers change, to outdate cached ones.
+    /// The version of the solver. Raise it whenever the solver's answers change, to invalidate
+    /// cached ones.
     pub solver_version: u32,
 }
 
 impl GameInfo {
-    /// A game of moves and pars.
+    /// The defaults for a game of moves and pars.
     pub const fn new(name: &'static str, about: &'static str) -> Self {
         Self {
             name,
@@ -42,7 +43,7 @@ impl GameInfo {
     }
 }
 
-/// What the user asks of a solver. A game reads its options from it by
+/// What the user asks of a solver. A game gets its own options from here through
 /// [`OptionValues`](crate::OptionValues).
 #[derive(Clone, Copy, Debug, Default, Serialize)]
 #[non_exhaustive]
@@ -54,7 +55,7 @@ pub struct Request<'a> {
     /// In an audit, the par. The search may end once it has a shorter solution, with no proof that
     /// it is the shortest.
     pub to_beat: Option<u32>,
-    /// Whether any solution answers the question, however long it is.
+    /// Whether any solution is enough, however long it is.
     pub takes_any: bool,
     /// Whether a proof that there is no solution should also say what would help.
     pub wants_remedy: bool,
@@ -77,20 +78,20 @@ impl OptionValues for Request<'_> {
     }
 }
 
-/// Why the JSON of a puzzle gives no position.
+/// Why the JSON of a puzzle can't be read.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum PuzzleError {
-    /// It has another shape.
+    /// The JSON has the wrong shape.
     #[error(transparent)]
     Json(#[from] serde_json::Error),
-    /// It has the right shape, and the game refuses it with this diagnostic's code.
+    /// The JSON has the right shape, but the game rejects it with this diagnostic.
     #[error("{}", .0.message)]
     Refused(Diagnostic),
 }
 
 impl PuzzleError {
-    /// Reads `json` as a `W`, and makes a position of that.
+    /// Deserialises `json` as a `W`, and converts that to a position with `make`.
     pub fn convert<W: DeserializeOwned, G>(
         json: &str,
         make: impl FnOnce(W) -> Result<G, Diagnostic>,
@@ -109,18 +110,18 @@ pub trait Game:
     /// One move.
     type Move;
 
-    /// Its name and defaults.
+    /// The game's name and defaults.
     const INFO: &'static GameInfo;
 
-    /// Its options, each of [`Scope::Playing`](crate::Scope::Playing) or
+    /// The game's options, each of [`Scope::Playing`](crate::Scope::Playing) or
     /// [`Scope::Solving`](crate::Scope::Solving).
     const OPTIONS: &'static [PluginOption] = &[];
 
-    /// Words that, in the name of a key which it does not know, suggest other rules. Some count for
-    /// every game, such as `mode` and `locked`.
+    /// Words that suggest different rules when they appear in the name of an unknown key. Some
+    /// words, such as `locked`, already count for every game.
     const RULE_WORDS: &'static [&'static str] = &[];
 
-    /// What stands between two moves of a solution.
+    /// The separator between the moves of a solution.
     const BETWEEN_MOVES: &'static str = "";
 
     /// The pack that `init` writes.
@@ -129,10 +130,10 @@ pub trait Game:
     /// What `generate` runs.
     const GENERATOR: Option<Generator> = None;
 
-    /// Commands of its own.
+    /// The commands that the game adds.
     const COMMANDS: &'static [Command] = &[];
 
-    /// What `serve` offers for it.
+    /// The routes that `serve` offers for the game.
     const ROUTES: &'static [Route] = &[];
 
     /// Reads a position from the JSON model. A game overrides this to give a code other than
@@ -141,13 +142,13 @@ pub trait Game:
         Ok(serde_json::from_str(json)?)
     }
 
-    /// Why the position can't be played at all. If there is a reason, only `draw` is called after
-    /// this.
+    /// Why the position can't be played at all. If this returns an error, only `draw` is called
+    /// afterwards.
     fn fault(&self) -> Option<Diagnostic> {
         None
     }
 
-    /// What is odd about a playable start.
+    /// Warnings about a starting position that is playable but odd.
     fn validate(&self) -> Vec<Diagnostic> {
         Vec::new()
     }
@@ -163,8 +164,8 @@ pub trait Game:
         crate::plain_search::solve(self, meter)
     }
 
-    /// The single edits that a designer could try on a level with no solution, each in words and with
-    /// the level after it.
+    /// The single edits that a designer could try on a level with no solution. Each is a
+    /// description and the edited level.
     fn edits(&self) -> Vec<(String, Self)> {
         Vec::new()
     }
@@ -174,17 +175,18 @@ pub trait Game:
         Vec::new()
     }
 
-    /// The parts that `analyse` tries the level without. By default it has none.
+    /// The parts that `analyse` removes one at a time, to find those that no shortest solution
+    /// needs. By default there are none.
     fn parts(&self) -> Vec<Part<Self>> {
         Vec::new()
     }
 
-    /// A move as `parse_moves` reads it. By default it is in words.
+    /// Writes a move in the notation that `parse_moves` reads. The default is [`Game::describe`].
     fn write_move(&self, step: &Self::Move) -> String {
         self.describe(step)
     }
 
-    /// Reads a solution. Spans, also those of an error, count from the start of `text`.
+    /// Reads a solution. All spans, including that of an error, count from the start of `text`.
     fn parse_moves(&self, text: &str) -> Result<Vec<(Self::Move, Span)>, Diagnostic>;
 
     /// Makes a move, or says why it can't be made and changes nothing.
@@ -199,14 +201,14 @@ pub trait Game:
     /// The position, with the piece that `next` moves marked.
     fn draw(&self, next: Option<&Self::Move>) -> Picture;
 
-    /// What a legal move does to the tiles of its drawing, in turn, for the pages to animate. By
-    /// default they show only the result.
+    /// The steps by which a legal move changes the drawing, for the web pages to animate. By
+    /// default the pages show only the result.
     fn beats(&self, _step: &Self::Move) -> Vec<Beat> {
         Vec::new()
     }
 
-    /// The position under `option`, one of [`Scope::Playing`](crate::Scope::Playing) that has a
-    /// value in `values`; `None` if the position states another value itself, and keeps that.
+    /// Applies `option`, which is of [`Scope::Playing`](crate::Scope::Playing) and has a value in
+    /// `values`. Returns `None` if the position states a different value itself, and keeps it.
     fn under(&self, _option: &PluginOption, _values: &Options) -> Option<Self> {
         Some(self.clone())
     }
@@ -236,8 +238,8 @@ pub trait Game:
         self.normalized()
     }
 
-    /// A cheap hash that is equal for all positions with one [`Game::canonical`] form. The search for
-    /// duplicates computes that form only for levels that share this hash.
+    /// A cheap hash that is equal for all positions with the same [`Game::canonical`] form. The
+    /// search for duplicates computes that form only for levels that share this hash.
     fn invariant(&self) -> u64 {
         0
     }

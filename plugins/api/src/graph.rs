@@ -1,4 +1,4 @@
-//! The positions that legal moves reach, numbered as they are met.
+//! The graph of the positions that legal moves reach, numbered in the order of discovery.
 
 use std::hash::Hash;
 use std::ops::Range;
@@ -9,11 +9,13 @@ use rustc_hash::FxBuildHasher;
 /// What a player sees of a position at a glance.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Standing {
-    /// It is won.
+    /// The position is won.
     Won,
-    /// This much is left to do, by any measure that a player would try to lower.
+    /// The position is open, and this much is left to do, by any measure that a player would try to
+    /// lower.
     Open(u32),
-    /// It is plain that it has no solution. This must be true, but need not be complete.
+    /// The position obviously has no solution. This must be true, but not every dead position has
+    /// to be detected.
     Lost,
 }
 
@@ -46,21 +48,21 @@ impl<P: Eq + Hash, Next: Fn(&P, &mut Vec<P>), Judge: Fn(&P) -> Standing> Numberi
     }
 }
 
-/// The positions of a level and the moves between them. It grows as it is walked, and the start is
-/// position 0.
+/// The positions of a level and the moves between them. The graph is expanded on demand. The start
+/// is position 0.
 pub struct Graph {
     numbering: Box<dyn Numbering>,
     bytes_each: usize,
     standings: Vec<Standing>,
-    /// Where each position's successors stand in `successors`, once it has been expanded.
+    /// The range in `successors` of each position's successors, once it has been expanded.
     ranges: Vec<Option<Range<u32>>>,
     successors: Vec<u32>,
 }
 
 impl Graph {
-    /// A graph of positions in any form. `next` appends the position after each legal move, in the
-    /// order of [`Game::legal_moves`](crate::Game::legal_moves). A position owns about `heap_bytes`
-    /// besides itself.
+    /// Creates a graph of positions of any type. `next` appends the position after each legal move,
+    /// in the order of [`Game::legal_moves`](crate::Game::legal_moves). `heap_bytes` estimates the
+    /// heap memory of one position.
     pub fn new<P: Eq + Hash + 'static>(
         start: P,
         heap_bytes: usize,
@@ -82,17 +84,17 @@ impl Graph {
         }
     }
 
-    /// How many positions have been met.
+    /// How many positions have been discovered.
     pub fn positions(&self) -> u32 {
         self.standings.len() as u32
     }
 
-    /// About how much memory it takes.
+    /// An estimate of the graph's memory, in bytes.
     pub fn bytes(&self) -> usize {
         self.standings.len() * self.bytes_each + self.successors.capacity() * size_of::<u32>()
     }
 
-    /// The standing of a position that has been met.
+    /// The standing of a discovered position.
     #[inline]
     pub fn standing(&self, position: u32) -> Standing {
         self.standings[position as usize]
@@ -105,7 +107,7 @@ impl Graph {
         Some(&self.successors[range.start as usize..range.end as usize])
     }
 
-    /// The positions after each legal move. Play ends in a won position, so that has none.
+    /// The positions after each legal move. A won position has none, since play ends there.
     #[inline]
     pub fn expand(&mut self, position: u32) -> &[u32] {
         if self.ranges[position as usize].is_none() {
@@ -120,8 +122,8 @@ impl Graph {
         self.successors(position).unwrap_or_default()
     }
 
-    /// [`Graph::expand`], for a caller with a budget. It gives the states that this took: one for each
-    /// new position, and some for a long list of moves even if they lead to none.
+    /// Like [`Graph::expand`], but returns the cost in states: one for each new position, or more
+    /// for a long list of moves to known positions.
     pub fn expand_counted(&mut self, position: u32) -> u64 {
         const MOVES_FOR_A_STATE: usize = 32;
         let (positions, moves) = (self.standings.len(), self.successors.len());
@@ -135,15 +137,15 @@ impl Graph {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Part<P> {
-    /// Such as "the wall at row 2, column 3".
+    /// The part in words, such as "the wall at row 2, column 3".
     pub name: String,
-    /// The level without it.
+    /// The level without this part.
     pub without: P,
-    /// Its cells in [`Game::draw`](crate::Game::draw), as row and column from 0.
+    /// The part's cells in [`Game::draw`](crate::Game::draw), as row and column from 0.
     pub cells: Vec<(usize, usize)>,
-    /// Whether another part could take its place, as one empty tube can another's. It is then spare
-    /// if the shortest solution is no longer without it. Any other part is spare if every shortest
-    /// solution wins without it.
+    /// Whether another part could take this one's place, as one empty tube can replace another.
+    /// Such a part is spare if removing it does not lengthen the shortest solution. Any other part
+    /// is spare if every shortest solution still wins without it.
     pub is_interchangeable: bool,
 }
 

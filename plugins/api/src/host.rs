@@ -1,4 +1,4 @@
-//! What a run needs from the world around it.
+//! The [`Host`], which gives a run its files, programs, clock and threads.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -41,20 +41,20 @@ pub enum Access<'a> {
 pub struct Program<'a> {
     /// The program and its arguments.
     pub command: &'a [String],
-    /// The folder to run it in.
+    /// The program's working folder.
     pub folder: &'a Path,
-    /// Its standard input.
+    /// The program's standard input.
     pub input: Vec<u8>,
-    /// The longest time that it may take.
+    /// The program's time limit.
     pub timeout: Duration,
-    /// The most bytes that it may print.
+    /// The most bytes that the program may print.
     pub max_output: u64,
-    /// The most memory that it may hold, in bytes.
+    /// The most memory that the program may use, in bytes.
     pub max_memory: Option<u64>,
 }
 
-/// Work of puzzlepipe's own whose time and memory can be bounded only from outside, as those of a
-/// user's template can.
+/// A task whose time and memory can be limited only from another process, such as rendering a
+/// user's template.
 #[derive(Debug)]
 #[doc(hidden)]
 pub struct Isolated {
@@ -77,34 +77,34 @@ impl<'a> Program<'a> {
     }
 }
 
-/// Why a [`Program`] gave no output. Each message follows the program's name.
+/// Why a [`Program`] gave no output. Each message is worded to follow the program's name.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum ProgramError {
-    /// It never ran.
+    /// The program could not be started.
     #[error("could not be started: {0}")]
     Start(io::Error),
-    /// Its output or its end could not be waited for.
+    /// Waiting for the program's output or exit failed.
     #[error("could not be heard: {0}")]
     Lost(io::Error),
-    /// It printed more than this many bytes.
+    /// The program printed more than this many bytes.
     #[error("printed more than `max-output`, {0} bytes")]
     TooMuchOutput(u64),
-    /// It took more than this many bytes of memory.
+    /// The program used more than this many bytes of memory.
     #[error("took more than {} MiB of memory", .0 >> 20)]
     TooMuchMemory(u64),
-    /// It was still running after this time.
+    /// The program was still running after this time.
     #[error("timed out: it did not finish within {}", humantime::format_duration(*.0))]
     TimedOut(Duration),
     /// The user stopped the run.
     #[error("was interrupted")]
     Interrupted,
-    /// It exited with a failure.
+    /// The program exited with a failure.
     #[error("failed ({status}){}", indented(stderr))]
     Failed {
-        /// How it ended, in the system's words.
+        /// The exit status, as the system describes it.
         status: String,
-        /// The end of its standard error.
+        /// The end of the program's standard error.
         stderr: String,
     },
 }
@@ -115,14 +115,14 @@ fn indented(text: &str) -> String {
         .collect()
 }
 
-/// The one way from a stage to files, other programs, the clock and threads.
+/// A stage's only access to files, other programs, the clock and threads.
 ///
 /// Every method has a default that offers nothing, so `()` is a host on which a pipeline can only
-/// work on bytes that it is handed. A host has no way to write a pack: stages queue their files in
+/// work on sources in memory. A host can't write a pack: stages queue their files in
 /// [`Run`](crate::Run).
 pub trait Host: Send + Sync {
-    /// Fails if `access` is forbidden, or bound to fail. A run asks before it starts its work. A host
-    /// that forbids something must also refuse it when it is tried.
+    /// Fails if `access` is forbidden or is certain to fail. A run calls this before it starts its
+    /// work. A host that forbids an access here must also refuse the access itself.
     fn check_access(&self, _access: Access) -> Result<(), RunError> {
         Ok(())
     }
@@ -138,8 +138,8 @@ pub trait Host: Send + Sync {
         Vec::new()
     }
 
-    /// [`Host::files_in`] for finding packs. It also leaves out what git ignores, unless git ignores
-    /// `folder` itself.
+    /// Like [`Host::files_in`], but also leaves out what git ignores, unless git ignores `folder`
+    /// itself.
     fn unignored_files_in(&self, folder: &Path, depth: usize) -> Vec<Result<PathBuf, RunError>> {
         self.files_in(folder, depth)
     }
@@ -155,10 +155,10 @@ pub trait Host: Send + Sync {
         Err(io::ErrorKind::NotFound.into())
     }
 
-    /// Says that a file which was read turned out to be no input after all.
+    /// Records that a file which was read is not an input after all.
     fn pass_over(&self, _path: &Path) {}
 
-    /// Whether the run has read this file, and not passed it over.
+    /// Whether the run has read this file as an input.
     fn is_input(&self, _path: &Path) -> bool {
         false
     }
@@ -168,20 +168,20 @@ pub trait Host: Send + Sync {
         false
     }
 
-    /// Keeps other runs from updating these files until this one has written its own.
+    /// Prevents other runs from updating these files until this run has written them.
     fn lock(&self, _files: &[PathBuf]) -> Result<(), RunError> {
         Ok(())
     }
 
-    /// One spelling for all ways to name a file, which need not exist.
+    /// The canonical path of a file, which need not exist.
     fn resolve(&self, path: &Path) -> PathBuf {
         path.components()
             .filter(|part| *part != std::path::Component::CurDir)
             .collect()
     }
 
-    /// What was last stored under `key` in a cache. It is believed, so it must be whole, and must not
-    /// have been put there by anyone else.
+    /// The value that was last stored under `key` in a cache. The value is trusted, so the host
+    /// must ensure that it is complete and that nobody else wrote it.
     fn cached(&self, _cache: &Path, _key: &str) -> Option<Vec<u8>> {
         None
     }
@@ -196,8 +196,8 @@ pub trait Host: Send + Sync {
         Err(ProgramError::Start(io::ErrorKind::Unsupported.into()))
     }
 
-    /// Does `task` in a process of its own, and gives the reply; `None` if this host has no such
-    /// process, so that the caller must do it itself.
+    /// Runs `task` in a separate process, and returns the reply. Returns `None` if this host has no
+    /// processes, in which case the caller runs the task itself.
     #[doc(hidden)]
     fn run_isolated(&self, _task: Isolated) -> Option<Result<Vec<u8>, ProgramError>> {
         None
@@ -226,7 +226,7 @@ pub trait Host: Send + Sync {
         Ok(())
     }
 
-    /// What stops its run. By default nothing does.
+    /// The flag that stops this host's run. By default it is never set.
     fn cancel(&self) -> &Cancel {
         static NEVER: LazyLock<Cancel> = LazyLock::new(Cancel::default);
         &NEVER
@@ -236,7 +236,7 @@ pub trait Host: Send + Sync {
 impl Host for () {}
 
 impl dyn Host + '_ {
-    /// The file at `path`, if there is one. It does not become an input of the run by being looked at.
+    /// Reads the file at `path`, if there is one, without making it an input of the run.
     pub fn look_at(&self, path: &Path) -> Option<Source> {
         let source =
             matches!(self.kind(path), Ok(PathKind::File(_))).then(|| self.read_source(path))?;
@@ -244,7 +244,7 @@ impl dyn Host + '_ {
         source.ok()
     }
 
-    /// A whole file as a [`Source`]. One of more than [`MAX_FILE_BYTES`] is an error.
+    /// Reads a whole file as a [`Source`]. A file of more than [`MAX_FILE_BYTES`] is an error.
     pub fn read_source(&self, path: &Path) -> Result<Source, RunError> {
         let bytes = self
             .read(path, MAX_FILE_BYTES + 1)

@@ -35,7 +35,7 @@ pub fn is_one_of(key: &str, names: &[&str]) -> bool {
     })
 }
 
-/// The keys under which a file has the values of a level, where those are not the usual names.
+/// The keys that a file uses for the values of a level, where they differ from the usual names.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct KeyNames {
@@ -45,7 +45,8 @@ pub struct KeyNames {
     pub par: Option<Box<str>>,
     /// The key of the solution.
     pub solution: Option<Box<str>>,
-    /// The key of the limit on moves and its value, if a layout maps it or it is above the level.
+    /// The key and the value of the move limit, if a layout maps it or the file states it above the
+    /// level.
     pub limit: Option<(Box<str>, u32)>,
 }
 

@@ -28,8 +28,8 @@ pub struct AnyLayout {
     typed: Arc<dyn Any + Send + Sync>,
     /// The keys that have a value.
     pub table: LayoutTable,
-    /// Keys that are left out only if the file has nothing that they could apply to. Files that
-    /// differ in whether they have such a key can still share one layout.
+    /// The keys that are missing only when the file has nothing that they could apply to. Files
+    /// that differ only in whether they have such a key can share one layout.
     pub incidental_keys: &'static [&'static str],
 }
 
@@ -59,7 +59,7 @@ impl AnyLayout {
         self.typed.downcast_ref()
     }
 
-    /// Whether one layout could read the files of both.
+    /// Whether one layout could read the files of both layouts.
     pub fn agrees_with(&self, other: &Self) -> bool {
         let mut keys = self.table.keys().chain(other.table.keys());
         keys.all(|key| match (self.table.get(key), other.table.get(key)) {
@@ -90,8 +90,7 @@ impl PackLayout {
     }
 }
 
-/// Each key of `layouts` with the different values that it has. `null` stands for a layout that lacks
-/// the key.
+/// Each key of `layouts`, with its distinct values. `null` means that some layout lacks the key.
 pub fn values_by_key<'a>(
     layouts: impl Iterator<Item = &'a AnyLayout> + Clone,
 ) -> Vec<(&'a str, Vec<&'a Value>)> {
@@ -143,9 +142,9 @@ pub fn toml_lines(key: &str, values: &[&Value]) -> String {
 pub struct Suggestion {
     /// The key of the layout.
     pub key: &'static str,
-    /// Its value.
+    /// The suggested value.
     pub value: Value,
-    /// Why it is suggested, as a sentence.
+    /// Why the key is suggested, as a sentence.
     pub reason: String,
 }
 
@@ -155,14 +154,14 @@ pub trait Layouts: Sync {
     /// Each key of a layout, and a sentence that explains it.
     fn keys(&self) -> Vec<(String, String)>;
 
-    /// Reads a table that has only those keys.
+    /// Reads a table whose keys are all in [`Layouts::keys`].
     fn parse(&self, table: LayoutTable) -> Result<AnyLayout, serde_json::Error>;
 
     /// Whether `source` has something where `layout` looks for a puzzle. `None` if the layout's paths
     /// are too general to say.
     fn finds_a_puzzle(&self, layout: &AnyLayout, source: &Source) -> Option<bool>;
 
-    /// Keys that the layout of `pack` may need besides those that it has.
+    /// Further keys that the layout of `pack` may need.
     fn suggestions(&self, pack: &Pack) -> Vec<Suggestion>;
 }
 
@@ -170,12 +169,12 @@ pub trait Layouts: Sync {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Meaning {
-    /// In words, such as "2 empty tubes are left out".
+    /// The meaning in words, such as "2 empty tubes are left out".
     pub about: String,
     /// The reading options, or the paths of a layout, that select this meaning.
     #[schemars(with = "serde_json::Map<String, serde_json::Value>")]
     pub options: Options,
-    /// The first level that the meanings read differently, as this one reads it.
+    /// A drawing, under this meaning, of the first level that the meanings read differently.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub drawing: Option<String>,
 }

@@ -1,4 +1,4 @@
-//! Packs and levels: where every reader and writer meets.
+//! Packs and levels: the common model that every reader fills and every writer uses.
 
 use std::borrow::Cow;
 use std::path::PathBuf;
@@ -42,26 +42,26 @@ impl Extra {
     }
 }
 
-/// What a pack says about itself.
+/// A pack's name, author and other metadata.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Metadata {
-    /// Its name, where the file or an index states one.
+    /// The pack's name, if the file or an index states one.
     pub name: Option<String>,
-    /// Who made it.
+    /// The pack's author.
     pub author: Option<String>,
-    /// Where it is from.
+    /// The pack's URL.
     pub url: Option<String>,
-    /// What it is.
+    /// The pack's description.
     pub description: Option<String>,
     /// Other keys, in order.
     pub extra: Vec<Extra>,
-    /// What only the format that it came from can use, under that format's name.
+    /// Data that only the pack's original format can use, under that format's name.
     pub private: Vec<Extra>,
 }
 
 impl Metadata {
-    /// Its name, author, URL and description.
+    /// The name, author, URL and description, each with its [`Field`].
     pub fn fields(&self) -> [(Field, Option<&str>); 4] {
         [
             (Field::Name, self.name.as_deref()),
@@ -78,17 +78,17 @@ impl Metadata {
 pub struct Pack {
     /// The file.
     pub source: Arc<Source>,
-    /// The format that the file is in, if it could be told.
+    /// The format of the file, if it could be detected.
     pub format: Option<String>,
-    /// The format that the levels were first read from; the JSON model passes it on.
+    /// The format that the levels were first read from. The JSON model preserves it.
     pub origin: Option<String>,
-    /// The game of all its levels.
+    /// The game of all the pack's levels.
     pub game: Option<&'static GameInfo>,
     /// Name, author and the like.
     pub metadata: Metadata,
     /// The folders between the one that was named as input and the file.
     pub subfolder: PathBuf,
-    /// Its place in its folder's index.
+    /// The pack's position in its folder's index.
     pub listed_at: Option<usize>,
     /// The levels, unreadable ones included.
     pub levels: Vec<Level>,
@@ -96,12 +96,13 @@ pub struct Pack {
     pub diagnostics: Vec<Diagnostic>,
     /// Whether some part outside any level could not be read.
     pub damaged: bool,
-    /// The options that its file was read with.
+    /// The options that the file was read with.
     pub read_options: ReadOptions,
-    /// How its file holds the levels.
+    /// How the file holds the levels.
     pub layout: PackLayout,
-    /// Its file as it was read, which no stage changes. A folder that is read as one pack has one for each
-    /// file. For a single file it is kept only if a stage has [`Need::PacksAsRead`](crate::Need::PacksAsRead).
+    /// The pack as it was read, which no stage changes. A folder that is read as one pack has one
+    /// entry for each file. For a single file this is kept only if a stage has
+    /// [`Need::PacksAsRead`](crate::Need::PacksAsRead).
     pub as_read: Vec<Arc<Pack>>,
     /// For a screenshot, what the reader has seen in it.
     pub annotations: Vec<Annotation>,
@@ -137,7 +138,7 @@ impl Pack {
         if self.cutoff().is_some() {
             return;
         }
-        // Most levels of a file have the same names, and then share them.
+        // Most levels of a file have the same key names, so they share one copy.
         if let Some(last) = self
             .levels
             .last()
@@ -160,7 +161,7 @@ impl Pack {
         }
     }
 
-    /// Why it takes no more levels. A reader should stop once there is a reason.
+    /// Why the pack accepts no more levels. A reader should stop once this returns a reason.
     pub fn cutoff(&self) -> Option<Cutoff> {
         let is_interrupted = self.allowance.cancel.is_interrupted();
         self.allowance
@@ -168,19 +169,20 @@ impl Pack {
             .or(is_interrupted.then_some(Cutoff::Interrupted))
     }
 
-    /// Makes each further level take its room from `memory`, and takes none once `cancel` is set.
+    /// Charges each further level to `memory`, and accepts no more levels once `cancel` is set.
     #[doc(hidden)]
     pub fn limit(&mut self, memory: MemoryPool, cancel: Cancel) {
         self.allowance.cancel = cancel;
         self.allowance.memory = memory;
     }
 
-    /// How many levels its file has, those that a stage has since left out included.
+    /// How many levels the file has, including those that a stage has since removed.
     pub fn levels_read(&self) -> u32 {
         self.levels_read
     }
 
-    /// The file as read that has the level with this [`Level::index`], and the level's place in it from 0.
+    /// Finds the level with this [`Level::index`] in [`Pack::as_read`]. Returns its file, and its
+    /// index there from 0.
     pub fn home_of(&self, index: u32) -> Option<(&Arc<Pack>, usize)> {
         let mut left = (index as usize).checked_sub(1)?;
         self.as_read
@@ -194,7 +196,7 @@ impl Pack {
             })
     }
 
-    /// Its stated name, or else the stem of its file.
+    /// The pack's stated name, or else the stem of its file.
     pub fn name(&self) -> Cow<'_, str> {
         self.metadata
             .name
@@ -215,7 +217,7 @@ impl Pack {
     }
 }
 
-/// Where a level and its values stand in the source. A value's span leaves out its key and quotes.
+/// The spans of a level and its values in the source. A value's span excludes its key and quotes.
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
 pub struct Spans {
@@ -234,7 +236,7 @@ pub struct Spans {
 }
 
 impl Spans {
-    /// That of a title, a solution or a par.
+    /// The span of a title, a solution or a par.
     pub fn of(&self, field: Field) -> Option<Span> {
         match field {
             Field::Title => self.title,
@@ -250,13 +252,13 @@ impl Spans {
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Level {
-    /// Its position in its file, from 1.
+    /// The level's position in its file, from 1.
     pub index: u32,
-    /// Its place among the levels of all packs, once they have been sorted.
+    /// The level's position among the levels of all packs, once they have been sorted.
     pub rank: u32,
-    /// Its title.
+    /// The level's title.
     pub title: Option<String>,
-    /// Its start, unless that can't be read.
+    /// The starting position, unless it can't be read.
     pub puzzle: Option<Puzzle>,
     /// The stored solution, in the game's notation.
     pub solution: Option<String>,
@@ -266,26 +268,27 @@ pub struct Level {
     pub par: Option<u32>,
     /// Other keys, in order.
     pub extra: Vec<Extra>,
-    /// The file's own names for its values.
+    /// The keys that the file uses for the level's values.
     pub key_names: Option<Arc<KeyNames>>,
-    /// Where it stands in the source.
+    /// Where the level and its values are in the source.
     pub spans: Spans,
     /// What a prune or search found.
     pub outcome: Option<Box<Outcome>>,
-    /// How it plays.
+    /// The results of `analyse`.
     pub analysis: Option<Box<Analysis>>,
-    /// Diagnostics about it.
+    /// The diagnostics about this level.
     pub diagnostics: Vec<Diagnostic>,
-    /// Whether some part of it could not be read.
+    /// Whether some part of the level could not be read.
     pub damaged: bool,
-    /// Whether another shard answers for it. It is then neither searched nor reported.
+    /// Whether another shard handles this level. If so, it is neither searched nor reported.
     pub elsewhere: bool,
-    /// Whether it has a key that may change its rules. No search can then prove it dead.
+    /// Whether the level has an unknown key that may change its rules. If so, nothing can be proved
+    /// about it.
     pub has_unknown_rule: bool,
 }
 
 impl Level {
-    /// A level with this start and nothing else.
+    /// Creates a level that has only a starting position.
     pub fn new(puzzle: Puzzle) -> Self {
         Self {
             puzzle: Some(puzzle),
@@ -293,7 +296,7 @@ impl Level {
         }
     }
 
-    /// Records a diagnostic. One without a place is put at the puzzle.
+    /// Records a diagnostic. A diagnostic without a span gets the span of the puzzle.
     pub fn report(&mut self, diagnostic: Diagnostic) {
         self.diagnostics.reserve_exact(1);
         self.diagnostics
@@ -312,7 +315,7 @@ impl Level {
         self.report(error);
     }
 
-    /// The puzzle, if it keeps the rules of its game. If not, that is reported, once.
+    /// The puzzle, if it is valid. If it is invalid, reports that once and returns `None`.
     pub fn playable(&mut self) -> Option<Puzzle> {
         let Some(error) = self.puzzle.as_ref()?.fault() else {
             return self.puzzle.clone();
@@ -327,7 +330,7 @@ impl Level {
         None
     }
 
-    /// Its title, a solution or its par, as text.
+    /// The title, a solution or the par, as text.
     pub fn text_of(&self, field: Field) -> Option<String> {
         match field {
             Field::Title => self.title.clone(),
@@ -338,7 +341,7 @@ impl Level {
         }
     }
 
-    /// Sets its title, a solution or its par from text. An empty text takes the value away.
+    /// Sets the title, a solution or the par from text. An empty text removes the value.
     pub fn set_text(&mut self, field: Field, text: &str) {
         let text = Some(text).filter(|text| !text.is_empty());
         match field {
@@ -350,12 +353,12 @@ impl Level {
         }
     }
 
-    /// The value of one of its other keys.
+    /// One of the level's other keys.
     pub fn key(&self, key: &str) -> Option<&Extra> {
         self.extra.iter().find(|extra| extra.key == key)
     }
 
-    /// Gives one of its other keys a value, or adds the key.
+    /// Sets one of the level's other keys, adding it if necessary.
     pub fn set_key(&mut self, new: Extra) {
         match self.extra.iter_mut().find(|extra| extra.key == new.key) {
             Some(old) => *old = new,
@@ -374,7 +377,7 @@ impl Level {
         found.or_else(|| self.effective_par())
     }
 
-    /// Its difficulty, once it has been analysed.
+    /// The level's difficulty, once it has been analysed.
     pub fn difficulty(&self) -> Option<f64> {
         self.analysis.as_ref()?.difficulty
     }
@@ -388,8 +391,8 @@ impl Level {
         puzzle.count_moves(self.solution.as_ref()?).ok()
     }
 
-    /// If the level names no rule and `solution` loses under the default one, the option and the choice
-    /// of a rule under which it wins.
+    /// If the level names no rule and `solution` loses under the default, finds a rule under which
+    /// it wins. Returns the rule's option and choice, such as `("rule", "water")`.
     pub fn rule_that_wins(&self, solution: &str) -> Option<(&'static str, &'static str)> {
         let wins = |puzzle: &Puzzle| matches!(puzzle.replay(solution), Verdict::Wins(_));
         let puzzle = self
@@ -402,8 +405,8 @@ impl Level {
             .map(|(option, choice, _)| (option, choice))
     }
 
-    /// Whether one of its solutions wins only under a rule that the level does not name. The rule is
-    /// then missing, and a new solution would not repair that.
+    /// Whether a stored solution wins only under a rule that the level does not name. The fault is
+    /// then the missing rule, which a new solution would not fix.
     pub fn lacks_its_rule(&self) -> bool {
         let mut solutions = [self.solution.as_deref(), self.shorter.as_deref()]
             .into_iter()
@@ -440,7 +443,8 @@ impl Level {
                         .unwrap_or("there is no solution"),
                 ),
             );
-            // A million dead levels can't afford the reason twice.
+            // The reason is already in the diagnostic, and a million dead levels can't afford two
+            // copies.
             outcome
                 .explanation
                 .take_if(|_| outcome.status == Status::Unsolvable);

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-/// The step of a run that an option bears on. It decides which commands and stages take the option.
+/// The step of a run that an option affects. The scope decides which commands and stages accept the
+/// option.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Scope {
@@ -38,9 +39,9 @@ pub enum OptionKind {
     Choice(&'static [&'static str]),
     /// Any text.
     Text,
-    /// A whole number from the first to the second.
+    /// A whole number between these bounds, inclusive.
     Number(u64, u64),
-    /// Several such numbers, written `1,3-5` on the command line.
+    /// Several whole numbers between these bounds, written `1,3-5` on the command line.
     Numbers(u64, u64),
 }
 
@@ -61,18 +62,18 @@ pub struct PluginOption {
     pub name: &'static str,
     /// One line of help, without a full stop.
     pub help: &'static str,
-    /// The values that it takes.
+    /// The values that the option takes.
     pub kind: OptionKind,
-    /// The step that it bears on. A generator's or a command's own option has no use for it.
+    /// The step that the option affects. It is ignored for the options of a generator or a command.
     pub scope: Scope,
-    /// The number that holds if none is given.
+    /// The default value of a number.
     pub default: Option<u64>,
-    /// Whether a generator or a command can't do without it.
+    /// Whether a generator or a command requires the option.
     pub is_required: bool,
 
     /// Other names for the flag.
     pub aliases: &'static [&'static str],
-    /// Other spellings of its choices, each with the choice that it stands for.
+    /// Other spellings of the choices, each with the choice that it means.
     pub spellings: &'static [(&'static str, &'static str)],
 }
 
@@ -116,12 +117,12 @@ impl PluginOption {
         Self::new(name, OptionKind::Number(min, max), help)
     }
 
-    /// An option that is a list of such numbers.
+    /// An option that is a list of whole numbers from `min` to `max`.
     pub const fn numbers(name: &'static str, min: u64, max: u64, help: &'static str) -> Self {
         Self::new(name, OptionKind::Numbers(min, max), help)
     }
 
-    /// Sets the step that it bears on, which is otherwise [`Scope::Solving`].
+    /// Sets the option's scope. The default is [`Scope::Solving`].
     pub const fn of(self, scope: Scope) -> Self {
         Self { scope, ..self }
     }
@@ -134,7 +135,7 @@ impl PluginOption {
         }
     }
 
-    /// Makes a generator or a command refuse to run without it.
+    /// Makes the option required.
     pub const fn required(self) -> Self {
         Self {
             is_required: true,
@@ -147,12 +148,12 @@ impl PluginOption {
         Self { aliases, ..self }
     }
 
-    /// Gives its choices other spellings.
+    /// Sets other spellings for the choices.
     pub const fn also_spelled(self, spellings: &'static [(&'static str, &'static str)]) -> Self {
         Self { spellings, ..self }
     }
 
-    /// Its choices; none if it is of another kind.
+    /// The option's choices. The list is empty unless the option is a choice.
     pub fn choices(&self) -> &'static [&'static str] {
         if let OptionKind::Choice(choices) = self.kind {
             choices
@@ -174,7 +175,7 @@ impl PluginOption {
             .find(|choice| *choice == text))
     }
 
-    /// Whether it takes `value`.
+    /// Whether the option accepts `value`.
     pub fn accepts(&self, value: &OptionValue) -> bool {
         match (self.kind, value) {
             (OptionKind::Switch, OptionValue::Switch(_)) => true,
@@ -200,13 +201,13 @@ impl PluginOption {
 )]
 #[non_exhaustive]
 pub enum OptionValue {
-    /// Of a switch.
+    /// The value of a switch.
     Switch(bool),
-    /// Of a number.
+    /// The value of a number.
     Number(u64),
-    /// Of a choice or a text.
+    /// The value of a choice or a text.
     Text(String),
-    /// Of a list of numbers.
+    /// The value of a list of numbers.
     Numbers(Vec<u64>),
 }
 
@@ -251,23 +252,23 @@ impl<'de> Deserialize<'de> for Options {
 }
 
 impl Options {
-    /// No values.
+    /// Creates an empty set of values.
     pub const fn new() -> Self {
         Self(BTreeMap::new())
     }
 
-    /// These with one more, or with another value for `name`.
+    /// Sets the value for `name`.
     pub fn with(mut self, name: &str, value: impl Into<OptionValue>) -> Self {
         self.0.insert(name.to_owned(), value.into());
         self
     }
 
-    /// These, and those of `fallback` that they lack.
+    /// These values, with any missing ones taken from `fallback`.
     pub fn over(&self, fallback: &Self) -> Self {
         fallback.iter().chain(self.iter()).collect()
     }
 
-    /// Only the values that one of `declared` takes, for a step of this scope.
+    /// Only the values that one of the `declared` options with this `scope` accepts.
     pub fn taken_by(&self, declared: &[PluginOption], scope: Scope) -> Self {
         let is_taken = |name, value| {
             declared
@@ -296,8 +297,8 @@ impl<'a> FromIterator<(&'a str, &'a OptionValue)> for Options {
     }
 }
 
-/// Something that a plugin reads its options from. A value that the option does not take counts as
-/// not given.
+/// A source of values for a plugin's options. A value that the option does not accept counts as
+/// missing.
 pub trait OptionValues {
     /// What was given under `name`.
     fn given(&self, name: &str) -> Option<OptionValue>;

@@ -48,15 +48,15 @@ impl fmt::Display for Status {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Outcome {
-    /// What kind of result it is.
+    /// The kind of result.
     pub status: Status,
     /// The number of moves in `solution`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub length: Option<u32>,
-    /// No solution has fewer moves.
+    /// A proved lower bound: no solution has fewer moves.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub lower_bound: Option<u32>,
-    /// The rule that those lengths hold for, in a game that has several.
+    /// The rule that the length and the bound apply to, in a game that has several rules.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rule: Option<Cow<'static, str>>,
     /// The moves, in the game's notation.
@@ -68,7 +68,7 @@ pub struct Outcome {
     /// The limit that ended the search early.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stopped_by: Option<Stop>,
-    /// The moves that are advised, where they are no whole solution.
+    /// The advised moves, if they are not a whole solution.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub moves: Option<Box<str>>,
     /// The next move, after the stage `hint`.
@@ -92,7 +92,7 @@ trait AnyAdvice: Any + fmt::Debug + Send + Sync + RefUnwindSafe {}
 
 impl<A: Any + fmt::Debug + Send + Sync + RefUnwindSafe> AnyAdvice for A {}
 
-/// It says nothing that the details don't, so it makes no two outcomes differ.
+/// The typed advice repeats the details, so it is ignored when outcomes are compared.
 impl PartialEq for Advice {
     fn eq(&self, _: &Self) -> bool {
         true
@@ -100,7 +100,7 @@ impl PartialEq for Advice {
 }
 
 impl Outcome {
-    /// A bare status.
+    /// Creates an outcome that has only a status.
     pub fn new(status: Status) -> Self {
         let details = serde_json::Map::new();
         Self {
@@ -140,7 +140,7 @@ impl Outcome {
         Self::new(Status::Unsolvable).explained(reason)
     }
 
-    /// No answer, but perhaps a bound.
+    /// The outcome of a search that stopped without an answer, perhaps with a lower bound.
     pub fn unknown(lower_bound: Option<u32>, stop: Stop) -> Self {
         Self {
             lower_bound,
@@ -157,7 +157,7 @@ impl Outcome {
         }
     }
 
-    /// Adds to a proof that there is no solution how many positions it took.
+    /// Adds the number of positions searched to the explanation of an unsolvable level.
     pub fn after_searching(mut self, positions: u64) -> Self {
         if let Some(reason) = self
             .explanation
@@ -177,7 +177,8 @@ impl Outcome {
             .unwrap_or_default()
     }
 
-    /// Advice in a game's own type. Its fields go into the details, and it is the explanation.
+    /// Creates an outcome from advice of a game's own type. The advice's fields become the details,
+    /// and its text becomes the explanation.
     pub fn advising<A>(advice: A) -> Self
     where
         A: Serialize + fmt::Display + fmt::Debug + Send + Sync + RefUnwindSafe + 'static,
@@ -190,8 +191,8 @@ impl Outcome {
         outcome
     }
 
-    /// What [`Outcome::advising`] was given. Only for an outcome from a cache or a report is it
-    /// read from the details.
+    /// The advice that was given to [`Outcome::advising`]. For an outcome from a cache or a report,
+    /// it is rebuilt from the details.
     pub fn advice<A: Clone + DeserializeOwned + 'static>(&self) -> Option<Cow<'_, A>> {
         match &self.advice.0 {
             Some(advice) => (&**advice as &dyn Any).downcast_ref().map(Cow::Borrowed),
@@ -199,12 +200,12 @@ impl Outcome {
         }
     }
 
-    /// The moves of its solution, or else those that are advised.
+    /// The moves of the solution, or else the advised moves.
     pub fn moves_to_make(&self) -> Option<&str> {
         self.solution.as_deref().or(self.moves.as_deref())
     }
 
-    /// Whether it proves that the level can't be won.
+    /// Whether the outcome proves that the level can't be won.
     pub fn is_dead(&self) -> bool {
         matches!(self.status, Status::Unsolvable | Status::Impossible)
     }

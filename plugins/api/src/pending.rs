@@ -10,21 +10,23 @@ use crate::{Edit, Source, WriteOptions};
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct PendingFile {
-    /// Where; `-` for standard output.
+    /// The path to write, or `-` for standard output.
     pub path: PathBuf,
-    /// What.
+    /// The content of the file.
     pub bytes: Vec<u8>,
-    /// The input that it was made from.
+    /// The input that the file was made from.
     pub from: Arc<Source>,
-    /// The errors that keep it from being written.
+    /// The errors that prevent the file from being written.
     pub held_back_by: HeldBackBy,
-    /// Whether it is a new version of a file that the run has read. That file must not have changed since.
+    /// Whether this is a new version of a file that the run has read. If so, that file must not
+    /// have changed since.
     pub is_update: bool,
-    /// Why it must not be written, if it would replace a pack with less. The run then fails.
+    /// If the file would replace a pack and lose data, a message that says what would be lost. The
+    /// run then fails.
     pub loss: Option<String>,
     /// Whether the user named a line ending, so that a copy with another one is out of date.
     pub exact_line_endings: bool,
-    /// Its line in the index of its folder.
+    /// The file's line in the index of its folder.
     pub index_line: Option<IndexLine>,
     /// For a file of `fix`, what has changed.
     pub edited: Option<Edited>,
@@ -50,16 +52,16 @@ impl PendingFile {
 /// Which errors keep a file from being written.
 #[derive(Debug)]
 pub enum HeldBackBy {
-    /// Any error in the pack that it is made from.
+    /// Any error in the pack that the file is made from.
     AnyError,
-    /// Those that would be in the file.
+    /// Only the errors that would be in the new file.
     ErrorsIn {
-        /// The inputs that went into it.
+        /// The inputs that the file is made from.
         parts: Vec<Part>,
         /// Whether what could not be read was left out on request.
         skips_unreadable: bool,
     },
-    /// None.
+    /// No error prevents writing.
     Nothing,
 }
 
@@ -68,25 +70,25 @@ pub enum HeldBackBy {
 pub struct Edited {
     /// The file as it was.
     pub before: Arc<Source>,
-    /// What was replaced in its text. A binary file has no edits, and is written from scratch.
+    /// The edits to the file's text. A binary file has no edits, and is written from scratch.
     pub edits: Vec<Edit>,
     /// A line for each level that was changed.
     pub log: Vec<String>,
 }
 
-/// What a file holds of one input.
+/// The levels that an output file takes from one input.
 #[derive(Debug)]
 pub struct Part {
     /// The input.
     pub source: Arc<Source>,
-    /// Its levels in the file.
+    /// The input's levels that are in the output.
     pub levels: Vec<WrittenLevel>,
 }
 
 /// A level in a file.
 #[derive(Clone, Copy, Debug)]
 pub struct WrittenLevel {
-    /// Its [`Level::index`](crate::Level::index).
+    /// The level's [`Level::index`](crate::Level::index).
     pub index: u32,
     /// Whether a found solution and its length took the place of the stored solution and par.
     pub has_found_solution: bool,
@@ -112,11 +114,11 @@ pub enum Destination {
     File(PathBuf),
     /// Files that are named after packs or levels.
     Pattern {
-        /// The folder that they are all in.
+        /// The folder that contains all the files.
         folder: PathBuf,
-        /// How far below it they can be.
+        /// How many levels below the folder the files can be.
         depth: usize,
-        /// A regular expression for their paths from it, with `/` between the parts.
+        /// A regular expression for the files' paths from the folder, with `/` as the separator.
         regex: String,
     },
 }

@@ -23,7 +23,7 @@ impl Rgb {
         Self::from(CYCLE[index % CYCLE.len()])
     }
 
-    /// Whether black text reads better on it than white.
+    /// Whether black text is more readable on this colour than white text.
     pub fn is_light(self) -> bool {
         // At this luminance, black and white have about the same contrast.
         const MIDDLE: f64 = 0.175;
@@ -69,7 +69,7 @@ pub enum Look {
     Risk(u8),
 }
 
-/// What the cells of a picture stand for, for drawings that are not text.
+/// What the cells of a picture represent, for drawings that are not text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
@@ -83,28 +83,28 @@ pub enum Shape {
     Bands,
 }
 
-/// What becomes of one piece. Cells are given as row and column of the drawing, from 0.
+/// The motion of one piece. Cells are given as row and column of the drawing, from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Motion {
-    /// It goes from the first cell to the second.
+    /// The piece moves from the first cell to the second.
     Goes((usize, usize), (usize, usize)),
-    /// It vanishes from this cell.
+    /// The piece vanishes from this cell.
     Vanishes((usize, usize)),
 }
 
 /// Motions that happen at the same time.
 pub type Beat = Vec<Motion>;
 
-/// One cell. Its text alone must tell it apart, for those who see no colour.
+/// One cell. Its text alone must distinguish it, for users who see no colour.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Cell {
-    /// What it shows.
+    /// The cell's text.
     pub text: Cow<'static, str>,
-    /// What it is.
+    /// The kind of cell.
     pub look: Look,
-    /// Whether it is the one to move or flip.
+    /// Whether this is the piece to move or the card to flip.
     pub marked: bool,
     /// Whether the marked piece goes here. Text does not show this.
     pub is_target: bool,
@@ -126,12 +126,12 @@ impl Cell {
         Self::new(text.to_string(), Look::Label)
     }
 
-    /// Marks it, or not.
+    /// Sets whether the cell is marked.
     pub fn marked(self, marked: bool) -> Self {
         Self { marked, ..self }
     }
 
-    /// Makes it the target of the marked piece, or not.
+    /// Sets whether the cell is the target of the marked piece.
     pub fn targeted(self, is_target: bool) -> Self {
         Self { is_target, ..self }
     }
@@ -165,7 +165,7 @@ impl Picture {
         self
     }
 
-    /// Aligned text. `paint` appends each padded cell to the text so far.
+    /// Renders the picture as aligned text. `paint` appends each padded cell to the text so far.
     pub fn render(&self, paint: impl Fn(&Cell, &str, &mut String)) -> String {
         let width_of = |cell: &Cell| match cell.text.as_bytes() {
             [b' '..=b'~'] => 1,
@@ -208,10 +208,10 @@ impl fmt::Display for Picture {
 /// Something that a reader has seen in a screenshot, to be drawn on top of it.
 #[derive(Clone, Debug)]
 pub struct Annotation {
-    /// Its left edge, its top edge, its width and its height, in pixels.
+    /// The left edge, top edge, width and height of the area, in pixels.
     pub area: [f32; 4],
     /// The text to show there. Without one, the area is outlined.
     pub label: Option<String>,
-    /// Whether the reader is sure of it. `None` for a label that makes no such claim.
+    /// Whether the reader is sure of what it saw. `None` for a plain label.
     pub is_sure: Option<bool>,
 }

@@ -7,7 +7,7 @@ pub enum Product {
     /// Packs and their levels. Every other stage needs them, so the stages that provide them come
     /// first.
     Levels,
-    /// Outcomes for some levels, if only proofs that they are dead.
+    /// Outcomes for some levels, which may be only proofs that they are dead.
     Outcomes,
     /// Found solutions and advice.
     Solutions,
@@ -21,26 +21,26 @@ pub enum Product {
     ForeignCodes,
 }
 
-/// What one option of a stage asks of the stages before it.
+/// What a stage requires of the stages before it.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub enum Need {
-    /// One of them must provide this.
+    /// An earlier stage must provide a product.
     After {
-        /// The key to point at if none does.
+        /// The key that the error points at.
         key: &'static str,
-        /// What they must provide.
+        /// The product that is required.
         product: Product,
     },
     /// The stages that read must keep [`Pack::as_read`](crate::Pack::as_read).
     PacksAsRead,
-    /// The stage `solve` is put before it, with this value for its key `only`.
+    /// A `solve` stage is inserted before this stage, with this value for its key `only`.
     Solved(&'static str),
-    /// They must not provide all of these.
+    /// The earlier stages must not provide all of these products.
     NotAfter {
-        /// The key to point at if they do.
+        /// The key that the error points at.
         key: &'static str,
-        /// What they must not provide.
+        /// The products that conflict.
         products: &'static [Product],
         /// The reason, for the user.
         reason: &'static str,

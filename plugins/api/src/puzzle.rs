@@ -1,4 +1,4 @@
-//! A position of any game, so that stages need know none.
+//! A position of any game, so that stages don't have to know the game.
 
 use std::any::Any;
 use std::fmt::Debug;
@@ -10,7 +10,7 @@ use crate::{
     PluginOption, Presentation, Request, Scope, Searches, Shape, Verdict, plain_search, replay,
 };
 
-/// A 128-bit hash that stands for a puzzle within one run.
+/// A 128-bit hash that identifies a puzzle within one run.
 pub type Fingerprint = u128;
 
 /// Declares each erased method once: on the object-safe trait, for every game, and on [`Puzzle`].
@@ -40,12 +40,13 @@ macro_rules! erase {
 pub struct Puzzle(Arc<dyn Erased>);
 
 impl Puzzle {
-    /// Forgets the type of `position`.
+    /// Erases the type of `position`.
     pub fn new(position: impl Game) -> Self {
         Self(Arc::new(position))
     }
 
-    /// Whether the same moves mean the same in both. One may spell out what the other leaves to a default.
+    /// Whether the same moves have the same effect in both puzzles. One puzzle may state what the
+    /// other leaves to a default.
     pub fn plays_like(&self, other: &Self) -> bool {
         self.fingerprint() == other.fingerprint()
             || self.cells() == other.cells()
@@ -59,7 +60,7 @@ impl Puzzle {
 }
 
 erase! {
-    /// Its game.
+    /// The puzzle's game.
     fn game(_this) -> &'static GameInfo { G::INFO }
     /// See [`Game::fault`].
     fn fault(this) -> Option<Diagnostic> { Game::fault(this) }
@@ -71,7 +72,7 @@ erase! {
     fn prune(this) -> Option<Outcome> { Game::prune(this) }
     /// See [`Game::solve`].
     fn solve(this, request: &Request, meter: &mut Meter) -> Outcome { Game::solve(this, request, meter) }
-    /// Whether it is of a game of moves, and has nothing hidden.
+    /// Whether the puzzle is from a game of moves, and has nothing hidden.
     fn is_open_to_play(this) -> bool { G::INFO.has_par && this.hidden().is_none_or(|hidden| hidden.is_fully_known()) }
     /// See [`Searches::searches_dead`].
     fn searches_dead(this, request: &Request) -> bool { this.searches().is_some_and(|searches| searches.searches_dead(request)) }
@@ -79,7 +80,7 @@ erase! {
     fn successors(this) -> Vec<(String, Puzzle)> {
         plain_search::successors(this).map(|(step, after)| (this.write_move(&step), Puzzle::new(after))).collect()
     }
-    /// The position after each move of `moves`. The first that is illegal ends the list with the
+    /// The position after each move in `moves`. The list ends at the first illegal move, with the
     /// reason.
     fn trail(this, moves: &str) -> Vec<Result<Puzzle, String>> {
         let mut position = this.clone();
@@ -92,11 +93,11 @@ erase! {
         }
         trail
     }
-    /// Where each move of `moves` stands in it, or why it can't be read.
+    /// The span of each move in `moves`, or why the moves can't be read.
     fn move_spans(this, moves: &str) -> Result<Vec<crate::Span>, Diagnostic> {
         Ok(replay::moves(this, moves)?.into_iter().map(|(_, span)| span).collect())
     }
-    /// Moves as one solution.
+    /// Joins moves into one solution.
     fn join_moves(_this, moves: &[String]) -> String { moves.join(G::BETWEEN_MOVES) }
     /// The positions that legal moves reach from here.
     fn graph(this) -> Graph { this.searches().map_or_else(|| plain_search::graph(this), Searches::graph) }
@@ -179,8 +180,8 @@ erase! {
     fn canonical(this) -> Puzzle { Puzzle::new(Game::canonical(this)) }
     /// See [`Game::invariant`].
     fn invariant(this) -> u64 { Game::invariant(this) }
-    /// Equal for equal positions. It may differ between builds; store a hash of [`Puzzle::to_json`]
-    /// instead.
+    /// A hash that is equal for equal positions. It may differ between builds, so store a hash of
+    /// [`Puzzle::to_json`] instead.
     fn fingerprint(this) -> Fingerprint {
         let mut bytes = Bytes(Vec::with_capacity(256));
         (G::INFO.name, this).hash(&mut bytes);

@@ -16,7 +16,7 @@ use crate::{
 #[derive(Clone)]
 #[non_exhaustive]
 pub struct GameEntry {
-    /// Its name and options.
+    /// The game's name and defaults.
     pub info: &'static GameInfo,
     /// Reads a position from the JSON model.
     pub read: fn(&str) -> Result<Puzzle, PuzzleError>,
@@ -36,18 +36,18 @@ pub struct GameEntry {
     pub routes: &'static [Route],
 }
 
-/// Why the keys of a stage can't be read, and at which of them.
+/// Why the keys of a stage can't be read, with the path to the key.
 type KeyError = serde_path_to_error::Error<serde_json::Error>;
 
 /// A registered stage.
 #[derive(Clone)]
 #[non_exhaustive]
 pub struct StageEntry {
-    /// Its name and place.
+    /// The stage's name and description.
     pub info: &'static StageInfo,
-    /// Builds it from its keys.
+    /// Builds the stage from its keys in a config.
     pub build: fn(&Value) -> Result<Box<dyn AnyStage>, KeyError>,
-    /// The schema of its options.
+    /// The schema of the stage's options.
     pub schema: fn(&mut SchemaGenerator) -> Schema,
     /// See [`Stage::TAKES`].
     pub takes: &'static [Scope],
@@ -66,7 +66,7 @@ pub struct Registry {
     kind_of_record: fn(&Source) -> Option<&'static str>,
 }
 
-/// The built-in codes, and nothing else.
+/// A registry that has only the built-in codes.
 impl Default for Registry {
     fn default() -> Self {
         Self {
@@ -138,7 +138,8 @@ impl Registry {
         self
     }
 
-    /// What `source` is, such as "a baseline", if it is one of puzzlepipe's own files and no pack.
+    /// The kind of `source`, such as "a baseline", if it is one of puzzlepipe's own files and not a
+    /// pack.
     #[doc(hidden)]
     pub fn kind_of_record(&self, source: &Source) -> Option<&'static str> {
         (self.kind_of_record)(source)
@@ -225,23 +226,23 @@ impl Registry {
         Ok(())
     }
 
-    /// The format of this name, or a message with the nearest.
+    /// The format with this name. The error suggests the most similar name.
     pub fn format(&self, name: &str) -> Result<&dyn Format, String> {
         find("format", name, self.formats(), |format| format.name())
     }
 
-    /// The format of this name as a shared handle, for a format that builds on another.
+    /// The format with this name as a shared handle, for a format that wraps another.
     #[doc(hidden)]
     pub fn shared_format(&self, name: &str) -> Result<Arc<dyn Format>, String> {
         find("format", name, self.formats.iter(), |format| format.name()).cloned()
     }
 
-    /// The game of this name, or a message with the nearest.
+    /// The game with this name. The error suggests the most similar name.
     pub fn game(&self, name: &str) -> Result<&GameEntry, String> {
         find("game", name, self.games.iter(), |game| game.info.name)
     }
 
-    /// The stage of this name or alias, or a message with the nearest.
+    /// The stage with this name or alias. The error suggests the most similar name.
     pub fn stage(&self, name: &str) -> Result<&StageEntry, String> {
         let aliased = self
             .stages
@@ -253,7 +254,7 @@ impl Registry {
         )
     }
 
-    /// The code of this name, or a message with the nearest.
+    /// The code with this name. The error suggests the most similar name.
     pub fn code(&self, name: &str) -> Result<&'static Code, String> {
         find("code", name, self.codes.iter().copied(), |code| code.name)
     }

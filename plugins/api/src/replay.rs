@@ -10,11 +10,11 @@ pub const MAX_MOVES: usize = 100_000;
 #[derive(Debug)]
 #[non_exhaustive]
 pub enum Verdict {
-    /// It wins, in this many moves.
+    /// The solution wins, in this many moves.
     Wins(u32),
-    /// It does not.
+    /// The solution does not win.
     Fails {
-        /// Why. Its span counts from the start of the solution.
+        /// Why the solution fails. The span counts from the start of the solution.
         fault: Diagnostic,
         /// The solution without its illegal moves, if that wins.
         repaired: Option<String>,
@@ -41,7 +41,7 @@ pub(crate) fn moves<G: Game>(
 ) -> Result<Vec<(G::Move, Span)>, Diagnostic> {
     let too_long =
         || codes::LIMIT_EXCEEDED.says("the solution is longer than the limit of 100,000 moves");
-    // No notation needs more bytes a move, so a longer text is refused unread.
+    // No notation needs more bytes for a move, so a longer text is refused without parsing it.
     if solution.len() > 16 * MAX_MOVES {
         return Err(too_long());
     }
@@ -112,8 +112,7 @@ fn without(text: &str, spans: &[Span]) -> String {
     kept.trim_end().to_owned()
 }
 
-/// The positions after `from` moves and on, up to the first bad move. Each is drawn only when asked
-/// for.
+/// The positions from move `from` up to the first bad move. Each is drawn lazily.
 pub(crate) fn frames<G: Game>(
     start: &G,
     solution: &str,

@@ -1,11 +1,11 @@
-//! What the stages of a pipeline pass along.
+//! The state that the stages of a pipeline pass along.
 
 use std::path::PathBuf;
 
 use crate::pending::Edited;
 use crate::{Code, MemoryPool, Pack, PendingFile, RunError};
 
-/// How far the stages of a run came.
+/// How a run ended.
 #[derive(Debug, Default)]
 #[non_exhaustive]
 pub enum Ending {
@@ -23,7 +23,7 @@ pub enum Ending {
     InterruptedWhileReading,
 }
 
-/// The packs of a run, and what is to be written and said.
+/// The packs of a run, with the files to write and the messages to print.
 #[derive(Debug, Default)]
 #[non_exhaustive]
 pub struct Run {
@@ -37,24 +37,25 @@ pub struct Run {
     pub remarks: Vec<String>,
     /// Like `remarks`, but shown even under `--quiet`.
     pub warnings: Vec<String>,
-    /// The files that were passed over though they have something of a pack, such as its extension.
+    /// The files that were skipped although they resemble a pack, for example by their extension.
     pub passed_over: Vec<PathBuf>,
-    /// The codes that the stages have looked for in every level. A baseline's entry under such a
-    /// code is stale if it excuses nothing.
+    /// The codes that the stages have checked in every level. A baseline entry with such a code is
+    /// stale if it suppresses nothing.
     pub checked_codes: Vec<&'static Code>,
-    /// How many diagnostics the baseline has excused.
+    /// How many diagnostics the baseline has suppressed.
     pub excused: usize,
-    /// How far the stages came.
+    /// How the run ended.
     pub ending: Ending,
     /// The memory that is left for packs, their outcomes and their files.
     #[doc(hidden)]
     pub memory: MemoryPool,
-    /// The path and the format of each file that `emit` was to make, also if it could not.
+    /// The path and the format of each file that `emit` planned, including those that it could not
+    /// make.
     pub planned: Vec<(PathBuf, String)>,
 }
 
 impl Run {
-    /// The files to write that are inputs with some spans replaced.
+    /// The files to write that are edited inputs.
     pub fn edited_files(&self) -> impl Iterator<Item = &Edited> {
         self.files.iter().filter_map(|file| file.edited.as_ref())
     }

@@ -1,4 +1,4 @@
-//! An option as the user meets it: one name, which several plugins may have declared.
+//! An option as the user sees it: one name, which several plugins may have declared.
 
 use serde_json::{Value, json};
 
@@ -30,7 +30,7 @@ pub struct SharedOption {
 }
 
 impl SharedOption {
-    /// An option of a generator or a command, which nobody shares.
+    /// Wraps an option of a generator or a command, which is not shared.
     pub fn alone(option: PluginOption) -> Self {
         Self {
             first: option,
@@ -44,7 +44,7 @@ impl SharedOption {
             .chain(self.declarations.iter().map(|(_, option)| option))
     }
 
-    /// The choices of all its plugins, each once.
+    /// The choices of all the declarations, without duplicates.
     pub fn choices(&self) -> Vec<&'static str> {
         let mut choices = Vec::new();
         for choice in self.options().flat_map(PluginOption::choices) {
@@ -55,7 +55,7 @@ impl SharedOption {
         choices
     }
 
-    /// What each plugin says of it.
+    /// The help of each plugin that declares the option.
     pub fn help(&self) -> String {
         let with_default = |option: &PluginOption| match option.default {
             Some(default) => format!("{} [default: {default}]", option.help),
@@ -64,7 +64,7 @@ impl SharedOption {
         if self.declarations.is_empty() {
             return with_default(&self.first);
         }
-        // Plugins that say the same are named together.
+        // Plugins with the same help are named together.
         let mut helps: Vec<(Vec<&str>, String)> = Vec::new();
         for (owner, option) in &self.declarations {
             let help = with_default(option);
@@ -79,7 +79,7 @@ impl SharedOption {
         helps.collect::<Vec<_>>().join(". ")
     }
 
-    /// Fails unless one of its plugins takes `value`.
+    /// Fails unless one of the declarations accepts `value`.
     pub fn check(&self, value: &OptionValue) -> Result<(), OptionError> {
         if self.options().any(|option| option.accepts(value)) {
             return Ok(());
@@ -99,7 +99,7 @@ impl SharedOption {
         Err(OptionError::new(name, message))
     }
 
-    /// The JSON Schema of its value in a config.
+    /// The JSON Schema of the option's value in a config.
     pub fn schema(&self) -> Value {
         let number =
             |min: u64, max: u64| json!({"type": "integer", "minimum": min, "maximum": max});

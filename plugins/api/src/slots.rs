@@ -1,4 +1,4 @@
-//! Where each level stands in its file, with the comments that belong to it.
+//! Where each level is in its file, together with its comments.
 
 use std::ops::Range;
 
@@ -11,24 +11,26 @@ fn is_comment(text: &str) -> bool {
         .any(|mark| text.trim_start().starts_with(mark))
 }
 
-/// The place of one level.
+/// The bytes of one level and of its comments.
 #[derive(Clone, Debug)]
 pub struct Slot {
-    /// The lines of comment straight above it, with their ends.
+    /// The comment lines directly above the level, with their line endings.
     pub above: Range<usize>,
     /// The level itself.
     pub body: Range<usize>,
-    /// A comment that follows on its last line, with the spaces before that.
+    /// The comment at the end of the level's last line, with the spaces before it.
     pub after: Range<usize>,
 }
 
-/// The places of all levels of a file.
+/// The slots of all levels of a file. An [`Editor`](crate::Editor) uses them to move and remove
+/// levels together with their comments.
 pub struct Slots<'a> {
     text: &'a str,
     all: Vec<Slot>,
 }
 
-/// Where at most `max` lines of comment begin that end at `end`, and begin no sooner than `min`.
+/// The start of the comment lines that end at `end`. At most `max` lines count, and none before
+/// `min`.
 fn comments_before(text: &str, end: usize, min: usize, max: usize) -> usize {
     let mut start = end;
     for _ in 0..max {
@@ -47,7 +49,7 @@ fn comments_before(text: &str, end: usize, min: usize, max: usize) -> usize {
 }
 
 impl Slot {
-    /// The place of the level in `body`, whose neighbours leave it the text in `room`.
+    /// The slot of the level in `body`. `room` is the text between its neighbours.
     fn new(
         text: &str,
         start: usize,
@@ -75,13 +77,14 @@ impl Slot {
 }
 
 impl<'a> Slots<'a> {
-    /// The slots of a pack as it was read. `None` unless its levels stand in its text one after another.
+    /// The slots of a pack as it was read. Returns `None` unless its levels follow one another in
+    /// its text.
     pub fn of(pack: &'a Pack) -> Option<Self> {
         Self::with_keys(pack, |_| None)
     }
 
-    /// The slots of levels that may have a key which stays in its place. `key_start` gives its offset for
-    /// the level at a place, so that the comments above the key count as the level's.
+    /// Like [`Slots::of`], for levels whose keys stay in place when the levels move. `key_start`
+    /// returns the offset of a level's key, so that the comments above the key belong to the level.
     pub fn with_keys(pack: &'a Pack, key_start: impl Fn(usize) -> Option<usize>) -> Option<Self> {
         let text = pack.source.text();
         let bodies = pack
@@ -105,8 +108,9 @@ impl<'a> Slots<'a> {
             )
         };
         let mut all: Vec<Slot> = (0..bodies.len()).map(|at| slot(at, usize::MAX)).collect();
-        // Comments that open a list of one-line levels are about the file, but for as many lines as other
-        // levels have. Longer levels are set apart by blank lines, and so is a comment about their file.
+        // Comments at the top of a file of one-line levels are about the file, except for as many
+        // lines as the other levels have. Longer levels are separated by blank lines, and so is a
+        // comment about their file.
         let lines_above = |slot: &Slot| crate::text::lines(&text[slot.above.clone()]).count();
         let usual_lines = all.iter().skip(1).map(lines_above).max().unwrap_or(0);
         let opens_file = |first: &&mut Slot| {
@@ -119,7 +123,7 @@ impl<'a> Slots<'a> {
         Some(Self { text, all })
     }
 
-    /// The place of each level.
+    /// The slot of each level.
     pub fn all(&self) -> &[Slot] {
         &self.all
     }
@@ -131,7 +135,8 @@ impl<'a> Slots<'a> {
         self.all.windows(2).all(has_line_break)
     }
 
-    /// The edits that put into each place the level whose present place is in `order`.
+    /// The edits that reorder the levels. `order[n]` is the current index of the level that goes to
+    /// index `n`.
     pub fn reordering(&self, order: &[usize]) -> Vec<Edit> {
         let with_comments = self.are_apart();
         let mut edits = Vec::new();
@@ -151,7 +156,7 @@ impl<'a> Slots<'a> {
         edits
     }
 
-    /// Where the line of the last level ends, and how many line ends stand between two levels.
+    /// Where the last level's line ends, and how many line endings separate two levels.
     pub(crate) fn end_and_gap(&self) -> Option<(usize, usize)> {
         let last = self.all.last()?;
         let line_ends =
@@ -163,7 +168,7 @@ impl<'a> Slots<'a> {
         Some((last.after.end, gap.clamp(1, 2)))
     }
 
-    /// The lines of a level. Of the comments above it, a copy takes only one that is just a number.
+    /// The text for a copy of a level. A comment above it is copied only if it is just a number.
     pub(crate) fn copy_of(&self, place: usize) -> Option<String> {
         let slot = self.all.get(place)?;
         let above = &self.text[slot.above.clone()];
@@ -181,7 +186,7 @@ impl<'a> Slots<'a> {
         Some(self.text[start..slot.body.end].to_owned())
     }
 
-    /// The edits that take away the lines of some levels, and the blank lines that set them apart.
+    /// The edits that remove some levels, and the blank lines that separate them.
     pub fn removals(&self, is_kept: &[bool]) -> Option<Vec<Edit>> {
         let last_kept = is_kept.iter().rposition(|&is_kept| is_kept);
         let removal = |(place, slot): (usize, &Slot)| {

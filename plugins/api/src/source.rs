@@ -21,7 +21,8 @@ pub const MAX_FILE_BYTES: u64 = 256 << 20;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Span {
     start: u32,
-    /// Never 0, so that an `Option<Span>` takes no more room; a level has six.
+    /// The end plus one. It is never 0, so an `Option<Span>` takes no extra memory, and a level has
+    /// six of those.
     end_plus_one: NonZeroU32,
 }
 
@@ -44,13 +45,13 @@ impl Span {
         Self::new(start..(start + part.len()).min(whole.len()))
     }
 
-    /// Its bytes.
+    /// The span as a range of bytes.
     pub fn range(self) -> Range<usize> {
         self.start as usize..self.end_plus_one.get() as usize - 1
     }
 
-    /// The part of it that `inner`, counted from its start, covers; all of it if there is no
-    /// `inner`.
+    /// The part of this span that `inner` covers, counted from this span's start. Without `inner`,
+    /// the whole span.
     pub fn narrow(self, inner: Option<Span>) -> Self {
         let shift = |offset: usize| (self.range().start + offset).min(self.range().end);
         inner.map_or(self, |inner| {
@@ -59,7 +60,7 @@ impl Span {
     }
 }
 
-/// A place as people count it: lines and characters from 1.
+/// A place in a file, with lines and characters counted from 1.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Location {
     /// The line.
@@ -72,7 +73,7 @@ pub struct Location {
     pub excerpt: String,
     /// The column at which the excerpt starts.
     pub excerpt_column: u32,
-    /// The file, where it is not the pack's own.
+    /// The file, if it is not the pack's own.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub file: Option<String>,
 }
@@ -193,7 +194,8 @@ impl Source {
         }
     }
 
-    /// The same source, whose parsers take their room from `memory` and stop once `cancel` is set.
+    /// Makes the parsers of this source take their memory from `memory`, and stop once `cancel` is
+    /// set.
     pub fn within(self, memory: MemoryPool, cancel: Cancel) -> Self {
         Self {
             memory,
@@ -202,18 +204,18 @@ impl Source {
         }
     }
 
-    /// Where a parser takes its room from.
+    /// The pool that a parser takes its memory from.
     pub fn memory(&self) -> &MemoryPool {
         &self.memory
     }
 
-    /// A parser that takes long should stop once this is set.
+    /// The flag at which a slow parser should stop.
     pub fn cancel(&self) -> &Cancel {
         &self.cancel
     }
 
-    /// The result of `parse`. It is kept until [`Source::forget_parsed`], so that the formats which
-    /// sniff a file and the one that reads it parse it only once.
+    /// Calls `parse` and caches the result until [`Source::forget_parsed`], so that sniffing and
+    /// reading a file parse it only once.
     pub fn parsed<T: Clone + Send + 'static>(&self, parse: impl FnOnce() -> T) -> T {
         let mut kept = self.parsed.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(parsed) = kept.as_ref().and_then(|kept| kept.downcast_ref::<T>()) {
@@ -224,12 +226,12 @@ impl Source {
         parsed
     }
 
-    /// Frees what [`Source::parsed`] has kept.
+    /// Frees the result that [`Source::parsed`] has cached.
     pub fn forget_parsed(&self) {
         *self.parsed.lock().unwrap_or_else(PoisonError::into_inner) = None;
     }
 
-    /// The texts of `files`, one after another, under the path of their folder.
+    /// Concatenates the texts of `files` into one source, under the path of their folder.
     #[doc(hidden)]
     pub fn joined(folder: impl Into<PathBuf>, files: impl Iterator<Item = Arc<Self>>) -> Self {
         let mut text = String::new();
@@ -246,7 +248,8 @@ impl Source {
         }
     }
 
-    /// The files that it was joined from, each with the offset of its text; none for a single file.
+    /// The files that this source was joined from, each with the offset of its text. The list is
+    /// empty for a single file.
     #[doc(hidden)]
     pub fn parts(&self) -> &[(usize, Arc<Self>)] {
         &self.parts
@@ -265,7 +268,7 @@ impl Source {
         }
     }
 
-    /// The extension of its name, in lower case.
+    /// The extension of the file's name, in lower case.
     pub fn extension(&self) -> String {
         self.path
             .extension()
@@ -287,7 +290,7 @@ impl Source {
         }
     }
 
-    /// The text up to its very end, and how it was stored. Together they give its bytes again.
+    /// The complete text and its encoding. Together they reproduce the file's bytes.
     pub fn decoded(&self) -> Option<(&str, Encoding)> {
         match &self.content {
             Content::Text(text, encoding) => Some((text, *encoding)),
@@ -303,7 +306,7 @@ impl Source {
         }
     }
 
-    /// Whether it holds nothing but white space.
+    /// Whether the file holds nothing but white space.
     pub fn is_empty(&self) -> bool {
         self.binary().is_none() && self.text().trim().is_empty()
     }
@@ -313,7 +316,7 @@ impl Source {
         self.decoded().map(|(_, encoding)| encoding)
     }
 
-    /// The bytes that it was made from.
+    /// The file's original bytes.
     pub fn bytes(&self) -> Option<Cow<'_, [u8]>> {
         self.binary()
             .map(Cow::from)

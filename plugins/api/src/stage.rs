@@ -13,12 +13,12 @@ use crate::{
     Host, Need, OptionError, Options, Pack, Product, Registry, Run, RunError, Scope, Source,
 };
 
-/// What a stage says about itself.
+/// A stage's name and description.
 #[derive(Debug)]
 pub struct StageInfo {
     /// The value of `type` in a config.
     pub name: &'static str,
-    /// Other names for it.
+    /// Other names for the stage.
     pub aliases: &'static [&'static str],
     /// One line for `list`.
     pub about: &'static str,
@@ -38,9 +38,9 @@ impl StageInfo {
 /// One of several runs that share the levels between them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Shard {
-    /// Which one, from 1.
+    /// The number of this shard, from 1.
     pub index: u32,
-    /// How many there are.
+    /// The number of shards.
     pub count: u32,
 }
 
@@ -59,18 +59,19 @@ pub enum Input {
 pub struct Settings {
     /// The folder that relative paths in stage options start from.
     pub base: PathBuf,
-    /// What to read.
+    /// The inputs, which replace those in the config.
     pub inputs: Vec<Input>,
-    /// How the config reads its inputs. A file that is named elsewhere is read by the first that covers it.
+    /// How each `parse` stage of the config reads its inputs. A file that is named on the command
+    /// line is read like the first stage that covers it.
     pub readings: Vec<Reading>,
     /// The most levels that may be read.
     pub max_levels_read: Option<usize>,
-    /// States for each level.
+    /// The most states for each level.
     pub max_states: Option<u64>,
-    /// Time for each level.
+    /// The time limit for each level.
     pub time_limit: Option<Duration>,
 
-    /// Bytes for the whole run.
+    /// The memory cap for the whole run, in bytes.
     pub memory: Option<u64>,
     /// The values for the options of games and formats.
     pub options: Options,
@@ -80,7 +81,7 @@ pub struct Settings {
     pub shard: Option<Shard>,
     /// The codes that are turned off, which a stage need not look for.
     pub muted: Vec<String>,
-    /// Write over a pack even if something in it is lost by that.
+    /// Whether to overwrite a pack even if data is lost.
     pub force: bool,
 }
 
@@ -95,7 +96,7 @@ pub struct Reading {
     pub options: Options,
 }
 
-/// Hears how long work is going.
+/// Receives the progress of long work.
 pub trait Progress: Sync {
     /// A stage starts on this many levels.
     fn begin(&self, _stage: &str, _levels: usize) {}
@@ -120,12 +121,12 @@ pub struct Context<'a> {
     pub settings: &'a Settings,
     /// Where to report progress.
     pub progress: &'a dyn Progress,
-    /// The way to files and other programs.
+    /// The access to files and other programs.
     pub host: &'a dyn Host,
 }
 
 impl<'a> Context<'a> {
-    /// One that shows no progress.
+    /// Creates a context that shows no progress.
     pub fn new(registry: &'a Registry, settings: &'a Settings, host: &'a dyn Host) -> Self {
         Self {
             registry,
@@ -140,7 +141,7 @@ impl<'a> Context<'a> {
         self.host.cancel().is_interrupted()
     }
 
-    /// Does `work` with the host's threads.
+    /// Runs `work` on the host's threads.
     pub fn with_threads(
         self,
         work: impl FnOnce() -> Result<(), RunError> + Send,
@@ -160,24 +161,25 @@ impl<'a> Context<'a> {
 
 /// A step of a pipeline, implemented on the type of its options.
 ///
-/// Its fields are the one declaration of those options. The keys of the config, the schema, the flags
-/// of the commands that run it and the controls of the app all follow from them and their comments.
+/// The type's fields are the only declaration of those options. The config keys, the schema, the
+/// command-line flags and the controls of the app are all generated from the fields and their doc
+/// comments.
 pub trait Stage: DeserializeOwned + JsonSchema + Send + Sync + 'static {
-    /// Its name and place.
+    /// The stage's name and description.
     const INFO: &'static StageInfo;
 
-    /// What it adds to a run, for later stages to need.
+    /// What the stage adds to a run, which later stages can require.
     const PROVIDES: &'static [Product] = &[];
 
     /// The options of games and formats that are keys of this stage too. It collects them in a
     /// field `#[serde(flatten)] options: Options`.
     const TAKES: &'static [Scope] = &[];
 
-    /// Whether it takes no longer than reading does. Once an input has failed, only such stages are
-    /// still run.
+    /// Whether the stage takes no longer than reading does. After an input has failed, only such
+    /// stages still run.
     const IS_QUICK: bool = false;
 
-    /// What it needs of the stages before it, besides levels.
+    /// What the stage requires of the stages before it, besides levels.
     fn needs(&self, _context: Context) -> Vec<Need> {
         Vec::new()
     }
@@ -187,18 +189,19 @@ pub trait Stage: DeserializeOwned + JsonSchema + Send + Sync + 'static {
         Ok(())
     }
 
-    /// Looks at the packs before the first slow stage runs, and fails if this stage is bound to.
+    /// Checks the packs before the first slow stage runs, and fails if this stage is certain to
+    /// fail.
     fn check_packs(&self, _packs: &[Pack], _context: Context) -> Result<(), RunError> {
         Ok(())
     }
 
-    /// Where its files go.
+    /// Where the stage writes its files, so that conflicts are found before the run starts.
     #[doc(hidden)]
     fn destination(&self, _context: Context) -> Option<Destination> {
         None
     }
 
-    /// Does its work.
+    /// Runs the stage.
     fn run(&self, run: &mut Run, context: Context) -> Result<(), RunError>;
 }
 
@@ -218,7 +221,7 @@ pub trait AnyStage: Send + Sync {
     fn needs_before(&self, context: Context) -> Vec<Need>;
     /// See [`Stage::IS_QUICK`].
     fn is_quick(&self) -> bool;
-    /// Where its files go.
+    /// Where the stage writes its files, so that conflicts are found before the run starts.
     #[doc(hidden)]
     fn writes_to(&self, context: Context) -> Option<Destination>;
 }

@@ -4,8 +4,8 @@ use std::borrow::Cow;
 use std::fmt::Display;
 use std::path::{MAIN_SEPARATOR, Path};
 
-/// `text` with control and direction-changing characters written as escapes, so that it can't steer
-/// a terminal.
+/// `text` with control and direction-changing characters escaped, so that it can't control a
+/// terminal.
 pub fn printable(text: &str) -> Cow<'_, str> {
     if !text.contains(is_control) {
         return text.into();
@@ -23,7 +23,7 @@ pub fn printable(text: &str) -> Cow<'_, str> {
 
 /// A path as text.
 pub trait PathText {
-    /// With `/` between its parts, so that a report is the same on every system.
+    /// The path with `/` as its separator, so that a report is the same on every system.
     fn portable(&self) -> String;
 
     /// The path for a message, made [`printable`]: a file's name may hold a line break or an
@@ -35,14 +35,14 @@ pub trait PathText {
 
 impl PathText for Path {
     fn portable(&self) -> String {
-        // A needless `.` goes too, so that a test on any system can tell a path that has not come
-        // through here.
+        // A redundant `.` is removed too, so that a test on any system can detect a path that
+        // skipped this function.
         let text = self.as_os_str().to_string_lossy();
         text.replace(MAIN_SEPARATOR, "/").replace("/./", "/")
     }
 }
 
-/// Whether `c` acts on a display instead of showing in it.
+/// Whether `c` controls a display instead of appearing in it.
 pub fn is_control(c: char) -> bool {
     c.is_control()
         || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
@@ -64,7 +64,7 @@ pub fn count(number: impl TryInto<u64>, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
-/// The items parted by commas, the first `max` of them by name.
+/// Joins the first `max` items with commas, and counts the rest.
 pub fn list<T: Display>(items: impl IntoIterator<Item = T>, max: usize) -> String {
     let mut items = items.into_iter();
     let named = items
@@ -79,7 +79,7 @@ pub fn list<T: Display>(items: impl IntoIterator<Item = T>, max: usize) -> Strin
     }
 }
 
-/// Says that `name` is no known `kind`, and suggests the nearest of `known`.
+/// A message that `name` is not a known `kind`, which suggests the most similar of `known`.
 pub fn unknown<'a>(kind: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let known: Vec<&str> = known.into_iter().collect();
     let lower = name[..name.floor_char_boundary(64)].to_lowercase();
@@ -99,7 +99,7 @@ pub fn unknown<'a>(kind: &str, name: &str, known: impl IntoIterator<Item = &'a s
     }
 }
 
-/// The one of `known` that `name` could be a slip of the fingers for.
+/// The name in `known` that `name` could be a typo of.
 pub fn misspelling_of<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let name = name[..name.floor_char_boundary(64)].to_lowercase();
     let slips = known
@@ -149,19 +149,19 @@ pub fn line_ending(text: &str) -> &'static str {
     }
 }
 
-/// Where the line begins that `offset` is in.
+/// The start of the line that contains `offset`.
 pub fn line_start(text: &str, offset: usize) -> usize {
     text[..offset].rfind(['\r', '\n']).map_or(0, |at| at + 1)
 }
 
-/// Where that line ends, before its line ending.
+/// The end of the line that contains `offset`, before its line ending.
 pub fn line_end(text: &str, offset: usize) -> usize {
     text[offset..]
         .find(['\r', '\n'])
         .map_or(text.len(), |at| offset + at)
 }
 
-/// Where the line after that one begins.
+/// The start of the line after the one that contains `offset`.
 pub fn next_line(text: &str, offset: usize) -> usize {
     let end = line_end(text, offset);
     let ending = if text[end..].starts_with("\r\n") {

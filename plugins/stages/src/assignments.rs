@@ -7,7 +7,7 @@ use puzzlepipe_api::{
 use puzzlepipe_jinja::{Expression, Seen};
 use serde_json::Value;
 
-/// What the stages before one must provide for these expressions, which stand under `key`.
+/// What earlier stages must provide for these expressions, which are given under `key`.
 pub(crate) fn needs_of<'a>(
     key: &'static str,
     mut expressions: impl Iterator<Item = &'a Expression>,
@@ -20,7 +20,7 @@ pub(crate) fn needs_of<'a>(
         })
 }
 
-/// What some expressions need to have been found, for a front end that adds the stages for them.
+/// The results that some expressions use, so that a front end can add the stages that produce them.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Uses {
     /// The outcomes of `solve`.
@@ -30,7 +30,8 @@ pub struct Uses {
 }
 
 impl Uses {
-    /// What `expressions` use. One that has a mistake is left to its stage to report.
+    /// The results that `expressions` use. An invalid expression is ignored here, and reported by
+    /// its stage.
     pub fn of<'a>(expressions: impl IntoIterator<Item = &'a str>) -> Self {
         let all: Vec<Expression> = expressions
             .into_iter()
@@ -53,7 +54,7 @@ pub(crate) struct Assignment {
 pub(crate) type Values = Vec<Result<Value, Diagnostic>>;
 
 impl Assignment {
-    /// `option` is the one that it was given under.
+    /// Parses an assignment. Errors point at `option`.
     pub fn new(option: &'static str, key: &str, expression: &str) -> Result<Self, OptionError> {
         if key.trim().is_empty() {
             return Err(OptionError::new(option, "a key to set has no name"));
@@ -64,7 +65,8 @@ impl Assignment {
         })
     }
 
-    /// The field that its key stands for in `pack`: by its own name, or by the file's.
+    /// The field of the model that this assignment's key names in `pack`, by its usual name or by
+    /// the file's.
     fn field(&self, pack: &Pack, level: &Level) -> Option<Field> {
         let mapped = |name: &str| {
             pack.layout
@@ -95,9 +97,9 @@ impl Assignment {
             .or(becomes_par.then_some(Field::Par))
     }
 
-    /// Gives `level`, which is of `pack`, its value.
+    /// Sets the key to `value` in `level`, which belongs to `pack`.
     pub fn apply(&self, value: &Value, pack: &Pack, level: &mut Level) -> Result<(), Diagnostic> {
-        // Jinja divides into fractions, and a count of moves has none.
+        // Division in Jinja gives a float, but a count of moves is a whole number.
         let whole = value
             .as_f64()
             .filter(|number| value.is_f64() && number.fract() == 0.0 && number.abs() < 1e15);
@@ -124,7 +126,7 @@ impl Assignment {
     }
 }
 
-/// The values of all `assignments` for each of `levels`. None sees what another has set.
+/// Evaluates all `assignments` for each of `levels`. No assignment sees the result of another.
 pub(crate) fn evaluate(
     assignments: &[Assignment],
     levels: &[Seen],
@@ -144,7 +146,7 @@ pub(crate) fn evaluate(
     Ok(all)
 }
 
-/// Gives `level` the values that were evaluated for it, and gives the diagnostics for the rest.
+/// Applies the evaluated values to `level`, and returns a diagnostic for each that failed.
 pub(crate) fn apply(
     assignments: &[Assignment],
     values: Values,

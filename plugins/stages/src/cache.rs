@@ -1,8 +1,8 @@
 //! Results kept between runs, each under a hash of its question.
 //!
-//! A cache never changes a result. A search does the same under every budget until that runs out,
-//! so a finished one is reused under any budget that covers its states, and one that ran out only
-//! under the same budget.
+//! A cache never changes a result. A search behaves the same under every budget until the budget
+//! runs out. So a finished search is reused under any budget that covers its states, and an
+//! unfinished one only under the same budget.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 
 const VERSION: u32 = 3;
 
-/// An answer, and what finding it took.
+/// An answer, and the cost of finding it.
 pub(crate) struct Found<T> {
     pub answer: T,
     pub states: u64,
@@ -37,7 +37,7 @@ fn hash(value: impl Serialize) -> String {
 /// The keys of the answers to one question.
 struct Keys {
     finished: String,
-    /// For a search that ran out of this very budget.
+    /// The key for a search that ran out of this exact budget.
     cut_short: String,
 }
 
@@ -50,7 +50,7 @@ pub(crate) fn folder(own: Option<&Path>, context: Context) -> Option<PathBuf> {
         .or(own.map(|folder| settings.base.join(folder)))
 }
 
-/// Fails if the host forbids that folder.
+/// Fails if the host forbids the folder of a stage's cache.
 pub(crate) fn check(own: Option<&Path>, context: Context) -> Result<(), OptionError> {
     let access = |folder: PathBuf| context.host.check_access(Access::Cache(&folder));
     folder(own, context)
@@ -58,13 +58,13 @@ pub(crate) fn check(own: Option<&Path>, context: Context) -> Result<(), OptionEr
         .map_err(OptionError::at("cache"))
 }
 
-/// A stage's cache, if it has a folder, and how it served.
+/// A stage's cache and its statistics. Without a folder it stores nothing.
 pub(crate) struct Cache<'a> {
     host: &'a dyn Host,
     folder: Option<PathBuf>,
     reused: AtomicUsize,
     searched: AtomicUsize,
-    /// Why it can't be written. After the first failure it is only read.
+    /// The first error from writing the cache. After that the cache is only read.
     error: OnceLock<io::Error>,
 }
 
@@ -79,7 +79,7 @@ impl<'a> Cache<'a> {
         }
     }
 
-    /// One in the same folder, with a tally of its own.
+    /// Another cache in the same folder, with separate statistics.
     pub fn for_other_answers(&self) -> Self {
         Self::new(self.host, self.folder.clone())
     }
@@ -88,7 +88,7 @@ impl<'a> Cache<'a> {
         serde_json::from_slice(&self.host.cached(folder, key)?).ok()
     }
 
-    /// Stores an answer, unless the clock or the machine cut it short.
+    /// Stores an answer, unless time or memory cut its search short.
     fn store<T: Serialize>(&self, folder: &Path, keys: &Keys, found: &Found<T>) -> io::Result<()> {
         let key = match found.stopped_by {
             None => &keys.finished,
@@ -102,8 +102,8 @@ impl<'a> Cache<'a> {
         self.host.store(folder, key, &serde_json::to_vec(&entry)?)
     }
 
-    /// What `search` gives for `question` within `budget`. A stored answer is taken if it
-    /// `is_sound`.
+    /// The answer to `question` within `budget`: a stored answer if it `is_sound`, or else the
+    /// result of `search`.
     pub fn answer<T: Serialize + DeserializeOwned, E>(
         &self,
         (puzzle, question): (&Puzzle, impl Serialize),
@@ -148,7 +148,8 @@ impl<'a> Cache<'a> {
         Ok(found)
     }
 
-    /// Says how it served. `done` is what was done to the levels that it had no answer for.
+    /// Adds the cache's statistics to `run`. `done` is the verb for the levels that were not
+    /// cached, such as "searched".
     pub fn report(self, done: &str, run: &mut Run) {
         let Some(folder) = self.folder else { return };
         if let Some(error) = self.error.get() {

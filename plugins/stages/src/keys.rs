@@ -1,4 +1,4 @@
-//! What the keys that no format knows may say about a level.
+//! Detects unknown keys that may change the rules of a level.
 
 use puzzlepipe_api::keys::is_one_of;
 use puzzlepipe_api::layout::PLAIN_KEYS;
@@ -6,7 +6,7 @@ use puzzlepipe_api::text::{has_word, quoted};
 use puzzlepipe_api::{Diagnostic, Extra, GameEntry, OptionValues, Pack, Scope, codes};
 use serde_json::Value;
 
-/// As a word in the name of a key, these suggest other rules in any game.
+/// Words that suggest different rules in any game, when they appear in the name of a key.
 const RULE_WORDS: [&str; 13] = [
     "blocked",
     "bomb",
@@ -23,7 +23,7 @@ const RULE_WORDS: [&str; 13] = [
     "wildcard",
 ];
 
-/// These do so only as the whole name. `darkMode` is about something else.
+/// Names that suggest different rules only as the whole key. `darkMode` is about something else.
 const RULE_KEYS: [&str; 9] = [
     "mode",
     "gameMode",
@@ -36,7 +36,8 @@ const RULE_KEYS: [&str; 9] = [
     "gameVariant",
 ];
 
-/// These do so only in a part of a level, such as a tube. Of a whole level they are about menus.
+/// Words that suggest different rules only in a part of a level, such as a tube. On a whole level
+/// they are about menus.
 const PART_WORDS: [&str; 3] = ["accept", "only", "unlock"];
 
 /// Values that name the usual game, or only how hard it is.
@@ -45,7 +46,7 @@ const PLAIN_VALUES: [&str; 16] = [
     "none", "normal", "off", "regular", "standard",
 ];
 
-/// A value is looked into only up to this length.
+/// Longer values are not inspected.
 const MAX_BYTES: usize = 1 << 16;
 
 fn is_set(value: &Value) -> bool {
@@ -69,12 +70,12 @@ enum Reason {
 /// Finds the keys that suggest a rule.
 struct RuleKeyFinder<'a> {
     game: &'a GameEntry,
-    /// The keys that the user has declared to have no bearing on play.
+    /// The keys that the user has declared not to affect play.
     plain_keys: Vec<&'a str>,
 }
 
 impl RuleKeyFinder<'_> {
-    /// Whether a key has no bearing on play: the user says so, or it is one of Unity's own.
+    /// Whether a key is known not to affect play: the user says so, or it is one of Unity's own.
     fn clears(&self, key: &str) -> bool {
         key.starts_with("m_")
             || self
@@ -104,8 +105,8 @@ impl RuleKeyFinder<'_> {
         })
     }
 
-    /// The first key, of `key` and those under it, that is set and may change the rules. `is_on_parts` if
-    /// it belongs to the parts of the puzzle.
+    /// The first key at or below `key` that is set and may change the rules. `is_on_parts` says
+    /// that it belongs to the parts of the puzzle.
     fn find(
         &self,
         key: &str,
@@ -165,7 +166,8 @@ impl RuleKeyFinder<'_> {
     }
 }
 
-/// Marks and reports the levels that a key of their own, or of the pack, may put under other rules.
+/// Marks and reports each level whose rules may be changed by one of its own keys, or by a key of
+/// the pack.
 pub(crate) fn mark_unknown_rules(pack: &mut Pack, game: &GameEntry) {
     let of_layout = || {
         Some(

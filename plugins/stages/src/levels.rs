@@ -1,4 +1,4 @@
-//! Doing something to every level.
+//! Helpers that apply to every level of a run.
 
 use puzzlepipe_api::{
     Context, Level, OptionValue, OptionValues, Options, Pack, PluginOption, Puzzle, Scope, codes,
@@ -44,8 +44,8 @@ fn apply_option(level: &mut Level, option: &PluginOption, values: &Options) {
     }
 }
 
-/// Puts every level under those of the run's options, or else the stage's, that change how its game
-/// is played.
+/// Applies the options that change the rules to every level. The run's options take precedence over
+/// the stage's.
 pub(crate) fn apply_rules(packs: &mut [Pack], of_stage: &Options, context: Context) {
     let given = context.settings.options.over(of_stage);
     packs
@@ -53,7 +53,7 @@ pub(crate) fn apply_rules(packs: &mut [Pack], of_stage: &Options, context: Conte
         .for_each(|pack| apply_rules_to(pack, &given, context.registry));
 }
 
-/// Puts the levels of `pack` under those of `given` that change how its game is played.
+/// Applies the options in `given` that change the rules to the levels of `pack`.
 pub(crate) fn apply_rules_to(
     pack: &mut Pack,
     given: &Options,
@@ -72,7 +72,7 @@ pub(crate) fn apply_rules_to(
     }
 }
 
-/// Marks the levels that other shards answer for. Dealing them out in turn spreads a pack of hard
+/// Marks the levels that other shards handle. Dealing levels out in turn spreads a pack of hard
 /// ones over all shards.
 pub(crate) fn deal_out(packs: &mut [Pack], context: Context) {
     if let Some(shard) = context.settings.shard {

@@ -1,4 +1,8 @@
 //! The built-in stages of puzzlepipe. They know no game and no format, only the registry.
+//!
+//! Each stage is a struct of options that implements [`Stage`](puzzlepipe_api::Stage). Start
+//! reading at [`PruneCheck`], the smallest, and then at [`Parse`] and [`Solve`]. All files are made
+//! by [`writer::write`].
 
 mod analyse;
 mod assignments;

@@ -4,14 +4,14 @@ use puzzlepipe_api::{Host, Level, MemoryPool, Pack};
 
 const MIB: usize = 1 << 20;
 
-/// The cap where the host can't tell what is free.
+/// The cap if the host can't determine how much memory is free.
 const FALLBACK: u64 = 2 << 30;
 
 /// What the program takes before it has read anything.
 const PROGRAM: usize = 12 * MIB;
 
-/// A thread's stack, and what the allocator keeps for it of the memory that its searches have
-/// freed.
+/// The memory for one thread: its stack, and what the allocator keeps of the memory that its
+/// searches have freed.
 const THREAD: usize = 8 * MIB;
 
 /// The most memory that a run may take.

@@ -7,8 +7,8 @@ use puzzlepipe_api::{Access, Context, Input, Pack, Run, RunError, Severity, Stag
 
 use crate::Parse;
 
-/// The packs at `path`, which is a file or a folder, read as the config reads them. If one can't be read,
-/// or `is_usable` refuses it, the error says that it can't `serve`.
+/// Reads the file or folder at `path` as the config would. If a pack can't be read, or fails
+/// `is_usable`, the error says that it can't `serve`, as in "can't be a sketch".
 pub(crate) fn read(
     path: &Path,
     serve: &str,

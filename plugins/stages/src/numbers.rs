@@ -9,7 +9,7 @@ use puzzlepipe_api::text::quoted;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Numbers(pub RangeInclusive<u32>);
 
-/// A text that is no [`Numbers`].
+/// The error for a text that is not a [`Numbers`].
 #[derive(Debug, thiserror::Error)]
 #[error("{} is not a number or a range such as `1-10` or `50-`", quoted(.0))]
 pub struct NotNumbers(String);

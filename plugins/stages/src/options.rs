@@ -10,13 +10,13 @@ use serde::{Deserialize, Deserializer};
 /// The longest glob. The compiler of globs recurses once for each `{`.
 pub(crate) const MAX_GLOB_BYTES: usize = 1024;
 
-/// A text that is no time, or no size.
+/// The error for a text that is not a time, or not a size.
 #[derive(Debug, thiserror::Error)]
 pub enum BadAmount {
-    /// It was meant as [`Seconds`].
+    /// The text is not a valid [`Seconds`].
     #[error("{} is not a time such as `60s`, `500ms` or `2m`", quoted(.0))]
     Time(String),
-    /// It was meant as [`Bytes`].
+    /// The text is not a valid [`Bytes`].
     #[error("{} is not a size such as `8GiB` or `500MB`", quoted(.0))]
     Size(String),
 }

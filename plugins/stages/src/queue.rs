@@ -5,15 +5,15 @@ use std::sync::{Mutex, PoisonError};
 use puzzlepipe_api::text::printable;
 use puzzlepipe_api::{Context, Level, RunError};
 
-/// `12 Kahlua`.
+/// A level's number and title, such as `12 Kahlua`.
 pub(crate) fn label(level: &Level) -> String {
     let title = printable(level.title.as_deref().unwrap_or_default());
     format!("{} {title}", level.index).trim_end().to_owned()
 }
 
-/// Each thread takes levels from one queue. A thread that finds it empty is free to help with the
-/// levels that are still running; one that waits for such help never starts another level
-/// meanwhile.
+/// Runs `work` on each level, with all threads taking levels from one queue. A thread that finds
+/// the queue empty can help with the levels that are still running. A thread that waits for such
+/// help never starts another level.
 pub(crate) fn work_through<'a>(
     levels: impl Iterator<Item = &'a mut Level> + Send,
     context: Context,

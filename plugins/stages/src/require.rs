@@ -12,7 +12,8 @@ use serde::Deserialize;
 use crate::assignments::needs_of;
 use crate::curate::{not_in_shards, rank_in_order, seen_levels};
 
-/// Holds a game's own limits against the results. Each level that misses one gets an error.
+/// Checks each level against an expression, such as a game's own move limit. Each level that fails
+/// gets an error.
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Require {
@@ -25,7 +26,8 @@ pub struct Require {
     message: Option<String>,
 }
 
-/// Whether there is anything to hold against a level. The others have been reported already.
+/// Whether `expression` can be checked for `level`. A level for which it can't has already been
+/// reported.
 fn has_verdict(level: &Level, expression: &Expression) -> bool {
     let lacks_results = level.has_unknown_rule
         || level

@@ -17,7 +17,7 @@ use crate::levels::for_each_playable;
 pub struct Validate {
     /// Also report what this device would reject or misplay; `puzzlepipe list` names the devices.
     pub target: Option<String>,
-    /// Also find the levels that stand in an earlier pack.
+    /// Also find the levels that duplicate one in an earlier pack.
     #[serde(default)]
     pub across_packs: bool,
 }
@@ -35,10 +35,11 @@ impl Validate {
     }
 }
 
-/// A level's pack, and its place in that.
+/// The index of a level's pack, and of the level in that pack.
 type Place = (u32, u32);
 
-/// A place, after the two halves of the fingerprint of its puzzle. A whole one would make it larger.
+/// A puzzle's fingerprint, and its place. The fingerprint is split in two, since the alignment of a
+/// `u128` would add padding.
 type Print = ([u64; 2], Place);
 
 fn level_at(packs: &[Pack], (pack, level): Place) -> &Level {
@@ -68,7 +69,7 @@ fn group<'a>(
     prints.chunk_by(|a, b| a.0 == b.0)
 }
 
-/// Reports each level of `group` but the first, which `likeness` compares it with.
+/// Reports each level of `group` as a duplicate of the first. `likeness` ends the message.
 fn report_group(
     group: &[Print],
     code: &Code,
@@ -111,7 +112,7 @@ fn report_group(
     }
 }
 
-/// Reports each level whose puzzle an earlier one of `packs` has, as it is or in another guise.
+/// Reports each level whose puzzle appears earlier in `packs`, unchanged, recoloured or mirrored.
 fn report_duplicates(packs: &mut [Pack], context: Context) {
     let mut prints: Vec<Print> =
         Vec::with_capacity(packs.iter().map(|pack| pack.levels.len()).sum());

@@ -10,7 +10,8 @@ use serde::Deserialize;
 
 use crate::levels::{apply_rules, for_each_playable};
 
-/// Replays stored solutions by the plain rules, and holds pars against what is known.
+/// Replays stored solutions by the plain rules, and compares pars with the known lengths and
+/// bounds.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[schemars(deny_unknown_fields)]
 pub struct Verify {
@@ -55,13 +56,14 @@ fn replay(level: &mut Level, puzzle: &Puzzle, second: bool) -> Option<u32> {
             } else {
                 level.spans.solution
             };
-            // Moves in another tool's notation stand elsewhere in their text than in ours.
+            // Moves in another tool's notation have different offsets than in puzzlepipe's, so the
+            // whole solution is marked.
             error.span = error
                 .span
                 .filter(|_| span.is_some_and(|span| span.range().len() == solution.len()));
             level.report_within(span, error);
         }
-        // One that can't be read was reported by `parse`.
+        // A solution that can't be read was already reported by `parse`.
         _ => {}
     }
     None
@@ -77,7 +79,7 @@ pub(crate) fn verify(level: &mut Level, puzzle: &Puzzle) {
     if !puzzle.game().has_par || stored.is_none() && level.lacks_its_rule() {
         return;
     }
-    // The length of a broken solution is no claim about the level.
+    // The length of a broken solution says nothing about the level.
     if let Some(par) = level.par.or(stored) {
         let span = if level.par.is_some() {
             level.spans.par
@@ -98,10 +100,12 @@ pub(crate) fn verify(level: &mut Level, puzzle: &Puzzle) {
         && let Some(diagnostic) = judge("the par", par, None, level)
         && diagnostic.is(&codes::PAR_BEATABLE)
     {
-        // Yet the game shows it as the par, and beating that is why an audit left the level unproved.
+        // The game still shows the broken solution's length as the par, and an audit stopped
+        // because it beat that par.
         level.report(diagnostic.at(level.spans.solution));
     }
-    // A limit is meant to leave moves to spare. A game may count them in another way, so it fails no run.
+    // A move limit is meant to leave spare moves. A game may count moves differently, so an
+    // unreachable limit is only a warning.
     let judged = level
         .limit()
         .and_then(|(key, moves)| judge(&quoted(key), moves, stored, level));
@@ -110,8 +114,8 @@ pub(crate) fn verify(level: &mut Level, puzzle: &Puzzle) {
     }
 }
 
-/// Holds a `stated` length, which a message calls `name`, against the outcome and the `stored`
-/// solution's length.
+/// Compares a `stated` length with the outcome and with the `stored` solution's length. The message
+/// calls the stated length `name`.
 fn judge(name: &str, stated: u32, stored: Option<u32>, level: &Level) -> Option<Diagnostic> {
     let outcome = level.outcome.as_deref();
     let is_optimal = outcome.is_some_and(|outcome| outcome.status == Status::Optimal);

@@ -55,7 +55,7 @@ pub(super) enum Output<'a> {
 }
 
 impl<'a> Output<'a> {
-    /// `is_one_pack` if there can't be several outputs.
+    /// Classifies the value of `-o`. `is_one_pack` says that there can only be one output.
     pub fn read(text: &'a str, is_one_pack: bool, registry: &Registry) -> Self {
         // A misspelt placeholder makes a pattern too, and so gets an error. Other braces are just
         // characters.

@@ -40,7 +40,7 @@ pub(in crate::cli) fn run(args: Args, app: &App) -> Result<Exit, Error> {
     if !layouts.is_empty() {
         stdout::print(&format!("version = 1\n{layouts}"))?;
     }
-    // The layout shows what is left open, so that is no failure here.
+    // The printed layout shows what is left open, so ambiguity is not an error here.
     for pack in finished
         .run
         .packs

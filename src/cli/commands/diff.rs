@@ -28,7 +28,7 @@ pub(in crate::cli) struct Args {
     /// The old pack or folder, or a config whose inputs name them. REVISION:PATH is that of a git
     /// revision, such as main:packs. An empty file has no levels
     old: PathBuf,
-    /// The new one
+    /// The new pack, folder or config
     new: PathBuf,
     /// Solve the puzzles that differ, and say how the shortest length changed
     #[arg(long)]
@@ -39,7 +39,7 @@ pub(in crate::cli) struct Args {
     /// Write the diff to a file
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// Write it over a pack all the same
+    /// Let the output file replace a pack
     #[arg(long)]
     force: bool,
     /// Draw every board that differs
@@ -53,10 +53,10 @@ pub(in crate::cli) struct Args {
 
 /// The old or the new side.
 struct Side {
-    /// The job that has read it.
+    /// The job that read this side.
     job: Job,
     run: Run,
-    /// Whether it is a folder or a config.
+    /// Whether this side is a folder or a config.
     is_collection: bool,
 }
 
@@ -86,23 +86,23 @@ impl Args {
         };
         self.searching.apply(&mut job, app);
         job.flags.force = self.force;
-        // A diff lists what has changed, whether or not it is excused.
+        // A diff lists every change, even one whose diagnostics the baseline suppresses.
         job.baseline = None;
         job.severities.clear();
         job.deny = None;
-        // That is what a tool gives for the side on which a folder does not exist yet.
+        // Diff tools pass an empty folder for the side on which a folder does not exist yet.
         let is_empty_folder = operand
             .read_dir()
             .is_ok_and(|mut entries| entries.next().is_none());
         if revision.is_some() {
-            // Its config has no real folder for one.
+            // A revision's config has no real folder for a cache.
             job.cache = None;
         }
         let mut run = Run::default();
         if !is_absent && !is_empty_folder {
             run = puzzlepipe_engine::run(&job, &app.registry, host, &())?.completed()?;
         }
-        // Likewise for a file.
+        // Diff tools also pass an empty file for the side on which a file does not exist.
         run.packs.retain(|pack| !pack.source.is_empty());
         let is_collection = is_config || matches!(host.kind(&path), Ok(PathKind::Folder));
         Ok(Side {
@@ -113,7 +113,7 @@ impl Args {
     }
 }
 
-/// Reports what could not be read, and says whether that leaves anything to compare.
+/// Reports what could not be read, and returns whether the packs can still be compared.
 fn report_damage(run: &Run, app: &App) -> Result<bool, RunError> {
     let has_error = |pack: &&Pack| {
         pack.all_diagnostics()

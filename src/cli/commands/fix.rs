@@ -21,7 +21,7 @@ pub(in crate::cli) struct Args {
     diff: bool,
     /// Also reorder the levels by an expression, such as `length` or `-difficulty`
     ///
-    /// The one-level files of a folder trade their contents.
+    /// In a folder of one-level files, the files keep their names and exchange their contents.
     #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
     sort: Vec<String>,
     #[command(flatten)]
@@ -34,7 +34,7 @@ pub(in crate::cli) struct Args {
     judging: Judging,
 }
 
-/// `3 levels in 2 files`.
+/// How much was changed, such as `3 levels in 2 files`.
 fn extent(run: &Run) -> String {
     let levels: usize = run.edited_files().map(|file| file.log.len()).sum();
     format!(

@@ -31,7 +31,7 @@ struct Common {
     /// Write in the shape of this file or folder, with its colours and its rule
     #[arg(long, value_name = "PATH", conflicts_with = "to")]
     like: Option<String>,
-    /// Add the levels to this file or folder in its own shape, unlike those that it has
+    /// Add the levels to this file or folder, in its own shape and without repeating its levels
     #[arg(long, value_name = "PATH", conflicts_with_all = ["to", "like", "output"])]
     append: Option<String>,
     /// Set a key in each level, such as `maxMoves=2*length`
@@ -54,7 +54,7 @@ struct Common {
     memory: Option<Bytes>,
 }
 
-/// The reading options for the files of `game`, but for those whose names its generator uses.
+/// The reading options for the files of `game`, except those whose names its generator uses.
 fn reading_options(game: &GameEntry, registry: &Registry) -> Vec<SharedOption> {
     let formats = registry
         .formats()
@@ -83,7 +83,7 @@ fn command_for(game: &GameEntry, registry: &Registry) -> Option<clap::Command> {
     } else if game.info.has_par {
         &["game", "name", "from-board"]
     } else {
-        // Its levels are not searched, and their solutions have no length.
+        // This game's levels are not searched, and their solutions have no length.
         &[
             "game",
             "name",
@@ -125,7 +125,7 @@ fn command_for(game: &GameEntry, registry: &Registry) -> Option<clap::Command> {
     ))
 }
 
-/// The command and, if it `is_wanted`, one below it for each game that has a generator.
+/// The `generate` command and, if it `is_wanted`, a subcommand for each game that has a generator.
 pub(in crate::cli) fn command(registry: &Registry, is_wanted: bool) -> clap::Command {
     let first_example = |game: &GameEntry| {
         Some(format!(

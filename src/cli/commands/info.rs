@@ -40,7 +40,7 @@ fn add_options(options: &[PluginOption], text: &mut String) {
 }
 
 pub(in crate::cli) fn list(config: Option<PathBuf>, app: &App) -> Result<Exit, Error> {
-    // Nothing is run or read by it, but the config itself may be a link to some other file.
+    // `list` runs and reads nothing, but the config itself may be a link to some other file.
     let registry_of =
         |path: PathBuf, distrust| read_config(&path, distrust, app)?.registry(&app.registry);
     let of_config = match config {

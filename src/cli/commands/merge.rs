@@ -32,7 +32,7 @@ pub(in crate::cli) fn run(args: Args, app: &App) -> Result<Exit, Error> {
         failures,
         ..Report::new(&packs, &app.registry, &app.disk)
     };
-    // It has no stages, only reports.
+    // The job has no stages, only reports.
     let mut job = Job::default();
     args.reporting.apply(&mut job, app);
     job.check_reports(Context::new(&app.registry, &job.flags, &app.disk))?;

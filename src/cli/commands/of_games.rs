@@ -92,7 +92,7 @@ fn game_of(operands: &[PathBuf], app: &App) -> Option<&'static str> {
     Some(Reader::new(&app.registry).read(Arc::new(source)).game?.name)
 }
 
-/// The one of the commands called `name` that is meant.
+/// Chooses among the commands called `name`, by `--game`, the file or the flags.
 fn choose<'a>(
     name: &str,
     matches: &ArgMatches,

@@ -18,7 +18,7 @@ pub(in crate::cli) struct Args {
     /// The config [default: the nearest puzzlepipe.toml, here or in a folder above]
     #[arg(value_name = "CONFIG")]
     path: Option<PathBuf>,
-    /// The same as CONFIG
+    /// The config, as an alternative to CONFIG
     #[arg(long, value_name = "FILE", conflicts_with = "path")]
     config: Option<PathBuf>,
     /// Write nothing, and fail if an emitted file on disk is out of date

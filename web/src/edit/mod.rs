@@ -33,7 +33,7 @@ enum Change {
     Add(Draft),
     Replace(Place, Draft),
     Remove(Place),
-    /// To this number.
+    /// Moves the level to this number.
     Move(Place, usize),
 }
 
@@ -41,7 +41,7 @@ enum Change {
 #[derive(Deserialize)]
 struct Draft {
     game: String,
-    /// As the JSON model holds it.
+    /// The puzzle in the form of the JSON model.
     puzzle: Value,
     title: String,
     solution: Option<String>,
@@ -50,7 +50,7 @@ struct Draft {
 /// A level of the file, as the page last saw it.
 #[derive(Deserialize, Serialize, JsonSchema)]
 pub(crate) struct Place {
-    /// From 1.
+    /// The level's number, from 1.
     index: usize,
     key: String,
 }
@@ -67,7 +67,7 @@ impl Place {
         }
     }
 
-    /// Its place in `pack` from 0. Other levels may have come or gone before it.
+    /// The level's index in `pack`, from 0. Levels before it may have been added or removed.
     fn find(&self, pack: &Pack) -> Result<usize, RunError> {
         let fitting = pack
             .levels

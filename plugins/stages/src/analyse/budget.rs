@@ -4,23 +4,23 @@ use std::time::Duration;
 
 use puzzlepipe_api::{Budget, Host, Meter, Stop};
 
-/// A share is not cut finer than this, since a search needs some room to find anything.
+/// The smallest share, since a search needs some budget to find anything.
 const MIN_STATES: u64 = 1000;
 const MIN_TIME: Duration = Duration::from_millis(5);
 
 /// What is left of a level's budget. Each part of the work gets a share of that, and leaves what it
 /// does not use to the later ones.
 pub(super) struct Remaining<'a> {
-    /// Its time is the level's whole time, of which `started` tells what has gone.
+    /// The states that are left, and the level's whole time, which is counted from `started`.
     budget: Budget,
     started: Duration,
     host: &'a dyn Host,
-    /// Whether the clock or the machine has cut some part short.
+    /// The limit of time or memory that has cut some part short, if any.
     pub cut_by: Option<Stop>,
 }
 
 impl<'a> Remaining<'a> {
-    /// `started` is by the clock of `host`.
+    /// Starts sharing `budget`. `started` is a time on the clock of `host`.
     pub fn new(budget: Budget, started: Duration, host: &'a dyn Host) -> Self {
         Self {
             budget,
@@ -35,8 +35,8 @@ impl<'a> Remaining<'a> {
         Some(time.saturating_sub(self.host.now().saturating_sub(self.started)))
     }
 
-    /// Does `work` within one of `shares` equal shares, and within `max_states`. It tells what has
-    /// stopped it, if anything has.
+    /// Runs `work` within one of `shares` equal shares, and within `max_states`. `work` returns its
+    /// result, and the limit that stopped it, if any.
     pub fn spend<T>(
         &mut self,
         shares: usize,
@@ -57,7 +57,7 @@ impl<'a> Remaining<'a> {
         let mut meter = Meter::on(self.host, &share);
         let (result, stop) = work(&mut meter);
         self.cut_by = self.cut_by.or(stop.filter(|&stop| stop != Stop::States));
-        // Even a search that ends at once has had to be set up.
+        // A search that ends at once still costs its set-up.
         let spent = meter.spent().max(1);
         self.budget.states = self.budget.states.map(|left| left.saturating_sub(spent));
         result

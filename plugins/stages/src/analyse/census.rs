@@ -19,12 +19,13 @@ pub(super) struct Census {
     depths: Vec<u32>,
     /// For each position, the fewest moves to a win along known moves.
     distances: Vec<u32>,
-    /// Whether some known path from it leads to a win, or to a position that may have one.
+    /// For each position, whether a known path leads from it to a win, or to a position that may
+    /// have one.
     has_hope: Vec<bool>,
     _memory: Lease,
 }
 
-/// For each position, those from which a move leads to it.
+/// The predecessors of each position.
 struct Parents {
     /// Where the parents of each position start in `all`.
     starts: Vec<u32>,
@@ -79,7 +80,7 @@ impl Parents {
 }
 
 impl Census {
-    /// Expands `graph` until it is whole, or until it has more positions than `meter` allows.
+    /// Expands `graph` until it is complete, or until it has more positions than `meter` allows.
     pub fn take(mut graph: Graph, meter: &mut Meter) -> Self {
         let mut memory = meter.lease();
         let mut depths = vec![0];

@@ -24,14 +24,14 @@ use crate::cache::{self, Cache};
 use crate::options::Seconds;
 use crate::solve::{Solve, Solver};
 
-/// Unless a budget is named: the positions to count, and the states for all the work on a level
-/// once it is solved.
+/// The default budget: the positions to count, and the states for all the work on a level after it
+/// is solved.
 const DEFAULT_POSITIONS: u64 = 200_000;
 const DEFAULT_STATES: u64 = 40_000_000;
 
 const MAX_LOOK_AHEAD: u32 = 5;
 
-/// Raise it whenever an analysis changes, to outdate cached ones.
+/// The version of the analysis. Raise it whenever results change, to invalidate cached ones.
 const VERSION: u32 = 4;
 
 /// Counts each level's positions and shortest solutions, finds its spare parts, and rates its
@@ -41,7 +41,7 @@ const VERSION: u32 = 4;
 pub struct Analyse {
     /// The most states for all the work on each level.
     pub max_states: Option<u64>,
-    /// The longest time for all the work on each level.
+    /// The time limit for all the work on each level.
     pub time_limit: Option<Seconds>,
     /// How many moves the simulated player looks ahead, from 1 to 5; 2 by default.
     pub look_ahead: Option<u32>,
@@ -56,7 +56,7 @@ fn is_analysable(level: &Level) -> bool {
 }
 
 impl Analyse {
-    /// Solves `level` if need be, with half of the `named` budget, and analyses it with what is left.
+    /// Solves `level` if necessary, with half of the `named` budget, and analyses it with the rest.
     fn analyse(
         &self,
         level: &mut Level,

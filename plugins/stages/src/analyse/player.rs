@@ -1,4 +1,4 @@
-//! A simulated player, and the difficulty that follows from how it fares. `docs/analysis.md`
+//! A simulated player, and the difficulty that is derived from its games. `docs/analysis.md`
 //! defines both.
 
 use puzzlepipe_api::{Graph, Meter, Puzzle, Request, Standing, Stop};
@@ -8,21 +8,22 @@ use rustc_hash::FxHashSet;
 const GAMES_FROM_THE_START: u32 = 100;
 const GAMES_FROM_ELSEWHERE: u32 = 50;
 
-/// Beyond this many states, the best solution so far serves as well as a proved one.
+/// After this many states, the best solution so far is used even if it is not proved shortest.
 const STATES_TO_SOLVE: u64 = 500_000;
 
-/// Of a longer solution, only this many positions are played from.
+/// The most positions along a solution that games start from.
 const MAX_STARTS: usize = 30;
 
 /// One move in this many is made without looking ahead, so that a level with a trap is not lost
 /// every time.
 const MOVES_FOR_A_WHIM: usize = 8;
 
-/// It looks at no more moves than this for each state of its budget, and on one level.
+/// The most moves that the player considers: for each state of its budget, and in total for one
+/// level.
 const MAX_LOOKS_FOR_A_STATE: u64 = 1000;
 const MAX_LOOKS: u64 = 200_000_000;
 const LOOKS_BETWEEN_CHECKS: u64 = 1 << 14;
-/// A graph is begun anew past this size.
+/// A graph that grows past this size is rebuilt from scratch.
 const MAX_BYTES: usize = 16 << 20;
 
 pub(crate) struct Player {
@@ -39,7 +40,7 @@ impl Default for Player {
     }
 }
 
-/// How a player fared on a level.
+/// The simulated player's results on a level.
 #[derive(Clone, Copy)]
 pub(crate) struct Rating {
     pub difficulty: f64,
@@ -58,7 +59,7 @@ const HOPELESS: Prospect = Prospect {
     moves: 0,
 };
 
-/// What the player may still do. Its states are the positions that it meets for the first time.
+/// The player's remaining budget. Each position that it sees for the first time costs one state.
 struct Effort<'a, 'm> {
     meter: &'a mut Meter<'m>,
     looks_left: u64,
@@ -79,8 +80,8 @@ impl Effort<'_, '_> {
     }
 }
 
-/// The best standing within `depth` moves of `position`. A position counts only if play can go on
-/// from it.
+/// The best standing within `depth` moves of `position`. A position counts only if play can
+/// continue from it.
 fn prospect(
     graph: &mut Graph,
     position: u32,
@@ -178,7 +179,7 @@ impl Player {
         Ok(false)
     }
 
-    /// The share of `games` that it wins from `start`, which is `left` moves from the end.
+    /// The share of `games` that the player wins from `start`, which is `left` moves from the end.
     fn win_rate(
         &self,
         start: &Puzzle,
@@ -202,9 +203,9 @@ impl Player {
         Ok(f64::from(wins) / f64::from(games))
     }
 
-    /// Rates a level by games from the positions along a shortest solution of its canonical form. So the
-    /// order of its parts, its colours and its stored solution play no part. `solution` is for a level
-    /// that the budget can't solve again.
+    /// Rates a level by playing from the positions along a shortest solution of its canonical form.
+    /// The order of its parts, its colours and its stored solution therefore don't matter.
+    /// `solution` is used only if the budget can't solve the level again.
     pub fn rate(&self, start: &Puzzle, solution: &str, meter: &mut Meter) -> Result<Rating, Stop> {
         let canonical = start.canonical();
         let found = meter.within(meter.remaining().min(STATES_TO_SOLVE * 2) / 2, |meter| {

@@ -44,8 +44,9 @@ impl Route {
         self.moves_left.get(&position.fingerprint()).copied()
     }
 
-    /// The length of a solution from `position`, which is one move from the start. That move may be one
-    /// that the solution makes later, and then its own moves rejoin it. Or one more move undoes it.
+    /// The length of a solution from `position`, which is one move from the start. If the known
+    /// solution makes that move later, its remaining moves rejoin the route. Otherwise one more
+    /// move may undo it.
     pub fn length_from(&self, position: &Puzzle, meter: &mut Meter) -> Option<u32> {
         let by_one_move = successors(position, meter)
             .into_iter()

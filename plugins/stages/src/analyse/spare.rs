@@ -36,8 +36,8 @@ fn keeps_every_solution(
     Ok(true)
 }
 
-/// Whether every shortest solution of `start`, of which `solution` is one, also wins `without`;
-/// `None` if `census` does not have them all.
+/// Whether every shortest solution of `start` also wins `without`. `solution` is one of them.
+/// Returns `None` if `census` does not contain them all.
 pub(super) fn keeps_solutions(
     start: &Puzzle,
     without: &Puzzle,

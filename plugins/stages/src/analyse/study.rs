@@ -1,4 +1,4 @@
-//! The analysis of one level that has its outcome.
+//! The analysis of one level whose outcome is known.
 
 use puzzlepipe_api::{
     Analysis, FirstMove, Outcome, Puzzle, Remedy, Request, Status, Stop, Verdict,
@@ -11,7 +11,7 @@ use super::route::Route;
 use super::spare;
 use crate::cache::Found;
 
-/// A level has hundreds of edits, so by default each gets only this.
+/// The default budget for one edit. It is small, since a level has hundreds of edits.
 const STATES_FOR_AN_EDIT: u64 = 20_000;
 const STATES_FOR_A_DEAD_END: u64 = 50_000;
 
@@ -68,7 +68,7 @@ impl Study<'_> {
         })
     }
 
-    /// The outcome after one of `shares` first moves that are left.
+    /// The outcome after one first move. `shares` moves are left to share the budget.
     fn outcome_after(
         &mut self,
         after: &Puzzle,
@@ -192,7 +192,7 @@ impl Study<'_> {
         Some(names)
     }
 
-    /// The edits that give a dead level a solution, those that leave it the longest first.
+    /// The edits that give a dead level a solution, longest solution first.
     fn remedies(&mut self) -> Vec<Remedy> {
         let mut edits = self.start.edits();
         edits.retain(|(_, edited)| {
@@ -234,7 +234,8 @@ impl Study<'_> {
         if self.outcome.is_dead() {
             analysis.remedies = self.remedies();
         }
-        // Any of its searches may have used up its share, so it holds only for this very budget.
+        // Any of the searches may have used up its share, so the result is valid only for this
+        // exact budget.
         let stopped_by = self.remaining.cut_by.or(Some(Stop::States));
         Found {
             answer: analysis,

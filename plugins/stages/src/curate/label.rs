@@ -14,25 +14,25 @@ const PLACEHOLDERS: [&str; 6] = ["number", "overall", "title", "name", "length",
 /// Without a limit, a few stages that each repeat `{title}` would fill any memory.
 const MAX_TITLE_BYTES: usize = 4096;
 
-/// Sets the levels' titles from a pattern, and what each pack says about itself.
+/// Sets the levels' titles from a pattern, their keys from expressions, and each pack's metadata.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Label {
     /// The title of each level, with `{number}`, `{overall}`, `{title}`, `{name}`, `{length}` or
     /// `{difficulty}`. `{number:02}` has two digits.
     title: Option<String>,
-    /// Leave the titles that levels have already.
+    /// Keep the titles that levels already have.
     keep_titles: bool,
     /// Other keys of each level, each with an expression, such as `maxMoves = "2 * length"`.
     #[schemars(with = "std::collections::BTreeMap<String, String>")]
     keys: serde_json::Map<String, serde_json::Value>,
     /// The name of each pack.
     name: Option<String>,
-    /// Its author.
+    /// The author of each pack.
     author: Option<String>,
-    /// Its description.
+    /// The description of each pack.
     description: Option<String>,
-    /// Its URL.
+    /// The URL of each pack.
     url: Option<String>,
 }
 
@@ -73,7 +73,7 @@ fn fill(mut pattern: &str, value: impl Fn(&str) -> String) -> Result<String, Pat
     Ok(filled + pattern)
 }
 
-/// Where a level stands.
+/// A level's position in its pack and among all packs.
 struct Place<'a> {
     number: usize,
     overall: u32,
@@ -204,7 +204,7 @@ impl Stage for Label {
                 });
                 let title = title.map_err(|error| RunError::Usage(error.to_string()))?;
                 level.title = Some(title.trim().to_owned()).filter(|title| !title.is_empty());
-                // It no longer stands in the file.
+                // The new title is not in the file, so it has no span.
                 level.spans.title = None;
             }
         }

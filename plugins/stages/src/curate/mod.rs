@@ -19,7 +19,8 @@ fn status(level: &Level) -> Option<Status> {
     level.outcome.as_ref().map(|outcome| outcome.status)
 }
 
-/// Levels can't be compared by results that only their own shards have.
+/// The need that forbids comparing levels under `--shard`, where each level's results are known
+/// only to its own shard.
 pub(crate) fn not_in_shards(
     key: &'static str,
     products: &'static [Product],

@@ -10,8 +10,8 @@ use serde::Deserialize;
 use crate::numbers::Numbers;
 use crate::options::{OneOrMany, one_or_many};
 
-/// Keeps the levels that are named, and the packs that have one. Unlike `select`, it fails if no pack
-/// has one of them.
+/// Keeps the named levels, and the packs that contain one. Unlike `select`, it fails if a named
+/// level is in no pack.
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Pick {
@@ -23,7 +23,7 @@ pub struct Pick {
 
 enum Test {
     Numbers(RangeInclusive<u32>),
-    /// In lower case.
+    /// A title, in lower case.
     Title(String),
 }
 

@@ -43,43 +43,44 @@ impl Given {
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Select {
-    /// Work only on the packs with these names, with `*` and `?` as wildcards. The others stay
-    /// whole.
+    /// Apply only to the packs with these names, with `*` and `?` as wildcards. Other packs are
+    /// unchanged.
     #[serde(deserialize_with = "one_or_many")]
     #[schemars(with = "OneOrMany<String>")]
     packs: Vec<String>,
-    /// Numbers in the level's own pack, and ranges of them.
+    /// Keep the levels with these numbers in their own pack, or in these ranges.
     numbers: Vec<Given>,
-    /// Titles, with `*` and `?` as wildcards, in any letter case.
+    /// Keep the levels with these titles, in any letter case, with `*` and `?` as wildcards.
     #[serde(deserialize_with = "one_or_many")]
     #[schemars(with = "OneOrMany<String>")]
     titles: Vec<String>,
-    /// Statuses that `solve` or `prune-check` gave.
+    /// Keep the levels to which `solve` or `prune-check` gave one of these statuses.
     outcomes: Vec<Status>,
-    /// The fewest moves: of the found solution, or else the par.
+    /// The fewest moves in the found solution, or else in the par.
     min_length: Option<u32>,
-    /// The most moves.
+    /// The most moves in the found solution, or else in the par.
     max_length: Option<u32>,
     /// The lowest difficulty that `analyse` gave.
     min_difficulty: Option<f64>,
-    /// The highest.
+    /// The highest difficulty that `analyse` gave.
     max_difficulty: Option<f64>,
-    /// Whether it is proved to have just one shortest solution.
+    /// Keep only the levels that are proved to have exactly one shortest solution.
     unique_solution: bool,
     /// An expression that must hold, such as `length <= extra.maxMoves`.
     #[serde(rename = "where")]
     condition: Option<String>,
-    /// Keep the levels that fail the conditions above instead.
+    /// Keep the levels that fail the conditions, instead of those that meet them.
     invert: bool,
-    /// Of levels that are alike up to mirroring and recolouring, in all packs, keep the first.
+    /// Keep only the first of any levels, in all packs, that are mirror images or recolourings of
+    /// each other.
     unique: bool,
-    /// Of the levels that are left in all packs, keep this many by chance.
+    /// Keep this many of the remaining levels of all packs, chosen at random.
     sample: Option<NonZeroUsize>,
     /// The seed of the sample.
     seed: u64,
-    /// Then keep this many whose difficulties rise evenly, and put them in that order.
+    /// After sampling, keep this many levels whose difficulties rise evenly, in that order.
     rise: Option<NonZeroUsize>,
-    /// Then keep only the first of them, this many.
+    /// Finally, keep only this many of the first levels.
     limit: Option<NonZeroUsize>,
 }
 
@@ -108,7 +109,7 @@ fn globs(key: &'static str, patterns: &[String]) -> Result<GlobSet, OptionError>
     set.map_err(|error| OptionError::new(key, error.to_string()))
 }
 
-/// Whether `value` is within the bounds that are given. A missing value is within none.
+/// Whether `value` is within the given bounds. A missing value fails any bound.
 fn is_within<T: PartialOrd>(value: impl Fn() -> Option<T>, min: Option<T>, max: Option<T>) -> bool {
     min.is_none_or(|min| value().is_some_and(|value| value >= min))
         && max.is_none_or(|max| value().is_some_and(|value| value <= max))
@@ -138,7 +139,7 @@ impl Select {
         })
     }
 
-    /// Whether a readable level meets the conditions, but for that on its number.
+    /// Whether a readable level meets the conditions, apart from `numbers`.
     fn meets(&self, level: &Level, filters: &Filters) -> bool {
         let has_one_solution = || {
             let analysis = level.analysis.as_ref();
@@ -171,7 +172,7 @@ impl Select {
         ])
     }
 
-    /// The first key by which one level's fate depends on the others.
+    /// The first key that makes the selection of one level depend on the others.
     fn key_for_comparing(&self) -> Option<&'static str> {
         first_given([
             ("unique", self.unique),
@@ -222,7 +223,7 @@ impl Select {
     }
 }
 
-/// Keeps the first of the levels that are alike, and says which it has dropped.
+/// Keeps the first of any similar levels, and returns a note that lists the dropped ones.
 fn keep_unique(packs: &mut [&mut Pack]) -> Option<String> {
     let has_several = packs.len() > 1;
     let paths: Vec<String> = packs
@@ -344,7 +345,7 @@ impl Stage for Select {
                 }
                 let meets = by_number && self.meets(level, &filters);
                 match value {
-                    // It stays, so that its error is reported.
+                    // The level is kept, so that its error is reported.
                     Some(Err(error)) if meets && !level.elsewhere => {
                         level.report(error);
                         true

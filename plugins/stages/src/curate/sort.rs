@@ -22,13 +22,13 @@ pub struct Sort {
     #[serde(deserialize_with = "one_or_many")]
     #[schemars(with = "OneOrMany<String>")]
     by: Vec<String>,
-    /// Largest first.
+    /// Put the largest value first.
     #[serde(default)]
     reverse: bool,
 }
 
-/// The value of a name that stands alone. `number` is then that in the file, and outcomes have an order
-/// of their own.
+/// The value of an expression that is a single name. `number` is then the number in the file, and
+/// outcomes have their own order.
 fn value_of_name(name: &str) -> Option<fn(&Level) -> Value> {
     Some(match name {
         "number" => |level| level.index.into(),

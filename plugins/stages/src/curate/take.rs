@@ -1,8 +1,8 @@
-//! Ways to take a number of levels from many. Each gives the places of those that it takes.
+//! Ways to choose some levels from many. Each function returns the indices of the chosen levels.
 
 use puzzlepipe_search::Rng;
 
-/// `wanted` of `count` places, by chance.
+/// `wanted` of `count` indices, chosen at random.
 pub(super) fn sample(count: usize, wanted: usize, seed: u64) -> Vec<usize> {
     let mut places: Vec<usize> = (0..count).collect();
     Rng::new(seed, 0).shuffle(&mut places);
@@ -25,7 +25,7 @@ pub(super) fn rise(difficulties: &[f64], wanted: usize) -> Vec<usize> {
     let mut first_free = 0;
     for nth in 0..wanted {
         let aim = sorted[0] + step * nth as f64;
-        // Enough must be left above it for the rest.
+        // Enough harder levels must remain for the later steps.
         let free = &sorted[first_free..=sorted.len() - (wanted - nth)];
         let above = free
             .partition_point(|&difficulty| difficulty < aim)

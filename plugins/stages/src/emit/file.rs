@@ -16,7 +16,7 @@ use super::targets::{Place, Shape, Target};
 use super::view::{self, Solutions};
 use crate::writer::{self, Base, Inputs, Plan, Replacement};
 
-/// One file in the making.
+/// An output file that is being prepared.
 pub(super) struct Draft<'a> {
     emit: &'a Emit,
     target: &'a Target<'a>,
@@ -24,7 +24,7 @@ pub(super) struct Draft<'a> {
     options: WriteOptions,
     memory: MemoryPool,
 
-    /// Whether it gets a line in its folder's index.
+    /// Whether the file gets a line in its folder's index.
     is_indexed: bool,
     /// The levels that can't be read or written, by their number in the target, from 0.
     left_out: BTreeSet<u32>,
@@ -107,7 +107,7 @@ impl<'a> Draft<'a> {
             first.metadata.clone()
         };
         view.metadata.name = self.emit.name.clone().or(view.metadata.name);
-        // Devices tell packs apart by their names.
+        // Devices distinguish packs by their names.
         if let (Some(name), Some(part)) = (&mut view.metadata.name, self.target.part) {
             *name += &format!(" {part}");
         }
@@ -125,7 +125,7 @@ impl<'a> Draft<'a> {
                 self.target.format,
                 wants_second,
             );
-            // A generated solution stands in no file, so nothing is lost if the format has no place for it.
+            // A generated solution is in no file, so nothing is lost if the format can't hold it.
             if pack.source.is_empty() && !self.target.format.info().holds.contains(&Field::Solution)
             {
                 level.par = level.effective_par();
@@ -320,7 +320,7 @@ impl<'a> Draft<'a> {
         parts.into_values().collect()
     }
 
-    /// The file; `None` if it can't be made. Diagnostics go to `packs`.
+    /// Makes the file, or returns `None` if it can't be made. Diagnostics are added to `packs`.
     pub fn finish(
         mut self,
         packs: &mut [Pack],

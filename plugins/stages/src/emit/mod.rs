@@ -20,7 +20,7 @@ use self::pattern::Pattern;
 pub use self::view::Solutions;
 use crate::levels::for_each_playable;
 
-/// What a writer's copy of a level takes, with its text.
+/// The memory for a writer's copy of one level, including its text.
 const BYTES_FOR_A_COPY: usize = 500;
 
 impl Emit {

@@ -13,7 +13,7 @@ use super::view::Solutions;
 #[serde(rename_all = "kebab-case")]
 #[schemars(deny_unknown_fields)]
 pub struct Emit {
-    /// The format. Without it, each pack is written into the text that it came from.
+    /// The format to write. Without it, each pack is edited into the text that it was read from.
     pub format: Option<String>,
     /// Write in the shape of this file or folder, with its colours.
     pub like: Option<std::path::PathBuf>,
@@ -30,13 +30,13 @@ pub struct Emit {
     pub solutions: Solutions,
     /// The encoding of text; by default `utf-8`, or that of the file whose text is kept.
     pub encoding: Option<Encoding>,
-    /// The end of each line; by default `lf`, or that of the file whose text is kept. Only if it is set does `run --check` tell LF from
-    /// CRLF.
+    /// The line ending; by default `lf`, or that of the file whose text is kept. `run --check`
+    /// distinguishes LF from CRLF only if this is set.
     pub line_ending: Option<LineEnding>,
     /// Write a pack even if it has errors, such as an unsolvable level.
     #[serde(default)]
     pub allow_errors: bool,
-    /// Write over a pack even if something in it is lost by that, and let new levels copy the last level's keys.
+    /// Overwrite a pack even if data is lost, and let new levels copy the last level's keys.
     #[serde(default)]
     pub force: bool,
     /// Write the other levels of a pack in which some can't be read or written.
@@ -61,7 +61,7 @@ pub struct Emit {
 }
 
 impl Emit {
-    /// How its files are written in this run.
+    /// The options for writing this stage's files in this run.
     pub fn write_options(&self, context: Context) -> WriteOptions {
         let mut options = WriteOptions::new(context.settings.options.over(&self.options));
         options.encoding = self.encoding.unwrap_or_default();

@@ -7,7 +7,7 @@ use puzzlepipe_api::text::PathText;
 use puzzlepipe_api::text::{is_control, unknown};
 use puzzlepipe_api::{Field, Format, Level, Pack};
 
-/// The names that may stand in braces in an output path.
+/// The placeholders that an output path may contain in braces.
 pub const PLACEHOLDERS: [&str; 9] = [
     "stem", "name", "pack", "dir", "ext", "part", "number", "level", "title",
 ];
@@ -36,8 +36,8 @@ fn is_device(stem: &str) -> bool {
         || ["AUX", "CON", "CONIN$", "CONOUT$", "NUL", "PRN"].contains(&stem.as_str())
 }
 
-/// A user's text as one harmless part of a file name. It is the same on any system, since a
-/// repository is checked out on all.
+/// Makes a user's text safe as part of a file name. The result is the same on every system, since a
+/// repository may be checked out on any.
 fn file_name(text: &str) -> String {
     let is_unsafe = |c: char| is_control(c) || "/\\:*?\"<>|".contains(c);
     let name = text[..text.floor_char_boundary(150)].replace(is_unsafe, "_");
@@ -85,27 +85,27 @@ impl<'a> Pattern<'a> {
             .any(|part| matches!(part, Part::Placeholder(name) if names.contains(name)))
     }
 
-    /// Whether it has no placeholder.
+    /// Whether the pattern has no placeholder.
     pub fn is_one_path(&self) -> bool {
         !self.has(&PLACEHOLDERS)
     }
 
-    /// Whether it names a file for each level.
+    /// Whether the pattern names a file for each level.
     pub fn splits(&self) -> bool {
         self.has(&["number", "level", "title"])
     }
 
-    /// Whether it names a file for each part of a pack.
+    /// Whether the pattern names a file for each part of a pack.
     pub fn has_parts(&self) -> bool {
         self.has(&["part"])
     }
 
-    /// Whether it names a file for each pack.
+    /// Whether the pattern names a file for each pack.
     pub fn fills_a_folder(&self) -> bool {
         self.has(&["stem", "name", "pack"]) && !self.splits()
     }
 
-    /// The paths that it can give with these formats.
+    /// The paths that the pattern can produce with these formats.
     pub fn destination<'f>(
         &self,
         base: &Path,
@@ -152,7 +152,7 @@ impl<'a> Pattern<'a> {
         }
     }
 
-    /// The extension that it ends in, unless that is a placeholder.
+    /// The extension that the pattern ends in, unless that is a placeholder.
     pub fn extension(&self) -> Option<String> {
         let Some(Part::Text(end)) = self.0.last() else {
             return None;

@@ -45,8 +45,9 @@ impl Shape {
         })
     }
 
-    /// The shape of the file that has all levels of `pack`, or `only` that one. A part of a native file is
-    /// another file than the one that it came from. Another tool's shape has no other writer, though.
+    /// The shape of the file that holds all levels of `pack`, or `only` one level. Part of a native
+    /// file is written from scratch, but another tool's shape is kept, since no writer can produce
+    /// it.
     fn own(pack: &Pack, only: Option<&Level>, is_part: bool) -> Option<Self> {
         let file = match (only, &pack.as_read[..]) {
             (Some(level), _) => pack.home_of(level.index)?.0,
@@ -70,12 +71,12 @@ impl Shape {
 pub(super) struct Target<'a> {
     pub path: PathBuf,
     pub format: &'a dyn Format,
-    /// The packs that it is made from. Diagnostics about the whole file go to the first.
+    /// The packs that the file is made from. Diagnostics about the whole file go to the first.
     pub packs: Vec<usize>,
     pub levels: Vec<Place>,
-    /// Its number from 1, if it is one of several that a pack was split into.
+    /// The file's number from 1, if it is one of several parts of a pack.
     pub part: Option<usize>,
-    /// `None` if it is written from scratch.
+    /// The file whose shape is kept, or `None` to write from scratch.
     pub shape: Option<Shape>,
 }
 
@@ -117,7 +118,8 @@ fn format_for<'a>(
     )))
 }
 
-/// The format that an output's `extension` asks for, if the text of `pack` does not go with that.
+/// The format that an output's `extension` selects, if the format of `pack` does not use that
+/// extension.
 fn format_by_extension<'a>(
     extension: &str,
     pack: &Pack,
@@ -226,7 +228,7 @@ fn appended<'a>(all: Target<'a>, context: Context) -> Result<Vec<Target<'a>>, Ru
     all.levels.iter().enumerate().map(target).collect()
 }
 
-/// All targets as one.
+/// Joins all targets into one.
 fn join<'a>(targets: Vec<Target<'a>>, packs: &[Pack]) -> Result<Option<Target<'a>>, RunError> {
     let mut targets = targets.into_iter();
     let Some(mut joined) = targets.next() else {

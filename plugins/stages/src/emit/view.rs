@@ -1,4 +1,4 @@
-//! The pack that a writer is shown, and what of it the format can't hold.
+//! The copy of a pack that is given to a writer, and the fields that its format drops.
 
 use puzzlepipe_api::{Field, Format, Level, Metadata, Output, Pack, Verdict};
 use schemars::JsonSchema;
@@ -8,18 +8,18 @@ use serde::Deserialize;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Solutions {
-    /// Those of the input.
+    /// The solutions and pars of the input.
     #[default]
     Stored,
-    /// Those that `solve` found; the stored ones where it found none.
+    /// The solutions that `solve` found, or the stored ones where it found none.
     Found,
-    /// Those of the input, and found ones where it has none.
+    /// The solutions of the input, and found ones where it has none.
     Missing,
 }
 
 /// The solution that `solve` found, and its length.
 pub(super) fn found(level: &Level) -> Option<(&str, u32)> {
-    // Under other rules it may be no solution.
+    // Under unknown rules, the found solution may not work.
     let outcome = level.outcome.as_ref().filter(|_| !level.has_unknown_rule)?;
     outcome.solution.as_deref().zip(outcome.length)
 }

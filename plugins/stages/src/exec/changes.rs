@@ -1,4 +1,4 @@
-//! Taking a program's levels in place of those that it was sent.
+//! Replaces the levels that were sent to a program with the levels that it returned.
 
 use std::collections::VecDeque;
 use std::hash::Hash;
@@ -14,7 +14,7 @@ pub(super) struct Sent {
     pub diagnostics: Vec<Diagnostic>,
 }
 
-/// For each new level, the place of the old level that it continues.
+/// For each new level, the index of the old level that it is a version of.
 struct Pairing {
     originals: Vec<Option<usize>>,
     is_taken: Vec<bool>,
@@ -90,8 +90,7 @@ fn check(level: &mut Level) {
     verify(level, &puzzle);
 }
 
-/// `old` with the values of `new`. A value that has changed no longer stands in the file, so it
-/// loses its span.
+/// `old` with the values of `new`. A changed value is no longer in the file, so it loses its span.
 fn continued(mut old: Level, new: Level) -> Level {
     let fingerprint = |level: &Level| level.puzzle.as_ref().map(|puzzle| puzzle.fingerprint());
     let has_new_puzzle = fingerprint(&old) != fingerprint(&new);
@@ -121,9 +120,8 @@ fn continued(mut old: Level, new: Level) -> Level {
     old
 }
 
-/// The levels of the program's pack. One that continues a level of the file keeps that level's
-/// number; one that was added is numbered after `last_index`, and belongs to another shard if
-/// `added_elsewhere`.
+/// The levels of the program's pack. A version of an old level keeps its number. An added level is
+/// numbered after `last_index`, and belongs to another shard if `added_elsewhere`.
 pub(super) fn apply(
     sent: Vec<Sent>,
     new: Vec<Level>,

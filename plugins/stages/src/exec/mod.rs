@@ -29,12 +29,12 @@ const MODEL: &str = "json";
 pub struct Exec {
     /// The program and its arguments. No shell reads them.
     command: Vec<String>,
-    /// The longest time for one pack; 60 s by default.
+    /// The time limit for one pack; 60 s by default.
     #[serde(alias = "time-limit")]
     timeout: Option<Seconds>,
-    /// The most that it may print for one pack; 256 MiB by default.
+    /// The most that the program may print for one pack; 256 MiB by default.
     max_output: Option<Bytes>,
-    /// Passed to the program as they are.
+    /// Any values, which are passed to the program unchanged.
     #[serde(default)]
     options: serde_json::Map<String, serde_json::Value>,
 }
@@ -93,7 +93,7 @@ fn take_answer(
         .drain(..)
         .zip(given)
         .map(|(level, diagnostics)| Sent { level, diagnostics });
-    // Every shard runs the program, and only the first answers for the levels that it adds.
+    // Every shard runs the program, and only the first shard handles the levels that it adds.
     let added_elsewhere = context.settings.shard.is_some_and(|shard| shard.index != 1);
     pack.levels = changes::apply(sent.collect(), changed.levels, last_index, added_elsewhere);
     pack.metadata = changed.metadata;
@@ -166,7 +166,8 @@ impl Stage for Exec {
     fn run(&self, run: &mut Run, context: Context) -> Result<(), RunError> {
         let model = context.registry.format(MODEL).map_err(RunError::Usage)?;
         for pack in run.packs.iter_mut().filter(|pack| pack.game.is_some()) {
-            // The question, the answer and the levels read from it are all there at once.
+            // The request, the answer and the levels read from the answer are all in memory at
+            // once.
             let mut room = run.memory.lease();
             if room
                 .resize(pack.levels.iter().map(Level::footprint).sum::<usize>() * 2)

@@ -7,7 +7,7 @@ use serde_json::value::RawValue;
 
 pub(super) const VERSION: u32 = 1;
 
-/// How a program misbehaved. Each message follows its name.
+/// How a program misbehaved. Each message is worded to follow the program's name.
 #[derive(Debug, thiserror::Error)]
 pub(super) enum Problem {
     #[error(transparent)]
@@ -41,8 +41,8 @@ pub(super) struct Request<'a> {
     pub pack: &'a RawValue,
     pub outcomes: Vec<Option<&'a Outcome>>,
     pub analyses: Vec<Option<&'a puzzlepipe_api::Analysis>>,
-    /// Beside the pack and not in it, so that a program which gives the pack back adds nothing to
-    /// it.
+    /// The derived values. They are outside the pack, so that a program which returns the pack adds
+    /// nothing to it.
     pub levels: Vec<Derived>,
 }
 
@@ -98,7 +98,7 @@ impl<'a> Answer<'a> {
 }
 
 impl Item {
-    /// The diagnostic, placed in `level` as that was sent.
+    /// Converts the item to a diagnostic, with its span in `level` as that was sent.
     pub fn into_diagnostic(self, level: Option<&Level>) -> Result<Diagnostic, Problem> {
         if !Diagnostic::is_code(&self.code) {
             return Err(Problem::Code(self.code));

@@ -15,7 +15,7 @@ use crate::writer::{self, Base, Plan};
 /// A file with its new levels.
 pub(super) struct NewFile {
     pub pending: PendingFile,
-    /// What the new bytes hold.
+    /// The pack that the new bytes read back as.
     pub read_back: Pack,
 }
 
@@ -107,7 +107,7 @@ pub(super) fn new_file(
     };
     let edits = written.edits.filter(|_| Arc::ptr_eq(&file.source, target));
     let mut pending = PendingFile::new(target.path(), bytes, target.clone());
-    // What can be repaired is, whatever else is wrong in the file.
+    // Repairs are written even if the file has other errors.
     pending.held_back_by = HeldBackBy::Nothing;
     pending.is_update = true;
     pending.edited = Some(Edited {
@@ -121,7 +121,7 @@ pub(super) fn new_file(
     Ok(Ok(NewFile { pending, read_back }))
 }
 
-/// Moves what the stages have said of `level` from its place in the old file to that of `after`.
+/// Moves the diagnostics of `level` from its spans in the old file to the spans of `after`.
 pub(super) fn relocate(level: &mut Level, before: &Level, after: &Level) {
     let is_still_said = |old: &Diagnostic| {
         after

@@ -22,8 +22,8 @@ pub(super) fn lacks_its_rule(pack: &Pack) -> bool {
     !pack.levels.iter().any(wins) && pack.levels.iter().any(Level::lacks_its_rule)
 }
 
-/// A note, if the level names no rule and its par may be the shortest length under one that is not the
-/// default. The par is then not replaced.
+/// If the level names no rule and its par may be the shortest length under a rule other than the
+/// default, a note that says so. The par is then kept.
 fn par_of_other_rule(level: &Level, host: &dyn Host) -> Option<Diagnostic> {
     let (puzzle, par) = level.puzzle.as_ref().zip(level.par)?;
     let mut others = puzzle
@@ -39,8 +39,8 @@ fn par_of_other_rule(level: &Level, host: &dyn Host) -> Option<Diagnostic> {
 }
 
 impl Fix {
-    /// The new values for `level`, from its outcome, in a file that holds these fields. An error is a note
-    /// that says why the level is left as it is.
+    /// The new values for `level`, from its outcome, in a file that holds the fields `holds`. The
+    /// error is a note that says why the level is left unchanged.
     pub(super) fn repair(
         &self,
         level: &Level,

@@ -25,7 +25,7 @@ use crate::options::{OneOrMany, one_or_many};
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Fix {
-    /// Also take shorter solutions and pars.
+    /// Also replace solutions and pars with shorter ones.
     shorten: bool,
     /// Also add missing solutions and pars.
     fill: bool,

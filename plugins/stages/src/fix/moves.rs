@@ -10,17 +10,17 @@ use puzzlepipe_api::Pack;
 #[derive(Clone)]
 pub(super) struct Home {
     pub file: Arc<Pack>,
-    /// From 0.
+    /// The index in that file, from 0.
     pub place: usize,
 }
 
 /// A level of the run, where it was read, and where it is to be.
 pub(super) struct Move {
-    /// Its pack in the run, and its place in that.
+    /// The index of the level's pack in the run, and of the level in that pack.
     pub level: (usize, usize),
     pub from: Home,
     pub to: Home,
-    /// Its number afterwards.
+    /// The level's number after the move.
     pub number: u32,
 }
 
@@ -30,8 +30,9 @@ impl Move {
     }
 }
 
-/// The levels of `packs` in groups, each of which is written whole or not at all. A group is a file. If
-/// the order is written, all one-level files of a folder and a format are one group, and trade contents.
+/// The levels of `packs` in groups, each of which is written completely or not at all. A group is
+/// one file. If the order is written, all one-level files of a folder and format form one group,
+/// and exchange their contents.
 pub(super) fn groups(packs: &[Pack], writes_order: bool) -> Vec<Vec<Move>> {
     let mut all = Vec::new();
     for (at, pack) in packs

@@ -1,19 +1,22 @@
-//! From a draft to a level: a change is kept if it leads no farther from the goal, or now and then a little.
+//! Hill climbing from a draft to a level. A change is kept if it is no farther from the goal, and
+//! sometimes if it is slightly farther.
 
 use puzzlepipe_api::{Designer, Puzzle, Stop};
 use puzzlepipe_search::Rng;
 
 use super::goal::{Goal, Judge, Judged};
 
-/// How a climb goes about its goal.
+/// The parameters of a climb.
 pub(super) struct Gait {
     /// The states for judging one change, unless the user names a count.
     pub states: u64,
-    /// It ends after this many changes in a row have led no nearer than before.
+    /// The climb ends after this many changes in a row without progress.
     max_idle_changes: u32,
-    /// Every other change may add this to the miss, every fourth twice this, and so on.
+    /// How much worse a change may be: half of the changes may add this to the miss, a quarter
+    /// twice this, and so on.
     slack: u64,
-    /// The states after which a run of failed climbs is given up. One may take millions, and may well fail.
+    /// The states after which a series of failed climbs is abandoned. One climb may take millions
+    /// of states, and often fails.
     pub max_wasted_states: u64,
 }
 
@@ -42,7 +45,7 @@ impl Gait {
 /// What a change costs besides its search, so that a board too small for the goal is given up too.
 const STATES_FOR_A_CHANGE: u64 = 500;
 
-/// `asked` with a length of its own to climb to, so that a pack has short and long levels.
+/// `asked` with a random target length, so that a pack has both short and long levels.
 fn aim(asked: &Goal, designer: &dyn Designer, rng: &mut Rng) -> Goal {
     let usual = designer.usual_lengths();
     let (min, max) = asked.lengths.clone().into_inner();
@@ -54,7 +57,7 @@ fn aim(asked: &Goal, designer: &dyn Designer, rng: &mut Rng) -> Goal {
         ),
     };
     let length = low + rng.below((high - low + 1) as usize) as u32;
-    // A difficulty is a number of the solution's moves, and never quite all of them.
+    // A difficulty counts moves of the solution, and is always somewhat below its length.
     let for_difficulty = asked
         .difficulties
         .as_ref()
@@ -88,7 +91,7 @@ fn tidy(
     }
 }
 
-/// A level that is as `asked`, if the climb from `draft` comes to one.
+/// Climbs from `draft`, and returns a level that meets `asked` if it finds one.
 pub(super) fn design(
     draft: Puzzle,
     asked: &Goal,
@@ -121,7 +124,7 @@ pub(super) fn design(
             best = varied;
         }
     }
-    // It may have missed its own length, and still be as asked.
+    // The level may have missed its target length, but still meet what the user asked for.
     match judge.judge(best.puzzle, asked, 0)? {
         Some(level) => tidy(level, asked, designer, judge).map(Some),
         None => Ok(None),

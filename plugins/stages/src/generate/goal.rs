@@ -1,4 +1,4 @@
-//! What a level is to be like, and how far a puzzle is from that.
+//! The limits that a generated level must meet, and how far a puzzle is from them.
 
 use std::ops::RangeInclusive;
 
@@ -8,7 +8,7 @@ use puzzlepipe_api::{
 
 use crate::analyse::player::Player;
 
-/// A miss is counted in these parts of a move, or of a doubling of the solutions.
+/// The units of a miss: one move, or one doubling of the solutions, is this many.
 const PARTS: u64 = 16;
 
 /// Counting the shortest solutions prunes nothing, so it gets this many times the states of a search.
@@ -41,15 +41,15 @@ pub(super) struct Judged {
     pub puzzle: Puzzle,
     pub outcome: Outcome,
     pub length: u32,
-    /// How far it is from the goal; 0 if it is there.
+    /// The distance from the goal, which is 0 if the goal is met.
     pub miss: u64,
 }
 
-/// Searches, and counts what that takes. It fails when time or memory ends a search, since to pass over a
-/// puzzle for that would make a pack depend on the machine.
+/// Evaluates puzzles, and counts the states that this takes. It fails when time or memory ends a
+/// search, since skipping the puzzle would make a pack depend on the machine.
 pub(super) struct Judge<'a> {
     pub host: &'a dyn Host,
-    /// Its time is for all searches together.
+    /// The budget. Its states are for each search, and its time is for all searches together.
     pub budget: Budget,
     pub started: std::time::Duration,
     pub spent: u64,
@@ -57,7 +57,7 @@ pub(super) struct Judge<'a> {
 
 /// How many sequences of `length` moves win.
 fn count_solutions(mut graph: Graph, length: u32, meter: &mut Meter) -> Result<u64, Stop> {
-    // Positions are numbered as they are met, so each depth is a range of them.
+    // Positions are numbered in the order of discovery, so each depth is a range of numbers.
     let mut ways = vec![1_u64];
     let mut depth = 0..1;
     for _ in 0..length {
@@ -79,7 +79,7 @@ fn count_solutions(mut graph: Graph, length: u32, meter: &mut Meter) -> Result<u
     }))
 }
 
-/// [`PARTS`] times the binary logarithm, near enough, and the same on every platform.
+/// About [`PARTS`] times the binary logarithm, computed in the same way on every platform.
 fn logarithm(number: u64) -> u64 {
     (number as f64).to_bits() >> (f64::MANTISSA_DIGITS - 1 - PARTS.ilog2())
 }
@@ -90,7 +90,7 @@ fn distance(value: f64, range: &RangeInclusive<u32>) -> u64 {
 }
 
 impl Judge<'_> {
-    /// What `work` gives within `states`; `None` if those are too few.
+    /// Runs `work` within `states`. Returns `None` if they are too few.
     fn within<T>(
         &mut self,
         states: u64,
@@ -137,7 +137,8 @@ impl Judge<'_> {
         Ok(outcome.filter(|outcome| outcome.solution.as_ref().is_some_and(wins)))
     }
 
-    /// `None` if `puzzle` has no solution, can't be judged within the budget, or misses by more than `max_miss`.
+    /// Evaluates `puzzle`. Returns `None` if it has no solution, can't be evaluated within the
+    /// budget, or misses the goal by more than `max_miss`.
     pub fn judge(
         &mut self,
         puzzle: Puzzle,

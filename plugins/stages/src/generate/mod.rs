@@ -55,15 +55,18 @@ pub struct Generate {
     pub max_difficulty: Option<u32>,
     /// The most shortest solutions, as `analyse` counts them.
     pub max_solutions: Option<NonZeroU64>,
-    /// A file whose first level is a sketch. Its walls stay, and its blocks are changed until it is harder.
+    /// A file whose first level is a sketch. Its walls are kept, and its blocks are changed until
+    /// the level is harder.
     pub from_board: Option<PathBuf>,
-    /// A file or a folder whose rule the levels are made for, unless another is given.
+    /// A file or a folder whose rule the new levels use, unless another rule is given.
     pub like: Option<PathBuf>,
-    /// Packs whose levels must not come again, not even mirrored or recoloured.
+    /// Packs whose levels must not be repeated, even mirrored or recoloured.
     #[serde(default, deserialize_with = "one_or_many")]
     #[schemars(with = "OneOrMany<PathBuf>")]
     pub unlike: Vec<PathBuf>,
-    /// The states for each candidate: by default 500,000, in a climb 20,000, and 1,000 in one to few solutions. One that needs more is passed over.
+    /// The most states for the search of one candidate level. A candidate that needs more is
+    /// skipped. The default is 500,000 for dealt levels, and 20,000 for designed ones such as Vexed
+    /// boards, or 1,000 for those with `max-solutions`.
     pub max_states: Option<u64>,
     /// Give up if one level takes longer than this to find.
     pub time_limit: Option<Seconds>,
@@ -81,7 +84,7 @@ impl Generate {
         game.generator.ok_or_else(missing)
     }
 
-    /// Its game's supplies, if it has the options that those need and no other.
+    /// The supplies of the game's generator. Fails if an option is missing or unknown.
     fn supplies(&self, of_file: &Options, registry: &Registry) -> Result<Vec<Supply>, OptionError> {
         let generator = self.generator(registry)?;
         for (name, value) in self.options.iter() {
@@ -144,7 +147,7 @@ impl Generate {
         Ok(named)
     }
 
-    /// What is asked of each level, if anything is.
+    /// The limits on each level, if the user has set any.
     fn goal(&self) -> Option<Goal> {
         let has_difficulty = self.min_difficulty.or(self.max_difficulty).is_some();
         let difficulties =
@@ -200,7 +203,7 @@ impl Generate {
     }
 }
 
-/// `puzzle`, and the same under each rule if it names none.
+/// `puzzle` itself and, if it names no rule, `puzzle` under each rule.
 fn under_any_rule(puzzle: &Puzzle) -> impl Iterator<Item = Puzzle> {
     let others = puzzle
         .under_each_rule()
@@ -222,7 +225,7 @@ fn around(sketch: &Puzzle, supplies: &[Supply]) -> Result<Vec<Supply>, RunError>
     supplies.iter().map(within).collect()
 }
 
-/// The lengths that are asked of a sketch where the user names nothing: more moves than it has now.
+/// The default goal for a sketch: a longer solution than it has now.
 fn harder_than(sketch: &Puzzle) -> Option<Goal> {
     let mut meter =
         puzzlepipe_api::Meter::new(&puzzlepipe_api::Budget::states(STATES_FOR_A_SKETCH));

@@ -17,15 +17,16 @@ use super::climb::Gait;
 use super::goal::{Goal, Judge};
 use super::{climb, curve};
 
-/// It gives up after this many candidates in a row have failed, or when those have taken this many
-/// states.
+/// The generator gives up after this many candidates in a row have failed, or when they have taken
+/// this many states.
 const MAX_FAILURES: u64 = 20_000;
 const MAX_WASTED_STATES: u64 = 20_000_000;
 
 /// The states for judging a candidate, unless the user names a count.
 const CANDIDATE_STATES: u64 = 500_000;
 
-/// A step of a curve is chosen from this many times its levels, and from no fewer than that.
+/// The levels of one step of a curve are chosen from this many candidates for each level, and from
+/// at least `MIN_CANDIDATES`.
 const CANDIDATES_FOR_A_LEVEL: usize = 4;
 const MIN_CANDIDATES: usize = 40;
 
@@ -39,15 +40,15 @@ pub(super) struct Order {
     pub goal: Option<Goal>,
     /// Whether the supplies are the steps of a rising curve.
     pub is_curve: bool,
-    /// The puzzles that must not come again, in their canonical forms.
+    /// The canonical forms of the puzzles that must not be repeated.
     pub known: FxHashSet<Fingerprint>,
-    /// A candidate that needs more states to be judged is passed over.
+    /// The most states for one candidate. A candidate that needs more is skipped.
     pub states: Option<u64>,
-    /// The longest time to look for one level.
+    /// The time limit for finding one level.
     pub time_limit: Option<Duration>,
     /// Where searches take their memory from.
     pub search_memory: MemoryPool,
-    /// Where the levels take theirs from.
+    /// Where the levels take their memory from.
     pub level_memory: MemoryPool,
 }
 
@@ -67,12 +68,11 @@ enum GiveUp {
     Memory,
 }
 
-/// How one candidate fared.
+/// The result of trying one candidate.
 enum Trial {
     /// The level if it qualifies, and the states that finding out took.
     Done(Option<Box<Level>>, u64),
-    /// To pass over a candidate for want of time or memory would make the pack depend on the
-    /// machine.
+    /// Time or memory ran out. Skipping the candidate would make the pack depend on the machine.
     Stopped(Stop),
 }
 
@@ -135,7 +135,7 @@ impl Order {
         })
     }
 
-    /// How many candidates to try side by side. It has no bearing on which are taken.
+    /// How many candidates to try in parallel. This does not affect which are chosen.
     fn batch(&self, missing: u64, failures: u64) -> u64 {
         let threads = rayon::current_num_threads() as u64;
         // The clock is read between batches.
@@ -200,7 +200,8 @@ impl Order {
                     _ if levels.len() == wanted => break,
                     Trial::Done(level, states) => (level, states),
                     Trial::Stopped(Stop::Memory) => return Err(GiveUp::Memory),
-                    // It is tried again if an earlier one of the batch has bought more time.
+                    // The candidate is tried again if an earlier one in the batch has reset the
+                    // time limit.
                     Trial::Stopped(_) => break,
                 };
                 stream += 1;

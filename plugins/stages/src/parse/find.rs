@@ -23,7 +23,7 @@ pub(super) struct Found {
     pub is_asked_for: bool,
 }
 
-/// A Windows prefix such as `\\?\C:` is none.
+/// Whether a part of a path has wildcards. The `?` in a Windows prefix such as `\\?\C:` is not one.
 fn is_pattern(part: &Component) -> bool {
     matches!(part, Component::Normal(name) if name.to_string_lossy().contains(['*', '?', '[', '{']))
 }
@@ -70,7 +70,7 @@ impl Excluded {
             .map(Self)
     }
 
-    /// Whether one names `file`, or a folder that it is in.
+    /// Whether a glob matches `file`, or a folder that contains it.
     fn has(&self, file: &Path) -> bool {
         self.0
             .iter()
@@ -86,7 +86,8 @@ pub fn before_wildcards(input: &Path) -> PathBuf {
         .collect()
 }
 
-/// Whether `input`, which is a file, a folder or a glob, takes in the file at the resolved path `file`.
+/// Whether `input`, which is a file, a folder or a glob, includes the file at the resolved path
+/// `file`.
 fn takes_in(input: &Path, file: &Path, host: &dyn Host) -> bool {
     let plain = before_wildcards(input);
     let Ok(below) = file.strip_prefix(host.resolve(&Path::new(".").join(&plain))) else {
@@ -106,7 +107,7 @@ pub(super) fn covers(reading: &Reading, file: &Path, host: &dyn Host) -> bool {
         .is_none_or(|inputs| inputs.iter().any(|input| takes_in(input, file, host)))
 }
 
-/// Whether `reading` may cover some of the files that `path` stands for.
+/// Whether `reading` may cover some of the files at `path`.
 pub fn overlaps(reading: &Reading, path: &Path, host: &dyn Host) -> bool {
     let folder_of = |path: &Path| host.resolve(&Path::new(".").join(before_wildcards(path)));
     let named = folder_of(path);
@@ -136,7 +137,8 @@ struct Search {
 }
 
 impl Search {
-    /// `None` if the input names one file. A file that exists is never taken for a glob.
+    /// The search for `input`, or `None` if it names one file. The name of an existing file is
+    /// never treated as a glob.
     fn of(base: &Path, input: &Path, host: &dyn Host) -> Option<Self> {
         let path = base.join(input);
         match host.kind(&path) {
@@ -189,8 +191,8 @@ impl Search {
     }
 }
 
-/// The files that `input`, a path from `base`, stands for, and the paths below it that can't be read.
-/// `None` if there is no file at all.
+/// The files that `input` matches, relative to `base`, and an error for each path below it that
+/// can't be read. Returns `None` if nothing matches.
 pub(super) fn files(
     base: &Path,
     input: &Path,

@@ -7,7 +7,7 @@ use puzzlepipe_api::{AnyLayout, Diagnostic, Host, Level, Pack, Registry, RunErro
 
 use super::reader::Reader;
 
-/// Moves the places of one file to where its text stands in that of the folder.
+/// Shifts the spans of one file to where its text is in the joined text of the folder.
 struct Shift(usize);
 
 impl Shift {
@@ -15,7 +15,7 @@ impl Shift {
         span.map(|span| Span::new(span.range().start + self.0..span.range().end + self.0))
     }
 
-    /// One without a place gets the start of the file, so that it still names the file.
+    /// A diagnostic without a span gets the start of the file, so that it still names the file.
     fn diagnostic(&self, mut diagnostic: Diagnostic) -> Diagnostic {
         diagnostic.span = self.span(diagnostic.span.or(Some(Span::new(0..0))));
         diagnostic
@@ -91,7 +91,7 @@ fn share_evidence(
     Ok(())
 }
 
-/// `files` as one pack. They decide together how they are read.
+/// Joins `files` into one pack. Evidence from any file decides how the others are read.
 fn joined(mut files: Vec<Pack>, registry: &Registry, host: &dyn Host) -> Result<Pack, RunError> {
     files.sort_by(|one, other| {
         alphanumeric_sort::compare_path(one.source.path(), other.source.path())

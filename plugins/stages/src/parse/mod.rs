@@ -44,10 +44,11 @@ pub struct Parse {
     #[serde(default, deserialize_with = "one_or_many")]
     #[schemars(with = "OneOrMany<String>")]
     pub exclude: Vec<String>,
-    /// The format, where it should not be told from the content.
+    /// The format, instead of detecting it from the content.
     #[serde(alias = "from")]
     pub format: Option<String>,
-    /// Take the files of each folder as one pack, in the order that a person would number them.
+    /// Read the files of each folder as one pack, in natural order, so that `level2` comes before
+    /// `level10`.
     #[serde(default)]
     pub folder_as_pack: bool,
     /// Options of formats and games.
@@ -74,7 +75,8 @@ impl Parse {
         }
     }
 
-    /// The inputs of the run, or else its own, each with the folder that it starts from.
+    /// The inputs of the run, or else those of this stage, each with the folder that it is relative
+    /// to.
     fn paths<'a>(&'a self, context: Context<'a>) -> Vec<(&'a Path, &'a Path)> {
         let settings = context.settings;
         if settings.inputs.is_empty() {
@@ -91,7 +93,7 @@ impl Parse {
         settings.inputs.iter().filter_map(path).collect()
     }
 
-    /// Every file that the inputs stand for, each once. Fails if the host forbids one.
+    /// Every file that the inputs match, without duplicates. Fails if the host forbids one.
     fn find(&self, failures: &mut Vec<RunError>, context: Context) -> Result<Vec<Found>, RunError> {
         let excluded = Excluded::new(&self.exclude)?;
         let is_named = |link: &Path| {
@@ -128,7 +130,8 @@ impl Parse {
         let mut seen = HashSet::new();
         files.retain_mut(|file| {
             if indexes::is_index(&file.path, context.registry) {
-                // It is no pack, but it is the user's, even if no pack beside it is read.
+                // An index is not a pack, but it counts as an input so that no report overwrites
+                // it.
                 _ = context.host.read(&file.path, 0);
                 return false;
             }
@@ -187,7 +190,8 @@ impl Stage for Parse {
         let opened: Vec<_> = files.par_iter().map(open).collect();
         let mut doubtful = Vec::new();
         for (file, mut pack) in files.iter().zip(opened) {
-            // It may have found the memory taken by another file, which was then refused.
+            // Another file may have held the memory until it was refused, so this one is tried
+            // again.
             let can_be_reread = || {
                 files.len() > 1 && matches!(context.host.kind(&file.path), Ok(PathKind::File(_)))
             };

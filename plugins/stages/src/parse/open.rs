@@ -1,4 +1,4 @@
-//! From a file that was found to a pack, unless the file is something else.
+//! Opens a file that was found, and reads it if it is a pack.
 
 use std::sync::Arc;
 
@@ -12,7 +12,7 @@ use super::reader::Reader;
 /// A file takes up to this many times its size: its bytes, its text, and the index of its lines.
 const BYTES_FOR_A_BYTE: usize = 3;
 
-/// Of a file that is too large to read, this much is looked at to tell whether it is a pack.
+/// How much of an oversized file is inspected to determine whether it is a pack.
 const SNIFFED_BYTES: u64 = 1 << 16;
 
 fn out_of_memory(source: &Source) -> RunError {

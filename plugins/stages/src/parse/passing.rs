@@ -46,7 +46,7 @@ pub(super) enum Passed {
     Note,
     #[error("it comes near no format")]
     NoFormat,
-    /// The user is told of these, since one could be a pack in a shape that no reader knows.
+    /// The file is mentioned to the user, since it could be a pack in a shape that no reader knows.
     #[error("it has something of a pack, but fits no format")]
     Doubtful,
 }
@@ -97,7 +97,8 @@ pub fn holds_a_pack(source: &Source, registry: &Registry) -> bool {
     !may_quote_levels && format_by_content(source, registry).is_ok()
 }
 
-/// Whether a file that was come across is to be read. `is_asked_for` if a glob names its extension.
+/// Fails with the reason if a file that was found in a folder should be skipped. `is_asked_for`
+/// says that a glob names its extension.
 pub(super) fn check(
     source: &Source,
     is_asked_for: bool,

@@ -30,14 +30,14 @@ struct Rank {
     place: usize,
 }
 
-/// The format that is surest of `source`; of equals, the one registered last.
+/// The format with the highest score for `source`. The one registered last wins a tie.
 pub(crate) fn by_content<'a>(source: &Source, registry: &'a Registry) -> Option<&'a dyn Format> {
     let readers = registry.formats().filter(|format| format.traits().reads);
     let mut readers: Vec<_> = readers.enumerate().collect();
     // Those that can score highest go first, so that the others can often be skipped.
     readers.sort_by_key(|(_, format)| Reverse(format.highest_score()));
     let mut best = None;
-    // A score of 0 is no claim.
+    // A score of 0 means that the format does not recognise the source.
     let mut needed = Rank { score: 1, place: 0 };
     for (place, format) in readers {
         let rank_of = |score| Rank { score, place };
@@ -65,8 +65,8 @@ pub(super) fn most_alike<'a>(
         .max_by_key(|(score, _)| *score)
 }
 
-/// The format that the extension of `path` stands for, unless other programs use that extension for
-/// anything.
+/// The format that the extension of `path` implies, unless the extension is a general one such as
+/// `.txt`.
 pub(super) fn by_telling_extension<'a>(
     path: &Path,
     registry: &'a Registry,
@@ -78,7 +78,7 @@ pub(super) fn by_telling_extension<'a>(
     by_extension(path, registry).next().filter(|_| is_telling)
 }
 
-/// The format whose reader can say best what is wrong with a text that is in none.
+/// The format whose reader best explains what is wrong with a text that no format recognises.
 pub(super) fn nearest<'a>(source: &Source, registry: &'a Registry) -> Option<&'a dyn Format> {
     by_telling_extension(source.path(), registry).or_else(|| Some(most_alike(source, registry)?.1))
 }

@@ -1,4 +1,4 @@
-//! From one source to one pack: telling its format, and reading it.
+//! Reads one source into one pack, after detecting its format.
 
 use std::sync::Arc;
 
@@ -17,11 +17,11 @@ use crate::keys::mark_unknown_rules;
 pub struct Reader<'a> {
     /// The formats and games.
     pub registry: &'a Registry,
-    /// The format, where it should not be told from the content.
+    /// The format, instead of detecting it from the content.
     pub format: Option<&'a str>,
-    /// What a file can't say about itself.
+    /// The options for reading.
     pub options: ReadOptions,
-    /// Where the levels take their room from.
+    /// The pool that the levels take their memory from.
     pub memory: MemoryPool,
 }
 
@@ -83,7 +83,8 @@ fn unknown_format(source: &Source, registry: &Registry) -> Diagnostic {
         .with_help(codes::WAY_ON)
 }
 
-/// A file in which no level can be read may well be in another format than the one that was guessed.
+/// Adds advice to the errors of a file in which no level can be read, since its format may have
+/// been detected wrongly.
 fn offer_a_way_on(pack: &mut Pack, format: &str) {
     let of_levels = pack
         .levels
@@ -104,7 +105,8 @@ fn offer_a_way_on(pack: &mut Pack, format: &str) {
 }
 
 impl<'a> Reader<'a> {
-    /// A reader that tells each format from the content, with no options and no cap on memory.
+    /// Creates a reader that detects each format from the content, with no options and no memory
+    /// cap.
     pub fn new(registry: &'a Registry) -> Self {
         Self {
             registry,
@@ -134,7 +136,8 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// A reader that reads as `pack` was read, with its layout. Nothing is proposed again.
+    /// Creates a reader with the format, options and layout that `pack` was read with. Nothing is
+    /// proposed again.
     pub fn like(pack: &'a Pack, registry: &'a Registry) -> Self {
         let mut options = pack.read_options.clone();
         options.settled = pack.layout.used.clone();
@@ -160,8 +163,7 @@ impl<'a> Reader<'a> {
             .ok_or_else(|| unknown_format(source, self.registry))
     }
 
-    /// Reads one source into a pack, on no host. Whatever is wrong with it is in the pack's
-    /// diagnostics.
+    /// Reads one source without a host. Any problem with it is in the pack's diagnostics.
     pub fn read(&self, source: Arc<Source>) -> Pack {
         self.read_on(&(), source.clone()).unwrap_or_else(|error| {
             let mut pack = Pack::new(source);
@@ -170,8 +172,8 @@ impl<'a> Reader<'a> {
         })
     }
 
-    /// Reads one source on a host, which a format may need and which may stop the reading. An error is about that format, not about the
-    /// source.
+    /// Reads one source on a host, which a format may need and which can cancel the reading. An
+    /// error is a failure of the format, not a problem in the source.
     pub fn read_on(&self, host: &dyn Host, source: Arc<Source>) -> Result<Pack, RunError> {
         let pack = self.read_keeping_parsed(host, source.clone());
         source.forget_parsed();

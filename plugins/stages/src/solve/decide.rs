@@ -10,17 +10,18 @@ use crate::cache::Cache;
 use crate::options::Seconds;
 use crate::queue::label;
 
-/// Unless a budget is named. It is small, so that a check stays quick.
+/// The default budget for a level. It is small, so that a check stays quick.
 const DEFAULT_STATES: u64 = 50_000;
 
-/// Searches for any solution of each level whose stored solution does not win. A level that has none is
-/// an error, and one that the budget leaves open is counted as undecided. It judges no par.
+/// Searches for any solution of each level that has no winning stored solution. An unsolvable level
+/// is an error, and a level on which the budget runs out is counted as undecided. Pars are not
+/// checked.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Decide {
     /// The most states for each level.
     pub max_states: Option<u64>,
-    /// The longest time for each level.
+    /// The time limit for each level.
     pub time_limit: Option<Seconds>,
 }
 
@@ -45,7 +46,7 @@ fn decide(level: &mut Level, solver: &Solver) -> Result<(), RunError> {
     if outcome.is_dead() && !(is_pruned && outcome.details.is_empty()) {
         level.conclude(outcome);
     } else if !is_pruned {
-        // A length or a bound would be compared with the par.
+        // No length or bound is kept, since `verify` would compare it with the par.
         let mut undecided = Outcome::new(Status::Unknown);
         undecided.stopped_by = outcome.stopped_by;
         level.outcome = outcome.solution.is_none().then(|| Box::new(undecided));

@@ -18,21 +18,21 @@ use crate::queue::{label, work_through};
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct GoOn {
-    /// Go on from these moves, or find the one that lost the level.
+    /// Continue from these moves, or find the one that lost the level.
     #[serde(rename = "after")]
     moves: String,
 }
 
 /// The move that lost a level.
 struct Loss {
-    /// Its number; 0 if the level never had a solution.
+    /// The move's number, or 0 if the level never had a solution.
     at: usize,
-    /// A solution from the position before it.
+    /// A solution from the position before that move.
     instead: Option<Outcome>,
 }
 
-/// Finds the first dead position of `trail`, whose last is dead. All that follow a dead position
-/// are dead, so halving finds it. `None` if the budget leaves it open.
+/// Finds the first dead position in `trail`, whose last position is dead. Every position after a
+/// dead one is dead, so binary search works. Returns `None` if the budget runs out.
 fn find_loss(trail: &[Puzzle], solver: &Solver, label: &str) -> Result<Option<Loss>, RunError> {
     let mut first_open = 0;
     let mut first_dead = trail.len() - 1;
@@ -63,7 +63,7 @@ impl GoOn {
     /// `diagnostic` at its place in the moves.
     fn located(&self, mut diagnostic: Diagnostic, span: Option<Span>) -> Diagnostic {
         diagnostic.span = None;
-        // The help of its code is about files, and a player's moves stand in none.
+        // The code's usual help is about files, and a player's moves are not in a file.
         let diagnostic = diagnostic.with_help("");
         let span = span.unwrap_or(Span::new(0..self.moves.len()));
         match Source::new(Self::SOURCE, &*self.moves).locate(span) {

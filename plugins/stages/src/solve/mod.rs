@@ -31,13 +31,14 @@ use crate::options::{Bytes, Seconds};
 pub struct Solve {
     /// The most states for each level.
     pub max_states: Option<u64>,
-    /// The longest time for each level.
+    /// The time limit for each level.
     pub time_limit: Option<Seconds>,
     /// The cap on memory for the whole run.
     pub memory: Option<Bytes>,
     /// A folder that keeps results between runs.
     pub cache: Option<PathBuf>,
-    /// Only ask whether each par can be beaten: a hard level is left once it is.
+    /// Only check whether each par can be beaten. The search of a hard level ends at the first
+    /// shorter solution.
     #[serde(default)]
     pub audit: bool,
     /// Search only some of the levels that have no outcome yet.

@@ -8,11 +8,11 @@ use serde::Deserialize;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Only {
-    /// Those whose stored solution is broken, or whose par no stored solution proves.
+    /// Levels whose stored solution is broken, or whose par no stored solution reaches.
     Doubtful,
-    /// Also those that have no stored solution.
+    /// Also levels that have no stored solution.
     Incomplete,
-    /// All that have no outcome yet.
+    /// All levels that have no outcome yet.
     Unsolved,
 }
 
@@ -24,7 +24,7 @@ impl Only {
         if self == Self::Unsolved || !puzzle.game().has_par || puzzle.fault().is_some() {
             return self == Self::Unsolved;
         }
-        // A solution that only has a stray move is kept as its author's, and needs no search.
+        // A solution that wins without a stray move is kept as the author's, and needs no search.
         let verdict = level
             .solution
             .as_deref()

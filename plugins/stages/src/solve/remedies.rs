@@ -32,7 +32,8 @@ fn helpful_edits(puzzle: &Puzzle, host: &dyn Host) -> Vec<String> {
         .collect()
 }
 
-/// Adds such edits to the `unsolvable` errors, unless the game has named a remedy of its own.
+/// Adds helpful single edits to the `unsolvable` errors, unless the game has named a remedy of its
+/// own.
 pub fn suggest_edits(packs: &mut [Pack], host: &dyn Host) {
     let lacks_remedy = |level: &&mut Level| {
         level

@@ -21,14 +21,13 @@ pub(crate) struct Solver<'a> {
     pub values: HashMap<&'static str, Options>,
     /// Where searches take their memory from.
     pub memory: MemoryPool,
-    /// Where the outcomes, which outlast the searches, take theirs from.
+    /// Where the outcomes take their memory from, since they outlast the searches.
     pub kept_memory: MemoryPool,
     pub cache: Cache<'a>,
 }
 
-/// Whether `outcome` holds what it claims, as far as that can be seen without a search: a solution
-/// that wins by the plain rules in so many moves, bounds that agree with it, and nothing that the
-/// level's own solution refutes.
+/// Whether `outcome` passes the checks that need no search: its solution wins by the plain rules in
+/// the stated length, its bounds agree with that, and the level's own solution does not refute it.
 fn holds_its_claims(outcome: &Outcome, puzzle: &Puzzle, request: &Request) -> bool {
     let wins = |solution: &String| matches!(puzzle.replay(solution), Verdict::Wins(length) if Some(length) == outcome.length);
     let is_solved = outcome.solution.as_ref().is_some_and(wins);
@@ -44,7 +43,7 @@ fn holds_its_claims(outcome: &Outcome, puzzle: &Puzzle, request: &Request) -> bo
         }
 }
 
-/// The shortest stored solution that wins, if need be without its illegal moves.
+/// The shortest stored solution that wins, if necessary without its illegal moves.
 pub(super) fn known_solution(level: &Level, puzzle: &Puzzle) -> Option<(String, u32)> {
     let checked = |solution: &str| match puzzle.replay(solution) {
         Verdict::Wins(length) => Some((solution.to_owned(), length)),
@@ -174,7 +173,7 @@ impl Solver<'_> {
             .unwrap_or_default()
     }
 
-    /// The outcome of a position that no file has anything to say about.
+    /// The outcome of a position that has no stored solution or par.
     pub fn outcome_of(&self, puzzle: &Puzzle, label: &str) -> Result<Outcome, RunError> {
         let request = self.request(puzzle);
         match puzzle.prune() {
@@ -209,7 +208,7 @@ impl Solver<'_> {
             states,
             ..
         } = self.outcome(&puzzle, &request, &label)?;
-        // A prune's reason stands, unless the search has something to add.
+        // A prune's reason is kept, unless the search has something to add.
         if is_pruned && outcome.details.is_empty() {
             return Ok(states);
         }

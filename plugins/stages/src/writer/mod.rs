@@ -22,18 +22,19 @@ pub(crate) use self::replacing::{Inputs, Replacement};
 use crate::Reader;
 use crate::parse::by_content;
 
-/// Files with these extensions are more than their data, so no writer can make one from scratch.
+/// Files with these extensions contain more than their levels, so no writer can make one from
+/// scratch.
 const PROGRAM_EXTENSIONS: [&str; 6] = ["asset", "cjs", "js", "mjs", "py", "ts"];
 
 /// What one file is to hold.
 pub struct Plan<'a> {
-    /// Where it will be saved.
+    /// Where the file will be saved.
     pub path: &'a Path,
-    /// The format that writes it, or that has read its base.
+    /// The format that writes the file, or that has read its base.
     pub format: &'a dyn Format,
-    /// Its metadata and its levels. A diagnostic about a level names it by its [`Level::index`].
+    /// The wanted metadata and levels. A diagnostic identifies a level by its [`Level::index`].
     pub pack: &'a Pack,
-    /// The file that it is a new version of, or that gives it its shape.
+    /// The file that this is a new version of, or that gives it its shape.
     pub base: Option<Base<'a>>,
 }
 
@@ -42,22 +43,23 @@ pub struct Plan<'a> {
 pub struct Base<'a> {
     /// The file as it was read.
     pub file: &'a Pack,
-    /// For each wanted level its place in that file from 0, or `None` for a new one.
+    /// For each wanted level, its index in that file from 0, or `None` for a new level.
     pub homes: Vec<Option<usize>>,
     /// The levels that new ones take their keys from. For a file in a folder, those of the whole folder.
     pub existing: &'a [Level],
-    /// Whether new levels are numbered after all existing ones, and not in their place.
+    /// Whether new levels are numbered after all existing ones, instead of replacing them.
     pub continues_numbers: bool,
     /// How many new levels earlier files have been given.
     pub new_before: usize,
-    /// Whether a new level takes the last level's value for a key that has several.
+    /// Whether a new level copies the last level's value for a key whose value differs between
+    /// levels.
     pub copies_keys: bool,
     /// Whether a native file may be written from scratch if its text can't be edited.
     pub may_rewrite: bool,
 }
 
 impl<'a> Base<'a> {
-    /// `file`, in which the wanted levels have these places.
+    /// Creates a base from `file`. `homes` gives the index in it of each wanted level.
     pub fn new(file: &'a Pack, homes: Vec<Option<usize>>) -> Self {
         let continues_numbers = homes.iter().any(Option::is_some);
         Self {
@@ -75,11 +77,11 @@ impl<'a> Base<'a> {
 /// What the writer knows about the bytes that it has made.
 #[derive(Default)]
 pub struct Written {
-    /// What they hold, if the file had a base.
+    /// The pack that the bytes read back as, if the file had a base.
     pub read_back: Option<Pack>,
     /// Whether the text of the base was edited, and not written from scratch.
     pub keeps_text: bool,
-    /// The edits to that text in the order of their places, unless levels were added, removed or moved.
+    /// The edits to the base's text in order, unless levels were added, removed or moved.
     pub edits: Option<Vec<Edit>>,
 }
 
@@ -88,10 +90,10 @@ pub struct Written {
 enum WriteError {
     #[error(transparent)]
     Edit(#[from] EditError),
-    /// For one level, by its place among those that were wanted.
+    /// An error for one level, identified by its index among the wanted levels.
     #[error("{cause}")]
     Level { place: usize, cause: EditError },
-    /// The keys, listed.
+    /// New levels need values for the keys in this list.
     #[error(
         "a new level needs a value of its own for {0}; give each with `--set KEY=EXPRESSION`, or copy the last level's with `--force`"
     )]
@@ -212,7 +214,7 @@ fn from_scratch(plan: &Plan, context: Context, out: &mut Output) -> Result<Optio
 /// Says which values of the wanted levels the file has no place for.
 fn report_dropped(plan: &Plan, base: &Base, read: &Pack, out: &mut Output) {
     let pairs = || plan.pack.levels.iter().zip(&read.levels).zip(&base.homes);
-    // What a generator gives is in no file, so nothing of it is lost.
+    // A generated level is in no file, so nothing is lost from it.
     let is_converted = !plan.pack.source.is_empty() && base.homes.iter().all(Option::is_none);
     let lacks = |field: &Field| {
         pairs().any(|((wanted, read), _)| {

@@ -36,7 +36,7 @@ const MEMBER_NAME: &str = "key";
 #[derive(Default)]
 pub(super) struct Model {
     pub place: usize,
-    /// Its keys that follow the puzzle.
+    /// The model's keys whose values are derived from the puzzle.
     pub derived_keys: Vec<String>,
 }
 
@@ -46,7 +46,7 @@ enum Value {
     Same,
     /// The first new level gets this number.
     Numbered(i64),
-    /// The levels differ in it, so the user must give it.
+    /// The value differs between levels, so the user must give it.
     Unknown,
 }
 
@@ -75,7 +75,8 @@ fn value_for(extra: &Extra, base: &Base, derived: &[String]) -> Value {
     }
 }
 
-/// `Level 8` after `Level 7`. If the titles are not numbered so, `Level` and the level's place.
+/// The title for a new level, such as `Level 8` after `Level 7`. If the titles are not numbered, it
+/// is `Level` and the level's position.
 fn title_for(base: &Base, like: &Level, nth: usize) -> String {
     let before = base.new_before
         + nth

@@ -1,4 +1,4 @@
-//! Outputs whose path is that of a pack. Unless it is forced, none replaces a pack with less.
+//! Prevents an output from replacing a pack if data would be lost, unless the user forces it.
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -11,17 +11,17 @@ use puzzlepipe_api::{Context, Format, Host, Level, Pack, PathKind, Source, Write
 use super::rewriting::{RewritingLoss, loss_in_rewriting};
 use crate::{Reader, holds_a_pack};
 
-/// A file that has been made, and how.
+/// A finished output file, and how it was made.
 pub(crate) struct Replacement<'a> {
     pub path: &'a Path,
     pub bytes: &'a [u8],
     pub format: &'a dyn Format,
     pub options: &'a WriteOptions,
-    /// The inputs that went into it.
+    /// The inputs that the file was made from.
     pub parts: &'a [Part],
     /// The first thing that the format could not hold.
     pub dropped: Option<&'a str>,
-    /// The file whose text it has kept.
+    /// The file whose text was kept.
     pub written_into: Option<&'a Arc<Source>>,
 }
 
@@ -68,9 +68,9 @@ fn loss_of_input<'a>(input: &Pack, origin: &Replacement<'a>, context: Context) -
         .or_else(|| loss_in_rewriting(input, origin.options, context.registry).map(Loss::Rewriting))
 }
 
-/// What is lost of a pack that the run has not read. Nothing is, if that is an earlier version of
-/// `file`: each of its levels is still there, by its puzzle or by its title, and it holds nothing
-/// that was added by hand.
+/// What would be lost from a pack that the run has not read. Nothing is lost if that pack is an
+/// earlier version of the output: each of its levels is still there, by puzzle or by title, and
+/// nothing was added to it by hand.
 fn loss_of_neighbour(origin: &Replacement, context: Context) -> Option<Loss<'static>> {
     let old = context
         .host
@@ -83,7 +83,7 @@ fn loss_of_neighbour(origin: &Replacement, context: Context) -> Option<Loss<'sta
     );
     let old = reader.read(Arc::new(old));
     let new = reader.read(Arc::new(Source::new(origin.path, origin.bytes)));
-    // Nobody can say what a pack holds until its file is no longer ambiguous.
+    // The content of an ambiguous file is unknown, so any of it could be lost.
     if !old.layout.candidates.is_empty() {
         return Some(Loss::OtherPack);
     }
@@ -111,7 +111,8 @@ fn loss_of_neighbour(origin: &Replacement, context: Context) -> Option<Loss<'sta
     }
     let writer = origin.format;
     if writer.traits().is_lossy || origin.written_into.is_some() && old.format == new.format {
-        // Its files were never meant to be read back, or else have the comments of the file that gave their shape.
+        // A lossy format's files are not meant to be read back, and a shaped file has the comments
+        // of its model.
         None
     } else if old.format.as_deref() == Some(writer.name()) {
         loss_in_rewriting(&old, origin.options, context.registry).map(Loss::Rewriting)
@@ -122,7 +123,7 @@ fn loss_of_neighbour(origin: &Replacement, context: Context) -> Option<Loss<'sta
 
 /// The files that a run has read as packs, by their resolved paths.
 pub(crate) struct Inputs {
-    /// The place of each among the packs of the run.
+    /// The index of each file among the packs of the run.
     places: HashMap<PathBuf, usize>,
     folders: HashSet<PathBuf>,
 }
@@ -145,8 +146,9 @@ impl Inputs {
         }
     }
 
-    /// Why `file` must not be written, if a pack would lose something: an input, or another pack in the
-    /// folder of one. In any other folder, a file with the name of an output is taken for an earlier output.
+    /// Why `file` must not be written, if it would lose data from an input or from another pack in
+    /// an input's folder. In any other folder, a file with the name of an output is assumed to be
+    /// an earlier output.
     pub fn loss(&self, file: &Replacement, packs: &[Pack], context: Context) -> Option<String> {
         let resolved = Some(file.path)
             .filter(|path| *path != "-")

@@ -1,7 +1,8 @@
 //! What is lost when a file is written from scratch from the model.
 //!
-//! No reader has to own up to what it passes over. The file is read and written again, and whatever
-//! does not come back is a loss: a comment, a wrapper around the levels, the type of a number.
+//! Readers don't have to report what they skip. The file is read and written again, and whatever
+//! does not come back is a loss, such as a comment, a wrapper around the levels or the type of a
+//! number.
 
 use puzzlepipe_api::text::{self, quoted};
 use puzzlepipe_api::{Output, Pack, Registry, Source, WriteOptions};
@@ -25,7 +26,7 @@ pub(super) enum RewritingLoss {
     Bytes,
 }
 
-/// The path below `old` of the first value that `new` lacks or has otherwise.
+/// The path below `old` of the first value that is missing or different in `new`.
 fn first_lost_value(old: &Value, new: &Value) -> Option<String> {
     match (old, new) {
         (Value::Object(old), Value::Object(new)) => old.iter().find_map(|(key, value)| {
@@ -44,7 +45,7 @@ fn first_lost_value(old: &Value, new: &Value) -> Option<String> {
     }
 }
 
-/// `line` without the spaces that part no two words.
+/// `line` without the spaces that don't separate two words.
 fn squeezed(line: &str) -> String {
     let mut squeezed = String::new();
     for word in line.split_whitespace() {

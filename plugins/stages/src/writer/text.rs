@@ -1,4 +1,4 @@
-//! Writing levels into the text of a file, so that every byte stays which was not asked to change.
+//! Writes levels into the text of a file, and keeps every byte that was not asked to change.
 //!
 //! The file is changed in steps, and read again after each with the layout that it had. Levels are added
 //! as copies of a neighbour, removed, and put in order, and then each is given its values. What is read
@@ -18,11 +18,11 @@ use crate::Reader;
 /// A level that the file is to hold.
 pub(super) struct Wanted<'a> {
     pub level: Cow<'a, Level>,
-    /// Its place in the file as it was read, from 0; `None` for a new one.
+    /// The level's index in the file as it was read, or `None` for a new level.
     pub home: Option<usize>,
 }
 
-/// A file on its way.
+/// A file that is being edited step by step.
 struct Steps<'a> {
     format: &'a dyn Format,
     reader: Reader<'a>,
@@ -31,7 +31,8 @@ struct Steps<'a> {
     has_rules: bool,
 }
 
-/// A file that writes `3.0` goes on doing so.
+/// Whether two values are equal, ignoring their spelling. A file that writes `3.0` continues to do
+/// so.
 fn is_same_value(one: &Extra, other: &Extra) -> bool {
     one.value.get() == other.value.get() || {
         let [one, other] = [one, other].map(Extra::to_text);
@@ -57,7 +58,8 @@ impl Steps<'_> {
         Ok(())
     }
 
-    /// Leaves a level in each place of `wanted`. A new one is a copy of the level at `like`.
+    /// Adds, removes and reorders levels to match `wanted`. A new level starts as a copy of the
+    /// level at index `like`.
     fn arrange(&mut self, wanted: &[Wanted], like: usize) -> Result<(), WriteError> {
         let old_count = self.pack.levels.len();
         // A file of one level may have no list to add to.
@@ -104,7 +106,8 @@ impl Steps<'_> {
         }
         let holds = self.format.info().holds;
         let mut change = Change::between(old, &wanted.level, holds);
-        // The key of the level gives it that title, and the key belongs to the place.
+        // A title that comes from the level's key can't be removed, since the key belongs to the
+        // position.
         change.fields.retain(|(field, text)| {
             *field != Field::Title || !text.is_empty() || old.spans.title.is_some()
         });
@@ -119,7 +122,7 @@ impl Steps<'_> {
     fn give_values(&mut self, wanted: &mut [Wanted]) -> Result<Vec<Edit>, WriteError> {
         let mut changes = Vec::new();
         for (place, (old, wanted)) in self.pack.levels.iter().zip(wanted.iter_mut()).enumerate() {
-            // A new solution says as much as a par of its length.
+            // A new solution implies a par of its length, so no par is added.
             let level = &wanted.level;
             let is_implied = old.spans.par.is_none()
                 && level.solution != old.solution
@@ -176,8 +179,8 @@ impl Steps<'_> {
         Ok(())
     }
 
-    /// Whether every level is as it was wanted, also those that were not edited. The `derived` keys follow
-    /// a new puzzle by themselves.
+    /// Whether every level is as wanted, including those that were not edited. The `derived` keys
+    /// are ignored, since the editor updates them.
     fn holds(&self, wanted: &[Wanted], derived: &[String]) -> bool {
         let is_held = |(read, wanted): (&Level, &Wanted)| {
             let mut change = self.change(read, wanted);
@@ -208,7 +211,7 @@ pub(super) fn edit(
         })
         .collect_vec();
     for wanted in &mut wanted {
-        // A title that comes of a level's place does not move with the level.
+        // A title that is derived from a level's position does not move with the level.
         let home = wanted.home.and_then(|home| file.levels.get(home));
         if home.is_some_and(|home| {
             home.spans.title.is_none() && home.title.is_some() && home.title == wanted.level.title

@@ -10,7 +10,7 @@ use crate::disk::git::{default_branches, work_tree};
 
 const GITHUB: &str = include_str!("../../../../assets/github.yml");
 const GITLAB: &str = include_str!("../../../../assets/gitlab.yml");
-/// How that job begins as the project's first, and beside jobs of the project's own.
+/// The start of the GitLab job: as the project's only job, and beside existing jobs.
 const GITLAB_ALONE: &str = include_str!("../../../../assets/gitlab-alone.yml");
 const GITLAB_INCLUDED: &str = include_str!("../../../../assets/gitlab-included.yml");
 
@@ -66,7 +66,7 @@ impl Repository {
         }
     }
 
-    /// The host that its files or its remotes point to.
+    /// The CI host that the repository's files or remotes suggest.
     pub fn forge(&self) -> Option<Forge> {
         let remotes = std::fs::read_to_string(self.root.join(".git/config")).unwrap_or_default();
         let signs = [

@@ -27,7 +27,7 @@ pub(in crate::cli) struct Args {
     /// Where the project is
     #[arg(default_value = ".")]
     folder: PathBuf,
-    /// Also write the file that checks the packs on this host; the config may exist already
+    /// Also write a CI job for this host; the config may exist already
     #[arg(long, value_name = "HOST")]
     ci: Option<Forge>,
     /// Let the config check the packs against the limits of this device, such as palm
@@ -35,7 +35,7 @@ pub(in crate::cli) struct Args {
     target: Option<String>,
 }
 
-/// What is to be written and said.
+/// The files to write, and the messages to print.
 #[derive(Default)]
 struct Setup {
     files: Vec<(PathBuf, String)>,
@@ -189,7 +189,7 @@ fn offer_baseline(config: &Path, app: &App) -> Option<String> {
     })
 }
 
-/// It replaces nothing, and only adds to `.gitignore`.
+/// Runs `init`, which replaces no file, and only appends to `.gitignore`.
 pub(in crate::cli) fn run(args: &Args, app: &App) -> Result<Exit, Error> {
     let is_here = args.folder == *".";
     let folder = if is_here { Path::new("") } else { &args.folder };

@@ -17,7 +17,7 @@ use super::questions::{ask, open_question};
 use crate::cli::app::App;
 use crate::cli::plugin_flags;
 
-/// Folders that tools fill. A pack in one is a copy.
+/// Folders that build tools fill. A pack in one of them is a copy.
 const BUILT: [&str; 7] = [
     "build",
     "dist",
@@ -42,13 +42,13 @@ pub(super) struct Packs {
     pub count: usize,
     /// Whether a layout has keys that the user must still choose.
     pub is_ambiguous: bool,
-    /// The layouts of those that have another tool's shape.
+    /// The layouts of the packs that have another tool's shape.
     pub layouts: String,
-    /// Whether two have one file name, but for the extension.
+    /// Whether two packs have the same file name apart from the extension.
     pub have_namesakes: bool,
 }
 
-/// What `parse` would read of `folder`. Files that it can't read are no concern of a new config.
+/// What `parse` would read in `folder`. A new config ignores the files that can't be read.
 fn read(folder: &Path, options: &Options, app: &App) -> Result<Run, Error> {
     // Source code is read only if a glob asks for it.
     let inputs = ["", "**/*.js", "**/*.mjs", "**/*.ts", "**/*.py"];
@@ -90,7 +90,7 @@ fn read_asking(folder: &Path, app: &App) -> Result<Run, Error> {
     }
 }
 
-/// Whether there is no doubt that `pack` is one. Some table or note may come near a format too.
+/// Whether `pack` is certainly a pack. A table or a note may resemble a format too.
 fn is_sure(pack: &Pack, registry: &Registry) -> bool {
     let format = pack
         .format
@@ -123,7 +123,7 @@ fn common_folder<'a>(paths: &[&'a Path]) -> &'a Path {
     common.unwrap_or(Path::new(""))
 }
 
-/// Whether the input for `folder` takes in `file`.
+/// Whether the input for `folder` includes `file`.
 fn covers(folder: &Path, file: &Path) -> bool {
     if folder == "" {
         top_folder(file) == ""

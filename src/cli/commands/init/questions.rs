@@ -19,7 +19,8 @@ pub(super) fn open_question<'a>(pack: &'a Pack, registry: &Registry) -> Option<&
         .filter(|meanings| meanings.iter().all(is_flag))
 }
 
-/// The options that the user chooses among `meanings`. `None` if nobody is there, or the user skips it.
+/// Asks the user to choose among `meanings`, and returns the chosen options. Returns `None` without
+/// a terminal, or if the user skips the question.
 pub(super) fn ask(pack: &Pack, meanings: &[Meaning]) -> Result<Option<Options>, RunError> {
     if !io::stdin().is_terminal() || !io::stdout().is_terminal() {
         return Ok(None);

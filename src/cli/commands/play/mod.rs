@@ -27,7 +27,7 @@ const SEARCH_TIME: Duration = Duration::from_secs(2);
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {
-    /// Say so as soon as the level is lost
+    /// Warn as soon as the level can no longer be won
     #[arg(long)]
     warn: bool,
 
@@ -37,7 +37,7 @@ pub(in crate::cli) struct Args {
     limits: Limits,
 }
 
-/// Takes keys until the player has had enough.
+/// Handles keys until the player quits or wins.
 fn take_keys(session: &mut Session, style: Style, cancel: &Cancel) -> io::Result<Exit> {
     let screen = Screen::open()?;
     while !session.is_over() {

@@ -1,4 +1,4 @@
-//! A terminal that takes single keys, and is as it was afterwards.
+//! Puts the terminal into raw mode, and restores it afterwards.
 
 use std::io::{self, Write};
 use std::time::Duration;

@@ -8,7 +8,7 @@ use puzzlepipe_engine::report::Style;
 use super::table::{Direction, Table};
 
 pub(super) struct Session<'a> {
-    /// Each playable, and with its table once it has been opened.
+    /// The playable levels, each with its table once it has been opened.
     levels: Vec<(&'a Level, Option<Table>)>,
     current: usize,
     budget: Budget,
@@ -96,7 +96,7 @@ impl<'a> Session<'a> {
         self.table()?.hint(&outcome).or(gave_up)
     }
 
-    /// Acts on a key other than that to quit.
+    /// Handles any key except the one that quits.
     pub fn press(&mut self, key: KeyEvent) -> Option<()> {
         let state = |session: &mut Self| {
             Some((

@@ -27,7 +27,7 @@ pub(super) struct Table {
     choices: Vec<Choice>,
     /// The move that the cursor is on.
     chosen: usize,
-    /// Whether its piece has been picked up.
+    /// Whether the piece under the cursor has been picked up.
     is_holding: bool,
 }
 
@@ -115,7 +115,7 @@ impl Table {
         }
     }
 
-    /// Puts the cursor on the move with the lowest `cost`, and says whether any has one.
+    /// Puts the cursor on the move with the lowest `cost`, and returns whether any move has a cost.
     fn choose(&mut self, cost: impl Fn(&Choice) -> Option<isize>) -> bool {
         let costs = self
             .choices
@@ -127,7 +127,7 @@ impl Table {
         best.is_some()
     }
 
-    /// Lists the moves anew, with the cursor as near to `place` as it can be.
+    /// Lists the moves again, and puts the cursor as near to `place` as possible.
     fn settle(&mut self, place: Place) {
         self.choices = choices(self.position());
         self.chosen = 0;
