@@ -46,7 +46,7 @@ const DESCRIPTORS: [&str; 4] = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/
 /// Whether `path` is a device, a pipe or an open descriptor. Those are written to, not replaced.
 pub(crate) fn is_stream(path: &Path) -> bool {
     DESCRIPTORS.iter().any(|name| path.starts_with(name))
-        || cfg!(windows) && path.as_os_str().eq_ignore_ascii_case("NUL")
+        || (cfg!(windows) && path.as_os_str().eq_ignore_ascii_case("NUL"))
         || fs::metadata(path).is_ok_and(|found| !found.is_file() && !found.is_dir())
 }
 

@@ -67,8 +67,8 @@ fn check(request: &Request, is_allowed: bool) -> Result<(), Refusal> {
     let follows_link = request.method() == Method::GET && get("sec-fetch-mode") == Some("navigate");
     let is_foreign = get("origin")
         .is_some_and(|origin| origin.strip_prefix("http://") != Some(host))
-        || get("sec-fetch-site").is_some_and(|site| !["same-origin", "none"].contains(&site))
-            && !follows_link;
+        || (get("sec-fetch-site").is_some_and(|site| !["same-origin", "none"].contains(&site))
+            && !follows_link);
     if is_foreign && !is_allowed {
         return Err(Refusal::OtherSite);
     }

@@ -114,8 +114,8 @@ impl RunJob {
                 &codes::UNWRITABLE,
                 &codes::NOT_WRITTEN,
                 &codes::DATA_DROPPED,
-            ]) || found.is_any(&[&codes::ASSUMED, &codes::AMBIGUOUS])
-                && found.severity == Severity::Warning
+            ]) || (found.is_any(&[&codes::ASSUMED, &codes::AMBIGUOUS])
+                && found.severity == Severity::Warning)
         };
         let of_writing = placed_diagnostics(&run).filter(|(_, found)| is_of_writing(found));
         let view = |(message, diagnostic): (String, &Diagnostic)| DiagnosticView {

@@ -62,7 +62,7 @@ impl Excused<'_> {
                 !subjects.contains(&entry.fingerprint)
             } else {
                 let is_foreign = context.registry.code(&entry.code).is_err();
-                is_gone || is_among(&run.checked_codes, entry) || is_foreign && ran_programs
+                is_gone || is_among(&run.checked_codes, entry) || (is_foreign && ran_programs)
             }
         };
         let is_unused = |entry: &&Entry| self.unused[&*entry.code][&*entry.fingerprint].total > 0;

@@ -34,7 +34,7 @@ fn is_same_play(old: (&Puzzle, &str), new: (&Puzzle, &str), is_reframed: bool) -
         return positions(old) == positions(new);
     }
     let moves = old.0.split_moves(old.1);
-    old.1 == new.1 || !moves.is_empty() && moves == new.0.split_moves(new.1)
+    old.1 == new.1 || (!moves.is_empty() && moves == new.0.split_moves(new.1))
 }
 
 impl Comparable {
@@ -58,7 +58,7 @@ impl Comparable {
     /// Whether a field differs. A value that one format can't hold is still compared if it is
     /// known, from an index or a solution.
     fn differ<T: PartialEq>(&self, field: Field, old: Option<T>, new: Option<T>) -> bool {
-        old != new && (self.fields.contains(&field) || old.is_some() && new.is_some())
+        old != new && (self.fields.contains(&field) || (old.is_some() && new.is_some()))
     }
 
     /// The names of the fields that differ between two levels.
@@ -134,7 +134,7 @@ impl Comparable {
     pub fn of_packs(&self, old: &Pack, new: &Pack) -> Vec<&'static str> {
         let (old, new) = (&old.metadata, &new.metadata);
         let differ = |field, old: &Option<String>, new: &Option<String>| {
-            self.differ(field, old.as_ref(), new.as_ref()) || self.is_one_format && old != new
+            self.differ(field, old.as_ref(), new.as_ref()) || (self.is_one_format && old != new)
         };
         let differences = [
             ("name", differ(Field::Name, &old.name, &new.name)),

@@ -26,7 +26,7 @@ fn difference(file: &PendingFile, host: &dyn Host) -> Option<&'static str> {
         return (!host.is_ignored(&file.path)).then_some("missing");
     };
     let is_same = copy == file.bytes
-        || !file.exact_line_endings && differ_only_in_line_endings(copy, file.bytes.clone());
+        || (!file.exact_line_endings && differ_only_in_line_endings(copy, file.bytes.clone()));
     (!is_same).then_some("out of date")
 }
 

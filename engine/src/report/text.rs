@@ -116,7 +116,7 @@ fn write_entries(
         let total = totals[&kind];
         let place = *seen.entry(kind).and_modify(|seen| *seen += 1).or_insert(1);
         let shown = match severity {
-            _ if style.unfolded || total <= 2 || entry.level.is_none() && total <= 12 => total,
+            _ if style.unfolded || total <= 2 || (entry.level.is_none() && total <= 12) => total,
             Severity::Error => 25,
             _ => 1,
         };

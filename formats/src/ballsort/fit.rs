@@ -80,10 +80,10 @@ impl Listed<'_> {
         };
         // Hidden balls can make up only for what the colours lack.
         let has_enough = !has_hidden || colours().count().saturating_sub(1) * longest <= total;
-        let is_whole = longest >= 3
+        let is_whole = (longest >= 3
             && total.is_multiple_of(longest)
             && has_enough
-            && colours().all(fills_tubes)
+            && colours().all(fills_tubes))
             || !self.stated.heights.is_empty();
         let height = colours().map(|(_, times)| *times).min().unwrap_or(0);
         let is_even = colours().all(|(_, times)| *times == height) && height >= longest;

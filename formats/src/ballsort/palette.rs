@@ -58,7 +58,7 @@ pub(super) fn recoloured(
     if own
         .iter()
         .all(|name| names.iter().any(|known| known == name))
-        || is_short && is_native
+        || (is_short && is_native)
     {
         return Ok(tubes.clone());
     }

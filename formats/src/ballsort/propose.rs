@@ -142,7 +142,7 @@ fn could_pad(level: &Listed, symbol: &str) -> bool {
     level.has_only_at_one_end(symbol)
         && (is_blank(symbol)
             || fills_up
-            || has_no_other_padding && level.tubes.iter().all(is_whole))
+            || (has_no_other_padding && level.tubes.iter().all(is_whole)))
 }
 
 /// The values that `padding` could have.
@@ -163,7 +163,7 @@ fn paddings(layout: &TubesLayout, samples: &Samples) -> Vec<Option<String>> {
         layout.paths.is_native && levels(samples).any(|level| level.stated.empty == Some(0));
     let pads_most = |symbol: &&str| {
         let having = levels(samples).filter(|level| level.has(symbol));
-        let is_allowed = !(says_unpadded || *symbol == "0" && layout.is_zero_a_colour);
+        let is_allowed = !(says_unpadded || (*symbol == "0" && layout.is_zero_a_colour));
         is_allowed
             && 2 * having
                 .clone()
@@ -399,7 +399,7 @@ fn trials(open: &TubesLayout, samples: &Samples) -> (Vec<Trial>, Option<Path>) {
         if let Some(&path) = stored {
             layout.paths.solution.get_or_insert(path.clone().into());
             layout.count_from.get_or_insert(u32::from(
-                !names_tube_0 || open.paths.is_native && *path == Path::key("solution"),
+                !names_tube_0 || (open.paths.is_native && *path == Path::key("solution")),
             ));
         }
         let mut trial = Trial::new(layout, samples);

@@ -73,13 +73,13 @@ impl TubesLayout {
     /// Whether each tube of `level` lists its free places.
     fn is_padded(&self, level: &Listed) -> bool {
         self.is_upright()
-            || level.is_even()
+            || (level.is_even()
                 && level.longest() > 1
                 && level
                     .tubes
                     .iter()
                     .flatten()
-                    .any(|place| self.is_free(place))
+                    .any(|place| self.is_free(place)))
     }
 
     pub(super) fn is_top_first(&self, level: &Listed) -> Option<bool> {

@@ -234,7 +234,7 @@ pub(super) fn fit(read: &Result<(Board, Option<Diagnostic>), Diagnostic>) -> Fit
         Fit::No
     } else if lone == 0 && ragged.is_none() && 2 * floating <= blocks {
         Fit::Valid
-    } else if has(Tile::WALL) && board.height() > 1 || 2 * lone < blocks {
+    } else if (has(Tile::WALL) && board.height() > 1) || 2 * lone < blocks {
         Fit::Near
     } else {
         Fit::No

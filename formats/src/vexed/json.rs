@@ -370,7 +370,7 @@ fn write(pack: &Pack, out: &mut Output) {
     };
     let is_taken = |level: &Level, extra: &Extra| {
         is_one_of(&extra.key, &["board"])
-            || level.title.is_none() && is_one_of(&extra.key, &["name", "mName"])
+            || (level.title.is_none() && is_one_of(&extra.key, &["name", "mName"]))
     };
     write_objects(pack, members, is_taken, out);
 }

@@ -55,7 +55,7 @@ pub(super) fn is_path(text: &str) -> bool {
 /// Whether a line may be a damaged level: it has rows of a board, or an unclosed quote.
 pub(super) fn resembles_level(line: &str) -> bool {
     let is_rows = |part: &str| {
-        part.contains('/') && part.contains(['~', 'X'])
+        (part.contains('/') && part.contains(['~', 'X']))
             || part.contains("./")
             || part.contains("/.")
     };

@@ -66,8 +66,8 @@ impl Editor for BoardEditor<'_> {
                 .spans
                 .level
                 .is_some_and(|span| !source.text()[span.range()].contains(['\r', '\n']));
-        if change.puzzle.is_none() && !is_one_line
-            || change.has_only_fields() && change.fields.is_empty()
+        if (change.puzzle.is_none() && !is_one_line)
+            || (change.has_only_fields() && change.fields.is_empty())
         {
             return Ok(KeyLines::below(source, level)?.edits(change));
         }

@@ -78,7 +78,7 @@ impl Draft {
                 }
             }
             Line::Board(..) => true,
-            _ => self.lines >= WHOLE_GRID || is_after_blank && self.level.damaged,
+            _ => self.lines >= WHOLE_GRID || (is_after_blank && self.level.damaged),
         }
     }
 
@@ -112,8 +112,8 @@ impl Draft {
     }
 
     fn add_board(&mut self, round: Round, deal: Option<Deal>, span: Span) {
-        if round.level.is_some() && self.round.level.is_some()
-            || deal.is_some() && self.level.solution.is_some()
+        if (round.level.is_some() && self.round.level.is_some())
+            || (deal.is_some() && self.level.solution.is_some())
         {
             self.fail(
                 codes::SYNTAX

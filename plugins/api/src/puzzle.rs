@@ -49,8 +49,8 @@ impl Puzzle {
     /// other leaves to a default.
     pub fn plays_like(&self, other: &Self) -> bool {
         self.fingerprint() == other.fingerprint()
-            || self.cells() == other.cells()
-                && self.normalized().fingerprint() == other.normalized().fingerprint()
+            || (self.cells() == other.cells()
+                && self.normalized().fingerprint() == other.normalized().fingerprint())
     }
 
     /// The position, if it is of game `G`.

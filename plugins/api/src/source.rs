@@ -399,7 +399,7 @@ impl Source {
 impl Index {
     fn new(bytes: &[u8]) -> Self {
         let ends_line = |at: usize| {
-            bytes[at] == b'\n' || bytes[at] == b'\r' && bytes.get(at + 1) != Some(&b'\n')
+            bytes[at] == b'\n' || (bytes[at] == b'\r' && bytes.get(at + 1) != Some(&b'\n'))
         };
         let starts = (0..bytes.len())
             .filter(|&at| ends_line(at))

@@ -151,7 +151,7 @@ fn likely_typo(position: &Tubes, wrong: &[(u8, usize)]) -> Option<String> {
     let repairs = |&(&(typed, has), &(meant, lacks)): &(&(u8, usize), &(u8, usize))| {
         typed != meant
             && lacks < height
-            && (has + lacks == 2 * height || has + lacks == height && has <= lacks)
+            && (has + lacks == 2 * height || (has + lacks == height && has <= lacks))
     };
     let likeness = |typed: u8, meant: u8| {
         let [typed, meant] =

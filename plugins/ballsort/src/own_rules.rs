@@ -155,7 +155,7 @@ impl Tubes {
             let limits_pours = rules.whole_run || !rules.covered.is_empty();
             !rules.opens_after.is_empty()
                 || !rules.only.is_empty()
-                || limits_pours && self.rule == Some(Rule::Water)
+                || (limits_pours && self.rule == Some(Rule::Water))
         })
     }
 

@@ -60,7 +60,7 @@ fn in_quotes(text: &str, quote: char, syntax: Syntax) -> String {
         match c {
             '\n' => quoted += "\\n",
             _ if c == '\\' || c == quote => quoted.extend(['\\', c]),
-            _ if is_control(c) || c == '<' && syntax == Syntax::JavaScript => {
+            _ if is_control(c) || (c == '<' && syntax == Syntax::JavaScript) => {
                 quoted += &format!("\\u{:04x}", u32::from(c))
             }
             _ => quoted.push(c),
@@ -185,7 +185,7 @@ impl<'a> Node<'a> {
             is_bare(key, self.syntax()) && !key.contains('.') && self.syntax() != Syntax::Python;
         match first_char(own) {
             quote @ ('"' | '\'') => in_quotes(key, quote, self.syntax()),
-            _ if is_word || is_number(own) && is_number(key) => key.to_owned(),
+            _ if is_word || (is_number(own) && is_number(key)) => key.to_owned(),
             _ => in_quotes(key, '"', self.syntax()),
         }
     }

@@ -69,7 +69,7 @@ pub(crate) fn may_be_cut(picture: &RgbImage, rack: &Rack, has_hidden: bool) -> b
             1.5 + 0.05 * model.width
         },
     ) || down[0].min(down[1]) < 1.5
-        || has_hidden && is_lopsided(down, between_rows + 0.05 * model.height, 0.1 * model.height)
+        || (has_hidden && is_lopsided(down, between_rows + 0.05 * model.height, 0.1 * model.height))
 }
 
 /// A gap among the tubes where one more would stand, and where something else than the background is.

@@ -124,9 +124,9 @@ impl Grouping<'_> {
         } else if counts.hidden == 0 {
             let is_whole = |(group, places): (usize, &Vec<usize>)| {
                 places.len() == counts.height
-                    || places.len() % counts.height == 0
+                    || (places.len() % counts.height == 0
                         && self.width(group) < WIDEST_OF_SEVERAL
-                        && gap > NEAREST_WITH_HIDDEN
+                        && gap > NEAREST_WITH_HIDDEN)
             };
             gap > NEAREST && groups.all(is_whole)
         } else {

@@ -145,7 +145,7 @@ impl Style {
         };
         if ball == WHITE && x.hypot(y) > radius - 1.5 {
             return Some(rgb(0x606060));
-        } else if ball == WHITE || self.has_icons && is_icon {
+        } else if ball == WHITE || (self.has_icons && is_icon) {
             return Some(rgb(0xffffff));
         }
         let colour = rgb(PALETTE[if self.has_icons { ball.max(1) } else { ball }]);
@@ -194,7 +194,7 @@ impl Style {
         };
         if depth < 0.0 || y > height {
             return behind;
-        } else if depth < self.line_width || !self.is_open && y > height - self.line_width {
+        } else if depth < self.line_width || (!self.is_open && y > height - self.line_width) {
             return mix(behind, self.line, self.line_cover);
         }
         let up = (y - self.line_width) / self.pitch;

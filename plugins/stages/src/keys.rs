@@ -137,7 +137,7 @@ impl RuleKeyFinder<'_> {
         let (key, reason) = extras.iter().find_map(|extra| {
             let json = extra.value.get();
             let suggests = self.has_name_of_rule(&extra.key, false) && !self.clears(&extra.key);
-            if json.len() > MAX_BYTES || !suggests && !json.starts_with(['{', '[']) {
+            if json.len() > MAX_BYTES || (!suggests && !json.starts_with(['{', '['])) {
                 return suggests.then(|| (extra.key.clone(), Reason::Name));
             }
             let value: Value = serde_json::from_str(json).ok()?;

@@ -76,7 +76,7 @@ pub(crate) fn verify(level: &mut Level, puzzle: &Puzzle) {
     let stored = replay(level, puzzle, false);
     replay(level, puzzle, true);
     // A par that comes with a solution for another rule is for that rule too.
-    if !puzzle.game().has_par || stored.is_none() && level.lacks_its_rule() {
+    if !puzzle.game().has_par || (stored.is_none() && level.lacks_its_rule()) {
         return;
     }
     // The length of a broken solution says nothing about the level.

@@ -32,7 +32,7 @@ pub(crate) fn reason(board: &Board) -> Option<(String, Tile)> {
         |tile: Tile| floor.iter().filter(|&&other| other == tile).count() == counts[slot(tile)];
     let mut stuck: Vec<bool> = floor
         .iter()
-        .map(|&tile| tile == Tile::WALL || tile != Tile::FREE && grounded(tile))
+        .map(|&tile| tile == Tile::WALL || (tile != Tile::FREE && grounded(tile)))
         .collect();
     let is_stuck_block = |stuck: &[bool], x: usize| stuck[x] && floor[x] != Tile::WALL;
     let can_meet = |stuck: &[bool], x: usize| {

@@ -179,7 +179,7 @@ impl TubesLayout {
             }
         }
         let capacity = member(Fact::Capacity);
-        if capacity.is_some() || is_native && needs_capacity(new) {
+        if capacity.is_some() || (is_native && needs_capacity(new)) {
             let is_list = new.is_uneven() || !listed.stated.heights.is_empty();
             members.set(
                 capacity,

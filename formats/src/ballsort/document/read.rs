@@ -48,7 +48,7 @@ fn take(
     }
     let text = member.as_text().unwrap_or(member.raw().into());
     if stated.take(fact, &text)
-        || fact == Fact::TopFirst && must_fit && stated.take(Fact::Order, &text)
+        || (fact == Fact::TopFirst && must_fit && stated.take(Fact::Order, &text))
     {
         return Ok(true);
     }
@@ -107,8 +107,8 @@ impl TubesLayout {
             Some((
                 fact,
                 *member,
-                member.has_key("capacity") && level.is_some()
-                    || self.paths.is_native && member.has_key("rule"),
+                (member.has_key("capacity") && level.is_some())
+                    || (self.paths.is_native && member.has_key("rule")),
             ))
         });
         let mut stated = Stated::default();

@@ -109,7 +109,7 @@ impl<'a> Cell<'a> {
         };
         match to_list.first(item).map(|found| hex_list(found, balls)) {
             Some(list)
-                if list.kind() == Kind::List || list.kind() == Kind::Map && to_list != *path =>
+                if list.kind() == Kind::List || (list.kind() == Kind::Map && to_list != *path) =>
             {
                 Self::Balls(
                     *item,

@@ -62,7 +62,7 @@ fn ways_to_tubes(node: &Node) -> Vec<Path> {
             .collect(),
     };
     let may_be_balls = |node: &Node| {
-        matches!(node.kind(), Kind::List | Kind::Text | Kind::Null) && !node.is_hex_colour()
+        (matches!(node.kind(), Kind::List | Kind::Text | Kind::Null) && !node.is_hex_colour())
             || node.hex_digits().is_some()
     };
     let with_step = |step: Step| {
@@ -104,7 +104,7 @@ fn spellings_of(layout: &TubesLayout, tubes: &[Tube]) -> Option<Vec<TubesLayout>
         .filter(|_| layout.colour.is_none())?;
     let ways = paths_to(
         &ball,
-        &|node| is_channels(node) || node.as_text().is_some() && !is_amount(node),
+        &|node| is_channels(node) || (node.as_text().is_some() && !is_amount(node)),
         MAX_STEPS + 1,
     );
     let with_colour = |colour: Path| TubesLayout {
@@ -199,7 +199,7 @@ impl<'a> Probe<'a> {
             }
             _ if !readings.is_empty() => Fit::Faint,
             Fit::Near | Fit::Valid
-                if listed.longest() == 2 && listed.is_rectangle()
+                if (listed.longest() == 2 && listed.is_rectangle())
                     || listed.tubes.iter().all_equal() =>
             {
                 Fit::Faint
@@ -353,7 +353,7 @@ impl<'a> Probe<'a> {
 }
 
 pub(super) fn shapes(layout: &TubesLayout, node: &Node, keys: Keys) -> Vec<Shape> {
-    if node.raw().len() > MAX_BYTES || !node.is_container() && node.hex_digits().is_none() {
+    if node.raw().len() > MAX_BYTES || (!node.is_container() && node.hex_digits().is_none()) {
         return Vec::new();
     }
     let probe = Probe::new(layout, node, keys);

@@ -38,7 +38,7 @@ fn members(level: &Level, out: &mut Output) -> Vec<(&'static str, Value)> {
     };
     // Without `"empty": 0`, a reader would take some colour for padding, or ask for the empty tubes.
     let has_no_empty_tube = named.iter().all(|tube| !tube.is_empty());
-    let may_be_padding = |name: &&str| is_blank(name) || looks_blank(name) && has_no_empty_tube;
+    let may_be_padding = |name: &&str| is_blank(name) || (looks_blank(name) && has_no_empty_tube);
     let may_look_padded = tubes.free_places() == 0 || named.iter().flatten().any(may_be_padding);
     vec![
         ("tubes", json!(named)),
@@ -56,7 +56,7 @@ pub(super) fn write(pack: &Pack, out: &mut Output) {
             .iter()
             .any(|key| key.eq_ignore_ascii_case(extra.key.trim()))
             || tubes.is_some_and(|tubes| contradicts(&extra.key, &extra.to_text(), tubes))
-            || extra.key.eq_ignore_ascii_case("rules") && tubes.and_then(Tubes::rules).is_some()
+            || (extra.key.eq_ignore_ascii_case("rules") && tubes.and_then(Tubes::rules).is_some())
     };
     write_objects(pack, members, is_taken, out);
 }

@@ -178,7 +178,7 @@ impl<'a> TubesEditor<'a> {
                 .filter(|(key, _)| !is_capacity(key))
                 .filter_map(|(key, value)| follow(Some(Fact::of_key(key)?), bare(value))),
         );
-        if is_own && needs_capacity(new) || keys.all().any(|(key, _)| is_capacity(key)) {
+        if (is_own && needs_capacity(new)) || keys.all().any(|(key, _)| is_capacity(key)) {
             let heights = if new.is_uneven() {
                 new.heights()
             } else {

@@ -521,7 +521,7 @@ fn choose(
     let mut layouts = propose(&ways)?;
     // If only the columns make a puzzle, it is still unknown which way up they are.
     let is_turned = is_axis_open && layouts.iter().all(|layout| layout.upright == Some(true));
-    if layouts.is_empty() || layouts.len() == 1 && !is_turned {
+    if layouts.is_empty() || (layouts.len() == 1 && !is_turned) {
         return Ok(layouts.pop());
     }
     let puzzles_of = |place: usize| {

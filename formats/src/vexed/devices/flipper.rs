@@ -188,11 +188,11 @@ fn is_plain(line: &str) -> bool {
         .split_once(';')
         .is_some_and(|(number, _)| number.parse::<u32>().is_ok());
     line.starts_with('#')
-        || is_numbered
+        || (is_numbered
             && line
                 .split(';')
                 .skip(2)
-                .all(|field| !field.contains([' ', '\t', '"']))
+                .all(|field| !field.contains([' ', '\t', '"'])))
 }
 
 /// Checks how a VXL file was saved.

@@ -44,10 +44,10 @@ fn is_prose(text: &str) -> bool {
         || words().any(|word| word.contains("XX"));
     let is_foreign = text.chars().any(|c| !c.is_ascii() && c.is_alphabetic());
     is_foreign
-        || !has_marks
+        || (!has_marks
             && (words().any(is_name)
-                || words().nth(1).is_some()
-                    && words().any(|word| is_word(word) && !word.contains('X')))
+                || (words().nth(1).is_some()
+                    && words().any(|word| is_word(word) && !word.contains('X')))))
 }
 
 /// `#` is a wall, so it starts a comment only before prose.
@@ -105,7 +105,7 @@ fn is_gap(c: char) -> bool {
 pub(super) fn spaced_cells(input: &str) -> Parsed<'_, Vec<&str>> {
     let symbol = || take_till1(|c| is_gap(c) || "[]\"".contains(c));
     let is_cell =
-        |cell: &str| cell.chars().count() == 1 || cell.len() == 2 && cell.parse::<i8>().is_ok();
+        |cell: &str| cell.chars().count() == 1 || (cell.len() == 2 && cell.parse::<i8>().is_ok());
     let enclosed = delimited(one_of("[\""), symbol(), one_of("]\""));
     let cell = terminated(
         verify(alt((enclosed, symbol())), is_cell),

@@ -95,7 +95,7 @@ impl<'a> Drawing<'a> {
             return;
         }
         let has_walls =
-            first.contains("XX") || first.trim().starts_with('X') && first.ends_with('X');
+            first.contains("XX") || (first.trim().starts_with('X') && first.ends_with('X'));
         let is_digits = first
             .chars()
             .all(|c| c.is_ascii_digit() || c.is_whitespace() || c == ',');
@@ -264,6 +264,6 @@ fn looks_drawn(rows: &[&str]) -> bool {
         .all(|cell| cell.len() == 1 && !"-:,;/".contains(cell));
     is_rectangle
         && is_symbols
-        && (has_floor && has(&[".", "~", "0", " "])
-            || has(&[".", "~"]) && (cells.len() > 1 || bottom.len() <= 4))
+        && ((has_floor && has(&[".", "~", "0", " "]))
+            || (has(&[".", "~"]) && (cells.len() > 1 || bottom.len() <= 4)))
 }

@@ -45,7 +45,7 @@ fn spaced<'a>(rows: &[&'a str]) -> Option<Vec<Vec<&'a str>>> {
         .any(|cell| [".", "~", "0"].contains(cell));
     (header.len() > 1
         && (names_free_cells
-            || is_even && rows.len() > 1 && !rows.iter().any(|row| row.trim().contains("   "))))
+            || (is_even && rows.len() > 1 && !rows.iter().any(|row| row.trim().contains("   ")))))
     .then(|| std::mem::take(&mut cells))
 }
 

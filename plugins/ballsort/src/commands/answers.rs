@@ -158,7 +158,7 @@ fn colour_meant(typed: &str, position: &Tubes) -> Result<String, Mistake> {
         None if !has_unseen => Err(not_hidden()),
         // `1 3` is a move in another notation.
         None if new == HIDDEN
-            || !new.contains(char::is_alphabetic) && new.parse::<u32>().is_err() =>
+            || (!new.contains(char::is_alphabetic) && new.parse::<u32>().is_err()) =>
         {
             Err(Mistake::Unexpected)
         }

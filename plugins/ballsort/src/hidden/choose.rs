@@ -66,7 +66,7 @@ fn ways(puzzle: &Puzzle, start: Surface, meter: &mut Meter) -> Result<Vec<Way>, 
                 open.push_back((lifts, surface));
             }
         }
-        if ways.len() >= MAX_WAYS || !ways.is_empty() && seen.len() >= MAX_SURFACES {
+        if ways.len() >= MAX_WAYS || (!ways.is_empty() && seen.len() >= MAX_SURFACES) {
             break;
         }
     }

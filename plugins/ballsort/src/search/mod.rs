@@ -175,7 +175,7 @@ fn shorten(
     let root = space.start();
     let mut proof = Some(AStar::new(root, meter)?);
     let mut width = 4_usize;
-    while !(bounds.are_closed() || takes_any && bounds.upper() < Bounds::INFINITE) {
+    while !(bounds.are_closed() || (takes_any && bounds.upper() < Bounds::INFINITE)) {
         let before = meter.spent();
         match beam(space, root, width, bounds.upper(), meter) {
             Ok(path) => offer(bounds, path.and_then(|path| space.moves(&path)), meter),

@@ -282,10 +282,10 @@ fn can_be_cleared(
     seen: &mut HashSet<[u64; 2]>,
 ) -> bool {
     key == [0; 2]
-        || seen.insert(key)
+        || (seen.insert(key)
             && lifts_from(surface, key)
                 .into_iter()
-                .any(|next| can_be_cleared(surface, next, seen))
+                .any(|next| can_be_cleared(surface, next, seen)))
 }
 
 #[test]
@@ -406,14 +406,14 @@ fn puzzle_with_rules(rng: &mut Rng) -> Tubes {
         let [covers, buys, locks, limits] = kinds.map(|is_used| is_used && rng.below(3) == 0);
         rules
             .covered
-            .push(if covers || kinds[0] && rng.below(2) == 0 {
+            .push(if covers || (kinds[0] && rng.below(2) == 0) {
                 rng.below(5)
             } else {
                 0
             });
         rules
             .bought
-            .push(balls.is_empty() && (buys || kinds[1] && rng.below(2) == 0));
+            .push(balls.is_empty() && (buys || (kinds[1] && rng.below(2) == 0)));
         rules
             .opens_after
             .push(if locks { 1 + rng.below(2) } else { 0 });

@@ -130,7 +130,8 @@ fn choose<L: Layout>(
             .any(|puzzle| puzzle.fault().is_none())
     };
     let is_doubtful = |site: &&Site| {
-        site.needs_confirmation || site.fit < Fit::Valid && !site.is_whole_file() && has_playable()
+        site.needs_confirmation
+            || (site.fit < Fit::Valid && !site.is_whole_file() && has_playable())
     };
     let doubtful = sites
         .iter()

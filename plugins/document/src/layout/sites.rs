@@ -107,7 +107,7 @@ impl Place {
         let samples = self.visits.min(MAX_SAMPLES);
         match samples - faint - solved {
             clear if valid > 0 && 2 * valid >= clear => Fit::Valid,
-            clear if valid > 0 || near > 0 && 2 * near >= clear => Fit::Near,
+            clear if valid > 0 || (near > 0 && 2 * near >= clear) => Fit::Near,
             _ if solved == samples => Fit::Solved,
             _ if 2 * (faint + solved) >= samples => Fit::Faint,
             _ => Fit::No,
@@ -189,15 +189,15 @@ impl<'a, L: Layout> Search<'a, L> {
             );
         }
         let is_field = is_one_of(&node.key(), SOLUTION)
-            || node.is_scalar() && is_one_of(&node.key(), &["title", "name"]);
+            || (node.is_scalar() && is_one_of(&node.key(), &["title", "name"]));
         if is_sampled && !is_field {
             self.sample(&node, at);
         }
         let is_named =
             |member: &Node| member.is_container() && !Step::to_key(&member.key()).is_wildcard();
         let is_list = node.kind() == Kind::List
-            || node.child_count() > MAX_NAMED_MEMBERS
-                && node.children().filter(is_named).count() > MAX_NAMED_MEMBERS;
+            || (node.child_count() > MAX_NAMED_MEMBERS
+                && node.children().filter(is_named).count() > MAX_NAMED_MEMBERS);
         let is_deep = self.places[at].path.0.len() == MAX_DEPTH;
         for child in node
             .children()
@@ -367,8 +367,8 @@ impl<'p> Holders<'p> {
         };
         holders.retain(|holder, all| {
             let is_inner = |other: &Holder| {
-                other.fit > holder.fit && holder.contains(other)
-                    || other.fit == holder.fit && holder.has_beside_pieces(other)
+                (other.fit > holder.fit && holder.contains(other))
+                    || (other.fit == holder.fit && holder.has_beside_pieces(other))
             };
             let is_outer = |other: &Holder| {
                 other.fit >= holder.fit
@@ -378,7 +378,7 @@ impl<'p> Holders<'p> {
             !all.iter().any(|other| {
                 is_inner(other)
                     || is_outer(other)
-                    || other.fit > holder.fit && other.path() == holder.path()
+                    || (other.fit > holder.fit && other.path() == holder.path())
             })
         });
         holders

@@ -74,7 +74,7 @@ impl<'a> Walk<'a, '_> {
                 }
             }
         }
-        let has_several = self.has_several_paths && paths.len() > 1
+        let has_several = (self.has_several_paths && paths.len() > 1)
             || paths.iter().any(|path| path[0].is_wildcard());
         for (place, child) in node.children().enumerate() {
             let left = advance(paths, place, &child);

@@ -172,7 +172,7 @@ impl Player {
             if best.standing == Standing::Won || best == HOPELESS {
                 return Ok(best != HOPELESS);
             }
-            choices.retain(|(seen, _)| *seen == best || depth == 0 && *seen != HOPELESS);
+            choices.retain(|(seen, _)| *seen == best || (depth == 0 && *seen != HOPELESS));
             position = choices[rng.below(choices.len())].1;
             visited.insert(position);
         }

@@ -267,7 +267,7 @@ impl<'a> Draft<'a> {
                 .format
                 .traits()
                 .is_showing_reading(&self.options)
-            || self.emit.skip_bad_levels && self.left_out.len() < self.target.levels.len()
+            || (self.emit.skip_bad_levels && self.left_out.len() < self.target.levels.len())
     }
 
     fn report(&self, number: Option<u32>, diagnostic: Diagnostic, packs: &mut [Pack]) {

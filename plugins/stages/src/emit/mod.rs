@@ -104,7 +104,7 @@ impl Stage for Emit {
             ));
         }
         if self.max_levels.is_some() != pattern.has_parts()
-            || pattern.has_parts() && pattern.splits()
+            || (pattern.has_parts() && pattern.splits())
         {
             let message = "`max-levels` and `{part}` in the output go together, and not with `{level}` or `{title}`";
             return Err(OptionError::new("output", message));

@@ -136,7 +136,7 @@ fn format_by_extension<'a>(
     let read_by = registry.format(pack.format.as_ref()?).ok()?;
     let has = |format: &dyn Format, extension: &str| format.extensions().contains(&extension);
     if extension == own_extension
-        || has(read_by, extension) && (own_extension.is_empty() || has(read_by, &own_extension))
+        || (has(read_by, extension) && (own_extension.is_empty() || has(read_by, &own_extension)))
     {
         return None;
     }

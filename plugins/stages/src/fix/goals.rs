@@ -86,7 +86,7 @@ impl Fix {
         let needs_par = match level.par {
             Some(par) => {
                 outcome.and_then(|outcome| outcome.lower_bound) > Some(par)
-                    || (self.shorten || is_exact) && length < par
+                    || ((self.shorten || is_exact) && length < par)
             }
             None => self.fill && (!holds_solutions || is_exact),
         };

@@ -39,7 +39,7 @@ fn decide(level: &mut Level, solver: &Solver) -> Result<(), RunError> {
         .outcome
         .as_ref()
         .is_some_and(|outcome| outcome.is_dead());
-    if is_pruned && !puzzle.searches_dead(&request) || known_solution(level, &puzzle).is_some() {
+    if (is_pruned && !puzzle.searches_dead(&request)) || known_solution(level, &puzzle).is_some() {
         return Ok(());
     }
     let outcome = solver.outcome(&puzzle, &request, &label(level))?.answer;

@@ -46,6 +46,6 @@ impl Only {
             .is_some_and(|shorter| matches!(puzzle.replay(shorter), Verdict::Fails { .. }));
         is_doubtful
             || has_broken_second
-            || level.par_is_shortest() && (level.par.is_some() || self == Self::Incomplete)
+            || (level.par_is_shortest() && (level.par.is_some() || self == Self::Incomplete))
     }
 }

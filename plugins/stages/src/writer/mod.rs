@@ -201,7 +201,7 @@ fn from_scratch(plan: &Plan, context: Context, out: &mut Output) -> Result<Optio
         .iter()
         .any(|(_, found)| found.is(&codes::DATA_DROPPED));
     if read.levels.len() != plan.pack.levels.len()
-        || !says_what_is_lost && !read.levels.iter().zip(&plan.pack.levels).all(is_held)
+        || (!says_what_is_lost && !read.levels.iter().zip(&plan.pack.levels).all(is_held))
     {
         out.report(
             None,

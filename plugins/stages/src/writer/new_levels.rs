@@ -217,7 +217,8 @@ pub(super) fn adapt(
                 .title
                 .as_ref()
                 .is_some_and(|title| !titles.insert(title.clone()));
-        if like.title.is_some() && like.spans.title.is_some() && level.title.is_none() || is_taken {
+        if (like.title.is_some() && like.spans.title.is_some() && level.title.is_none()) || is_taken
+        {
             level.title = Some(title_for(base, like, nth));
         }
         let mut keys = Vec::new();

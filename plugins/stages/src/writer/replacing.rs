@@ -110,7 +110,7 @@ fn loss_of_neighbour(origin: &Replacement, context: Context) -> Option<Loss<'sta
         return Some(Loss::Level(format!("{}{title}", level.index)));
     }
     let writer = origin.format;
-    if writer.traits().is_lossy || origin.written_into.is_some() && old.format == new.format {
+    if writer.traits().is_lossy || (origin.written_into.is_some() && old.format == new.format) {
         // A lossy format's files are not meant to be read back, and a shaped file has the comments
         // of its model.
         None

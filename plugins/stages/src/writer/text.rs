@@ -51,7 +51,7 @@ impl Steps<'_> {
         let pack = self
             .reader
             .read(Arc::new(Source::new(source.path(), bytes)));
-        if pack.levels.len() != levels || pack.damaged && !self.pack.damaged {
+        if pack.levels.len() != levels || (pack.damaged && !self.pack.damaged) {
             return Err(WriteError::ReadsOtherwise);
         }
         self.pack = Cow::Owned(pack);

@@ -92,7 +92,7 @@ impl Plain {
             ),
             _ => f64::from(round.is_cleared()),
         };
-        if round.is_cleared() || self.objective != Objective::Coins && stopping == 1.0 {
+        if round.is_cleared() || (self.objective != Objective::Coins && stopping == 1.0) {
             return weight * stopping;
         }
         if let Some(&known) = self.memo.get(&round) {

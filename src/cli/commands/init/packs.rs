@@ -101,7 +101,7 @@ fn is_sure(pack: &Pack, registry: &Registry) -> bool {
     let is_ambiguous = || !pack.layout.candidates.is_empty() && is_claimed();
     puzzles.any(|puzzle| puzzle.fault().is_none())
         || is_ambiguous()
-        || !pack.layout.is_foreign && is_claimed()
+        || (!pack.layout.is_foreign && is_claimed())
 }
 
 /// The first folder of `path`; empty for a file in the project's own folder.

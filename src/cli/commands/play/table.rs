@@ -211,7 +211,7 @@ impl Table {
         let Some(choice) = self.choices.get(self.chosen) else {
             return;
         };
-        if choice.to.is_none() || self.is_holding && self.has_tubes() {
+        if choice.to.is_none() || (self.is_holding && self.has_tubes()) {
             self.play_chosen();
         } else {
             self.is_holding = !self.is_holding;

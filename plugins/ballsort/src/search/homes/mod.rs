@@ -207,7 +207,7 @@ fn expand<const N: usize>(
         };
         let commuting = plain.filter(|pair| space.commutes(*pair, state, &next));
         if commuting.zip(arrival).is_some_and(is_outranked)
-            || arrival.is_some() && commuting == arrival && origin.parent == Some(&next)
+            || (arrival.is_some() && commuting == arrival && origin.parent == Some(&next))
         {
             continue;
         }

@@ -47,7 +47,7 @@ impl Typing {
         self.lines
             .push(line.split('#').next().unwrap_or_default().to_owned());
         let is_row = |line: &String| {
-            line.contains(['.', '?', 'v', 'V']) && !line.contains('-') || count_numbers(line) == 7
+            (line.contains(['.', '?', 'v', 'V']) && !line.contains('-')) || count_numbers(line) == 7
         };
         let is_grid = self.lines.iter().any(is_row);
         let numbers: usize = self.lines.iter().map(|line| count_numbers(line)).sum();

@@ -41,7 +41,7 @@ pub(crate) const ASSIST: Command = Command::new(
 fn is_file(operand: &Path, call: &Call) -> bool {
     let text = operand.as_os_str().to_string_lossy();
     let has_letters = text.contains(|c: char| c.is_alphabetic() && !"vV".contains(c));
-    call.context.host.kind(operand).is_ok() || has_letters && !text.contains('\n')
+    call.context.host.kind(operand).is_ok() || (has_letters && !text.contains('\n'))
 }
 
 fn first_board(call: &Call) -> Result<Option<Round>, RunError> {
