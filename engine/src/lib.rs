@@ -20,6 +20,7 @@ pub mod outputs;
 mod paths;
 mod records;
 pub mod report;
+mod versioned;
 
 pub use builtin::{builtin, without_config};
 pub use error::Error;

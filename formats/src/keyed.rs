@@ -5,14 +5,15 @@ use std::sync::Arc;
 
 use nom::Parser;
 use nom::combinator::verify;
-use puzzlepipe_api::text::{line_end, line_ending, line_start, lines, next_line, quoted};
+use puzzlepipe_api::text::{line_end, line_ending, line_start, lines, next_line};
 use puzzlepipe_api::{Change, Edit, EditError, Extra, Field, Level, Output, Source, Span, keys};
 use rustc_hash::FxHashSet;
 
 use crate::grammar::{Parsed, before_comment, key_value, parse, unpadded_value};
-use crate::plain::{MAX_KEYS, duplicate_key, non_empty, too_many_keys, whole_number};
+use crate::plain::{MAX_KEYS, drop_key, duplicate_key, non_empty, too_many_keys, whole_number};
 
-fn is_key(key: &str) -> bool {
+/// Whether `key` is a word or several, and so can be read back from a `key: value` line.
+pub(crate) fn is_key(key: &str) -> bool {
     key.starts_with(char::is_alphabetic)
         && key
             .chars()
@@ -111,10 +112,7 @@ pub(crate) fn write_keys(level: &Level, taken: impl Fn(&Extra) -> bool, out: &mu
         let key = &extra.key;
         let name = key.to_lowercase();
         if !is_key(key) || key.trim() != key || taken(extra) || !keys.insert(name) {
-            out.dropped(format!(
-                "the key {} was dropped, since it would be read as something else",
-                quoted(key)
-            ));
+            drop_key(key, out);
             continue;
         }
         let value = out.field(Some(level), "value", &extra.to_text(), &[]);

@@ -1,6 +1,5 @@
 //! Writing levels as JSON objects.
 
-use puzzlepipe_api::text::quoted;
 use puzzlepipe_api::{Encoding, Extra, Level, Output, Pack};
 use rustc_hash::FxHashSet;
 use serde_json::Value;
@@ -62,10 +61,7 @@ pub(crate) fn write_objects(
                 .iter()
                 .any(|key| key.eq_ignore_ascii_case(extra.key.trim()));
             if is_field || taken(level, extra) || !keys.insert(&extra.key) {
-                out.dropped(format!(
-                    "the key {} was dropped, since it would be read as something else",
-                    quoted(&extra.key)
-                ));
+                crate::plain::drop_key(&extra.key, out);
             } else {
                 object.push((&extra.key, extra.value.to_string()));
             }

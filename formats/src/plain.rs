@@ -40,6 +40,14 @@ pub(crate) fn is_mostly_puzzles(parts: &[Fit]) -> bool {
     puzzles > 0 && 2 * puzzles >= parts.len()
 }
 
+/// Reports that a writer has left out `key`.
+pub(crate) fn drop_key(key: &str, out: &mut puzzlepipe_api::Output) {
+    let key = text::quoted(key);
+    out.dropped(format!(
+        "the key {key} was dropped, since it would be read as something else"
+    ));
+}
+
 pub(crate) fn non_empty(text: &str) -> Option<String> {
     (!text.is_empty()).then(|| text.to_owned())
 }

@@ -10,7 +10,7 @@ use puzzlepipe_engine::{Error, Job};
 use puzzlepipe_stages::{Parse, before_wildcards};
 
 use super::app::App;
-use super::flags::{Inputs, Reading};
+use super::flags::{Inputs, ReadFlags};
 use super::plugin_flags;
 use crate::disk::git::work_tree;
 use crate::disk::{Boundary, Distrust, Purpose, resolve};
@@ -176,7 +176,7 @@ fn allow_input(input: &Path, app: &App) {
         .allow(Purpose::Reading, folder.unwrap_or(&before_wildcards(input)));
 }
 
-impl Reading {
+impl ReadFlags {
     /// A job that only reads `paths`, or the inputs of the config if there are none. `unnamed` is a
     /// config that was found, or that was given other than by `--config`.
     pub fn job(
@@ -229,7 +229,7 @@ impl Reading {
         )
     }
 
-    /// Like [`Reading::job`], but reads the config from `host`.
+    /// Like [`ReadFlags::job`], but reads the config from `host`.
     pub fn job_on(
         &self,
         host: &dyn Host,

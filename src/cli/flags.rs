@@ -15,7 +15,7 @@ use crate::disk::Purpose;
 
 #[derive(Args, Default)]
 #[command(next_help_heading = "Reading")]
-pub(super) struct Reading {
+pub(super) struct ReadFlags {
     /// Take the formats, reading options, severities, baseline and cache of this config, and its
     /// inputs if there is no PATH
     #[arg(long, value_name = "FILE")]
@@ -43,7 +43,7 @@ pub(super) struct Inputs {
     #[arg(value_name = "PATH")]
     pub paths: Vec<PathBuf>,
     #[command(flatten)]
-    pub reading: Reading,
+    pub reading: ReadFlags,
 }
 
 #[derive(Args)]

@@ -77,11 +77,11 @@ pub(super) fn about_flags(job: &Job, run: &Run, registry: &Registry, app: &App) 
             continue;
         };
         let flag = spelled(option.first.name, &value);
-        let heeding = option
+        let accepting = option
             .declarations
             .iter()
             .filter(|(_, declared)| declared.accepts(&value));
-        let mut owners = heeding.map(|(owner, _)| *owner);
+        let mut owners = accepting.map(|(owner, _)| *owner);
         let is_written =
             |owner: Owner| run.planned.iter().any(|(_, format)| format == owner.name());
         notes.extend(match option.first.scope {

@@ -226,7 +226,7 @@ impl Host for Disk {
         read
     }
 
-    fn pass_over(&self, path: &Path) {
+    fn forget_input(&self, path: &Path) {
         self.ledger.remove(path);
     }
 

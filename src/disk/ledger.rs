@@ -8,7 +8,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use super::paths::resolve;
 
 #[derive(Default)]
-struct Reading {
+struct FileRecord {
     /// How often the file was read as an input.
     count: u32,
     /// The hash of the file's bytes when it was first read completely.
@@ -16,10 +16,10 @@ struct Reading {
 }
 
 #[derive(Default)]
-pub(super) struct Ledger(Mutex<HashMap<PathBuf, Reading>>);
+pub(super) struct Ledger(Mutex<HashMap<PathBuf, FileRecord>>);
 
 impl Ledger {
-    fn readings(&self) -> MutexGuard<'_, HashMap<PathBuf, Reading>> {
+    fn records(&self) -> MutexGuard<'_, HashMap<PathBuf, FileRecord>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -27,27 +27,27 @@ impl Ledger {
     pub fn add(&self, path: &Path, whole: Option<&[u8]>) {
         let path = resolve(path);
         let digest = whole.map(blake3::hash);
-        let mut readings = self.readings();
-        let reading = readings.entry(path).or_default();
-        reading.count += 1;
-        reading.digest = reading.digest.or(digest);
+        let mut records = self.records();
+        let record = records.entry(path).or_default();
+        record.count += 1;
+        record.digest = record.digest.or(digest);
     }
 
     /// Undoes one [`Ledger::add`].
     pub fn remove(&self, path: &Path) {
         let path = resolve(path);
-        if let Entry::Occupied(mut reading) = self.readings().entry(path) {
-            reading.get_mut().count -= 1;
-            if reading.get().count == 0 {
-                reading.remove();
+        if let Entry::Occupied(mut record) = self.records().entry(path) {
+            record.get_mut().count -= 1;
+            if record.get().count == 0 {
+                record.remove();
             }
         }
     }
 
     /// The folders of the recorded files.
     pub fn folders(&self) -> BTreeSet<PathBuf> {
-        let readings = self.readings();
-        readings
+        let records = self.records();
+        records
             .keys()
             .filter_map(|file| Some(file.parent()?.to_owned()))
             .collect()
@@ -55,16 +55,13 @@ impl Ledger {
 
     pub fn has(&self, path: &Path) -> bool {
         let path = resolve(path);
-        self.readings().contains_key(&path)
+        self.records().contains_key(&path)
     }
 
     /// Whether the file holds something else than when it was read, or has come or gone since.
     pub fn has_changed(&self, path: &Path) -> bool {
         let path = resolve(path);
-        let then = self
-            .readings()
-            .get(&path)
-            .and_then(|reading| reading.digest);
+        let then = self.records().get(&path).and_then(|record| record.digest);
         let now = std::fs::read(&path).ok().map(|bytes| blake3::hash(&bytes));
         then != now
     }

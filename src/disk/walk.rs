@@ -63,7 +63,7 @@ impl Walk {
                 return true;
             };
             if self.is_for_packs {
-                tracing::info!("passed over {}: {reason}", self.folder.join(path).shown());
+                tracing::info!("skipped {}: {reason}", self.folder.join(path).shown());
             }
             false
         };

@@ -1,7 +1,7 @@
 //! `POST /api/job`: runs a config on the files that come with it.
 
 use puzzlepipe_engine::job::Finished;
-use puzzlepipe_engine::job::request::{Request, reply};
+use puzzlepipe_engine::job::request::{JobRequest, reply};
 use puzzlepipe_engine::{Job, Sandbox};
 
 use super::queue::Turn;
@@ -22,7 +22,7 @@ pub(super) fn run<'a>(
 }
 
 pub(super) fn answer(body: &[u8], turn: &Turn) -> Result<String, Refusal> {
-    let request = Request::from_json(body).map_err(Refusal::bad)?;
+    let request = JobRequest::from_json(body).map_err(Refusal::bad)?;
     let (mut job, files) = request.open(&turn.registry).map_err(Refusal::bad)?;
     let host = Sandbox {
         files: files.unwrap_or_default(),

@@ -21,7 +21,7 @@ use super::refusal::Refusal;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Request {
+struct RunRequest {
     /// The pack as text, or else its bytes.
     text: Option<String>,
     base64: Option<String>,
@@ -39,7 +39,7 @@ struct Request {
     options: Options,
 }
 
-impl Request {
+impl RunRequest {
     fn source(&mut self) -> Result<Source, Refusal> {
         let content = match (self.text.take(), self.base64.take()) {
             (Some(text), None) => Content::Text(text),
@@ -98,7 +98,7 @@ struct Output<'a> {
 }
 
 pub(super) fn answer(body: &[u8], turn: &Turn) -> Result<String, Refusal> {
-    let request: Request = serde_json::from_slice(body).map_err(Refusal::bad)?;
+    let request: RunRequest = serde_json::from_slice(body).map_err(Refusal::bad)?;
     let wants_view = request.view;
     let host = Sandbox {
         files: Files::new(),

@@ -1,4 +1,4 @@
-//! Baselines that are missing, or that have outlived what they excuse.
+//! Baselines that are missing, or that have outlived what they suppress.
 
 use crate::harness::Folder;
 
@@ -46,11 +46,11 @@ fn an_entry_is_stale_once_its_level_is_repaired_or_its_pack_is_gone() {
     let ran = folder.run(CHECK);
     ran.says(
         0,
-        "`par-unreachable` of `Proud` in in/a.txt excuses nothing",
+        "`par-unreachable` of `Proud` in in/a.txt suppresses nothing",
     );
     ran.says(
         0,
-        "`unsettled-start` of `Floating` in in/b.txt excuses nothing",
+        "`unsettled-start` of `Floating` in in/b.txt suppresses nothing",
     );
     assert!(!ran.out.contains("Lonely"));
     folder.run(&format!("{CHECK} --update-baseline")).ends(0);

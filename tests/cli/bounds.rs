@@ -52,7 +52,7 @@ fn one_level_may_have_only_so_many_keys() {
 }
 
 #[test]
-fn a_baseline_excuses_as_many_equal_diagnostics_as_it_has_wherever_they_move() {
+fn a_baseline_suppresses_as_many_equal_diagnostics_as_it_has_wherever_they_move() {
     let folder = Folder::new();
     let dead = |count| "Dead;a.b;1\n".repeat(count);
     let flags = "--baseline known.json --severity duplicate-level=off";

@@ -1,4 +1,4 @@
-//! Which files of a folder are checked, and that none is passed over in silence.
+//! Which files of a folder are checked, and that none is skipped in silence.
 
 use crate::harness::Folder;
 
@@ -54,7 +54,7 @@ fn other_files_pass_and_are_listed_with_the_reason() {
         "in/good.txt~: it is an editor's backup",
         "in/.hidden.txt: it is hidden",
         "in/page.md: files of its kind are read only when they are named",
-        "note: passed over, since no format fits: in/ideas.txt, in/meta.json",
+        "note: skipped, since no format fits: in/ideas.txt, in/meta.json",
         "1 level in 1 pack",
     ] {
         ran.says(0, line);
@@ -151,7 +151,7 @@ fn init_leaves_out_a_broken_file_and_a_later_pack_is_checked() {
     folder.run("run").ends(0);
     folder.write("levels/hard/2.json", r#"{"tubes":["abb","baa",""]}"#);
     let ran = folder.run("run");
-    assert!(ran.exit == 0 && !ran.err.contains("passed over"), "{ran}");
+    assert!(ran.exit == 0 && !ran.err.contains("skipped"), "{ran}");
     folder
         .write("later.ini", "[Level]\nboard=a~b\n")
         .run("run")

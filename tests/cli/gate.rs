@@ -25,7 +25,7 @@ fn severities_can_be_changed() {
 }
 
 #[test]
-fn a_baseline_excuses_known_diagnostics_wherever_they_move() {
+fn a_baseline_suppresses_known_diagnostics_wherever_they_move() {
     let folder = Folder::new();
     folder
         .write("p/a.txt", "Dead;a.b;1\nBroken;a.?;1\nFine;a.a;1\n")

@@ -33,7 +33,7 @@ fn a_pack_with_an_error_keeps_its_old_output_and_its_line_in_the_index() {
 }
 
 #[test]
-fn an_error_that_is_excused_lowered_or_allowed_holds_nothing_back() {
+fn an_error_that_is_suppressed_lowered_or_allowed_holds_nothing_back() {
     for (keys, flags, exit) in [
         ("", "--severity unsolvable=warning", 0),
         ("", "--baseline known.json --update-baseline", 0),

@@ -186,7 +186,6 @@ fn only_shards_of_one_pipeline_merge() {
             2,
             "one ran parse > validate > prune-check > solve > verify",
         ),
-        ("", false, 2, "only one of them solved"),
         ("--solve --max-states 1", true, 2, "budgets"),
         (
             "--solve --severity par-unreachable=off",

@@ -22,7 +22,7 @@ const MAX_LEVELS: usize = 50_000;
 pub(crate) struct Input {
     pub files: Vec<Upload>,
     /// How to read each file, by its name or that of its top folder.
-    pub readings: BTreeMap<String, Reading>,
+    pub readings: BTreeMap<String, ReadChoices>,
     /// The options for solving.
     pub options: Options,
     pub time_limit: Option<Seconds>,
@@ -31,13 +31,13 @@ pub(crate) struct Input {
 /// How one file or folder is to be read.
 #[derive(Clone, Default, PartialEq, Deserialize)]
 #[serde(default)]
-pub(crate) struct Reading {
+pub(crate) struct ReadChoices {
     from: Option<String>,
     /// Reading options, and the paths of a layout.
     options: Map<String, Value>,
 }
 
-impl Reading {
+impl ReadChoices {
     /// `job` with a stage that reads `inputs` with these settings.
     fn added_to(&self, mut job: Job, inputs: Vec<&str>, registry: &Registry) -> Job {
         let declared = registry.options(&[Scope::Reading, Scope::Playing]);

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use puzzlepipe_api::{
     Analysis, Context, Level, Outcome, Pack, Product, Puzzle, PuzzleError, Registry, Run, RunError,
-    Source, Stage, StageInfo, Verdict, codes,
+    Source, Stage, StageInfo, codes,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -51,17 +51,6 @@ impl Found {
             analysis: level.analysis.as_deref().cloned(),
         }
     }
-}
-
-impl Found {
-    /// Whether the solution, if there is one, wins `puzzle` by the plain rules.
-    fn replays(&self, puzzle: &Puzzle) -> bool {
-        self.outcome.iter().all(|outcome| {
-            let wins = |solution: &String| matches!(puzzle.replay(solution), Verdict::Wins(length) if Some(length) == outcome.length);
-            outcome.solution.iter().all(wins)
-        })
-    }
-
     fn give_to(&self, level: &mut Level) {
         level.analysis = self.analysis.clone().map(Box::new);
         if let Some(outcome) = &self.outcome {
@@ -88,9 +77,11 @@ impl Stage for Recall {
         for level in levels_of(run).filter(|_| !self.results.is_empty()) {
             let key = key::of_search(level, &context.settings.options, context.registry);
             let found = key.and_then(|key| self.results.get(&key));
-            if let Some(found) =
-                found.filter(|found| level.puzzle.iter().all(|puzzle| found.replays(puzzle)))
-            {
+            let replays = |found: &&Found| {
+                let both = found.outcome.as_ref().zip(level.puzzle.as_ref());
+                both.is_none_or(|(outcome, puzzle)| outcome.replays_on(puzzle))
+            };
+            if let Some(found) = found.filter(replays) {
                 found.give_to(level);
             }
         }

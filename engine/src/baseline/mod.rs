@@ -19,11 +19,11 @@ const VERSION: u32 = 1;
 struct File {
     version: u32,
     #[serde(rename = "findings")]
-    entries: Vec<Entry>,
+    entries: Vec<KnownDiagnostic>,
 }
 
 #[derive(Serialize, Deserialize, PartialEq, Eq, PartialOrd, Ord)]
-struct Entry {
+struct KnownDiagnostic {
     /// The pack's path, relative to the baseline's folder. Among equal diagnostics, the one in this
     /// file is suppressed first.
     path: String,
@@ -32,14 +32,6 @@ struct Entry {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     title: Option<String>,
     fingerprint: String,
-}
-
-#[derive(Debug, thiserror::Error)]
-enum Unusable {
-    #[error(transparent)]
-    Json(#[from] serde_json::Error),
-    #[error("it is version {0}, and this puzzlepipe reads {VERSION}")]
-    Version(u32),
 }
 
 /// A file of known diagnostics.
@@ -53,15 +45,6 @@ pub struct Baseline {
 fn can_be_known(diagnostic: &Diagnostic) -> bool {
     diagnostic.severity != Severity::Note
         && !diagnostic.is_any(&[&codes::OUT_OF_DATE, &codes::NOT_WRITTEN])
-}
-
-fn parse(text: &str) -> Result<File, Unusable> {
-    let file: File = serde_json::from_str(text)?;
-    if file.version == VERSION {
-        Ok(file)
-    } else {
-        Err(Unusable::Version(file.version))
-    }
 }
 
 pub(crate) fn is_baseline(json: &str) -> bool {
@@ -91,7 +74,7 @@ impl Unused<'_> {
 }
 
 /// The result of applying a baseline to a run.
-pub struct Excused<'a> {
+pub struct Suppressed<'a> {
     /// How many of this shard's diagnostics were suppressed.
     pub count: usize,
     baseline: &'a Baseline,
@@ -120,7 +103,7 @@ impl Baseline {
                 entries: Vec::new(),
             })
         } else {
-            parse(source.text())
+            crate::versioned::parse(source.text(), VERSION)
         };
         let unusable = |cause| {
             RunError::Usage(format!(
@@ -179,7 +162,7 @@ impl Baseline {
                 .all_diagnostics()
                 .filter(|(_, diagnostic)| can_be_known(diagnostic))
             {
-                self.file.entries.push(Entry {
+                self.file.entries.push(KnownDiagnostic {
                     path: path.clone(),
                     code: diagnostic.code.to_string(),
                     title: level.and_then(|level| level.title.clone()),
@@ -196,7 +179,7 @@ impl Baseline {
     }
 
     /// Removes the known diagnostics from `packs`. Each entry removes at most one.
-    pub fn excuse(&self, packs: &mut [Pack], context: Context) -> Excused<'_> {
+    pub fn suppress(&self, packs: &mut [Pack], context: Context) -> Suppressed<'_> {
         let mut unused: HashMap<&str, HashMap<&str, Unused>> = HashMap::new();
         for entry in &self.file.entries {
             let same = unused
@@ -209,7 +192,7 @@ impl Baseline {
         }
         let is_built_in = |code: &str| codes::ALL.iter().any(|known| known.name == code);
         let counts_whole_packs = context.settings.shard.is_none_or(|shard| shard.index == 1);
-        let mut excused = 0;
+        let mut suppressed = 0;
         for may_have_moved in [false, true] {
             for pack in packs.iter_mut() {
                 let path = (!may_have_moved).then(|| self.path_of(pack, context.host));
@@ -233,7 +216,7 @@ impl Baseline {
                         ));
                         same.is_some_and(|same| same.take(path.as_deref()))
                     });
-                    excused += usize::from(
+                    suppressed += usize::from(
                         is_known && level.map_or(counts_whole_packs, |level| !level.elsewhere),
                     );
                     is_known
@@ -247,8 +230,8 @@ impl Baseline {
                 }
             }
         }
-        Excused {
-            count: excused,
+        Suppressed {
+            count: suppressed,
             baseline: self,
             unused,
         }
@@ -266,7 +249,7 @@ mod tests {
     use crate::{Files, builtin};
 
     #[test]
-    fn a_plugins_diagnostic_that_was_stored_with_its_par_is_still_excused() {
+    fn a_plugins_diagnostic_that_was_stored_with_its_par_is_still_suppressed() {
         let entry = r#"{"path": "in.txt", "code": "par-odd", "fingerprint": "34908cd7e9535d72259774972b3c2449"}"#;
         let host = Files::new().with(
             "known.json",
@@ -274,24 +257,24 @@ mod tests {
         );
         let baseline = Baseline::read(Path::new("known.json"), false, &host).unwrap();
         let registry = builtin();
-        let excused = |text: &str| {
+        let suppressed = |text: &str| {
             let mut pack = Reader::new(&registry).read(Arc::new(Source::new("in.txt", text)));
             pack.levels[0].report(Diagnostic::foreign("par-odd", Severity::Error, "odd"));
             baseline
-                .excuse(
+                .suppress(
                     &mut [pack],
                     Context::new(&registry, &Settings::default(), &host),
                 )
                 .count
         };
-        assert_eq!([excused("A;a.a;7"), excused("A;a.a;9")], [1, 0]);
+        assert_eq!([suppressed("A;a.a;7"), suppressed("A;a.a;9")], [1, 0]);
     }
 
     #[test]
     fn a_later_version_is_refused() {
         assert!(matches!(
-            parse(r#"{"version": 2, "findings": []}"#),
-            Err(Unusable::Version(2))
+            crate::versioned::parse::<File>(r#"{"version": 2, "findings": []}"#, VERSION),
+            Err(crate::versioned::Unusable::Version { found: 2, .. })
         ));
     }
 }

@@ -10,10 +10,10 @@ use std::sync::Arc;
 use puzzlepipe_api::text::{printable, quoted};
 use puzzlepipe_api::{Code, Context, Pack, Run, Source, codes};
 
-use super::{Entry, Excused};
+use super::{KnownDiagnostic, Suppressed};
 use crate::fingerprint::{Subject, level_fingerprint};
 
-fn is_among(codes: &[&Code], entry: &Entry) -> bool {
+fn is_among(codes: &[&Code], entry: &KnownDiagnostic) -> bool {
     codes.iter().any(|code| code.name == entry.code)
 }
 
@@ -35,7 +35,7 @@ fn is_whole(pack: &Pack) -> bool {
     !pack.damaged && pack.levels.len() >= pack.levels_read() as usize
 }
 
-impl Excused<'_> {
+impl Suppressed<'_> {
     /// The baseline as an empty pack, with a warning for each stale entry. `ran_programs` says that
     /// the run could have found codes that are in no registry.
     pub fn stale_entries(
@@ -51,7 +51,7 @@ impl Excused<'_> {
             .collect();
         let subjects = LazyCell::new(|| subjects_of_searches(&run.packs));
         let mut gone = HashMap::new();
-        let mut would_have_been_found = |entry: &Entry| {
+        let mut would_have_been_found = |entry: &KnownDiagnostic| {
             let is_gone = *gone
                 .entry(entry.path.clone())
                 .or_insert_with(|| baseline.is_gone(&entry.path, context.host));
@@ -65,11 +65,12 @@ impl Excused<'_> {
                 is_gone || is_among(&run.checked_codes, entry) || (is_foreign && ran_programs)
             }
         };
-        let is_unused = |entry: &&Entry| self.unused[&*entry.code][&*entry.fingerprint].total > 0;
+        let is_unused =
+            |entry: &&KnownDiagnostic| self.unused[&*entry.code][&*entry.fingerprint].total > 0;
         let unused = baseline.file.entries.iter().filter(is_unused);
         let (judged, unjudged): (Vec<_>, Vec<_>) =
             unused.partition(|entry| would_have_been_found(entry));
-        let mut take = |entry: &Entry| {
+        let mut take = |entry: &KnownDiagnostic| {
             let same = self
                 .unused
                 .get_mut(&*entry.code)?
@@ -87,7 +88,7 @@ impl Excused<'_> {
                 .as_deref()
                 .map(|title| format!("{} in ", quoted(title)));
             pack.diagnostics.push(codes::STALE_BASELINE.says(format!(
-                "the entry for {} of {}{} excuses nothing any more; `--update-baseline` removes it",
+                "the entry for {} of {}{} suppresses nothing any more; `--update-baseline` removes it",
                 quoted(&entry.code),
                 level.unwrap_or_default(),
                 printable(&entry.path)

@@ -1,78 +1,28 @@
 //! Matches each old pack or level with its new version.
 
-use std::collections::VecDeque;
-use std::hash::Hash;
-
 use puzzlepipe_api::{Level, Pack};
-use rustc_hash::FxHashMap;
-
-/// Items of two lists, paired in rounds. Each round is linear.
-struct Pairing<'a, T> {
-    old: &'a [T],
-    new: &'a [T],
-    /// For each new item, the place of its old one.
-    originals: Vec<Option<usize>>,
-    is_taken: Vec<bool>,
-}
+use puzzlepipe_stages::Pairing;
 
 /// The places of an old item and of its new one. One of them may be missing.
 pub(super) type Pair = (Option<usize>, Option<usize>);
 
-impl<'a, T> Pairing<'a, T> {
-    fn new(old: &'a [T], new: &'a [T]) -> Self {
-        Self {
-            old,
-            new,
-            originals: vec![None; new.len()],
-            is_taken: vec![false; old.len()],
-        }
+/// The pairs in the order of the new list. A removed item comes after the item that it used to follow.
+fn in_order<T>(pairing: Pairing<T>) -> Vec<Pair> {
+    let is_taken = &pairing.is_taken;
+    let gone_from = |first: usize| {
+        let places = (first..is_taken.len()).take_while(|&place| !is_taken[place]);
+        places.map(|place| (Some(place), None))
+    };
+    let mut pairs: Vec<Pair> = gone_from(0).collect();
+    for (place, &original) in pairing.originals.iter().enumerate() {
+        pairs.push((original, Some(place)));
+        pairs.extend(
+            original
+                .into_iter()
+                .flat_map(|original| gone_from(original + 1)),
+        );
     }
-
-    /// Pairs the items that are left and have equal keys, in their order.
-    fn by<K: Eq + Hash>(mut self, key: impl Fn(&'a T) -> Option<K>) -> Self {
-        let mut waiting: FxHashMap<K, VecDeque<usize>> = FxHashMap::default();
-        for (place, item) in self
-            .old
-            .iter()
-            .enumerate()
-            .filter(|(place, _)| !self.is_taken[*place])
-        {
-            if let Some(key) = key(item) {
-                waiting.entry(key).or_default().push_back(place);
-            }
-        }
-        for (original, item) in self
-            .originals
-            .iter_mut()
-            .zip(self.new)
-            .filter(|(original, _)| original.is_none())
-        {
-            *original = key(item).and_then(|key| waiting.get_mut(&key)?.pop_front());
-            if let Some(place) = *original {
-                self.is_taken[place] = true;
-            }
-        }
-        self
-    }
-
-    /// The pairs in the order of the new list. A removed item comes after the item that it used to
-    /// follow.
-    fn pairs(self) -> Vec<Pair> {
-        let gone_from = |first: usize| {
-            let places = (first..self.old.len()).take_while(|&place| !self.is_taken[place]);
-            places.map(|place| (Some(place), None))
-        };
-        let mut pairs: Vec<Pair> = gone_from(0).collect();
-        for (place, &original) in self.originals.iter().enumerate() {
-            pairs.push((original, Some(place)));
-            pairs.extend(
-                original
-                    .into_iter()
-                    .flat_map(|original| gone_from(original + 1)),
-            );
-        }
-        pairs
-    }
+    pairs
 }
 
 /// The letters and digits of a name, which are all that every format keeps of it.
@@ -86,12 +36,13 @@ fn bare(name: &str) -> String {
 /// Packs are paired by their paths below the folders, then without the extension, then by name. Two
 /// single packs are a pair whatever they are called.
 pub(super) fn of_packs(old: &[Pack], new: &[Pack], are_files: bool) -> Vec<Pair> {
-    Pairing::new(old, new)
-        .by(|_| are_files.then_some(()))
-        .by(|pack| Some((&pack.subfolder, pack.source.path().file_name()?)))
-        .by(|pack| Some((&pack.subfolder, bare(&pack.source.stem()))))
-        .by(|pack| Some(bare(&pack.name())))
-        .pairs()
+    in_order(
+        Pairing::new(old, new)
+            .by(|_| are_files.then_some(()))
+            .by(|pack| Some((&pack.subfolder, pack.source.path().file_name()?)))
+            .by(|pack| Some((&pack.subfolder, bare(&pack.source.stem()))))
+            .by(|pack| Some(bare(&pack.name()))),
+    )
 }
 
 /// Levels are paired by puzzle, then by title. Among levels with the same puzzle, those that also
@@ -104,14 +55,15 @@ pub(super) fn of_levels(old: &[Level], new: &[Level]) -> Vec<Pair> {
             .map(|level| (print(level), level.title.clone(), level.index))
             .collect()
     };
-    Pairing::new(&keyed(old), &keyed(new))
-        .by(|(print, title, number)| Some(((*print)?, title, number)))
-        .by(|(print, title, _)| Some(((*print)?, title)))
-        .by(|(print, _, number)| Some(((*print)?, number)))
-        .by(|(print, ..)| *print)
-        .by(|(_, title, number)| Some((title, number)))
-        .by(|(_, title, _)| title.as_ref())
-        .pairs()
+    in_order(
+        Pairing::new(&keyed(old), &keyed(new))
+            .by(|(print, title, number)| Some(((*print)?, title, number)))
+            .by(|(print, title, _)| Some(((*print)?, title)))
+            .by(|(print, _, number)| Some(((*print)?, number)))
+            .by(|(print, ..)| *print)
+            .by(|(_, title, number)| Some((title, number)))
+            .by(|(_, title, _)| title.as_ref()),
+    )
 }
 
 #[cfg(test)]
@@ -120,7 +72,7 @@ mod tests {
 
     #[test]
     fn an_item_that_is_gone_keeps_its_place_in_the_list() {
-        let pairs = Pairing::new(b"xabyc", b"cazb").by(Some).pairs();
+        let pairs = in_order(Pairing::new(b"xabyc", b"cazb").by(Some));
         let wanted = [(0, 9), (4, 0), (1, 1), (9, 2), (2, 3), (3, 9)];
         let given = |place: usize| (place != 9).then_some(place);
         assert_eq!(pairs, wanted.map(|(old, new)| (given(old), given(new))));

@@ -17,11 +17,11 @@ fn update_baseline(
     run: &mut Run,
     context: Context,
 ) -> Result<Baseline, RunError> {
-    context.host.pass_over(path);
+    context.host.forget_input(path);
     let mut baseline = Baseline::read(path, true, context.host)?;
     if job.stages.iter().any(StageTable::is::<Pick>) {
         // The entries of the levels that were not picked must be kept.
-        run.excused += baseline.excuse(&mut run.packs, context).count;
+        run.suppressed += baseline.suppress(&mut run.packs, context).count;
     } else {
         baseline.forget(&run.packs, context.host);
     }
@@ -36,11 +36,11 @@ fn add_stale(mut stale: Vec<Pack>, job: &Job, run: &mut Run) {
         .extend(stale.into_iter().filter(outputs::is_stale_entry));
 }
 
-fn excuse(baseline: &Baseline, job: &Job, pipeline: &Pipeline, run: &mut Run) {
-    let excused = baseline.excuse(&mut run.packs, pipeline.context());
-    run.excused += excused.count;
+fn suppress(baseline: &Baseline, job: &Job, pipeline: &Pipeline, run: &mut Run) {
+    let suppressed = baseline.suppress(&mut run.packs, pipeline.context());
+    run.suppressed += suppressed.count;
     if run.is_complete() && !job.updates_baseline && job.flags.shard.is_none() {
-        let stale = excused.stale_entries(
+        let stale = suppressed.stale_entries(
             run,
             pipeline.provides(Product::ForeignCodes),
             pipeline.context(),
@@ -149,7 +149,7 @@ pub(super) fn judge(
     job.apply_severities(&mut run.packs);
     if !run.is_complete() {
         run.files.clear();
-        baseline.inspect(|baseline| excuse(baseline, job, pipeline, run));
+        baseline.inspect(|baseline| suppress(baseline, job, pipeline, run));
         return Ok(());
     }
     outputs::mark_updates(run, context.host);
@@ -162,7 +162,7 @@ pub(super) fn judge(
         baseline = Some(update_baseline(path, job, run, context)?);
     }
     if let Some(baseline) = &baseline {
-        excuse(baseline, job, pipeline, run);
+        suppress(baseline, job, pipeline, run);
     }
     choose_files(job, pipeline, run)?;
     if let Some((path, baseline)) = updated.zip(baseline) {

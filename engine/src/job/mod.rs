@@ -14,7 +14,7 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use puzzlepipe_api::{Host, Input, Reading, Settings};
+use puzzlepipe_api::{Host, Input, ParseSettings, Settings};
 use puzzlepipe_stages::{Bytes, Parse};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -120,12 +120,12 @@ impl Job {
     }
 
     /// How each of the config's `parse` stages reads its inputs.
-    pub(crate) fn readings(&self) -> Vec<Reading> {
+    pub(crate) fn readings(&self) -> Vec<ParseSettings> {
         let stages = self
             .stages
             .iter()
             .filter(|stage| stage.is::<Parse>() && stage.place.is_some());
-        let reading = |parse: Parse| Reading {
+        let reading = |parse: Parse| ParseSettings {
             inputs: Some(
                 parse
                     .inputs
@@ -148,7 +148,7 @@ impl Job {
     pub fn without_stages(mut self) -> Self {
         let mut readings = self.readings();
         let first = readings.first().filter(|_| !self.is_found).cloned();
-        readings.extend(first.map(|first| Reading {
+        readings.extend(first.map(|first| ParseSettings {
             inputs: None,
             ..first
         }));
@@ -160,7 +160,7 @@ impl Job {
     /// Replaces the inputs of a job that only reads. Each file gets the format and the options of
     /// the `parse` stage that covers it.
     pub fn with_inputs(self, inputs: Vec<Input>, host: &dyn Host) -> Self {
-        let is_related = |reading: &Reading| {
+        let is_related = |reading: &ParseSettings| {
             inputs.iter().any(|input| matches!(input, Input::Path(path) if puzzlepipe_stages::overlaps(reading, path, host)))
         };
         let place = self

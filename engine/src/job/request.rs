@@ -19,13 +19,13 @@ use crate::{Error, Files};
 /// A config, and the files that it is to run on.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Request {
+pub struct JobRequest {
     /// TOML text, or the same as an object.
     config: Value,
     files: Option<BTreeMap<String, Content>>,
 }
 
-impl Request {
+impl JobRequest {
     /// Reads a request from JSON.
     pub fn from_json(bytes: &[u8]) -> Result<Self, Error> {
         serde_json::from_slice(bytes).map_err(|error| Error::usage(error.to_string()))

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use puzzlepipe_api::pending::{HeldBackBy, Part, WrittenLevel};
+use puzzlepipe_api::pending::{HeldBackBy, WrittenInput, WrittenLevel};
 use puzzlepipe_api::text::PathText;
 use puzzlepipe_api::{Diagnostic, Level, Pack, PendingFile, Run, Severity, Source, codes};
 
@@ -42,7 +42,7 @@ impl<'a> Errors<'a> {
     }
 
     /// Whether one of these errors would be in the output file.
-    fn reach(&self, part: &Part, skips_unreadable: bool) -> bool {
+    fn reach(&self, part: &WrittenInput, skips_unreadable: bool) -> bool {
         let is_skipped = |error: &Diagnostic| {
             skips_unreadable && error.is_any(&[&codes::SYNTAX, &codes::LIMIT_EXCEEDED])
         };

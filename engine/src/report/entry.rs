@@ -12,11 +12,11 @@ pub(super) fn levels(pack: &Pack) -> impl Iterator<Item = &Level> + Clone {
     pack.levels.iter().filter(|level| !level.elsewhere)
 }
 
-pub(super) fn entries(pack: &Pack) -> impl Iterator<Item = Entry<'_>> {
+pub(super) fn entries(pack: &Pack) -> impl Iterator<Item = Finding<'_>> {
     let own = pack
         .all_diagnostics()
         .filter(|(level, _)| level.is_none_or(|level| !level.elsewhere));
-    own.map(move |(level, diagnostic)| Entry {
+    own.map(move |(level, diagnostic)| Finding {
         pack,
         level,
         diagnostic,
@@ -65,13 +65,13 @@ pub(super) fn outcome_counts(pack: &Pack) -> String {
 
 /// A diagnostic with its pack and its level.
 #[derive(Clone, Copy)]
-pub(super) struct Entry<'a> {
+pub(super) struct Finding<'a> {
     pub pack: &'a Pack,
     pub level: Option<&'a Level>,
     pub diagnostic: &'a Diagnostic,
 }
 
-impl<'a> Entry<'a> {
+impl<'a> Finding<'a> {
     pub fn location(&self) -> Option<Location> {
         self.diagnostic.location(&self.pack.source)
     }

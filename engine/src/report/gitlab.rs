@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use puzzlepipe_api::Severity;
 use serde_json::{Value, json};
 
-use super::entry::Entry;
+use super::entry::Finding;
 use super::identity::Identities;
 use super::json::{Streamed, write_value};
 use super::{Failure, Report};
@@ -21,7 +21,7 @@ fn failure_issue(failure: &Failure, identities: &mut Identities) -> Value {
     })
 }
 
-fn issue(entry: Entry, identities: &mut Identities) -> Value {
+fn issue(entry: Finding, identities: &mut Identities) -> Value {
     let location = entry.location();
     let line = location.as_ref().map_or(1, |at| at.line);
     let severity = match entry.diagnostic.severity {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use puzzlepipe_api::Host;
 use rustc_hash::FxHashMap;
 
-use super::entry::Entry;
+use super::entry::Finding;
 use super::summary::Failure;
 use crate::fingerprint::{Subject, fingerprint, short_hash};
 use crate::paths::relative;
@@ -45,8 +45,8 @@ impl<'a> Identities<'a> {
 
     /// A hash that stays the same when lines move. Equal diagnostics in one file are distinguished
     /// by their order.
-    pub fn fingerprint(&mut self, entry: Entry) -> String {
-        let Entry {
+    pub fn fingerprint(&mut self, entry: Finding) -> String {
+        let Finding {
             pack,
             level,
             diagnostic,

@@ -9,7 +9,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::Value;
 
-use super::entry::Entry;
+use super::entry::Finding;
 use super::{Failure, Report, Summary};
 
 pub(super) const VERSION: u32 = 1;
@@ -136,7 +136,7 @@ impl<F: Fn() -> I, I: Iterator<Item: Serialize>> Serialize for Streamed<F> {
 
 fn items(pack: &Pack, level: Option<&Level>) -> Vec<Item> {
     let item = |diagnostic| {
-        let entry = Entry {
+        let entry = Finding {
             pack,
             level,
             diagnostic,

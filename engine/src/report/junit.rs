@@ -6,7 +6,7 @@ use puzzlepipe_api::text::{PathText, is_control, printable};
 use puzzlepipe_api::{Diagnostic, Level, Pack, Severity};
 use quick_xml::events::{BytesDecl, BytesText, Event};
 
-use super::entry::{Entry, level_name, levels};
+use super::entry::{Finding, level_name, levels};
 use super::identity::Identities;
 use super::{Failure, Report};
 
@@ -68,7 +68,7 @@ impl<'a> Case<'a> {
     /// The case's errors, or else its other diagnostics, each with its place.
     fn explain(&self, errors: bool) -> String {
         let paragraph = |diagnostic: &Diagnostic| {
-            let entry = Entry {
+            let entry = Finding {
                 pack: self.pack,
                 level: self.level,
                 diagnostic,

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use puzzlepipe_api::Severity;
 use puzzlepipe_api::text::{PathText, printable};
 
-use super::entry::{Entry, level_name, outcome_counts};
+use super::entry::{Finding, level_name, outcome_counts};
 use super::{Report, Summary};
 
 const MAX_FAILURES: usize = 10;
@@ -58,7 +58,7 @@ pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         writeln!(out, "\n**error**: {}", text(&failure.message))?;
     }
     let room = BYTES_FOR_DIAGNOSTICS / 2;
-    let is_error = |entry: &Entry| entry.diagnostic.severity == Severity::Error;
+    let is_error = |entry: &Finding| entry.diagnostic.severity == Severity::Error;
     diagnostics("", report.worst_first().filter(is_error), room, out)?;
     diagnostics(
         "### Warnings and notes\n\n",
@@ -91,7 +91,7 @@ pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
 
 fn diagnostics<'a>(
     heading: &str,
-    entries: impl Iterator<Item = Entry<'a>>,
+    entries: impl Iterator<Item = Finding<'a>>,
     room: usize,
     out: &mut dyn Write,
 ) -> io::Result<()> {

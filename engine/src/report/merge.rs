@@ -4,21 +4,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use puzzlepipe_api::text::{PathText, list};
-use puzzlepipe_api::{Diagnostic, Host, Level, Location, Pack, Registry, RunError, Source, codes};
+use puzzlepipe_api::{Diagnostic, Host, Level, Location, Pack, Registry, RunError, Source};
 
 use super::json::{Item, LevelEntry, PackEntry, Stored, VERSION};
 use super::{Failure, Summary};
-
-/// Why one file can't be merged.
-#[derive(Debug, thiserror::Error)]
-enum Unusable {
-    #[error(transparent)]
-    Json(#[from] serde_json::Error),
-    #[error("it is version {0}, and this puzzlepipe reads {VERSION}")]
-    Version(u32),
-    #[error("its run was interrupted")]
-    Interrupted,
-}
+use crate::versioned;
 
 /// Why some files are not all the shards of one run.
 #[derive(Debug, thiserror::Error)]
@@ -43,37 +33,30 @@ enum Mismatch<'a> {
 }
 
 /// The report of one shard. An unsharded report counts as the only shard of its run.
-struct Part<'a> {
+struct ShardReport<'a> {
     path: &'a Path,
     index: u32,
     count: u32,
     report: Stored,
 }
 
-fn parse(text: &str) -> Result<Stored, Unusable> {
-    let report: Stored = serde_json::from_str(text)?;
-    if report.version != VERSION {
-        return Err(Unusable::Version(report.version));
-    }
-    if report.summary.interrupted {
-        return Err(Unusable::Interrupted);
-    }
-    Ok(report)
-}
-
-impl<'a> Part<'a> {
+impl<'a> ShardReport<'a> {
     fn read(path: &'a Path, host: &dyn Host) -> Result<Self, RunError> {
         let source = Source::new(
             path,
             host.read(path, u64::MAX).map_err(RunError::reading(path))?,
         );
-        let unusable = |cause| {
+        let unusable = |cause: &dyn std::fmt::Display| {
             RunError::Usage(format!(
                 "{} is not a JSON report that can be merged: {cause}",
                 path.shown()
             ))
         };
-        let report = parse(source.text()).map_err(unusable)?;
+        let report: Stored =
+            versioned::parse(source.text(), VERSION).map_err(|cause| unusable(&cause))?;
+        if report.summary.interrupted {
+            return Err(unusable(&"its run was interrupted"));
+        }
         let (index, count) = report
             .shard
             .as_ref()
@@ -84,31 +67,6 @@ impl<'a> Part<'a> {
             count,
             report,
         })
-    }
-
-    /// Whether its levels were searched, as far as they show it.
-    fn was_searched(&self) -> Option<bool> {
-        let levels = || self.report.packs.iter().flat_map(|pack| &pack.levels);
-        if levels()
-            .filter_map(|level| level.outcome.as_ref())
-            .any(|outcome| !outcome.is_dead())
-        {
-            return Some(true);
-        }
-        let is_playable = |level: &LevelEntry| {
-            let has_puzzle = level
-                .for_merge
-                .as_ref()
-                .is_some_and(|more| more.puzzle.is_some());
-            has_puzzle
-                && level
-                    .diagnostics
-                    .iter()
-                    .all(|item| item.code != codes::INVALID_PUZZLE.name)
-        };
-        levels()
-            .any(|level| level.outcome.is_none() && is_playable(level))
-            .then_some(false)
     }
 
     /// The reason why the two shards are from different runs, if they are.
@@ -134,36 +92,30 @@ impl<'a> Part<'a> {
             )),
             [Some(own), Some(other)] => (own != other)
                 .then(|| "their options, budgets, severities or baselines differ".to_owned()),
-            _ => (self.was_searched()? != other.was_searched()?)
-                .then(|| "only one of them solved its levels".to_owned()),
+            // A stored report may not record its stages, and can then be compared only by its inputs.
+            _ => None,
         }
     }
 }
 
 /// Checks that `parts`, which are in order, are all the shards of one run, each once.
-fn check_complete<'a>(parts: &[Part<'a>]) -> Result<(), Mismatch<'a>> {
+fn check_complete<'a>(parts: &[ShardReport<'a>]) -> Result<(), Mismatch<'a>> {
     let first = parts.first().ok_or(Mismatch::Nothing)?;
     let count = first.count;
-    // A shard may show nothing of its pipeline, so the others are also held against one that does.
-    let telling = parts
-        .iter()
-        .find(|part| part.was_searched().is_some())
-        .unwrap_or(first);
-    let described = parts.iter().find(|part| {
+    let has_recipe = |part: &&ShardReport| {
         part.report
             .shard
             .as_ref()
             .is_some_and(|of| of.pipeline.is_some())
-    });
-    for one in [telling, described.unwrap_or(first)] {
-        for other in parts {
-            if let Some(difference) = one.difference(other) {
-                return Err(Mismatch::OtherRun {
-                    one: one.path,
-                    other: other.path,
-                    difference,
-                });
-            }
+    };
+    let one = parts.iter().find(has_recipe).unwrap_or(first);
+    for other in parts {
+        if let Some(difference) = one.difference(other) {
+            return Err(Mismatch::OtherRun {
+                one: one.path,
+                other: other.path,
+                difference,
+            });
         }
     }
     if let Some([one, other]) = parts
@@ -267,14 +219,14 @@ pub struct Merged {
 pub fn merge(paths: &[PathBuf], registry: &Registry, host: &dyn Host) -> Result<Merged, RunError> {
     let mut parts = paths
         .iter()
-        .map(|path| Part::read(path, host))
+        .map(|path| ShardReport::read(path, host))
         .collect::<Result<Vec<_>, _>>()?;
     parts.sort_by_key(|part| part.index);
     check_complete(&parts).map_err(|mismatch| RunError::Usage(mismatch.to_string()))?;
     let mut of_run = Summary::default();
     let mut failures = Vec::new();
     let mut entries: Vec<PackEntry<Vec<LevelEntry>>> = Vec::new();
-    for Part { mut report, .. } in parts {
+    for ShardReport { mut report, .. } in parts {
         of_run.baselined = of_run.baselined.saturating_add(report.summary.baselined);
         of_run.unread = of_run.unread.max(report.summary.unread);
         of_run.unfinished |= report.summary.unfinished;

@@ -31,7 +31,7 @@ use puzzlepipe_api::{Ending, Host, Pack, Registry, Run, Severity, Shard};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use self::entry::{Entry, entries};
+use self::entry::{Finding, entries};
 pub use self::json::Recipe;
 pub use self::style::{Show, Style};
 pub use self::summary::{Failure, Summary};
@@ -96,7 +96,7 @@ impl<'a> Report<'a> {
     /// The report of `run`, however far it came.
     pub fn of_run(run: &'a Run, registry: &'a Registry, host: &'a dyn Host) -> Self {
         let mut report = Self::new(&run.packs, registry, host);
-        report.summary.baselined = run.excused;
+        report.summary.baselined = run.suppressed;
         report.summary.unread = run.failures.len();
         report.summary.unfinished = !matches!(run.ending, Ending::Finished);
         report.failures = run.failures.iter().map(Failure::from).collect();
@@ -144,7 +144,7 @@ impl<'a> Report<'a> {
     }
 
     /// Every diagnostic: errors, then warnings, then notes.
-    fn worst_first(&self) -> impl Iterator<Item = Entry<'a>> + use<'a> {
+    fn worst_first(&self) -> impl Iterator<Item = Finding<'a>> + use<'a> {
         let packs = self.packs;
         let of = move |severity| {
             packs

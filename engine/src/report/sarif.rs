@@ -9,7 +9,7 @@ use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Value, json};
 
-use super::entry::Entry;
+use super::entry::Finding;
 use super::identity::Identities;
 use super::json::write_value;
 use super::{Failure, Report};
@@ -87,7 +87,7 @@ fn fingerprints(hash: &str) -> Value {
     json!({"primaryLocationLineHash": format!("{hash}:1"), "puzzlepipe/v1": hash})
 }
 
-fn result(entry: Entry, rule_index: usize, identities: &mut Identities) -> Value {
+fn result(entry: Finding, rule_index: usize, identities: &mut Identities) -> Value {
     let location = entry.location();
     let region = location.as_ref().map(|at| {
         json!({"startLine": at.line, "startColumn": at.column, "endLine": at.line, "endColumn": at.end_column})
@@ -131,7 +131,7 @@ fn invocation(failures: &[Failure], left_out: usize) -> Value {
 pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let failures = &report.failures[..report.failures.len().min(MAX_RESULTS)];
     let mut all = report.worst_first();
-    let entries: Vec<Entry> = all.by_ref().take(MAX_RESULTS - failures.len()).collect();
+    let entries: Vec<Finding> = all.by_ref().take(MAX_RESULTS - failures.len()).collect();
     let examples: BTreeMap<_, _> = entries
         .iter()
         .rev()

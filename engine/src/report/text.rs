@@ -7,14 +7,14 @@ use puzzlepipe_api::{Level, Outcome, Pack, Puzzle, Severity};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::entry::{Entry, entries, level_name, levels, outcome_counts, way_back};
+use super::entry::{Finding, entries, level_name, levels, outcome_counts, way_back};
 use super::furthest::Furthest;
 use super::snippet::Message;
 use super::style::{BOLD, DIM, Show, Style};
 use super::{Report, analysis, boards};
 
 fn write_entry(
-    entry: Entry,
+    entry: Finding,
     help: Option<&str>,
     style: Style,
     out: &mut dyn Write,
@@ -67,7 +67,7 @@ fn without_given(help: &str, style: Style) -> String {
 }
 
 /// What to do about an error.
-fn help<'a>(entry: Entry<'a>, report: &'a Report) -> Option<&'a str> {
+fn help<'a>(entry: Finding<'a>, report: &'a Report) -> Option<&'a str> {
     let is_dead = entry
         .level
         .and_then(|level| level.outcome.as_ref())
@@ -100,7 +100,7 @@ fn write_entries(
     style: Style,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    fn kind_of<'a>(entry: &Entry<'a>) -> (Severity, &'a str) {
+    fn kind_of<'a>(entry: &Finding<'a>) -> (Severity, &'a str) {
         (entry.diagnostic.severity, &entry.diagnostic.code)
     }
     let mut totals = FxHashMap::default();

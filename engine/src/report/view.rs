@@ -9,7 +9,7 @@ use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
 
 use super::curve::jumps_of;
-use super::entry::{Entry, levels, outcome_counts};
+use super::entry::{Finding, levels, outcome_counts};
 use super::json::Streamed;
 use super::{Failure, Report, Summary};
 
@@ -93,7 +93,7 @@ impl From<&Diagnostic> for DiagnosticView {
 
 fn diagnostic_views(pack: &Pack, level: Option<&Level>) -> Vec<DiagnosticView> {
     let view = |diagnostic| DiagnosticView {
-        line: Entry {
+        line: Finding {
             pack,
             level,
             diagnostic,

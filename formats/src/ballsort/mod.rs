@@ -4,6 +4,7 @@
 //! [`TubesLayout`] says what puzzle that is: `propose` chooses the layout for a whole file, and `read`
 //! applies it to one level.
 
+mod candidates;
 mod document;
 mod fit;
 mod layout;

@@ -8,7 +8,9 @@ use puzzlepipe_api::{
     PluginOption, Puzzle, ReadOptions, Registry, Rgb, Scope, Severity, Source, Traits, codes,
 };
 use puzzlepipe_ballsort::{Appearance, HIDDEN, RULE, Rule, Tubes, names_for};
-use puzzlepipe_screenshot::{Area, DecodeError, Doubt, Reading, Seen, decode, is_picture, read};
+use puzzlepipe_screenshot::{
+    Area, DecodeError, Doubt, Recognition, Seen, decode, is_picture, read,
+};
 
 use crate::rank::claim;
 
@@ -32,7 +34,7 @@ fn bytes(source: &Source) -> Option<Cow<'_, [u8]>> {
 
 /// The error for a picture that can't be read. It lists what was seen in the `tubes` format, for
 /// the user to correct.
-fn refusal(reading: &Reading, doubt: Doubt, names: &[String]) -> Diagnostic {
+fn refusal(reading: &Recognition, doubt: Doubt, names: &[String]) -> Diagnostic {
     if doubt == Doubt::NoTubes {
         return codes::SYNTAX
             .says("no Ball Sort or Water Sort tubes were found in the picture")
@@ -60,7 +62,7 @@ fn refusal(reading: &Reading, doubt: Doubt, names: &[String]) -> Diagnostic {
 }
 
 /// An outline and a number for each tube, and the name of each ball.
-fn annotations(reading: &Reading, doubt: Option<Doubt>, names: &[String]) -> Vec<Annotation> {
+fn annotations(reading: &Recognition, doubt: Option<Doubt>, names: &[String]) -> Vec<Annotation> {
     let at = |area: Area, label, is_sure| Annotation {
         area: [area.left, area.top, area.width, area.height],
         label,

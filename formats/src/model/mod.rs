@@ -103,24 +103,12 @@ impl Layout for ModelLayout {
 
 impl Format for Model {
     fn info(&self) -> &'static FormatInfo {
-        use Field::*;
         &FormatInfo {
             name: "json",
             about: "Any game: the common model, lossless and versioned",
             extensions: &["json"],
             game: None,
-            holds: &[
-                Name,
-                Author,
-                Url,
-                Description,
-                PackExtra,
-                Title,
-                Solution,
-                Shorter,
-                Par,
-                LevelExtra,
-            ],
+            holds: Field::ALL,
         }
     }
 

@@ -58,7 +58,7 @@ struct Head<'a> {
 /// One level.
 #[derive(Serialize, JsonSchema)]
 #[schemars(rename = "Level", deny_unknown_fields)]
-struct Entry<'a> {
+struct LevelJson<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     title: Option<&'a str>,
     /// The starting position, in the game's own form.
@@ -93,7 +93,7 @@ pub fn model_schema(registry: &Registry) -> Schema {
         .iter()
         .map(|game| puzzle(game, &mut generator))
         .collect();
-    let level = generator.subschema_for::<Entry>();
+    let level = generator.subschema_for::<LevelJson>();
     let mut schema = generator.into_root_schema_for::<Head>().to_value();
     schema["properties"]["levels"] = serde_json::json!({"type": "array", "items": level});
     schema["required"] = serde_json::json!(["version", "game", "levels"]);
@@ -122,7 +122,7 @@ pub(super) fn write(pack: &Pack, out: &mut Output) {
         head.strip_suffix("\n}").unwrap_or(&head)
     );
     for (place, level) in pack.levels.iter().enumerate() {
-        let entry = Entry {
+        let entry = LevelJson {
             title: level.title.as_deref(),
             puzzle: level
                 .puzzle

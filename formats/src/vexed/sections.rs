@@ -3,7 +3,6 @@
 
 use std::borrow::Cow;
 
-use nom::Parser;
 use puzzlepipe_api::text::quoted;
 use puzzlepipe_api::{Diagnostic, Extra, Field, Level, Output, Pack, Source, Span, codes};
 use puzzlepipe_vexed::Notation;
@@ -12,9 +11,9 @@ use serde_json::{Map, Value};
 
 use super::frame::centred;
 use super::values::{read_board, read_par, read_solution};
-use crate::grammar::{before_comment, parse, unpadded_value};
+use crate::keyed::bare;
 use crate::plain::{
-    MAX_KEYS, duplicate_key, named_metadata, non_empty, set_metadata, too_many_keys,
+    MAX_KEYS, drop_key, duplicate_key, named_metadata, non_empty, set_metadata, too_many_keys,
 };
 
 /// What sections can hold, besides a name.
@@ -36,11 +35,6 @@ const LEVEL_KEYS: [&str; 4] = ["board", "solution", "title", "par"];
 
 /// A key is compared with at most this many earlier keys, so that the time stays linear.
 const MAX_COMPARED: usize = 1000;
-
-/// A board, solution or par without the comment, quotes and padding that may stand around it.
-pub(super) fn bare_value(text: &str) -> &str {
-    parse(before_comment.and_then(unpadded_value), text).unwrap_or(text)
-}
 
 fn span_in(source: Option<&Source>, part: &str) -> Option<Span> {
     source.map(|source| source.span(part))
@@ -171,11 +165,7 @@ impl<'a> Section<'a> {
                 level.extra.push(Extra::text(key, text));
                 continue;
             };
-            let value = if known == "title" {
-                text
-            } else {
-                bare_value(text)
-            };
+            let value = if known == "title" { text } else { bare(text) };
             let span = span_in(source, value);
             match known {
                 "board" if level.spans.puzzle.is_some() => {}
@@ -217,10 +207,7 @@ fn extra_pairs<'a>(
     let pair = |(key, value): (String, String)| {
         let key = out.field(level, "key", &key, &[('=', '_'), (':', '_'), ('[', '_')]);
         if key.is_empty() || crate::plain::is_comment(&key) || !keys.insert(key.to_lowercase()) {
-            out.dropped(format!(
-                "the key {} was dropped, since it would be read as something else",
-                quoted(&key)
-            ));
+            drop_key(&key, out);
             return None;
         }
         Some((key.into(), out.field(level, "value", &value, &[])))

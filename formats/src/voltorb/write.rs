@@ -2,7 +2,6 @@
 
 use std::fmt::Write;
 
-use puzzlepipe_api::text::quoted;
 use puzzlepipe_api::{Level, Output, Pack};
 use puzzlepipe_voltorb::{Clue, Deal, Round};
 
@@ -33,11 +32,7 @@ fn write_key(key: &str, what: &str, text: &str, level: &Level, out: &mut Output)
 }
 
 fn is_plain_key(key: &str) -> bool {
-    key.starts_with(char::is_alphabetic)
-        && key
-            .chars()
-            .all(|c| c.is_alphanumeric() || " _-".contains(c))
-        && !KEYS.contains(&key.trim_end().to_lowercase().as_str())
+    crate::keyed::is_key(key) && !KEYS.contains(&key.trim_end().to_lowercase().as_str())
 }
 
 fn face(card: Option<u8>) -> char {
@@ -60,10 +55,7 @@ fn write_grid(level: &Level, round: &Round, out: &mut Output) {
         if is_plain_key(&extra.key) && keys.insert(extra.key.trim_end().to_lowercase()) {
             write_key(&extra.key, "value", &extra.to_text(), level, out);
         } else {
-            out.dropped(format!(
-                "the key {} was dropped, since it would be read as something else",
-                quoted(&extra.key)
-            ));
+            crate::plain::drop_key(&extra.key, out);
         }
     }
     for (cards, clue) in round.flipped.chunks(5).zip(round.clues) {

@@ -1,13 +1,13 @@
 //! The module of the npm package, which answers jobs.
 #![cfg(target_family = "wasm")]
 
-use puzzlepipe_engine::job::request::{Request, reply};
+use puzzlepipe_engine::job::request::{JobRequest, reply};
 use puzzlepipe_engine::{Error, Sandbox, builtin, run};
 use puzzlepipe_web::module::worker::{MEMORY, Worker};
 
 fn answer_job(question: &[u8]) -> Result<String, Error> {
     let registry = builtin();
-    let (mut job, files) = Request::from_json(question)?.open(&registry)?;
+    let (mut job, files) = JobRequest::from_json(question)?.open(&registry)?;
     job.keep_memory_under(MEMORY);
     let host = Sandbox {
         files: files.unwrap_or_default(),

@@ -5,7 +5,6 @@ use serde_json::{Value, json};
 
 /// A schemars transform that adds aliases for a struct's keys or an enum's values. Each pair is an
 /// alias and the name that it abbreviates or replaces.
-#[doc(hidden)]
 pub fn aliases(pairs: &'static [(&str, &str)]) -> impl FnMut(&mut Schema) {
     move |schema| {
         for &(alias, name) in pairs {

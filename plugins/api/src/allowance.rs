@@ -58,7 +58,6 @@ impl Allowance {
 impl Level {
     /// An estimate of the bytes of memory that this level takes in a run. A stage that copies
     /// levels should lease that much from [`Run::memory`](crate::Run::memory).
-    #[doc(hidden)]
     pub fn footprint(&self) -> usize {
         let text = self.spans.level.map_or(0, |span| span.range().len());
         // A value may be longer than its text in the level, as that of a YAML alias is.

@@ -156,7 +156,7 @@ pub trait Host: Send + Sync {
     }
 
     /// Records that a file which was read is not an input after all.
-    fn pass_over(&self, _path: &Path) {}
+    fn forget_input(&self, _path: &Path) {}
 
     /// Whether the run has read this file as an input.
     fn is_input(&self, _path: &Path) -> bool {
@@ -240,7 +240,7 @@ impl dyn Host + '_ {
     pub fn look_at(&self, path: &Path) -> Option<Source> {
         let source =
             matches!(self.kind(path), Ok(PathKind::File(_))).then(|| self.read_source(path))?;
-        self.pass_over(path);
+        self.forget_input(path);
         source.ok()
     }
 

@@ -17,7 +17,7 @@ pub type LayoutTable = Map<String, Value>;
 /// An option for formats that keep the keys which they don't know.
 pub const PLAIN_KEYS: PluginOption = PluginOption::text(
     "plain-keys",
-    "Keys that look like rules or moves and have no bearing on play, with commas between",
+    "Keys that look like rules or moves but don't affect play, separated by commas",
 )
 .of(Scope::Reading);
 

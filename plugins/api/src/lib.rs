@@ -11,20 +11,22 @@ mod analysis;
 mod budget;
 mod cancel;
 pub mod codes;
-mod derived;
 mod diagnostic;
 mod editor;
 mod error;
 mod extras;
+mod field;
 mod format;
 mod game;
 mod graph;
 mod host;
 pub mod keys;
 pub mod layout;
+mod level;
 mod model;
 mod option;
 mod outcome;
+mod output;
 pub mod pending;
 mod picture;
 mod plain_search;
@@ -47,34 +49,32 @@ pub use allowance::{Cutoff, MAX_SYNTAX_ERRORS};
 pub use analysis::{Analysis, FirstMove, Remedy};
 pub use budget::{Budget, Lease, MemoryPool, Meter, Stop};
 pub use cancel::Cancel;
-#[doc(hidden)]
-pub use derived::Derived;
 pub use diagnostic::{Code, Diagnostic, Severity};
 pub use editor::{Change, Edit, EditError, Editor};
 pub use error::{OptionError, RunError};
 pub use extras::{Call, Command, Console, Designer, Generator, Keep, Route, Sample, Supply};
-pub use format::{
-    Field, FolderIndex, Format, FormatInfo, Hosted, LineEnding, NEARLY_FITS, Output, ReadOptions,
-    Traits, WriteOptions,
-};
+pub use field::Field;
+pub use format::{FolderIndex, Format, FormatInfo, Hosted, NEARLY_FITS, ReadOptions, Traits};
 pub use game::{Game, GameInfo, PuzzleError, Request};
 pub use graph::{Graph, Part, Standing};
 pub use host::{Access, Host, Isolated, PathKind, Program, ProgramError};
 pub use layout::{AnyLayout, Meaning, PackLayout};
-pub use model::{Extra, Level, Metadata, Pack, Spans};
+pub use level::{Extra, Level, Spans};
+pub use model::{Metadata, Pack};
 pub use option::{OptionKind, OptionValue, OptionValues, Options, PluginOption, Scope};
 pub use outcome::{Outcome, Status};
+pub use output::{LineEnding, Output, WriteOptions};
 pub use picture::{Annotation, Beat, Cell, Look, Motion, Picture, Rgb, Shape};
 pub use product::{Need, Product};
 pub use puzzle::{Fingerprint, Puzzle};
 pub use registry::{GameEntry, Registry, StageEntry};
-#[doc(hidden)]
 pub use slots::{Slot, Slots};
 
 pub use pending::PendingFile;
 pub use replay::{Frame, MAX_MOVES, Verdict};
 pub use run::{Ending, Run};
-#[doc(hidden)]
 pub use shared_option::{Owner, SharedOption};
 pub use source::{Encoding, Location, MAX_FILE_BYTES, Source, Span};
-pub use stage::{AnyStage, Context, Input, Progress, Reading, Settings, Shard, Stage, StageInfo};
+pub use stage::{
+    AnyStage, Context, Input, ParseSettings, Progress, Settings, Shard, Stage, StageInfo,
+};

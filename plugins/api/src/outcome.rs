@@ -205,6 +205,13 @@ impl Outcome {
         self.solution.as_deref().or(self.moves.as_deref())
     }
 
+    /// Whether the outcome's solution, if it has one, wins `puzzle` by the plain rules in the stated length.
+    pub fn replays_on(&self, puzzle: &crate::Puzzle) -> bool {
+        self.solution.iter().all(|solution| {
+            matches!(puzzle.replay(solution), crate::Verdict::Wins(length) if Some(length) == self.length)
+        })
+    }
+
     /// Whether the outcome proves that the level can't be won.
     pub fn is_dead(&self) -> bool {
         matches!(self.status, Status::Unsolvable | Status::Impossible)

@@ -57,7 +57,7 @@ pub enum HeldBackBy {
     /// Only the errors that would be in the new file.
     ErrorsIn {
         /// The inputs that the file is made from.
-        parts: Vec<Part>,
+        parts: Vec<WrittenInput>,
         /// Whether what could not be read was left out on request.
         skips_unreadable: bool,
     },
@@ -78,7 +78,7 @@ pub struct Edited {
 
 /// The levels that an output file takes from one input.
 #[derive(Debug)]
-pub struct Part {
+pub struct WrittenInput {
     /// The input.
     pub source: Arc<Source>,
     /// The input's levels that are in the output.

@@ -166,7 +166,6 @@ impl Registry {
     }
 
     /// The options of all games and formats that have one of `scopes`.
-    #[doc(hidden)]
     pub fn options(&self, scopes: &[Scope]) -> Vec<SharedOption> {
         let of_formats = self
             .formats()
@@ -232,7 +231,6 @@ impl Registry {
     }
 
     /// The format with this name as a shared handle, for a format that wraps another.
-    #[doc(hidden)]
     pub fn shared_format(&self, name: &str) -> Result<Arc<dyn Format>, String> {
         find("format", name, self.formats.iter(), |format| format.name()).cloned()
     }

@@ -38,16 +38,15 @@ pub struct Run {
     /// Like `remarks`, but shown even under `--quiet`.
     pub warnings: Vec<String>,
     /// The files that were skipped although they resemble a pack, for example by their extension.
-    pub passed_over: Vec<PathBuf>,
+    pub skipped: Vec<PathBuf>,
     /// The codes that the stages have checked in every level. A baseline entry with such a code is
     /// stale if it suppresses nothing.
     pub checked_codes: Vec<&'static Code>,
     /// How many diagnostics the baseline has suppressed.
-    pub excused: usize,
+    pub suppressed: usize,
     /// How the run ended.
     pub ending: Ending,
     /// The memory that is left for packs, their outcomes and their files.
-    #[doc(hidden)]
     pub memory: MemoryPool,
     /// The path and the format of each file that `emit` planned, including those that it could not
     /// make.

@@ -7,9 +7,10 @@ use crate::{OptionError, OptionKind, OptionValue, PluginOption};
 
 /// The plugin that declared an option.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[doc(hidden)]
 pub enum Owner {
+    /// A game, by its name.
     Game(&'static str),
+    /// A format, by its name.
     Format(&'static str),
 }
 
@@ -23,9 +24,10 @@ impl Owner {
 
 /// All declarations of one name. The first gives the kind and the scope.
 #[derive(Clone, Debug)]
-#[doc(hidden)]
 pub struct SharedOption {
+    /// The first declaration.
     pub first: PluginOption,
+    /// Every declaration, with its plugin.
     pub declarations: Vec<(Owner, PluginOption)>,
 }
 

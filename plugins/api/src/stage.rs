@@ -63,7 +63,7 @@ pub struct Settings {
     pub inputs: Vec<Input>,
     /// How each `parse` stage of the config reads its inputs. A file that is named on the command
     /// line is read like the first stage that covers it.
-    pub readings: Vec<Reading>,
+    pub readings: Vec<ParseSettings>,
     /// The most levels that may be read.
     pub max_levels_read: Option<usize>,
     /// The most states for each level.
@@ -87,7 +87,7 @@ pub struct Settings {
 
 /// How one `parse` stage of a config reads its inputs.
 #[derive(Clone, Debug, Default)]
-pub struct Reading {
+pub struct ParseSettings {
     /// Files, folders and globs. `None` covers every file.
     pub inputs: Option<Vec<PathBuf>>,
     /// The format, where it should not be detected.

@@ -112,8 +112,7 @@ pub fn misspelling_of<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) 
 }
 
 /// The words of a key in lower case, whether it is written `minMoves`, `min_moves` or `Min moves`.
-#[doc(hidden)]
-pub fn words(key: &str) -> Vec<String> {
+fn words(key: &str) -> Vec<String> {
     let mut spaced = String::new();
     let mut previous = ' ';
     for c in key.chars().take(100) {
@@ -129,8 +128,7 @@ pub fn words(key: &str) -> Vec<String> {
     spaced.split_whitespace().map(String::from).collect()
 }
 
-/// Whether one of the [`words`] of `key` is among `wanted`, in the singular or the plural.
-#[doc(hidden)]
+/// Whether one of the words in `key` is among `wanted`, in the singular or the plural.
 pub fn has_word(key: &str, wanted: &[&str]) -> bool {
     words(key).iter().any(|word| {
         wanted.contains(&&**word)

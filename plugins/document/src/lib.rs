@@ -13,16 +13,17 @@ pub mod layout;
 mod literal;
 mod node;
 mod path;
+mod spelling;
 mod token;
 mod tree;
 mod yaml;
 
 pub use document::Document;
-pub use edit::spelled;
 pub use json::first_value;
 pub use layout::{
     DocumentFormat, Fit, Keys, Layout, LevelPaths, Members, Record, Setting, Shape, Site,
 };
 pub use node::Node;
 pub use path::{Path, PathError, Paths, Step};
+pub use spelling::spelled;
 pub use tree::{Kind, Syntax};

@@ -329,7 +329,7 @@ impl<'a> Loader<'a> {
         self.aliased_bytes += aliased.bytes;
         if self.aliased_bytes > MAX_ALIASED_BYTES {
             return Err(codes::LIMIT_EXCEEDED
-                .says("the aliases stand for more data than the limit of 16 MiB")
+                .says("the aliases expand to more data than the limit of 16 MiB")
                 .at(span));
         }
         if aliased.value.content == Content::InText {

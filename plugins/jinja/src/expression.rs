@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use crate::Seen;
 use crate::outline::{Grammar, outline};
-use crate::sandbox::{Failure, Reply, Request, environment};
+use crate::sandbox::{Failure, Reply, Task, environment};
 use crate::seen::{LEVEL_NAMES, PREVIOUS, known_names};
 
 /// Such as `2 * length <= extra.maxMoves`.
@@ -151,7 +151,7 @@ impl Expression {
                 .to_string(),
             )
         };
-        let request = Request::Expression {
+        let request = Task::Expression {
             text: self.text.clone(),
             levels,
         };

@@ -29,7 +29,7 @@ const BYTES_FOR_A_LEVEL: u64 = 64 << 10;
 const MIN_BYTES: u64 = 24 << 20;
 
 #[derive(Serialize, Deserialize)]
-pub(crate) enum Request {
+pub(crate) enum Task {
     Template {
         text: String,
         pack: Value,
@@ -179,7 +179,7 @@ fn evaluate(
     Ok(values)
 }
 
-impl Request {
+impl Task {
     fn answer(&self) -> Result<Reply, Failure> {
         match self {
             Self::Template { text, pack, levels } => render(text, pack, *levels).map(Reply::Text),
@@ -235,7 +235,7 @@ impl Request {
 
 /// Answers the request of an [`Isolated`] task.
 pub fn serve_isolated(request: impl Read, reply: impl Write) -> io::Result<()> {
-    let request: Request = serde_json::from_reader(io::BufReader::new(request))?;
+    let request: Task = serde_json::from_reader(io::BufReader::new(request))?;
     let mut reply = io::BufWriter::new(reply);
     serde_json::to_writer(&mut reply, &request.answer())?;
     reply.flush()

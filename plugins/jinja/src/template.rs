@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use crate::Seen;
 use crate::outline::{Grammar, outline};
-use crate::sandbox::{Failure, Reply, Request, environment};
+use crate::sandbox::{Failure, Reply, Task, environment};
 use crate::seen::LEVEL_NAMES;
 
 /// The file of a template.
@@ -77,7 +77,7 @@ impl Template {
         };
         model["name"] = pack.name().into();
         model["levels"] = Seen::all(&pack.levels).map(seen).collect();
-        let request = Request::Template {
+        let request = Task::Template {
             text: self.text(),
             pack: model,
             levels: pack.levels.len() as u32,

@@ -18,4 +18,4 @@ mod tubes;
 
 pub use decode::{DecodeError, decode, is_picture};
 pub use outlines::Area;
-pub use reading::{Content, Doubt, Reading, Seen, Tube, read};
+pub use reading::{Content, Doubt, Recognition, Seen, Tube, read};

@@ -23,7 +23,7 @@ pub enum Content {
     Free,
     /// A ball that is marked as hidden.
     Hidden,
-    /// The colour with this number in [`Reading::colours`].
+    /// The colour with this number in [`Recognition::colours`].
     Colour(usize),
 }
 
@@ -38,7 +38,7 @@ pub struct Tube {
 
 /// What was seen.
 #[derive(Clone, Debug, Default)]
-pub struct Reading {
+pub struct Recognition {
     /// In reading order.
     pub tubes: Vec<Tube>,
     /// How many each row has.
@@ -51,7 +51,7 @@ pub struct Reading {
     pub is_liquid: bool,
 }
 
-impl Reading {
+impl Recognition {
     /// The balls in each tube from the bottom, given a name for each colour and one for hidden balls.
     pub fn balls<'a>(&self, names: &'a [String], hidden: &'a str) -> Vec<Vec<&'a str>> {
         let name = |(_, content): &(Area, Content)| match *content {
@@ -99,7 +99,7 @@ pub enum Doubt {
 #[derive(Clone, Debug)]
 pub struct Seen {
     /// As far as it came.
-    pub reading: Reading,
+    pub reading: Recognition,
     /// `None` if it is sure.
     pub doubt: Option<Doubt>,
 }
@@ -139,7 +139,7 @@ fn levels(samples: &[Sample], height: usize) -> Vec<f32> {
     splits.into_iter().map(|(_, min)| min).collect()
 }
 
-impl Reading {
+impl Recognition {
     fn of(rack: &Rack) -> Self {
         let tubes = rack
             .rows
@@ -247,7 +247,7 @@ fn read_samples(picture: &RgbImage, rack: &Rack, mut samples: Vec<Sample>, heigh
     /// Without a clear level, this one gives a guess to show.
     const PLAINLY_FULL: f32 = 12.0;
     fill_downwards(&mut samples);
-    let mut reading = Reading::of(rack);
+    let mut reading = Recognition::of(rack);
     let level = levels(&samples, height).first().copied();
     let filled = reading.fill(picture, &samples, height, level.unwrap_or(PLAINLY_FULL));
     let unclearest = samples.iter().min_by(|a, b| {
@@ -384,7 +384,7 @@ fn read_rack(picture: &RgbImage, rack: &Rack) -> Option<Seen> {
 /// Reads a picture from [`decode`](crate::decode).
 pub fn read(picture: &RgbImage) -> Seen {
     let nothing = Seen {
-        reading: Reading::default(),
+        reading: Recognition::default(),
         doubt: Some(Doubt::NoTubes),
     };
     if picture.width() < 2 || picture.height() < 2 {

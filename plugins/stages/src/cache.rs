@@ -24,7 +24,7 @@ pub(crate) struct Found<T> {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Entry<T> {
+struct StoredAnswer<T> {
     /// The states that the search took.
     states: u64,
     outcome: T,
@@ -84,7 +84,7 @@ impl<'a> Cache<'a> {
         Self::new(self.host, self.folder.clone())
     }
 
-    fn entry<T: DeserializeOwned>(&self, folder: &Path, key: &str) -> Option<Entry<T>> {
+    fn entry<T: DeserializeOwned>(&self, folder: &Path, key: &str) -> Option<StoredAnswer<T>> {
         serde_json::from_slice(&self.host.cached(folder, key)?).ok()
     }
 
@@ -95,7 +95,7 @@ impl<'a> Cache<'a> {
             Some(Stop::States) => &keys.cut_short,
             Some(_) => return Ok(()),
         };
-        let entry = Entry {
+        let entry = StoredAnswer {
             states: found.states,
             outcome: &found.answer,
         };
@@ -126,11 +126,14 @@ impl<'a> Cache<'a> {
             cut_short: hash((&finished, budget.states)),
             finished,
         };
-        let is_covered = |entry: &Entry<T>| budget.states.is_none_or(|max| entry.states <= max);
+        let is_covered =
+            |entry: &StoredAnswer<T>| budget.states.is_none_or(|max| entry.states <= max);
         let finished = self.entry(folder, &keys.finished).filter(is_covered);
         let stopped_by = finished.is_none().then_some(Stop::States);
         let stored = finished.or_else(|| self.entry(folder, &keys.cut_short));
-        if let Some(Entry { states, outcome }) = stored.filter(|entry| is_sound(&entry.outcome)) {
+        if let Some(StoredAnswer { states, outcome }) =
+            stored.filter(|entry| is_sound(&entry.outcome))
+        {
             self.reused.fetch_add(1, Relaxed);
             return Ok(Found {
                 answer: outcome,

@@ -166,7 +166,7 @@ impl Stage for Verify {
         aliases: &["verify-against-stored-solution"],
         ..StageInfo::new(
             "verify",
-            "Replay stored solutions, and hold pars against what was proved",
+            "Replay stored solutions, and compare pars with what was proved",
         )
     };
     const TAKES: &'static [Scope] = &[Scope::Playing];

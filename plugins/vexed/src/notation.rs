@@ -53,7 +53,7 @@ impl Notation {
         };
         codes::SYNTAX
             .says(format!(
-                "{} can't stand in a board, which has {allowed}",
+                "{} can't be in a board, which has {allowed}",
                 quoted(bad)
             ))
             .at(Span::of(bad, text))

@@ -17,7 +17,7 @@ use puzzlepipe_stages::Solve;
 use serde_json::json;
 
 use crate::cli::app::App;
-use crate::cli::flags::{Reading, Searching};
+use crate::cli::flags::{ReadFlags, Searching};
 use crate::cli::reports::print_aside;
 use crate::cli::values::listed;
 use crate::disk::{Purpose, Revision, Transaction, stdout};
@@ -46,7 +46,7 @@ pub(in crate::cli) struct Args {
     #[arg(long)]
     all: bool,
     #[command(flatten)]
-    reading: Reading,
+    reading: ReadFlags,
     #[command(flatten)]
     searching: Searching,
 }

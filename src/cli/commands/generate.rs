@@ -12,7 +12,7 @@ use serde_json::Value;
 use super::convert::Output;
 use crate::cli::app::App;
 use crate::cli::examples::with_examples;
-use crate::cli::flags::{Reading, Reporting};
+use crate::cli::flags::{ReadFlags, Reporting};
 use crate::cli::plugin_flags;
 use crate::cli::reports::Display;
 use crate::cli::stage_flags::{self, StageFlags};
@@ -210,10 +210,10 @@ pub(in crate::cli) fn run(matches: &ArgMatches, app: &App) -> Result<Exit, Error
         .take(1)
         .map(PathBuf::from)
         .collect();
-    let reading = Reading {
+    let reading = ReadFlags {
         config: common.config,
         no_config: common.no_config,
-        ..Reading::default()
+        ..ReadFlags::default()
     };
     let mut job = reading
         .config_for(&app.disk, &files, None, app)?

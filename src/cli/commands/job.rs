@@ -5,7 +5,7 @@ use std::path::Path;
 
 use puzzlepipe_api::Host;
 use puzzlepipe_engine::config::DEFAULT_NAME;
-use puzzlepipe_engine::job::request::{Request, reply};
+use puzzlepipe_engine::job::request::{JobRequest, reply};
 use puzzlepipe_engine::{Error, Sandbox};
 
 use crate::cli::app::App;
@@ -14,7 +14,7 @@ use crate::exit::Exit;
 
 pub(in crate::cli) fn run(app: &App) -> Result<Exit, Error> {
     let body = io::read_to_string(io::stdin()).map_err(|error| Error::usage(error.to_string()))?;
-    let (job, files) = Request::from_json(body.as_bytes())?.open(&app.registry)?;
+    let (job, files) = JobRequest::from_json(body.as_bytes())?.open(&app.registry)?;
     // Without files of its own, a job has those that a config in the working folder may read.
     app.disk
         .trust()

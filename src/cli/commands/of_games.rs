@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use clap::{Arg, ArgMatches, Args, FromArgMatches};
 use puzzlepipe_api::{
-    Call, Command, Console, Context, GameEntry, Host, Input, Pack, Picture, Registry, RunError,
+    Call, Command, Console, Context, GameEntry, Pack, Picture, Registry, RunError, Scope,
     SharedOption, Source,
 };
 use puzzlepipe_engine::job::StageTable;
@@ -16,7 +16,7 @@ use puzzlepipe_stages::{MemoryCap, Reader, Verify};
 
 use crate::cli::app::App;
 use crate::cli::examples::with_examples;
-use crate::cli::flags::Limits;
+use crate::cli::flags::{Limits, ReadFlags};
 use crate::cli::plugin_flags;
 use crate::cli::reports::print_aside;
 use crate::disk::stdout;
@@ -75,6 +75,19 @@ pub(in crate::cli) fn command(name: &'static str, registry: &Registry) -> clap::
     }
     command = Limits::augment_args(command);
     command = plugin_flags::add_of_games(command, &declared);
+    if !operands.is_empty() {
+        let own: Vec<String> = command
+            .get_arguments()
+            .filter_map(Arg::get_long)
+            .map(String::from)
+            .collect();
+        command = plugin_flags::add_shared(
+            ReadFlags::augment_args(command),
+            &registry.options(&[Scope::Reading]),
+        );
+        command =
+            crate::cli::help::showing(command, &Vec::from_iter(own.iter().map(String::as_str)));
+    }
     let abouts: Vec<&str> = declared.iter().map(|(_, command)| command.about).collect();
     let examples: Vec<&str> = declared
         .iter()
@@ -84,12 +97,21 @@ pub(in crate::cli) fn command(name: &'static str, registry: &Registry) -> clap::
     with_examples(command.about(abouts.join(".\n")), name, &examples)
 }
 
+/// The job that reads `paths` as any other command would, with the reading flags and the nearest config.
+fn reading_job(paths: &[PathBuf], app: &App) -> Result<Job, Error> {
+    let flags = ReadFlags::from_arg_matches(app.matches)
+        .map_err(|error| Error::usage(error.to_string()))?;
+    flags.job(paths, None, app)
+}
+
 /// The game of the file that the only operand names.
 fn game_of(operands: &[PathBuf], app: &App) -> Option<&'static str> {
-    let [path] = operands else { return None };
-    let host: &dyn Host = &app.disk;
-    let source = path.is_file().then(|| host.read_source(path))?.ok()?;
-    Some(Reader::new(&app.registry).read(Arc::new(source)).game?.name)
+    if !matches!(operands, [path] if path.is_file()) {
+        return None;
+    }
+    let job = reading_job(operands, app).ok()?;
+    let finished = puzzlepipe_engine::run(&job, &app.registry, &app.disk, &()).ok()?;
+    Some(finished.run.packs.first()?.game?.name)
 }
 
 /// Chooses among the commands called `name`, by `--game`, the file or the flags.
@@ -102,8 +124,12 @@ fn choose<'a>(
     let declared = sharing(name, &app.registry);
     let options = plugin_flags::values(matches);
     let foreign_flag = |command: &Command| {
+        let has = |command: &Command, flag: &str| {
+            command.options.iter().any(|option| option.name == flag)
+        };
+        // A flag that no game's command declares is a reading flag, which any of them takes.
         let mut given = options.iter().map(|(flag, _)| flag);
-        given.find(|flag| command.options.iter().all(|option| option.name != *flag))
+        given.find(|flag| !has(command, flag) && declared.iter().any(|(_, other)| has(other, flag)))
     };
     let named = matches
         .try_get_one::<String>(GAME)
@@ -177,11 +203,12 @@ impl Console for Terminal<'_> {
 
     fn read_verified(&self, paths: Vec<PathBuf>) -> Result<Option<Vec<Pack>>, RunError> {
         let app = self.app;
-        let job = Job::reading(paths.into_iter().map(Input::Path).collect())
+        let usage = |error: Error| RunError::Usage(error.to_string());
+        let job = reading_job(&paths, app)
+            .map_err(usage)?
             .then(StageTable::of::<Verify>());
-        let finished = puzzlepipe_engine::run(&job, &app.registry, &app.disk, &());
-        let run = finished
-            .map_err(|error| RunError::Usage(error.to_string()))?
+        let run = puzzlepipe_engine::run(&job, &app.registry, &app.disk, &())
+            .map_err(usage)?
             .completed()?;
         let report = Report::new(&run.packs, &app.registry, &app.disk);
         if report.summary.errors == 0 {

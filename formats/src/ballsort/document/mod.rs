@@ -3,6 +3,7 @@
 mod edit;
 mod models;
 mod read;
+mod rule_edits;
 mod rules;
 mod shapes;
 mod suggestions;

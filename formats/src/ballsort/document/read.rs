@@ -7,10 +7,10 @@ use puzzlepipe_document::{Keys, Kind, Node, Path, Paths, Record, Setting};
 
 use super::rules::is_own_member;
 use super::tubes::{Tube, flat_list, hex_list};
+use crate::ballsort::candidates::Sample;
 use crate::ballsort::layout::{CAPACITY, TubesLayout};
 use crate::ballsort::listed::{Listed, looks_blank};
 use crate::ballsort::moves;
-use crate::ballsort::propose::Sample;
 use crate::ballsort::stated::{Fact, Stated};
 
 /// The members that state something about a level.

@@ -8,9 +8,9 @@ use puzzlepipe_document::layout::first_records;
 use puzzlepipe_document::{Document, Fit, Keys, Kind, Node, Path, Paths, Setting, Shape, Step};
 
 use super::tubes::{Tube, flat_list, is_amount, is_channels};
+use crate::ballsort::candidates::readings_of;
 use crate::ballsort::layout::TubesLayout;
 use crate::ballsort::listed::{Listed, looks_blank};
-use crate::ballsort::propose::readings_of;
 use crate::ballsort::stated::{Fact, Stated};
 
 /// No puzzle within the limits is longer.

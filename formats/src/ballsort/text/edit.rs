@@ -5,7 +5,7 @@ use puzzlepipe_api::{Change, Edit, EditError, Editor, Field, Level, Pack, Puzzle
 use puzzlepipe_ballsort::Tubes;
 
 use super::grammar::SEPARATORS;
-use super::read::{self, Paragraph};
+use super::paragraph::{Paragraph, puzzles};
 use crate::ballsort::layout::TubesLayout;
 use crate::ballsort::listed::Listed;
 use crate::ballsort::moves::{self, numbers_in};
@@ -66,7 +66,7 @@ fn line_like((line, old): Line, places: &str, beyond: usize) -> String {
 
 impl<'a> TubesEditor<'a> {
     pub fn new(pack: &'a Pack) -> Self {
-        let paragraphs = read::puzzles(&pack.source)
+        let paragraphs = puzzles(&pack.source)
             .filter(|paragraph| paragraph.best_division().is_some())
             .collect();
         Self {

@@ -2,6 +2,7 @@
 
 mod edit;
 mod grammar;
+mod paragraph;
 mod read;
 
 use std::fmt::Write;
@@ -15,7 +16,8 @@ use puzzlepipe_ballsort::Tubes;
 use puzzlepipe_document::Fit;
 
 use self::grammar::Line;
-use self::read::{HEADER, NATIVE_KEYS, OWN_KEYS};
+use self::paragraph::OWN_KEYS;
+use self::read::{HEADER, NATIVE_KEYS};
 use super::layout::OPTIONS;
 use super::stated::contradicts;
 use crate::keyed::{self, write_keys};

@@ -7,7 +7,8 @@ use puzzlepipe_api::{
 use yore::code_pages::CP1252;
 
 use super::{board_quirk, check_board, check_count, has_mark, reject};
-use crate::vexed::sections::{Section, bare_value};
+use crate::keyed::bare;
+use crate::vexed::sections::Section;
 
 const DEVICE: &str = "the Palm game";
 
@@ -198,7 +199,7 @@ fn value_quirk(key: &str, text: &str) -> Option<String> {
     if !["board", "solution"].contains(&key) {
         return None;
     }
-    if bare_value(text) != text {
+    if bare(text) != text {
         return Some(format!(
             "{DEVICE} takes a comment, a quote or a separator around the {key} for a part of it"
         ));

@@ -26,13 +26,13 @@ pub struct Palm;
 const NAME: &str = "palm";
 
 /// A line outside any section, or a whole section.
-enum Part<'a> {
+enum Item<'a> {
     Stray(&'a str, Line<'a>),
     Section(Section<'a>),
 }
 
 /// Groups the lines into sections, and calls `take` for each item until it returns `false`.
-fn each_part<'a>(source: &'a Source, mut take: impl FnMut(Part<'a>) -> bool) {
+fn each_part<'a>(source: &'a Source, mut take: impl FnMut(Item<'a>) -> bool) {
     let mut current: Option<Section> = None;
     for whole in content_lines(source) {
         let (text, line) = grammar::line(whole);
@@ -42,11 +42,11 @@ fn each_part<'a>(source: &'a Source, mut take: impl FnMut(Part<'a>) -> bool) {
             (Line::LevelNumber | Line::Comment, _) => None,
             (Line::Header(name), _) => current
                 .replace(Section::new(name, Some(span)))
-                .map(Part::Section),
+                .map(Item::Section),
             (Line::UnclosedHeader, _) => {
                 let mut section = Section::new("Level", Some(span));
                 section.fail(codes::SYNTAX.says("the section name has no closing `]`"));
-                current.replace(section).map(Part::Section)
+                current.replace(section).map(Item::Section)
             }
             (Line::Pair(key, value), Some(section)) => {
                 section.add(key, value);
@@ -62,14 +62,14 @@ fn each_part<'a>(source: &'a Source, mut take: impl FnMut(Part<'a>) -> bool) {
                 section.extend_to(span);
                 None
             }
-            (_, None) => Some(Part::Stray(text, line)),
+            (_, None) => Some(Item::Stray(text, line)),
         };
         if done.is_some_and(|part| !take(part)) {
             return;
         }
     }
     if let Some(last) = current {
-        take(Part::Section(last));
+        take(Item::Section(last));
     }
 }
 
@@ -124,7 +124,7 @@ fn check_file(source: &Source, out: &mut Output) {
     }
     let mut check = SectionCheck::new(source, out);
     each_part(source, |part| match part {
-        Part::Section(section) => check.section(&section),
+        Item::Section(section) => check.section(&section),
         _ => true,
     });
 }
@@ -184,7 +184,7 @@ impl Editor for SectionEditor<'_> {
         let source = &self.pack.source;
         let mut general = Level::default();
         each_part(source, |part| {
-            if let Part::Section(section) = part
+            if let Item::Section(section) = part
                 && section.name.eq_ignore_ascii_case("general")
             {
                 general.spans.level = section.span;
@@ -240,18 +240,18 @@ impl Format for Palm {
     fn read(&self, source: &Source, _: &ReadOptions, _: &Registry, pack: &mut Pack) {
         each_part(source, |part| {
             match part {
-                Part::Section(section) => section.read(pack, Some(source)),
-                Part::Stray(text, Line::Pair(key, _)) if key.eq_ignore_ascii_case("board") => {
+                Item::Section(section) => section.read(pack, Some(source)),
+                Item::Stray(text, Line::Pair(key, _)) if key.eq_ignore_ascii_case("board") => {
                     pack.reject(
                         codes::SYNTAX
                             .says("this board has no `[Level]` line above it")
                             .at(source.span(text)),
                     );
                 }
-                Part::Stray(text, _) if pack.diagnostics.len() < MAX_HEADINGS => {
+                Item::Stray(text, _) if pack.diagnostics.len() < MAX_HEADINGS => {
                     pack.diagnostics.push(skipped_header(text, source));
                 }
-                Part::Stray(..) => {}
+                Item::Stray(..) => {}
             }
             pack.cutoff().is_none()
         });

@@ -42,7 +42,7 @@ struct Tally {
     /// The deals that were played to a win.
     levels: usize,
     /// How many levels have no solution, or used up the budget.
-    passed_over: usize,
+    skipped: usize,
     first_try: Estimate,
     tries: Estimate,
 }
@@ -125,7 +125,7 @@ fn run(call: &Call) -> Result<(), RunError> {
     let tally = Tally {
         version: 1,
         levels: tries.len(),
-        passed_over: count as usize - tries.len(),
+        skipped: count as usize - tries.len(),
         first_try: Estimate::of_share(
             tries.iter().filter(|&&tries| tries == 1.0).count(),
             tries.len(),
@@ -139,7 +139,7 @@ fn run(call: &Call) -> Result<(), RunError> {
     }
     let Tally {
         levels,
-        passed_over,
+        skipped,
         first_try,
         tries,
         ..
@@ -147,7 +147,7 @@ fn run(call: &Call) -> Result<(), RunError> {
     let [share, low, high] =
         [first_try.mean, first_try.low, first_try.high].map(|share| 100.0 * share);
     call.console.print(&format!(
-        "levels played         {levels} ({passed_over} passed over, with no solution or past the budget)\n\
+        "levels played         {levels} ({skipped} skipped, with no solution or past the budget)\n\
          won at the first try  {share:.0}% ({low:.0} to {high:.0}%)\n\
          mean tries            {:.2} ({:.2} to {:.2})\n",
         tries.mean, tries.low, tries.high

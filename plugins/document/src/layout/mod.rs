@@ -5,6 +5,8 @@
 
 mod editor;
 mod format;
+mod members;
+mod places;
 pub mod question;
 mod record;
 mod setting;
@@ -17,12 +19,14 @@ use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-pub use self::editor::{Members, editor, renumbered};
+pub use self::editor::{editor, renumbered};
 pub use self::format::{DocumentFormat, Scores};
+pub use self::members::Members;
+pub use self::places::{Fit, Shape};
 use self::question::Answer;
 pub use self::record::{Keys, Record};
 pub use self::setting::Setting;
-pub use self::sites::{Fit, Shape, Site};
+pub use self::sites::Site;
 pub use self::walk::first_records;
 use crate::{Document, Node, Paths, Syntax, spelled};
 

@@ -76,11 +76,7 @@ impl Study<'_> {
         is_alive: bool,
         shares: usize,
     ) -> Outcome {
-        let wins = |outcome: &Outcome| {
-            let wins = |solution: &String| matches!(after.replay(solution), Verdict::Wins(length) if Some(length) == outcome.length);
-            outcome.solution.iter().all(wins)
-        };
-        match shared.filter(wins) {
+        match shared.filter(|outcome| outcome.replays_on(after)) {
             Some(shared) if is_alive || shared.length.is_some() || shared.is_dead() => shared,
             // A move into a small dead end is soon settled alone.
             Some(_) => self.solve_within(after, shares, STATES_FOR_A_DEAD_END),

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use itertools::Itertools;
-use puzzlepipe_api::pending::{HeldBackBy, IndexLine, Part, WrittenLevel};
+use puzzlepipe_api::pending::{HeldBackBy, IndexLine, WrittenInput, WrittenLevel};
 use puzzlepipe_api::text::{PathText, count};
 use puzzlepipe_api::{
     Context, Cutoff, Diagnostic, Field, LineEnding, MemoryPool, Output, Pack, PendingFile, Run,
@@ -295,17 +295,18 @@ impl<'a> Draft<'a> {
         packs[self.target.packs[0]].diagnostics.push(diagnostic);
     }
 
-    fn parts(&self, packs: &[Pack]) -> Vec<Part> {
+    fn parts(&self, packs: &[Pack]) -> Vec<WrittenInput> {
         let empty = |&at: &usize| {
             (
                 at,
-                Part {
+                WrittenInput {
                     source: packs[at].source.clone(),
                     levels: Vec::new(),
                 },
             )
         };
-        let mut parts: BTreeMap<usize, Part> = self.target.packs.iter().map(empty).collect();
+        let mut parts: BTreeMap<usize, WrittenInput> =
+            self.target.packs.iter().map(empty).collect();
         for (place, _) in self.kept() {
             let level = &packs[place.pack].levels[place.level];
             let has_found_solution =
@@ -372,7 +373,7 @@ impl<'a> Draft<'a> {
             .iter()
             .find(|(_, remark)| remark.is(&codes::DATA_DROPPED));
         let format = self.target.format;
-        let may_lose = || format!("nobody can tell what `{}` leaves out", format.name()).into();
+        let may_lose = || format!("it is unknown what `{}` leaves out", format.name()).into();
         let dropped = first_loss
             .map(|(_, loss)| loss.message.clone())
             .or_else(|| format.traits().is_lossy.then(may_lose));

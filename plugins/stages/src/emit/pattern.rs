@@ -20,12 +20,12 @@ pub(super) enum PatternError {
     Unclosed,
 }
 
-enum Part<'a> {
+enum Segment<'a> {
     Text(&'a str),
     Placeholder(&'a str),
 }
 
-pub(super) struct Pattern<'a>(Vec<Part<'a>>);
+pub(super) struct Pattern<'a>(Vec<Segment<'a>>);
 
 /// Whether Windows takes a file with this name, whatever its extension, for a device.
 fn is_device(stem: &str) -> bool {
@@ -61,11 +61,11 @@ impl<'a> Pattern<'a> {
     pub fn parse(mut text: &'a str) -> Result<Self, PatternError> {
         let mut parts = Vec::new();
         while let Some((before, after)) = text.split_once('{') {
-            parts.push(Part::Text(before));
+            parts.push(Segment::Text(before));
             let (part, rest) = match (after.strip_prefix('{'), after.split_once('}')) {
-                (Some(rest), _) => (Part::Text("{"), rest),
+                (Some(rest), _) => (Segment::Text("{"), rest),
                 (_, Some((name, rest))) if PLACEHOLDERS.contains(&name) => {
-                    (Part::Placeholder(name), rest)
+                    (Segment::Placeholder(name), rest)
                 }
                 (_, Some((name, _))) => {
                     return Err(PatternError::UnknownPlaceholder(name.to_owned()));
@@ -75,14 +75,14 @@ impl<'a> Pattern<'a> {
             parts.push(part);
             text = rest;
         }
-        parts.push(Part::Text(text));
+        parts.push(Segment::Text(text));
         Ok(Self(parts))
     }
 
     fn has(&self, names: &[&str]) -> bool {
         self.0
             .iter()
-            .any(|part| matches!(part, Part::Placeholder(name) if names.contains(name)))
+            .any(|part| matches!(part, Segment::Placeholder(name) if names.contains(name)))
     }
 
     /// Whether the pattern has no placeholder.
@@ -113,7 +113,7 @@ impl<'a> Pattern<'a> {
     ) -> Destination {
         let mut fixed = String::new();
         let mut rest = &self.0[..];
-        while let [Part::Text(text), after @ ..] = rest {
+        while let [Segment::Text(text), after @ ..] = rest {
             fixed += text;
             rest = after;
         }
@@ -130,17 +130,17 @@ impl<'a> Pattern<'a> {
         let mut depth = 1_usize;
         for part in rest {
             regex += &match *part {
-                Part::Text(text) => {
+                Segment::Text(text) => {
                     depth = depth.saturating_add(text.matches(is_separator).count());
                     regex_syntax::escape(&text.replace(is_separator, "/"))
                 }
-                Part::Placeholder("dir") => {
+                Segment::Placeholder("dir") => {
                     depth = usize::MAX;
                     ".*".to_owned()
                 }
-                Part::Placeholder("ext") => format!("(?:{})", extensions.join("|")),
-                Part::Placeholder("level" | "number" | "part") => "[0-9]+".to_owned(),
-                Part::Placeholder(_) => "[^/]+".to_owned(),
+                Segment::Placeholder("ext") => format!("(?:{})", extensions.join("|")),
+                Segment::Placeholder("level" | "number" | "part") => "[0-9]+".to_owned(),
+                Segment::Placeholder(_) => "[^/]+".to_owned(),
             };
         }
         // A pack that is in no subfolder leaves no `/` behind.
@@ -154,7 +154,7 @@ impl<'a> Pattern<'a> {
 
     /// The extension that the pattern ends in, unless that is a placeholder.
     pub fn extension(&self) -> Option<String> {
-        let Some(Part::Text(end)) = self.0.last() else {
+        let Some(Segment::Text(end)) = self.0.last() else {
             return None;
         };
         Some(end.rsplit_once('.')?.1.to_lowercase())
@@ -173,11 +173,11 @@ impl<'a> Pattern<'a> {
     ) -> PathBuf {
         let is_unusual = |own: &String| !own.is_empty() && !format.extensions().contains(&&**own);
         let own_extension = base.map(|base| base.source.extension()).filter(is_unusual);
-        let fill = |part: &Part| match *part {
-            Part::Text(text) => text.to_owned(),
-            Part::Placeholder("dir") if pack.subfolder == *"" => ".".to_owned(),
-            Part::Placeholder("dir") => pack.subfolder.portable(),
-            Part::Placeholder(name) => file_name(&match (name, format.index()) {
+        let fill = |part: &Segment| match *part {
+            Segment::Text(text) => text.to_owned(),
+            Segment::Placeholder("dir") if pack.subfolder == *"" => ".".to_owned(),
+            Segment::Placeholder("dir") => pack.subfolder.portable(),
+            Segment::Placeholder(name) => file_name(&match (name, format.index()) {
                 ("ext", _) => own_extension
                     .clone()
                     .unwrap_or(extension(format).to_owned()),

@@ -1,10 +1,6 @@
 //! Replaces the levels that were sent to a program with the levels that it returned.
 
-use std::collections::VecDeque;
-use std::hash::Hash;
-
 use puzzlepipe_api::{Diagnostic, Level};
-use rustc_hash::FxHashMap;
 
 use crate::verify::verify;
 
@@ -14,67 +10,21 @@ pub(super) struct Sent {
     pub diagnostics: Vec<Diagnostic>,
 }
 
-/// For each new level, the index of the old level that it is a version of.
-struct Pairing {
-    originals: Vec<Option<usize>>,
-    is_taken: Vec<bool>,
-}
-
-impl Pairing {
-    /// Levels are paired by puzzle, then by title, then by their place after a level that is
-    /// paired.
-    fn of(old: &[&Level], new: &[Level]) -> Vec<Option<usize>> {
-        let mut pairing = Self {
-            originals: vec![None; new.len()],
-            is_taken: vec![false; old.len()],
-        };
-        pairing.pair_by(old, new, |level| Some(level.puzzle.as_ref()?.fingerprint()));
-        pairing.pair_by(old, new, |level| level.title.clone());
-        pairing.pair_by_place();
-        pairing.originals
-    }
-
-    fn pair_by<K: Eq + Hash>(
-        &mut self,
-        old: &[&Level],
-        new: &[Level],
-        key: impl Fn(&Level) -> Option<K>,
-    ) {
-        let mut waiting: FxHashMap<K, VecDeque<usize>> = FxHashMap::default();
-        for (place, level) in old
-            .iter()
-            .enumerate()
-            .filter(|(place, _)| !self.is_taken[*place])
-        {
-            if let Some(key) = key(level) {
-                waiting.entry(key).or_default().push_back(place);
-            }
+/// For each new level, the index of the old level that it is a version of. Levels are paired by puzzle,
+/// then by title, and then by their position after a level that is paired.
+fn originals(old: &[&Level], new: &[&Level]) -> Vec<Option<usize>> {
+    let mut pairing = crate::Pairing::new(old, new)
+        .by(|level| Some(level.puzzle.as_ref()?.fingerprint()))
+        .by(|level| level.title.as_ref());
+    let mut next = 0;
+    for original in &mut pairing.originals {
+        if original.is_none() && pairing.is_taken.get(next) == Some(&false) {
+            pairing.is_taken[next] = true;
+            *original = Some(next);
         }
-        for (original, level) in self
-            .originals
-            .iter_mut()
-            .zip(new)
-            .filter(|(original, _)| original.is_none())
-        {
-            *original = key(level).and_then(|key| waiting.get_mut(&key)?.pop_front());
-            if let Some(place) = *original {
-                self.is_taken[place] = true;
-            }
-        }
+        next = original.map_or(next, |place| place + 1);
     }
-
-    fn pair_by_place(&mut self) {
-        let mut next = 0;
-        for original in &mut self.originals {
-            if original.is_none() && self.is_taken.get(next) == Some(&false) {
-                self.is_taken[next] = true;
-                *original = Some(next);
-            }
-            if let Some(place) = *original {
-                next = place + 1;
-            }
-        }
-    }
+    pairing.originals
 }
 
 /// Checks a level that no earlier stage has seen as it is now.
@@ -129,7 +79,7 @@ pub(super) fn apply(
     added_elsewhere: bool,
 ) -> Vec<Level> {
     let old: Vec<&Level> = sent.iter().map(|sent| &sent.level).collect();
-    let originals = Pairing::of(&old, &new);
+    let originals = originals(&old, &Vec::from_iter(&new));
     let mut sent: Vec<Option<Sent>> = sent.into_iter().map(Some).collect();
     let mut levels = Vec::with_capacity(new.len());
     for (new, original) in new.into_iter().zip(originals) {
@@ -162,7 +112,7 @@ mod tests {
         };
         let old: Vec<Level> = old.chars().map(titled).collect();
         let new: Vec<Level> = new.chars().map(titled).collect();
-        Pairing::of(&old.iter().collect::<Vec<_>>(), &new)
+        originals(&old.iter().collect::<Vec<_>>(), &Vec::from_iter(&new))
     }
 
     #[test]

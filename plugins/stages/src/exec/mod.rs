@@ -1,21 +1,23 @@
 //! The `exec` stage: any program that speaks JSON.
 
 mod changes;
+mod derived;
 mod protocol;
 
 use std::sync::Arc;
 
 use puzzlepipe_api::text::PathText;
 use puzzlepipe_api::{
-    Access, Context, Derived, Format, Level, OptionError, Output, Pack, Product, Program, Run,
-    RunError, Severity, Source, Stage, StageInfo,
+    Access, Context, Format, Level, OptionError, Output, Pack, Product, Program, Run, RunError,
+    Severity, Source, Stage, StageInfo,
 };
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use self::changes::Sent;
-use self::protocol::{Answer, Problem, Request};
+use self::derived::Derived;
+use self::protocol::{Answer, Problem, ProgramRequest};
 use crate::Reader;
 use crate::options::{Bytes, Seconds};
 
@@ -110,7 +112,7 @@ impl Exec {
     ) -> Result<(), Problem> {
         let mut written = Output::default();
         model.write(pack, &mut written);
-        let question = Request {
+        let question = ProgramRequest {
             protocol: protocol::VERSION,
             path: &pack.source.path().portable(),
             name: &pack.name(),

@@ -1,9 +1,11 @@
 //! What an `exec` program is sent, and what it may answer.
 
 use puzzlepipe_api::text::quoted;
-use puzzlepipe_api::{Derived, Diagnostic, Level, Outcome, ProgramError, Severity};
+use puzzlepipe_api::{Diagnostic, Level, Outcome, ProgramError, Severity};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
+
+use super::derived::Derived;
 
 pub(super) const VERSION: u32 = 1;
 
@@ -13,7 +15,7 @@ pub(super) enum Problem {
     #[error(transparent)]
     Program(#[from] ProgramError),
     #[error("could not be sent the pack: {0}")]
-    Request(#[from] serde_json::Error),
+    ProgramRequest(#[from] serde_json::Error),
     #[error("printed no valid answer ({error}): {}", quoted(start))]
     Nonsense {
         error: serde_json::Error,
@@ -32,7 +34,7 @@ pub(super) enum Problem {
 }
 
 #[derive(Serialize)]
-pub(super) struct Request<'a> {
+pub(super) struct ProgramRequest<'a> {
     pub protocol: u32,
     pub path: &'a str,
     /// The name that the pack states, or else the stem of its file.
@@ -64,13 +66,13 @@ pub(super) struct Item {
     message: String,
     /// The level's place in the pack that was sent, from 1.
     pub level: Option<usize>,
-    field: Option<Part>,
+    field: Option<MarkedField>,
     help: Option<String>,
 }
 
 #[derive(Clone, Copy, Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum Part {
+enum MarkedField {
     Title,
     Puzzle,
     Solution,
@@ -105,11 +107,11 @@ impl Item {
         }
         let spans = level.map(|level| level.spans).unwrap_or_default();
         let span = self.field.and_then(|part| match part {
-            Part::Title => spans.title,
-            Part::Puzzle => spans.puzzle,
-            Part::Solution => spans.solution,
-            Part::Par => spans.par,
-            Part::Other => None,
+            MarkedField::Title => spans.title,
+            MarkedField::Puzzle => spans.puzzle,
+            MarkedField::Solution => spans.solution,
+            MarkedField::Par => spans.par,
+            MarkedField::Other => None,
         });
         let span = span.or(spans.puzzle).or(spans.level);
         let diagnostic = Diagnostic::foreign(&self.code, self.severity, self.message).at(span);

@@ -4,10 +4,10 @@ use std::path::{Component, Path, PathBuf};
 
 use globset::{GlobBuilder, GlobSet};
 use puzzlepipe_api::text::{PathText, quoted};
-use puzzlepipe_api::{Context, Host, OptionError, PathKind, Reading, Registry, RunError};
+use puzzlepipe_api::{Context, Host, OptionError, ParseSettings, PathKind, Registry, RunError};
 
-use super::passing::{self, Passed};
 use super::ranking::extension;
+use super::skipping::{self, Skipped};
 use crate::options::MAX_GLOB_BYTES;
 
 /// A file to read.
@@ -100,7 +100,7 @@ fn takes_in(input: &Path, file: &Path, host: &dyn Host) -> bool {
 }
 
 /// Whether `reading` is for the file at the resolved path `file`.
-pub(super) fn covers(reading: &Reading, file: &Path, host: &dyn Host) -> bool {
+pub(super) fn covers(reading: &ParseSettings, file: &Path, host: &dyn Host) -> bool {
     reading
         .inputs
         .as_ref()
@@ -108,7 +108,7 @@ pub(super) fn covers(reading: &Reading, file: &Path, host: &dyn Host) -> bool {
 }
 
 /// Whether `reading` may cover some of the files at `path`.
-pub fn overlaps(reading: &Reading, path: &Path, host: &dyn Host) -> bool {
+pub fn overlaps(reading: &ParseSettings, path: &Path, host: &dyn Host) -> bool {
     let folder_of = |path: &Path| host.resolve(&Path::new(".").join(before_wildcards(path)));
     let named = folder_of(path);
     reading
@@ -176,13 +176,13 @@ impl Search {
     }
 
     /// Why the name of `file` rules it out, if it does.
-    fn passed_by_name(&self, file: &Path, context: Context) -> Option<Passed> {
+    fn skipped_by_name(&self, file: &Path, context: Context) -> Option<Skipped> {
         if self.asks_for(file) {
             None
-        } else if passing::is_backup(file) {
-            Some(Passed::Backup)
+        } else if skipping::is_backup(file) {
+            Some(Skipped::Backup)
         } else {
-            passing::is_other_kind(file, context.registry).then_some(Passed::OtherKind)
+            skipping::is_other_kind(file, context.registry).then_some(Skipped::OtherKind)
         }
     }
 
@@ -247,13 +247,13 @@ pub(super) fn files(
     };
     let is_wanted = |file: &Result<PathBuf, RunError>| match file {
         _ if let Some(file) = &name_of(file) => {
-            let passed = is_excluded(file).then_some(Passed::Excluded).or_else(|| {
+            let skipped = is_excluded(file).then_some(Skipped::Excluded).or_else(|| {
                 search
-                    .passed_by_name(file, context)
+                    .skipped_by_name(file, context)
                     .filter(|_| declared_for(&folder.join(file), context.registry).is_none())
             });
-            passed
-                .inspect(|passed| passed.trace(&search.folder.join(file)))
+            skipped
+                .inspect(|skipped| skipped.trace(&search.folder.join(file)))
                 .is_none()
         }
         Err(

@@ -4,9 +4,9 @@ mod find;
 mod folders;
 mod indexes;
 mod open;
-mod passing;
 mod ranking;
 mod reader;
+mod skipping;
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -23,10 +23,10 @@ use serde::Deserialize;
 use self::find::{Excluded, Found};
 pub use self::find::{before_wildcards, overlaps};
 use self::open::Opened;
-use self::passing::Passed;
-pub use self::passing::holds_a_pack;
 pub(crate) use self::ranking::by_content;
 pub use self::reader::Reader;
+use self::skipping::Skipped;
+pub use self::skipping::holds_a_pack;
 use crate::levels::deal_out;
 use crate::options::{OneOrMany, one_or_many};
 
@@ -200,9 +200,9 @@ impl Stage for Parse {
             }
             match pack {
                 Some(Ok(Opened::Pack(pack))) => run.packs.push(*pack),
-                Some(Ok(Opened::Passed(passed))) => {
-                    passed.trace(&file.path);
-                    doubtful.extend((passed == Passed::Doubtful).then(|| file.path.clone()));
+                Some(Ok(Opened::Skipped(skipped))) => {
+                    skipped.trace(&file.path);
+                    doubtful.extend((skipped == Skipped::Doubtful).then(|| file.path.clone()));
                 }
                 Some(Err(failure)) => run.failures.push(failure),
                 None => {}
@@ -210,10 +210,10 @@ impl Stage for Parse {
         }
         if !doubtful.is_empty() {
             run.remarks.push(format!(
-        "note: passed over, since no format fits: {}. In a config, `exclude` leaves such files out",
+        "note: skipped, since no format fits: {}. In a config, `exclude` leaves such files out",
         list(doubtful.iter().map(|path| path.shown()), 5) ));
         }
-        run.passed_over.extend(doubtful);
+        run.skipped.extend(doubtful);
         run.checked_codes.extend(codes::OF_READING);
         run.failures
             .extend(indexes::read(&mut run.packs[first..], context));
@@ -237,7 +237,7 @@ impl Stage for Parse {
                 5,
             );
             return Err(RunError::Usage(format!(
-                "no input matched: there is no level pack in {inputs}; `-v` lists what was passed over"
+                "no input matched: there is no level pack in {inputs}; `-v` lists what was skipped"
             )));
         }
         deal_out(&mut run.packs, context);

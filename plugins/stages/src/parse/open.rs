@@ -6,8 +6,8 @@ use puzzlepipe_api::text::PathText;
 use puzzlepipe_api::{Cutoff, Host, MAX_FILE_BYTES, Pack, PathKind, RunError, Source, codes};
 
 use super::find::Found;
-use super::passing::{self, Passed};
 use super::reader::Reader;
+use super::skipping::{self, Skipped};
 
 /// A file takes up to this many times its size: its bytes, its text, and the index of its lines.
 const BYTES_FOR_A_BYTE: usize = 3;
@@ -44,7 +44,7 @@ pub(super) fn read(
 /// What a file turned out to be.
 pub(super) enum Opened {
     Pack(Box<Pack>),
-    Passed(Passed),
+    Skipped(Skipped),
 }
 
 pub(super) fn open(found: &Found, reader: &Reader, host: &dyn Host) -> Result<Opened, RunError> {
@@ -66,10 +66,10 @@ pub(super) fn open(found: &Found, reader: &Reader, host: &dyn Host) -> Result<Op
         Arc::new(Source::new(path, bytes).within(reader.memory.clone(), host.cancel().clone()));
     if !found.named
         && super::find::declared_for(&found.resolved, reader.registry).is_none()
-        && let Err(passed) = passing::check(&source, found.is_asked_for, reader.registry)
+        && let Err(reason) = skipping::check(&source, found.is_asked_for, reader.registry)
     {
-        host.pass_over(path);
-        return Ok(Opened::Passed(passed));
+        host.forget_input(path);
+        return Ok(Opened::Skipped(reason));
     }
     if size > MAX_FILE_BYTES {
         let mut pack = Pack::new(Arc::new(Source::new(path, "")));

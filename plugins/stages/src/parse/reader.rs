@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use puzzlepipe_api::text::{self, list};
 use puzzlepipe_api::{
-    Context, Cutoff, Diagnostic, Format, Host, Level, MemoryPool, Pack, ReadOptions, Reading,
+    Context, Cutoff, Diagnostic, Format, Host, Level, MemoryPool, Pack, ParseSettings, ReadOptions,
     Registry, RunError, Source, codes,
 };
 use rayon::prelude::*;
@@ -120,7 +120,7 @@ impl<'a> Reader<'a> {
     /// first of `readings` that covers the file, and the format that the config gives the file.
     pub(crate) fn for_file(
         file: &std::path::Path,
-        readings: &'a [Reading],
+        readings: &'a [ParseSettings],
         context: Context<'a>,
     ) -> Self {
         let reading = readings

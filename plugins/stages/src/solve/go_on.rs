@@ -191,7 +191,7 @@ impl Stage for GoOn {
             .flat_map(|pack| &pack.levels)
             .filter_map(|level| level.puzzle.as_ref());
         if !puzzles.all(Puzzle::is_open_to_play) {
-            let message = "`--after` is for games of moves with nothing hidden; `assist` leads through the others";
+            let message = "`--after` is for games of moves with nothing hidden; `assist` guides you through the others";
             return Err(RunError::Usage(message.to_owned()));
         }
         let levels: usize = run.packs.iter().map(|pack| pack.levels.len()).sum();

@@ -29,8 +29,7 @@ pub(crate) struct Solver<'a> {
 /// Whether `outcome` passes the checks that need no search: its solution wins by the plain rules in
 /// the stated length, its bounds agree with that, and the level's own solution does not refute it.
 fn holds_its_claims(outcome: &Outcome, puzzle: &Puzzle, request: &Request) -> bool {
-    let wins = |solution: &String| matches!(puzzle.replay(solution), Verdict::Wins(length) if Some(length) == outcome.length);
-    let is_solved = outcome.solution.as_ref().is_some_and(wins);
+    let is_solved = outcome.solution.is_some() && outcome.replays_on(puzzle);
     let is_unsolved = outcome.solution.is_none() && outcome.length.is_none();
     let known = request.known.map(|(_, length)| length);
     let is_bound_refuted = known.is_some_and(|known| outcome.lower_bound > Some(known));

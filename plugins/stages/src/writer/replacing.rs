@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use puzzlepipe_api::pending::Part;
+use puzzlepipe_api::pending::WrittenInput;
 use puzzlepipe_api::text::{PathText, count, quoted};
 use puzzlepipe_api::{Context, Format, Host, Level, Pack, PathKind, Source, WriteOptions};
 
@@ -18,7 +18,7 @@ pub(crate) struct Replacement<'a> {
     pub format: &'a dyn Format,
     pub options: &'a WriteOptions,
     /// The inputs that the file was made from.
-    pub parts: &'a [Part],
+    pub parts: &'a [WrittenInput],
     /// The first thing that the format could not hold.
     pub dropped: Option<&'a str>,
     /// The file whose text was kept.

@@ -16,7 +16,7 @@ use crate::Reader;
 pub(super) enum RewritingLoss {
     #[error("the parts that can't be read would be left out")]
     Unreadable,
-    #[error("nobody can tell what its reader passes over")]
+    #[error("it is unknown what its reader skips")]
     Unknown,
     #[error("line {number} would be lost or changed: {}", quoted(text))]
     Line { number: usize, text: String },

@@ -17,7 +17,7 @@ const STATES_BETWEEN_CHECKS: usize = 4096;
 
 /// A position just after a loud move.
 #[derive(Clone, Copy)]
-pub(super) struct Entry<B, const P: usize> {
+pub(super) struct Arrival<B, const P: usize> {
     pub state: State<B, P>,
     /// The [`Mark`] of the entry that the moves before this one started from.
     pub from: u32,
@@ -34,11 +34,11 @@ pub(super) struct Mark {
 
 /// What searching some classes gave. `from` in `exits` counts within `marks`.
 pub(super) struct Harvest<B, const P: usize> {
-    pub exits: LeasedVec<Entry<B, P>>,
+    pub exits: LeasedVec<Arrival<B, P>>,
     pub marks: LeasedVec<Mark>,
     pub states: u64,
-    /// The lowest estimate of a position that was passed over because there were too many.
-    pub passed_over: u32,
+    /// The lowest estimate of a position that was skipped because there were too many.
+    pub skipped: u32,
 }
 
 impl<B, const P: usize> Harvest<B, P> {
@@ -47,7 +47,7 @@ impl<B, const P: usize> Harvest<B, P> {
             exits: LeasedVec::new(meter),
             marks: LeasedVec::new(meter),
             states: 0,
-            passed_over: Bounds::INFINITE,
+            skipped: Bounds::INFINITE,
         }
     }
 }
@@ -55,7 +55,7 @@ impl<B, const P: usize> Harvest<B, P> {
 /// How far a class is searched.
 #[derive(Clone, Copy)]
 pub(super) struct Limits {
-    /// Positions whose estimate is this or more are passed over.
+    /// Positions whose estimate is this or more are skipped.
     pub estimate: u32,
     /// So are the positions beyond this many for each entry of the search.
     pub positions_per_entry: usize,
@@ -87,7 +87,7 @@ impl<'a, B: Bits, const P: usize> Searcher<'a, B, P> {
     /// them.
     pub fn search(
         &mut self,
-        entries: &[Entry<B, P>],
+        entries: &[Arrival<B, P>],
         limits: Limits,
         meter: &Meter,
     ) -> Result<Harvest<B, P>, Stop> {
@@ -120,7 +120,7 @@ impl<'a, B: Bits, const P: usize> Searcher<'a, B, P> {
                     self.seen.add(&self.batch.slid, |_, _| Ok(()))?;
                 } else {
                     let estimates = self.batch.slid.iter().map(|(_, visit)| visit.estimate());
-                    harvest.passed_over = estimates.fold(harvest.passed_over, u32::min);
+                    harvest.skipped = estimates.fold(harvest.skipped, u32::min);
                 }
                 self.collect_exits(entries, &mut harvest)?;
             }
@@ -132,7 +132,7 @@ impl<'a, B: Bits, const P: usize> Searcher<'a, B, P> {
     }
 
     /// Queues the entries from `first` on that have this cost, and counts them.
-    fn admit(&mut self, entries: &[Entry<B, P>], first: usize, cost: u16) -> Result<usize, Stop> {
+    fn admit(&mut self, entries: &[Arrival<B, P>], first: usize, cost: u16) -> Result<usize, Stop> {
         let due = entries[first..]
             .iter()
             .take_while(|entry| entry.cost == cost)
@@ -155,7 +155,7 @@ impl<'a, B: Bits, const P: usize> Searcher<'a, B, P> {
 
     fn collect_exits(
         &mut self,
-        entries: &[Entry<B, P>],
+        entries: &[Arrival<B, P>],
         harvest: &mut Harvest<B, P>,
     ) -> Result<(), Stop> {
         for &(
@@ -174,7 +174,7 @@ impl<'a, B: Bits, const P: usize> Searcher<'a, B, P> {
                 })?;
             }
             let from = *mark.get_or_insert(harvest.marks.len() as u32 - 1);
-            harvest.exits.push(Entry {
+            harvest.exits.push(Arrival {
                 state,
                 from,
                 cost,

@@ -13,7 +13,7 @@ use puzzlepipe_search::{AStar, Bounds, LeasedVec, Origin, Space, Successor, mix}
 use rayon::prelude::*;
 
 use super::bits::Bits;
-use super::class::{Entry, Harvest, Limits, Mark, Searcher};
+use super::class::{Arrival, Harvest, Limits, Mark, Searcher};
 use super::engine::{Engine, State};
 use super::grouping::group;
 use super::space::{Guide, Layout};
@@ -105,7 +105,7 @@ impl<'a, B: Bits, const P: usize> Sweeper<'a, B, P> {
             .map(|_| LeasedVec::new(meter))
             .collect();
         if let Some(top) = waiting.last_mut() {
-            top.push(Entry {
+            top.push(Arrival {
                 state: root.state,
                 from: NO_MARK,
                 cost: 0,
@@ -133,7 +133,7 @@ impl<'a, B: Bits, const P: usize> Sweeper<'a, B, P> {
                 positions_per_entry,
             };
             let file = |harvest: Harvest<B, P>| {
-                lower_bound = lower_bound.min(harvest.passed_over);
+                lower_bound = lower_bound.min(harvest.skipped);
                 hand_down(self, &harvest, &mut marks, &mut waiting)
             };
             self.search_altitude(&entries, limits, file, meter)?;
@@ -170,7 +170,7 @@ impl<'a, B: Bits, const P: usize> Sweeper<'a, B, P> {
     /// data alone decides.
     fn search_altitude(
         &self,
-        entries: &[Entry<B, P>],
+        entries: &[Arrival<B, P>],
         limits: Limits,
         mut file: impl FnMut(Harvest<B, P>) -> Result<(), Stop> + Send,
         meter: &mut Meter,
@@ -206,7 +206,7 @@ impl<'a, B: Bits, const P: usize> Sweeper<'a, B, P> {
     /// where each ends.
     fn deal(
         &self,
-        entries: &[Entry<B, P>],
+        entries: &[Arrival<B, P>],
         meter: &Meter,
     ) -> Result<(LeasedVec<u32>, Vec<usize>), Stop> {
         let pieces = entries.len().div_ceil(ENTRIES_IN_PIECE);
@@ -231,7 +231,7 @@ impl<'a, B: Bits, const P: usize> Sweeper<'a, B, P> {
     fn search(
         &self,
         piece: &[u32],
-        entries: &[Entry<B, P>],
+        entries: &[Arrival<B, P>],
         limits: Limits,
         meter: &Meter,
     ) -> Result<Harvest<B, P>, Stop> {
@@ -255,7 +255,7 @@ impl<'a, B: Bits, const P: usize> Sweeper<'a, B, P> {
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 fn choose_pieces<B: Bits, const P: usize>(
     sweeper: &Sweeper<B, P>,
-    entries: &[Entry<B, P>],
+    entries: &[Arrival<B, P>],
     pieces: u64,
     piece_of: &mut [u32],
 ) {
@@ -270,7 +270,7 @@ fn hand_down<B: Bits, const P: usize>(
     sweeper: &Sweeper<B, P>,
     harvest: &Harvest<B, P>,
     marks: &mut LeasedVec<Mark>,
-    waiting: &mut [LeasedVec<Entry<B, P>>],
+    waiting: &mut [LeasedVec<Arrival<B, P>>],
 ) -> Result<(), Stop> {
     let first_mark = marks.len() as u32;
     harvest
@@ -278,7 +278,7 @@ fn hand_down<B: Bits, const P: usize>(
         .iter()
         .try_for_each(|&mark| marks.push(mark))?;
     for exit in harvest.exits.iter() {
-        waiting[sweeper.altitude(&exit.state)].push(Entry {
+        waiting[sweeper.altitude(&exit.state)].push(Arrival {
             from: first_mark + exit.from,
             ..*exit
         })?;
@@ -288,12 +288,13 @@ fn hand_down<B: Bits, const P: usize>(
 
 /// Keeps the `width` entries with the lowest estimates, and gives the lowest estimate of the rest.
 fn trim<B: Bits, const P: usize>(
-    entries: &mut LeasedVec<Entry<B, P>>,
+    entries: &mut LeasedVec<Arrival<B, P>>,
     width: usize,
 ) -> Option<u32> {
-    let estimate = |entry: &Entry<B, P>| u32::from(entry.cost) + u32::from(entry.bound);
+    let estimate = |entry: &Arrival<B, P>| u32::from(entry.cost) + u32::from(entry.bound);
     // Blocks get in each other's way, which the bound knows nothing of.
-    let work_left = |entry: &Entry<B, P>| u32::from(entry.bound) + 2 * entry.state.blocks().count();
+    let work_left =
+        |entry: &Arrival<B, P>| u32::from(entry.bound) + 2 * entry.state.blocks().count();
     let cut = (entries.len() > width).then(|| {
         estimate(
             entries

@@ -30,7 +30,7 @@ pub(super) struct Estimate {
 
 /// One way that a flip can turn out, other than a Voltorb.
 #[derive(Clone, Copy)]
-struct Part {
+struct Branch {
     summary: Summary,
     key: Option<Key>,
     estimate: Estimate,
@@ -52,7 +52,7 @@ pub(super) struct Search<'a> {
     /// Every helper but the first tries the cards in an order of its own.
     helper: usize,
     flips: Vec<Flip>,
-    parts: Vec<Part>,
+    parts: Vec<Branch>,
     problems: Problems,
     /// The states that are not yet in the shared count, and how many there may be.
     pub uncounted: u64,
@@ -100,7 +100,7 @@ impl<'a> Search<'a> {
                 at_most: summary.worth,
                 exact: (summary.worth == 0.0) | self.goal.is_reached(&summary),
             };
-            self.parts.push(Part {
+            self.parts.push(Branch {
                 summary,
                 key: None,
                 estimate,
@@ -156,7 +156,7 @@ impl<'a> Search<'a> {
     }
 
     #[inline(always)]
-    fn enter(&mut self, set: &Set, card: usize, part: &Part) -> Option<Set> {
+    fn enter(&mut self, set: &Set, card: usize, part: &Branch) -> Option<Set> {
         let entered = self
             .stack
             .enter(set, (card, part.value.into()), part.summary);

@@ -12,7 +12,7 @@ use super::key::Key;
 /// All zeros while free. It is claimed by the second word of its key, which is never zero since a
 /// problem has an open card, and is whole once it has a share.
 #[derive(Default)]
-struct Entry {
+struct Slot {
     key: [AtomicU64; 2],
     /// The value as a share of the worth of the problem's boards, with every bit flipped.
     share: AtomicU64,
@@ -20,7 +20,7 @@ struct Entry {
 
 /// An open-addressed table, so that a look-up is one cache miss. It grows only between searches.
 pub(super) struct Memo {
-    entries: Vec<Entry>,
+    entries: Vec<Slot>,
     used: AtomicUsize,
     _lease: Lease,
 }
@@ -30,11 +30,11 @@ impl Memo {
     pub fn new(problems: usize, meter: &Meter) -> Result<Self, Stop> {
         let length = (2 * problems).next_power_of_two();
         let (mut entries, mut lease) = (Vec::new(), meter.lease());
-        lease.resize(length.saturating_mul(size_of::<Entry>()))?;
+        lease.resize(length.saturating_mul(size_of::<Slot>()))?;
         entries
             .try_reserve_exact(length)
             .map_err(|_| Stop::Memory)?;
-        entries.resize_with(length, Entry::default);
+        entries.resize_with(length, Slot::default);
         Ok(Self {
             entries,
             used: AtomicUsize::new(0),
@@ -44,7 +44,7 @@ impl Memo {
 
     /// The entries in which `key` may be, in order.
     #[inline(always)]
-    fn probe(&self, key: Key) -> impl Iterator<Item = &Entry> {
+    fn probe(&self, key: Key) -> impl Iterator<Item = &Slot> {
         let (first, length) = (mix(key[0], key[1]) as usize, self.entries.len());
         (0..length).map(move |step| &self.entries[first.wrapping_add(step) & (length - 1)])
     }
@@ -79,7 +79,7 @@ impl Memo {
     /// Two threads may add one key, with one value, which only wastes an entry.
     #[inline(always)]
     pub fn insert(&self, key: Key, share: f64) {
-        let claim = |entry: &&Entry| {
+        let claim = |entry: &&Slot| {
             let word = &entry.key[1];
             word.load(Relaxed) == 0 && word.compare_exchange(0, key[1], Relaxed, Relaxed).is_ok()
         };

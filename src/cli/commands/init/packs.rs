@@ -213,7 +213,7 @@ impl Packs {
         let files = others
             .iter()
             .map(|other| other.source.path())
-            .chain(run.passed_over.iter().map(|file| &**file));
+            .chain(run.skipped.iter().map(|file| &**file));
         let excluded: Vec<&Path> = files
             .filter(is_no_level)
             .filter(|file| is_covered(file) && !is_source_code(file))

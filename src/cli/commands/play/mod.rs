@@ -82,7 +82,7 @@ pub(in crate::cli) fn run(args: Args, app: &App) -> Result<Exit, Error> {
     let exit = print_aside(&Report::new(&run.packs, &app.registry, &app.disk), app)?;
     if levels.is_empty() && exit == Exit::Clean {
         return Err(Error::usage(
-            "`play` is for games of moves with nothing hidden; `assist` leads through the others",
+            "`play` is for games of moves with nothing hidden; `assist` guides you through the others",
         ));
     } else if levels.is_empty() {
         return Ok(exit);

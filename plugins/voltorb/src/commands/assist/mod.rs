@@ -11,7 +11,7 @@ use std::time::Duration;
 use puzzlepipe_api::text::printable;
 use puzzlepipe_api::{Call, Command, OptionValues, PluginOption, RunError};
 
-use self::request::Request;
+use self::request::PlayerInput;
 use self::session::Session;
 use crate::Round;
 use crate::options::{DEFAULT_STATES, OBJECTIVE};
@@ -82,7 +82,7 @@ fn run(call: &Call) -> Result<(), RunError> {
             break;
         };
         let request = request::parse(line.trim(), session.wants_clues());
-        if matches!(request, Ok(Request::Quit)) {
+        if matches!(request, Ok(PlayerInput::Quit)) {
             break;
         }
         let answer = request.and_then(|request| session.answer(request, line.trim()));

@@ -17,7 +17,7 @@ pub(super) const HELP: &str = "\
   quit            leave
 ";
 
-pub(super) enum Request {
+pub(super) enum PlayerInput {
     /// A card's value; with no place, that of the advised card.
     Flip(Option<usize>, u8),
     Clue(usize, Clue),
@@ -42,7 +42,7 @@ fn value(word: &str) -> Option<u8> {
     }
 }
 
-fn flip(words: &[&str]) -> Result<Request, Mistake> {
+fn flip(words: &[&str]) -> Result<PlayerInput, Mistake> {
     let place = |row: &str, column: &str| {
         Place {
             row: row.parse().ok()?,
@@ -54,23 +54,23 @@ fn flip(words: &[&str]) -> Result<Request, Mistake> {
         [word] if word.len() == 3 && word.is_ascii() => {
             return flip(&[&word[..1], &word[1..2], &word[2..]]);
         }
-        [face] => value(face).map(|value| Request::Flip(None, value)),
+        [face] => value(face).map(|value| PlayerInput::Flip(None, value)),
         [row, column, face] => place(row, column)
             .zip(value(face))
-            .map(|(card, value)| Request::Flip(Some(card), value)),
+            .map(|(card, value)| PlayerInput::Flip(Some(card), value)),
         _ => None,
     };
     request.ok_or(Mistake::Flip)
 }
 
-fn clue(first_line: usize, words: &[&str]) -> Result<Request, Mistake> {
+fn clue(first_line: usize, words: &[&str]) -> Result<PlayerInput, Mistake> {
     match words
         .iter()
         .map(|word| word.parse().ok())
         .collect::<Option<Vec<u8>>>()
         .as_deref()
     {
-        Some(&[number @ 1..=5, points @ ..=15, voltorbs @ ..=5]) => Ok(Request::Clue(
+        Some(&[number @ 1..=5, points @ ..=15, voltorbs @ ..=5]) => Ok(PlayerInput::Clue(
             first_line + usize::from(number) - 1,
             Clue { points, voltorbs },
         )),
@@ -79,21 +79,21 @@ fn clue(first_line: usize, words: &[&str]) -> Result<Request, Mistake> {
 }
 
 /// Reads one line. While clues are being typed, numbers are clues and not flips.
-pub(super) fn parse(line: &str, wants_clues: bool) -> Result<Request, Mistake> {
+pub(super) fn parse(line: &str, wants_clues: bool) -> Result<PlayerInput, Mistake> {
     let line = line.split('#').next().unwrap_or_default().to_lowercase();
     let words: Vec<&str> = line
         .split(|c: char| c.is_whitespace() || ",/:=\u{feff}".contains(c))
         .filter(|word| !word.is_empty())
         .collect();
     Ok(match words[..] {
-        [] | ["title" | "solution", ..] => Request::Nothing,
-        ["undo" | "u"] => Request::Undo,
-        ["continue" | "c"] | ["go", "on"] => Request::Continue,
-        ["next" | "n" | "new"] => Request::Next,
-        ["help" | "h" | "?"] => Request::Help,
-        ["quit" | "q" | "exit"] => Request::Quit,
-        ["level", "none"] => Request::Level(None),
-        ["level", number] => Request::Level(Some(
+        [] | ["title" | "solution", ..] => PlayerInput::Nothing,
+        ["undo" | "u"] => PlayerInput::Undo,
+        ["continue" | "c"] | ["go", "on"] => PlayerInput::Continue,
+        ["next" | "n" | "new"] => PlayerInput::Next,
+        ["help" | "h" | "?"] => PlayerInput::Help,
+        ["quit" | "q" | "exit"] => PlayerInput::Quit,
+        ["level", "none"] => PlayerInput::Level(None),
+        ["level", number] => PlayerInput::Level(Some(
             number
                 .parse()
                 .ok()
@@ -102,7 +102,7 @@ pub(super) fn parse(line: &str, wants_clues: bool) -> Result<Request, Mistake> {
         )),
         ["objective", name] => {
             let known = OBJECTIVES.iter().find(|known| **known == name);
-            Request::Objective(known.ok_or(Mistake::Objective(name.to_owned()))?)
+            PlayerInput::Objective(known.ok_or(Mistake::Objective(name.to_owned()))?)
         }
         ["row", ref rest @ ..] => clue(0, rest)?,
         ["column" | "col", ref rest @ ..] => clue(5, rest)?,
@@ -117,7 +117,7 @@ pub(super) fn parse(line: &str, wants_clues: bool) -> Result<Request, Mistake> {
             || line.contains(['.', '?'])
             || words[0].len() >= 25 =>
         {
-            Request::Clues
+            PlayerInput::Clues
         }
         _ => flip(&words)?,
     })

@@ -7,7 +7,7 @@ use puzzlepipe_api::{Budget, Call, Game, Hidden, Meter, Outcome, Status};
 
 use super::clues::Typing;
 use super::mistake::Mistake;
-use super::request::{HELP, Request};
+use super::request::{HELP, PlayerInput};
 use crate::{Advice, Career, Objective, Place, Round};
 
 /// All that `undo` takes back.
@@ -191,31 +191,31 @@ impl<'a> Session<'a> {
     }
 
     /// Carries out a request, and gives the reply.
-    pub fn answer(&mut self, request: Request, line: &str) -> Result<String, Mistake> {
+    pub fn answer(&mut self, request: PlayerInput, line: &str) -> Result<String, Mistake> {
         let before = self.state;
         match request {
-            Request::Nothing | Request::Quit => return Ok(String::new()),
-            Request::Help => return Ok(HELP.to_owned()),
-            Request::Undo if self.typing.lines.pop().is_some() => {
+            PlayerInput::Nothing | PlayerInput::Quit => return Ok(String::new()),
+            PlayerInput::Help => return Ok(HELP.to_owned()),
+            PlayerInput::Undo if self.typing.lines.pop().is_some() => {
                 return Ok("The last line of clues is taken back.\n".to_owned());
             }
-            Request::Undo => {
+            PlayerInput::Undo => {
                 self.state = self.history.pop().ok_or(Mistake::NothingToUndo)?;
                 return Ok(self.show());
             }
-            Request::Objective(name) => {
+            PlayerInput::Objective(name) => {
                 self.objective = Some(name);
                 return Ok(self.show());
             }
-            Request::Clues => match self.typing.add(line, self.call.console)? {
+            PlayerInput::Clues => match self.typing.add(line, self.call.console)? {
                 Some(round) => self.start(round),
                 None => return Ok(String::new()),
             },
-            Request::Flip(card, value) => self.flip(card, value)?,
-            Request::Clue(line, clue) => self.round()?.clues[line] = clue,
-            Request::Level(level) => self.set_level(level),
-            Request::Continue => self.state.continuing = self.round()?.is_lost(),
-            Request::Next => self.end_round()?,
+            PlayerInput::Flip(card, value) => self.flip(card, value)?,
+            PlayerInput::Clue(line, clue) => self.round()?.clues[line] = clue,
+            PlayerInput::Level(level) => self.set_level(level),
+            PlayerInput::Continue => self.state.continuing = self.round()?.is_lost(),
+            PlayerInput::Next => self.end_round()?,
         }
         self.history.push(before);
         Ok(self.show())

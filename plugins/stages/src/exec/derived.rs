@@ -1,14 +1,13 @@
-//! Values derived from a level, so that programs and templates don't have to know the rules of its
+//! Values derived from a level, so that programs don't have to know the rules of its
 //! game.
 
 use serde::Serialize;
 
-use crate::Level;
+use puzzlepipe_api::Level;
 
 /// The values that are derived from one level.
 #[derive(Debug, Serialize)]
-#[doc(hidden)]
-pub struct Derived {
+pub(super) struct Derived {
     pub number: u32,
     /// The stated par, or else the length of the stored solution.
     #[serde(skip_serializing_if = "Option::is_none")]

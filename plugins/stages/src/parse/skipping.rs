@@ -33,7 +33,7 @@ const NOTE_STEMS: [&str; 10] = [
 
 /// Why a file is not read as a pack.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub(super) enum Passed {
+pub(super) enum Skipped {
     #[error("`exclude` names it")]
     Excluded,
     #[error("it is an editor's backup")]
@@ -51,10 +51,10 @@ pub(super) enum Passed {
     Doubtful,
 }
 
-impl Passed {
+impl Skipped {
     /// Lists the file under `-v`.
     pub fn trace(self, path: &Path) {
-        tracing::info!("passed over {}: {self}", path.shown());
+        tracing::info!("skipped {}: {self}", path.shown());
     }
 }
 
@@ -76,17 +76,17 @@ fn has_name_of_note(source: &Source) -> bool {
 fn format_by_content<'a>(
     source: &Source,
     registry: &'a Registry,
-) -> Result<&'a dyn Format, Passed> {
+) -> Result<&'a dyn Format, Skipped> {
     if let Some(kind) = registry.kind_of_record(source) {
-        return Err(Passed::Record(kind));
+        return Err(Skipped::Record(kind));
     }
     match by_content(source, registry) {
         Some(format) => Ok(format),
-        None if has_name_of_note(source) => Err(Passed::Note),
+        None if has_name_of_note(source) => Err(Skipped::Note),
         None => match most_alike(source, registry) {
             Some((score, format)) if score >= NEARLY_FITS => Ok(format),
-            Some(_) => Err(Passed::Doubtful),
-            None => Err(Passed::NoFormat),
+            Some(_) => Err(Skipped::Doubtful),
+            None => Err(Skipped::NoFormat),
         },
     }
 }
@@ -103,22 +103,22 @@ pub(super) fn check(
     source: &Source,
     is_asked_for: bool,
     registry: &Registry,
-) -> Result<(), Passed> {
+) -> Result<(), Skipped> {
     let path = source.path();
     match format_by_content(source, registry) {
         Ok(format) if is_asked_for || format.traits().is_found_in_folders => Ok(()),
-        Ok(_) => Err(Passed::OtherKind),
-        Err(Passed::NoFormat | Passed::Doubtful)
+        Ok(_) => Err(Skipped::OtherKind),
+        Err(Skipped::NoFormat | Skipped::Doubtful)
             if by_extension(path, registry).next().is_some() =>
         {
             // A pack that is cut short or garbled has no text to show that it is something else.
             let has_text = !source.text().trim().is_empty();
             if has_text && by_telling_extension(path, registry).is_none() {
-                Err(Passed::Doubtful)
+                Err(Skipped::Doubtful)
             } else {
                 Ok(())
             }
         }
-        Err(passed) => Err(passed),
+        Err(reason) => Err(reason),
     }
 }
