@@ -59,9 +59,13 @@ TASKS = [
     ("Generate 5 of par 40", "generate vexed --min-par 40 --count 5 --seed 1"),
     ("Generate 5 of difficulty 15", "generate vexed --min-difficulty 15 --count 5 --seed 1"),
     ("Generate 5 of par 12 with one solution", "generate vexed --min-par 12 --max-solutions 1 --count 5 --seed 1"),
+    ("Generate 2 of par 16 with one solution", "generate vexed --min-par 16 --max-solutions 1 --count 2 --seed 1"),
     ("Generate 200 Ball Sort levels on a curve", "generate ballsort --colours 3-10 --height 4 --count 200 -o curve.json"),
     ("Analyse those Vexed levels", "analyse caves.ini"),
     ("Analyse those Ball Sort levels", "analyse curve.json"),
+    ("Animate 20 of the Vexed levels as GIF", "convert caves.ini --level 1-20 --to gif -o gifs/{level}.gif"),
+    ("Generate 1,000 files of one level", "generate ballsort --colours 9 --height 4 --count 1000 -o files/{level}.json"),
+    ("`fix --set` on those files", "fix files --set world=1"),
     ("Generate 50,000 Ball Sort shuffles", "generate ballsort --colours 12 --height 4 --count 50000 --seed 1 -o many.json"),
     ("Check those with `--quick`", "check many.json --quick"),
 ]

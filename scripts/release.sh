@@ -12,7 +12,7 @@ trap 'rm -rf "$work"' EXIT
 target=$(rustc -vV | sed -n 's/^host: //p')
 tools=${CARGO_TARGET_DIR:-$PWD/target}/release-tools
 packages=('maturin>=1.9,<2')
-flags=(--release --target "$target")
+flags=(--profile dist --target "$target")
 python=python3 bin=bin suffix=''
 case $target in
 *-linux-gnu)
@@ -49,7 +49,7 @@ mkdir -p "$root/completions"
 cp -r "$binary" README.md CHANGELOG.md CONTRIBUTING.md LICENSE docs "$root"
 "$binary" man "$root/man"
 
-profile=release built=release
+profile=dist built=dist
 [ -z "${QUICK:-}" ] || profile=dev built=debug
 cargo build --quiet --locked --package puzzlepipe-embed --profile $profile
 mkdir "$root/lib"

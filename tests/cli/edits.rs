@@ -42,6 +42,16 @@ fn comments_move_with_their_levels() {
 }
 
 #[test]
+fn a_minus_sorts_by_any_name_in_descending_order() {
+    let level =
+        |id: u32, title: &str| format!("- title: {title}\n  world: {id}\n  jars: {SHORT}\n");
+    let (a, b, c) = (level(2, "a"), level(10, "b"), level(1, "c"));
+    let sorted = |key| fixed("a.yml", &format!("{a}{b}{c}"), &format!("--sort={key}"), 0);
+    assert_eq!(sorted("-extra.world"), format!("{b}{a}{c}"));
+    assert_eq!(sorted("-title"), format!("{c}{b}{a}"));
+}
+
+#[test]
 fn a_merged_level_is_changed_alone() {
     let text = format!("- &one\n  jars: {SHORT}\n  day: x\n- <<: *one\n  jars: {LONG}\n");
     assert_eq!(

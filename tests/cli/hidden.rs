@@ -72,6 +72,20 @@ fn assist_takes_no_command_for_a_colour_and_asks_before_one_ball_too_many() {
 }
 
 #[test]
+fn assist_reads_a_games_own_file_by_the_flags() {
+    let folder = Folder::empty();
+    let top_first =
+        r#"{"jars": [["red", "?", "?"], ["blue", "?", "?"], ["rose", "?", "?"], [], []]}"#;
+    let native = folder
+        .write("native.json", HIDDEN)
+        .pipe("assist native.json --rule ball", "quit\n");
+    let own = folder
+        .write("own.json", top_first)
+        .pipe("assist own.json --top-first --rule ball", "quit\n");
+    assert_eq!(own.ends(0), native.ends(0));
+}
+
+#[test]
 fn assist_says_which_level_it_leads_through() {
     let folder = Folder::empty();
     let level =

@@ -1,7 +1,7 @@
 //! Abilities that only some games have. A game implements one of these traits, and returns
 //! `Some(self)` from the matching method of [`Game`].
 
-use crate::{Game, Graph, Meter, Outcome, Picture, Request, Shape};
+use crate::{Game, Graph, Meter, Outcome, Picture, Request, Shape, Stop};
 
 /// A game in which the player does not see the whole position.
 pub trait Hidden<G: Game> {
@@ -35,6 +35,12 @@ pub trait Searches {
     /// The outcome after each of [`Game::legal_moves`], if one search can share the work for them all.
     /// This position is known to have no solution of fewer than `min_length` moves.
     fn solve_successors(&self, _min_length: u32, _meter: &mut Meter) -> Option<Vec<Outcome>> {
+        None
+    }
+
+    /// How many solutions have `length` moves, which is the length of the shortest. `None` leaves
+    /// the count to a breadth-first search of [`Searches::graph`], which prunes nothing.
+    fn count_shortest(&self, _length: u32, _meter: &mut Meter) -> Option<Result<u64, Stop>> {
         None
     }
 

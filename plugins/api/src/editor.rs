@@ -176,13 +176,19 @@ pub trait Editor {
         Err(EditError::no_place(field))
     }
 
-    /// Adapts `level` to the shape of the level `like`, for example by giving it the file's colours
-    /// or its frame. `existing` are the levels of the file, or of its whole folder.
+    /// The names of the pieces that the `existing` levels use, for [`Editor::adapt`]. They are the levels of the
+    /// file, or of its whole folder.
+    fn palette(&self, _existing: &[Level]) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// Adapts `level` to the shape of the level `like`, for example by giving it the colours of `palette`, or the
+    /// file's frame.
     fn adapt(
         &self,
         _level: &mut Level,
         _like: &Level,
-        _existing: &[Level],
+        _palette: &[String],
     ) -> Result<(), EditError> {
         Ok(())
     }

@@ -6,6 +6,8 @@ use std::ops::Range;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
+use crate::{Meter, Stop};
+
 /// What a player sees of a position at a glance.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Standing {
@@ -130,6 +132,30 @@ impl Graph {
         self.expand(position);
         let listed = self.successors.len() - moves;
         (self.standings.len() - positions).max(listed / MOVES_FOR_A_STATE) as u64
+    }
+
+    /// How many sequences of `length` moves win, where no shorter one does. The graph must be new.
+    pub(crate) fn count_shortest(mut self, length: u32, meter: &mut Meter) -> Result<u64, Stop> {
+        // Positions are numbered in the order of discovery, so each depth is a range of numbers.
+        let mut ways = vec![1_u64];
+        let mut depth = 0..1;
+        for _ in 0..length {
+            for from in depth.clone() {
+                if self.standing(from) == Standing::Lost {
+                    continue;
+                }
+                meter.spend(self.expand_counted(from))?;
+                ways.resize(self.positions() as usize, 0);
+                for &to in self.expand(from).iter().filter(|&&to| to >= depth.end) {
+                    ways[to as usize] = ways[to as usize].saturating_add(ways[from as usize]);
+                }
+            }
+            depth = depth.end..self.positions();
+        }
+        let won = depth.filter(|&position| self.standing(position) == Standing::Won);
+        Ok(won.fold(0, |all, position| {
+            ways[position as usize].saturating_add(all)
+        }))
     }
 }
 

@@ -105,6 +105,11 @@ erase! {
     fn parts(this) -> Vec<Part<Puzzle>> { Game::parts(this).into_iter().map(|part| part.map(Puzzle::new)).collect() }
     /// See [`Searches::solve_successors`].
     fn solve_successors(this, min_length: u32, meter: &mut Meter) -> Option<Vec<Outcome>> { this.searches()?.solve_successors(min_length, meter) }
+    /// How many solutions have `length` moves, which must be the length of the shortest.
+    fn count_shortest(this, length: u32, meter: &mut Meter) -> Result<u64, crate::Stop> {
+        let pruned = this.searches().and_then(|searches| searches.count_shortest(length, meter));
+        pruned.unwrap_or_else(|| Erased::graph(this).count_shortest(length, meter))
+    }
     /// See [`Game::edits`].
     fn edits(this) -> Vec<(String, Puzzle)> { Game::edits(this).into_iter().map(|(edit, after)| (edit, Puzzle::new(after))).collect() }
     /// See [`Presentation::draw_dead`].

@@ -6,6 +6,7 @@
 mod astar;
 mod beam;
 mod bounds;
+mod count;
 mod estimate;
 mod rng;
 mod space;
@@ -15,7 +16,7 @@ mod visit;
 pub use astar::AStar;
 pub use beam::beam;
 pub use bounds::Bounds;
-#[doc(hidden)]
+pub use count::count_shortest;
 pub use estimate::Estimate;
 pub use rng::Rng;
 pub use space::{Origin, Space, Successor};

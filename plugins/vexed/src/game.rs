@@ -2,7 +2,7 @@
 
 use puzzlepipe_api::{
     Beat, Cell, Diagnostic, Game, GameInfo, Generator, Graph, Look, Meter, Outcome, Part, Picture,
-    PluginOption, Presentation, PuzzleError, Request, Rgb, Sample, Searches, Span, codes,
+    PluginOption, Presentation, PuzzleError, Request, Rgb, Sample, Searches, Span, Stop, codes,
 };
 
 use crate::{
@@ -183,6 +183,10 @@ impl Searches for Board {
 
     fn solve_successors(&self, min_length: u32, meter: &mut Meter) -> Option<Vec<Outcome>> {
         search::solve_successors(self, min_length, meter)
+    }
+
+    fn count_shortest(&self, length: u32, meter: &mut Meter) -> Option<Result<u64, Stop>> {
+        Some(search::count_shortest(self, length, meter))
     }
 }
 

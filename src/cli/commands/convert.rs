@@ -89,7 +89,7 @@ impl<'a> Output<'a> {
 }
 
 fn is_one_file(paths: &[PathBuf]) -> bool {
-    matches!(paths, [only] if *only == *"-" || only.exists() && !only.is_dir())
+    matches!(paths, [only] if *only == *"-" || (only.exists() && !only.is_dir()))
 }
 
 pub(in crate::cli) fn run(args: Args, app: &App) -> Result<Exit, Error> {

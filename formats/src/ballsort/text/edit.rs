@@ -20,7 +20,6 @@ type Line<'a> = (&'a str, &'a str);
 pub(super) struct TubesEditor<'a> {
     pack: &'a Pack,
     layout: TubesLayout,
-    palette: std::cell::OnceCell<Vec<String>>,
     paragraphs: Vec<Paragraph<'a>>,
 }
 
@@ -78,7 +77,6 @@ impl<'a> TubesEditor<'a> {
                 .and_then(|layout| layout.get())
                 .cloned()
                 .unwrap_or_default(),
-            palette: Default::default(),
             paragraphs,
         }
     }
@@ -212,12 +210,12 @@ impl Editor for TubesEditor<'_> {
             .collect()
     }
 
-    fn adapt(&self, level: &mut Level, like: &Level, existing: &[Level]) -> Result<(), EditError> {
-        let mut tubes = recoloured(
-            level,
-            self.palette.get_or_init(|| palette(existing)),
-            !self.pack.layout.is_foreign,
-        )?;
+    fn palette(&self, existing: &[Level]) -> Vec<String> {
+        palette(existing)
+    }
+
+    fn adapt(&self, level: &mut Level, like: &Level, palette: &[String]) -> Result<(), EditError> {
+        let mut tubes = recoloured(level, palette, !self.pack.layout.is_foreign)?;
         if self.pack.layout.is_foreign {
             tubes = self
                 .layout

@@ -149,7 +149,7 @@ impl Editor for LineEditor<'_> {
     }
 
     /// Removes the outer walls of a new board, unless the board of `like` has outer walls.
-    fn adapt(&self, level: &mut Level, like: &Level, _existing: &[Level]) -> Result<(), EditError> {
+    fn adapt(&self, level: &mut Level, like: &Level, _: &[String]) -> Result<(), EditError> {
         let is_cropped = frame::board(like).is_some_and(|board| board.cropped().0 == *board);
         if let Some(board) = frame::board(level).filter(|_| is_cropped) {
             level.puzzle = Some(Puzzle::new(board.cropped().0));

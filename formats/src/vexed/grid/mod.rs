@@ -90,7 +90,7 @@ impl Editor for GridEditor<'_> {
         self.0
     }
 
-    fn adapt(&self, level: &mut Level, like: &Level, _existing: &[Level]) -> Result<(), EditError> {
+    fn adapt(&self, level: &mut Level, like: &Level, _: &[String]) -> Result<(), EditError> {
         let layout = self
             .0
             .layout

@@ -159,7 +159,7 @@ impl Editor for SectionEditor<'_> {
         self.pack
     }
 
-    fn adapt(&self, level: &mut Level, _: &Level, _existing: &[Level]) -> Result<(), EditError> {
+    fn adapt(&self, level: &mut Level, _: &Level, _: &[String]) -> Result<(), EditError> {
         Framed::adapt(frame::centred(level), level)
     }
 

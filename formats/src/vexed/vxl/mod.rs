@@ -123,7 +123,7 @@ impl Editor for LineEditor<'_> {
         self.pack
     }
 
-    fn adapt(&self, level: &mut Level, _: &Level, _existing: &[Level]) -> Result<(), EditError> {
+    fn adapt(&self, level: &mut Level, _: &Level, _: &[String]) -> Result<(), EditError> {
         Framed::adapt(flipper::framed(level), level)
     }
 

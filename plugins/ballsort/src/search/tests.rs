@@ -117,6 +117,28 @@ fn assert_replays(outcome: &Outcome, start: &Tubes) {
     }
 }
 
+#[test]
+fn a_remedy_that_nobody_asked_for_has_a_small_budget() {
+    let mut request = Request::default();
+    request.wants_remedy = true;
+    let costly =
+        |_, meter: &mut Meter| meter.spend(STATES_FOR_AN_UNASKED_REMEDY + 1).map(|()| true);
+    let outcome = with_extra_tubes(
+        Outcome::unsolvable("stuck"),
+        3,
+        costly,
+        &request,
+        &mut meter(),
+    );
+    assert!(outcome.is_dead() && outcome.stopped_by.is_none());
+    assert!(
+        outcome
+            .explanation
+            .unwrap()
+            .ends_with("it needs at least 1 more empty tube")
+    );
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 1500, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 

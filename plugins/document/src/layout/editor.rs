@@ -45,7 +45,6 @@ struct DocumentEditor<'a, L> {
     levels: Vec<Placed>,
     /// The first stored solution that has moves. New solutions are written in the same notation.
     first_solution: OnceCell<Option<tree::Value>>,
-    palette: OnceCell<Vec<String>>,
 }
 
 /// The editor of a pack that could not be read.
@@ -94,7 +93,6 @@ pub fn editor<'a>(
         layout,
         levels,
         first_solution: OnceCell::new(),
-        palette: OnceCell::new(),
     })
 }
 
@@ -334,8 +332,11 @@ impl<L: Layout> Editor for DocumentEditor<'_, L> {
         members.finish(&root)
     }
 
-    fn adapt(&self, level: &mut Level, like: &Level, existing: &[Level]) -> Result<(), EditError> {
-        let palette = self.palette.get_or_init(|| self.layout.palette(existing));
+    fn palette(&self, existing: &[Level]) -> Vec<String> {
+        self.layout.palette(existing)
+    }
+
+    fn adapt(&self, level: &mut Level, like: &Level, palette: &[String]) -> Result<(), EditError> {
         self.with_record(like, |record| self.layout.adapt(level, record, palette))
     }
 

@@ -18,7 +18,7 @@ use crate::options::{OneOrMany, one_or_many};
 #[serde(deny_unknown_fields)]
 pub struct Sort {
     /// What to order by: one expression or several, such as `length` or `["extra.world", "-difficulty"]`.
-    /// Levels that lack a value come last.
+    /// A `-` before a name puts its largest value first. Levels that lack a value come last.
     #[serde(deserialize_with = "one_or_many")]
     #[schemars(with = "OneOrMany<String>")]
     by: Vec<String>,
@@ -38,6 +38,18 @@ fn value_of_name(name: &str) -> Option<fn(&Level) -> Value> {
         "difficulty" => |level| level.difficulty().into(),
         _ => return None,
     })
+}
+
+/// Splits a key into its expression and whether it is descending. The `-` before a name is not left
+/// to Jinja, which can't negate a text and reads `-extra.id` as `(-extra).id`.
+fn split_sign(key: &str) -> (&str, bool) {
+    let is_name = |text: &&str| {
+        text.chars()
+            .all(|c| c.is_alphanumeric() || "_.".contains(c))
+    };
+    key.strip_prefix('-')
+        .filter(is_name)
+        .map_or((key, false), |name| (name, true))
 }
 
 /// Numbers come before texts, whose letter case does not count.
@@ -63,7 +75,7 @@ impl Sort {
     fn expressions(&self) -> Result<Vec<Expression>, OptionError> {
         self.by
             .iter()
-            .map(|text| text.parse().map_err(OptionError::at("by")))
+            .map(|key| split_sign(key).0.parse().map_err(OptionError::at("by")))
             .collect()
     }
 
@@ -119,28 +131,21 @@ impl Stage for Sort {
 
     fn run(&self, run: &mut Run, context: Context) -> Result<(), RunError> {
         rank_in_order(&mut run.packs);
-        let column = |(text, expression): (&String, Expression)| {
-            Self::column(text, &expression, run, context)
-        };
-        let mut columns: Vec<Vec<Value>> = self
-            .by
-            .iter()
-            .zip(self.expressions()?)
-            .map(column)
-            .collect::<Result<_, _>>()?;
-        // Many easy levels have the same difficulty.
-        if let Some(key) = self
-            .by
-            .iter()
-            .find(|key| key.trim_start_matches('-') == "difficulty")
-        {
-            let sign = if key.starts_with('-') { -1 } else { 1 };
+        let keys = || self.by.iter().map(|key| split_sign(key));
+        let mut columns = Vec::new();
+        for ((text, is_descending), expression) in keys().zip(self.expressions()?) {
+            columns.push((
+                Self::column(text, &expression, run, context)?,
+                is_descending,
+            ));
+        }
+        // Many easy levels have the same difficulty, so their lengths break the ties.
+        if let Some((_, is_descending)) = keys().find(|(text, _)| *text == "difficulty") {
             let levels = run.packs.iter().flat_map(|pack| &pack.levels);
-            columns.push(
-                levels
-                    .map(|level| level.length().map(|length| sign * i64::from(length)).into())
-                    .collect(),
-            );
+            columns.push((
+                levels.map(|level| level.length().into()).collect(),
+                is_descending,
+            ));
         }
         let mut levels: Vec<_> = run
             .packs
@@ -149,9 +154,9 @@ impl Stage for Sort {
             .enumerate()
             .collect();
         levels.sort_by(|(one, first), (other, second)| {
-            let by_column = |column: &Vec<Value>| {
+            let by_column = |(column, is_descending): &(Vec<Value>, bool)| {
                 let (one, other) = (&column[*one], &column[*other]);
-                let order = if self.reverse {
+                let order = if self.reverse != *is_descending {
                     compare(other, one)
                 } else {
                     compare(one, other)

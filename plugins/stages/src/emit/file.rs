@@ -170,6 +170,7 @@ impl<'a> Draft<'a> {
             .as_ref()
             .map_or(base.existing, |named| &named.levels);
         base.continues_numbers |= self.emit.append;
+        base.conventions = shape.conventions.clone();
         base.new_before = shape.new_before;
         base.copies_keys = self.emit.force || self.context.settings.force;
         base.may_rewrite = shape.named.is_none();

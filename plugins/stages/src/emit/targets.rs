@@ -22,6 +22,8 @@ pub(super) struct Shape {
     pub file: Arc<Pack>,
     /// The pack that `like` or `append` names. `None` if the file is the input itself.
     pub named: Option<Arc<Pack>>,
+    /// Shared by all outputs in this shape.
+    pub conventions: Arc<std::sync::OnceLock<crate::writer::Conventions>>,
     /// How many new levels earlier outputs get in this shape.
     pub new_before: usize,
 }
@@ -41,6 +43,7 @@ impl Shape {
         Ok(Self {
             file: last.unwrap_or(&pack).clone(),
             named: Some(pack),
+            conventions: Arc::default(),
             new_before: 0,
         })
     }
@@ -62,6 +65,7 @@ impl Shape {
         (is_whole || file.layout.is_foreign).then(|| Self {
             file: file.clone(),
             named: None,
+            conventions: Arc::default(),
             new_before: 0,
         })
     }

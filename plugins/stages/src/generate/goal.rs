@@ -2,16 +2,14 @@
 
 use std::ops::RangeInclusive;
 
-use puzzlepipe_api::{
-    Budget, Graph, Host, Meter, Outcome, Puzzle, Request, Standing, Status, Stop, Verdict,
-};
+use puzzlepipe_api::{Budget, Host, Meter, Outcome, Puzzle, Request, Status, Stop, Verdict};
 
 use crate::analyse::player::Player;
 
 /// The units of a miss: one move, or one doubling of the solutions, is this many.
 const PARTS: u64 = 16;
 
-/// Counting the shortest solutions prunes nothing, so it gets this many times the states of a search.
+/// Counting the shortest solutions visits more than a search for one, so it gets this many times the states of a search.
 const SEARCHES_FOR_A_COUNT: u64 = 3;
 const STATES_TO_RATE: u64 = 2_000_000;
 
@@ -53,30 +51,6 @@ pub(super) struct Judge<'a> {
     pub budget: Budget,
     pub started: std::time::Duration,
     pub spent: u64,
-}
-
-/// How many sequences of `length` moves win.
-fn count_solutions(mut graph: Graph, length: u32, meter: &mut Meter) -> Result<u64, Stop> {
-    // Positions are numbered in the order of discovery, so each depth is a range of numbers.
-    let mut ways = vec![1_u64];
-    let mut depth = 0..1;
-    for _ in 0..length {
-        for from in depth.clone() {
-            if graph.standing(from) == Standing::Lost {
-                continue;
-            }
-            meter.spend(graph.expand_counted(from))?;
-            ways.resize(graph.positions() as usize, 0);
-            for &to in graph.expand(from).iter().filter(|&&to| to >= depth.end) {
-                ways[to as usize] = ways[to as usize].saturating_add(ways[from as usize]);
-            }
-        }
-        depth = depth.end..graph.positions();
-    }
-    let won = depth.filter(|&position| graph.standing(position) == Standing::Won);
-    Ok(won.fold(0, |all, position| {
-        ways[position as usize].saturating_add(all)
-    }))
 }
 
 /// About [`PARTS`] times the binary logarithm, computed in the same way on every platform.
@@ -162,9 +136,7 @@ impl Judge<'_> {
             let states = self
                 .states_for_a_search()
                 .saturating_mul(SEARCHES_FOR_A_COUNT);
-            let count = self.within(states, |meter| {
-                count_solutions(puzzle.graph(), length, meter)
-            })?;
+            let count = self.within(states, |meter| puzzle.count_shortest(length, meter))?;
             let count = count.unwrap_or(u64::MAX);
             miss += if count > max {
                 1 + logarithm(count) - logarithm(max)

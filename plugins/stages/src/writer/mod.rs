@@ -10,7 +10,7 @@ mod rewriting;
 mod text;
 
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use puzzlepipe_api::text::PathText;
 use puzzlepipe_api::{
@@ -18,6 +18,7 @@ use puzzlepipe_api::{
     Source, codes,
 };
 
+pub(crate) use self::new_levels::Conventions;
 pub(crate) use self::replacing::{Inputs, Replacement};
 use crate::Reader;
 use crate::parse::by_content;
@@ -47,6 +48,9 @@ pub struct Base<'a> {
     pub homes: Vec<Option<usize>>,
     /// The levels that new ones take their keys from. For a file in a folder, those of the whole folder.
     pub existing: &'a [Level],
+    /// What is known about `existing`. Files that get their shape from the same levels can share it, so that
+    /// those levels are inspected only once.
+    pub(crate) conventions: Arc<OnceLock<Conventions>>,
     /// Whether new levels are numbered after all existing ones, instead of replacing them.
     pub continues_numbers: bool,
     /// How many new levels earlier files have been given.
@@ -66,6 +70,7 @@ impl<'a> Base<'a> {
             file,
             homes,
             existing: &file.levels,
+            conventions: Arc::default(),
             continues_numbers,
             new_before: 0,
             copies_keys: false,

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use puzzlepipe_api::keys::is_one_of;
 use puzzlepipe_api::text::{list, quoted};
-use puzzlepipe_api::{EditError, Extra, Field, Format, Level, Output, Severity, codes};
+use puzzlepipe_api::{EditError, Editor, Extra, Field, Format, Level, Output, Severity, codes};
 use rustc_hash::FxHashSet;
 
 use super::text::Wanted;
@@ -44,8 +44,8 @@ pub(super) struct Model {
 enum Value {
     /// The model's value stays. The editor corrects it if it follows the puzzle.
     Same,
-    /// The first new level gets this number.
-    Numbered(i64),
+    /// The key numbers the levels, from the first number to the second.
+    Numbered(i64, i64),
     /// The value differs between levels, so the user must give it.
     Unknown,
 }
@@ -62,56 +62,53 @@ fn value_for(extra: &Extra, base: &Base, derived: &[String]) -> Value {
     let numbers = numbers.filter(|numbers| is_one_of(key, &ID_KEYS) && numbers.iter().all_unique());
     match numbers.and_then(|numbers| numbers.into_iter().minmax().into_option()) {
         _ if derived.contains(key) || key.starts_with("m_") => Value::Same,
-        Some((first, last)) => Value::Numbered(
-            if base.continues_numbers {
-                last.saturating_add(1)
-            } else {
-                first
-            }
-            .saturating_add(base.new_before as i64),
-        ),
+        Some((first, last)) => Value::Numbered(first, last),
         None if values().nth(1).is_some() && values().all_equal() => Value::Same,
         None => Value::Unknown,
     }
 }
 
-/// The title for a new level, such as `Level 8` after `Level 7`. If the titles are not numbered, it
-/// is `Level` and the level's position.
-fn title_for(base: &Base, like: &Level, nth: usize) -> String {
-    let before = base.new_before
-        + nth
-        + if base.continues_numbers {
-            base.existing.len()
+/// What the existing levels have in common, and new ones must follow.
+pub(crate) struct Conventions {
+    palette: Vec<String>,
+    /// For each other key of the model, where its value comes from.
+    values: Vec<Value>,
+    /// The text before the number in a title, such as `Level `.
+    title_stem: String,
+    last_title_number: usize,
+}
+
+impl Conventions {
+    fn of(base: &Base, like: &Level, derived: &[String], editor: &dyn Editor) -> Self {
+        let stem = |title: &str| title.trim_end_matches(|c: char| c.is_ascii_digit()).len();
+        let numbered = like
+            .title
+            .as_deref()
+            .filter(|title| stem(title) < title.len());
+        let title_stem = numbered.map_or("Level ", |title| &title[..stem(title)]);
+        let number = |level: &Level| level.title.as_ref()?.strip_prefix(title_stem)?.parse().ok();
+        Self {
+            palette: editor.palette(base.existing),
+            values: like
+                .extra
+                .iter()
+                .map(|extra| value_for(extra, base, derived))
+                .collect(),
+            title_stem: title_stem.to_owned(),
+            last_title_number: base.existing.iter().filter_map(number).max().unwrap_or(0),
+        }
+    }
+
+    /// The title for the `nth` new level of all files, such as `Level 8` after `Level 7`. If the titles are not
+    /// numbered, it is `Level` and the level's position.
+    fn title(&self, base: &Base, nth: usize) -> String {
+        let last = if base.continues_numbers {
+            self.last_title_number.max(base.existing.len())
         } else {
             0
         };
-    let stem = |title: &str| title.trim_end_matches(|c: char| c.is_ascii_digit()).len();
-    let own = like
-        .title
-        .as_deref()
-        .filter(|title| stem(title) < title.len())
-        .map_or("Level ", |title| &title[..stem(title)]);
-    let number = |level: &Level| {
-        level
-            .title
-            .as_ref()?
-            .strip_prefix(own)?
-            .parse::<usize>()
-            .ok()
-    };
-    let last = base
-        .existing
-        .iter()
-        .filter_map(number)
-        .max()
-        .filter(|_| base.continues_numbers)
-        .unwrap_or(0);
-    format!(
-        "{own}{}",
-        before
-            .max(last.saturating_add(base.new_before + nth))
-            .saturating_add(1)
-    )
+        format!("{}{}", self.title_stem, last.saturating_add(nth + 1))
+    }
 }
 
 /// Gives `level` just the title, the solution and the par that `like` has a place for.
@@ -181,11 +178,9 @@ pub(super) fn adapt(
             .filter(|_| file.layout.is_foreign)
             .map(|name| name.key.clone()),
     );
-    let values = like
-        .extra
-        .iter()
-        .map(|extra| value_for(extra, base, &model.derived_keys))
-        .collect_vec();
+    let conventions = base
+        .conventions
+        .get_or_init(|| Conventions::of(base, like, &model.derived_keys, &*editor));
     let has_fixed_shape = file.layout.is_foreign || !format.info().holds.contains(&Field::Solution);
     let mut titles: FxHashSet<String> = wanted
         .iter()
@@ -194,7 +189,7 @@ pub(super) fn adapt(
         .collect();
     let mut unknown = Vec::new();
 
-    let mut nth = 0;
+    let mut nth = base.new_before;
     for place in places {
         let at_level = |cause| WriteError::Level { place, cause };
         let (home, level) = (wanted[place].home, wanted[place].level.to_mut());
@@ -202,7 +197,7 @@ pub(super) fn adapt(
             .adapt(
                 level,
                 home.map_or(like, |home| &file.levels[home]),
-                base.existing,
+                &conventions.palette,
             )
             .map_err(at_level)?;
         if home.is_some() {
@@ -219,15 +214,20 @@ pub(super) fn adapt(
                 .is_some_and(|title| !titles.insert(title.clone()));
         if (like.title.is_some() && like.spans.title.is_some() && level.title.is_none()) || is_taken
         {
-            level.title = Some(title_for(base, like, nth));
+            level.title = Some(conventions.title(base, nth));
         }
         let mut keys = Vec::new();
-        for (own, value) in like.extra.iter().zip(&values) {
+        for (own, value) in like.extra.iter().zip(&conventions.values) {
             keys.push(match (level.key(&own.key), value) {
                 _ if model.derived_keys.contains(&own.key) => own.clone(),
-                (_, Value::Numbered(first))
+                (_, &Value::Numbered(first, last))
                     if base.continues_numbers || level.key(&own.key).is_none() =>
                 {
+                    let first = if base.continues_numbers {
+                        last.saturating_add(1)
+                    } else {
+                        first
+                    };
                     Extra::new(&*own.key, &first.saturating_add(nth as i64))
                 }
                 (Some(given), _) => given.clone(),

@@ -80,6 +80,16 @@ pub(crate) fn solve_successors(
     with_engine!(board, |engine| openings::solve(engine, min_length, meter))
 }
 
+pub(crate) fn count_shortest(board: &Board, length: u32, meter: &mut Meter) -> Result<u64, Stop> {
+    with_engine!(board, |engine| {
+        let layout = Layout::new(engine);
+        let mut guide = layout.guide(meter);
+        guide.root().map_or(Ok(0), |root| {
+            puzzlepipe_search::count_shortest(&mut guide, root, length, meter)
+        })
+    })
+}
+
 struct Solver<'a, B: Bits, const P: usize> {
     layout: &'a Layout<B, P>,
     root: Successor<State<B, P>>,

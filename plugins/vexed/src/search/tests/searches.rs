@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use puzzlepipe_api::{Budget, Game, MemoryPool, Options, Puzzle, Status, Verdict};
 use puzzlepipe_search::Rng;
 
-use super::{board, boards, config, distances, meter};
+use super::{board, boards, config, distances, meter, successors};
 use crate::Recipe;
 use crate::search::*;
 
@@ -66,6 +66,18 @@ proptest! {
             let (found, lower) = sweep(&start, Bounds::INFINITE, 2);
             prop_assert!(shortest.map_or(found.is_none(), |shortest| lower <= shortest && found.is_none_or(|found| found >= shortest)));
         }
+    }
+
+    #[test]
+    fn the_pruned_count_has_every_shortest_solution(start in boards()) {
+        let Some(distances) = distances(&start) else { return Ok(()) };
+        let Some(length) = distances[&start] else { return Ok(()) };
+        let mut ends = vec![start.clone()];
+        for left in (0..length).rev() {
+            prop_assume!(ends.len() < 10_000);
+            ends = ends.iter().flat_map(successors).filter(|next| distances[next] == Some(left)).collect();
+        }
+        prop_assert_eq!(count_shortest(&start, length, &mut meter()), Ok(ends.len() as u64));
     }
 
     /// Boards that are too large for the plain rules, and have many moves that commute.
