@@ -172,14 +172,14 @@ impl Study<'_> {
     /// The names of the spare parts; `None` if some part can't be judged.
     fn spare_parts(&mut self, census: &Census) -> Option<Vec<String>> {
         let solution = self.shortest_solution()?.to_owned();
+        let mut solutions = spare::Solutions::new(self.start, census);
         let mut names = Vec::new();
         for part in self.start.parts() {
             let is_spare = if part.is_interchangeable {
                 spare::is_as_short(&self.solve(&part.without, 1), self.outcome.length?)?
             } else {
                 self.remaining.spend(1, None, |meter| {
-                    let kept =
-                        spare::keeps_solutions(self.start, &part.without, &solution, census, meter);
+                    let kept = solutions.all_win(&part.without, &solution, meter);
                     (kept.ok().flatten(), kept.err())
                 })?
             };
