@@ -61,7 +61,7 @@ def publish(name: str, version: str, wait: float) -> None:
         command = ["cargo", "publish", "--locked", "--allow-dirty", "--package", name]
         if subprocess.run(command, check=False).returncode == 0:
             return
-    sys.exit(f"{name} {version} could not be published; run this again to go on from here")
+    sys.exit(f"{name} {version} could not be published; run this again to continue")
 
 
 def main() -> None:

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use puzzlepipe_api::{Ending, Host, Registry, Run, Source};
 use puzzlepipe_engine::job::Finished;
-use puzzlepipe_engine::{Error, Job, config};
+use puzzlepipe_engine::{Error, Job};
 
 /// The job of a config, checked and ready to run. It gives the same results as `puzzlepipe run`,
 /// but prints nothing. Like that command, it trusts its config.
@@ -21,7 +21,10 @@ impl<'a> Pipeline<'a> {
         base: impl Into<PathBuf>,
         registry: &'a Registry,
     ) -> Result<Self, Error> {
-        let source = Source::new(base.into().join(config::DEFAULT_NAME), config);
+        let source = Source::new(
+            base.into().join(puzzlepipe_engine::job::CONFIG_NAME),
+            config,
+        );
         Ok(Self {
             job: Job::from_toml(source, registry)?,
             registry,

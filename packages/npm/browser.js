@@ -15,7 +15,7 @@ let module;
 
 /** @type {import("./index.d.ts").run} */
 export async function run(config, files = {}, { wasm, font } = {}) {
-  // Bundlers find the files by this very form.
+  // Bundlers find the files only if they are written in this form.
   module ??= await WebAssembly.compile(await load(wasm ?? new URL("./puzzlepipe.wasm", import.meta.url)));
   // A module's memory never shrinks, so each job has an instance of its own.
   const engine = await startEngine(module, () => load(font ?? new URL("./font.ttf", import.meta.url)));

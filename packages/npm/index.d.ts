@@ -11,13 +11,13 @@ export type Source = string | URL | Uint8Array | ArrayBuffer;
 /** A file that would be written. */
 export interface MadeFile {
   base64: string;
-  /** The same, if it is text. */
+  /** The file's text, if it is not binary. */
   text: string | null;
 }
 
 export interface Reply {
   report: Report;
-  /** Each by its name. */
+  /** The files that would be written, by name. */
   files: Record<string, MadeFile>;
 }
 

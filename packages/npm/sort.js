@@ -17,7 +17,7 @@ let instance;
 
 /** @type {import("./sort.d.ts").init} */
 export async function init(wasm) {
-  // Bundlers find the file by this very form.
+  // Bundlers find the file only if it is written in this form.
   module ??= await WebAssembly.compile(await load(wasm ?? new URL("./sort.wasm", import.meta.url)));
 }
 

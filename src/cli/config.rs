@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use puzzlepipe_api::text::PathText;
 use puzzlepipe_api::{Access, Host, Input};
-use puzzlepipe_engine::config::DEFAULT_NAME;
+use puzzlepipe_engine::job::CONFIG_NAME;
 use puzzlepipe_engine::job::StageTable;
 use puzzlepipe_engine::{Error, Job};
 use puzzlepipe_stages::{Parse, before_wildcards};
@@ -52,12 +52,12 @@ fn config_above(start: &Path, input: Option<&Path>) -> Result<Option<PathBuf>, E
         .ancestors()
         .take_while(|folder| folder.starts_with(root));
     let Some(folder) = folders
-        .find(|folder| folder.join(DEFAULT_NAME).exists())
+        .find(|folder| folder.join(CONFIG_NAME).exists())
         .map(from_here)
     else {
         return Ok(None);
     };
-    let path = folder.join(DEFAULT_NAME);
+    let path = folder.join(CONFIG_NAME);
     Boundary::around(&folder).check(&path)?;
     if has_other_owner(&path, input) {
         let or_none = if input.is_some() {
@@ -278,7 +278,7 @@ impl Inputs {
             return self.job(app);
         }
         let missing = format!(
-            "name a PATH to read; there is no {DEFAULT_NAME} here or in a folder above to take the inputs from"
+            "name a PATH to read; there is no {CONFIG_NAME} here or in a folder above to take the inputs from"
         );
         self.reading
             .job(&[], Some(find_config()?.ok_or(Error::usage(missing))?), app)

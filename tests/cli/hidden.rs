@@ -63,7 +63,7 @@ fn assist_takes_no_command_for_a_colour_and_asks_before_one_ball_too_many() {
         "{ran}"
     );
     assert!(
-        ran.out.contains("that is no answer here") && ran.out.contains("rose"),
+        ran.out.contains("that is not a valid answer here") && ran.out.contains("rose"),
         "{ran}"
     );
     folder

@@ -1,4 +1,4 @@
-// Going from page to page. Each entry of the tab's history names the documents that it shows.
+// Navigation between pages. Each entry of the tab's history names the documents that it shows.
 
 /** @import {Shelf} from "./library.js" */
 
@@ -21,7 +21,7 @@ export function nameInHistory(shelves) {
   history.replaceState(Object.fromEntries(shelves.map((shelf) => [shelf.kind.name, shelf.shown.id])), "");
 }
 
-/** @param {string} path It takes the place of the address, and nothing else changes. */
+/** @param {string} path The new address. It replaces the current one without any navigation. */
 export function rewriteAddress(path) {
   history.replaceState(history.state, "", `#${path}`);
 }

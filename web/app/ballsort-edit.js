@@ -1,4 +1,4 @@
-// Getting a Ball Sort level in: from a screenshot, or by tapping.
+// Entering a Ball Sort level, from a screenshot, or by tapping.
 
 import { check, checking, drawEntryPalette, drawEntryRack } from "./ballsort-entry.js";
 import { drawPicture, drawReading, pictureObstacle, takePicture } from "./ballsort-picture.js";
@@ -23,7 +23,7 @@ export function levelEntry() {
     cursor: work.cursor,
     point: (cursor) => ballSorts.shown.set({ cursor }),
     put(at, name, cursor) {
-      // What was seen is outside the editor's history, so that its Undo forgets no colour.
+      // Uncovered colours are not part of the editor's history, so Undo does not forget them.
       if (name === HIDDEN) ballSorts.shown.set({ seen: { ...work.seen, [idOf(at)]: HIDDEN } });
       editLevel({ tubes: withBall(work.tubes, at, name), cursor });
     },
@@ -52,7 +52,7 @@ export function drawEditor() {
   // Several rows of tubes, or a picture, push the large button off a phone's screen.
   const isTall = rows.length > 1 || Boolean(doc.work.picture);
   const solve = (/** @type {string} */ look) =>
-    button(trail.length ? "Go on" : "Solve", () => location.assign("#ballsort/solution"), {
+    button(trail.length ? "Continue" : "Solve", () => location.assign("#ballsort/solution"), {
       class: look,
       off: !isWhole,
     });

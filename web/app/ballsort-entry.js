@@ -26,7 +26,7 @@ import { drawRack } from "./tubes.js";
 export const checking = new Inquiry();
 
 /**
- * The cursor then goes up the tube, and on to the next.
+ * Puts a ball at the cursor. The cursor then moves up the tube, and then to the next tube.
  * @param {Entry} entry
  * @param {string} name
  */
@@ -70,7 +70,8 @@ export function drawEntryPalette(entry) {
 
 /**
  * @param {Puzzle} puzzle
- * @returns {{isWhole: boolean, hint: string}} Whether it can be solved as it is, and what to tell the user.
+ * @returns {{isWhole: boolean, hint: string}} Whether the puzzle is complete enough to be solved, and what to
+ *   tell the user.
  */
 export function check(puzzle) {
   const lacks = (/** @type {string} */ hint) => ({ isWhole: false, hint });

@@ -1,4 +1,4 @@
-// Following a Ball Sort solution, and telling what is uncovered or done otherwise on the way.
+// The view in which a player follows a Ball Sort solution, and reports uncovered colours and other moves.
 
 import { check, checking, drawEntryPalette, drawEntryRack } from "./ballsort-entry.js";
 import {
@@ -15,7 +15,7 @@ import {
 import { drawPalette } from "./ballsort-palette.js";
 import { planFor, solving, stepTo } from "./ballsort-plans.js";
 import { HIDDEN, questionOf, rackOfPuzzle } from "./ballsort-puzzle.js";
-import { puzzleAt, standOf } from "./ballsort-try.js";
+import { puzzleAt, currentPosition } from "./ballsort-try.js";
 import { SOLUTION_TRACK, ballSorts, nextLevel } from "./ballsort-work.js";
 import { fold, stepper, travelButtons, travelOf } from "./controls.js";
 import { button, count, h, prose } from "./dom.js";
@@ -37,29 +37,29 @@ const say = (text, more = "") =>
 /** @type {(text: string, action: () => void) => Spec} */
 const large = (text, action) => button(text, action, { class: "main large" });
 
-const movesMade = () => ballSorts.work.trail.filter((stand) => stand.move).length;
+const movesMade = () => ballSorts.work.trail.filter((position) => position.move).length;
 
 /** @param {number} tube */
 function tapTube(tube) {
   const doc = ballSorts.shown;
   const { picked } = doc.view;
-  if (picked === null) doc.show({ picked: standOf(doc.work).tubes[tube].length ? tube : null, told: null });
+  if (picked === null) doc.show({ picked: currentPosition(doc.work).tubes[tube].length ? tube : null, told: null });
   else doc.show({ picked: null, told: picked === tube ? null : { from: picked, to: tube } });
 }
 
-/** @returns {Part} Why the move that the player has tapped can't be made, if so. */
+/** @returns {Part} Why the move that the player has tapped is illegal, if it is. */
 function playTold() {
   const {
     work,
     view: { told },
   } = ballSorts;
   if (!told) return null;
-  const stand = standOf(work);
-  const question = { ...questionOf(puzzleAt(work, stand)), moves: [`${told.from + 1}>${told.to + 1}`] };
+  const position = currentPosition(work);
+  const question = { ...questionOf(puzzleAt(work, position)), moves: [`${told.from + 1}>${told.to + 1}`] };
   playing.about([told], async (signal) => {
     const { puzzle, fault } = await ask("position", question, signal);
     if (fault) throw new Error(fault.message);
-    if (ballSorts.work.trail === work.trail) makeMove(stepTo(stand, told, puzzle));
+    if (ballSorts.work.trail === work.trail) makeMove(stepTo(position, told, puzzle));
   });
   return (
     playing.error &&
@@ -158,17 +158,18 @@ export function drawSolution() {
   const doc = ballSorts.shown;
   const { work, view } = doc;
   const { trail } = work;
-  const stand = standOf(work);
+  const position = currentPosition(work);
   const plan = planFor(work);
-  const position = { ...puzzleAt(work, stand), ...(plan?.tubes && { tubes: plan.tubes }) };
-  const before = view.flown === stand && rackOfPuzzle(puzzleAt(work, standOf({ ...work, trail: trail.slice(0, -1) })));
+  const shown = { ...puzzleAt(work, position), ...(plan?.tubes && { tubes: plan.tubes }) };
+  const before =
+    view.flown === position && rackOfPuzzle(puzzleAt(work, currentPosition({ ...work, trail: trail.slice(0, -1) })));
   const asked = plan && !plan.next && plan.outcome?.uncovers ? plan.outcome.uncovers - 1 : undefined;
   const touchTube = (/** @type {number} */ tube) => ({
     "aria-pressed": tube === view.picked,
     onclick: () => tapTube(tube),
   });
   const rack = drawRack(
-    { ...rackOfPuzzle(position), ...plan?.next?.move, asked },
+    { ...rackOfPuzzle(shown), ...plan?.next?.move, asked },
     { move: before ? { before, turn: trail.length } : undefined, touchTube },
   );
   return [
@@ -177,7 +178,7 @@ export function drawSolution() {
       "div.beside",
       {},
       h("div.panel.board.following", {}, rack),
-      h("div.task", { "data-about": JSON.stringify(position.tubes) }, drawTask(plan, position)),
+      h("div.task", { "data-about": JSON.stringify(shown.tubes) }, drawTask(plan, shown)),
       h("div", {}, playTold()),
       h(
         "div.bar.spread",
@@ -215,7 +216,7 @@ export function drawPresent() {
   const entry = presentEntry();
   const { isWhole, hint } = check(entry.puzzle);
   return [
-    h("h1", {}, "The present position"),
+    h("h1", {}, "The current position"),
     h("div", {}, checking.drawFailure()),
     h(
       "div.beside",
@@ -224,7 +225,10 @@ export function drawPresent() {
       h("div.panel.board.reading", {}, drawEntryRack(entry)),
       drawEntryPalette(entry),
       h("p.hint", { role: "status" }, prose(hint)),
-      button("Go on from here", () => location.replace("#ballsort/solution"), { class: "main large", off: !isWhole }),
+      button("Continue from here", () => location.replace("#ballsort/solution"), {
+        class: "main large",
+        off: !isWhole,
+      }),
       h("div.bar.spread", {}, travelButtons(travelOf(ballSorts.shown, SOLUTION_TRACK))),
     ),
   ];

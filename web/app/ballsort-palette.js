@@ -8,7 +8,7 @@ import { paint } from "./pieces.js";
 /** @import {Part, Spec} from "./dom.js" */
 
 /**
- * A picture's own colours come first. Each shows how many of its balls there are.
+ * Draws the palette, with a screenshot's colours first. Each colour shows how many balls have it.
  * @param {Puzzle} puzzle
  * @param {(name: string) => void} choose
  * @param {boolean} offersHidden

@@ -18,7 +18,7 @@ const reading = new Inquiry();
 const shownAt = remembered(addressOf);
 
 /**
- * It is kept as text, since WebKit's private mode can't store a `Blob`.
+ * The picture is kept as text, since WebKit's private mode can't store a `Blob`.
  * @param {Blob} file
  * @returns {Promise<Partial<Work>>}
  */
@@ -67,14 +67,14 @@ async function read(picture, signal) {
   });
 }
 
-/** @returns {Part[]} How the reading has gone. */
+/** @returns {Part[]} The status of reading the screenshot. */
 export function drawReading() {
   const { picture, isRead, doubt } = ballSorts.work;
   if (picture && !isRead) reading.about([picture], (signal) => read(picture, signal));
   return [!isRead && reading.drawFailure(), doubt && h("p.failure.warning", { role: "alert" }, `! ${doubt}`)];
 }
 
-/** @returns {string | undefined} Why its level is not there yet. */
+/** @returns {string | undefined} Why the screenshot's level is not available yet. */
 export function pictureObstacle() {
   if (ballSorts.work.isRead) return undefined;
   return reading.error ? "The picture was not read." : "Reading the picture…";

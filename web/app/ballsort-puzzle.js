@@ -10,16 +10,18 @@ import { evenRows } from "./tubes.js";
 /**
  * @typedef {{tube: number, place: number}} Place Both count from 0.
  *
- * @typedef {{covered?: number[], bought?: boolean[], "opens-after"?: number[], only?: (string | null)[], "whole-run"?: boolean}} Rules
- *   A game's own. A list may be shorter or longer than the tubes in use.
+ * @typedef {{covered?: number[], bought?: boolean[], "opens-after"?: number[], only?: (string | null)[],
+ *   "whole-run"?: boolean}} Rules
+ *   A game's special rules. A list may be shorter or longer than the tubes in use.
  *
  * @typedef {object} Puzzle
- * @property {(string | null)[][]} tubes From the bottom. Balls beyond the tubes and heights in use are kept for when those grow again.
+ * @property {(string | null)[][]} tubes From the bottom. Balls beyond the tubes and heights in use are kept
+ *   for when those grow again.
  * @property {number[]} heights One for each tube in use.
  * @property {number[]} rows
  * @property {"ball" | "water" | null} rule
  * @property {Rules} rules
- * @property {Record<string, string>} colours Those that differ from the page's own.
+ * @property {Record<string, string>} colours The colours that differ from the page's palette.
  */
 
 export const HIDDEN = "?";
@@ -74,7 +76,7 @@ export function placesOf({ tubes, heights }) {
 
 /** @type {Inquiry<Signs>} */
 const signing = new Inquiry();
-/** @type {Signs} They stay up until newer ones have come, so that the balls don't blink. */
+/** @type {Signs} The last signs are shown until new ones arrive, so that the balls don't blink. */
 let signs = {};
 
 /**
@@ -136,7 +138,7 @@ export function rulesOfTube(rules, tube) {
 /**
  * @param {Rules} rules
  * @param {number} tubes
- * @returns {Rules} With one value for each tube in every list, and without the lists that say nothing.
+ * @returns {Rules} The rules with one value for each tube in every list, and without the lists that set no rule.
  */
 export function fittedRules(rules, tubes) {
   const each = Array.from({ length: tubes }, (_, tube) => rulesOfTube(rules, tube));
@@ -148,7 +150,7 @@ export function fittedRules(rules, tubes) {
 /**
  * @param {Rules} rules
  * @param {number} tube
- * @returns {string[]} The same words as in the engine's pictures.
+ * @returns {string[]} Notes on a tube's rules, in the same words as in the engine's pictures.
  */
 function notesOf(rules, tube) {
   const { covered, bought, "opens-after": after, only } = rulesOfTube(rules, tube);
@@ -158,7 +160,7 @@ function notesOf(rules, tube) {
 
 /**
  * @param {Puzzle} puzzle
- * @returns {{game: string, puzzle: object}} A question about it for the engine.
+ * @returns {{game: string, puzzle: object}} The engine's question for this puzzle.
  */
 export function questionOf(puzzle) {
   const { heights, rule } = puzzle;

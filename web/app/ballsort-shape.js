@@ -1,4 +1,4 @@
-// The controls for what a Ball Sort level is like, apart from its balls.
+// The controls for the size and the rules of a Ball Sort level.
 
 import { HIDDEN, fittedRules, placesOf, rulesOfTube } from "./ballsort-puzzle.js";
 import { ballSorts, editLevel } from "./ballsort-work.js";
@@ -17,7 +17,7 @@ export function drawRule() {
   ];
   const choices = rules.map(([rule, name, about]) => {
     const isPresent = ballSorts.work.rule === rule;
-    // A tap on the rule that a picture has set makes it the user's own too.
+    // Tapping the rule that a screenshot has set also makes it the user's own choice.
     const onclick = () =>
       isPresent ? ballSorts.shown.set({ isRuleChosen: true }) : editLevel({ rule, isRuleChosen: true });
     return h(
@@ -62,7 +62,10 @@ export function drawSizes() {
   );
 }
 
-/** @returns {Spec[]} Each row but the last takes its tubes from the next. */
+/**
+ * @returns {Spec[]} A control for the length of each row but the last. A row grows by taking tubes from the
+ * next.
+ */
 function drawRowLengths() {
   const { rows } = ballSorts.work;
   return rows.slice(0, -1).map((length, row) => {

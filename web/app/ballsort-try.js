@@ -1,6 +1,6 @@
-// A player's way through a Ball Sort level.
+// A player's progress through a Ball Sort level.
 //
-// Each ball is known by where it began, so that a colour which is uncovered is still known after a restart.
+// Each ball is identified by where it began, so that a colour which is uncovered is still known after a restart.
 
 import { HIDDEN, placesOf } from "./ballsort-puzzle.js";
 
@@ -11,16 +11,16 @@ import { HIDDEN, placesOf } from "./ballsort-puzzle.js";
  * @typedef {{from: number, to: number, balls: number}} Move Tubes count from 0.
  * @typedef {Place | string} Ball Where it began, or the colour that the player has put in by hand.
  *
- * @typedef {object} Stand A position on the way.
+ * @typedef {object} Position One position in the player's game.
  * @property {(Ball | null)[][]} tubes
- * @property {Rules} rules As far as they still bind.
- * @property {Move} [move] The one that has led here. A position that was edited has none.
+ * @property {Rules} rules The special rules that still apply.
+ * @property {Move} [move] The move that led here. A position that was edited has none.
  * @property {Plan} [plan] The rest of the advice that the move was a part of.
- * @property {number[]} [heights] Those of its tubes, if the player has added one.
+ * @property {number[]} [heights] The heights of the tubes, if the player has added one.
  * @property {number[]} [lowest] For each tube, the fewest balls that it has had in this try.
  *
  * @typedef {object} Try
- * @property {Stand[]} trail The positions after the start.
+ * @property {Position[]} trail The positions after the start.
  * @property {Record<string, string>} seen The colours of hidden balls, by `idOf`.
  * @property {Pouring} pouring
  *
@@ -37,9 +37,9 @@ export const idOf = ({ tube, place }) => `${tube} ${place}`;
 
 /**
  * @param {Puzzle & Try} work
- * @returns {Stand} The present one.
+ * @returns {Position} The current position.
  */
-export function standOf(work) {
+export function currentPosition(work) {
   const balls = (/** @type {(string | null)[]} */ places, /** @type {number} */ tube) =>
     places.flatMap((name, place) => (name ? { tube, place } : []));
   return work.trail.at(-1) ?? { tubes: placesOf(work).map(balls), rules: work.rules };
@@ -57,32 +57,32 @@ export function knownTubes({ tubes, seen }) {
 
 /**
  * @param {Puzzle & Try} work
- * @param {Stand} stand
+ * @param {Position} position
  * @returns {Puzzle}
  */
-export function puzzleAt(work, stand) {
+export function puzzleAt(work, position) {
   const known = knownTubes(work);
   const nameOf = (/** @type {Ball | null} */ ball) =>
     ball === null || typeof ball === "string" ? ball : known[ball.tube][ball.place];
-  const tubes = stand.tubes.map((balls) => balls.map(nameOf));
+  const tubes = position.tubes.map((balls) => balls.map(nameOf));
   const covered = tubes.map((names, tube) =>
-    Math.max(stand.rules.covered?.[tube] ?? 0, stillHidden(work, stand, tube, names)),
+    Math.max(position.rules.covered?.[tube] ?? 0, stillHidden(work, position, tube, names)),
   );
-  const rules = covered.some(Boolean) ? { ...stand.rules, covered } : stand.rules;
-  return { ...work, tubes, heights: stand.heights ?? work.heights, rules };
+  const rules = covered.some(Boolean) ? { ...position.rules, covered } : position.rules;
+  return { ...work, tubes, heights: position.heights ?? work.heights, rules };
 }
 
 /**
  * The page remembers hidden layers that the game does not show yet, and a pour may stop at those.
  * @param {Puzzle & Try} work
- * @param {Stand} stand
+ * @param {Position} position
  * @param {number} tube
- * @param {(string | null)[]} names Its balls.
+ * @param {(string | null)[]} names The tube's balls.
  * @returns {number} How many balls from the bottom the game still hides; 0 if that changes no pour.
  */
-function stillHidden({ tubes, rule, pouring }, stand, tube, names) {
+function stillHidden({ tubes, rule, pouring }, position, tube, names) {
   if (!pouring.stops || rule !== "water") return 0;
-  const belowTop = Math.min(stand.lowest?.[tube] ?? Infinity, names.filter(Boolean).length) - 1;
+  const belowTop = Math.min(position.lowest?.[tube] ?? Infinity, names.filter(Boolean).length) - 1;
   let hidden = Math.min(belowTop, (tubes[tube]?.lastIndexOf(HIDDEN) ?? -1) + 1);
   const continuesRun = (/** @type {number} */ place) => names[place] !== HIDDEN && names[place] === names[place + 1];
   const wasHidden = (/** @type {number} */ place) => tubes[tube][place] === HIDDEN;
@@ -91,16 +91,16 @@ function stillHidden({ tubes, rule, pouring }, stand, tube, names) {
 }
 
 /**
- * @param {Stand} stand
+ * @param {Position} position
  * @param {Move} move
- * @param {Rules} rules Those after it.
- * @returns {Stand}
+ * @param {Rules} rules The special rules after the move.
+ * @returns {Position}
  */
-export function afterMove(stand, move, rules) {
-  const tubes = stand.tubes.map((balls) => balls.filter((ball) => ball !== null));
+export function afterMove(position, move, rules) {
+  const tubes = position.tubes.map((balls) => balls.filter((ball) => ball !== null));
   tubes[move.to].push(...tubes[move.from].splice(-move.balls).reverse());
   const lowest = tubes.map((balls, tube) =>
-    Math.min(balls.length, stand.lowest?.[tube] ?? stand.tubes[tube].filter(Boolean).length),
+    Math.min(balls.length, position.lowest?.[tube] ?? position.tubes[tube].filter(Boolean).length),
   );
-  return { tubes, rules, move, heights: stand.heights, lowest };
+  return { tubes, rules, move, heights: position.heights, lowest };
 }

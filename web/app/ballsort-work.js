@@ -2,7 +2,7 @@
 
 import { goToNew } from "./address.js";
 import { colourOf, placesOf } from "./ballsort-puzzle.js";
-import { NO_TRY, puzzleAt, standOf } from "./ballsort-try.js";
+import { NO_TRY, puzzleAt, currentPosition } from "./ballsort-try.js";
 import { count } from "./dom.js";
 import { Shelf } from "./library.js";
 import { rackOf } from "./tubes.js";
@@ -69,10 +69,10 @@ function titleOf(work) {
 
 /** @type {(work: Work) => Glance} */
 function glanceAt(work) {
-  const tubes = placesOf(puzzleAt(work, standOf(work)));
+  const tubes = placesOf(puzzleAt(work, currentPosition(work)));
   const tallest = Math.max(...tubes.map((tube) => tube.length));
   const row = (/** @type {number} */ place) => tubes.map((tube) => (tube[place] ? colourOf(work, tube[place]) : null));
-  const moves = work.trail.filter((stand) => stand.move).length;
+  const moves = work.trail.filter((position) => position.move).length;
   const cells = Array.from({ length: tallest }, (_, down) => row(tallest - 1 - down));
   return { cells, state: moves ? `${count(moves, "move")} made` : "At the start" };
 }
@@ -86,12 +86,15 @@ export const ballSorts = new Shelf({
   maxUndos: 200,
 });
 
-/** @param {Partial<Work>} change Any change to the level ends the way through it, but not what was seen on it. */
+/**
+ * @param {Partial<Work>} change A change to the level clears the player's moves, but keeps the uncovered
+ * colours.
+ */
 export function editLevel(change) {
   ballSorts.shown.step({ trail: [], ...change });
 }
 
-/** @returns {Partial<Work>} What holds for every level of the player's game. */
+/** @returns {Partial<Work>} The settings that apply to every level of the player's game. */
 export function gameRules() {
   const { rule, isRuleChosen, rules, pouring } = ballSorts.work;
   return { rule, isRuleChosen, pouring, rules: rules["whole-run"] ? { "whole-run": true } : {} };

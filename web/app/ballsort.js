@@ -12,7 +12,7 @@ import { travelOf } from "./controls.js";
 import { BrokenLink, linkedJson } from "./links.js";
 
 /**
- * The address alone can't ask for the solution of a level that is not whole.
+ * An address can't open the solution of a level that is incomplete.
  * @param {string} part
  * @returns {"level" | "solution" | "position"}
  */

@@ -8,7 +8,7 @@ import { Inquiry } from "./inquiry.js";
 /** @type {Inquiry<Catalogue>} */
 export const cataloguing = new Inquiry();
 
-/** @returns {Catalogue} It is empty until the engine has answered. */
+/** @returns {Catalogue} The catalogue, which is empty until the engine has answered. */
 export function catalogue() {
   const known = cataloguing.about([], async (signal, tell) => tell(await ask("catalogue", {}, signal)));
   return (

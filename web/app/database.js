@@ -38,7 +38,7 @@ export function openDatabase(name, version, create) {
 /** @param {IDBOpenDBRequest} request */
 function createTables({ result: database }) {
   const documents = database.createObjectStore("documents", { keyPath: ["id", "revision"] });
-  // Its keys are all that the list of recent work needs, so that no record is read for that.
+  // The keys of this index are all that the list of recent work needs, so the list reads no record.
   documents.createIndex("summary", ["changed", "kind", "title"]);
   database.createObjectStore("results", { keyPath: "key" });
 }
@@ -64,7 +64,8 @@ export function transactOn(database, table, mode, work) {
 }
 
 /**
- * The same in the app's own database. iOS closes that whenever the user switches to the game, so a
+ * Runs a transaction in the app's own database. iOS closes the database whenever the user switches to the
+ * game, so a
  * failure is followed by one more try on a new connection.
  * @template Result
  * @param {"documents" | "results"} table

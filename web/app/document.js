@@ -18,7 +18,7 @@ import { redraw } from "./redraw.js";
  */
 
 /**
- * What tells a document from others in the list of recent work.
+ * The summary of a document in the list of recent work.
  * @typedef {{cells: (string | null)[][], state: string}} Glance The cells are the colours of a small picture.
  */
 
@@ -45,11 +45,11 @@ export class Doc {
   /** @type {Record<string, Track<Work>>} */
   tracks = {};
   changed = 0;
-  /** Whether the browser has refused to keep its last change. */
+  /** Whether the browser has refused to store the document's last change. */
   isRefused = false;
-  /** Whether it has become a copy, since another tab changed it at the same time. */
+  /** Whether the document has become a copy, since another tab changed it at the same time. */
   hasForked = false;
-  /** Whether another tab has removed it from the store. */
+  /** Whether another tab has removed the document from the store. */
   isRemoved = false;
   /** @type {[string, string][]} The ids and revisions that it is stored under, or is about to be. */
   #keys = [];
@@ -83,7 +83,7 @@ export class Doc {
     return !this.#isDirty && this.#writes === 0 && revision > (this.#keys.at(-1)?.[1] ?? "");
   }
 
-  /** The revision that it is stored under, unless it is about to get another. */
+  /** The revision that the document is stored under, unless it is about to get a new one. */
   get storedRevision() {
     return this.#isDirty || this.#writes > 0 ? undefined : this.#keys.at(-1)?.[1];
   }
@@ -120,7 +120,7 @@ export class Doc {
     if (hasRival || this.isRefused !== wasRefused) redraw();
   }
 
-  /** It sorts after the last one, even if the clock has been set back. */
+  /** A new revision, which sorts after the last one even if the clock has been set back. */
   #nextRevision() {
     const count = parseInt(this.#keys.at(-1)?.[1] ?? "0");
     return `${String(count + 1).padStart(9, "0")} ${newId()}`;
@@ -132,7 +132,7 @@ export class Doc {
     redraw();
   }
 
-  /** @param {Partial<Work>} change One that Undo passes over, such as a move of the cursor. */
+  /** @param {Partial<Work>} change A change that Undo skips, such as a move of the cursor. */
   set(change) {
     this.work = { ...this.work, ...change };
     this.changed = Date.now();
@@ -146,7 +146,8 @@ export class Doc {
   /**
    * A change that can be undone.
    * @param {Partial<Work>} change
-   * @param {{track?: string, run?: unknown}} [options] Changes of one `run` in quick succession are one step, as are those that are typed into one field.
+   * @param {{track?: string, run?: unknown}} [options] Changes of one `run` in quick succession are one step,
+   *   as are those that are typed into one field.
    */
   step(change, { track = MAIN_TRACK, run = fieldInUse() } = {}) {
     const past = [...this.track(track).past];
@@ -175,7 +176,7 @@ export class Doc {
 
   /**
    * @param {Partial<Work>} change
-   * @returns {Partial<Work>} The present values of its keys.
+   * @returns {Partial<Work>} The current values of the keys of `change`.
    */
   #valuesOf(change) {
     const entries = Object.entries(this.work).filter(([key]) => key in change);

@@ -32,7 +32,7 @@ export async function ask(kind, question, signal = new AbortController().signal)
 export const inputOfFile = (file, reading = {}) => ({ files: [file], readings: { [file.name]: reading } });
 
 /**
- * Searches a position with more and more states, for as long as those are what ends the search.
+ * Searches a position with more and more states, for as long as the state budget is what ends the search.
  * @param {object} question
  * @param {number[]} budgets
  * @param {AbortSignal} [signal]

@@ -5,7 +5,7 @@
 /**
  * @param {Blob} file
  * @param {string} name
- * @returns {Promise<Upload>} Its bytes, so that the engine tells their encoding.
+ * @returns {Promise<Upload>} The file as bytes, so that the engine detects the encoding.
  */
 export function uploadOf(file, name) {
   return new Promise((resolve, reject) => {
@@ -18,7 +18,7 @@ export function uploadOf(file, name) {
 
 /**
  * @param {FileSystemEntry} entry
- * @returns {Promise<[File, string][]>} The files in or below it that are not hidden, with their paths.
+ * @returns {Promise<[File, string][]>} The files in or below `entry` that are not hidden, with their paths.
  */
 async function filesOf(entry) {
   if (entry.isFile) {
@@ -42,7 +42,7 @@ async function filesOf(entry) {
  * @returns {Promise<[File, string][]>} The files and the folders' files, with their paths.
  */
 export async function droppedFiles(data) {
-  // The items are gone after the first wait.
+  // The browser empties the items at the first `await`.
   const items = [...data.items]
     .filter((item) => item.kind === "file")
     .map((item) => ({ entry: item.webkitGetAsEntry(), file: item.getAsFile() }));
@@ -57,7 +57,7 @@ export async function droppedFiles(data) {
 
 /**
  * @param {Upload} file
- * @returns {string} An address at which the browser has it.
+ * @returns {string} A URL for the file's content.
  */
 export function addressOf({ text, base64 }) {
   const content = text ?? Uint8Array.from(atob(base64 ?? ""), (byte) => byte.charCodeAt(0));

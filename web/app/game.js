@@ -1,4 +1,4 @@
-// The page of a game that a plugin has brought: the levels of its sample, to play.
+// The page of a game that a plugin has added, on which the levels of its sample can be played.
 
 import { goToNew } from "./address.js";
 import { catalogue } from "./catalogue.js";
@@ -59,7 +59,7 @@ function pageOf({ name, about, sample }) {
   return { title, draw };
 }
 
-/** @returns {[string, import("./main.js").Page][]} One for each game in the catalogue, by its name. */
+/** @returns {[string, import("./main.js").Page][]} A page for each game in the catalogue, by its name. */
 export function gamePages() {
   return catalogue().games.map((game) => [game.name, pageOf(game)]);
 }

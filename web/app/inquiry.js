@@ -1,4 +1,4 @@
-// An answer that takes time. It is tied to what it was asked about, so it never outlives that.
+// An asynchronous request to the engine. It is tied to its subject, so a stale answer is never shown.
 
 import { button, h, prose } from "./dom.js";
 import { reword } from "./options.js";
@@ -39,7 +39,8 @@ export class Inquiry {
   /**
    * Starts `work`, unless it has been started for the same subject.
    * @param {unknown[]} subject Compared by identity.
-   * @param {(signal: AbortSignal, tell: (value: Value) => void) => Promise<void>} work It may tell better values as it goes.
+   * @param {(signal: AbortSignal, tell: (value: Value) => void) => Promise<void>} work It may report better
+   *   values while it runs.
    * @returns {Value | null}
    */
   about(subject, work) {
@@ -68,7 +69,7 @@ export class Inquiry {
     this.isBusy = false;
   }
 
-  /** Ends the work, and keeps what it has told. */
+  /** Ends the work, and keeps the last value that it reported. */
   stop() {
     this.#controller.abort();
     this.isBusy = false;
@@ -76,10 +77,10 @@ export class Inquiry {
     redraw();
   }
 
-  /** @returns {Part} Why it failed, and a way to try again. */
+  /** @returns {Part} The reason for the failure, and a button to try again. */
   drawFailure() {
     const retry = () => {
-      // What has made this one fail, such as a lost connection, may have made others fail too.
+      // The cause, such as a lost connection, may have made other inquiries fail too.
       for (const inquiry of asked) if (inquiry.error) inquiry.forget();
       redraw();
     };
@@ -96,7 +97,7 @@ export class Inquiry {
 
   /**
    * @param {string} text
-   * @returns {Part} A sign of life and a way to stop, while it works.
+   * @returns {Part} A busy indicator and a stop button, while the work runs.
    */
   drawBusy(text) {
     return (

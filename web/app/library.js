@@ -7,7 +7,7 @@ import { redraw } from "./redraw.js";
 /** @import {Kind} from "./document.js" */
 /** @import {Summary} from "./records.js" */
 
-/** @type {Set<Doc<any, any>>} Those that this tab has opened. Without storage they are all that there is. */
+/** @type {Set<Doc<any, any>>} The documents that this tab has opened. Without storage there are no others. */
 const opened = new Set();
 
 /** @type {Summary[]} */
@@ -24,7 +24,7 @@ export function summaries() {
   return [...byId.values()].sort((one, other) => other.changed - one.changed);
 }
 
-/** Takes in what other tabs have stored. */
+/** Loads what other tabs have stored. */
 export async function catchUp() {
   try {
     const before = new Map([...opened].map((doc) => [doc, doc.storedRevision]));
@@ -49,7 +49,7 @@ function saveAll() {
 
 otherTabs.onmessage = () => catchUp().then(redraw);
 addEventListener("pagehide", saveAll);
-// A tab in the background may be ended without a word, and misses messages.
+// A tab in the background may be closed without notice, and misses messages.
 document.addEventListener("visibilitychange", () => {
   saveAll();
   if (!document.hidden) void catchUp().then(redraw);
@@ -64,7 +64,7 @@ export class Shelf {
   constructor(kind) {
     this.kind = kind;
     this.shown = new Doc(kind);
-    /** @type {string | undefined} The document that this tab took up because it was the latest. */
+    /** @type {string | undefined} The document that this tab opened because it was the latest. */
     this.takenUp = undefined;
   }
 
@@ -87,10 +87,10 @@ export class Shelf {
     return [...opened].find(isIt);
   }
 
-  /** @param {string} [id] The document that the tab showed before. A new tab takes up the latest. */
+  /** @param {string} [id] The document that the tab showed before. A new tab opens the latest. */
   async resume(id) {
     id ??= this.takenUp = summaries().find(({ kind }) => kind === this.kind.name)?.id;
-    // One that was never changed was never stored.
+    // A document that was never changed was never stored.
     this.shown = (id && (await this.find(id))) || this.#keep(new Doc(this.kind, id));
   }
 
@@ -104,7 +104,7 @@ export class Shelf {
     this.shown = (isOwn(doc) && doc) || this.#keep(new Doc(this.kind));
   }
 
-  /** @param {Partial<Work>} work It becomes a document in the list of recent work, and is not shown. */
+  /** @param {Partial<Work>} work Work to store as a document in the list of recent work, without showing it. */
   setAside(work) {
     this.#keep(new Doc(this.kind)).set(work);
   }
@@ -120,7 +120,7 @@ export class Shelf {
 
   /**
    * @param {string} id
-   * @returns {Promise<() => void>} What brings it back.
+   * @returns {Promise<() => void>} A function that restores the document.
    */
   async remove(id) {
     const doc = await this.find(id);

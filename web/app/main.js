@@ -47,7 +47,7 @@ let isDrawing = false;
 /** While a document is being fetched, the address is ahead of the page. */
 let arrivals = 0;
 
-/** @returns {Map<string, Page>} Those of the games that have none of their own. */
+/** @returns {Map<string, Page>} The pages for games that have no built-in page. */
 const otherPages = () => new Map(gamePages().filter(([name]) => !PAGES.has(name)));
 
 function place() {
@@ -129,7 +129,7 @@ function draw() {
 /**
  * @param {Page} page
  * @param {URLSearchParams} values
- * @returns {Promise<string>} What is wrong with it, if anything.
+ * @returns {Promise<string>} What is wrong with the link, if anything.
  */
 async function followLink({ shelf, workOfLink }, values) {
   const id = values.get("document");

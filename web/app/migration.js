@@ -1,6 +1,6 @@
 // Version 1 of the store had one slot for each page, saved key by key. Each slot becomes a document.
 
-import { NO_TRY, afterMove, standOf } from "./ballsort-try.js";
+import { NO_TRY, afterMove, currentPosition } from "./ballsort-try.js";
 import { BLANK as BALL_SORT, ballSorts } from "./ballsort-work.js";
 import { openDatabase, transactOn } from "./database.js";
 import { MAIN_TRACK } from "./document.js";
@@ -14,7 +14,7 @@ import { coinsOf, rounds } from "./voltorb-round.js";
 /** @import {Shelf} from "./library.js" */
 /** @typedef {Record<string, any>} Slot A key that was never changed was never stored. */
 
-/** These were options of all files. Any other said how to read them. */
+/** These were options of all files. Every other option said how to read the files. */
 const SOLVING_OPTIONS = ["strategy", "extra-tubes", "objective"];
 
 /** @type {(slot: Slot) => Slot} */
@@ -27,13 +27,13 @@ function fromVoltorb(slot) {
 /** @type {(slot: Slot) => Promise<Slot>} */
 async function fromBallSort(slot) {
   const work = { ...BALL_SORT, ...slot, ...NO_TRY };
-  let stand = standOf(work);
+  let position = currentPosition(work);
   const trail = [];
   for (const move of slot.done ?? []) {
     // Two tabs could leave the moves of one level beside another.
-    if (!(stand.tubes[move.from]?.length >= move.balls && stand.tubes[move.to])) break;
-    stand = afterMove(stand, move, {});
-    trail.push(stand);
+    if (!(position.tubes[move.from]?.length >= move.balls && position.tubes[move.to])) break;
+    position = afterMove(position, move, {});
+    trail.push(position);
   }
   const picture = slot.picture ? await uploadOf(slot.picture, "picture").catch(() => null) : null;
   return { ...work, trail, picture, isRead: work.isRead || !picture, isRuleChosen: !slot.picture };
@@ -51,7 +51,7 @@ function fromPacks({ input = { files: [] }, results = [], isAnalysed, ...others 
     readings: Object.fromEntries(topsOf(input.files).map((top) => [top, reading])),
     options: only(true),
     timeLimit: input.time_limit ?? "",
-    // Results were paired with levels by their order alone, so they prove nothing, and are found again.
+    // Results were paired with levels by their order alone, so they can't be trusted, and are searched again.
     owedJob: results.length === 0 ? null : isAnalysed ? "analyse" : "solve",
   };
 }

@@ -28,7 +28,7 @@ export function labelOf(name) {
 
 /**
  * @param {string} message
- * @returns {string} The same with each flag replaced by its control.
+ * @returns {string} The message with each flag replaced by its control.
  */
 export function reword(message) {
   const flag = /(?:(pass|leave out) )?`--([a-z-]+)(?: (?:N|([^`]+)))?`/g;

@@ -22,7 +22,7 @@ let isEditing = false;
 /**
  * @param {Report} report
  * @param {Row} row
- * @returns {Part[]} The ways to take it to another page.
+ * @returns {Part[]} The buttons that open the level on another page.
  */
 function openings(report, { pack, level }) {
   const at = report.view.packs.indexOf(pack);

@@ -13,8 +13,9 @@ export class Misfit extends Error {}
 /**
  * @param {Packs} doc
  * @param {string} path
- * @param {object} change One of those in web/src/edit/mod.rs.
- * @param {{format?: string, substitute?: boolean}} [how] The format of a new file, and whether characters that it can't hold are replaced.
+ * @param {object} change One of the changes in web/src/edit/mod.rs.
+ * @param {{format?: string, substitute?: boolean}} [how] The format of a new file, and whether characters
+ *   that it can't hold are replaced.
  * @returns {Promise<string[]>} What the user should know about the result.
  */
 export async function editPack(doc, path, change, { format, substitute } = {}) {
@@ -39,7 +40,7 @@ export async function editPack(doc, path, change, { format, substitute } = {}) {
 /**
  * @param {Packs} doc
  * @param {string} path
- * @returns {Promise<Place[]>} Those of the file's levels; none if there is no such file.
+ * @returns {Promise<Place[]>} The places of the file's levels; none if there is no such file.
  */
 export async function placesIn(doc, path) {
   if (!doc.work.files.some(({ name }) => name === path)) return [];

@@ -27,12 +27,12 @@ export function start(job) {
   packSets.shown.show({ job, news: null });
 }
 
-/** A browser that does not say how much memory it has, as on iOS, is taken for that of a phone. */
+/** If the browser does not report its memory, as on iOS, a phone's memory is assumed. */
 const PHONE_GIBIBYTES = 3;
 /** A search in the browser may take this much, and all of them together half of the device's memory. */
 const SEARCH_GIBIBYTES = 0.75;
 
-/** A server keeps one turn free for the page's other questions. */
+/** On a server, one search slot is kept free for the page's other questions. */
 function searchesAtOnce() {
   const { searches } = catalogue();
   const fitting = (Reflect.get(navigator, "deviceMemory") ?? PHONE_GIBIBYTES) / 2 / SEARCH_GIBIBYTES;
@@ -93,7 +93,7 @@ async function fix(doc, known, signal) {
 /**
  * @param {Packs} doc
  * @param {object} known
- * @param {number} packs How many there are.
+ * @param {number} packs The number of packs.
  * @param {AbortSignal} signal
  */
 async function write(doc, known, packs, signal) {
@@ -137,7 +137,8 @@ async function work(doc, report, signal, show) {
 
 /**
  * @param {Report | undefined} report
- * @param {boolean} isReported Whether the engine has had its say on the files. Those that it refuses can still be downloaded.
+ * @param {boolean} isReported Whether the engine has reported on the files. Files that it rejects can
+ *   still be downloaded.
  * @returns {Part}
  */
 export function drawJob(report, isReported) {

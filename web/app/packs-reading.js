@@ -19,7 +19,7 @@ const packTops = () => topsOf(packSets.work.files.filter((file) => !isLayout(fil
 
 /**
  * @param {Reading[]} readings
- * @returns {Reading} What they agree on.
+ * @returns {Reading} The values that all of the objects share.
  */
 function common([first = {}, ...others]) {
   const options = Object.entries(first.options ?? {}).filter(([name, value]) =>
@@ -90,7 +90,7 @@ function layoutOf(tops) {
   return `version = 1\n\n[format.mine]\n${keys.map(([key, value]) => `${key} = ${JSON.stringify(value)}\n`).join("")}`;
 }
 
-/** @returns {Part[]} Every choice that bears on a verdict stays in sight, with a way to take it back. */
+/** @returns {Part[]} Every choice that affects a verdict, each with a way to undo it. */
 export function drawChoices() {
   const doc = packSets.shown;
   /** @type {Map<string, string[]>} */
@@ -141,7 +141,7 @@ export function drawQuestions(view) {
     .map(([top, { pack, where, meanings }]) => {
       const choose = (/** @type {Meaning} */ { options }) =>
         changeReadings(packSets.shown, [top], (reading) => ({
-          // Paths are those of one format.
+          // A layout's paths apply to only one format.
           from: Object.keys(options).every(isOption) ? reading.from : (reading.from ?? pack.format ?? undefined),
           options: { ...reading.options, ...options },
         }));

@@ -1,4 +1,4 @@
-// The report on the packs, which is made anew as results come.
+// The report on the packs, which is rebuilt as results arrive.
 
 import { ask } from "./engine.js";
 import { Inquiry } from "./inquiry.js";
@@ -15,7 +15,10 @@ const PAUSE_FACTOR = 2;
 /** @type {Inquiry<Report>} */
 export const reporting = new Inquiry();
 
-/** @type {{input: Input, about: string, report: Report, milliseconds: number} | undefined} It stays up until a newer one has come. */
+/**
+ * @type {{input: Input, about: string, report: Report, milliseconds: number} | undefined} The last report is
+ *   shown until a newer one arrives.
+ */
 let latest;
 let searchesReported = 0;
 
@@ -29,10 +32,13 @@ export const keysOf = (report) => (report ? keysByPlace(report).filter((key) => 
 
 const subject = () => `${packSets.shown.id} ${packSets.view.about}`;
 
-/** @returns {Report | undefined} The last one on files of the same names, whose content may have changed since. */
+/**
+ * @returns {Report | undefined} The last report on files with the same names, whose content may have changed
+ * since.
+ */
 export const lastReport = () => (latest?.about === subject() ? latest.report : undefined);
 
-/** @type {(report: Report) => boolean} Whether it is on the files as they are now. */
+/** @type {(report: Report) => boolean} Whether the report is about the current files. */
 export const isPresent = (report) => latest?.report === report && latest.input === inputOf(packSets.work);
 
 /** How long the engine takes over the files before it searches anything. */
@@ -47,7 +53,7 @@ async function makeReport(input, signal, tell) {
   if (latest?.input === input && packSets.view.job)
     await new Promise((resume) => setTimeout(resume, 200 + PAUSE_FACTOR * readingTime()));
   const began = performance.now();
-  // The keys are known only from a report, and are most likely those of the last.
+  // The keys are known only from a report, and are most likely the same as in the last report.
   const sent = resultsFor(keysOf(latest?.report));
   let report = await ask("report", { input, results: sent }, signal);
   const milliseconds = performance.now() - began;
@@ -61,7 +67,7 @@ async function makeReport(input, signal, tell) {
   tell(report);
 }
 
-/** @returns {Report | undefined} That on the files as they are now. */
+/** @returns {Report | undefined} The report on the current files. */
 export function presentReport() {
   const input = inputOf(packSets.work);
   if (!reporting.isBusy) searchesReported = searchesEnded;

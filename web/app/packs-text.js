@@ -20,8 +20,8 @@ const decoding = new Inquiry();
 const asInBox = remembered((/** @type {string} */ text) => text.replace(LINE_END, "\n"));
 
 /**
- * @param {string} text That of the file.
- * @param {string} typed What its box holds after one edit.
+ * @param {string} text The file's text.
+ * @param {string} typed What the text box holds after one edit.
  * @returns {string} `text` with just that edit made.
  */
 function withEdit(text, typed) {

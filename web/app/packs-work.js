@@ -15,23 +15,24 @@ import { NOT_BROWSED } from "./run.js";
  *
  * @typedef {object} Writing
  * @property {string} to A format; `""` for the files as they are.
- * @property {Options} options Those of the format.
- * @property {Options} emit Those of the `emit` stage.
+ * @property {Options} options The format's options.
+ * @property {Options} emit The options of the `emit` stage.
  * @property {boolean} withFound
  *
  * @typedef {object} Work
  * @property {Upload[]} files
  * @property {Record<string, Reading>} readings By the name of a file, or of the folder that it came in.
- * @property {Options} options Those for solving.
+ * @property {Options} options The options for solving.
  * @property {string} timeLimit
- * @property {Options} goals Those of the `fix` stage.
+ * @property {Options} goals The options of the `fix` stage.
  * @property {Writing} writing
- * @property {Job | null} owedJob One to start as soon as the packs are shown.
+ * @property {Job | null} owedJob A job to start as soon as the packs are shown.
  *
- * @typedef {object} View It begins anew whenever a file comes or goes.
+ * @typedef {object} View The view is reset whenever a file is added or closed.
  * @property {string | null} about The names of the files.
  * @property {Job | null} job
- * @property {{about: Upload[], log: string[], diagnostics: Diagnostic[]} | null} news What the last job said of those files.
+ * @property {{about: Upload[], log: string[], diagnostics: Diagnostic[]} | null} news What the last job said
+ *   of those files.
  * @property {string} opened The file whose text is shown.
  * @property {string} optionsFor The file whose reading options are shown; `""` for all.
  * @property {{old: string, new: string}} compared
@@ -94,7 +95,7 @@ const bundled = remembered((files, readings, options, limit) => ({
   time_limit: limit || undefined,
 }));
 
-/** @type {(work: Work) => Input} It stays the same object until one of its parts changes. */
+/** @type {(work: Work) => Input} The engine's input. It stays the same object until one of its parts changes. */
 export const inputOf = ({ files, readings, options, timeLimit }) => bundled(files, readings, options, timeLimit);
 
 /**
@@ -126,7 +127,7 @@ export function freeName(files, name) {
 
 /**
  * @param {Packs} doc
- * @param {Upload[]} uploads Each takes the place of the file of its name, if there is one.
+ * @param {Upload[]} uploads Each replaces the file with the same name, if there is one.
  * @param {unknown} [run]
  */
 export function putFiles(doc, uploads, run) {
@@ -136,7 +137,7 @@ export function putFiles(doc, uploads, run) {
 
 /**
  * @param {Packs} doc
- * @param {Upload} file It goes to the list of recent work, with how it was to be read.
+ * @param {Upload} file The file moves to the list of recent work, with its reading options.
  */
 export function closeFile(doc, file) {
   const files = doc.work.files.filter((other) => other !== file);

@@ -22,7 +22,7 @@ import { coloursOf } from "./vexed-board.js";
 /**
  * @typedef {{level: Level | null, moves: string[]}} Work
  *
- * @typedef {object} View It holds only while the moves are those that it is `about`.
+ * @typedef {object} View The view is valid only while the moves are those that it is `about`.
  * @property {string[] | null} about
  * @property {number | null} picked
  * @property {boolean} wantsHint
@@ -59,7 +59,10 @@ const playing = new Inquiry();
 /** @type {Inquiry<Position>} */
 const hinting = new Inquiry();
 
-/** @type {{level: Level, position: Position} | null} Stays up until the next position has come, so that the board doesn't blink. */
+/**
+ * @type {{level: Level, position: Position} | null} The last position is shown until the next arrives, so that the
+ * board doesn't blink.
+ */
 let shown = null;
 
 /** @type {number | null} Where a finger came down. */

@@ -25,7 +25,7 @@ export async function readRecord(id) {
 }
 
 /**
- * Stores `record` in place of the revisions that it grew from. Any other revision stays, so two tabs
+ * Stores `record` in place of the revisions that it was made from. Any other revision stays, so two tabs
  * can't overwrite each other.
  * @param {Stored} record
  * @param {IDBValidKey[]} replaced Each an id and a revision.

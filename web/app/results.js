@@ -1,10 +1,13 @@
-// What searches have found. The engine names each result by the content that it is about, so one holds in
+// The stored results of searches. The engine keys each result by its level's content, so a result is valid in
 // any pack, document and tab.
 
 import { transact } from "./database.js";
 
 /** @import {Found} from "./types.js" */
-/** @typedef {{key: string, found: Found, tries: string[]}} Result A try names a kind of search and its time limit. */
+/**
+ * @typedef {{key: string, found: Found, tries: string[]}} Result A try names a kind of search and its time
+ * limit.
+ */
 
 /** Beyond this many, all are forgotten. They can be found again. */
 const MAX_STORED = 200_000;
@@ -12,7 +15,7 @@ const MAX_STORED = 200_000;
 /** @type {Map<string, Result>} */
 const results = new Map();
 
-/** It grows whenever a search ends. */
+/** A counter that changes whenever a search ends. */
 export let searchesEnded = 0;
 
 /** @param {string[]} keys */
@@ -39,7 +42,7 @@ const tryOf = (isAnalysis, limit) => `${isAnalysis ? "analyse" : "solve"} ${limi
  * @param {string} key
  * @param {boolean} isAnalysis
  * @param {string} limit
- * @returns {boolean} Whether such a search could tell more.
+ * @returns {boolean} Whether such a search could improve the stored result.
  */
 export function isWorthSearching(key, isAnalysis, limit) {
   const { found, tries = [] } = results.get(key) ?? {};
@@ -48,7 +51,7 @@ export function isWorthSearching(key, isAnalysis, limit) {
   return !isSettled && !tries.includes(tryOf(isAnalysis, limit)) && !tries.includes(tryOf(true, limit));
 }
 
-/** @type {(found: Found) => number} How much it leaves open. */
+/** @type {(found: Found) => number} How much a result leaves unproved. */
 const gapOf = ({ outcome }) => (outcome?.stopped_by ? (outcome.length ?? 1e6) - (outcome.lower_bound ?? 0) : 0);
 
 /**

@@ -17,7 +17,8 @@ import { freeName, isLayout, packSets } from "./packs-work.js";
 /**
  * @typedef {{game: string, puzzle: any, title: string}} Level
  * @typedef {{packs: string, path: string, place: Place, earlier?: Place[]}} Origin
- *   A document of packs, a file in it, and a level in that. Undo there may bring back an earlier version of the level.
+ *   A document of packs, a file in it, and a level in that. Undo there may bring back an earlier version of
+ * the level.
  * @typedef {"substitute" | "model"} Remedy For a level that its pack has no place for.
  *
  * @typedef {object} Saving
@@ -41,7 +42,7 @@ const NEW_PACKS = {
   voltorb: { name: "my-rounds.voltorb", format: "voltorb" },
 };
 
-/** It holds any level. */
+/** The JSON model can hold any level. */
 const MODEL_PACK = { name: "my-pack.json", format: "json" };
 
 /**
@@ -84,7 +85,7 @@ async function save(doc, level, replaced, remedy) {
 
 /**
  * @param {Doc<any, any>} doc
- * @param {Level | null} level Nothing while it is not whole.
+ * @param {Level | null} level The level, unless it is incomplete.
  * @returns {Part[]}
  */
 export function drawSaving(doc, level) {

@@ -23,7 +23,8 @@ import { EXAMPLE, cellOf, coloursOf, puzzleOf, sceneOf } from "./vexed-board.js"
 /** @import {Origin, Saving} from "./saving.js" */
 
 /**
- * @typedef {{watching: Watching, watched: string, saving: Saving | null}} View With the board that is being watched.
+ * @typedef {{watching: Watching, watched: string, saving: Saving | null}} View With the board that is being
+ *   watched.
  *
  * @typedef {object} Work
  * @property {string[]} rows Cells beyond the width and the height are kept for when those grow again.
@@ -58,7 +59,7 @@ export const drawings = new Shelf({
 /** @type {Inquiry<Position>} */
 const judging = new Inquiry();
 
-/** @type {object | undefined} All cells of one stroke are one step. */
+/** @type {object | undefined} All cells of one stroke are undone together. */
 let stroke;
 
 function shownRows() {

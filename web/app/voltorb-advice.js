@@ -11,7 +11,7 @@ import { coinsOf, roundOf, rounds } from "./voltorb-round.js";
 
 /**
  * @typedef {Outcome & Record<string, any>} Advice
- * @typedef {{advice: Advice, hasMoved: boolean, forCoins?: Advice}} Counsel
+ * @typedef {{advice: Advice, hasMoved: boolean, forCoins?: Advice}} ShownAdvice
  */
 
 const BUDGETS = [2e3, 1e5, 3e6, 1e8, 3e9];
@@ -22,7 +22,7 @@ const READING_MS = 700;
 /** @type {Record<string, string | undefined>} */
 const AIMS = { win: "to win", "keep-level": "to keep the level", eight: "of eight flips" };
 
-/** @type {Inquiry<Counsel>} */
+/** @type {Inquiry<ShownAdvice>} */
 export const advising = new Inquiry();
 /** @type {Inquiry<never>} */
 export const carrying = new Inquiry();
@@ -34,7 +34,7 @@ export const advisedCard = (advice) => (advice?.flip ? 5 * (advice.flip.row - 1)
  * @param {Round} puzzle
  * @param {string} objective
  * @param {AbortSignal} signal
- * @param {(counsel: Counsel) => void} tell
+ * @param {(shown: ShownAdvice) => void} tell
  */
 async function advise(puzzle, objective, signal, tell) {
   const question = (/** @type {string} */ aim) => ({
@@ -42,25 +42,25 @@ async function advise(puzzle, objective, signal, tell) {
     puzzle,
     options: { objective: aim || undefined },
   });
-  /** @type {Counsel | undefined} */
-  let counsel;
+  /** @type {ShownAdvice | undefined} */
+  let shown;
   let since = performance.now();
   for await (const { outcome, fault } of refine(question(objective), BUDGETS, signal)) {
     const advice = outcome ?? { status: "impossible", explanation: fault?.message };
-    const isOther = advisedCard(advice) !== advisedCard(counsel?.advice);
-    const wasRead = advisedCard(counsel?.advice) !== null && performance.now() - since > READING_MS;
+    const isOther = advisedCard(advice) !== advisedCard(shown?.advice);
+    const wasRead = advisedCard(shown?.advice) !== null && performance.now() - since > READING_MS;
     if (isOther) since = performance.now();
-    counsel = { advice, hasMoved: Boolean(counsel?.hasMoved) || (isOther && wasRead) };
-    tell(counsel);
+    shown = { advice, hasMoved: Boolean(shown?.hasMoved) || (isOther && wasRead) };
+    tell(shown);
   }
-  if (counsel?.advice.status !== "advice" || objective === "coins" || coinsOf(rounds.work.cards) === 0) return;
+  if (shown?.advice.status !== "advice" || objective === "coins" || coinsOf(rounds.work.cards) === 0) return;
   for await (const { outcome } of refine(question("coins"), BUDGETS, signal)) {
-    if (outcome?.exact) tell({ ...counsel, forCoins: outcome });
+    if (outcome?.exact) tell({ ...shown, forCoins: outcome });
   }
 }
 
-/** The counsel for the present state. No advice is given at a level that is about to change. */
-export function counsel() {
+/** The advice for the current state. No advice is given at a level that is about to change. */
+export function shownAdvice() {
   const doc = rounds.shown;
   const { numbers, cards, level, objective, ended, streak } = doc.work;
   if (ended) {
@@ -82,7 +82,7 @@ export function counsel() {
 
 /** The card that a flip is for. If the advice has moved, only the player knows which was flipped. */
 export function target() {
-  const given = counsel();
+  const given = shownAdvice();
   if (rounds.work.number !== null) return null;
   return rounds.work.card ?? (given?.hasMoved ? null : advisedCard(given?.advice));
 }
@@ -100,7 +100,7 @@ function prospect({ objective, value, value_at_most: max, exact }) {
 }
 
 /**
- * @param {Counsel | null} given
+ * @param {ShownAdvice | null} given
  * @returns {[string, string]} A headline, and more.
  */
 export function words(given) {
@@ -131,7 +131,7 @@ export function words(given) {
   if (card === null) return [advising.isBusy ? "Thinking…" : "There are too many boards to count.", ""];
   const risk = advice.cards[card][0];
   const flipIt = `${cardName(card)} (${risk ? `${percent(risk)}% Voltorb` : "safe"})`;
-  const quit = forCoins && (forCoins.quit ? `For coins alone, quit now with ${coins}.` : "For coins, go on.");
+  const quit = forCoins && (forCoins.quit ? `For coins alone, quit now with ${coins}.` : "For coins, keep playing.");
   const more = [
     hasMoved && "The advice has changed: tap the card that you flipped.",
     prospect(advice),

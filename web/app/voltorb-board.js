@@ -46,7 +46,7 @@ function drawCard(card, odds, advised, target) {
     "aria-pressed": card === target,
     "data-cursor": card === target,
     onfocus: () => number !== null && !numbers.includes(null) && rounds.shown.set({ number: null, typing: null }),
-    // A space after the last clue only parts numbers.
+    // A space after the last clue only separates numbers, and must not press the card.
     onkeydown: (/** @type {KeyboardEvent} */ event) => event.key === " " && event.preventDefault(),
   };
   let content = [h("span", { key: "back" })];
@@ -90,7 +90,7 @@ function drawClue(line) {
       if (event.key !== "Enter" && event.key !== " ") return;
       event.preventDefault();
       if (rounds.work.number === null) return event.key === "Enter" ? pickNumber(number) : undefined;
-      // A space only parts numbers, and the cursor has usually gone on by itself.
+      // A space only separates numbers, and the cursor has usually advanced already.
       typeKey(" ");
       if (event.key === "Enter" && rounds.work.number === number && value !== null) passNumber();
     };

@@ -9,10 +9,11 @@ import { readTyping } from "./voltorb-typing.js";
 /** @import {Typing} from "./voltorb-typing.js" */
 
 /**
- * @typedef {{clues: {points: number, voltorbs: number}[], flipped?: (number | null)[], level?: number | null}} Round
+ * @typedef {{clues: {points: number, voltorbs: number}[], flipped?: (number | null)[], level?: number |
+ *   null}} Round
  *
  * @typedef {object} Work
- * @property {(number | null)[]} numbers Points and Voltorbs by turns, of the rows and then the columns.
+ * @property {(number | null)[]} numbers Alternately the points and the Voltorbs, of the rows and then the columns.
  * @property {(number | null)[]} cards The face of each card that is up; 0 is a Voltorb.
  * @property {number | null} level
  * @property {number} streak The game's count of good rounds in a row.
@@ -58,7 +59,7 @@ const BLANK = {
 
 /**
  * @param {(number | null)[]} cards
- * @returns {number} The product of those that are up.
+ * @returns {number} The product of the face-up cards.
  */
 export function coinsOf(cards) {
   const up = cards.filter((card) => card !== null);
@@ -76,7 +77,7 @@ function titleOf(work) {
   return `Voltorb Flip: ${title || `${clues.join(" ")} …`}, ${count(coinsOf(cards), "coin")}`;
 }
 
-/** For a Voltorb, a 1, a 2, a 3 and a card that is face down. */
+/** The colours of a Voltorb, a 1, a 2, a 3 and a card that is face down. */
 const FACE_COLOURS = ["#d02a2a", "#d8c8a8", "#f2dc3a", "#f08c1a", "#2f8f5a"];
 
 export const rounds = new Shelf({
@@ -145,7 +146,7 @@ export function enterNumber(value) {
   rounds.shown.step({ numbers, number: onward(numbers, at + 1, endFrom(at)), typing: null });
 }
 
-/** @param {string} key A digit, or a space for whatever parts two numbers. */
+/** @param {string} key A digit, or a space for any separator between two numbers. */
 export function typeKey(key) {
   const { numbers: before, number, typing: begun } = rounds.work;
   if (key === " " && !begun) return;
@@ -162,7 +163,7 @@ export function typeKey(key) {
   else rounds.shown.step(change);
 }
 
-/** Leaves a number as it is, and goes on. */
+/** Leaves a number unchanged, and moves to the next. */
 export function passNumber() {
   const { numbers, number } = rounds.work;
   const at = number ?? 0;
@@ -197,9 +198,9 @@ export function pickCard(card) {
 }
 
 /**
- * Goes on to the next round of the same game.
- * @param {boolean} wasPlayed Whether this one counts for the level and the coins.
- * @param {Partial<Work>} [next] What is known of the next.
+ * Starts the next round of the same game.
+ * @param {boolean} wasPlayed Whether the current round counts for the level and the coins.
+ * @param {Partial<Work>} [next] What is already known of the next round.
  */
 export function nextRound(wasPlayed, next = {}) {
   const { id, work } = rounds.shown;

@@ -2,7 +2,7 @@
 //
 // People type a clue as the game shows it, 06 1, or in short, 61. So 05 may be 5 points, or 0 points and
 // 5 Voltorbs, and 14 may be 14 points, or 1 point and 4 Voltorbs. Every way to read the keys is listed,
-// and the one is taken that has the least against it. A later key can so change an earlier number.
+// and the most plausible is used. A later key can therefore change an earlier number.
 
 /**
  * @typedef {object} Typing
@@ -18,9 +18,9 @@
  * @param {string} keys
  * @param {number} at The number that the first key is for.
  * @param {number} to
- * @returns {Token[][]} Each way to part the keys into numbers. Points of two digits come first.
+ * @returns {Token[][]} Each way to split the keys into numbers. Points of two digits come first.
  */
-function partings(keys, at, to) {
+function splits(keys, at, to) {
   const rest = keys.trimStart();
   if (rest === "") return [[]];
   if (at >= to) return [];
@@ -28,7 +28,7 @@ function partings(keys, at, to) {
   const patterns = at % 2 ? [/^[0-5]/] : [/^(0\d|1[0-5])/, /^([2-9]|0(?=[5 ])|1(?=[4 ]))/];
   return patterns.flatMap((pattern) => {
     const digits = rest.match(pattern)?.[0];
-    const later = digits ? partings(rest.slice(digits.length), at + 1, to) : [];
+    const later = digits ? splits(rest.slice(digits.length), at + 1, to) : [];
     return later.map((tokens) => [{ digits: digits ?? "", isOpen: false }, ...tokens]);
   });
 }
@@ -68,6 +68,6 @@ function readingOf({ before, from, to }, tokens) {
  *   is for. Nothing if the last key fits no reading.
  */
 export function readTyping(typing) {
-  const readings = partings(typing.keys, typing.from, typing.to).map((tokens) => readingOf(typing, tokens));
+  const readings = splits(typing.keys, typing.from, typing.to).map((tokens) => readingOf(typing, tokens));
   return readings.sort((one, other) => one.doubt - other.doubt)[0];
 }

@@ -9,7 +9,7 @@ import { Inquiry } from "./inquiry.js";
 import { linked, shareButton } from "./links.js";
 import { labelOf } from "./options.js";
 import { drawSaving } from "./saving.js";
-import { advisedCard, advising, carrying, counsel, target, words } from "./voltorb-advice.js";
+import { advisedCard, advising, carrying, shownAdvice, target, words } from "./voltorb-advice.js";
 import { drawBoard, drawKeypad } from "./voltorb-board.js";
 import {
   coinsOf,
@@ -54,7 +54,7 @@ function readPasted() {
     const faults = view.packs.flatMap((pack) => [pack, ...pack.levels]).flatMap((part) => part.diagnostics);
     if (!round) throw new Error(`That is not a board: ${faults[0]?.message}`);
     doc.show({ pasted: null });
-    // A round with no card up was only entered, and is no loss.
+    // A round with no card up was only entered, and does not count as lost.
     const wasPlayed = doc.work.cards.some((card) => card !== null);
     if (hasClues(doc.work)) nextRound(wasPlayed, workOfRound(round.puzzle));
     else doc.step(workOfRound(round.puzzle));
@@ -84,7 +84,7 @@ function travel() {
 /** @returns {{label: string, isOver: boolean, end: () => void}} How the round would be left now. */
 function leaving() {
   const { numbers, cards } = rounds.work;
-  const status = counsel()?.advice.status ?? "";
+  const status = shownAdvice()?.advice.status ?? "";
   const isOver = ["won", "lost"].includes(status);
   const isUnderWay = !numbers.includes(null) && !isOver && status !== "impossible";
   const label = isUnderWay ? `Quit with ${count(coinsOf(cards), "coin")}` : "New round";
@@ -148,7 +148,7 @@ const isCorrecting = () => rounds.work.number !== null && !rounds.work.numbers.i
 
 function draw() {
   const { level, objective, numbers, cards, ended, title } = rounds.work;
-  const given = counsel();
+  const given = shownAdvice();
   const [headline, more] = words(given);
   const round = roundOf(rounds.work);
   const { label, isOver, end } = leaving();
@@ -215,7 +215,7 @@ function keyAction(key) {
     return /^\d$/.test(key) ? () => typeKey(key) : undefined;
   }
   if (by) {
-    const from = target() ?? advisedCard(counsel()?.advice) ?? 12;
+    const from = target() ?? advisedCard(shownAdvice()?.advice) ?? 12;
     const isOnBoard =
       from + by >= 0 && from + by < 25 && (Math.abs(by) === 5 || Math.floor((from + by) / 5) === Math.floor(from / 5));
     return () => rounds.shown.set({ card: isOnBoard ? from + by : from });

@@ -33,7 +33,7 @@ export function h(selector, attributes = {}, ...parts) {
 }
 
 /**
- * Calls the handler that the element has at present. What that returns means nothing, unlike with `onclick`.
+ * Calls the handler that the element has at present. Its return value is ignored, unlike that of `onclick`.
  * @param {Event} event
  */
 function dispatch(event) {
@@ -116,7 +116,7 @@ export function render(parent, children) {
 /**
  * @param {Part | Part[]} text
  * @param {() => void} onclick
- * @param {Record<string, any>} [attributes] One that is `off` does nothing, but keeps the focus.
+ * @param {Record<string, any>} [attributes] A button that is `off` does nothing, but keeps the focus.
  * @returns {Spec}
  */
 export function button(text, onclick, { off = false, ...attributes } = {}) {

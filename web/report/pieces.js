@@ -1,4 +1,4 @@
-// How a block, a ball or a band is painted, and how the keys go from one to the next.
+// How a block, a ball or a band is painted, and how the arrow keys move between them.
 
 /**
  * @param {string} colour Such as `#80502a`.

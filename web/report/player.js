@@ -9,7 +9,7 @@ import { drawRack, rackOf } from "./tubes.js";
 
 /**
  * @typedef {{shape: Shape, columns: number, cells: Cell[]}} Scene One position.
- * @typedef {Pick<View, "cells" | "captions">} Drawings What the numbers of a replay stand for.
+ * @typedef {Pick<View, "cells" | "captions">} Drawings The legend for the numbers in a replay.
  */
 
 /**

@@ -15,7 +15,7 @@ const MARKS = {
 };
 
 /**
- * Only a proof puts a par in the wrong: a longer solution from an unfinished search does not.
+ * A par is marked wrong only if that is proved. A longer solution from an unfinished search proves nothing.
  * @param {number} par
  * @param {number} length
  * @param {number} lowerBound

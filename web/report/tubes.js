@@ -19,7 +19,7 @@ const MAX_ROW_LENGTH = 7;
  * @typedef {object} Tube
  * @property {(Ball | null)[]} balls Every place from the bottom.
  * @property {number[]} [places] The cell of each in a scene.
- * @property {string[]} [notes] What its game's own rules say of it.
+ * @property {string[]} [notes] Notes on the tube's special rules.
  *
  * @typedef {{tubes: Tube[], rows: number[], isLiquid: boolean, from?: number, to?: number, asked?: number}} Rack
  *   `asked` is a tube that a question is about.
@@ -40,7 +40,7 @@ export function evenRows(tubes, rows = Math.ceil(tubes / Math.max(MAX_ROW_LENGTH
 }
 
 /**
- * @param {Scene} scene In which a tube is a run of cells in one column, above its number and its notes.
+ * @param {Scene} scene A scene in which a tube is a run of cells in one column, above its number and its notes.
  * @returns {Rack}
  */
 export function rackOf({ shape, columns, cells }) {
@@ -70,7 +70,7 @@ export function rackOf({ shape, columns, cells }) {
   };
 }
 
-/** @type {(tube: Tube) => string[]} Its notes, in lines that are no wider than a tube. */
+/** @type {(tube: Tube) => string[]} A tube's notes, in lines that are no wider than a tube. */
 const linesOf = ({ notes = [] }) => notes.flatMap((note) => (note.length > 7 ? note.split(" ") : note));
 
 /** @type {(tube: Tube) => number} */

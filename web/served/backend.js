@@ -1,4 +1,4 @@
-// The way to the engine under `puzzlepipe serve`. The static site has a module of the same shape.
+// The connection to the engine under `puzzlepipe serve`. The static site has a module of the same shape.
 
 /** Where the work is done, for the front page. */
 export const WHERE = "The searches run in the puzzlepipe that serves this page.";

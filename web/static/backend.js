@@ -1,4 +1,4 @@
-// The way to the engine in the static site: WebAssembly in workers, one for each open question.
+// The connection to the engine in the static site: WebAssembly in workers, one for each open question.
 
 /** Where the work is done, for the front page. */
 export const WHERE = "Everything runs on this device, offline too. Nothing is uploaded.";
@@ -50,7 +50,7 @@ export async function send(question, signal) {
 
 /**
  * Keeps the site for use offline. Browsers offer that only to secure pages.
- * @param {(update: () => void) => void} tell Called when a new version waits, with what starts it.
+ * @param {(update: () => void) => void} tell Called when a new version waits, with a function that starts it.
  */
 export async function watchForUpdate(tell) {
   const workers = navigator.serviceWorker;

@@ -14,7 +14,7 @@
 /**
  * @param {WebAssembly.Module} module
  * @param {() => Promise<ArrayBuffer | Uint8Array>} loadFont Called once a picture is to be drawn.
- * @returns {Promise<Engine>} It takes and gives JSON.
+ * @returns {Promise<Engine>} A function from a question to its reply, both in JSON.
  */
 export async function startEngine(module, loadFont) {
   const instance = await WebAssembly.instantiate(module, { host: { now: () => performance.now() } });

@@ -109,7 +109,7 @@ test("another move than the advised one is told by two taps, or by editing the p
   await press(page, "red");
   await see(page, "Tap any ball");
   await look(page, "ballsort-position");
-  await press(page, "Go on from here");
+  await press(page, "Continue from here");
   await see(page, "Move 3 of 3");
   await press(page, "Restart");
   await tube(page, "Tube 1: red, blue").waitFor();

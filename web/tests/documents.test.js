@@ -231,6 +231,32 @@ test("version 1 of the store opens whole, and only once", async (context) => {
   await see(page, "Recent work (5)");
 });
 
+test("two tabs that open together migrate the old store only once", async (context) => {
+  const page = await openApp(context, "?before");
+  await page.evaluate(async () => {
+    const request = indexedDB.open("puzzlepipe", 1);
+    request.onupgradeneeded = () => request.result.createObjectStore("pages").put("Mine", ["vexed", "title"]);
+    await new Promise((resolve) => (request.onsuccess = resolve));
+    request.result.close();
+    // Holding the lock lets both tabs reach the migration before either starts it.
+    void navigator.locks.request(
+      "puzzlepipe-migration",
+      () => new Promise((resolve) => (globalThis.release = resolve)),
+    );
+  });
+  const tabs = await Promise.all([1, 2].map(() => open(context, hosts.static, { beside: page })));
+  await page.evaluate(async () => {
+    for (let tries = 0; (await navigator.locks.query()).pending.length < 2; tries++) {
+      if (tries === 500) throw new Error("the tabs don't wait for the lock");
+      await new Promise((resolve) => setTimeout(resolve, 20));
+    }
+    globalThis.release();
+  });
+  for (const tab of tabs) await tab.locator("main").waitFor();
+  await page.reload();
+  await see(page, "Recent work (1)");
+});
+
 test("Undo takes back only the last thing done in its view, and Redo does it again", async (context) => {
   const page = await openApp(context, "#vexed");
   const cell = (name) => page.getByRole("button", { name: `Row 2, column 2: ${name}` });

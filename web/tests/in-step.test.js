@@ -93,7 +93,7 @@ test("a corrected colour outlasts Back, Restart and the editor's Undo", async (c
   await click(named(page, "Tube 1, place 3: blue"));
   await press(page, "green");
   await see(page, "Tap any ball");
-  await press(page, "Go on from here");
+  await press(page, "Continue from here");
   await press(page, "Restart");
   await named(page, "Tube 1: ?, ?, green, red").waitFor();
   await link(page, "Edit the level");

@@ -157,6 +157,20 @@ test("a failed request is told, and can be tried again", async (context) => {
   await advice(page);
 });
 
+test("trying again also fetches the aims, if the page began without a server", async (context) => {
+  const page = await open(context, `${hosts.serve}voltorb`);
+  await page.route("**/api/app", (route) => route.abort());
+  await page.reload();
+  await see(page, "Row 1 points?");
+  await page.keyboard.type(CLUES);
+  await see(page, "There is no advice.");
+  const aims = page.getByLabel("Aim").locator("option");
+  assert.equal(await aims.count(), 1);
+  await page.unroute("**/api/app");
+  await press(page, "Try again");
+  await aims.nth(5).waitFor({ state: "attached" });
+});
+
 test("a pasted board can be shared as a link", async (context) => {
   const page = await openApp(context, "#voltorb");
   await paste(page, BOARD);

@@ -15,10 +15,8 @@ use serde_json::Value;
 use self::mistake::first_mistake;
 pub use self::schema::schema;
 use crate::error::{ConfigFile, Error, Mistake};
-use crate::job::{FormatTable, Job, Pipeline, StageTable};
+use crate::job::{CONFIG_NAME, FormatTable, Job, Pipeline, StageTable};
 
-/// The name of the config that is looked for.
-pub const DEFAULT_NAME: &str = "puzzlepipe.toml";
 const VERSION: u32 = 1;
 
 /// Deserialises a job. Errors are explained with the schema, which can suggest a spelling where
@@ -169,7 +167,7 @@ impl Job {
         build(
             value,
             ConfigFile {
-                source: Source::new(DEFAULT_NAME, ""),
+                source: Source::new(CONFIG_NAME, ""),
                 places: HashMap::new(),
             },
             false,

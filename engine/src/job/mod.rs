@@ -27,6 +27,9 @@ pub use self::stages::{Checks, StageTable};
 use crate::error::{ConfigFile, Error, Mistake};
 use crate::report::Form;
 
+/// The file name of a config, by which a project is found.
+pub const CONFIG_NAME: &str = "puzzlepipe.toml";
+
 /// The name under which a config's schema is kept beside it.
 pub const SCHEMA_NAME: &str = "puzzlepipe.schema.json";
 

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{Finished, Job};
-use crate::config::DEFAULT_NAME;
+use crate::job::CONFIG_NAME;
 use crate::report::json;
 use crate::{Error, Files};
 
@@ -34,7 +34,7 @@ impl JobRequest {
     /// The request's job, and its files if it has the key `files`.
     pub fn open(self, registry: &Registry) -> Result<(Job, Option<Files>), Error> {
         let job = match self.config {
-            Value::String(text) => Job::from_toml(Source::new(DEFAULT_NAME, text), registry)?,
+            Value::String(text) => Job::from_toml(Source::new(CONFIG_NAME, text), registry)?,
             object => Job::from_json(&object, registry)?,
         };
         let Some(contents) = self.files else {

@@ -94,7 +94,7 @@ impl Game for Lights {
     }
 }
 
-/// Candidates are some presses away from the dark, so each can be solved.
+/// Each candidate is made by pressing lights on a dark board, so it has a solution.
 fn supplies(options: &Options) -> Result<Vec<Supply>, OptionError> {
     let presses = options.number(&PRESSES).unwrap_or_default() as usize;
     let candidate = move |seed, stream| {

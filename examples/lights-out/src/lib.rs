@@ -1,4 +1,5 @@
-//! One more game, format, stage and diagnostic code for puzzlepipe.
+//! An example plugin that adds a game, two formats, a stage and a diagnostic code to puzzlepipe.
+//! Start with `game.rs`.
 //!
 //! In Lights Out, pressing one of nine lights flips it and its neighbours, and all must go out.
 
@@ -10,7 +11,7 @@ mod stage;
 
 use puzzlepipe::api::Registry;
 
-/// Adds them all to `registry`.
+/// Adds this crate's plugins to `registry`.
 pub fn plugins(registry: Registry) -> Registry {
     registry
         .with_game::<game::Lights>()

@@ -1,6 +1,6 @@
 //! The Ball Sort solver for use inside a game: JSON in, JSON out, through two C functions.
 //!
-//! `docs/embed.md` describes the request and the reply. [`answer`] does the work.
+//! `docs/embed.md` describes the request and the reply. Start with [`answer`], which does the work.
 
 #![allow(unsafe_code, reason = "this crate is a foreign interface")]
 
@@ -34,7 +34,8 @@ pub unsafe extern "C" fn puzzlepipe_solve(request: *const c_char) -> *mut c_char
 ///
 /// # Safety
 ///
-/// `reply` is null, or comes from this library, has its length still, and has not been freed.
+/// `reply` is null, or was returned by this library, still has its original length, and has not
+/// been freed.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn puzzlepipe_free(reply: *mut c_char) {
     if !reply.is_null() {

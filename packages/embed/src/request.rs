@@ -21,7 +21,7 @@ struct Question {
     strategy: Option<String>,
 }
 
-/// Why a request gets no outcome.
+/// Why a request was rejected.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Refusal {
     #[error("the request is a null pointer")]

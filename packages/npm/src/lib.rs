@@ -1,4 +1,5 @@
-//! The module of the npm package, which answers jobs.
+//! The WebAssembly module of the npm package. It takes a job as JSON, runs it on files in memory,
+//! and returns the report.
 #![cfg(target_family = "wasm")]
 
 use puzzlepipe_engine::job::request::{JobRequest, reply};

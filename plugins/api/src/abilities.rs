@@ -4,6 +4,18 @@
 use crate::{Game, Graph, Meter, Outcome, Picture, Request, Shape, Stop};
 
 /// A game in which the player does not see the whole position.
+///
+/// # Example
+///
+/// A stage can ask any game for this ability.
+///
+/// ```
+/// use puzzlepipe_api::Game;
+///
+/// fn sees_everything(position: &impl Game) -> bool {
+///     position.hidden().is_none_or(|hidden| hidden.is_fully_known())
+/// }
+/// ```
 pub trait Hidden<G: Game> {
     /// The position with every hidden part filled in that has only one possible value. Returns
     /// `None` if nothing can be deduced.
@@ -28,6 +40,26 @@ pub trait Hidden<G: Game> {
 }
 
 /// A game whose solver can do more than solve one position.
+///
+/// # Example
+///
+/// The graph of a pile from which a move takes one or two stones.
+///
+/// ```
+/// use puzzlepipe_api::{Graph, Searches, Standing};
+///
+/// struct Pile(u32);
+///
+/// impl Searches for Pile {
+///     fn graph(&self) -> Graph {
+///         let next = |&left: &u32, out: &mut Vec<u32>| out.extend((1..=left.min(2)).map(|taken| left - taken));
+///         let judge = |&left: &u32| if left == 0 { Standing::Won } else { Standing::Open(left) };
+///         Graph::new(self.0, 0, next, judge)
+///     }
+/// }
+///
+/// assert_eq!(Pile(5).graph().expand(0).len(), 2);
+/// ```
 pub trait Searches {
     /// The graph of reachable positions, built faster than the plain rules would build it.
     fn graph(&self) -> Graph;
@@ -52,6 +84,20 @@ pub trait Searches {
 }
 
 /// A game whose positions need more than a grid of tiles to be shown or exported.
+///
+/// # Example
+///
+/// A template sees these lists as `level.cells`.
+///
+/// ```
+/// struct Stacks(Vec<Vec<u8>>);
+///
+/// impl puzzlepipe_api::Presentation for Stacks {
+///     fn cells(&self) -> Vec<Vec<String>> {
+///         self.0.iter().map(|stack| stack.iter().map(u8::to_string).collect()).collect()
+///     }
+/// }
+/// ```
 pub trait Presentation {
     /// The position as lists of cells, for templates and other programs.
     fn cells(&self) -> Vec<Vec<String>>;

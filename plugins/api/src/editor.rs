@@ -164,6 +164,31 @@ impl EditError {
 /// Edits the file that a pack was read from. A new level starts as a copy of its neighbour, and is
 /// then edited like any other. The result is read back before it is written, so an editor need not
 /// foresee every way in which an edit can go wrong.
+///
+/// # Example
+///
+/// An editor for a format that puts each title at the start of its level, followed by `;`. It adds a
+/// missing title, and refuses any other change.
+///
+/// ```
+/// use puzzlepipe_api::{Change, Edit, EditError, Editor, Field, Level, Pack};
+///
+/// struct AddsTitles<'a>(&'a Pack);
+///
+/// impl Editor for AddsTitles<'_> {
+///     fn pack(&self) -> &Pack {
+///         self.0
+///     }
+///     fn edit(&self, level: &Level, change: &Change) -> Result<Vec<Edit>, EditError> {
+///         match (&change.fields[..], level.spans.level) {
+///             ([(Field::Title, title)], Some(span)) if change.has_only_fields() && level.title.is_none() => {
+///                 Ok(vec![Edit::insert(span.range().start, format!("{title};"))])
+///             }
+///             _ => Err(EditError::no_place("this change")),
+///         }
+///     }
+/// }
+/// ```
 pub trait Editor {
     /// The pack, as it was read.
     fn pack(&self) -> &Pack;

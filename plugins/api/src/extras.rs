@@ -57,6 +57,18 @@ pub struct Supply {
 
 /// The changes that `generate` tries when it hill-climbs from a draft towards a length, a
 /// difficulty or a small number of solutions.
+///
+/// # Example
+///
+/// `generate` makes the neighbours of a puzzle in this way, and keeps the one nearest to its goal.
+///
+/// ```
+/// use puzzlepipe_api::{Designer, Puzzle};
+///
+/// fn neighbours(designer: &dyn Designer, puzzle: &Puzzle, seed: u64) -> Vec<Puzzle> {
+///     (0..20).filter_map(|stream| designer.varied(puzzle, seed, stream)).collect()
+/// }
+/// ```
 pub trait Designer: Sync {
     /// The solution lengths to aim for if the user names none.
     fn usual_lengths(&self) -> RangeInclusive<u32>;
@@ -161,6 +173,23 @@ impl Generator {
 }
 
 /// The terminal and the readers, as a game's command sees them.
+///
+/// # Example
+///
+/// A [`Command`] that repeats its input.
+///
+/// ```
+/// use puzzlepipe_api::{Call, Command, RunError};
+///
+/// fn echo(call: &Call) -> Result<(), RunError> {
+///     while let Some(line) = call.console.read_line("> ")? {
+///         call.console.print(&format!("{line}\n"))?;
+///     }
+///     Ok(())
+/// }
+///
+/// const ECHO: Command = Command::new("echo", "Repeat each line", &[], echo);
+/// ```
 pub trait Console: Sync {
     /// Prints `text` unchanged.
     fn print(&self, text: &str) -> Result<(), RunError>;

@@ -73,6 +73,27 @@ impl Traits {
 
 /// Reading and writing for a format that needs the host, to run a program or to read a template. An
 /// error ends the run.
+///
+/// # Example
+///
+/// A format that writes the text of `header.txt`, and then the number of levels.
+///
+/// ```
+/// use puzzlepipe_api::{Host, Hosted, Output, Pack, Registry, RunError, Source};
+///
+/// struct Banner;
+///
+/// impl Hosted for Banner {
+///     fn read_on(&self, _: &Source, _: &Registry, _: &dyn Host, _: &mut Pack) -> Result<(), RunError> {
+///         Err(RunError::Usage("a banner can only be written".to_owned()))
+///     }
+///     fn write_on(&self, pack: &Pack, host: &dyn Host, out: &mut Output) -> Result<(), RunError> {
+///         let header = host.read_source("header.txt".as_ref())?;
+///         out.text = format!("{}{} levels\n", header.text(), pack.levels.len());
+///         Ok(())
+///     }
+/// }
+/// ```
 pub trait Hosted {
     /// Replaces [`Format::read`].
     fn read_on(
@@ -132,6 +153,19 @@ impl OptionValues for ReadOptions {
 }
 
 /// A file that lists the packs of a folder, with their metadata.
+///
+/// # Example
+///
+/// The Android Vexed game lists its packs in `levelsets.txt`. An index is made from one entry for each pack.
+///
+/// ```
+/// use puzzlepipe_api::{FolderIndex, Output, Pack};
+///
+/// fn new_index(index: &dyn FolderIndex, packs: &[Pack], out: &mut Output) -> String {
+///     let entry = |pack: &Pack| index.entry(pack, &index.stem(&pack.name()), pack.levels.len(), out);
+///     index.write(&packs.iter().map(entry).collect::<Vec<_>>(), None)
+/// }
+/// ```
 pub trait FolderIndex: Sync {
     /// The index's file name, in lower case.
     fn file_name(&self) -> &'static str;
@@ -159,6 +193,49 @@ pub trait FolderIndex: Sync {
 pub const NEARLY_FITS: u8 = 30;
 
 /// A file format. It knows nothing of solving or of the file system.
+///
+/// # Example
+///
+/// A format that has only the title of each level, one to a line.
+///
+/// ```
+/// use puzzlepipe_api::*;
+///
+/// struct Titles;
+///
+/// impl Format for Titles {
+///     fn info(&self) -> &'static FormatInfo {
+///         &FormatInfo {
+///             name: "titles",
+///             about: "One title on each line",
+///             extensions: &["titles"],
+///             game: None,
+///             holds: &[Field::Title],
+///         }
+///     }
+///     fn sniff(&self, source: &Source) -> u8 {
+///         if source.extension() == "titles" { 100 } else { 0 }
+///     }
+///     fn read(&self, source: &Source, _: &ReadOptions, _: &Registry, pack: &mut Pack) {
+///         for line in text::lines(source.text()) {
+///             let mut level = Level::default();
+///             level.title = Some(line.to_owned());
+///             level.spans.level = Some(source.span(line));
+///             pack.push(level);
+///         }
+///     }
+///     fn write(&self, pack: &Pack, out: &mut Output) {
+///         for level in &pack.levels {
+///             let title = level.title.as_deref().unwrap_or_default();
+///             let title = out.field(Some(level), "title", title, &[]);
+///             out.text += &format!("{title}\n");
+///         }
+///     }
+/// }
+///
+/// let registry = Registry::default().with_format(Titles);
+/// assert_eq!(registry.format("titles").map(|format| format.extensions()), Ok(vec!["titles"]));
+/// ```
 pub trait Format: Send + Sync + 'static {
     /// The format's name and what it holds.
     fn info(&self) -> &'static FormatInfo;

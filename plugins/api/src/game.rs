@@ -104,6 +104,50 @@ impl PuzzleError {
 ///
 /// `parse_moves`, `play` and `is_won` are the plain rules. Every solution is replayed by them
 /// before it is reported, so they should share no code with `solve`.
+///
+/// # Example
+///
+/// A pile from which a move takes one or two stones. The default solver needs only the rules.
+///
+/// ```
+/// use puzzlepipe_api::*;
+///
+/// #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+/// #[derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
+/// struct Pile(u32);
+///
+/// impl Game for Pile {
+///     type Move = u32;
+///     const INFO: &'static GameInfo = &GameInfo::new("pile", "Take all stones");
+///
+///     fn legal_moves(&self) -> Vec<u32> {
+///         (1..=self.0.min(2)).collect()
+///     }
+///     fn parse_moves(&self, text: &str) -> Result<Vec<(u32, Span)>, Diagnostic> {
+///         let step = |(at, digit): (usize, char)| match digit.to_digit(10) {
+///             Some(stones @ 1..=2) => Ok((stones, Span::new(at..at + 1))),
+///             _ => Err(codes::SYNTAX.says("a move is 1 or 2")),
+///         };
+///         text.char_indices().map(step).collect()
+///     }
+///     fn play(&mut self, stones: &u32) -> Result<(), String> {
+///         self.0 = self.0.checked_sub(*stones).ok_or("takes too many")?;
+///         Ok(())
+///     }
+///     fn is_won(&self) -> bool {
+///         self.0 == 0
+///     }
+///     fn describe(&self, stones: &u32) -> String {
+///         stones.to_string()
+///     }
+///     fn draw(&self, _: Option<&u32>) -> Picture {
+///         Picture { rows: vec![vec![Cell::label(self.0)]] }
+///     }
+/// }
+///
+/// let outcome = Pile(5).solve(&Request::default(), &mut Meter::new(&Budget::states(100)));
+/// assert_eq!((outcome.status, outcome.length), (Status::Optimal, Some(3)));
+/// ```
 pub trait Game:
     Clone + Debug + Eq + Hash + Serialize + DeserializeOwned + JsonSchema + Send + Sync + 'static
 {

@@ -120,6 +120,30 @@ fn indented(text: &str) -> String {
 /// Every method has a default that offers nothing, so `()` is a host on which a pipeline can only
 /// work on sources in memory. A host can't write a pack: stages queue their files in
 /// [`Run`](crate::Run).
+///
+/// # Example
+///
+/// A host on which every path is the same small file.
+///
+/// ```
+/// use std::{io, path::Path};
+/// use puzzlepipe_api::{Host, PathKind};
+///
+/// struct OneFile;
+///
+/// impl Host for OneFile {
+///     fn kind(&self, _: &Path) -> io::Result<PathKind> {
+///         Ok(PathKind::File(3))
+///     }
+///     fn read(&self, _: &Path, max: u64) -> io::Result<Vec<u8>> {
+///         Ok(b"a.a".iter().copied().take(max as usize).collect())
+///     }
+/// }
+///
+/// let host: &dyn Host = &OneFile;
+/// assert_eq!(host.read_source(Path::new("pack.txt"))?.text(), "a.a");
+/// # Ok::<(), puzzlepipe_api::RunError>(())
+/// ```
 pub trait Host: Send + Sync {
     /// Fails if `access` is forbidden or is certain to fail. A run calls this before it starts its
     /// work. A host that forbids an access here must also refuse the access itself.
@@ -151,7 +175,7 @@ pub trait Host: Send + Sync {
 
     /// The first `max` bytes of a file, or of standard input for `-`. From now on the file is an
     /// input of the run, which no report may replace.
-    fn read(&self, _path: &Path, _most: u64) -> io::Result<Vec<u8>> {
+    fn read(&self, _path: &Path, _max: u64) -> io::Result<Vec<u8>> {
         Err(io::ErrorKind::NotFound.into())
     }
 

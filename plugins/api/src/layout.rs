@@ -150,6 +150,17 @@ pub struct Suggestion {
 
 /// A format whose files can be described by a layout in the config. `puzzlepipe::document` implements
 /// this for any game.
+///
+/// # Example
+///
+/// The keys that a `[format.NAME]` table can have for a format.
+///
+/// ```
+/// fn layout_keys(format: &dyn puzzlepipe_api::Format) -> Vec<String> {
+///     let keys = format.layouts().map(|layouts| layouts.keys()).unwrap_or_default();
+///     keys.into_iter().map(|(key, _)| key).collect()
+/// }
+/// ```
 pub trait Layouts: Sync {
     /// Each key of a layout, and a sentence that explains it.
     fn keys(&self) -> Vec<(String, String)>;

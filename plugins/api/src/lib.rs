@@ -1,8 +1,25 @@
-//! The common model of puzzlepipe, and the three traits that extend it.
+//! The data model of puzzlepipe, and the traits by which a plugin extends it.
 //!
-//! A [`Format`] reads a [`Source`] into a [`Pack`] of [`Level`]s and writes one back. A [`Game`]
-//! gives a level's [`Puzzle`] its rules and its solver. A [`Stage`] does one step of a pipeline. A
-//! [`Registry`] lists all three by name.
+//! # The model
+//!
+//! A [`Source`] is the content of one file. It is read into a [`Pack`] of [`Level`]s, and each level
+//! has a [`Puzzle`], which is a position of some game. A search adds an [`Outcome`] to a level. A
+//! problem is a [`Diagnostic`] on a level or a pack. A [`Run`] holds the packs while the stages of a
+//! pipeline work on them.
+//!
+//! # Writing a plugin
+//!
+//! Start with the trait for what you want to add. Each has an example.
+//!
+//! | To add | Implement | Register with |
+//! | --- | --- | --- |
+//! | A file format | [`Format`], and [`Editor`] to change files in place | [`Registry::with_format`] |
+//! | A game | [`Game`], and optionally [`Hidden`], [`Searches`] and [`Presentation`] | [`Registry::with_game`] |
+//! | A step of a pipeline | [`Stage`] | [`Registry::with_stage`] |
+//!
+//! A plugin declares its options as [`PluginOption`]s, and they become flags and config keys. It
+//! reaches files, programs and the clock only through a [`Host`], and a search counts its work on a
+//! [`Meter`]. The crate in `examples/lights-out` has one plugin of each kind.
 
 mod abilities;
 mod aliases;
@@ -33,11 +50,10 @@ mod plain_search;
 mod product;
 mod puzzle;
 mod registry;
-mod slots;
-
 mod replay;
 mod run;
 mod shared_option;
+mod slots;
 mod source;
 mod stage;
 pub mod text;
@@ -64,16 +80,15 @@ pub use model::{Metadata, Pack};
 pub use option::{OptionKind, OptionValue, OptionValues, Options, PluginOption, Scope};
 pub use outcome::{Outcome, Status};
 pub use output::{LineEnding, Output, WriteOptions};
+pub use pending::PendingFile;
 pub use picture::{Annotation, Beat, Cell, Look, Motion, Picture, Rgb, Shape};
 pub use product::{Need, Product};
 pub use puzzle::{Fingerprint, Puzzle};
 pub use registry::{GameEntry, Registry, StageEntry};
-pub use slots::{Slot, Slots};
-
-pub use pending::PendingFile;
 pub use replay::{Frame, MAX_MOVES, Verdict};
 pub use run::{Ending, Run};
 pub use shared_option::{Owner, SharedOption};
+pub use slots::{Slot, Slots};
 pub use source::{Encoding, Location, MAX_FILE_BYTES, Source, Span};
 pub use stage::{
     AnyStage, Context, Input, ParseSettings, Progress, Settings, Shard, Stage, StageInfo,

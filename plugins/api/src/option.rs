@@ -299,6 +299,19 @@ impl<'a> FromIterator<(&'a str, &'a OptionValue)> for Options {
 
 /// A source of values for a plugin's options. A value that the option does not accept counts as
 /// missing.
+///
+/// # Example
+///
+/// A plugin declares an option once, and reads its value through that declaration.
+///
+/// ```
+/// use puzzlepipe_api::{OptionValues, Options, PluginOption};
+///
+/// const PACE: PluginOption = PluginOption::choice("pace", &["slow", "fast"], "How fast to play");
+///
+/// assert_eq!(Options::new().with("pace", "fast").choice(&PACE), Some("fast"));
+/// assert_eq!(Options::new().with("pace", "warp").choice(&PACE), None);
+/// ```
 pub trait OptionValues {
     /// What was given under `name`.
     fn given(&self, name: &str) -> Option<OptionValue>;

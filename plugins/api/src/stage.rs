@@ -97,6 +97,20 @@ pub struct ParseSettings {
 }
 
 /// Receives the progress of long work.
+///
+/// # Example
+///
+/// Methods may be called from several threads at once.
+///
+/// ```
+/// struct Log;
+///
+/// impl puzzlepipe_api::Progress for Log {
+///     fn advance(&self, level: &str) {
+///         eprintln!("finished {level}");
+///     }
+/// }
+/// ```
 pub trait Progress: Sync {
     /// A stage starts on this many levels.
     fn begin(&self, _stage: &str, _levels: usize) {}
@@ -164,6 +178,34 @@ impl<'a> Context<'a> {
 /// The type's fields are the only declaration of those options. The config keys, the schema, the
 /// command-line flags and the controls of the app are all generated from the fields and their doc
 /// comments.
+///
+/// # Example
+///
+/// With this stage in the registry, a config can say `{ type = "prefix", text = "Easy: " }`.
+///
+/// ```
+/// use puzzlepipe_api::{Context, Registry, Run, RunError, Stage, StageInfo};
+///
+/// #[derive(serde::Deserialize, schemars::JsonSchema)]
+/// #[serde(deny_unknown_fields)]
+/// struct Prefix {
+///     /// The text to put before each title.
+///     text: String,
+/// }
+///
+/// impl Stage for Prefix {
+///     const INFO: &'static StageInfo = &StageInfo::new("prefix", "Put a text before each title");
+///
+///     fn run(&self, run: &mut Run, _: Context) -> Result<(), RunError> {
+///         for level in run.packs.iter_mut().flat_map(|pack| &mut pack.levels) {
+///             level.title.get_or_insert_default().insert_str(0, &self.text);
+///         }
+///         Ok(())
+///     }
+/// }
+///
+/// assert!(Registry::default().with_stage::<Prefix>().stage("prefix").is_ok());
+/// ```
 pub trait Stage: DeserializeOwned + JsonSchema + Send + Sync + 'static {
     /// The stage's name and description.
     const INFO: &'static StageInfo;
@@ -206,6 +248,18 @@ pub trait Stage: DeserializeOwned + JsonSchema + Send + Sync + 'static {
 }
 
 /// A [`Stage`] of any type.
+///
+/// # Example
+///
+/// Every [`Stage`] implements this trait, so a pipeline can keep stages of several types in one list.
+///
+/// ```
+/// use puzzlepipe_api::{AnyStage, Context, Run, RunError};
+///
+/// fn run_all(stages: &[Box<dyn AnyStage>], run: &mut Run, context: Context) -> Result<(), RunError> {
+///     stages.iter().try_for_each(|stage| stage.run_on(run, context))
+/// }
+/// ```
 pub trait AnyStage: Send + Sync {
     /// See [`Stage::INFO`].
     fn info(&self) -> &'static StageInfo;

@@ -22,6 +22,18 @@ pub fn printable(text: &str) -> Cow<'_, str> {
 }
 
 /// A path as text.
+///
+/// # Example
+///
+/// A control character in a name does not reach the terminal.
+///
+/// ```
+/// use puzzlepipe_api::text::PathText;
+///
+/// let path = std::path::Path::new("packs").join("a\nb.txt");
+/// assert_eq!(path.portable(), "packs/a\nb.txt");
+/// assert!(!path.shown().contains('\n'));
+/// ```
 pub trait PathText {
     /// The path with `/` as its separator, so that a report is the same on every system.
     fn portable(&self) -> String;

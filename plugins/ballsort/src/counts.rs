@@ -5,7 +5,8 @@ use puzzlepipe_api::{Diagnostic, codes};
 
 use crate::Tubes;
 
-/// The count that every colour has; if they differ, the one that was most likely meant.
+/// The height of the tubes, judged from the number of balls of each colour. If the numbers differ,
+/// this is the height that was most likely meant.
 pub(crate) fn likely_height(counts: &[usize], hidden: Option<usize>, longest: usize) -> usize {
     if let [first, rest @ ..] = counts
         && rest.iter().all(|count| count == first)
@@ -46,7 +47,7 @@ pub(crate) fn likely_height(counts: &[usize], hidden: Option<usize>, longest: us
         .unwrap_or(longest)
 }
 
-/// For each number of balls up to `max`, whether some of the tubes hold just that many.
+/// For each number of balls up to `max`, whether some set of tubes holds exactly that many.
 pub(crate) fn fillable(heights: &[usize], max: usize) -> Vec<bool> {
     let mut fillable = vec![false; max + 1];
     fillable[0] = true;
@@ -58,7 +59,7 @@ pub(crate) fn fillable(heights: &[usize], max: usize) -> Vec<bool> {
     fillable
 }
 
-/// Why the hidden balls can't make the colours whole.
+/// Explains why no colouring of the hidden balls fills whole tubes, if none does.
 fn hidden_fault(position: &Tubes, hidden: u8, counts: &[usize]) -> Option<String> {
     let height = position.height();
     let known = (0..).zip(counts).filter(|(colour, _)| *colour != hidden);
@@ -69,7 +70,7 @@ fn hidden_fault(position: &Tubes, hidden: u8, counts: &[usize]) -> Option<String
     let total: usize = counts.iter().sum();
     if !total.is_multiple_of(height) {
         Some(format!(
-            "there are {}, hidden ones included, and that is no number of tubes of {height}",
+            "there are {}, hidden ones included, and they don't fill a whole number of tubes of {height}",
             count(total, "ball")
         ))
     } else {
@@ -141,8 +142,8 @@ pub(crate) fn fault(position: &Tubes) -> Option<Diagnostic> {
     Some(codes::INVALID_PUZZLE.says(message))
 }
 
-/// The renaming that would repair two of the `wrong` counts, between the names that are most alike.
-/// Where most colours are wrong, the cause is no typo.
+/// Suggests the renaming that would repair two of the `wrong` counts, choosing the most similar
+/// names. If most colours are wrong, the cause is not a typo.
 fn likely_typo(position: &Tubes, wrong: &[(u8, usize)]) -> Option<String> {
     let height = position.height();
     if wrong.len() > (position.colours() / 2).max(2) {

@@ -1,4 +1,4 @@
-//! Tubes drawn upright.
+//! Drawing a position as upright tubes.
 
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
@@ -19,11 +19,12 @@ pub struct Appearance {
     pub colours: Vec<(String, Rgb)>,
 }
 
-/// It has no bearing on play, so it makes no two positions differ.
+/// How a position is drawn. This does not affect play, so all values compare as equal.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct ShownAs {
     appearance: Option<Arc<Appearance>>,
-    /// The lines and the width that the notes of the start take. A drawing keeps its size when a lock opens.
+    /// The lines and the width that the rule notes need at the start. Keeping them stops a drawing
+    /// from shrinking when a lock opens.
     room_for_notes: (u8, u8),
 }
 
@@ -71,7 +72,7 @@ fn rows(position: &Tubes) -> Vec<std::ops::Range<usize>> {
     lengths.iter().map(range).collect()
 }
 
-/// What a game's own rules say of a tube, in a few words for each.
+/// A short note for each special rule of a tube.
 fn notes(position: &Tubes, tube: usize) -> Vec<String> {
     let rules = position.rules_of(tube);
     let notes = [
@@ -85,7 +86,7 @@ fn notes(position: &Tubes, tube: usize) -> Vec<String> {
     notes.into_iter().flatten().collect()
 }
 
-/// How many lines those take below the numbers, and how wide they are.
+/// How many lines the notes take below the tube numbers, and how wide they are.
 fn room_for_notes(position: &Tubes) -> (usize, usize) {
     let (lines, width) = position.shown_as.room_for_notes;
     let with_rules = 0..position.rules().map_or(0, |_| position.tubes().len());
@@ -130,7 +131,8 @@ fn ball(position: &Tubes, colour: u8) -> Cell {
     Cell::new(shortened(name), Look::Piece(paint))
 }
 
-/// The tubes side by side above their numbers and their rules, with the ball that `next` moves marked.
+/// Draws the tubes side by side, with their numbers and rule notes below. The ball that `next`
+/// moves is marked.
 pub(crate) fn draw(position: &Tubes, next: Option<Move>) -> Picture {
     let balls: Vec<Cell> = (0..position.colours() as u8)
         .map(|colour| ball(position, colour))

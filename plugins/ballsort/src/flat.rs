@@ -1,13 +1,14 @@
-//! Positions of any shape and under any rules as plain bytes, for the searches that assume nothing
-//! about them.
+//! Positions of any shape and with any rules as plain bytes, for the general searches.
 
 use crate::{MAX_HEIGHT, MAX_TUBES, Move, Rule, Tubes};
 
-/// A place that is free, and one above the rim of a short tube. Any other byte is a colour, from 1.
+/// The bytes for a free place and for a place above the rim of a short tube. Any other byte is a
+/// colour, counted from 1.
 const FREE: u8 = 0;
 const RIM: u8 = u8::MAX;
 
-/// Under a game's own rules, these bytes follow the places of each tube. 0 is no rule.
+/// If the game has special rules, these bytes follow the places of each tube. 0 means that the rule
+/// does not apply.
 const COVERED: usize = 0;
 const OPENS_AFTER: usize = 1;
 const ONLY: usize = 2;
@@ -16,8 +17,8 @@ const RULE_BYTES: usize = 3;
 /// The longest position.
 pub(crate) const MAX_BYTES: usize = MAX_TUBES * (MAX_HEIGHT + RULE_BYTES);
 
-/// How the bytes of a position are read: `stride` for each tube, with its `places` first, from the
-/// bottom. A bought tube is all rim.
+/// The layout of a position's bytes. Each tube takes `stride` bytes, and starts with its `places`
+/// from the bottom. A tube that must be bought has [`RIM`] in every place.
 #[derive(Clone, Copy)]
 pub(crate) struct Flat {
     places: usize,
@@ -26,7 +27,7 @@ pub(crate) struct Flat {
     pours_only_whole_runs: bool,
 }
 
-/// One tube of such a position.
+/// One tube of a flat position.
 #[derive(Clone, Copy)]
 pub(crate) struct Tube<'a> {
     pub balls: &'a [u8],
@@ -118,8 +119,8 @@ impl Flat {
             .map(move |bytes| self.tube(bytes))
     }
 
-    /// Puts the tubes in one order. Each carries its height and its rules, so only tubes that are
-    /// alike change places unseen.
+    /// Sorts the tubes. A tube's bytes include its height and its rules, so sorting gives an
+    /// equivalent position.
     pub fn sort(self, cells: &mut [u8]) {
         let stride = self.stride;
         for mut end in (2..=cells.len() / stride).map(|tubes| tubes * stride) {

@@ -1,4 +1,4 @@
-//! Ball Sort as a plugin.
+//! The [`Game`] implementation of Ball Sort.
 
 use std::borrow::Cow;
 use std::collections::HashSet;
@@ -18,7 +18,7 @@ use crate::tubes::short_name;
 use crate::written::Written;
 use crate::{Move, Rule, Tubes, commands, counts, draw, generate, graph, hidden, rules, search};
 
-/// What a prune may spend to tell how many bought tubes would help.
+/// The budget in which `prune` determines how many bought tubes would give a solution.
 const STATES_FOR_BOUGHT_TUBES: u64 = 200_000;
 
 impl Game for Tubes {
@@ -150,25 +150,32 @@ impl Game for Tubes {
     }
 
     fn canonical(&self) -> Self {
-        // While some colours look alike, the one whose singling out gives the least result is
-        // singled out. At worst two twin puzzles stay apart; no two others merge.
-        let mut looks = self.refined(vec![0; self.colours()]);
+        // While several colours have the same signature, try giving each of them a signature of its
+        // own, and keep the try with the smallest result. At worst, two equivalent puzzles get
+        // different forms. Two different puzzles never get the same form.
+        let mut signatures = self.refined(vec![0; self.colours()]);
         for round in 0..self.colours() {
-            let is_shared = |look: &u64| looks.iter().filter(|other| *other == look).count() > 1;
-            let Some(shared) = looks.iter().copied().filter(is_shared).min() else {
+            let is_shared = |signature: &u64| {
+                signatures
+                    .iter()
+                    .filter(|other| *other == signature)
+                    .count()
+                    > 1
+            };
+            let Some(shared) = signatures.iter().copied().filter(is_shared).min() else {
                 break;
             };
             let singled_out = |colour: usize| {
-                let mut looks = looks.clone();
-                looks[colour] = hash((shared, round));
-                self.refined(looks)
+                let mut signatures = signatures.clone();
+                signatures[colour] = hash((shared, round));
+                self.refined(signatures)
             };
-            let tries = (0..looks.len())
-                .filter(|&colour| looks[colour] == shared)
+            let tries = (0..signatures.len())
+                .filter(|&colour| signatures[colour] == shared)
                 .take(8)
                 .map(singled_out);
-            looks = tries
-                .min_by_key(|looks| looks.iter().copied().fold(0, u64::wrapping_add))
+            signatures = tries
+                .min_by_key(|signatures| signatures.iter().copied().fold(0, u64::wrapping_add))
                 .unwrap_or_default();
         }
         let name = |colour: u8| {
@@ -176,9 +183,9 @@ impl Game for Tubes {
                 return crate::HIDDEN.to_owned();
             }
             short_name(
-                looks
+                signatures
                     .iter()
-                    .filter(|&&look| look < looks[usize::from(colour)])
+                    .filter(|&&signature| signature < signatures[usize::from(colour)])
                     .count(),
             )
         };
@@ -190,23 +197,26 @@ impl Game for Tubes {
     }
 
     fn invariant(&self) -> u64 {
-        // A colour is described by where its balls lie, and then by the colours that they lie with.
-        // Only sums join tubes and colours, so their order and their names play no part.
-        let mut looks = vec![1; self.colours()];
+        // A colour's signature is made from the places of its balls, and then from the colours in
+        // the same tubes. Tubes and colours are combined only by sums, so their order and their
+        // names don't matter.
+        let mut signatures = vec![1; self.colours()];
         for _ in 0..2 {
-            let mut next = vec![0_u64; looks.len()];
+            let mut next = vec![0_u64; signatures.len()];
             for tube in self.tubes() {
-                let add_ball = |seen, &colour: &u8| mix(seen, looks[usize::from(colour)]);
+                let add_ball = |seen, &colour: &u8| mix(seen, signatures[usize::from(colour)]);
                 let whole = tube.iter().fold(1, add_ball);
                 for (level, &colour) in tube.iter().enumerate() {
-                    let look = &mut next[usize::from(colour)];
-                    *look = look.wrapping_add(mix(whole, level as u64));
+                    let signature = &mut next[usize::from(colour)];
+                    *signature = signature.wrapping_add(mix(whole, level as u64));
                 }
             }
-            looks = next;
+            signatures = next;
         }
-        let present = looks.into_iter().filter(|&look| look != 0);
-        present.map(|look| mix(look, 1)).fold(0, u64::wrapping_add)
+        let present = signatures.into_iter().filter(|&signature| signature != 0);
+        present
+            .map(|signature| mix(signature, 1))
+            .fold(0, u64::wrapping_add)
     }
 
     fn hidden(&self) -> Option<&dyn Hidden<Self>> {
@@ -266,16 +276,16 @@ fn hash(value: impl Hash) -> u64 {
 }
 
 impl Tubes {
-    /// Tells colours apart by where their balls lie, then by the colours that they lie with, and so
-    /// on.
-    fn refined(&self, mut looks: Vec<u64>) -> Vec<u64> {
-        let distinct = |looks: &[u64]| looks.iter().collect::<HashSet<_>>().len();
+    /// Refines the signature of each colour by the places of its balls and the signatures of their
+    /// neighbours, until no more colours become distinct.
+    fn refined(&self, mut signatures: Vec<u64>) -> Vec<u64> {
+        let distinct = |signatures: &[u64]| signatures.iter().collect::<HashSet<_>>().len();
         loop {
-            let mut refined: Vec<u64> = looks.iter().map(hash).collect();
+            let mut refined: Vec<u64> = signatures.iter().map(hash).collect();
             for tube in self.tubes() {
                 let ball = |colour: &u8| {
                     (
-                        looks[usize::from(*colour)],
+                        signatures[usize::from(*colour)],
                         tube.iter().position(|other| other == colour),
                     )
                 };
@@ -285,14 +295,14 @@ impl Tubes {
                         refined[usize::from(colour)].wrapping_add(hash((whole, level)));
                 }
             }
-            if distinct(&refined) <= distinct(&looks) {
+            if distinct(&refined) <= distinct(&signatures) {
                 return refined;
             }
-            looks = refined;
+            signatures = refined;
         }
     }
 
-    /// These tubes in sorted order, with the capacity and rule spelled out.
+    /// A position with `tubes` in sorted order, and with an explicit capacity and rule.
     fn rebuilt(&self, mut tubes: Vec<WholeTube>) -> Self {
         tubes.sort();
         let rebuilt = self.remade(tubes).unwrap_or_else(|_| self.clone());

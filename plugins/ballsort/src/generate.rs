@@ -1,4 +1,4 @@
-//! Shuffled puzzles.
+//! The generator of shuffled Ball Sort puzzles.
 
 use puzzlepipe_api::{
     Diagnostic, Generator, Keep, Level, OptionError, OptionValues, Options, PluginOption, Puzzle,
@@ -14,7 +14,7 @@ const COLOURS: PluginOption = PluginOption::numbers(
     "colours",
     1,
     MAX_COLOURS as u64,
-    "Colours; a range such as 3-10 gives a rising pack of solvable puzzles",
+    "Colours; a range such as 3-10 gives a pack of solvable puzzles that get harder",
 )
 .required()
 .also_named(&["colors"]);
@@ -97,7 +97,7 @@ pub(crate) const GENERATOR: Generator = Generator::new(
     "--colours 3-6 --height 4 --count 20 --rule water --covered 3",
 ]);
 
-/// The puzzles of one number of colours.
+/// The settings for puzzles with one number of colours.
 struct Recipe {
     colours: usize,
     options: Options,
@@ -108,7 +108,7 @@ impl Recipe {
         self.options.number(option).unwrap_or_default() as usize
     }
 
-    /// Deals the balls anew over more tubes, so that the free places fall anywhere.
+    /// Deals the balls again over more tubes, so that any tube can have free places.
     fn spread(&self, filled: &mut Vec<Vec<String>>, rng: &mut Rng) {
         let height = self.number(&HEIGHT);
         let mut places: Vec<Option<String>> = filled.drain(..).flatten().map(Some).collect();
@@ -121,7 +121,7 @@ impl Recipe {
         );
     }
 
-    /// The rules for `plain` tubes and those that follow them, which each have one.
+    /// The rules for `plain` ordinary tubes, followed by the tubes that each have a special rule.
     fn rules(&self, plain: usize, rng: &mut Rng) -> Rules {
         let [only, locked, bought] = [ONLY, LOCKED, BOUGHT].map(|option| self.number(&option));
         let total = plain + only + locked + bought;
@@ -157,7 +157,8 @@ impl Recipe {
         let rules = self.rules(heights.len(), rng);
         heights.resize(rules.covered.len(), height);
         tubes.resize(heights.len(), Vec::new());
-        // Full tubes of one colour each tell their height.
+        // If each colour fills exactly one tube, the height follows from the balls and is not
+        // written.
         let puzzle = if doubled + short + spread == 0 {
             Tubes::new(&tubes, None, None)?
         } else {
@@ -180,7 +181,7 @@ fn supply(colours: u64, options: &Options) -> Result<Supply, OptionError> {
             "`doubled` is more than there are colours",
         ));
     }
-    // Every shuffle has as many tubes, so one shows whether they are too many.
+    // All shuffles have the same number of tubes, so one shuffle shows whether there are too many.
     recipe
         .shuffle(&mut Rng::new(0, 0))
         .map_err(|error| OptionError::new(EMPTY.name, error.message))?;

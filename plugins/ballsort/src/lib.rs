@@ -1,7 +1,8 @@
 //! Ball Sort and Water Sort for puzzlepipe: move balls until each tube holds one colour.
 //!
-//! [`Tubes`] is the game. Its plain rules are in `rules`, and the solver, which shares no code with
-//! them, is in `search`.
+//! Start with [`Tubes`], which is a position, and with `game.rs`, which implements the `Game` trait
+//! for it. The reference rules are in `rules`. The solver is in `search`, and shares no code with
+//! them, so that each checks the other. `hidden` advises on levels with hidden balls.
 
 mod commands;
 mod counts;

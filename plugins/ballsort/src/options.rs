@@ -1,4 +1,4 @@
-//! What a user can choose.
+//! The options of Ball Sort.
 
 use puzzlepipe_api::{PluginOption, Scope};
 
@@ -18,5 +18,5 @@ pub(crate) const STRATEGY: PluginOption = PluginOption::choice(
 
 pub(crate) const EXTRA_TUBES: PluginOption = PluginOption::switch(
     "extra-tubes",
-    "Count the empty tubes that a lost position needs too, and warn if the budget ends first",
+    "Use the whole budget to count the empty tubes that an unsolvable level needs, and warn if it is not enough",
 );

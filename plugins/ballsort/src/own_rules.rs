@@ -33,7 +33,7 @@ pub struct Rules {
     pub whole_run: bool,
 }
 
-/// What those say of one tube.
+/// The special rules of one tube.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct TubeRules<'a> {
     pub covered: usize,
@@ -42,7 +42,7 @@ pub(crate) struct TubeRules<'a> {
     pub only: Option<&'a str>,
 }
 
-/// A tube with all that belongs to it.
+/// A tube with its balls, its height and its special rules.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct WholeTube<'a> {
     pub balls: Vec<&'a str>,
@@ -63,12 +63,12 @@ fn extend_to<T: Clone + Default>(list: &mut Vec<T>, from: usize, to: usize) {
 }
 
 impl Rules {
-    /// Whether they leave the usual game as it is.
+    /// Whether no special rule is set.
     pub fn are_plain(&self) -> bool {
         *self == Self::default()
     }
 
-    /// These rules for `to` tubes in place of `from`. The further tubes have no rule.
+    /// Extends rules for `from` tubes to `to` tubes. The added tubes have no special rule.
     pub fn extended(mut self, from: usize, to: usize) -> Self {
         extend_to(&mut self.covered, from, to);
         extend_to(&mut self.bought, from, to);
@@ -86,7 +86,7 @@ impl Rules {
         }
     }
 
-    /// Why they can't be those of `position`.
+    /// Explains why these rules don't fit `position`, if they don't.
     fn misfit(&self, position: &Tubes) -> Option<String> {
         let tubes = position.tubes().len();
         let lengths = [
@@ -110,12 +110,12 @@ impl Rules {
             if rules.is_bought && !balls.is_empty() {
                 return Some(format!("tube {number} is `bought`, but is not empty"));
             }
-            let stranger = rules
+            let unknown = rules
                 .only
                 .filter(|name| position.colour_named(name).is_none())?;
             Some(format!(
                 "tube {number} takes only {}, and no ball has that colour",
-                quoted(stranger)
+                quoted(unknown)
             ))
         })
     }
@@ -133,7 +133,8 @@ impl Tubes {
         Ok(self)
     }
 
-    /// Its game's own rules, as far as they still bind.
+    /// The special rules that still apply. A lock that has opened, for example, is no longer
+    /// listed.
     pub fn rules(&self) -> Option<&Rules> {
         self.rules.as_deref()
     }
@@ -148,8 +149,8 @@ impl Tubes {
         self.rules().is_some_and(|rules| rules.whole_run)
     }
 
-    /// Whether its rules forbid a move between the tubes that are not bought, or shorten one. Covers and
-    /// whole runs are nothing to a move of one ball.
+    /// Whether the special rules forbid or shorten any move between tubes that need not be bought.
+    /// Covered balls and `whole_run` have no effect under the ball rule.
     pub(crate) fn has_other_moves(&self) -> bool {
         self.rules().is_some_and(|rules| {
             let limits_pours = rules.whole_run || !rules.covered.is_empty();
@@ -159,7 +160,7 @@ impl Tubes {
         })
     }
 
-    /// Uncovers the top balls, and opens the locks that are due.
+    /// Uncovers the top balls, and opens each lock for which enough tubes are finished.
     pub(crate) fn settle(&mut self) {
         let Some(mut rules) = self.rules.take().map(Arc::unwrap_or_clone) else {
             return;
@@ -191,7 +192,7 @@ impl Tubes {
         self.named().into_iter().enumerate().map(whole).collect()
     }
 
-    /// Other tubes, played as these are.
+    /// A position with other tubes, and the same rule and special rules.
     pub(crate) fn remade(&self, tubes: Vec<WholeTube>) -> Result<Self, Diagnostic> {
         let all = || tubes.iter().map(|tube| tube.rules);
         let rules = self.rules().map(|own| Rules {
@@ -208,7 +209,7 @@ impl Tubes {
         Self::with_heights(&balls, &heights, self.rule)?.with_rules(rules.unwrap_or_default())
     }
 
-    /// Its tubes with other names for the colours.
+    /// The tubes of this position, with the colours renamed.
     pub(crate) fn renamed_tubes<'a>(
         &'a self,
         rename: impl Fn(&'a str) -> &'a str,

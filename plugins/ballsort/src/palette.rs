@@ -31,7 +31,7 @@ const NAMED: [(&str, &str, u32); 34] = [
     ("dark red", "", 0x7c1418),
     ("light pink", "", 0xffb4c0),
     ("beige", "", 0xe0c8a0),
-    // From here on, names that are understood but never given.
+    // The names from here on are understood, but never chosen for a colour.
     ("gray", "", 0x7c7c7c),
     ("gold", "", 0xe0b020),
     ("tan", "", 0xd2a878),
@@ -41,7 +41,7 @@ const NAMED: [(&str, &str, u32); 34] = [
     ("maroon", "", 0x7c1418),
 ];
 const GIVEN_NAMES: usize = 27;
-/// Red to purple. People call their most vivid shades by these names too.
+/// The number of basic hues, from red to purple. Their most vivid shades have the same names.
 const PLAIN_HUES: usize = 6;
 /// A name fits a colour that is nearer to it than this, by [`distance`].
 const FITTING_DISTANCE: i32 = 90 * 90;
@@ -79,7 +79,8 @@ fn brightness(Rgb(red, green, blue): Rgb) -> i32 {
     (i32::from(red) + 2 * i32::from(green) + i32::from(blue)) / 3
 }
 
-/// How unlike two colours look. A name goes more by hue than by brightness.
+/// How different two colours look. Hue counts for more than brightness, as it does when people name
+/// a colour.
 fn distance(a: Rgb, b: Rgb) -> i32 {
     let opposed = |colour: Rgb| {
         let [red, green, blue] = [colour.0, colour.1, colour.2].map(i32::from);
@@ -100,7 +101,7 @@ fn vivid(Rgb(red, green, blue): Rgb) -> Rgb {
     Rgb(stretched(red), stretched(green), stretched(blue))
 }
 
-/// Each name that is given, with each colour that it stands for.
+/// Each name that can be chosen, paired with each colour that it can mean.
 fn samples() -> impl Iterator<Item = (&'static str, Rgb)> {
     let usual = NAMED[..GIVEN_NAMES]
         .iter()
@@ -112,7 +113,7 @@ fn samples() -> impl Iterator<Item = (&'static str, Rgb)> {
     usual.chain(vivid_hues)
 }
 
-/// The place of the colour that has this name.
+/// The index of the colour that already has this name.
 fn holder(names: &[Option<String>], name: &str) -> Option<usize> {
     names.iter().position(|held| held.as_deref() == Some(name))
 }
@@ -131,7 +132,8 @@ fn free_form(name: &str, colour: Rgb, colours: &[Rgb], names: &[Option<String>])
     forms.find(|form| holder(names, form).is_none())
 }
 
-/// A name for each colour, no two the same. Of two colours with one best name, the nearer gets it.
+/// Chooses a distinct name for each colour. If two colours have the same best name, the nearer
+/// colour gets it.
 pub fn names_for(colours: &[Rgb]) -> Vec<String> {
     let mut offers = Vec::new();
     for (place, &colour) in colours.iter().enumerate() {
@@ -145,7 +147,7 @@ pub fn names_for(colours: &[Rgb]) -> Vec<String> {
             names[place] = Some(name.to_owned());
         }
     }
-    // A colour that is left over gets a form of its nearest name.
+    // A colour that still has no name gets a variant of its nearest name.
     for &(_, place, name) in &offers {
         if names[place].is_none() {
             names[place] = free_form(name, colours[place], colours, &names);

@@ -1,4 +1,4 @@
-//! The plain rules, and moves as text.
+//! The reference rules, and the notation of moves.
 
 use std::fmt;
 
@@ -57,7 +57,8 @@ pub(crate) fn parse_moves(text: &str) -> Result<Vec<(Move, Span)>, Diagnostic> {
     Ok(moves)
 }
 
-/// Why a move can't be made. Each message follows the move.
+/// Why a move is illegal. Each message is printed after the move, as in "`1>3` adds to tube 3,
+/// which is full".
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum IllegalMove {
     #[error("names tube {number} of {tubes}")]
@@ -99,7 +100,7 @@ pub(crate) enum IllegalMove {
 }
 
 impl Tubes {
-    /// Whether the usual rules allow the top ball to go there.
+    /// Checks that the usual rules allow `step` to move the top ball.
     fn check_top_ball(&self, step: Move) -> Result<(), IllegalMove> {
         let tube = |number: usize| {
             self.tube(number.wrapping_sub(1))

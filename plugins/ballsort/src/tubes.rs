@@ -1,4 +1,4 @@
-//! The position, and ways to make one.
+//! A Ball Sort position, and its constructors.
 
 use std::sync::Arc;
 
@@ -43,7 +43,7 @@ impl Rule {
     }
 }
 
-/// A Ball Sort position. It takes three allocations however many tubes it has, since packs can be
+/// A Ball Sort position. It takes three allocations for any number of tubes, since packs can be
 /// huge.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(into = "crate::written::Written")]
@@ -178,12 +178,12 @@ impl Tubes {
         Self::new(&shuffled_tubes(colours, 0, height, empty, rng), None, None)
     }
 
-    /// The balls in a full tube; in the tallest, if they differ.
+    /// The number of balls in a full tube, or in the tallest tube if the heights differ.
     pub fn height(&self) -> usize {
         self.height.into()
     }
 
-    /// The balls that each tube holds.
+    /// The capacity of each tube.
     pub fn heights(&self) -> Vec<usize> {
         (0..self.tubes().len())
             .map(|tube| self.height_of(tube))
@@ -197,19 +197,20 @@ impl Tubes {
             .into()
     }
 
-    /// Whether its tubes differ in height.
+    /// Whether the tubes differ in height.
     pub fn is_uneven(&self) -> bool {
         self.heights.is_some()
     }
 
-    /// Whether its tubes differ in height, or some colour fills several.
+    /// Whether the tubes differ in height, or some colour fills several tubes.
     pub fn is_odd(&self) -> bool {
         let is_several =
             |(colour, count): (u8, usize)| Some(colour) != self.hidden && count > self.height();
         self.is_uneven() || (0..).zip(self.counts()).any(is_several)
     }
 
-    /// Whether it is odd, or has rules that the fast searches don't know.
+    /// Whether the puzzle [`is_odd`](Self::is_odd), or has special rules that the fast searches
+    /// don't support.
     pub(crate) fn needs_plain_search(&self) -> bool {
         self.is_odd() || self.has_other_moves()
     }
@@ -227,12 +228,12 @@ impl Tubes {
         (0..self.colours() as u8).find(|&colour| self.name(colour) == name)
     }
 
-    /// The colour that stands for hidden balls.
+    /// The colour number that represents hidden balls.
     pub(crate) fn hidden_colour(&self) -> Option<u8> {
         self.hidden
     }
 
-    /// The balls of each colour.
+    /// The number of balls of each colour.
     pub(crate) fn counts(&self) -> Vec<usize> {
         let mut counts = vec![0; self.colours()];
         self.tubes()
@@ -251,7 +252,7 @@ impl Tubes {
         self.settle();
     }
 
-    /// How many more balls its tubes could hold.
+    /// How many more balls the tubes could hold.
     pub fn free_places(&self) -> usize {
         self.tubes()
             .enumerate()
@@ -275,7 +276,7 @@ impl Tubes {
         self
     }
 
-    /// The position under `rule`; `None` if it names another.
+    /// The position under `rule`, or `None` if the position names another rule.
     pub fn played_by(&self, rule: Rule) -> Option<Self> {
         let mut position = self.clone();
         (*position.rule.get_or_insert(rule) == rule).then_some(position)
@@ -288,7 +289,7 @@ impl Tubes {
             .collect()
     }
 
-    /// How many colours it has.
+    /// The number of colours.
     pub fn colours(&self) -> usize {
         self.name_ends.len()
     }
@@ -324,7 +325,7 @@ impl Tubes {
     }
 }
 
-/// `a` to `z`, `A` to `Z`, then `aa`, `ab` and so on.
+/// A short name for a colour number: `a` to `z`, `A` to `Z`, then `aa`, `ab` and so on.
 pub(crate) fn short_name(colour: usize) -> String {
     let letter = |index: usize| {
         char::from(if index < 26 {

@@ -8,11 +8,12 @@ use puzzlepipe_api::{Diagnostic, Host, MemoryPool, RunError, codes};
 use serde_json::Value;
 
 use crate::Seen;
+use crate::failure::Failure;
 use crate::outline::{Grammar, outline};
-use crate::sandbox::{Failure, Reply, Task, environment};
+use crate::sandbox::{Reply, Task, environment};
 use crate::seen::{LEVEL_NAMES, PREVIOUS, known_names};
 
-/// Such as `2 * length <= extra.maxMoves`.
+/// A checked expression, such as `2 * length <= extra.maxMoves`.
 #[derive(Clone, Debug)]
 pub struct Expression {
     text: String,
@@ -22,7 +23,7 @@ pub struct Expression {
     paths: Vec<String>,
 }
 
-/// A text that is no expression over a level.
+/// The error for a text that is not a valid expression over a level.
 #[derive(Debug, thiserror::Error)]
 #[error("in the expression {}: {}", quoted(text), printable(cause))]
 pub struct ExpressionError {
@@ -85,22 +86,22 @@ pub fn is_true(value: &Value) -> bool {
 }
 
 impl Expression {
-    /// Whether it uses one of these names.
+    /// Whether the expression uses one of these names.
     pub fn uses(&self, names: &[&str]) -> bool {
         names.iter().any(|name| self.names.contains(*name))
     }
 
-    /// Whether its value depends on an analysis.
+    /// Whether the expression's value depends on an analysis.
     pub fn uses_analysis(&self) -> bool {
         self.uses(&["difficulty", "analysis"])
     }
 
-    /// Whether its value depends on that, or on a search.
+    /// Whether the expression's value depends on a search or an analysis.
     pub fn uses_results(&self) -> bool {
         self.uses(&["length", "outcome"]) || self.uses_analysis()
     }
 
-    /// What it sees of a level.
+    /// The values of a level that the expression uses.
     fn values(&self, seen: Seen) -> serde_json::Map<String, Value> {
         let of = |seen: Seen| seen.values(self.names.iter().map(String::as_str));
         let mut values = of(seen);
@@ -110,7 +111,7 @@ impl Expression {
         values
     }
 
-    /// The numbers and texts that go into it for a level, each with its name.
+    /// The numbers and texts of a level that the expression uses, each with its name.
     pub fn inputs(&self, seen: Seen) -> impl Iterator<Item = (&str, String)> + Clone {
         let values = Value::Object(self.values(seen));
         self.paths.iter().filter_map(move |path| {
@@ -122,7 +123,7 @@ impl Expression {
         })
     }
 
-    /// The diagnostic for a level that it has no value for.
+    /// The diagnostic for a level on which the expression fails.
     pub fn failed(&self, cause: &str) -> Diagnostic {
         codes::EXPRESSION_FAILED.says(format!(
             "{} has no value: {}",
@@ -131,7 +132,7 @@ impl Expression {
         ))
     }
 
-    /// Its value for each level, or else the diagnostic for that level.
+    /// The expression's value for each level, or else the diagnostic for that level.
     pub fn evaluate<'a>(
         &self,
         levels: impl Iterator<Item = Seen<'a>>,

@@ -26,8 +26,8 @@ pub(super) fn json(value: Value) -> String {
     escaped
 }
 
-/// A C string with its quotes. Other bytes than plain ASCII are in octal, which no digit after it
-/// can lengthen.
+/// A C string with its quotes. Bytes other than printable ASCII are written in octal, since a
+/// following digit can't extend an octal escape.
 pub(super) fn c(value: Value) -> String {
     let mut escaped = String::from('"');
     for byte in text(&value).bytes() {

@@ -1,7 +1,11 @@
-//! The one language of puzzlepipe's configs, Jinja's: templates that write a file, and expressions over
-//! a level. It has no loader, and no function that reaches outside.
+//! Jinja templates and expressions, which are the only language in puzzlepipe's configs.
+//!
+//! Start with [`Template`], which writes a file, and [`Expression`], which computes a value for a
+//! level. Both run within the limits in `sandbox`, and neither can load a file or reach anything
+//! outside its input.
 
 mod expression;
+mod failure;
 mod filters;
 mod names;
 mod outline;

@@ -1,4 +1,4 @@
-//! Telling a misspelt name from a value that one level happens to lack.
+//! Distinguishing a misspelt name from a value that one level happens to lack.
 
 use std::sync::{Arc, OnceLock};
 
@@ -11,12 +11,13 @@ use crate::seen::known_names;
 /// The message for the first misspelt name that was asked for.
 pub(crate) type Misspelling = Arc<OnceLock<String>>;
 
-/// A map that notes when it is asked for a name which it could never have.
+/// A map that records a look-up of a name that it could never have.
 #[derive(Debug)]
 struct Watched {
     members: Vec<(String, Value)>,
     known: &'static [&'static str],
-    /// Whether it can have only the `known` names. If not, only a near miss is a mistake.
+    /// Whether the map can have only the `known` names. If not, only a near miss counts as a
+    /// misspelling.
     is_closed: bool,
     misspelling: Misspelling,
 }
@@ -37,7 +38,7 @@ impl Object for Watched {
             .map(|(own, _)| own.as_str())
             .filter(|own| !self.known.contains(own));
         let names = self.known.iter().copied().chain(own);
-        // `star2` is no slip for `star1`, nor `y` for `x`.
+        // `star2` is not a misspelling of `star1`, nor `y` of `x`.
         let is_like = |own: &&str| {
             name.len() > 3
                 && own.trim_end_matches(char::is_numeric) != name.trim_end_matches(char::is_numeric)
@@ -64,7 +65,7 @@ impl Object for Watched {
     }
 }
 
-/// `json`, which stands under `name`, as a value whose maps are watched.
+/// Converts `json`, which is the value of `name`, to a value whose maps record misspellings.
 pub(crate) fn watched(name: &str, json: &serde_json::Value, misspelling: &Misspelling) -> Value {
     match (name, json) {
         ("levels", serde_json::Value::Array(levels)) => levels

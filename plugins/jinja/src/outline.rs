@@ -5,7 +5,7 @@
 
 use minijinja::machinery::{Token, tokenize};
 
-use crate::sandbox::Failure;
+use crate::failure::Failure;
 
 /// The most operators, names and opening brackets in one expression, and the most `elif`s in one
 /// template. Literals and commas are not counted, so a long table of values is allowed.

@@ -1,7 +1,8 @@
-//! Running what a config has written, within limits.
+//! Running a template or an expression within limits.
 //!
-//! Its steps are counted, but one step can double a string or copy a huge one. So a host that can runs
-//! it in another process, and ends that when it takes too much time or memory.
+//! The interpreter counts its steps, but one step can double a string or copy a huge one. So if the
+//! host can, it runs the task in another process, and kills that process when it takes too much
+//! time or memory.
 
 use std::io::{self, Read, Write};
 use std::time::Duration;
@@ -11,6 +12,7 @@ use puzzlepipe_api::{Host, Isolated, MAX_FILE_BYTES, MemoryPool, ProgramError};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use super::failure::Failure;
 use crate::filters;
 use crate::names::{Misspelling, watched};
 use crate::outline::{Grammar, outline};
@@ -25,7 +27,7 @@ const TIME_FOR_A_LEVEL: Duration = Duration::from_millis(1);
 /// The memory for the work as a whole and for each level, unless the run has less.
 const BYTES: u64 = 1 << 30;
 const BYTES_FOR_A_LEVEL: u64 = 64 << 10;
-/// What the process takes before it does anything. That much is always granted.
+/// The memory that the process needs to start. This much is always granted.
 const MIN_BYTES: u64 = 24 << 20;
 
 #[derive(Serialize, Deserialize)]
@@ -48,39 +50,6 @@ pub(crate) enum Reply {
     Values(Vec<Result<Value, String>>),
 }
 
-/// What is wrong with a template or an expression as a whole.
-#[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct Failure {
-    pub line: Option<usize>,
-    pub cause: String,
-}
-
-impl Failure {
-    pub fn new(cause: impl Into<String>) -> Self {
-        Self {
-            line: None,
-            cause: cause.into(),
-        }
-    }
-}
-
-impl From<minijinja::Error> for Failure {
-    fn from(error: minijinja::Error) -> Self {
-        let cause = match (error.kind(), error.detail()) {
-            (ErrorKind::OutOfFuel, _) => {
-                "it takes too many steps; is there a loop too many?".to_owned()
-            }
-            (ErrorKind::WriteFailure, _) => "the template writes more than 256 MiB".to_owned(),
-            (kind, Some(detail)) => format!("{kind}: {detail}"),
-            (kind, None) => kind.to_string(),
-        };
-        Self {
-            line: error.line(),
-            cause,
-        }
-    }
-}
-
 pub(crate) fn environment<'a>() -> Environment<'a> {
     let mut environment = Environment::new();
     environment.set_keep_trailing_newline(true);
@@ -94,7 +63,7 @@ pub(crate) fn environment<'a>() -> Environment<'a> {
     environment
 }
 
-/// Collects no more than a file may hold.
+/// A buffer that refuses to grow past the size limit of a file.
 struct Bounded(Vec<u8>);
 
 impl Write for Bounded {
@@ -187,7 +156,7 @@ impl Task {
         }
     }
 
-    /// Its answer, from a process of its own if `host` has one.
+    /// Runs the task, in a separate process if `host` supports that.
     pub fn send(
         &self,
         timeout: Option<Duration>,
@@ -198,7 +167,8 @@ impl Task {
             Self::Template { levels, .. } => ("the template", *levels),
             Self::Expression { levels, .. } => ("it", levels.len() as u32),
         };
-        // It is measured only now and then, and may have grown by the time that it is ended.
+        // Memory is measured only at intervals, so the limit leaves room for growth before the
+        // process is killed.
         let left = memory.free() as u64 / 4 * 3;
         let task = Isolated {
             request: serde_json::to_vec(self).unwrap_or_default(),

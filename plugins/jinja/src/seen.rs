@@ -5,16 +5,16 @@ use std::collections::BTreeMap;
 use puzzlepipe_api::Level;
 use serde_json::{Map, Value, json};
 
-/// A level, and where it stands.
+/// A level and its position in the run.
 #[derive(Clone, Copy)]
 pub struct Seen<'a> {
     /// The level.
     pub level: &'a Level,
-    /// Its place in its pack, from 1.
+    /// The level's position in its pack, from 1.
     pub number: u32,
-    /// Its place among the levels of all packs, from 1.
+    /// The level's position among the levels of all packs, from 1.
     pub overall: u32,
-    /// The level before it in its pack.
+    /// The previous level in the pack.
     pub previous: Option<&'a Level>,
 }
 
@@ -35,11 +35,11 @@ pub(crate) const LEVEL_NAMES: [&str; 14] = [
     "analysis",
 ];
 
-/// Under this name, an expression sees the same of the level before.
+/// The name under which an expression sees the previous level.
 pub(crate) const PREVIOUS: &str = "previous";
 
 impl<'a> Seen<'a> {
-    /// The levels of a pack that stands alone.
+    /// The levels of a single pack.
     pub fn all(levels: &'a [Level]) -> impl Iterator<Item = Self> {
         let earlier = std::iter::once(None).chain(levels.iter().map(Some));
         levels
@@ -54,7 +54,7 @@ impl<'a> Seen<'a> {
             })
     }
 
-    /// What is seen of the level before, which has none before it.
+    /// The previous level, without a previous level of its own.
     pub(crate) fn before(self) -> Option<Self> {
         Some(Self {
             level: self.previous?,
@@ -111,7 +111,8 @@ impl<'a> Seen<'a> {
     }
 }
 
-/// The names that a map may have, by the name that it stands under. `true` if it can have no other.
+/// The names that each map may have, by the map's own name. `true` means that the map can have no
+/// others.
 pub(crate) fn known_names() -> BTreeMap<&'static str, (&'static [&'static str], bool)> {
     const PACK: [&str; 10] = [
         "version",

@@ -7,15 +7,16 @@ use puzzlepipe_api::{Host, MemoryPool, Pack, RunError, Source};
 use serde_json::Value;
 
 use crate::Seen;
+use crate::failure::Failure;
 use crate::outline::{Grammar, outline};
-use crate::sandbox::{Failure, Reply, Task, environment};
+use crate::sandbox::{Reply, Task, environment};
 use crate::seen::LEVEL_NAMES;
 
 /// The file of a template.
 pub struct Template(pub Source);
 
 impl Template {
-    /// Its text with the line ends that a writer gives, whatever an editor or git has made of them.
+    /// The template's text with `\n` line ends, whatever an editor or git has made of them.
     fn text(&self) -> String {
         self.0.text().replace("\r\n", "\n").replace('\r', "\n")
     }
@@ -32,7 +33,7 @@ impl Template {
         ))
     }
 
-    /// Fails if it has a syntax error, or uses a name that it never sets.
+    /// Fails if the template has a syntax error, or uses a name that it never sets.
     pub fn check(&self) -> Result<(), RunError> {
         let text =
             outline(&self.text(), Grammar::Template).map_err(|failure| self.error(failure))?;
@@ -60,7 +61,7 @@ impl Template {
         }
     }
 
-    /// Its text for `pack`, which the JSON model holds as `model`.
+    /// Renders the template for `pack`. `model` is the pack in the JSON model.
     pub fn render(
         &self,
         pack: &Pack,
@@ -71,7 +72,7 @@ impl Template {
     ) -> Result<String, RunError> {
         let seen = |seen: Seen| {
             let mut values = seen.values(LEVEL_NAMES);
-            // As in the model.
+            // The JSON model leaves out an empty `extra`, and so do templates.
             values.retain(|name, _| name != "extra" || !seen.level.extra.is_empty());
             Value::Object(values)
         };

@@ -10,7 +10,8 @@ use crate::raster::{encoded, pixels};
 const MAX_PIXELS: f32 = 40e6;
 const MAX_PIXELS_IN_ALL_FRAMES: f32 = 400e6;
 
-/// At twice its size, for sharp screens, unless it is large.
+/// Encodes `canvas` as PNG. Unless it is large, it is drawn at twice its size, for high-density
+/// screens.
 pub(crate) fn png(canvas: &Canvas, cancel: &Cancel) -> Result<Vec<u8>, TooMuch> {
     let scale = [2.0, 1.0]
         .into_iter()
@@ -38,7 +39,8 @@ fn changed_area(old: &RgbaImage, new: &RgbaImage) -> [u32; 4] {
     [left, top, right - left + 1, bottom - top + 1]
 }
 
-/// Each frame has only the area that has changed, since choosing a frame's colours takes most of the time.
+/// Encodes an animation as GIF. Each frame has only the area that has changed, since choosing a
+/// frame's colours takes most of the time.
 pub(crate) fn gif(stills: &[Still], cancel: &Cancel) -> Result<Vec<u8>, TooMuch> {
     const SCALE: f32 = 1.5;
     let area = |still: &Still| still.canvas.width * still.canvas.height * SCALE * SCALE;
@@ -57,7 +59,7 @@ pub(crate) fn gif(stills: &[Still], cancel: &Cancel) -> Result<Vec<u8>, TooMuch>
     encoded_gif(frames).ok_or(TooMuch::Pixels)
 }
 
-/// `None` if there is no frame, or one is too large for the format.
+/// Returns `None` if there is no frame, or a frame is too large for the format.
 fn encoded_gif(frames: impl Iterator<Item = Option<(RgbaImage, u32)>>) -> Option<Vec<u8>> {
     const QUANTIZER_SPEED: i32 = 10;
     let short = |number: u32| u16::try_from(number).ok();

@@ -9,7 +9,7 @@ const CELL: f32 = 26.0;
 const TUBE_PITCH: f32 = 38.0;
 const MARGIN: f32 = 6.0;
 
-const GROUND: Rgb = Rgb(0x23, 0x27, 0x31);
+const BACKGROUND: Rgb = Rgb(0x23, 0x27, 0x31);
 const FREE: Rgb = Rgb(0x2d, 0x32, 0x3e);
 const WALL: Rgb = Rgb(0x7d, 0x85, 0x94);
 const GLASS: Rgb = Rgb(0xb4, 0xbc, 0xca);
@@ -60,7 +60,8 @@ impl Painter<'_> {
         cell.is_some_and(|cell| cell.look != Look::Label)
     }
 
-    /// A tube is a run of cells in one column.
+    /// Paints the tube whose top is at this cell, if there is one. A tube is a run of cells in one
+    /// column.
     fn paint_tube(&mut self, (row, column): (usize, usize)) {
         if !self.is_inside(row, column) || self.is_inside(row.wrapping_sub(1), column) {
             return;
@@ -182,7 +183,7 @@ pub(crate) fn paint(scene: &Scene) -> Canvas {
     painter.canvas = Canvas::new(width, height);
     painter
         .canvas
-        .fill(Rect::new(0.0, 0.0, width, height), 8.0, GROUND);
+        .fill(Rect::new(0.0, 0.0, width, height), 8.0, BACKGROUND);
     let rows = picture.rows.iter().enumerate();
     let cells = rows.flat_map(|(row, cells)| {
         cells

@@ -42,10 +42,10 @@ pub(crate) struct Corners(pub f32, pub f32);
 #[derive(Clone, Debug)]
 pub(crate) enum Mark {
     Filled(Rect, Corners, Rgb),
-    /// With the width of its line.
+    /// An outline, with the width of its line.
     Outline(Rect, Corners, Rgb, f32),
     Triangle([(f32, f32); 3], Rgb),
-    /// `x` is its start or its middle, and `y` its baseline.
+    /// A text. `x` is its start or its middle, and `y` is its baseline.
     Text {
         text: String,
         x: f32,

@@ -1,4 +1,4 @@
-//! The font that pixels are set in, and that text is measured by.
+//! The font for drawing and measuring text.
 
 use std::sync::OnceLock;
 
@@ -15,7 +15,8 @@ pub(crate) fn face() -> Option<&'static Face<'static>> {
 #[cfg(target_family = "wasm")]
 pub use self::on_demand::*;
 
-/// A WebAssembly module must be quick to load, so its host brings the font once it has been missed.
+/// A WebAssembly module must load quickly, so it does not include the font. Its host provides the
+/// font once a drawing has needed it.
 #[cfg(target_family = "wasm")]
 mod on_demand {
     use std::sync::atomic::{AtomicBool, Ordering};
@@ -29,12 +30,13 @@ mod on_demand {
         FACE.get()?.as_ref()
     }
 
-    /// Whether something was drawn without it since this was last asked. That drawing is of no use.
+    /// Whether something was drawn without the font since the last call. Such a drawing must be
+    /// made again.
     pub fn was_missed() -> bool {
         WAS_MISSED.swap(false, Ordering::Relaxed)
     }
 
-    /// Gives it the bytes of DejaVu Sans Condensed Bold.
+    /// Provides the font, as the bytes of DejaVu Sans Condensed Bold.
     pub fn provide(bytes: Vec<u8>) {
         FACE.get_or_init(|| Face::parse(bytes.leak(), 0).ok());
     }

@@ -16,7 +16,7 @@ const DRAW: PluginOption = PluginOption::choice(
 )
 .of(Scope::Writing);
 
-/// A PNG does not move, but can be drawn over a screenshot.
+/// The option `draw` for PNG, which has no animation but can draw over a screenshot.
 const DRAW_STILL: PluginOption =
     PluginOption::choice("draw", &["levels", "steps", "reading"], "What to draw: each level's start, each position of its solution, or what is seen in a screenshot").of(Scope::Writing);
 

@@ -163,7 +163,7 @@ fn page(parts: Vec<Canvas>, (width, height): (f32, f32)) -> Canvas {
     page
 }
 
-/// The start of each level.
+/// A contact sheet with the start of each level.
 pub(crate) fn sheet(pack: &Pack) -> Result<Canvas, TooMuch> {
     let cards = at_most(
         pack.levels
@@ -200,7 +200,7 @@ fn solutions(pack: &Pack) -> Result<Vec<(String, Vec<Canvas>)>, TooMuch> {
     Ok(solutions)
 }
 
-/// Every position of each level's solution.
+/// A strip with every position of each level's solution.
 pub(crate) fn strip(pack: &Pack) -> Result<Canvas, TooMuch> {
     let parts = solutions(pack)?
         .into_iter()
@@ -214,7 +214,7 @@ pub(crate) struct Still {
     pub milliseconds: u32,
 }
 
-/// The same positions one after the other, all of one size.
+/// The positions of each level's solution as frames of one size.
 pub(crate) fn animation(pack: &Pack) -> Result<Vec<Still>, TooMuch> {
     let mut stills = Vec::new();
     for (title, cards) in solutions(pack)? {

@@ -1,4 +1,5 @@
-//! Positions as the pages draw them. All are worked out here, so that the pages need no rules.
+//! The data from which web pages draw positions. Every position is computed here, so the pages need
+//! no rules.
 
 use std::hash::Hash;
 
@@ -12,7 +13,7 @@ use crate::scene::Scene;
 /// Longer solutions are played only this far.
 const MAX_STEPS: usize = 1000;
 
-/// Past this many drawn cells in all, levels show their start but don't play.
+/// Once this many cells have been drawn in total, further levels show only their start.
 const MAX_CELLS: usize = 40_000_000;
 
 #[derive(Serialize, JsonSchema)]
@@ -50,16 +51,16 @@ struct CellView {
 pub struct Replay {
     notation: String,
     shape: Shape,
-    /// The cells in a row. A place is counted through all rows from 0.
+    /// The number of cells in a row. A place is an index through all rows, from 0.
     pub columns: usize,
     start: Vec<usize>,
-    /// For each position its caption, then by turns the place and the cell of each change from the
-    /// one before.
+    /// For each position: its caption, and then a place and a cell for each change from the
+    /// previous position.
     frames: Vec<Vec<usize>>,
-    /// For each move, what happens in turn: pairs of the place that a piece leaves and the one that it
-    /// reaches. A piece that goes from a place to the same one vanishes.
+    /// For each move, the steps of its animation. A step has pairs of the place that a piece leaves
+    /// and the place that it reaches. If both are the same, the piece vanishes.
     beats: Vec<Vec<Vec<usize>>>,
-    /// Why it stops short of a win.
+    /// Why the replay ends without a win, if it does.
     pub fault: Option<String>,
 }
 
@@ -87,14 +88,14 @@ impl<T: Eq + Hash> Numbered<T> {
 /// Draws any number of replays, which share one legend.
 #[derive(Default)]
 pub struct Drawings {
-    /// Each with its sign.
+    /// The distinct cells, each with its sign.
     cells: Numbered<(Cell, Option<String>)>,
     captions: Numbered<String>,
     drawn: usize,
 }
 
 impl Drawings {
-    /// What the numbers in its replays stand for.
+    /// The legend for the numbers in the replays that were drawn.
     pub fn into_legend(self) -> Legend {
         Legend {
             cells: self.cells.into_list().map(cell_view).collect(),
@@ -188,15 +189,15 @@ impl Drawings {
     }
 }
 
-/// What the numbers in replays stand for. Cells and captions repeat, so each is given once.
+/// The meaning of the numbers in replays. Cells and captions repeat, so each is stored once.
 #[derive(Default, Serialize, JsonSchema)]
 pub struct Legend {
     cells: Vec<CellView>,
     captions: Vec<String>,
 }
 
-/// By turns the place that a piece leaves and the one that it reaches, which is the same if it
-/// vanishes.
+/// For each piece of `beat`, the place that it leaves and the place that it reaches, which is the
+/// same if it vanishes.
 fn places(beat: Beat, columns: usize) -> Vec<usize> {
     let ends = beat.into_iter().filter_map(|motion| match motion {
         Motion::Goes(from, to) => Some([from, to]),

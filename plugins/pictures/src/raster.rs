@@ -34,7 +34,7 @@ impl OutlineBuilder for Pen {
     }
 }
 
-/// A character that the font lacks is its empty box.
+/// The outline of `text`. A character that the font lacks is drawn as an empty box.
 fn text_path(text: &str, mut x: f32, y: f32, size: f32) -> Option<Path> {
     let font = crate::font::face()?;
     let scale = size / f32::from(font.units_per_em());

@@ -6,13 +6,13 @@ use puzzlepipe_api::{Cell, Look, Picture, Shape};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-/// A short sign for each name of a piece, for those who can't tell the colours apart. No two are the
-/// same. A name of one character is its own sign, and is not listed.
+/// A distinct short sign for each piece's name, for people who can't distinguish the colours. A
+/// name of one character is its own sign, and is not listed.
 #[derive(Debug, Default, Serialize, JsonSchema)]
 pub struct Signs(BTreeMap<String, String>);
 
 impl Signs {
-    /// Adds signs for these names. Those that it has stay as they are.
+    /// Adds signs for these names. Existing signs don't change.
     pub fn with<'a>(mut self, names: impl IntoIterator<Item = &'a str>) -> Self {
         let is_new = |name: &&str| name.chars().nth(1).is_some() && !self.0.contains_key(*name);
         let names: BTreeSet<&str> = names.into_iter().filter(is_new).collect();
@@ -46,7 +46,7 @@ fn offers(name: &str, number: usize) -> [String; 4] {
     [first(2), ends, first(3), format!("{}{number}", first(1))]
 }
 
-/// A game's drawing of a position, with all else that a painter needs.
+/// A game's drawing of a position, with its shape and its signs.
 pub(crate) struct Scene {
     pub picture: Picture,
     pub shape: Shape,
@@ -88,7 +88,7 @@ impl Scene {
         !self.signs.0.is_empty()
     }
 
-    /// The cells in its longest row.
+    /// The number of cells in the longest row.
     pub fn columns(&self) -> usize {
         self.picture.rows.iter().map(Vec::len).max().unwrap_or(0)
     }

@@ -97,8 +97,8 @@ pub(crate) fn still(canvas: &Canvas, title: &str) -> String {
     document(canvas, title, &body)
 }
 
-/// The first picture stays, and each other covers it for its time. So a viewer that plays nothing
-/// shows the first.
+/// An animated SVG. The first frame is always drawn, and each later frame covers it for a time, so
+/// a viewer without animation shows the first.
 pub(crate) fn animation(stills: &[Still], title: &str) -> String {
     let total: u32 = stills.iter().map(|still| still.milliseconds).sum();
     let mut body = String::new();

@@ -36,7 +36,7 @@ impl Lab {
             .sqrt()
     }
 
-    /// How far it is from a grey.
+    /// The colour's distance from grey.
     pub fn chroma(self) -> f32 {
         self.0[1].hypot(self.0[2])
     }
@@ -56,7 +56,7 @@ pub(crate) fn contrast(a: Rgb, b: Rgb) -> u8 {
         .max(a[2].abs_diff(b[2]))
 }
 
-/// The median of each part. It is not moved by a highlight or a mark.
+/// The median of each channel, which a highlight or a mark does not shift.
 pub(crate) fn median(colours: impl Iterator<Item = Rgb>) -> Rgb {
     let mut colours: Vec<Rgb> = colours.collect();
     let middle = colours.len() / 2;
@@ -70,7 +70,7 @@ pub(crate) fn median(colours: impl Iterator<Item = Rgb>) -> Rgb {
     })
 }
 
-/// The pixel that is nearest to a place.
+/// The pixel that is nearest to a point.
 pub(crate) fn pixel(picture: &RgbImage, x: f32, y: f32) -> Rgb {
     picture
         .get_pixel(

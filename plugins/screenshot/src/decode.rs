@@ -1,4 +1,4 @@
-//! From the bytes of a picture to pixels of a size to work on.
+//! Decoding a picture, and scaling it down to a working size.
 
 use std::io::Cursor;
 
@@ -9,13 +9,13 @@ const MAX_PIXELS: u64 = 40_000_000;
 /// A larger picture is scaled down to this. A tube is then still some 50 pixels wide.
 const WORKING_PIXELS: f64 = 1_000_000.0;
 
-/// Why a picture gives no pixels.
+/// Why a picture can't be decoded.
 #[derive(Debug, thiserror::Error)]
 pub enum DecodeError {
-    /// Its header gives this width and height.
+    /// The picture's header gives this width and height.
     #[error("the picture has {0} × {1} pixels, which is more than the limit of 40 million")]
     TooLarge(u32, u32),
-    /// It is damaged, or in another format.
+    /// The picture is damaged, or in an unsupported format.
     #[error("the picture can't be read: {0}")]
     Damaged(#[from] image::ImageError),
 }
@@ -28,7 +28,7 @@ pub fn is_picture(bytes: &[u8]) -> bool {
     )
 }
 
-/// The picture, upright and no larger than is needed.
+/// Decodes a picture, turns it upright, and scales it down if it is larger than needed.
 pub fn decode(bytes: &[u8]) -> Result<RgbImage, DecodeError> {
     let mut decoder =
         ImageReader::with_format(Cursor::new(bytes), image::guess_format(bytes)?).into_decoder()?;

@@ -1,5 +1,5 @@
-//! Whether a picture shows all of its level. The counts miss an empty tube that is cut off or covered,
-//! and with hidden balls they may miss any tube.
+//! Checking that a picture shows the whole level. Counting colours does not detect an empty tube
+//! that is cut off or covered. With hidden balls, it may not detect any missing tube.
 
 use image::RgbImage;
 
@@ -7,12 +7,13 @@ use crate::colour::{Lab, median, pixel, spread};
 use crate::outlines::Area;
 use crate::tubes::Rack;
 
-/// No phone is taller than this, in its widths. The outer screens of folding phones come near it.
+/// The largest ratio of height to width of any phone. The outer screens of folding phones come near
+/// it.
 const TALLEST_SCREEN: f32 = 2.75;
 /// With hidden balls the counts can't show a missing tube, so only the usual screens are trusted.
 const TALLEST_USUAL_SCREEN: f32 = 2.45;
 
-/// From one tube of a row to the next.
+/// The distance from one tube of a row to the next.
 fn pitch(rows: &[Vec<Area>]) -> Option<f32> {
     rows.iter()
         .flat_map(|row| row.windows(2))
@@ -20,8 +21,9 @@ fn pitch(rows: &[Vec<Area>]) -> Option<f32> {
         .min_by(f32::total_cmp)
 }
 
-/// Whether the picture ends so close to the tubes that one more would leave no trace. A game centres
-/// its tubes, and so does whoever crops a picture to all of them. So two equal margins are no cut.
+/// Whether the picture ends so close to the tubes that a further tube could be outside it. Games
+/// centre their tubes, and so do people who crop a picture, so two equal margins don't count as a
+/// cut.
 pub(crate) fn may_be_cut(picture: &RgbImage, rack: &Rack, has_hidden: bool) -> bool {
     let rows = &rack.rows;
     let (Some(model), Some(pitch)) = (rows.concat().first().copied(), pitch(rows)) else {
@@ -46,7 +48,7 @@ pub(crate) fn may_be_cut(picture: &RgbImage, rack: &Rack, has_hidden: bool) -> b
     };
 
     let gap = match rack.bare_peg {
-        // A peg has no wall to be noticed by.
+        // A peg has no wall that would show at the edge of the picture.
         Some(_) => pitch,
         None => pitch - model.width + if has_hidden { 2.0 } else { 0.0 },
     };
@@ -72,10 +74,11 @@ pub(crate) fn may_be_cut(picture: &RgbImage, rack: &Rack, has_hidden: bool) -> b
         || (has_hidden && is_lopsided(down, between_rows + 0.05 * model.height, 0.1 * model.height))
 }
 
-/// A gap among the tubes where one more would stand, and where something else than the background is.
+/// A gap among the tubes that has room for one more, and that shows something other than the
+/// background.
 pub(crate) fn covered_gap(picture: &RgbImage, rack: &Rack) -> Option<Area> {
     let rows = &rack.rows;
-    // Beside pegs, the stump of one that is not in play may stand.
+    // Among pegs, the lower half of a gap may show the stump of a peg that is not in play.
     let depth = if rack.bare_peg.is_some() { 0.5 } else { 1.0 };
     const UNLIKE: f32 = 25.0;
     let pitch = pitch(rows)?;
@@ -89,17 +92,17 @@ pub(crate) fn covered_gap(picture: &RgbImage, rack: &Rack) -> Option<Area> {
     let margin = left.min(picture.width() as f32 - right) - 0.1 * pitch;
 
     rows.iter().find_map(|row| {
-        let is_unlike_ground = |gap: &Area, y: f32| {
+        let is_unlike_background = |gap: &Area, y: f32| {
             let beside = row
                 .iter()
                 .flat_map(|tube| [tube.left - 2.0, tube.right() + 2.0]);
-            let ground = median(beside.map(|x| pixel(picture, x, y)));
+            let background = median(beside.map(|x| pixel(picture, x, y)));
             let seen = median(spread(gap.left, gap.right(), 9).map(|x| pixel(picture, x, y)));
-            Lab::of(seen).distance(Lab::of(ground)) > UNLIKE
+            Lab::of(seen).distance(Lab::of(background)) > UNLIKE
         };
         let is_covered = |gap: &Area| {
             spread(gap.top, gap.top + depth * gap.height, 20)
-                .filter(|&y| is_unlike_ground(gap, y))
+                .filter(|&y| is_unlike_background(gap, y))
                 .count()
                 > 4
         };

@@ -1,14 +1,15 @@
-//! Which places have the same colour. The counts settle close colours: each must fill whole tubes.
+//! Grouping places by colour. Where colours are close, the counts decide, since each colour must
+//! fill whole tubes.
 
 use crate::colour::Lab;
 
-/// Colours that are nearer than this are not told apart, whatever the counts say.
+/// Colours that are nearer than this are always taken as one, whatever the counts say.
 const NEAREST: f32 = 4.0;
 
 /// Colours that are further apart than this are never one, whatever the counts say.
 pub(crate) const PLAINLY_DIFFERENT: f32 = 20.0;
-/// With hidden balls the counts say little, so colours must be this far apart, and their places
-/// this close together.
+/// With hidden balls the counts prove little. Colours must then be `NEAREST_WITH_HIDDEN` apart, and
+/// the places of one colour within `WIDEST_WITH_HIDDEN`.
 const NEAREST_WITH_HIDDEN: f32 = 11.0;
 const WIDEST_WITH_HIDDEN: f32 = 5.5;
 
@@ -16,7 +17,7 @@ const WIDEST_WITH_HIDDEN: f32 = 5.5;
 /// together.
 const WIDEST_OF_SEVERAL: f32 = 3.0;
 
-/// What the counts must be.
+/// What the number of places of each colour must fit.
 #[derive(Clone, Copy)]
 pub(crate) struct Counts<'a> {
     /// The height of each tube, if those differ. Each colour then fills one tube of its own.
@@ -47,7 +48,8 @@ impl Grouping<'_> {
         self.kinds[self.groups[group][0]]
     }
 
-    /// The distance between the two nearest groups, and their numbers. If `of_one_kind`, no others count.
+    /// The distance between the two nearest groups, and their indexes. With `of_one_kind`, only
+    /// groups of the same kind count.
     fn nearest(&self, of_one_kind: bool) -> Option<(f32, usize, usize)> {
         let pairs =
             (0..self.groups.len()).flat_map(|second| (0..second).map(move |first| (first, second)));
@@ -78,8 +80,8 @@ impl Grouping<'_> {
             .fold(0.0, f32::max)
     }
 
-    /// The place that is least clearly of its own colour: how much nearer it is to that than to
-    /// another, and its number.
+    /// The place whose colour is least clear: how many times nearer it is to its own colour than to
+    /// another, and its index.
     fn least_clear(&self) -> (f32, usize) {
         let mut min = (f32::INFINITY, 0);
         for (group, places) in self.groups.iter().enumerate() {
@@ -119,7 +121,8 @@ impl Grouping<'_> {
                         .filter(|&&height| height == places.len())
                         .count()
             };
-            // These counts allow more than even ones do, so the colours must be clearer.
+            // Uneven tubes allow more groupings than even ones do, so the colours must be further
+            // apart.
             counts.hidden == 0 && gap > NEAREST_WITH_HIDDEN && self.groups.iter().all(fits_a_tube)
         } else if counts.hidden == 0 {
             let is_whole = |(group, places): (usize, &Vec<usize>)| {

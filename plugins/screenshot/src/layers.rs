@@ -1,5 +1,5 @@
-//! Where the places of a tube are. Bands of one colour have no line between them, so all tubes are
-//! asked at once.
+//! Dividing tubes into places. Adjacent bands of one colour have no line between them, so the
+//! division is computed from all tubes together.
 
 use image::RgbImage;
 
@@ -7,7 +7,7 @@ use crate::colour::{Rgb, contrast, median, pixel, spread};
 use crate::outlines::Area;
 use crate::tubes::Rack;
 
-/// A tube is looked at in this many lines.
+/// A tube is sampled in this many horizontal lines.
 const LINES: usize = 200;
 
 const HEIGHTS: std::ops::RangeInclusive<usize> = 2..=12;
@@ -15,13 +15,14 @@ const HEIGHTS: std::ops::RangeInclusive<usize> = 2..=12;
 /// The colour of each line of a tube, from the top.
 type Profile = Vec<Rgb>;
 
-/// Equal places, one on another. Lengths are shares of a tube's height, from its top.
+/// A division of a tube into equal places. Lengths are shares of the tube's height, measured from
+/// its top.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Layers {
     pub count: usize,
     pub top: f32,
     pub pitch: f32,
-    /// How much the colour changes within a place, in the mean.
+    /// The mean change of colour within a place.
     pub unrest: f32,
     /// The share of the pitch that is a gap below each place.
     pub gap: f32,
@@ -30,7 +31,7 @@ pub(crate) struct Layers {
 }
 
 impl Layers {
-    /// The same with each `parts` places taken as one.
+    /// This division with every `parts` places joined into one.
     pub fn joined(self, parts: usize) -> Self {
         Self {
             count: self.count / parts,
@@ -39,7 +40,7 @@ impl Layers {
         }
     }
 
-    /// The same with only every second place, from the one with the number `first`.
+    /// This division with only every second place, starting at place `first`.
     pub fn every_second(self, first: usize) -> Self {
         Self {
             count: (self.count - first).div_ceil(2),
@@ -111,8 +112,8 @@ fn changes(profiles: &[Profile]) -> Vec<f32> {
         .collect()
 }
 
-/// Where the contents begin, as a share of the height. Above that, the tubes of a row all look the
-/// same.
+/// Where the contents begin, as a share of the height. Above this point, the tubes of a row all
+/// look the same.
 fn brim(rows: &[Vec<Profile>]) -> Option<f32> {
     const UNLIKE: u8 = 40;
     // Rims differ in a line or two, since no two tubes are found in just the same place.
@@ -131,7 +132,7 @@ fn brim(rows: &[Vec<Profile>]) -> Option<f32> {
     Some(first as f32 / LINES as f32)
 }
 
-/// The mean of the changes between two lines.
+/// Prefix sums of the changes, which give the mean change between any two lines.
 struct Sums(Vec<f32>);
 
 impl Sums {
@@ -146,9 +147,9 @@ impl Sums {
 /// How far the places reach, in shares of the height.
 #[derive(Clone, Copy)]
 enum Reach {
-    /// From where the contents begin to the bottom.
+    /// The places reach from `brim` to the bottom.
     Tube { brim: f32 },
-    /// The top of a stack and the foot of its peg are no places.
+    /// The places leave out the top of a stack and the foot of its peg.
     Stack,
 }
 
@@ -213,8 +214,8 @@ fn divide(sums: &Sums, count: usize, reach: Reach, tube: Area) -> Option<(f32, L
     best
 }
 
-/// The ways to divide the tubes of `rack` into places that are calm inside, with the largest places
-/// first.
+/// The divisions of the tubes of `rack` whose places have little change of colour inside, with the
+/// largest places first.
 pub(crate) fn layers(picture: &RgbImage, rack: &Rack) -> Option<Vec<Layers>> {
     let rows = &rack.rows;
     let profiles = |row: &Vec<Area>| row.iter().map(|&tube| profile(picture, tube)).collect();
@@ -243,7 +244,7 @@ pub(crate) fn layers(picture: &RgbImage, rack: &Rack) -> Option<Vec<Layers>> {
         let is_outdone = found
             .iter()
             .any(|(other, finer)| finer.count % layers.count == 0 && *other > 1.8 * merit);
-        // Halves of calm places are calm too.
+        // Halves of uniform places are uniform too, and are not a further candidate.
         let is_part = calm.iter().any(|larger| {
             layers.count % larger.count == 0
                 || (1.85..2.15).contains(&(larger.pitch / layers.pitch))

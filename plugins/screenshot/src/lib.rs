@@ -1,12 +1,13 @@
 //! Finds the tubes and colours in a screenshot of Ball Sort or Water Sort.
 //!
-//! It knows no app. `tubes` finds like shapes that stand in rows, `layers` divides them into
-//! places, and `reading` tells what each place holds. The puzzle is the check on all three: a
-//! reading is given only if its colours fill whole tubes, and each place is clearly nearer to its
-//! own colour than to any other.
+//! The crate has no knowledge of any particular app. Start with [`read`]. `tubes` finds rows of
+//! similar shapes, `layers` divides them into places, and `reading` determines what each place
+//! holds. The rules of the puzzle check all three steps: a reading is trusted only if its colours
+//! fill whole tubes, and each place is clearly nearer to its own colour than to any other.
 
 mod colour;
 mod decode;
+mod doubt;
 mod frame;
 mod groups;
 mod layers;
@@ -14,8 +15,10 @@ mod marks;
 mod outlines;
 mod places;
 mod reading;
+mod strays;
 mod tubes;
 
 pub use decode::{DecodeError, decode, is_picture};
+pub use doubt::Doubt;
 pub use outlines::Area;
-pub use reading::{Content, Doubt, Recognition, Seen, Tube, read};
+pub use reading::{Content, Recognition, Seen, Tube, read};

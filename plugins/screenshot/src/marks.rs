@@ -3,19 +3,19 @@
 use image::RgbImage;
 
 use crate::colour::{Lab, Rgb, contrast, median, pixel, spread};
+use crate::doubt::Doubt;
 use crate::groups::PLAINLY_DIFFERENT;
 use crate::places::Sample;
-use crate::reading::Doubt;
 
 /// The middle of a place is compared at this many points across and down.
 const SIDE: usize = 20;
-/// Places are found only to within a few of those.
+/// The most points by which a place may be off from where it was found.
 const MAX_SHIFT: usize = 3;
 /// Two icons are plainly different if more than this share of the points differ.
 const MOST_UNLIKE: f32 = 0.06;
 
-/// Splits the places that are filled into those that show their colour and those that are hidden. A
-/// top ball is never hidden, so a mark is what stands out more than any highlight on those.
+/// Splits the filled places into those that show their colour and those that are hidden. A top ball
+/// is never hidden, so a mark counts only if it is bolder than any highlight on a top ball.
 pub(crate) fn split_hidden<'a>(
     filled: &[&'a Sample],
 ) -> Result<(Vec<&'a Sample>, Vec<&'a Sample>), Doubt> {
@@ -26,14 +26,17 @@ pub(crate) fn split_hidden<'a>(
     let (hidden, shown): (Vec<&Sample>, Vec<&Sample>) = filled
         .iter()
         .partition(|sample| sample.marked > 1.3 * highlight + 0.07);
-    let ground = median(hidden.iter().map(|sample| sample.colour));
-    let is_like_ground =
-        |sample: &&&Sample, within: f32| Lab::of(sample.colour).distance(Lab::of(ground)) < within;
-    let odd_one = hidden.iter().find(|sample| !is_like_ground(sample, 16.0));
+    let background = median(hidden.iter().map(|sample| sample.colour));
+    let is_like_background = |sample: &&&Sample, within: f32| {
+        Lab::of(sample.colour).distance(Lab::of(background)) < within
+    };
+    let odd_one = hidden
+        .iter()
+        .find(|sample| !is_like_background(sample, 16.0));
     let unmarked = shown
         .iter()
-        .find(|sample| !hidden.is_empty() && is_like_ground(sample, 7.0));
-    // Where the places are right, every mark lies alike in its own.
+        .find(|sample| !hidden.is_empty() && is_like_background(sample, 7.0));
+    // If the places were found correctly, every mark has the same position in its place.
     let boldest = hidden
         .iter()
         .map(|sample| sample.marked)
@@ -55,7 +58,7 @@ fn middle(picture: &RgbImage, sample: &Sample) -> Vec<Rgb> {
         .collect()
 }
 
-/// Whether two middles of about one colour show the same, under some shift.
+/// Whether the middles of two places with similar colours show the same picture, under some shift.
 fn show_the_same(one: &[Rgb], other: &[Rgb]) -> bool {
     const ROW: usize = SIDE + 2 * MAX_SHIFT;
     let is_alike_at = |shift: usize| {
@@ -77,7 +80,7 @@ fn show_the_same(one: &[Rgb], other: &[Rgb]) -> bool {
     offsets().any(|down| offsets().any(|across| is_alike_at(down * ROW + across)))
 }
 
-/// A number for each place. Those with different numbers are surely different, by colour or by icon.
+/// A number for each place. Places with different numbers certainly differ, by colour or by icon.
 pub(crate) fn kinds(picture: &RgbImage, shown: &[&Sample]) -> Vec<usize> {
     let middles: Vec<Vec<Rgb>> = shown.iter().map(|sample| middle(picture, sample)).collect();
     let colours: Vec<Lab> = shown.iter().map(|sample| Lab::of(sample.colour)).collect();

@@ -1,4 +1,4 @@
-//! The upright shapes that edges make.
+//! Finding edges in a picture, and the upright shapes that they form.
 
 use image::RgbImage;
 
@@ -7,13 +7,13 @@ use crate::colour::contrast;
 /// A box of pixels.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Area {
-    /// Its first column.
+    /// The first column.
     pub left: f32,
-    /// Its first row.
+    /// The first row.
     pub top: f32,
-    /// Its columns.
+    /// The number of columns.
     pub width: f32,
-    /// Its rows.
+    /// The number of rows.
     pub height: f32,
 }
 
@@ -30,7 +30,7 @@ impl Area {
         self.left + self.width / 2.0
     }
 
-    /// Whether the two share more than a rim.
+    /// Whether the two areas overlap by more than their rims.
     pub(crate) fn overlaps(self, other: Self) -> bool {
         let across = self.right().min(other.right()) - self.left.max(other.left);
         let down = self.bottom().min(other.bottom()) - self.top.max(other.top);
@@ -91,7 +91,7 @@ impl Edges {
             .collect()
     }
 
-    /// Takes the connected pixels around `first` out of `mask`, and gives them as column and row.
+    /// Removes the connected pixels around `first` from `mask`, and returns them as column and row.
     fn take_connected(&self, mask: &mut [bool], first: usize) -> Vec<(usize, usize)> {
         mask[first] = false;
         let mut found = vec![(first % self.width, first / self.width)];

@@ -1,4 +1,4 @@
-//! How each place of each tube looks.
+//! Measuring the colour and the fullness of each place in each tube.
 
 use image::RgbImage;
 
@@ -9,20 +9,20 @@ use crate::outlines::Area;
 /// A place that is this unlike an empty one is surely filled.
 const SURELY_FULL: f32 = 30.0;
 
-/// One place as it looks.
+/// The measurements of one place.
 #[derive(Clone)]
 pub(crate) struct Sample {
     pub tube: usize,
     pub number: usize,
     pub area: Area,
     pub colour: Rgb,
-    /// Its colour near the sides, where a peg is not.
+    /// The place's colour near its sides, which a peg does not cover.
     flanks: Rgb,
-    /// How unlike an empty place it looks.
+    /// How much the place differs from an empty one.
     pub fullness: f32,
-    /// How unlike an empty place it looks by its colour alone, whatever lines run around it.
+    /// How much the place differs from an empty one by its colour alone, ignoring any outline.
     pub contrast: f32,
-    /// The share of its middle that is of another colour.
+    /// The share of the place's middle that has another colour.
     pub marked: f32,
 }
 
@@ -148,7 +148,8 @@ pub(crate) fn sample(picture: &RgbImage, tubes: &[Area], layers: Layers) -> Vec<
     tubes.iter().enumerate().flat_map(of_tube).collect()
 }
 
-/// The places of tubes that may be taller or shorter by whole places. The error is a tube that is not.
+/// The places of tubes whose heights differ by whole places. The error is a tube whose height does
+/// not fit.
 pub(crate) fn sample_uneven(
     picture: &RgbImage,
     tubes: &[Area],
@@ -166,8 +167,8 @@ pub(crate) fn sample_uneven(
     Ok(samples)
 }
 
-/// The looks that an empty tube may have, if it is not clear: those of the tubes that are one pale or
-/// grey colour throughout.
+/// The tubes that are one pale or grey colour throughout. One of them may be empty, in a game whose
+/// empty tubes are not transparent.
 pub(crate) fn pale_tubes(samples: &[Sample], height: usize) -> Vec<&[Sample]> {
     const MOST_COLOURFUL: f32 = 16.0;
     let is_pale = |tube: &&[Sample]| {
@@ -178,7 +179,7 @@ pub(crate) fn pale_tubes(samples: &[Sample], height: usize) -> Vec<&[Sample]> {
     samples.chunks(height).filter(is_pale).collect()
 }
 
-/// `samples`, given that the tube `empty` has nothing in it.
+/// `samples` with their fullness measured against the tube `empty`.
 pub(crate) fn beside_empty_tube(samples: &[Sample], empty: &[Sample]) -> Vec<Sample> {
     let unlikeness = |sample: &Sample, part: fn(&Sample) -> Rgb| {
         Lab::of(part(sample)).distance(Lab::of(part(&empty[sample.number])))
@@ -191,7 +192,7 @@ pub(crate) fn beside_empty_tube(samples: &[Sample], empty: &[Sample]) -> Vec<Sam
     samples.iter().map(with_fullness).collect()
 }
 
-/// Whatever lies under a ball is one too, however much it looks like an empty place.
+/// Marks each place under a ball as filled, however much it looks like an empty place.
 pub(crate) fn fill_downwards(samples: &mut [Sample]) {
     for tube in samples.chunk_by_mut(|one, next| one.tube == next.tube) {
         for place in (1..tube.len()).rev() {

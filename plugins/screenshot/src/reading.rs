@@ -1,7 +1,8 @@
-//! What each place of each tube holds.
+//! Determining what each place of each tube holds.
 
 use image::RgbImage;
 
+use super::doubt::Doubt;
 use crate::colour::{Lab, median};
 use crate::frame::{covered_gap, may_be_cut};
 use crate::groups::{Counts, Groups, PLAINLY_DIFFERENT, group};
@@ -13,13 +14,13 @@ use crate::places::{
 };
 use crate::tubes::{Rack, racks};
 
-/// A place that is more unlike the background and the glass than this is not empty.
+/// A place that differs from the background and the glass by more than this is not empty.
 const FULLEST_EMPTY: f32 = 16.0;
 
 /// What a place holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Content {
-    /// Nothing.
+    /// The place is empty.
     Free,
     /// A ball that is marked as hidden.
     Hidden,
@@ -30,22 +31,23 @@ pub enum Content {
 /// One tube.
 #[derive(Clone, Debug)]
 pub struct Tube {
-    /// Where it is.
+    /// The tube's area in the picture.
     pub area: Area,
-    /// Its places from the bottom.
+    /// The tube's places, from the bottom.
     pub places: Vec<(Area, Content)>,
 }
 
-/// What was seen.
+/// The tubes and colours that were recognised in a picture.
 #[derive(Clone, Debug, Default)]
 pub struct Recognition {
-    /// In reading order.
+    /// The tubes, in reading order.
     pub tubes: Vec<Tube>,
-    /// How many each row has.
+    /// The number of tubes in each row.
     pub rows: Vec<usize>,
-    /// Each as red, green and blue.
+    /// The colours, each as red, green and blue.
     pub colours: Vec<[u8; 3]>,
-    /// Whether the pieces are stacked on bolts or pegs. Their look then tells no rule.
+    /// Whether the pieces are stacked on bolts or pegs. The rule then can't be determined from
+    /// their look.
     pub has_pegs: bool,
     /// Whether the tubes hold bands of liquid, and not balls.
     pub is_liquid: bool,
@@ -66,41 +68,12 @@ impl Recognition {
     }
 }
 
-/// Why a reading can't be trusted. Tubes count from 1.
-#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
-pub enum Doubt {
-    /// The picture is of something else.
-    #[error("no tubes were found in the picture")]
-    NoTubes,
-    /// Something here may be a tube too.
-    #[error("there may be one more, which is cut off, covered or of another size")]
-    Stray(Area),
-    /// More may stand outside the picture.
-    #[error("it ends so close to them that more may be cut off")]
-    Cut,
-    /// Their contents don't divide into equal places.
-    #[error("their contents are not in even layers")]
-    NoLayers,
-    /// It is unclear where this tube's contents end.
-    #[error("it is unclear how full tube {0} is")]
-    Level(usize),
-    /// It is unclear whether a place of this tube is hidden.
-    #[error("it is unclear which marks in tube {0} are a `?`")]
-    Mark(usize),
-    /// A colour in this tube is in doubt.
-    #[error("the colours don't make whole tubes; one in tube {0} is in doubt")]
-    Colour(usize),
-    /// Nothing can move.
-    #[error("none has room, so some were probably missed")]
-    NoRoom,
-}
-
 /// A reading, and why it must not be used, if so.
 #[derive(Clone, Debug)]
 pub struct Seen {
-    /// As far as it came.
+    /// What was recognised. If there is a doubt, this may be incomplete.
     pub reading: Recognition,
-    /// `None` if it is sure.
+    /// Why the reading must not be used, or `None` if it can be trusted.
     pub doubt: Option<Doubt>,
 }
 
@@ -117,8 +90,8 @@ fn uneven_heights(samples: &[Sample]) -> Vec<usize> {
     }
 }
 
-/// The least fullness of a place that is not empty, for each clear way to take whole tubes of
-/// places as empty. The clearest is first.
+/// The thresholds of fullness that clearly separate empty places from filled ones and give whole
+/// tubes of balls, the clearest first.
 fn levels(samples: &[Sample], height: usize) -> Vec<f32> {
     let mut fullness: Vec<f32> = samples.iter().map(|sample| sample.fullness).collect();
     fullness.sort_by(f32::total_cmp);
@@ -165,8 +138,9 @@ impl Recognition {
             .map(|place| place.1)
     }
 
-    /// Whether it comes near enough to a puzzle to be shown as one, whatever is in doubt. Any picture has
-    /// some like shapes, but those are small, or their colours don't come in tubefuls.
+    /// Whether this reading is close enough to a puzzle to be shown as one, despite a doubt. Any
+    /// picture has some similar shapes, but those are small, or their colours don't fill whole
+    /// tubes.
     fn is_near_a_puzzle(&self, picture: &RgbImage) -> bool {
         let Some(tube) = self.tubes.first() else {
             return false;
@@ -186,7 +160,7 @@ impl Recognition {
         self.tubes[sample.tube].places[sample.number].1 = content;
     }
 
-    /// Colours are numbered in the order that they are met.
+    /// Assigns the colours of `groups`, numbered in the order of their first places.
     fn colour(&mut self, mut groups: Groups, shown: &[&Sample]) {
         groups.sort_by_key(|places| places.iter().copied().min());
         for (number, places) in groups.iter().enumerate() {
@@ -244,7 +218,7 @@ impl Recognition {
 }
 
 fn read_samples(picture: &RgbImage, rack: &Rack, mut samples: Vec<Sample>, height: usize) -> Seen {
-    /// Without a clear level, this one gives a guess to show.
+    /// Without a clear threshold, this one gives a guess that can be shown.
     const PLAINLY_FULL: f32 = 12.0;
     fill_downwards(&mut samples);
     let mut reading = Recognition::of(rack);
@@ -263,7 +237,8 @@ fn read_samples(picture: &RgbImage, rack: &Rack, mut samples: Vec<Sample>, heigh
     Seen { reading, doubt }
 }
 
-/// The one of `tries` that has no doubt. If several have none and differ, or all have one, it is the first, with a doubt.
+/// The one reading in `tries` that has no doubt. If several have none and they differ, or all have
+/// a doubt, the result is the first, with a doubt.
 fn only_sure(mut tries: Vec<Seen>, doubt_if_several: Doubt) -> Option<Seen> {
     tries.sort_by_key(|seen| seen.doubt.is_some());
     let first = tries.first()?;
@@ -296,7 +271,8 @@ fn read_uneven(picture: &RgbImage, rack: &Rack, layers: Layers) -> Seen {
     }
 }
 
-/// An empty place usually shows the background. If none does, an empty tube has a look of its own.
+/// Reads tubes of one height. An empty place usually shows the background. If no place does, empty
+/// tubes are taken to have a look of their own.
 fn read_even(picture: &RgbImage, rack: &Rack, layers: Layers) -> Seen {
     let samples = sample(picture, &rack.rows.concat(), layers);
     let seen = read_samples(picture, rack, samples.clone(), layers.count);
@@ -320,12 +296,12 @@ fn read_even(picture: &RgbImage, rack: &Rack, layers: Layers) -> Seen {
     })
 }
 
-/// A sign on each ball can cut it into slices that pass for places. Those are much flatter than a
-/// ball, and come in equal runs in every tube. They are joined into whole balls.
+/// Corrects a division that is too fine. An icon on each ball can cut it into slices that look like
+/// places. Such slices are much flatter than a ball, and come in equal runs in every tube.
 fn whole_places(picture: &RgbImage, rack: &Rack, layers: Layers) -> Layers {
     const FLATTEST_BALL: f32 = 0.6;
     let samples = sample(picture, &rack.rows.concat(), layers);
-    // The gaps between balls that lie far apart can pass for places too. They look empty in every tube.
+    // The gaps between widely spaced balls can look like places too. They are empty in every tube.
     let shows_a_ball = |number: usize| {
         samples
             .iter()
@@ -357,7 +333,8 @@ fn whole_places(picture: &RgbImage, rack: &Rack, layers: Layers) -> Layers {
     }
 }
 
-/// `None` if the shapes have no contents in even layers, and so are no tubes.
+/// Reads one set of shapes. Returns `None` if they have no contents in even layers, and so are not
+/// tubes.
 fn read_rack(picture: &RgbImage, rack: &Rack) -> Option<Seen> {
     let read_layers = if rack.odd.is_empty() {
         read_even

@@ -1,4 +1,4 @@
-//! A* with a stack for each estimate, which can be paused.
+//! An A* search that can be paused. Its open list has a stack for each estimate.
 
 use puzzlepipe_api::{Meter, Stop};
 
@@ -11,10 +11,11 @@ const BATCH: usize = 8;
 /// An A* search. Bounds need only be admissible: a state reached again more cheaply is expanded
 /// again.
 ///
-/// A state is looked up only when its turn comes. About half never get one, and cost no cache miss.
+/// A state is looked up in the table only when it is about to be expanded. About half of the states
+/// never are, and so cost no cache miss.
 pub struct AStar<S: Space> {
     expanded: Table<S::State, Visit>,
-    /// The states that wait, by their estimate of a whole solution.
+    /// The open states, by their estimate of a whole solution.
     open: Vec<LeasedVec<(S::State, Visit)>>,
     estimate: usize,
     exhausted: bool,
@@ -42,8 +43,8 @@ impl<S: Space> AStar<S> {
         Ok(search)
     }
 
-    /// No solution is shorter than this, among those shorter than every `upper` given to
-    /// [`AStar::run`].
+    /// A lower bound on the length of a solution. It covers only solutions that are shorter than
+    /// every `upper` given to [`AStar::run`].
     pub fn lower_bound(&self) -> u32 {
         if self.exhausted {
             Bounds::INFINITE
@@ -52,11 +53,11 @@ impl<S: Space> AStar<S> {
         }
     }
 
-    /// Searches on, for about `quota` more states, for a shortest path that costs less than
-    /// `upper`.
+    /// Continues the search for a shortest path that costs less than `upper`, for about `quota`
+    /// more states.
     ///
-    /// With no path, [`AStar::lower_bound`] tells a pause from a proof. After an error only that
-    /// may be called.
+    /// If no path is returned, [`AStar::lower_bound`] shows whether the search has paused or has
+    /// proved that there is none. After an error, no other method may be called.
     pub fn run(
         &mut self,
         space: &mut S,
@@ -82,7 +83,8 @@ impl<S: Space> AStar<S> {
                 self.open[self.estimate] = LeasedVec::new(meter);
                 self.estimate += 1;
                 if let Some(layer) = self.open.get_mut(self.estimate) {
-                    // The deepest first: in the last layer they are the nearest to a goal.
+                    // Expand the deepest states first, since in the last layer they are the nearest
+                    // to a goal.
                     layer.sort_unstable_by_key(|(_, visit)| visit.cost);
                 }
                 meter.report(

@@ -5,8 +5,8 @@ use puzzlepipe_api::{Meter, Stop};
 use crate::visit::{Visit, path_to};
 use crate::{LeasedVec, Origin, Space, Successor, Table};
 
-/// The cheapest path below `upper` that is found by keeping the `width` most promising states of
-/// each step.
+/// Keeps the `width` most promising states at each depth, and returns the cheapest path found that
+/// costs less than `upper`.
 pub fn beam<S: Space>(
     space: &mut S,
     root: Successor<S::State>,
@@ -72,7 +72,8 @@ pub fn beam<S: Space>(
         }
         ranking.truncate(0);
         for (id, (state, visit)) in candidates.entries().iter().enumerate() {
-            // Moves to come weigh more than moves made, since the bound falls short of them.
+            // The remaining moves weigh more than the moves made, since the bound underestimates
+            // them.
             let rank = 2 * u32::from(visit.cost) + 3 * u32::from(visit.bound);
             ranking.push((rank, S::hash(state) as u32, id as u32))?;
         }

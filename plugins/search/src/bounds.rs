@@ -11,7 +11,7 @@ pub struct Bounds {
 }
 
 impl Bounds {
-    /// Stands for "no solution". Costs are kept in 16 bits, so nothing longer is searched for.
+    /// Means "no solution". Costs are kept in 16 bits, so nothing longer is searched for.
     pub const INFINITE: u32 = u16::MAX as u32;
 
     /// Starts from the solution that came with the request, if any.
@@ -23,7 +23,7 @@ impl Bounds {
         }
     }
 
-    /// No solution is shorter than this.
+    /// The proved lower bound on the length of a solution.
     pub fn lower(&self) -> u32 {
         self.lower
     }
@@ -33,7 +33,7 @@ impl Bounds {
         self.best.as_ref().map_or(Self::INFINITE, |best| best.1)
     }
 
-    /// Whether the two have met.
+    /// Whether the lower bound has reached the upper bound, which ends the search.
     pub fn are_closed(&self) -> bool {
         self.lower >= self.upper()
     }

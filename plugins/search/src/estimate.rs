@@ -7,15 +7,17 @@ const Z: f64 = 1.959_964;
 
 /// A mean with its 95% confidence interval.
 #[derive(Serialize)]
-#[doc(hidden)]
 pub struct Estimate {
+    /// The estimate itself.
     pub mean: f64,
+    /// The lower end of the interval.
     pub low: f64,
+    /// The upper end of the interval.
     pub high: f64,
 }
 
 impl Estimate {
-    /// Wilson's interval, which holds up near 0 and 1.
+    /// The share of `hits` in `tries`, with Wilson's interval, which is accurate near 0 and 1 too.
     pub fn of_share(hits: usize, tries: usize) -> Self {
         let tries = tries as f64;
         let share = hits as f64 / tries;
@@ -29,6 +31,7 @@ impl Estimate {
         }
     }
 
+    /// The mean of `values`, which must not be negative, with the normal interval.
     pub fn of_mean(values: &[f64]) -> Self {
         let count = values.len() as f64;
         let mean = values.iter().sum::<f64>() / count;

@@ -1,7 +1,8 @@
 //! Search machinery that puzzlepipe's games share.
 //!
-//! A game describes its positions as a [`Space`]. [`AStar`] proves shortest paths in it, [`beam`]
-//! finds good ones quickly, and [`Bounds`] keeps what both have shown so far.
+//! Start with [`Space`], by which a game describes its positions. [`AStar`] proves shortest paths
+//! in a space, [`beam`] finds good paths quickly, and [`Bounds`] records what both have shown so
+//! far.
 
 mod astar;
 mod beam;

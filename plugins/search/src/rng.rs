@@ -1,4 +1,4 @@
-//! Seeded chance that is the same on every platform.
+//! A seeded random number generator that gives the same numbers on every platform.
 
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng as _, SeedableRng};
@@ -16,7 +16,7 @@ impl Rng {
         Self(ChaCha8Rng::from_seed(key))
     }
 
-    /// A uniform number below `limit`; 0 if there is none.
+    /// A uniform random number below `limit`, or 0 if `limit` is 0.
     pub fn below(&mut self, limit: usize) -> usize {
         let limit = limit.max(1) as u64;
         loop {

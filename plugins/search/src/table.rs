@@ -19,7 +19,7 @@ pub struct LeasedVec<T> {
 }
 
 impl<T> LeasedVec<T> {
-    /// An empty one.
+    /// An empty vector.
     pub fn new(meter: &Meter) -> Self {
         Self {
             items: Vec::new(),
@@ -37,8 +37,8 @@ impl<T> LeasedVec<T> {
         Ok(())
     }
 
-    /// Makes room for `more` items. Small vectors grow fast, to be copied less; large ones by a
-    /// quarter, so that little of the cap goes unused.
+    /// Makes room for `more` items. A small vector grows fast, so that it is copied less often. A
+    /// large one grows by a quarter, so that little of the memory cap goes unused.
     #[cold]
     pub fn reserve(&mut self, more: usize) -> Result<(), Stop> {
         let length = self.items.len();
@@ -99,14 +99,14 @@ impl<T> DerefMut for LeasedVec<T> {
     }
 }
 
-/// A hash table whose entries are numbered in the order they came, so that it is also a queue and a
-/// tree.
+/// A hash table whose entries are numbered in insertion order, so that it can also serve as a queue
+/// and as a tree.
 pub struct Table<K, V> {
     entries: LeasedVec<(K, V)>,
     /// The high half of each entry's hash, so that growing needs no key.
     halves: LeasedVec<u32>,
-    /// The first `bits` of a half choose a slot. The slot keeps the rest, above the entry's number
-    /// plus 1, so a probe seldom looks at a wrong entry. It is 0 where free.
+    /// The first `bits` of a hash's high half choose a slot. The slot stores the remaining bits
+    /// above the entry's number plus 1, so a probe seldom reads a wrong entry. A free slot is 0.
     slots: Vec<u32>,
     bits: u32,
     lease: Lease,
@@ -136,7 +136,7 @@ impl<K: Eq, V> Table<K, V> {
         }
     }
 
-    /// Empties it, and makes it small again so that it stays in the cache.
+    /// Empties the table, and shrinks its slots so that they stay in the cache.
     #[inline]
     pub fn clear(&mut self) {
         self.entries.truncate(0);
@@ -159,7 +159,7 @@ impl<K: Eq, V> Table<K, V> {
         prefetch_index(&self.slots, place((hash >> 32) as u32, self.bits).0);
     }
 
-    /// Starts loading an entry, as far as its end.
+    /// Starts loading both ends of an entry into the cache.
     #[inline(always)]
     pub(crate) fn touch_entry(&self, id: u32) {
         prefetch_index(&*self.entries, id as usize);
@@ -215,7 +215,7 @@ impl<K: Eq, V> Table<K, V> {
         (at, tag)
     }
 
-    /// Makes room for one more entry. If it can't, the table is left whole.
+    /// Makes room for one more entry. If that fails, the table is unchanged.
     #[cold]
     fn grow(&mut self) -> Result<(), Stop> {
         self.entries.reserve(1)?;

@@ -1,4 +1,4 @@
-//! The way back from a state to the root.
+//! The path from the root of a search to a state.
 
 use crate::Table;
 

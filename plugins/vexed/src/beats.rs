@@ -1,11 +1,12 @@
-//! A move as the slide, the falls and the matches that a player sees.
+//! Splitting a move into the steps of its animation: the slide, the falls and the matches.
 
 use puzzlepipe_api::{Beat, Motion};
 
 use crate::parts::drawn_at;
 use crate::{Board, Event, Move};
 
-/// Adds a fall of one cell. The rules drop one block after another, but all are seen to fall at once.
+/// Adds a fall of one cell. The rules drop one block after another, but the animation drops them
+/// together.
 fn add_fall(beat: &mut Beat, (x, y): (usize, usize)) {
     let cell = drawn_at((x, y));
     let below = drawn_at((x, y + 1));

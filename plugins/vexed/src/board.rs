@@ -1,4 +1,4 @@
-//! The grid, and ways to frame it.
+//! A Vexed board: its tiles, and cropping and padding it.
 
 /// The most rows, and the most columns.
 pub const MAX_SIDE: usize = 16;
@@ -21,23 +21,24 @@ impl Tile {
     /// The tile with this character in Android notation.
     #[inline(always)]
     pub(crate) fn of_letter(letter: u8) -> Option<Self> {
-        // Without a branch, since which kind comes next can't be foreseen.
+        // This has no branch, since the kind of the next tile is unpredictable.
         (letter.is_ascii_lowercase() | (letter == Self::FREE.0) | (letter == Self::WALL.0))
             .then_some(Self(letter))
     }
 
-    /// Its colour from 0, if it is a block.
+    /// The tile's colour, counted from 0, if the tile is a block.
     pub fn colour(self) -> Option<u8> {
         self.0.checked_sub(b'a')
     }
 
-    /// Its character in Android notation.
+    /// The tile's character in Android notation.
     pub fn letter(self) -> char {
         char::from(self.0)
     }
 }
 
-/// A bit for each tile of `row` that passes `test`. That takes no branch, which would be hard to foresee.
+/// A bit for each tile of `row` that passes `test`. This has no branch, since one would be hard to
+/// predict.
 fn columns_with(row: &[Tile], test: impl Fn(Tile) -> bool) -> u64 {
     row.iter()
         .rev()
@@ -125,8 +126,8 @@ impl Board {
         })
     }
 
-    /// The board without outer rows and columns that are all wall, and the column and row where it
-    /// began.
+    /// The board without its outer rows and columns of wall, and the column and row at which the
+    /// result began.
     pub fn cropped(&self) -> (Self, (usize, usize)) {
         let open = |row| columns_with(row, |tile| tile != Tile::WALL);
         let columns = self.rows().fold(0, |all, row| all | open(row)).max(1);
@@ -141,7 +142,7 @@ impl Board {
         (Self::of_rows(right - left + 1, rows), (left, top))
     }
 
-    /// The board in walls of this size, beginning at this column and row.
+    /// The board padded with wall to this size, with its top left corner at `left` and `top`.
     pub fn placed(&self, width: usize, height: usize, left: usize, top: usize) -> Self {
         Self::from_fn(width, height, |x, y| {
             self.at(x.wrapping_sub(left), y.wrapping_sub(top))

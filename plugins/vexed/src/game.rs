@@ -1,4 +1,4 @@
-//! Vexed as a plugin.
+//! The [`Game`] implementation of Vexed.
 
 use puzzlepipe_api::{
     Beat, Cell, Diagnostic, Game, GameInfo, Generator, Graph, Look, Meter, Outcome, Part, Picture,

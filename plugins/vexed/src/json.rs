@@ -28,7 +28,7 @@ impl JsonSchema for Board {
 
     fn json_schema(_: &mut SchemaGenerator) -> Schema {
         json_schema!({
-            "description": "Rows parted by `/`; `.` is free, `X` a wall, `a` to `z` a block.",
+            "description": "Rows separated by `/`; `.` is free, `X` a wall, `a` to `z` a block.",
             "type": "string",
             "pattern": "^[.Xa-z]{1,16}(/[.Xa-z]{1,16}){0,15}$",
         })

@@ -1,7 +1,8 @@
 //! Vexed for puzzlepipe: slide blocks until each has touched one of its colour.
 //!
-//! [`Board`] is the game. Its plain rules are in `rules`, and the solver, which shares no code with
-//! them, is in `search`.
+//! Start with [`Board`], which is a position, and with `game.rs`, which implements the `Game` trait
+//! for it. The reference rules are in `rules`. The solver is in `search`, and shares no code with
+//! them, so that each checks the other. `generate` makes new levels.
 
 mod beats;
 mod board;

@@ -27,7 +27,7 @@ fn too_large(what: &str, span: Span) -> Diagnostic {
 }
 
 impl Notation {
-    /// A tile, and how many times it stands.
+    /// Parses one tile and the number of times that it repeats.
     #[inline(always)]
     fn run(self, input: &str) -> Option<(&str, (Tile, usize))> {
         let &letter = input.as_bytes().first()?;
@@ -82,7 +82,7 @@ impl Notation {
                 if end > MAX_SIDE {
                     return Err(too_large("columns", span));
                 }
-                // The grid is wall to begin with, and only walls come in runs.
+                // The grid starts as all wall, and only walls repeat.
                 if times == 1 {
                     tiles[width] = tile;
                 }

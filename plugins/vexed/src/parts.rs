@@ -17,7 +17,8 @@ fn part(board: &Board, name: String, cells: Vec<(usize, usize)>) -> Part<Board> 
     Part::new(name, without, cells.into_iter().map(drawn_at).collect())
 }
 
-/// Each block, and each wall that a block could touch. The frame around the board is no part.
+/// The parts of a board: each block, and each wall that a block could touch. The frame around the
+/// board does not count.
 pub(crate) fn parts(board: &Board) -> Vec<Part<Board>> {
     let (inner, (left, top)) = board.cropped();
     let is_beside_open = |x: usize, y: usize| {
@@ -35,7 +36,7 @@ pub(crate) fn parts(board: &Board) -> Vec<Part<Board>> {
         let name = format!("the {what} at row {}, column {}", top + y + 1, left + x + 1);
         parts.push(part(board, name, vec![(left + x, top + y)]));
     }
-    // Blocks that are never moved and only clear each other go as a whole colour.
+    // A whole colour is a part too, since its blocks may never be moved and only clear each other.
     for block in (0..26).map(Tile::block) {
         let cells: Vec<_> = board
             .blocks()
@@ -53,8 +54,9 @@ pub(crate) fn parts(board: &Board) -> Vec<Part<Board>> {
     parts
 }
 
-/// Each part taken away, and each cell given a wall or another block. None makes a block float or touch
-/// its like, which would only give the first move a push.
+/// The edits that might repair a dead board: removing a part, or putting a wall or another block in
+/// a cell. An edit that makes a block float or touch its own colour is left out, since any first
+/// move would then trigger it.
 pub(crate) fn edits(board: &Board) -> Vec<(String, Board)> {
     let taken = parts(board)
         .into_iter()

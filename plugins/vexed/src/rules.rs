@@ -1,17 +1,17 @@
-//! The plain rules, as the Palm game applies them.
+//! The reference rules, as the Palm game applies them.
 
 use crate::{Board, Direction, Move, Tile};
 
 /// Something that happens to the block in a cell, given as column and row, after a move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Event {
-    /// It falls out of the cell.
+    /// The block falls out of the cell.
     Fall(usize, usize),
-    /// It vanishes.
+    /// The block vanishes.
     Match(usize, usize),
 }
 
-/// Why a move can't be made. Each message follows the move.
+/// Why a move is illegal. Each message is printed after the move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum IllegalMove {
     /// There is no such cell.
@@ -55,7 +55,7 @@ impl Board {
         }
     }
 
-    /// Makes a move and lets the board settle, telling `watch` what happens.
+    /// Makes a move and lets the board settle. Calls `watch` for each fall and match.
     pub fn slide(&mut self, step: Move, mut watch: impl FnMut(Event)) -> Result<(), IllegalMove> {
         let to = self.destination(step)?;
         let x = usize::from(step.x);
@@ -84,7 +84,7 @@ impl Board {
         }
     }
 
-    /// Whether no block floats, and none touches its like.
+    /// Whether no block floats, and none touches a block of its own colour.
     pub(crate) fn is_settled(&self) -> bool {
         self.first_floating().is_none() && self.touching().next().is_none()
     }

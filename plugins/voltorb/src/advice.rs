@@ -1,4 +1,4 @@
-//! What the solver tells a player.
+//! The solver's advice to a player.
 
 use std::borrow::Cow;
 use std::fmt;
@@ -24,8 +24,8 @@ pub enum Objective {
 }
 
 impl Objective {
-    /// The objective of this name; for any other name the default, which depends on whether a level
-    /// is given.
+    /// The objective with this name, or else the default: `win` if a level is given, and `safest`
+    /// if not.
     pub fn choose(name: Option<&str>, level: Option<u8>) -> Self {
         let named = name.and_then(|name| serde_json::from_value(name.into()).ok());
         named.unwrap_or(if level.is_some() {
@@ -39,9 +39,9 @@ impl Objective {
 /// A card, counted from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Place {
-    /// From the top.
+    /// The row, counted from the top.
     pub row: u8,
-    /// From the left.
+    /// The column, counted from the left.
     pub column: u8,
 }
 
@@ -54,7 +54,7 @@ impl Place {
         }
     }
 
-    /// Its number, if it is on the board.
+    /// The card's number in reading order, if the place is on the board.
     pub fn card(self) -> Option<usize> {
         let from_zero = |number: u8| (1..=5).contains(&number).then(|| usize::from(number) - 1);
         Some(5 * from_zero(self.row)? + from_zero(self.column)?)
@@ -81,9 +81,10 @@ pub struct Advice {
     pub safe: Vec<Place>,
     /// What `flip` maximises.
     pub objective: Objective,
-    /// The objective's value; if not `exact`, one that play from `flip` is sure to reach.
+    /// The objective's value. If it is not `exact`, this is a value that play from `flip` is sure
+    /// to reach.
     pub value: f64,
-    /// No play does better.
+    /// An upper bound on the objective's value.
     pub value_at_most: f64,
     /// Whether the search finished.
     pub exact: bool,

@@ -36,11 +36,12 @@ pub(crate) fn each(cards: u32) -> impl Iterator<Item = usize> {
     each_bit(cards.into())
 }
 
-/// One board that fits.
+/// One board that fits the clues.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Board {
     pub planes: Planes,
-    /// What winning on it is worth: its chance, unscaled, or that times its coins.
+    /// The value of winning on this board: its unscaled chance, which is multiplied by its coins
+    /// under the `coins` objective.
     pub worth: f64,
 }
 
@@ -61,7 +62,7 @@ fn needs(column: usize, voltorbs: u8, cards: u8, points: u8) -> Option<Needs> {
     Some(Needs::from(u32::from_le_bytes(counters)) << (24 * column))
 }
 
-/// The ways to fill two sets of rows together that overdraw no column.
+/// The ways to fill two sets of rows together without exceeding any column's clue.
 fn join(
     upper: &[(Needs, Planes)],
     lower: &[(Needs, Planes)],

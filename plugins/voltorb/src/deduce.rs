@@ -1,4 +1,4 @@
-//! What single lines say about their cards.
+//! Deducing the possible values of cards from one row or column at a time.
 
 use std::sync::LazyLock;
 
@@ -42,7 +42,8 @@ impl Round {
             .map(|card| card.map_or(0b1111, |value| 1_u8.unbounded_shl(value.into())))
     }
 
-    /// Narrows `possible` line by line until nothing changes, or gives the line that can't be met.
+    /// Narrows `possible` line by line until nothing changes. The error is a line whose clue can't
+    /// be met.
     pub(crate) fn deduce(&self, mut possible: Possible) -> Result<Possible, usize> {
         loop {
             let before = possible;

@@ -1,4 +1,4 @@
-//! The grid with its clues.
+//! Drawing the grid with its clues.
 
 use puzzlepipe_api::{Cell, Look, Picture, Rgb};
 
@@ -7,7 +7,8 @@ use crate::{Advice, Round};
 
 const FACES: [&str; 4] = ["V", "1", "2", "3"];
 
-/// With advice, a face-down card shows what it may be and its chance to be a Voltorb.
+/// Draws a round. With advice, each face-down card shows its possible values and its chance to be a
+/// Voltorb.
 pub(crate) fn draw(round: &Round, advice: Option<&Advice>, marked: Option<usize>) -> Picture {
     let cell = |card: usize| match (round.flipped[card], advice) {
         (Some(value), _) => {

@@ -1,5 +1,5 @@
-//! Voltorb Flip as a plugin. A stored solution is the deal, and its moves are the flips of its 2s
-//! and 3s.
+//! The [`Game`] implementation of Voltorb Flip. A stored solution is the deal, and its moves are
+//! the flips of the deal's 2s and 3s.
 
 use puzzlepipe_api::{
     Command, Diagnostic, Game, GameInfo, Generator, Hidden, Meter, OptionValues, Outcome, Picture,

@@ -1,4 +1,4 @@
-//! Boards as the game deals them.
+//! The generator, which deals boards as the game does.
 
 use puzzlepipe_api::{
     Generator, Keep, Level, OptionError, OptionValues, Options, PluginOption, Puzzle, Supply,

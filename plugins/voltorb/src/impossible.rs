@@ -1,4 +1,4 @@
-//! Saying why no board fits, and what one change would repair that.
+//! Explaining why no board fits a round, and which single change would repair it.
 
 use puzzlepipe_api::text::{count, list};
 use puzzlepipe_api::{Outcome, Status};
@@ -7,7 +7,7 @@ use crate::boards::some_board_fits;
 use crate::round::line_name;
 use crate::{Clue, Place, Round};
 
-/// A number in a clue: its name, its largest value, and the way to it.
+/// One of the two numbers of a clue: its name, its largest value, and its accessor.
 type Number = (&'static str, i32, fn(&mut Clue) -> &mut u8);
 
 const NUMBERS: [Number; 2] = [
@@ -25,7 +25,8 @@ fn totals(round: &Round, (_, _, pick): Number) -> [i32; 2] {
     })
 }
 
-/// The cause that lines and totals show, without listing any board.
+/// The outcome of a round that single lines or the totals prove impossible, without listing any
+/// board.
 pub(crate) fn by_deduction(round: &Round) -> Option<Outcome> {
     let out_of_range = round.clues.iter().enumerate().find_map(|(line, clue)| {
         let cards = 5 - clue.voltorbs.min(5);
@@ -60,7 +61,7 @@ pub(crate) fn by_deduction(round: &Round) -> Option<Outcome> {
         .map(|cause| outcome(round, cause))
 }
 
-/// The cause of a round for which listing found no board.
+/// The outcome of a round for which listing has found no board.
 pub(crate) fn by_listing(round: &Round) -> Outcome {
     let cause = match round.level.filter(|_| {
         some_board_fits(&Round {

@@ -4,11 +4,11 @@ use puzzlepipe_search::Rng;
 
 use crate::{Deal, Round};
 
-/// Voltorbs, twos and threes.
+/// The numbers of Voltorbs, twos and threes.
 type Cards = (u32, u32, u32);
 
-/// The free cards in a line, and in all, at which a shuffle is rejected; and how many shuffles are
-/// accepted.
+/// The numbers of free cards, in one line and in total, at which the game rejects a shuffle, and
+/// the number of shuffles that it accepts.
 type Filter = (u32, u32, u64);
 
 /// The ten board types of each level: five sets of cards, each under two filters.
@@ -133,7 +133,7 @@ fn types(level: u8) -> impl Iterator<Item = (Cards, Filter)> {
     sets.flat_map(|&(cards, filters)| filters.map(|filter| (cards, filter)))
 }
 
-/// All that decides whether the game accepts a board.
+/// The properties of a board that decide whether the game accepts it.
 #[derive(Clone, Copy)]
 pub(crate) struct Profile {
     pub cards: Cards,
@@ -160,7 +160,7 @@ pub(crate) fn free_cards(voltorbs: u32) -> u32 {
 }
 
 impl Profile {
-    /// From the cards of each value, one bit each.
+    /// The profile of a board that is given as a bit set of cards for each value.
     pub fn new([voltorbs, _, twos, threes]: [u32; 4]) -> Self {
         let free = (twos | threes) & free_cards(voltorbs);
         Self {
@@ -244,7 +244,7 @@ pub struct Career {
 }
 
 impl Career {
-    /// Records a round at `level` with this many safe flips, and gives the next level.
+    /// Records a round at `level` with this many safe flips, and returns the next level.
     pub fn next_level(&mut self, level: u8, ending: Ending, safe_flips: u32) -> u8 {
         self.streak = if ending != Ending::Lost && safe_flips >= 8 {
             self.streak.saturating_add(1)

@@ -1,6 +1,8 @@
 //! Voltorb Flip for puzzlepipe: flip every 2 and 3 without flipping a Voltorb.
 //!
-//! [`Round`] is the game: the clues and what has been flipped. Its solver gives [`Advice`].
+//! Start with [`Round`], which has the clues and the flipped cards, and with `game.rs`, which
+//! implements the `Game` trait for it. `boards` lists the boards that fit a round, and `search`
+//! chooses a card from them and returns [`Advice`].
 
 mod advice;
 mod boards;

@@ -9,7 +9,7 @@ use crate::{Career, Round};
 
 #[derive(Deserialize)]
 struct EndedRound {
-    /// As it ended.
+    /// The round in its final state.
     round: Round,
     streak: u32,
 }
@@ -25,7 +25,7 @@ struct Answer {
 }
 
 fn is_possible(round: &Round, meter: &mut Meter) -> bool {
-    // The safest flip needs no look-ahead, and shows as well as any whether a board fits.
+    // The objective `safest` needs no look-ahead, and is enough to show whether a board fits.
     let options = puzzlepipe_api::Options::new().with(crate::options::OBJECTIVE.name, "safest");
     round.fault().is_none() && !round.solve(&Request::new(&options), meter).is_dead()
 }

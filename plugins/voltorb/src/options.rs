@@ -1,4 +1,4 @@
-//! What a user can choose.
+//! The options of Voltorb Flip.
 
 use puzzlepipe_api::PluginOption;
 

@@ -11,9 +11,9 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Clue {
-    /// The sum of its cards.
+    /// The sum of the line's cards.
     pub points: u8,
-    /// Its Voltorbs.
+    /// The number of Voltorbs in the line.
     pub voltorbs: u8,
 }
 
@@ -47,7 +47,7 @@ pub(crate) fn line_name(line: usize) -> String {
 pub struct Deal(pub [u8; 25]);
 
 impl Deal {
-    /// The round that it starts.
+    /// The round with this deal's clues and every card face down.
     pub fn round(&self, level: Option<u8>) -> Round {
         let clue = |line: usize| {
             let cards = line_cards(line).map(|card| self.0[card].min(3));
@@ -60,7 +60,7 @@ impl Deal {
     }
 }
 
-/// A text that is no [`Deal`].
+/// The error for a text that is not a [`Deal`].
 #[derive(Debug, thiserror::Error)]
 #[error("{} is not a deal: five groups of five cards, each 0 to 3", quoted(.0))]
 pub struct NotADeal(String);
@@ -107,7 +107,7 @@ pub struct Round {
     /// The cards in reading order: the value of each that is face up, 0 for a Voltorb.
     #[serde(default, skip_serializing_if = "all_face_down")]
     pub flipped: [Option<u8>; 25],
-    /// The game's level, 1 to 8, which tells how the board was dealt.
+    /// The game's level, 1 to 8, which determines how the board was dealt.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub level: Option<u8>,
 }
@@ -131,7 +131,8 @@ impl Round {
         self.flipped.contains(&Some(0))
     }
 
-    /// Whether every 2 and 3 is face up: they alone lift the points above one a card.
+    /// Whether every 2 and 3 is face up. The clues show this, since only those cards add more than
+    /// one point each.
     pub fn is_cleared(&self) -> bool {
         let to_find: i32 = self.clues[..5]
             .iter()
@@ -144,7 +145,7 @@ impl Round {
                 .sum::<i32>()
     }
 
-    /// The number of face-up cards that are no Voltorb.
+    /// The number of face-up cards that are not Voltorbs.
     pub fn safe_flips(&self) -> u32 {
         self.safe_cards().count() as u32
     }

@@ -54,7 +54,7 @@ struct Position {
 }
 
 impl Total {
-    /// A number that no clue can have stays one.
+    /// Converts to a clue. A number that is out of range stays out of range.
     fn clue(self) -> Clue {
         let [points, voltorbs] =
             [self.points, self.voltorbs].map(|number| number.try_into().unwrap_or(u8::MAX));

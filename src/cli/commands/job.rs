@@ -4,7 +4,7 @@ use std::io;
 use std::path::Path;
 
 use puzzlepipe_api::Host;
-use puzzlepipe_engine::config::DEFAULT_NAME;
+use puzzlepipe_engine::job::CONFIG_NAME;
 use puzzlepipe_engine::job::request::{JobRequest, reply};
 use puzzlepipe_engine::{Error, Sandbox};
 
@@ -18,7 +18,7 @@ pub(in crate::cli) fn run(app: &App) -> Result<Exit, Error> {
     // Without files of its own, a job has those that a config in the working folder may read.
     app.disk
         .trust()
-        .confine(Some((Path::new(DEFAULT_NAME), Distrust::Job)));
+        .confine(Some((Path::new(CONFIG_NAME), Distrust::Job)));
     job.start_threads(&app.disk)?;
     let sandbox = files.map(|files| Sandbox {
         files,

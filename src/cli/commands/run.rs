@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use puzzlepipe_engine::Error;
-use puzzlepipe_engine::config::DEFAULT_NAME;
+use puzzlepipe_engine::job::CONFIG_NAME;
 use puzzlepipe_engine::job::Mode;
 
 use crate::cli::app::App;
@@ -39,7 +39,7 @@ pub(in crate::cli) struct Args {
 
 pub(in crate::cli) fn run(args: Args, app: &App) -> Result<Exit, Error> {
     let missing = format!(
-        "there is no {DEFAULT_NAME} here or in a folder above; `puzzlepipe init` writes one"
+        "there is no {CONFIG_NAME} here or in a folder above; `puzzlepipe init` writes one"
     );
     let path = match args.path.or(args.config) {
         Some(named) => named,

@@ -1,4 +1,4 @@
-//! What a player can tell `assist`.
+//! Parsing the lines that a player types into `assist`.
 
 use puzzlepipe_api::text::{list, misspelling_of, printable, quoted};
 
@@ -7,7 +7,7 @@ use crate::hidden::lacking;
 use crate::{HIDDEN, Tubes};
 
 pub(super) const HELP: &str = "\
-red          the colour that was uncovered, or its start; part several with commas, from the top
+red          the colour that was uncovered, or its first letters; separate several by commas, from the top
 new gold     a colour not yet seen, if it could be taken for a known one
 more red     one more ball of a colour that has filled a tube already
 1>3 2>4      the moves that you made since the last drawing, in place of the advised ones
@@ -17,7 +17,7 @@ restart      begin the level again, with every colour remembered
 quit         leave
 ";
 
-/// One line of a player's.
+/// One line that the player has typed.
 pub(super) enum Answer<'a> {
     Nothing,
     Help,
@@ -47,7 +47,7 @@ impl<'a> Answer<'a> {
     }
 }
 
-/// Why an answer was not taken.
+/// Why an answer was rejected.
 #[derive(Debug, thiserror::Error)]
 pub(super) enum Mistake {
     #[error("{} fits {}; type more of it", quoted(.0), .1)]
@@ -65,7 +65,7 @@ pub(super) enum Mistake {
     TooMany,
     #[error("there is nothing to undo")]
     NothingToUndo,
-    #[error("that is no answer here; `help` lists what you can type")]
+    #[error("that is not a valid answer here; `help` lists what you can type")]
     Unexpected,
     #[error("{}", printable(&.0.to_string()))]
     Impossible(#[from] Impossible),
@@ -79,7 +79,7 @@ fn is_complete(name: &str, position: &Tubes) -> bool {
     !position.is_uneven() && balls.is_some_and(|balls| balls.is_multiple_of(position.height()))
 }
 
-/// The one of `names` that is `typed`, or else starts with it.
+/// The name in `names` that equals `typed`, or else the only one that starts with `typed`.
 fn named<'a>(typed: &str, names: &[&'a str]) -> Result<Option<&'a str>, Mistake> {
     let lower = typed.to_lowercase();
     let fitting = |fits: &dyn Fn(&str) -> bool| {
@@ -137,7 +137,7 @@ fn colour_meant(typed: &str, position: &Tubes) -> Result<String, Mistake> {
                 .find(|known| is_spelled_out(known, name)),
         ),
         _ => {
-            // A start means a colour that is still open, if one has it.
+            // A prefix means a colour that still has hidden balls, if such a colour matches.
             let is_known = known.iter().any(|name| is_spelled_out(name, typed));
             let meant = match named(typed, &open).map(|open| open.filter(|_| !is_known)) {
                 Ok(Some(open)) => Some(open),
@@ -166,7 +166,7 @@ fn colour_meant(typed: &str, position: &Tubes) -> Result<String, Mistake> {
     }
 }
 
-/// `attempt` with the colours on top of `tube`, which a player lists from the top.
+/// Records in `attempt` the colours on top of `tube`, which the player lists from the top.
 pub(super) fn learn(mut attempt: Attempt, tube: usize, answer: &str) -> Result<Attempt, Mistake> {
     let mut balls = attempt.hidden_on_top(tube).into_iter();
     for typed in answer.split(',') {
@@ -181,7 +181,7 @@ pub(super) fn learn(mut attempt: Attempt, tube: usize, answer: &str) -> Result<A
     Ok(attempt)
 }
 
-/// `attempt` after its last pour has taken hidden layers along.
+/// Records in `attempt` that its last pour also took this many hidden layers.
 pub(super) fn pour_along(mut attempt: Attempt, layers: u8) -> Result<Attempt, Mistake> {
     for _ in 0..layers {
         let position = attempt.position().map_err(Impossible::Invalid)?;

@@ -1,4 +1,4 @@
-//! `assist`: leads a player through a level with hidden balls.
+//! The `assist` command, which guides a player through a level with hidden balls.
 
 use std::fmt::Write;
 
@@ -22,7 +22,7 @@ const LEVEL: PluginOption = PluginOption::number(
 
 pub(crate) const ASSIST: Command = Command::new(
     "assist",
-    "Get led through a Ball Sort level with hidden balls",
+    "Guide a player through a Ball Sort level with hidden balls",
     &[RULE, LEVEL],
     run,
 )
@@ -60,7 +60,8 @@ fn steps(position: &Tubes, moves: &str) -> String {
     text
 }
 
-/// What to tell the player, and what to ask then. The advised moves are made in `attempt`.
+/// Returns the text for the player and the next question. The advised moves are played in
+/// `attempt`.
 fn lead(attempt: &mut Attempt, position: &Tubes, outcome: &Outcome) -> (String, Prompt) {
     if let (Some(solution), Some(length)) = (&outcome.solution, outcome.length) {
         let text = format!(
@@ -119,7 +120,7 @@ fn lead(attempt: &mut Attempt, position: &Tubes, outcome: &Outcome) -> (String, 
     )
 }
 
-/// The level that the user means. Where a file has several, it says which that is.
+/// Reads the level that the user has chosen. If the file has several, prints which one is used.
 fn chosen_level(call: &Call) -> Result<Option<Tubes>, RunError> {
     if call.operands.len() != 1 {
         return Err(RunError::Usage(
@@ -145,7 +146,7 @@ fn chosen_level(call: &Call) -> Result<Option<Tubes>, RunError> {
         "the file has no Ball Sort level".to_owned(),
     ))?;
     if level.has_unknown_rule {
-        call.console.print("The level has a key that looks as if it changes the rules. The advice is by the usual ones.\n")?;
+        call.console.print("The level has a key that looks as if it changes the rules. The advice assumes the usual rules.\n")?;
     }
     if levels.len() > 1 {
         let title = level
@@ -172,7 +173,7 @@ fn run(call: &Call) -> Result<(), RunError> {
     call.console
         .print("Type `help` for what you can answer.\n")?;
     let budget = call.budget(Tubes::INFO.default_states);
-    // The last is the present. The others are what `undo` goes back to.
+    // The last attempt is the current state. `undo` returns to the earlier ones.
     let mut history = vec![Attempt::new(start)];
     while let Some(mut attempt) = history
         .last()

@@ -17,7 +17,8 @@ pub(super) enum Impossible {
     NoRoom(usize),
 }
 
-/// Balls are numbered through the tubes of the start, so that each is known again wherever it lies.
+/// The state of a level in play. Each ball has a number from its place at the start, so its colour
+/// is remembered wherever it moves.
 #[derive(Clone)]
 pub(super) struct Attempt {
     start: Tubes,
@@ -32,9 +33,9 @@ pub(super) struct Attempt {
     lowest: Vec<usize>,
     /// Whether the game has stopped a pour at a hidden layer of the same colour.
     stops_at_hidden: bool,
-    /// Whether it has uncovered several layers at once.
+    /// Whether the game has uncovered several layers at once.
     pub shows_runs: bool,
-    /// How often the level has been begun.
+    /// How many times the level has been started.
     pub tries: u32,
 }
 
@@ -128,7 +129,8 @@ impl Attempt {
             self.last_move = Some(step);
             self.lowest[from - 1] = self.lowest[from - 1].min(self.tubes[from - 1].len());
             let mut rules = position.rules().cloned().unwrap_or_default();
-            // Only what the level itself covers is one of its rules.
+            // Layers that are covered only because they were once hidden are not part of the
+            // level's rules.
             rules.covered = rules
                 .covered
                 .iter()
@@ -145,7 +147,8 @@ impl Attempt {
         Some(&self.names[*self.tubes[self.last_move?.to - 1].last()?])
     }
 
-    /// Lets the last pour take the hidden layer under it too, which therefore has its colour.
+    /// Extends the last pour by the hidden layer below it, which must therefore have the same
+    /// colour.
     pub fn pour_one_more(&mut self) -> Result<(), Impossible> {
         let (Move { from, to }, name) = self
             .last_move

@@ -1,4 +1,5 @@
-//! `simulate`: plays by the advice against colourings that it never sees.
+//! The `simulate` command, which follows the advice on random levels without looking at the hidden
+//! balls.
 
 use puzzlepipe_api::{
     Budget, Call, Command, Game, Host, Meter, OptionValues, Options, PluginOption, Request,
@@ -84,7 +85,7 @@ fn tries(
         } else if outcome.stopped_by.is_some() || attempt.is_at_start() {
             return None;
         } else {
-            // A win that would need luck and can't be seen counts as a lost try.
+            // A try that only luck could still win counts as lost.
             attempt.restart();
         }
     }

@@ -1,4 +1,5 @@
-//! Every position of a puzzle. Those that differ only in the order of their tubes are one.
+//! The graph of a puzzle's positions. Positions that differ only in the order of their tubes count
+//! as one.
 
 mod packed;
 
@@ -27,7 +28,7 @@ fn of_bytes(position: &Tubes) -> Graph {
             out.push(after.into());
         });
     };
-    // A player counts the runs of one colour.
+    // The simulated player's measure of progress is the number of runs of one colour.
     let judge = move |cells: &Cells| {
         let runs = |tube: Tube| tube.balls.chunk_by(|a, b| a == b).count() as u32;
         if flat.is_won(cells) {
@@ -40,7 +41,7 @@ fn of_bytes(position: &Tubes) -> Graph {
     Graph::new(start, bytes, next, judge)
 }
 
-/// One more empty tube, and each two balls swapped that lie on each other.
+/// The edits that might repair a dead level: adding an empty tube, and swapping two adjacent balls.
 pub(crate) fn edits(position: &Tubes) -> Vec<(String, Tubes)> {
     let tubes = position.whole_tubes();
     let empty = WholeTube {
@@ -74,7 +75,8 @@ pub(crate) fn edits(position: &Tubes) -> Vec<(String, Tubes)> {
         .collect()
 }
 
-/// The last empty tube of each kind, but for those that are bought.
+/// The parts that could be removed: the last empty tube of each kind, except tubes that must be
+/// bought.
 pub(crate) fn parts(position: &Tubes) -> Vec<Part<Tubes>> {
     let tubes = position.whole_tubes();
     let is_last = |&at: &usize| {

@@ -1,4 +1,5 @@
-//! The graph of a puzzle with one height and the usual moves, whose tubes each fit a word.
+//! A faster graph for puzzles with one tube height and the usual moves, where each tube fits in a
+//! machine word.
 //!
 //! A word has the lowest ball in its highest bits, and 0 for a free place. So words sort as the tubes of
 //! [`Flat`](crate::flat::Flat) do, and both graphs are the same.
@@ -44,7 +45,7 @@ impl<W: Word, const N: usize> Hash for Position<W, N> {
 struct Packing {
     tubes: usize,
     height: u32,
-    /// A ball has two to the power of this many bits.
+    /// The base-2 logarithm of the bits that one ball takes.
     scale: u32,
     is_water: bool,
 }
@@ -63,7 +64,8 @@ impl Packing {
         !u64::MAX.unbounded_shl(places << self.scale)
     }
 
-    /// Has bits in the place of each ball that differs from the one below it, and of the lowest ball.
+    /// A word that is non-zero in the place of the lowest ball, and of each ball that differs from
+    /// the one below it.
     fn changes(self, tube: u64) -> u64 {
         (tube ^ tube >> self.ball_bits()) & !self.mask(self.room(tube))
     }
@@ -144,7 +146,7 @@ impl Packing {
     }
 }
 
-/// By insertion, since all but two tubes were in order one move ago.
+/// An insertion sort, since all but two tubes are still in order after a move.
 fn sort<W: Word>(tubes: &mut [W]) {
     for next in 1..tubes.len() {
         let (tube, mut at) = (tubes[next], next);
@@ -156,7 +158,7 @@ fn sort<W: Word>(tubes: &mut [W]) {
     }
 }
 
-/// `None` if `position` is of another kind, or too large.
+/// Returns `None` if `position` has uneven tubes or special rules, or is too large to pack.
 pub(super) fn graph(position: &Tubes) -> Option<Graph> {
     let is_plain = !position.is_uneven() && position.rules().is_none() && position.height() > 0;
     let packing = Packing {

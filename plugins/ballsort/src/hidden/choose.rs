@@ -6,30 +6,30 @@ use rustc_hash::FxHashSet;
 
 use super::playout::{Deal, Puzzle, Surface};
 
-/// Once some way is known, no more than this many ways and surfaces are looked for.
+/// Once one way to a hidden ball is known, the search for more stops at this many ways or surfaces.
 const MAX_WAYS: usize = 64;
 const MAX_SURFACES: usize = 2000;
 
-/// The work for one advice: play-outs, times the lifts of each, times the tubes that each lift is
-/// chosen from.
+/// The work for one piece of advice: the play-outs, times the lifts in each, times the tubes that
+/// each lift is chosen from.
 const WORK: usize = 5_000_000;
 const MAX_PLAYOUTS: usize = 30_000;
 
-/// Lifts that uncover known runs, and at last a hidden ball.
+/// A sequence of lifts that uncovers known runs, and finally a hidden ball.
 struct Way {
     lifts: Vec<usize>,
     /// The surface before the last lift.
     surface: Surface,
     plays: u32,
     wins: u32,
-    /// The balls that stayed hidden in all its plays.
+    /// The balls that stayed hidden, summed over this way's play-outs.
     left_hidden: u64,
 }
 
 /// The way that is advised.
 pub(super) struct Choice {
     pub lifts: Vec<usize>,
-    /// The share of its play-outs that were won.
+    /// The share of this way's play-outs that were won.
     pub chance: f64,
 }
 
@@ -73,7 +73,7 @@ fn ways(puzzle: &Puzzle, start: Surface, meter: &mut Meter) -> Result<Vec<Way>, 
     Ok(ways)
 }
 
-fn deal_anew(deal: &mut Deal, pool: &mut [u8], puzzle: &Puzzle, rng: &mut Rng) {
+fn redeal(deal: &mut Deal, pool: &mut [u8], puzzle: &Puzzle, rng: &mut Rng) {
     rng.shuffle(pool);
     let places = deal
         .iter_mut()
@@ -87,8 +87,8 @@ fn deal_anew(deal: &mut Deal, pool: &mut [u8], puzzle: &Puzzle, rng: &mut Rng) {
     }
 }
 
-/// The way with the best chance to win; of equals, the one that uncovers most. `None` if no hidden
-/// ball can be uncovered.
+/// Chooses the way with the best chance to win. Among equals it takes the one that uncovers most.
+/// Returns `None` if no hidden ball can be uncovered.
 ///
 /// The ways are tried on the same colourings, and after each round the worse half is dropped.
 pub(super) fn choose(
@@ -116,7 +116,7 @@ pub(super) fn choose(
     for _ in 0..rounds {
         for _ in 0..(playouts / rounds / ways.len().max(2)).max(2) {
             meter.spend(ways.len() as u64)?;
-            deal_anew(&mut deal, &mut pool, puzzle, &mut rng);
+            redeal(&mut deal, &mut pool, puzzle, &mut rng);
             for way in &mut ways {
                 let tube = way.lifts[way.lifts.len() - 1];
                 way.plays += 1;

@@ -19,19 +19,19 @@ use crate::search::layers::Layers;
 use crate::search::sorting::moves_to_lift;
 use crate::{HIDDEN, Move, Tubes};
 
-/// What to do next.
+/// The advice for a position with hidden balls.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Advice {
-    /// They end with the first move that uncovers a hidden ball. They are stored as the outcome's
-    /// own `moves`.
+    /// The advised moves, up to the first that uncovers a hidden ball. They are stored as the
+    /// outcome's `moves`.
     #[serde(skip)]
     pub moves: String,
-    /// The tube in which that ball lies, from 1; `None` if the moves win or lose without uncovering
-    /// one.
+    /// The tube of the uncovered ball, counted from 1. `None` if the moves win or lose without
+    /// uncovering one.
     pub uncovers: Option<usize>,
     /// An estimate of the chance to finish without a restart.
     pub win: Option<f64>,
-    /// Always `false`: that chance is no proof.
+    /// Always `false`, since the chance is an estimate and not a proof.
     pub exact: bool,
 }
 
@@ -118,7 +118,7 @@ fn nearest(start: &Tubes, meter: &mut Meter) -> Result<Option<Vec<Move>>, Stop> 
     Ok(None)
 }
 
-/// The outcome where no hidden ball can be uncovered.
+/// The outcome of a position in which no hidden ball can be uncovered.
 ///
 /// The ball above a hidden one then never moves. So the level can be won only if the two are alike,
 /// and that leaves one colouring to try.
@@ -172,7 +172,7 @@ fn find_advice(position: &Tubes, meter: &mut Meter) -> Result<Outcome, Stop> {
                 .and_then(|choice| Some((moves_to_lift(&layers, &choice.lifts)?, choice.chance)))
                 .unzip()
         }
-        // Play-outs know one home for each colour, one height and the usual moves.
+        // Play-outs support only one tube for each colour, one height and the usual moves.
         _ => (nearest(position, meter)?, None),
     };
     match moves {

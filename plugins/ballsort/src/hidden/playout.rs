@@ -1,5 +1,5 @@
-//! Playing a puzzle with hidden balls to its end by a rule of thumb, as a player would who sees
-//! only what is uncovered.
+//! Play-outs: playing a puzzle to its end by a heuristic that sees only the uncovered balls, as a
+//! player does.
 //!
 //! Whether a puzzle can be won depends only on which runs have been uncovered; `search::surface`
 //! says why. So a play is a list of lifts, and never has to place a ball.
@@ -9,21 +9,21 @@ use crate::search::layers::{Layers, Run};
 /// A play that has tried this many lifts for each run of the puzzle counts as lost.
 const LIFTS_FOR_A_RUN: usize = 4;
 
-/// What is uncovered.
+/// Which runs have been uncovered in a play-out.
 #[derive(Clone)]
 pub(super) struct Surface {
     /// For each tube, the place of its top run; 0 once it is unmixed.
     pub tops: Vec<u8>,
-    /// The colour of that run.
+    /// For each tube, the colour of its top run.
     shown: Vec<u8>,
-    /// For each colour, its uncovered balls less the room for them on mixed tubes. It needs a tube
-    /// if that is positive.
+    /// For each colour, its uncovered balls minus the room for them on mixed tubes. The colour
+    /// needs a tube of its own if this is positive.
     excess: Vec<i32>,
     /// For each colour, its balls that are still hidden.
     lacking: Vec<u32>,
-    /// Their sum.
+    /// The number of balls that are still hidden.
     pub hidden: u32,
-    /// Unmixed tubes less the colours that need one.
+    /// The unmixed tubes minus the colours that need one.
     spare: i32,
 }
 
@@ -37,8 +37,8 @@ pub(super) struct Puzzle<'a> {
 /// The colours of the hidden balls in one play, by tube and run.
 pub(super) type Deal = Vec<Vec<u8>>;
 
-/// What the rule of thumb makes of each thing, in spare tubes. They were tuned on shuffles of 9
-/// colours of 4.
+/// The weights of the heuristic, in units of one spare tube. They were tuned on shuffles of 9
+/// colours and height 4.
 const FOR_A_RUN_BELOW: f32 = -0.22;
 const FOR_A_HOME: f32 = 0.4;
 const FOR_A_TUBE_ALIKE: f32 = 0.8;
@@ -128,7 +128,7 @@ impl Puzzle<'_> {
         }
     }
 
-    /// Takes back the lift of a run of `colour` from a known one.
+    /// Undoes the lift of a run of `colour` that lay on a known run.
     fn put_back(&self, surface: &mut Surface, tube: usize, colour: u8) {
         let top = self.run(tube, surface.tops[tube]);
         surface.spare -= i32::from(top.base == 0);
@@ -138,8 +138,9 @@ impl Puzzle<'_> {
         surface.add_excess(colour, -self.room(self.run(tube, surface.tops[tube])));
     }
 
-    /// The rule of thumb: the spare tubes that a lift is expected to gain, and how near it comes to
-    /// a bottom. A spare tube is best given to a colour that many tubes show.
+    /// The heuristic value of a lift: the spare tubes that it is expected to gain, and how near it
+    /// comes to the bottom of its tube. A spare tube is best used for a colour that is on top of
+    /// many tubes.
     fn merit(&self, surface: &Surface, tube: usize, needs_a_tube: bool) -> f32 {
         let lifted = usize::from(surface.shown[tube]);
         let room = self.room(self.run(tube, surface.tops[tube]));
@@ -179,8 +180,8 @@ impl Puzzle<'_> {
         merit - 1.0 + FOR_A_TUBE_ALIKE * alike as f32 + FOR_A_BALL_TO_HOUSE * (excess + room) as f32
     }
 
-    /// Whether the play is won; `None` if it is stuck before the next hidden ball, which a player
-    /// would have foreseen.
+    /// Plays to the end, and returns whether the puzzle is won. Returns `None` if play gets stuck
+    /// before the next hidden ball, which a player would have foreseen.
     fn play_on(&self, surface: &mut Surface, deal: &Deal, lifts: &mut usize) -> Option<bool> {
         let mut tried = 0_u128;
         loop {
@@ -210,8 +211,8 @@ impl Puzzle<'_> {
         }
     }
 
-    /// Uncovers the hidden ball below the top of `tube` in `from`, and plays on. `surface` is left
-    /// at the end.
+    /// Uncovers the hidden ball below the top of `tube` in `from`, and returns whether the play-out
+    /// from there wins. `surface` receives the final state.
     pub fn wins(&self, from: &Surface, tube: usize, deal: &Deal, surface: &mut Surface) -> bool {
         surface.copy_from(from);
         let mut lifts =

@@ -1,11 +1,11 @@
-//! What the counts say of the hidden balls.
+//! What the numbers of visible balls imply about the hidden ones.
 
 use std::borrow::Cow;
 
 use crate::Tubes;
 
-/// For each colour, how many of the hidden balls have it. Colours that nobody has seen follow the
-/// known ones. Each is taken to fill one tube, so there is no answer for an odd puzzle.
+/// For each colour, how many of the hidden balls have it. Unseen colours come after the known ones.
+/// Each colour is assumed to fill one tube, so the result is `None` if [`Tubes::is_odd`].
 pub(crate) fn lacking(position: &Tubes) -> Option<Vec<usize>> {
     let hidden = usize::from(position.hidden_colour()?);
     let height = position.height();
@@ -23,7 +23,7 @@ pub(crate) fn lacking(position: &Tubes) -> Option<Vec<usize>> {
     Some(lacking)
 }
 
-/// The position with its hidden balls coloured, if only one colour lacks any.
+/// The position with its hidden balls filled in, if they can only have one colour.
 pub(crate) fn deduced(position: &Tubes) -> Cow<'_, Tubes> {
     let (Some(hidden), Some(lacking)) = (position.hidden_colour(), lacking(position)) else {
         return Cow::Borrowed(position);

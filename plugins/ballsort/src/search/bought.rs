@@ -16,8 +16,8 @@ fn after_buying(position: &Tubes, tube: usize) -> Option<Tubes> {
     position.remade(tubes).ok()
 }
 
-/// The fewest tubes to buy, or `None` if all of them are too few. Tubes may differ, so each choice of
-/// them is tried. With a stop comes the count that was being tried.
+/// The fewest tubes to buy, or `None` if all of them are not enough. Tubes may differ, so every
+/// combination is tried. An error has the number of tubes that was being tried.
 fn fewest_to_buy(start: &Tubes, meter: &mut Meter) -> Result<Option<usize>, (usize, Stop)> {
     let mut positions = vec![start.clone()];
     for tubes in 1..=bought_tubes(start).count() {
@@ -39,7 +39,7 @@ fn fewest_to_buy(start: &Tubes, meter: &mut Meter) -> Result<Option<usize>, (usi
     Ok(None)
 }
 
-/// The proof that `position` has no solution, with what its bought tubes would change.
+/// Adds to the proof that `position` has no solution whether buying tubes would give it one.
 pub(crate) fn explain(mut outcome: Outcome, position: &Tubes, meter: &mut Meter) -> Outcome {
     if bought_tubes(position).next().is_none() {
         return outcome;

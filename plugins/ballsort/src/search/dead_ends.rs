@@ -1,7 +1,7 @@
-//! The search for the fewest moves, kept from positions that have no solution at all.
+//! Pruning positions that have no solution from the search for the fewest moves.
 //!
-//! With few empty tubes most positions are such. Many share a surface, and deciding that is far
-//! cheaper than searching them.
+//! With few empty tubes, most positions have no solution. Many of them share a surface, and
+//! deciding a surface is far cheaper than searching its positions.
 
 use puzzlepipe_api::Meter;
 use puzzlepipe_search::{Origin, Space, Successor};
@@ -14,16 +14,17 @@ use super::slot::{State, top_run};
 use super::surface::{FEW_WORDS, Field, Key, fields, is_small};
 use crate::{MAX_TUBES, Move};
 
-/// The most surfaces that are searched to judge one.
+/// The most surfaces that are searched to decide one position.
 const QUOTA: usize = 1 << 16;
-/// Judging is given up once it has cost more surfaces than this, plus the worth of each dead end.
+/// Pruning is turned off once it has cost more surfaces than `TRIAL`, plus `WORTH_OF_A_DEAD_END`
+/// for each position that it has pruned.
 const TRIAL: usize = 100_000;
 const WORTH_OF_A_DEAD_END: usize = 16;
 
 pub(super) struct DeadEnds<const N: usize> {
     homes: Homes<N>,
     fields: [Field; MAX_TUBES],
-    /// Nothing where it does not pay.
+    /// `None` if the puzzle is too large for pruning, or pruning has been turned off.
     decider: Option<Decider<u64, FEW_WORDS>>,
     refuted: usize,
 }

@@ -1,8 +1,9 @@
 //! Whether any solution exists, by depth-first search over surfaces.
 //!
-//! A lift that failed is not tried again below its siblings, for as long as making it first would
-//! have allowed all the same lifts. That is so while a tube stays spare, since it takes one at most.
-//! For one that needed no tube, it is also so until its colour is next lifted or uncovered.
+//! A lift that has failed is not tried again below its siblings, as long as making it first would
+//! have allowed all the same lifts. That holds while a tube is spare, since a lift takes at most
+//! one tube. If the lift needed no tube, it also holds until the lift's colour is next lifted or
+//! uncovered.
 
 use multiversion::multiversion;
 use puzzlepipe_api::{Meter, Stop};
@@ -18,10 +19,10 @@ pub(super) fn is_stuck(layers: &Layers) -> bool {
     surface.mixed() != 0 && surface.lifts() == Lifts::default()
 }
 
-/// A surface on the way down.
+/// A surface on the current path of the depth-first search.
 #[derive(Clone, Copy)]
 struct Step<T> {
-    /// Its entry in the table, if it has one.
+    /// The surface's entry in the table, if it has one.
     id: Option<u32>,
     /// The lift that led here.
     tube: usize,
@@ -38,7 +39,7 @@ struct Failed<T> {
 
 #[derive(PartialEq)]
 enum Descent {
-    /// It met the goal, or a surface that an earlier descent did not find dead.
+    /// The search reached the goal, or a surface that an earlier descent did not prove dead.
     Alive,
     Dead,
     Paused,
@@ -62,7 +63,7 @@ impl<T: TubeSet, const WORDS: usize> Decider<T, WORDS> {
         }
     }
 
-    /// How many surfaces it has met.
+    /// How many surfaces have been visited.
     pub fn spent(&self) -> usize {
         self.spent
     }
@@ -80,7 +81,7 @@ impl<T: TubeSet, const WORDS: usize> Decider<T, WORDS> {
         Ok(())
     }
 
-    /// Whether `quota` more surfaces are enough to show that this one is dead.
+    /// Whether the surface with this key can be proved dead within `quota` more surfaces.
     #[inline(always)]
     pub fn refutes(&mut self, key: &Key<WORDS>, quota: usize) -> bool {
         match self.is_dead.find(hash(key), key) {
@@ -89,10 +90,11 @@ impl<T: TubeSet, const WORDS: usize> Decider<T, WORDS> {
         }
     }
 
-    /// The tubes whose top runs are to be lifted, in order, if there is a solution. It must not have
-    /// searched before.
+    /// The tubes whose top runs must be lifted, in order, if there is a solution. The decider must
+    /// be new.
     ///
-    /// A bad early choice can hold a depth-first search for ages, so beams take turns with it.
+    /// A bad early choice can trap a depth-first search for a long time, so it alternates with beam
+    /// searches.
     pub fn decide(
         &mut self,
         layers: &Layers,
@@ -100,14 +102,15 @@ impl<T: TubeSet, const WORDS: usize> Decider<T, WORDS> {
         meter: &mut Meter,
     ) -> Result<Option<Vec<usize>>, Stop> {
         const TURN: usize = 512;
-        /// Wider ones find nothing that this misses.
+        /// Wider beams were not seen to find anything that this width misses.
         const WIDEST_BEAM: usize = 256;
         self.begin(&self.surface.key())?;
         let mut next_beam = 2 * TURN;
         loop {
             let before = self.is_dead.entries().len();
             let descent = descend(self, TURN)?;
-            // Only a surface with a choice counts. The others are steps on the way to one.
+            // Only surfaces with a choice of lifts count against the budget. The others are forced
+            // steps.
             let met = self.is_dead.entries().len() - before;
             meter.spend(1 + met as u64 / SURFACES_TO_A_STATE)?;
             match descent {
@@ -128,11 +131,12 @@ impl<T: TubeSet, const WORDS: usize> Decider<T, WORDS> {
     }
 }
 
-/// Whether there is a solution matters far more than how short one can be, so a budget goes further
-/// here. Two in three puzzles of 52 colours and three empty tubes need millions of surfaces.
+/// How many surfaces count as one state of the budget. Deciding matters more than the length of a
+/// solution, so the budget goes further here. Two in three puzzles with 52 colours and three empty
+/// tubes need millions of surfaces.
 const SURFACES_TO_A_STATE: u64 = 16;
 
-/// Searches on below the last step of the trail, for at most `quota` new surfaces.
+/// Continues the search below the last step of the trail, for at most `quota` new surfaces.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 fn descend<T: TubeSet, const WORDS: usize>(
     decider: &mut Decider<T, WORDS>,
@@ -206,7 +210,7 @@ fn descend<T: TubeSet, const WORDS: usize>(
     Ok(Descent::Dead)
 }
 
-/// Decides the puzzle with `extra_tubes` more empty ones; see [`Decider::decide`].
+/// Decides the puzzle with `extra_tubes` more empty tubes; see [`Decider::decide`].
 pub(super) fn decide(
     layers: &Layers,
     extra_tubes: usize,
@@ -255,7 +259,8 @@ impl<T: TubeSet, const WORDS: usize> Surface<T, WORDS> {
     }
 }
 
-/// Only for beams: every step is one lift, and the "bound" merely ranks.
+/// This space is only for beam searches. Each step is one lift, and the "bound" is a ranking and
+/// not a true bound.
 impl<T: TubeSet, const WORDS: usize> Space for Surface<T, WORDS> {
     type State = Key<WORDS>;
 

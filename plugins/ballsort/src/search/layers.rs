@@ -10,7 +10,7 @@ use crate::{Rule, Tubes};
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Run {
     pub colour: u8,
-    /// The balls below it.
+    /// The number of balls below the run.
     pub base: u8,
     pub length: u8,
 }
@@ -19,7 +19,7 @@ pub(crate) struct Run {
 pub(crate) struct Layers {
     /// The runs from the bottom of each tube that is not bought.
     pub tubes: Vec<Vec<Run>>,
-    /// The number that the user knows each of those by.
+    /// The user's number for each tube in `tubes`.
     pub numbers: Vec<usize>,
     pub height: u8,
     pub water: bool,

@@ -1,4 +1,6 @@
-//! The solver: first any solution or a disproof, then shorter ones and a proof.
+//! The Ball Sort solver. It first finds any solution or proves that there is none (`decide`), and
+//! then looks for shorter ones until one is proved shortest (`homes`). Puzzles that those searches
+//! don't support go to `plain`.
 
 pub(crate) mod bought;
 mod dead_ends;
@@ -24,7 +26,7 @@ use self::homes::Homes;
 use self::layers::Layers;
 use crate::{MAX_TUBES, Move, Tubes};
 
-/// A space of Ball Sort positions whose paths can be told as moves.
+/// A space of Ball Sort positions whose paths can be converted to moves.
 trait Playable: Space {
     fn start(&self) -> Successor<Self::State>;
     fn moves(&self, path: &[Self::State]) -> Option<Vec<Move>>;
@@ -56,7 +58,8 @@ fn search(position: &Tubes, request: &Request, meter: &mut Meter) -> Outcome {
     let takes_any = request.takes_any || request.choice(&STRATEGY) == Some("dfs");
     if position.needs_plain_search() {
         let outcome = plain::search(position, request, takes_any, meter);
-        // Where the colours can't share out the tubes, no number of further ones may help.
+        // If the colours can't be distributed over the tubes, no number of extra tubes may help, so
+        // the tries are limited.
         let helps = |extra, meter: &mut Meter| plain::has_solution_with(position, extra, meter);
         return with_extra_tubes(outcome, position.tubes().len(), helps, request, meter);
     }
@@ -164,8 +167,9 @@ fn with_extra_tubes(
     outcome.after_searching(searched)
 }
 
-/// Takes turns between a beam, for shorter solutions, and A*, for the proof. Each turn is four
-/// times the last. If it `takes_any`, the first solution ends it.
+/// Alternates between a beam search, which finds shorter solutions, and A*, which proves the lower
+/// bound. Each turn is four times as long as the last. With `takes_any`, the first solution ends
+/// the search.
 fn shorten(
     space: &mut impl Playable,
     bounds: &mut Bounds,
@@ -184,8 +188,8 @@ fn shorten(
         }
         width = width.saturating_mul(4);
         let Some(search) = &mut proof else {
-            // A beam far wider than its work kept every state, and a wider one would find nothing
-            // new.
+            // A beam that visited far fewer states than its width dropped none, so a wider one
+            // would find nothing new.
             if meter.spent() - before < width as u64 / 8 {
                 return Err(Stop::Memory);
             }
@@ -196,7 +200,7 @@ fn shorten(
             found.map(|path| offer(bounds, path.and_then(|path| space.moves(&path)), meter));
         bounds.raise(search.lower_bound(), meter);
         match ended {
-            // The beam needs far less.
+            // The beam search can continue, since it needs far less memory.
             Err(Stop::Memory) => proof = None,
             ended => ended?,
         }

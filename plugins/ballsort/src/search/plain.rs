@@ -22,8 +22,8 @@ pub(super) struct Plain<const N: usize> {
     flat: Flat,
     /// The start, in the user's order.
     given: Vec<u8>,
-    /// By a colour's byte: the heights of the tubes that it could end in, a bit for each, and in
-    /// how many at most.
+    /// For each colour's byte: a bit for the height of each tube that the colour could end in, and
+    /// the most tubes that it could fill.
     homes: Vec<(u64, usize)>,
 }
 
@@ -49,7 +49,7 @@ impl<const N: usize> Plain<N> {
         Self { flat, given, homes }
     }
 
-    /// The fewest moves that are left.
+    /// A lower bound on the moves that are left.
     ///
     /// A ball that never moves lies on others that never move, in a tube that ends full of its
     /// colour. So it is in the bottom run of a tube that could be a home of that colour, and the

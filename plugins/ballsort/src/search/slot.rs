@@ -11,7 +11,7 @@ pub(super) const EMPTY: Slot = 0;
 pub(super) const FREED: Slot = 1 << 6;
 pub(super) const SPARE: Slot = 1 << 13;
 pub(super) const UNDECIDED: Slot = 2 << 13;
-/// Its balls are not counted: they follow from the other tubes.
+/// A colour's final tube. Its balls are not counted, since they follow from the other tubes.
 pub(super) const HOME: Slot = 3 << 13;
 pub(super) const MIXED: Slot = 4 << 13;
 pub(super) const KIND: Slot = 7 << 13;
@@ -34,5 +34,6 @@ pub(super) fn top_run(slot: Slot) -> u8 {
     select_unpredictable(slot >= MIXED, middle(slot), 0)
 }
 
-/// Mixed tubes keep their places. The others can stand in for each other, so they are kept sorted.
+/// A position. Mixed tubes keep their places. The other tubes are interchangeable, so they are kept
+/// sorted.
 pub(super) type State<const N: usize> = [Slot; N];

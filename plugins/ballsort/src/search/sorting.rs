@@ -20,14 +20,15 @@ impl Sorting<'_> {
                 .map_or(0, |run| run.base + run.length)
     }
 
-    /// The other tubes that show the colour of `from` and have room.
+    /// The other tubes that have room, and the same top colour as `from`.
     fn takers(&self, from: usize) -> impl Iterator<Item = usize> {
         let colour = move |tube: usize| self.tubes[tube].last().map(|run| run.colour);
         (0..self.tubes.len())
             .filter(move |&to| to != from && colour(to) == colour(from) && self.room(to) > 0)
     }
 
-    /// Pours from `from` onto the best taker, an unmixed one if there is one, or else into `empty`.
+    /// Pours from `from` onto the best of its [`takers`](Self::takers), preferring an unmixed tube,
+    /// or else into `empty`.
     fn pour(&mut self, from: usize, empty: Option<usize>) -> Option<()> {
         let to = self
             .takers(from)

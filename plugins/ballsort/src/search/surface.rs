@@ -1,4 +1,5 @@
-//! Which runs have been uncovered. That alone decides whether a position can be won.
+//! A surface is the set of runs that have been uncovered. The surface alone decides whether a
+//! position can be won.
 //!
 //! Uncovered balls of a colour lie on top of mixed tubes that show it, or in one-colour tubes. If
 //! they outnumber the room on those mixed tubes the colour needs one tube of its own, and otherwise
@@ -64,18 +65,18 @@ pub(super) fn is_small(layers: &Layers) -> bool {
 
 #[derive(Clone, Copy, Default)]
 struct Colour<T> {
-    /// The mixed tubes that show it.
+    /// The mixed tubes that have this colour on top.
     shown: T,
-    /// Its uncovered balls less the room for them on mixed tubes.
+    /// The colour's uncovered balls minus the room for them on mixed tubes.
     excess: i16,
-    /// The most that uncovering its other runs can lower `excess`.
+    /// The most that uncovering the colour's other runs can lower `excess`.
     relief: i16,
 }
 
 /// The lifts that are worth trying.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(super) struct Lifts<T> {
-    /// Those that need no new tube.
+    /// The lifts that need no new tube. `dear` has the lifts that need one.
     pub free: T,
     pub dear: T,
 }
@@ -90,16 +91,18 @@ pub(super) struct Surface<T, const WORDS: usize> {
     tops: [u8; MAX_TUBES],
     key: Key<WORDS>,
     colours: [Colour<T>; 128],
-    /// Unmixed tubes less the colours that need one.
+    /// The unmixed tubes minus the colours that need one.
     spare: i32,
     mixed: T,
-    /// The mixed tubes whose lift needs no new tube, and of those the ones that do no harm.
+    /// The mixed tubes whose lift needs no new tube. `harmless` has those of them whose lift can't
+    /// hurt.
     free: T,
     harmless: T,
 }
 
 impl<T: TubeSet, const WORDS: usize> Surface<T, WORDS> {
-    /// The start, with `extra_tubes` more empty ones. Its [`fields`] must fit the key.
+    /// The starting surface, with `extra_tubes` more empty tubes. The puzzle's [`fields`] must fit
+    /// the key.
     pub fn new(layers: &Layers, extra_tubes: usize) -> Self {
         let padded =
             |runs: &Vec<Run>| std::array::from_fn(|at| runs.get(at).copied().unwrap_or_default());
@@ -158,7 +161,7 @@ impl<T: TubeSet, const WORDS: usize> Surface<T, WORDS> {
         self.mixed
     }
 
-    /// How much freedom there is, for a search that needs no proof.
+    /// A heuristic measure of how free the surface is, for ranking in a beam search.
     pub fn promise(&self) -> i32 {
         8 * self.spare - 2 * self.mixed.count() + self.free.count()
     }
@@ -262,7 +265,7 @@ impl<T: TubeSet, const WORDS: usize> Surface<T, WORDS> {
         cleared != self.mixed
     }
 
-    /// Becomes the surface with this key, whether or not lifts lead there.
+    /// Changes to the surface with this key, whether or not lifts lead there.
     pub fn move_to(&mut self, key: &Key<WORDS>) {
         for (word, &wanted) in key.iter().enumerate() {
             while self.key[word] != wanted {
@@ -330,7 +333,7 @@ impl<T: TubeSet, const WORDS: usize> Surface<T, WORDS> {
         self.set_shown(tube, is_mixed && sign > 0);
     }
 
-    /// Works out anew which lifts of a colour are free or harmless.
+    /// Recomputes which lifts of a colour are free or harmless.
     #[inline(always)]
     fn reprice(&mut self, colour: u8) {
         let Colour {

@@ -14,7 +14,7 @@ pub(super) trait TubeSet:
 {
     const NONE: Self;
 
-    /// The set of `tube` alone, or the empty one.
+    /// The set of only `tube` if `is_wanted`, or else the empty set.
     fn only_if(tube: usize, is_wanted: bool) -> Self;
     fn first(self) -> Option<usize>;
     fn without_first(self) -> Self;

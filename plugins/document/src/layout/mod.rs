@@ -68,6 +68,47 @@ impl LevelPaths {
 /// comment of each field. A field that is `None` is left open. Register
 /// [`DocumentFormat::new`] for it, and the game has layouts and write-back. `examples/lights-out` shows
 /// a whole one.
+///
+/// # Example
+///
+/// The outline of a layout whose puzzles are at the path in its key `board`.
+///
+/// ```
+/// use puzzlepipe_api::{Diagnostic, EditError, Level, Puzzle};
+/// use puzzlepipe_document::{Layout, LevelPaths, Members, Paths, Record, Site};
+///
+/// #[derive(Clone, Default, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
+/// struct Boards {
+///     /// From a level, its board.
+///     board: Option<Paths>,
+///     #[serde(flatten)]
+///     paths: LevelPaths,
+/// }
+///
+/// impl Layout for Boards {
+///     fn paths(&self) -> &LevelPaths {
+///         &self.paths
+///     }
+///     fn puzzle(&self) -> Option<&Paths> {
+///         self.board.as_ref()
+///     }
+///     fn at(&self, site: &Site) -> Self {
+///         Self { board: Some(site.puzzle.clone()), paths: self.paths.at(site) }
+///     }
+///     fn read(&self, record: &Record, level: &mut Level) -> Result<(), Diagnostic> {
+///         let board = record.require(self.puzzle(), "board")?;
+///         let text = board.as_text().ok_or_else(|| board.error("expected a text"))?;
+///         level.puzzle = Some(parse_board(&text)?);
+///         Ok(())
+///     }
+///     fn edit(&self, _: &Record, _: &Puzzle, _: &mut Members) -> Result<(), EditError> {
+///         Err(EditError::no_place("another board"))
+///     }
+/// }
+/// # fn parse_board(_: &str) -> Result<Puzzle, Diagnostic> {
+/// #     Err(puzzlepipe_api::codes::SYNTAX.says("not a board"))
+/// # }
+/// ```
 pub trait Layout:
     Clone + Default + Serialize + DeserializeOwned + JsonSchema + Send + Sync + 'static
 {

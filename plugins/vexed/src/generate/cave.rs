@@ -1,4 +1,4 @@
-//! The open cells of a board, which a designer keeps in one piece.
+//! A cave is the set of a board's open cells. The generator keeps it connected.
 
 use puzzlepipe_search::Rng;
 
@@ -65,7 +65,7 @@ pub(super) fn twins(board: &Board, (x, y): Place, is_symmetric: bool) -> [Place;
     ]
 }
 
-/// A cave of about `size` cells that has grown from the middle of solid wall.
+/// A random cave of about `size` cells, grown from the middle of a solid wall.
 pub(super) fn grown(
     width: usize,
     height: usize,

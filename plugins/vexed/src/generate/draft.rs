@@ -5,7 +5,8 @@ use puzzlepipe_search::Rng;
 
 use crate::{Board, MAX_SIDE, Tile};
 
-/// Each colour gets this many tries, and each try this many states, to keep the board solvable.
+/// Each colour gets `TRIES` tries to keep the board solvable, and each try gets `STATES_TO_TRY`
+/// states.
 const TRIES: usize = 30;
 const STATES_TO_TRY: u64 = 3000;
 
@@ -20,7 +21,7 @@ pub struct Recipe {
     pub colours: u8,
 }
 
-/// `board` with the blocks of one more colour, all at rest; `None` if they find no room.
+/// Adds the blocks of one more colour to `board`, all at rest. Returns `None` if there is no room.
 fn with_colour(board: &Board, colour: u8, spread: usize, rng: &mut Rng) -> Option<Board> {
     let mut board = board.clone();
     let block = Tile::block(colour);
@@ -48,7 +49,8 @@ fn with_colour(board: &Board, colour: u8, spread: usize, rng: &mut Rng) -> Optio
     Some(board)
 }
 
-/// `walls` with one colour after another, each placed anew until `accept` takes the board.
+/// Adds the colours to `walls` one by one. Each colour is placed again until `accept` accepts the
+/// board.
 fn filled(
     walls: Board,
     colours: u8,
@@ -70,7 +72,8 @@ pub(super) fn is_soon_solved(board: &Board) -> bool {
             .is_some()
 }
 
-/// Among large random boards next to none has a solution, so this one is kept solvable as it fills.
+/// Fills `walls` with blocks. Almost no large random board has a solution, so the board is kept
+/// solvable after each colour.
 pub(super) fn solvable(walls: Board, colours: u8, rng: &mut Rng) -> Option<Board> {
     filled(walls, colours, rng, is_soon_solved)
 }
@@ -92,7 +95,8 @@ impl Recipe {
         )
     }
 
-    /// A settled board for tests, which may have no solution; `None` if the blocks found no room this time.
+    /// A random settled board, which may have no solution. Returns `None` if there was no room for
+    /// the blocks.
     pub fn sample(&self, rng: &mut Rng) -> Option<Board> {
         filled(self.scattered_walls(rng), self.colours, rng, |_| true)
     }

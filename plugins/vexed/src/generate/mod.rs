@@ -1,4 +1,5 @@
-//! Boards that are designed: drafted, changed until they are what was asked for, and tidied.
+//! The Vexed generator. It drafts a board, varies it until it meets the user's limits, and tidies
+//! it.
 
 mod cave;
 mod draft;
@@ -24,14 +25,15 @@ const COLOURS: PluginOption = PluginOption::numbers(
     "colours",
     1,
     26,
-    "Colours of two to four blocks each; a range such as 2-6 gives a rising pack",
+    "Colours of two to four blocks each; a range such as 2-6 gives a pack that gets harder",
 )
 .or(4)
 .also_named(&["colors"]);
 const SYMMETRIC: PluginOption =
     PluginOption::switch("symmetric", "Mirror the walls from left to right");
 
-/// A sketch with no solution gets this many changes to find one, before its blocks are placed anew.
+/// A sketch with no solution gets this many random changes to find one. After that its blocks are
+/// placed from scratch.
 const TRIES_TO_REPAIR: usize = 200;
 
 pub(crate) const GENERATOR: Generator = Generator::new(
@@ -47,7 +49,7 @@ pub(crate) const GENERATOR: Generator = Generator::new(
     "--colours 2-5 --count 8 --symmetric",
 ]);
 
-/// What may become of the walls.
+/// How the generator may change the walls.
 #[derive(Clone, Copy, PartialEq)]
 enum Walls {
     Free,
@@ -78,7 +80,8 @@ impl Design {
         .designed_by(self)
     }
 
-    /// A solvable board in the walls of `sketch`, with as much of its blocks as can stay.
+    /// A solvable board with the walls of `sketch`, and with its blocks too if a small change makes
+    /// them solvable.
     fn draft_from(&self, sketch: &Board, rng: &mut Rng) -> Option<Board> {
         if sketch.blocks().next().is_some() {
             let mut near =
@@ -131,7 +134,7 @@ impl Designer for Design {
         let sketch: Board = sketch
             .get()
             .cloned()
-            .ok_or_else(|| refusal("the sketch is no Vexed board"))?;
+            .ok_or_else(|| refusal("the sketch is not a Vexed board"))?;
         if self.walls == Walls::Symmetric {
             return Err(refusal(
                 "a sketch keeps its walls, so `symmetric` can't mirror them",

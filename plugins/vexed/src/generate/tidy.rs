@@ -1,4 +1,4 @@
-//! Plainer forms of a board: with less space, with fewer blocks, and in the middle.
+//! Simpler variants of a board: with less space, with fewer blocks, or centred.
 
 use super::Walls;
 use super::cave::{self, Place};
@@ -43,7 +43,7 @@ fn with_less_space(board: &Board, solution: &str, is_symmetric: bool) -> Vec<Boa
         .collect()
 }
 
-/// Without one or two blocks of a colour that keeps two.
+/// The variants of `board` without one or two blocks of a colour, where that leaves at least two.
 fn with_fewer_blocks(board: &Board) -> Vec<Board> {
     let mut boards = Vec::new();
     for (x, y, block) in board.blocks() {

@@ -59,7 +59,8 @@ fn change_count(board: &mut Board, rng: &mut Rng) -> Option<()> {
         .then_some(())
 }
 
-/// `board` after one change, with its blocks at rest; `None` if that does not fit, or blocks then touch.
+/// `board` after one random change, with its blocks at rest. Returns `None` if the change is
+/// impossible, or makes blocks of one colour touch.
 pub(super) fn varied(board: &Board, walls: Walls, rng: &mut Rng) -> Option<Board> {
     let mut varied = board.clone();
     match rng.below(6) {

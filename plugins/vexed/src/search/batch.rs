@@ -1,8 +1,8 @@
 //! Expanding many positions at once.
 //!
-//! One position at a time, the processor mispredicts a dozen branches for each. Here every step is
-//! a short loop over the whole batch, and what a branch would have decided becomes the list that
-//! the next loop runs over.
+//! When positions are expanded one at a time, the processor mispredicts a dozen branches for each.
+//! Here every step is a short loop over the whole batch. In place of a branch, a step makes the
+//! list that the next loop runs over.
 
 use multiversion::multiversion;
 
@@ -19,9 +19,9 @@ pub(super) const BATCH: usize = 64;
 /// How a position was reached.
 #[derive(Clone, Copy)]
 pub(super) struct Visit<B> {
-    /// Quiet moves that end a cheapest way to it; see `order`.
+    /// The quiet moves that end a cheapest path to this position; see `order`.
     pub arrivals: B,
-    /// Where it comes from, in the search's own terms. Its successors inherit this.
+    /// The position's origin, whose meaning depends on the search. Its successors inherit this.
     pub from: u32,
     pub cost: u16,
     pub bound: u16,
@@ -95,15 +95,15 @@ impl<B: Bits, const P: usize> Batch<B, P> {
         })
     }
 
-    /// Forgets which successors it has given. Call it before a new search, or one with a higher
-    /// limit.
+    /// Forgets which successors have been returned. Call this before a new search, or before one
+    /// with a higher limit.
     pub fn forget(&mut self) {
         self.recent.clear();
     }
 
-    /// Expands up to [`BATCH`] positions. It leaves out the successors that are dead, have an
-    /// estimate of `limit` or more, are left to another order of the same moves, or were just given
-    /// at no higher cost.
+    /// Expands up to [`BATCH`] positions. A successor is left out if it is dead, if its estimate is
+    /// `limit` or more, if another order of the same moves reaches it, or if it was recently
+    /// returned at no higher cost.
     #[inline(always)]
     pub fn expand(
         &mut self,
@@ -129,7 +129,8 @@ impl<B: Bits, const P: usize> Batch<B, P> {
         judge(self, guide, limit);
     }
 
-    /// The passes know only settled positions.
+    /// Plays the moves of an unsettled start separately, since the batch passes support only
+    /// settled positions.
     fn play_start_apart(&mut self, engine: &Engine<B, P>) {
         if let Some(place) = self.states[..self.count]
             .iter()
@@ -175,8 +176,7 @@ fn keep_hopeful_moves<B: Bits, const P: usize>(
     }
 }
 
-/// Lists the moves in `masks`. It writes four at a time, wanted or not, since most positions have
-/// no more.
+/// Lists the moves in `masks`. It always writes four at a time, since most positions have no more.
 #[inline(always)]
 fn flatten<'a, B: Bits>(masks: &[B], picks: &'a mut Vec<Pick>) -> &'a [Pick] {
     let total: usize = masks.iter().map(|mask| mask.count() as usize).sum();

@@ -1,11 +1,13 @@
 //! A* in batches.
 //!
-//! A board may come with a length, as a par or a stored solution. That is usually right, so nearly
-//! all the work is the proof that nothing is shorter. That needs every position whose estimate is
-//! lower, in any order, and no other. So they are expanded in full batches, and the rest are not
-//! even made. If no solution turns up below the length, the limit is lifted and the positions are
-//! expanded again, the deepest first, which soon finds one. The length only steers: a wrong one
-//! costs time. A board with no length starts with the limit lifted.
+//! A board may come with an expected length, from a par or a stored solution. That length is
+//! usually right, so nearly all the work is the proof that nothing is shorter. The proof needs
+//! exactly the positions with a lower estimate, in any order. These are expanded in full batches,
+//! and no others are generated.
+//!
+//! If no shorter solution is found, the limit is lifted and the positions are expanded again, the
+//! deepest first, which soon finds a solution. A wrong length costs only time. A board with no
+//! length starts without a limit.
 
 use puzzlepipe_api::{Meter, Stop};
 use puzzlepipe_search::{Bounds, LeasedVec, Successor};
@@ -17,8 +19,7 @@ use super::grouping::group;
 use super::seen::Seen;
 use super::space::Guide;
 
-/// A position's turn to be expanded. It is void if the position has since been reached more
-/// cheaply.
+/// An entry of the open list. It is stale if the position has since been reached more cheaply.
 #[derive(Clone, Copy, Default)]
 struct Ticket {
     id: u32,
@@ -26,12 +27,12 @@ struct Ticket {
 }
 
 pub(super) struct BestFirst<B, const P: usize> {
-    /// `from` is the number of the parent.
+    /// The positions that have been reached. A visit's `from` is the number of its parent.
     seen: Seen<B, P>,
-    /// By estimate.
+    /// The open list, indexed by estimate.
     open: Vec<LeasedVec<Ticket>>,
     estimate: usize,
-    /// Positions with this estimate or more are not made.
+    /// Positions with this estimate or more are not generated.
     limit: u32,
     /// How many positions were known when each of the last three estimates was reached, the latest
     /// last.
@@ -63,13 +64,13 @@ impl<B: Bits, const P: usize> BestFirst<B, P> {
         Ok(search)
     }
 
-    /// No solution is shorter than this, among those shorter than every `upper` given to
-    /// [`BestFirst::run`].
+    /// A lower bound on the length of a solution. It covers only solutions that are shorter than
+    /// every `upper` given to [`BestFirst::run`].
     pub fn lower_bound(&self) -> u32 {
         self.estimate as u32
     }
 
-    /// A guess at how many positions it will know once the lower bound has risen by `gap`.
+    /// Predicts how many positions the search will hold once the lower bound has risen by `gap`.
     ///
     /// Boards differ widely in how fast they grow, and on all of them the growth slows as dead ends
     /// take over.
@@ -86,8 +87,8 @@ impl<B: Bits, const P: usize> BestFirst<B, P> {
         (size as u64).max(self.seen.nodes().len() as u64)
     }
 
-    /// Searches on, for about `quota` more states, for a shortest path that costs less than
-    /// `upper`.
+    /// Continues the search for a shortest path that costs less than `upper`, for about `quota`
+    /// more states.
     pub fn run(
         &mut self,
         guide: &mut Guide<B, P>,
@@ -128,7 +129,7 @@ impl<B: Bits, const P: usize> BestFirst<B, P> {
         Ok(None)
     }
 
-    /// Takes the last tickets of this estimate, if there are any.
+    /// Moves the last tickets of the current estimate into `due`. Returns whether there were any.
     fn serve(&mut self) -> bool {
         let Some(layer) = self
             .open

@@ -35,7 +35,7 @@ pub(super) trait Bits:
 
     fn without_first(self) -> Self;
 
-    /// The set squeezed into one word, for hashing.
+    /// The set folded into one word, for hashing.
     fn fold(self) -> u64;
 
     #[inline(always)]

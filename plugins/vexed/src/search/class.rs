@@ -1,8 +1,9 @@
-//! Searching classes. A class is the positions that have the same colours in each row.
+//! Searching one class at a time. A class is a set of positions that have the same colours in each
+//! row.
 //!
-//! Quiet moves stay in a class and loud moves leave it for good, so a class is searched once,
-//! breadth-first from all the ways into it. Most are tiny, so several share a search, in a table
-//! that still fits the cache.
+//! A quiet move stays in its class, and a loud move leaves it for good. So each class is searched
+//! once, breadth-first from all its entries. Most classes are tiny, so several share one search,
+//! whose table still fits the cache.
 
 use puzzlepipe_api::{Meter, Stop};
 use puzzlepipe_search::{Bounds, LeasedVec};
@@ -25,14 +26,14 @@ pub(super) struct Arrival<B, const P: usize> {
     pub bound: u16,
 }
 
-/// What is remembered of an entry that led somewhere: enough to find the path again.
+/// The record of an entry that has led to an exit. It is enough to find the path again.
 #[derive(Clone, Copy)]
 pub(super) struct Mark {
     pub from: u32,
     pub hash: u32,
 }
 
-/// What searching some classes gave. `from` in `exits` counts within `marks`.
+/// The result of searching some classes. `from` in `exits` is an index into `marks`.
 pub(super) struct Harvest<B, const P: usize> {
     pub exits: LeasedVec<Arrival<B, P>>,
     pub marks: LeasedVec<Mark>,
@@ -57,15 +58,16 @@ impl<B, const P: usize> Harvest<B, P> {
 pub(super) struct Limits {
     /// Positions whose estimate is this or more are skipped.
     pub estimate: u32,
-    /// So are the positions beyond this many for each entry of the search.
+    /// Positions beyond this many for each entry are skipped too.
     pub positions_per_entry: usize,
 }
 
-/// One thread's tools.
+/// The working memory of one thread.
 pub(super) struct Searcher<'a, B: Bits, const P: usize> {
     guide: Guide<'a, B, P>,
     batch: Box<Batch<B, P>>,
-    /// `from` is the place of the entry that the position comes from.
+    /// The positions that have been reached. A visit's `from` is the index of the entry that it
+    /// comes from.
     seen: Seen<B, P>,
     admitted: Vec<Node<B, P>>,
     /// For each entry that has led to an exit, its place in [`Harvest::marks`].

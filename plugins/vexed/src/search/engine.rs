@@ -1,4 +1,4 @@
-//! The fast rules: positions as bit planes.
+//! The fast rules, on positions that are stored as bit planes.
 
 use puzzlepipe_search::mix;
 
@@ -12,7 +12,7 @@ pub(super) struct State<B, const P: usize>(pub [B; P]);
 impl<B: Bits, const P: usize> Eq for State<B, P> {}
 
 impl<B: Bits, const P: usize> PartialEq for State<B, P> {
-    /// Has no branch and no call to `memcmp`.
+    /// Compares with no branch and no call to `memcmp`.
     #[inline(always)]
     fn eq(&self, other: &Self) -> bool {
         !(0..P)
@@ -93,9 +93,9 @@ impl<B: Bits, const P: usize> State<B, P> {
 /// The legal moves of a position, each named by its edge: the left one of its two cells.
 #[derive(Clone, Copy)]
 pub(super) struct Moves<B> {
-    /// Moves after which nothing falls or vanishes. They can be taken back.
+    /// The moves after which nothing falls or vanishes. They can be reversed.
     pub quiet: B,
-    /// The others.
+    /// The moves after which something falls or vanishes.
     pub loud: B,
     /// The loud moves that put the mover right beside or on top of one of its colour.
     pub touching: B,
@@ -104,11 +104,11 @@ pub(super) struct Moves<B> {
 /// The cells that a move across one edge can disturb before anything vanishes.
 #[derive(Clone, Copy)]
 pub(super) struct Shafts<B> {
-    /// Its two cells and those above them, up to a wall. The only blocks in there are the mover and
-    /// its load.
+    /// The edge's two cells and those above them, up to a wall. The only blocks there are the
+    /// moving block and the blocks on top of it.
     above: B,
-    /// Its two cells and those below them, down to a wall. The only free cells in there are the
-    /// mover's drop.
+    /// The edge's two cells and those below them, down to a wall. The only free cells there are
+    /// those that the moving block falls through.
     below: B,
 }
 
@@ -138,9 +138,9 @@ pub(super) struct Engine<B, const P: usize> {
     /// Open cells with an open cell to their right.
     pub edges: B,
     pub start: State<B, P>,
-    /// Only the start can be unsettled.
+    /// Whether the start is unsettled. No other position can be.
     pub starts_unsettled: bool,
-    /// By edge.
+    /// The shafts of each edge.
     pub shafts: Vec<Shafts<B>>,
     /// The column and row of the cropped board in the one that the user gave.
     origin: (usize, usize),
@@ -191,8 +191,8 @@ impl<B: Bits, const P: usize> Engine<B, P> {
         engine
     }
 
-    /// Colours are looked at in groups of eight: straight code beats finding out which colours
-    /// matter.
+    /// The number of groups of eight colours. Handling all eight is faster than finding out which
+    /// colours matter.
     #[inline(always)]
     pub fn colour_groups(&self) -> u32 {
         if P == 4 { 1 } else { self.colours.div_ceil(8) }
@@ -284,9 +284,9 @@ impl<B: Bits, const P: usize> Engine<B, P> {
         beside | beside << 1 | stacked | stacked << self.width
     }
 
-    /// Takes away the blocks that are `gone`, and lets the rest fall a little. Also gives the
-    /// blocks to take away next, which are none while any still falls, and the blocks that are not
-    /// yet at peace.
+    /// Removes the blocks that are `gone`, and lets the rest fall a little. Also returns the blocks
+    /// to remove next, which are none while any block still falls, and the blocks that are not yet
+    /// settled.
     ///
     /// It has no loop or branch, so that the compiler can do it for several moves at once.
     #[inline(always)]
@@ -350,7 +350,7 @@ impl<B: Bits, const P: usize> Engine<B, P> {
     pub fn quiet_move_between(&self, parent: &State<B, P>, state: &State<B, P>) -> B {
         let differ = parent.blocks() ^ state.blocks();
         let edge = differ & differ >> 1 & self.edges;
-        // Any fall or match lowers the blocks, so it can't pass for a swap within one row.
+        // Any fall or match lowers the blocks, so it can't be mistaken for a swap within one row.
         let swap =
             differ == edge | edge << 1 && edge.count() == 1 && (differ & state.blocks()).any();
         if swap && !self.is_unsettled(parent) {

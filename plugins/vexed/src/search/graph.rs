@@ -1,4 +1,4 @@
-//! Every position of a board by the fast rules, with nothing pruned.
+//! The graph of a board's positions, built by the fast rules with nothing pruned.
 
 use std::hash::{Hash, Hasher};
 
@@ -19,7 +19,8 @@ impl<B: Bits, const P: usize> Hash for Position<B, P> {
 pub(super) fn of_engine<B: Bits + 'static, const P: usize>(engine: Engine<B, P>) -> Graph {
     let start = Position(engine.start);
     let groups = engine.colour_groups();
-    // A player counts the blocks, and sees when one is the last of its colour.
+    // The simulated player's measure of progress is the number of blocks. It sees that a board is
+    // lost when a block is the last of its colour.
     let judge = move |Position(state): &Position<B, P>| {
         let mut colours = (0..groups).flat_map(|group| state.eight_colours(group));
         if !state.blocks().any() {

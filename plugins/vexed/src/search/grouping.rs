@@ -1,7 +1,7 @@
 //! Counting sort, for keys that are small numbers.
 
-/// Orders items by their `keys`, which are below `groups`, and keeps the order within a group. It
-/// tells `put` the old and the new place of each, and gives the places where the groups end.
+/// Sorts items stably by their `keys`, which are below `groups`. Calls `put` with the old and the
+/// new index of each item, and returns the index at which each group ends.
 #[inline(always)]
 pub(super) fn group(
     keys: impl Iterator<Item = usize> + Clone,

@@ -13,8 +13,8 @@ use super::order::left_undisturbed;
 /// A `u8` can name every lane and no other, so indexing needs no check.
 pub(super) const LANES: usize = 256;
 
-/// Passes run on to a multiple of this, so that vector code does all of them. The spare lanes are
-/// never read.
+/// Each pass is rounded up to a multiple of this many lanes, so that vector code does all of it.
+/// The extra lanes are never read.
 pub(super) const VECTOR: usize = 4;
 
 /// The moves in play.
@@ -26,7 +26,7 @@ pub(super) struct Lanes<B, const P: usize> {
     restless: [B; LANES],
     /// The arrivals that the move commutes with so far. If any is left at its end, it is skipped.
     arrivals: [B; LANES],
-    /// The caller's name for the position that the move was made in.
+    /// The caller's index of the position in which the move was made.
     places: [u8; LANES],
 }
 
@@ -66,7 +66,7 @@ impl<B: Bits, const P: usize> Lanes<B, P> {
         }
     }
 
-    /// Hands on the moves that are over, and closes up the rest.
+    /// Appends the finished moves to `outcomes`, and compacts the rest.
     #[inline(always)]
     fn retire(&mut self, outcomes: &mut Vec<(State<B, P>, u8)>) {
         let (mut over, mut going) = (Shortlist::new(), Shortlist::new());
@@ -109,7 +109,7 @@ fn proceed<B: Bits, const P: usize>(lanes: &mut Lanes<B, P>, engine: &Engine<B, 
     }
 }
 
-/// Up to [`LANES`] numbers below that, chosen with no branch.
+/// A list of up to [`LANES`] lane numbers that is built without a branch.
 pub(super) struct Shortlist {
     numbers: [u8; LANES],
     count: usize,

@@ -1,7 +1,7 @@
-//! The fewest moves that clear one colour, if other blocks were never in the way and always there
-//! to stand on.
+//! The lower bound: the fewest moves that clear one colour, if other blocks never blocked it and
+//! always supported it.
 //!
-//! A move slides one block, so the figures of the colours add up to an admissible bound.
+//! A move slides one block, so the sum over the colours is an admissible bound.
 //!
 //! Blocks vanish in connected groups, and every connected group splits into stars: a centre that
 //! touches one to four leaves. So a colour costs at least its cheapest split into stars, where a
@@ -32,18 +32,20 @@ const RIGHT: usize = 1;
 const BELOW: usize = 2;
 const ABOVE: usize = 3;
 
-/// For a block in one cell, the slides that it needs to take each part in a star, for every centre.
+/// For a block in one cell: the slides that it needs to take each role in a star, for every cell as
+/// the centre.
 #[derive(Clone)]
 struct Reach<B: Bits> {
     centre: B::Bytes,
-    /// To be the centre, arriving by a fall.
+    /// The slides to become the centre, arriving by a fall.
     falling_centre: B::Bytes,
-    /// To be a leaf on each side. For `ABOVE` that is to fall with the centre, a vanishing block
-    /// between them.
+    /// The slides to become the leaf on each side. For `ABOVE`, the block must fall with the
+    /// centre, with a block between them that vanishes.
     leaf: [B::Bytes; 4],
-    /// To be a leaf on each side, arriving by a fall. None falls to `BELOW` a centre that stays.
+    /// The slides to become the leaf on each side, arriving by a fall. No block can fall to `BELOW`
+    /// a centre that stays.
     falling_leaf: [B::Bytes; 4],
-    /// To be a leaf on any side of a centre in a pair.
+    /// The slides to become the only leaf, on any side.
     partner: B::Bytes,
 }
 
@@ -72,8 +74,8 @@ fn lesser<B: Bits>(a: B::Bytes, b: &B::Bytes) -> B::Bytes {
     combine::<B>(a, b, u8::min)
 }
 
-/// Gives `take` every set of `LEAVES` sides, as bits, with the fewest slides that put one of
-/// `leaves` on each.
+/// Calls `take` with every set of `LEAVES` sides, as bits, and the fewest slides that put one of
+/// `leaves` on each side.
 #[inline(always)]
 fn for_each_seating<B: Bits, const LEAVES: usize>(
     leaves: [&[B::Bytes; 4]; LEAVES],
@@ -220,7 +222,8 @@ impl<B: Bits> Distances<B> {
         ))
     }
 
-    /// A weaker figure for many blocks: each needs some partner, and a group spans no empty column.
+    /// A weaker bound for a colour with many blocks: each block needs some partner, and a group
+    /// spans no empty column.
     fn crowd(&self, blocks: B) -> u32 {
         let nearest = |a: u32| {
             blocks
@@ -256,9 +259,9 @@ fn star<B: Bits>(distances: &Distances<B>, blocks: B) -> u32 {
 /// Slides of one colour's blocks, by their edges.
 #[derive(Clone, Copy)]
 pub(super) struct Slides<B> {
-    /// Those that lower its bound.
+    /// The slides that lower the colour's bound.
     pub closer: B,
-    /// Those that raise it.
+    /// The slides that raise the colour's bound.
     pub farther: B,
 }
 
@@ -277,7 +280,7 @@ impl<B: Bits> Slides<B> {
     }
 }
 
-/// [`Distances`] behind caches. Each thread has its own.
+/// [`Distances`] with caches of the results. Each thread has its own.
 pub(super) struct Meetings<'a, B: Bits> {
     distances: &'a Distances<B>,
     costs: Memo<B, u32>,
@@ -309,8 +312,8 @@ impl<'a, B: Bits> Meetings<'a, B> {
             .unwrap_or_else(|| self.work_out_total_cost(colours))
     }
 
-    /// What each slide does to the bound, before anything falls. It says nothing of a slide that
-    /// makes a match.
+    /// How each slide changes the bound, before anything falls. The result does not apply to a
+    /// slide that makes a match.
     #[inline(always)]
     pub fn slides(&mut self, colours: [B; 8]) -> Slides<B> {
         self.slides

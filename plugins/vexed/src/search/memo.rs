@@ -1,10 +1,10 @@
-//! A cache from the blocks of one colour to something worked out for them.
+//! A cache of values that are computed from the blocks of one colour.
 
 use puzzlepipe_api::{Lease, Meter};
 
 use super::bits::Bits;
 
-/// Direct-mapped: a new entry takes the place of an old one. It starts small, since most boards are
+/// A direct-mapped cache: a new entry replaces an old one. It starts small, since most boards are
 /// easy, and grows as it misses.
 pub(super) struct Memo<B, V> {
     entries: Vec<(B, V)>,
@@ -27,8 +27,7 @@ impl<B: Bits, V: Copy> Memo<B, V> {
 
     #[inline(always)]
     fn slot(&self, blocks: B) -> usize {
-        // The high bytes of the product are the well-mixed ones, and a mask spares the check of the
-        // index.
+        // The high bytes of the product are well mixed, and the mask saves a bounds check.
         blocks
             .fold()
             .wrapping_mul(0x9e37_79b9_7f4a_7c15)
@@ -46,7 +45,7 @@ impl<B: Bits, V: Copy> Memo<B, V> {
     /// of eight.
     #[inline(always)]
     pub fn fold(&self, keys: [B; 8], join: impl Fn(V, V) -> V) -> Option<V> {
-        // Never so, but it tells the compiler that every slot is in range.
+        // This is never true, but it lets the compiler see that every slot is in range.
         if self.entries.is_empty() {
             return None;
         }

@@ -1,8 +1,12 @@
 //! The solver: A* for the many easy boards, then sweeps of growing width for the few hard ones.
 //!
-//! `engine` has the rules, and `meeting`, `traps` and `order` say what need not be searched.
-//! `space` joins them for one position at a time and `batch` for many. `best_first` and `sweep` are
-//! the searches, and both work in batches.
+//! `engine` has the fast rules. `meeting` (the lower bound), `traps` (dead ends) and `order`
+//! (commuting moves) determine what need not be searched. `space` combines them for one position at
+//! a time, and `batch` for many. `best_first` and `sweep` are the two searches, and both work in
+//! batches.
+//!
+//! A move is "quiet" if nothing falls or vanishes after it, and "loud" otherwise. An "edge" names a
+//! move by the left one of its two cells.
 
 mod batch;
 mod best_first;
@@ -37,7 +41,7 @@ use crate::{Board, write_moves};
 
 /// A* settles most boards within one turn of this many states.
 const A_STAR_TURN: u64 = 60_000;
-/// Beyond this many positions its table is far larger than the cache, and sweeps are faster.
+/// Beyond this many positions, the table of A* is far larger than the cache, and sweeps are faster.
 const A_STAR_LIMIT: u64 = 2_000_000;
 const FIRST_WIDTH: usize = 256;
 
@@ -135,7 +139,7 @@ impl<B: Bits, const P: usize> Solver<'_, B, P> {
         }
     }
 
-    /// Records what a turn of A* gave.
+    /// Records the result of one turn of A*.
     fn record(
         &mut self,
         ended: Result<Option<Vec<State<B, P>>>, Stop>,
@@ -179,7 +183,7 @@ impl<B: Bits, const P: usize> Solver<'_, B, P> {
         Ok(())
     }
 
-    /// A*, for as long as it looks like finishing.
+    /// Runs A* for as long as it seems likely to finish.
     fn best_first(&mut self, guide: &mut Guide<B, P>, meter: &mut Meter) -> Result<(), Stop> {
         let length = self
             .par
@@ -202,13 +206,14 @@ impl<B: Bits, const P: usize> Solver<'_, B, P> {
         Ok(())
     }
 
-    /// Whether the question is answered. An audit still proves the boards that take one turn of A*.
+    /// Whether the search can stop. An audit stops at a solution that beats the par, but only after
+    /// one turn of A*, which proves most boards.
     fn is_done(&self) -> bool {
         self.bounds.are_closed() || self.to_beat.is_some_and(|par| self.bounds.upper() < par)
     }
 
-    /// How many moves the lower bound has still to rise. Without a par that may be right, that is a
-    /// guess.
+    /// How many moves the lower bound still has to rise. This is a guess unless the board has a
+    /// plausible par.
     fn gap(&self) -> u32 {
         let (lower, upper) = (self.bounds.lower(), self.bounds.upper());
         let likely = self.par.filter(|par| (lower..=upper).contains(par));
@@ -218,19 +223,20 @@ impl<B: Bits, const P: usize> Solver<'_, B, P> {
             .min(20)
     }
 
-    /// Whether to stop widening step by step after a sweep of `width`, and go for the proof. That
-    /// saves about half the work if the best solution is the shortest, and costs dearly if it is
-    /// not.
+    /// Whether to stop widening step by step after a sweep of `width`, and try for the proof at
+    /// once. That saves about half the work if the best solution is the shortest, and is very
+    /// costly if it is not.
     fn is_near(&self, width: usize, upper_before: u32) -> bool {
-        /// How wide a sweep must have been for its solution to count as the shortest: if it meets
-        /// the par or the sweep before it, if it is new, and if the par is in doubt. Such a par is
-        /// often beaten by a narrow sweep.
+        /// How wide a sweep must have been for its solution to be taken as the shortest. The first
+        /// width applies if the solution equals the par or the previous sweep's, the second if it
+        /// is new, and the third in an audit, where a narrow sweep often beats the par.
         const WIDTH_IF_CONFIRMED: usize = 1 << 12;
         const WIDTH_IF_NEW: usize = 1 << 14;
         const WIDTH_IN_AN_AUDIT: usize = 1 << 16;
         /// A proof across this few moves is cheap enough to try at any width.
         const SMALL_GAP: u32 = 4;
-        /// The most moves between the bounds for a proof, and one more once sweeps are this wide.
+        /// A proof is tried if the bounds are at most `MAX_GAP` moves apart, or one more once
+        /// sweeps have `WIDTH_FOR_A_WIDER_GAP`.
         const MAX_GAP: u32 = 7;
         const WIDTH_FOR_A_WIDER_GAP: usize = 1 << 18;
 
@@ -260,7 +266,7 @@ impl<B: Bits, const P: usize> Solver<'_, B, P> {
             }
         }
         match self.best_first(&mut guide, meter) {
-            // A sweep needs far less.
+            // A sweep needs far less memory than A*.
             Ok(()) | Err(Stop::Memory) => {}
             stopped => return stopped,
         }

@@ -1,9 +1,10 @@
 //! One search for the shortest solution after each first move.
 //!
-//! Most moves commute, so separate searches would meet the same positions. This one expands positions by
-//! their estimate from the start, as A* does, but goes on past the first solution and keeps every move.
-//! Once all positions with an estimate up to some length are expanded, every solution of that length or
-//! less lies among the kept moves: no position on it has a higher estimate, since the bound is admissible.
+//! Most moves commute, so separate searches would visit the same positions. This search expands
+//! positions by their estimate from the start, as A* does, but continues past the first solution
+//! and keeps every move. Once all positions with an estimate up to some length are expanded, the
+//! kept moves contain every solution of that length or less: the bound is admissible, so no
+//! position on such a solution has a higher estimate.
 
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -24,16 +25,16 @@ struct Node {
     /// The fewest moves from the start so far.
     cost: u32,
     bound: u32,
-    /// Its place in `moves`, once it has been expanded.
+    /// The node's range in `moves`, once it has been expanded.
     moves: Option<Range<u32>>,
 }
 
-/// The states that the last estimates have taken, the latest first.
+/// The numbers of states that the last estimates took, the latest first.
 #[derive(Default)]
 struct Growth([u64; 4]);
 
 impl Growth {
-    /// Smaller counts say little of those to come.
+    /// Smaller counts are too noisy for a prediction.
     const MIN_STATES: u64 = 2000;
 
     fn add(&mut self, states: u64) {
@@ -41,9 +42,9 @@ impl Growth {
         self.0[0] = states;
     }
 
-    /// A low guess at the states of the next estimates. They are taken in pairs, since on some boards
-    /// every other one is empty, and growth is taken to slow down.
-    fn foretold(&self, estimates: usize) -> u64 {
+    /// A low prediction of the states that the next estimates will take. Estimates are taken in
+    /// pairs, since on some boards every other one is empty. Growth is assumed to slow down.
+    fn forecast(&self, estimates: usize) -> u64 {
         let (mut pair, earlier) = (self.0[0] + self.0[1], self.0[2] + self.0[3]);
         if pair < Self::MIN_STATES {
             return 0;
@@ -62,9 +63,10 @@ impl Growth {
 struct Openings<'a, B: Bits, const P: usize> {
     guide: Guide<'a, B, P>,
     nodes: Table<State<B, P>, Node>,
-    /// Each move that is not plainly lost, from one node to another.
+    /// Each move that is not known to lose, as a pair of nodes.
     moves: LeasedVec<(u32, u32)>,
-    /// By estimate: a node, and the cost at which it was queued.
+    /// The open list, indexed by estimate. Each entry is a node and the cost at which it was
+    /// queued.
     open: Vec<LeasedVec<(u32, u32)>>,
     /// All nodes with a lower estimate are expanded.
     estimate: usize,
@@ -277,7 +279,7 @@ pub(super) fn solve<B: Bits, const P: usize>(
         growth.add(meter.spent() - before);
         // No first move gets a length until the estimate has passed that of the start.
         let estimates_left = (min_length as usize + 1).saturating_sub(search.estimate);
-        if growth.foretold(estimates_left) > meter.remaining() {
+        if growth.forecast(estimates_left) > meter.remaining() {
             stop = stop.or(Some(Stop::States));
         }
     }

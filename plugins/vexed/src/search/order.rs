@@ -1,4 +1,4 @@
-//! One order for moves that commute.
+//! Partial-order reduction: moves that commute are tried in only one order.
 //!
 //! Rank the moves: loud ones lowest, then quiet ones by their edge. A position's arrivals are quiet
 //! moves that end a cheapest way to it. A move is skipped there if it commutes with an arrival that
@@ -35,8 +35,8 @@ impl<B: Bits> Order<B> {
         }
     }
 
-    /// Quiet moves to skip. Only the two highest arrivals are asked, which needs no loop and misses
-    /// little.
+    /// The quiet moves to skip. Only the two highest arrivals are used, which needs no loop and
+    /// misses little.
     #[inline(always)]
     pub fn quiet_to_skip(&self, arrivals: B) -> B {
         let outranked = |edge: u32| !(!B::NONE << edge) & !self.near[edge as usize];
@@ -52,8 +52,8 @@ impl<B: Bits> Order<B> {
     }
 }
 
-/// The arrivals that lie outside the footprint of a loud move. It commutes with those, so any one
-/// skips it.
+/// The arrivals that lie outside the footprint of a loud move. The move commutes with them, so it
+/// is skipped if there is any.
 #[inline(always)]
 pub(super) fn left_undisturbed<B: Bits>(arrivals: B, footprint: B) -> B {
     arrivals & !(footprint | footprint >> 1)

@@ -1,18 +1,19 @@
-//! The outcomes of loud moves that were seen lately.
+//! A cache of the positions that loud moves have recently led to.
 //!
-//! About half repeat one from a moment before, as when either of two blocks can go to meet the
-//! other. Catching those in a small cache spares their bound, their dead-end test and a look-up in
-//! a far larger table.
+//! About half of these positions repeat a recent one, as when either of two blocks can move to meet
+//! the other. Catching a repeat in a small cache saves its bound, its dead-end test and a look-up
+//! in a far larger table.
 
 use super::bits::Bits;
 use super::engine::State;
 
 const SLOTS: usize = 1024;
 
-/// Direct-mapped. Positions are compared in full, so a clash only lets a repeat through.
+/// A direct-mapped cache. Positions are compared in full, so a collision only lets a repeat
+/// through.
 pub(super) struct Recent<B, const P: usize> {
     states: [State<B, P>; SLOTS],
-    /// `u16::MAX` where the slot is free.
+    /// The cost of each position, or `u16::MAX` if the slot is free.
     costs: [u16; SLOTS],
 }
 
@@ -28,7 +29,7 @@ impl<B: Bits, const P: usize> Recent<B, P> {
         self.costs.fill(u16::MAX);
     }
 
-    /// Notes a position, and says whether it was there already at this cost or less.
+    /// Records a position, and returns whether it was already there at this cost or less.
     #[inline(always)]
     pub fn repeats(&mut self, hash: u64, state: &State<B, P>, cost: u16) -> bool {
         let slot = hash as usize % SLOTS;

@@ -24,14 +24,14 @@ impl<B: Bits, const P: usize> Seen<B, P> {
         self.table.clear();
     }
 
-    /// The positions, in the order in which they first came.
+    /// The positions, in the order in which they were first reached.
     #[inline(always)]
     pub fn nodes(&self) -> &[Node<B, P>] {
         self.table.entries()
     }
 
-    /// Records `nodes`, and tells `improved` the number of each that is new or now reached more
-    /// cheaply.
+    /// Records `nodes`, and calls `improved` with the number of each that is new or now reached
+    /// more cheaply.
     #[inline(never)]
     pub fn add(
         &mut self,

@@ -1,4 +1,4 @@
-//! Vexed positions with their bounds, and one at a time for the shared searches.
+//! Vexed positions with their lower bounds, as a [`Space`] for the shared searches.
 
 use std::hint::select_unpredictable;
 
@@ -12,7 +12,7 @@ use super::meeting::{DEAD, Distances, Meetings};
 use super::order::{Order, left_undisturbed};
 use super::traps::Traps;
 
-/// All that is worked out once for a board, and shared between threads.
+/// The data that is computed once for a board, and shared between threads.
 pub(super) struct Layout<B: Bits, const P: usize> {
     pub engine: Engine<B, P>,
     pub traps: Traps<B>,
@@ -45,7 +45,7 @@ pub(super) struct Guide<'a, B: Bits, const P: usize> {
 }
 
 impl<B: Bits, const P: usize> Guide<'_, B, P> {
-    /// The start, or `None` if its bound shows it dead. The bound knows only settled boards.
+    /// The start, or `None` if its bound proves it dead. The bound applies only to settled boards.
     pub fn root(&mut self) -> Option<Successor<State<B, P>>> {
         let Engine {
             start,

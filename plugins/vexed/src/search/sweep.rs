@@ -1,4 +1,5 @@
-//! Searching from the highest positions to the lowest, with no table of all that was seen.
+//! Sweeps: searching from the highest positions to the lowest, without a table of all visited
+//! positions.
 //!
 //! A position's altitude is the sum of its blocks' heights. Quiet moves keep it and loud moves
 //! lower it. So once every higher position is done, all ways into an altitude are known; its
@@ -23,16 +24,16 @@ const PIECES_AT_ONCE: usize = 32;
 /// On an open board a single class can be too large to search, so each piece gets a share of the
 /// width.
 const POSITIONS_PER_ENTRY: usize = 256;
-/// Where entries were dropped, the rest are followed this little past the estimate of the best
-/// dropped one.
+/// If entries were dropped, the rest are followed only this far past the estimate of the best
+/// dropped entry.
 const SLACK: u32 = 2;
 const NO_MARK: u32 = u32::MAX;
 
 /// What a sweep found.
 pub(super) struct Swept<S> {
-    /// The shortest path that it saw.
+    /// The shortest path that the sweep found.
     pub path: Option<Vec<S>>,
-    /// Any solution that is shorter than that path has at least this many moves.
+    /// Any solution that is shorter than `path` has at least this many moves.
     pub lower_bound: u32,
 }
 
@@ -72,8 +73,8 @@ impl<'a, B: Bits, const P: usize> Sweeper<'a, B, P> {
             .sum()
     }
 
-    /// Equal for the positions of a class. Two classes with one hash are searched as one, which
-    /// does no harm.
+    /// A hash that is equal for the positions of a class. Two classes with the same hash are
+    /// searched together, which does no harm.
     #[inline(always)]
     fn class_hash(&self, state: &State<B, P>) -> u64 {
         let [low, middle, high, ..] = self.heights;
@@ -92,7 +93,7 @@ impl<'a, B: Bits, const P: usize> Sweeper<'a, B, P> {
     }
 
     /// Looks for the shortest solution below `upper`. Only the `width` most promising entries of
-    /// each altitude are followed, and the lower bound says what was missed.
+    /// each altitude are followed, and the lower bound accounts for the rest.
     pub fn run(
         &self,
         root: Successor<State<B, P>>,
@@ -100,7 +101,8 @@ impl<'a, B: Bits, const P: usize> Sweeper<'a, B, P> {
         width: usize,
         meter: &mut Meter,
     ) -> Result<Swept<State<B, P>>, Stop> {
-        // One above its altitude, since an unsettled start can keep that through a loud move.
+        // The start is put one above its altitude, since a loud move from an unsettled start can
+        // keep the altitude.
         let mut waiting: Vec<_> = (0..self.altitude(&root.state) + 2)
             .map(|_| LeasedVec::new(meter))
             .collect();
@@ -166,8 +168,8 @@ impl<'a, B: Bits, const P: usize> Sweeper<'a, B, P> {
         })
     }
 
-    /// Searches every class of `entries`, and gives the harvests to `file` in an order that the
-    /// data alone decides.
+    /// Searches every class of `entries`, and passes the results to `file` in an order that does
+    /// not depend on the threads.
     fn search_altitude(
         &self,
         entries: &[Arrival<B, P>],
@@ -189,7 +191,7 @@ impl<'a, B: Bits, const P: usize> Sweeper<'a, B, P> {
                     .map(|piece| self.search(piece, entries, limits, meter))
                     .collect()
             };
-            // One thread files the last round while the others search on.
+            // One thread records the results of the last round while the others search the next.
             let (filed, searched): (_, Vec<_>) =
                 rayon::join(|| harvests.drain(..).try_for_each(&mut file), search);
             filed?;
@@ -202,8 +204,8 @@ impl<'a, B: Bits, const P: usize> Sweeper<'a, B, P> {
         harvests.into_iter().try_for_each(file)
     }
 
-    /// Deals the entries into pieces of whole classes. Gives their places, piece after piece, and
-    /// where each ends.
+    /// Splits the entries into pieces of whole classes. Returns their indexes, piece after piece,
+    /// and the end of each piece.
     fn deal(
         &self,
         entries: &[Arrival<B, P>],
@@ -239,7 +241,7 @@ impl<'a, B: Bits, const P: usize> Sweeper<'a, B, P> {
         let mut searcher = idle()
             .pop()
             .unwrap_or_else(|| Searcher::new(self.layout.guide(meter), meter));
-        // A loop that does nothing else, so that the cache misses overlap.
+        // This loop does nothing else, so that its cache misses overlap.
         let gathered: Vec<_> = piece.iter().map(|&place| entries[place as usize]).collect();
         let mut sorted = gathered.clone();
         let costs = gathered.iter().map(|entry| usize::from(entry.cost));
@@ -264,7 +266,7 @@ fn choose_pieces<B: Bits, const P: usize>(
     }
 }
 
-/// Hands each exit to the altitude that it has. Those that clear the board go to altitude 0.
+/// Queues each exit at its altitude. An exit that clears the board has altitude 0.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 fn hand_down<B: Bits, const P: usize>(
     sweeper: &Sweeper<B, P>,
@@ -286,13 +288,14 @@ fn hand_down<B: Bits, const P: usize>(
     Ok(())
 }
 
-/// Keeps the `width` entries with the lowest estimates, and gives the lowest estimate of the rest.
+/// Keeps the `width` entries with the lowest estimates, and returns the lowest estimate of the
+/// rest.
 fn trim<B: Bits, const P: usize>(
     entries: &mut LeasedVec<Arrival<B, P>>,
     width: usize,
 ) -> Option<u32> {
     let estimate = |entry: &Arrival<B, P>| u32::from(entry.cost) + u32::from(entry.bound);
-    // Blocks get in each other's way, which the bound knows nothing of.
+    // Blocks obstruct each other, which the bound ignores.
     let work_left =
         |entry: &Arrival<B, P>| u32::from(entry.bound) + 2 * entry.state.blocks().count();
     let cut = (entries.len() > width).then(|| {
@@ -306,8 +309,8 @@ fn trim<B: Bits, const P: usize>(
     cut
 }
 
-/// The positions along a sweep's marks, to find its path again. A state counts the marks that it
-/// has passed.
+/// The space in which a sweep's path is found again from its marks. A state includes the number of
+/// marks that it has passed.
 struct Retrace<'a, B: Bits, const P: usize> {
     guide: Guide<'a, B, P>,
     hashes: Vec<u32>,

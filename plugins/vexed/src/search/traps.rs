@@ -64,7 +64,7 @@ impl<B: Bits> Traps<B> {
             for blocks in after.eight_colours(group) {
                 let inside = blocks & self.troughs;
                 let pairs = (2 * inside.count() + 1).saturating_sub(blocks.count()) as usize / 2;
-                // Writing too many is harmless, and spares a branch that can't be predicted.
+                // Writing too many is harmless, and saves a branch that can't be predicted.
                 needed[count..][..2].fill(inside);
                 if pairs > 2 {
                     needed[count..].fill(inside);

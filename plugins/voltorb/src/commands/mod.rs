@@ -1,4 +1,4 @@
-//! The commands of Voltorb Flip's own.
+//! The commands that Voltorb Flip adds.
 
 mod assist;
 mod simulate;

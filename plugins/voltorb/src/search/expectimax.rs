@@ -7,9 +7,10 @@
 //! `eight` the fact fails, because the last multiplier ends the round; there they wait until no
 //! flip can end it early.
 //!
-//! Nearly every flip of a set has to be looked at, and most lead to problems that are known. So all
-//! are listed and looked up together, before any is searched. Each problem is searched to its exact
-//! value: bounds passed down save no more states than searching again for a lower bar then costs.
+//! Nearly every flip of a set has to be evaluated, and most lead to problems that are already
+//! known. So all flips are listed and looked up together, before any is searched. Each problem is
+//! searched to its exact value, since passing bounds down saves no more states than the repeated
+//! searches then cost.
 
 use multiversion::multiversion;
 use puzzlepipe_api::Stop;
@@ -37,7 +38,7 @@ struct Branch {
     value: u8,
 }
 
-/// A card, and where its parts are in [`Search::parts`].
+/// A card, and the range of its branches in [`Search::parts`].
 #[derive(Clone, Copy)]
 struct Flip {
     card: usize,
@@ -54,11 +55,11 @@ pub(super) struct Search<'a> {
     flips: Vec<Flip>,
     parts: Vec<Branch>,
     problems: Problems,
-    /// The states that are not yet in the shared count, and how many there may be.
+    /// The states that are not yet in the shared count. `allowance` is the most that there may be.
     pub uncounted: u64,
     allowance: u64,
-    /// Once this is set, every result that is not in the memo is only an upper bound, and comes at
-    /// once.
+    /// Why the search has stopped. From then on, a result that is not in the memo is returned at
+    /// once, as an upper bound.
     pub stop: Option<Stop>,
 }
 
@@ -111,7 +112,7 @@ impl<'a> Search<'a> {
         Flip { card, first, end }
     }
 
-    /// Gives keys to the parts of one set, from `first` on, and recalls what is known of them.
+    /// Computes the keys of one set's branches, from `first` on, and looks them up in the memo.
     #[inline(always)]
     fn look_up(&mut self, first: usize) {
         let (mut places, mut count) = ([0_u8; LANES], 0);
@@ -133,7 +134,7 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// Brings the estimate of a part up to date.
+    /// Updates the estimate of a branch from the memo.
     #[inline(always)]
     fn recall(&mut self, place: usize) {
         let part = &mut self.parts[place];
@@ -177,7 +178,7 @@ impl<'a> Search<'a> {
             let Some(place) = inexact.max_by_key(|place| at_most(place).to_bits()) else {
                 return sum;
             };
-            // The search of another flip may have come by since.
+            // The search of another flip may have solved this branch in the meantime.
             self.recall(place);
             let part = self.parts[place];
             if !part.estimate.exact
@@ -197,8 +198,8 @@ impl<'a> Search<'a> {
         value
     }
 
-    /// A value that play is sure to reach: flip `card`, or else the safest, and then go on in the
-    /// same way, or as a finished part of the search would.
+    /// A value that play is sure to reach. It flips `card`, or else the safest card, and continues
+    /// greedily except where the memo has an exact value.
     pub fn greedy(&mut self, set: &Set, card: Option<usize>) -> f64 {
         let floor = match card {
             None => self.goal.floor(&self.stack, set),
@@ -227,14 +228,14 @@ impl<'a> Search<'a> {
 
 #[inline(always)]
 pub(super) fn safest(risks: &[f64; 32], cards: u32) -> Option<usize> {
-    // Non-negative floats order as their bits do. The lowest bits give way to the card's number.
+    // Non-negative floats sort as their bits do. The lowest bits are replaced by the card's number.
     each(cards)
         .map(|card| risks[card % 32].to_bits() & !31 | card as u64)
         .min()
         .map(|min| min as usize & 31)
 }
 
-/// The value of `set`, which is not yet reached.
+/// The value of best play on `set`, in which the objective is not yet reached.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 pub(super) fn best(search: &mut Search, set: &Set, key: Option<Key>) -> Estimate {
     search.spend(1 + u64::from(set.count) / 256);

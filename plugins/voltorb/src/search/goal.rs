@@ -1,4 +1,4 @@
-//! What an objective makes of a set of boards.
+//! How each objective evaluates a set of boards.
 
 use super::sets::{Set, Stack, Summary};
 use crate::Objective;
@@ -17,7 +17,7 @@ pub(super) struct Goal {
     pub target: u32,
     /// Whether a level makes some boards likelier than others.
     weighted: bool,
-    /// The cards in lines without a Voltorb, if they bear on a board's weight.
+    /// The cards in lines without a Voltorb, if they affect a board's weight.
     free: u32,
 }
 
@@ -43,7 +43,8 @@ impl Goal {
             | (self.objective != Objective::Eight) & (set.multipliers() & set.seen[0] == 0)
     }
 
-    /// The cards worth a risk. One that is never a 2 or 3 tells nothing but that the round goes on.
+    /// The cards that are worth a risk. Flipping a card that is never a 2 or 3 gives no
+    /// information, except that the round continues.
     #[inline(always)]
     pub fn candidates(&self, set: &Summary) -> u32 {
         if self.target == u32::MAX {

@@ -16,7 +16,7 @@ pub(super) type Key = [u64; 2];
 /// The first column of a 5 × 5 matrix of bits.
 const COLUMN: u32 = 0x10_8421;
 
-/// Vector code spells this many problems at once.
+/// Vector code encodes this many problems at once.
 const VECTOR: usize = 8;
 /// Room for three outcomes of each card, and a power of two.
 pub(super) const LANES: usize = 128;
@@ -26,7 +26,8 @@ pub(super) struct Problems {
     open: [u32; LANES],
     odd: [u32; LANES],
     high: [u32; LANES],
-    /// Each with its lines in order: two words for the rows, and two for the columns.
+    /// The encoding of each problem, with its lines in order: two words for the rows, and two for
+    /// the columns.
     spellings: [[u32; LANES]; 4],
 }
 
@@ -49,7 +50,7 @@ impl Problems {
         self.high[lane] = board[2] | board[3];
     }
 
-    /// The key of a problem that was spelled. `context` must fit in 29 bits.
+    /// The key of a problem that [`spell`] has encoded. `context` must fit in 29 bits.
     #[inline(always)]
     pub fn key(&self, lane: usize, context: u32) -> Key {
         let word = |number: usize| u64::from(self.spellings[number][lane % LANES]);
@@ -60,7 +61,7 @@ impl Problems {
     }
 }
 
-/// Spells the first `count` problems.
+/// Encodes the first `count` problems.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 pub(super) fn spell(problems: &mut Problems, count: usize) {
     for lane in 0..count.min(LANES).next_multiple_of(VECTOR) {
@@ -76,10 +77,10 @@ pub(super) fn spell(problems: &mut Problems, count: usize) {
 /// A row or a column.
 #[derive(Clone, Copy)]
 struct Line {
-    /// The points and Voltorbs that its open cards have, in seven bits.
+    /// The points and the Voltorbs of the line's open cards, in seven bits.
     need: u32,
     open: u32,
-    /// A hash of what reordering can't change.
+    /// A hash that reordering the lines does not change.
     look: u32,
 }
 
@@ -96,7 +97,7 @@ impl Line {
     }
 }
 
-/// Spelled out, since a loop inside the loop over lanes would keep that from becoming vector code.
+/// An unrolled loop of five. A real loop inside the loop over lanes would prevent vectorisation.
 macro_rules! five {
     ($line:ident => $each:expr) => {
         five!($line => $each; 0 1 2 3 4)
@@ -187,7 +188,7 @@ fn spelling(open: u32, odd: u32, high: u32) -> [u32; 4] {
         five!(line => turn(rows[line], columns[line])),
         five!(line => turn(columns[line], rows[line])),
     );
-    // Rows with one need are told apart by the columns that they are open in.
+    // Rows with the same need are ordered by the columns in which they have open cards.
     let rows = sorted(five!(row => {
         let Line { need, open, .. } = rows[row];
         let crossing = total(five!(column => columns[column].look * (open >> column & 1)));

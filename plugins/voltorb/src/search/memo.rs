@@ -9,8 +9,9 @@ use puzzlepipe_search::mix;
 
 use super::key::Key;
 
-/// All zeros while free. It is claimed by the second word of its key, which is never zero since a
-/// problem has an open card, and is whole once it has a share.
+/// An entry, which is all zeros while free. A thread claims it by writing the second word of its
+/// key, which is never zero since a problem has an open card. The entry is complete once it has a
+/// share.
 #[derive(Default)]
 struct Slot {
     key: [AtomicU64; 2],
@@ -26,7 +27,7 @@ pub(super) struct Memo {
 }
 
 impl Memo {
-    /// One with room for at least `problems`.
+    /// A memo with room for at least `problems`.
     pub fn new(problems: usize, meter: &Meter) -> Result<Self, Stop> {
         let length = (2 * problems).next_power_of_two();
         let (mut entries, mut lease) = (Vec::new(), meter.lease());
@@ -54,7 +55,7 @@ impl Memo {
     pub fn touch(&self, key: Key) {
         let first = mix(key[0], key[1]) as usize & (self.entries.len() - 1);
         prefetch_index(&self.entries, first);
-        // The second ends where this one begins. It need not exist.
+        // The second entry ends where this one begins. This one need not exist.
         prefetch_index(&self.entries, first + 2);
     }
 
@@ -76,7 +77,8 @@ impl Memo {
         2 * self.used.load(Relaxed) >= self.entries.len()
     }
 
-    /// Two threads may add one key, with one value, which only wastes an entry.
+    /// Adds a value. If two threads add the same key, they add the same value, which only wastes an
+    /// entry.
     #[inline(always)]
     pub fn insert(&self, key: Key, share: f64) {
         let claim = |entry: &&Slot| {

@@ -24,8 +24,9 @@ use crate::{Advice, Objective, Place, Possible, Round, impossible};
 /// order.
 const TIE: f64 = 1e-11;
 
-/// What all boards are worth together. Each one's worth is rounded to a whole number, so that sums
-/// are exact and a share of one rounds back to what it was. That errs no more than adding fractions.
+/// The total worth of all boards. Each board's worth is rounded to a whole number, so that sums are
+/// exact, and a share of a sum rounds back to its original value. The error is no larger than that
+/// of adding fractions.
 const WHOLE: f64 = (1_u64 << 50) as f64;
 
 /// The card to flip, and bounds on the value of best play.
@@ -52,7 +53,7 @@ impl Round {
         Ok((!boards.is_empty()).then(|| boards::odds(&boards)))
     }
 
-    /// Advice for this round, as if it went on even where a Voltorb is face up.
+    /// Advice for this round. A Voltorb that is face up is treated as if the round continued.
     pub fn advise(&self, objective: Objective, meter: &mut Meter) -> Outcome {
         if let Some(outcome) = impossible::by_deduction(self) {
             return outcome;
@@ -133,7 +134,7 @@ impl Round {
         let (choice, stop) =
             team.solve(|search, all| self.choose(search, all, face_down, least_risky))?;
         let spent = team.spent();
-        // The team has kept to the budget itself, so this only counts.
+        // The team has already kept to the budget, so this only records the states.
         let _ = meter.spend(spent);
         let scale = |value: f64| (value / whole).min(1.0) * (worth / weight);
         let choice = Choice {
@@ -161,7 +162,8 @@ impl Round {
         } else {
             safe & !all.multipliers()
         };
-        // The sets of cards to flip without a second thought, the first that has any.
+        // Sets of cards that can be flipped without a search. The first set that is not empty is
+        // used.
         let obvious = match objective {
             Objective::Eight if goal.is_reached(all) => [sure_ones, safe & all.known()],
             Objective::Eight => [

@@ -1,9 +1,9 @@
 //! Sets of boards as bits.
 //!
-//! Boards lie in blocks of 64, which are also kept turned on their side: one word says on which of
-//! them a card has an odd value, and one on which it has a high one. A set is a mask for each block,
-//! so splitting it by a card takes one step for 64 boards. A set that has grown sparse is packed
-//! into new blocks.
+//! Boards are stored in blocks of 64, and each block is also stored transposed: for each card, one
+//! word has the boards on which its value is odd, and one has those on which it is high. A set is a
+//! mask for each block, so splitting it by a card takes one step for 64 boards. A set that has
+//! become sparse is packed into new blocks.
 
 use puzzlepipe_api::{Meter, Stop};
 use puzzlepipe_search::LeasedVec;
@@ -18,11 +18,11 @@ const LANES: usize = 32;
 struct Block {
     /// For each board, its odd cards in the low half and its high cards in the high half.
     boards: [u64; 64],
-    /// The same bits by card.
+    /// The bits of `boards`, transposed so that each word is one card.
     cards: [u64; 64],
     /// For each four boards, and each choice among them, the union of their planes.
     unions: [[Planes; 16]; 16],
-    /// Whether it has at most 32 boards, as most have.
+    /// Whether the block has at most 32 boards, as most blocks do.
     is_half_empty: bool,
     worth: f64,
 }
@@ -36,7 +36,8 @@ impl Block {
         worth: 0.0,
     };
 
-    /// What it held in the places after `boards` stays there, and no set has those.
+    /// Fills the block. Old data in the places after `boards` is left, since no set includes those
+    /// places.
     #[inline(always)]
     fn fill(&mut self, boards: &[u64], worth: f64) {
         self.boards[..boards.len()].copy_from_slice(boards);
@@ -132,12 +133,12 @@ struct Share {
 pub(super) struct Summary {
     /// For each value, the cards that have it on some board.
     pub seen: Planes,
-    /// Any one of its boards.
+    /// Any one board of the set.
     sample: u64,
     pub worth: f64,
     pub count: u32,
-    /// Whether a known multiplier is still face down, so that no flip ends the round. Only `eight`
-    /// cares.
+    /// Whether a known multiplier is still face down, so that no flip ends the round. This matters
+    /// only to `eight`.
     pub held: bool,
 }
 
@@ -153,7 +154,7 @@ impl Summary {
         self.seen[2] | self.seen[3]
     }
 
-    /// Known cards that are no Voltorb.
+    /// The known cards that are not Voltorbs.
     #[inline(always)]
     pub fn known(&self) -> u32 {
         ALL_CARDS & !self.open() & !self.seen[0]
@@ -185,14 +186,15 @@ impl std::ops::Deref for Set {
 
 /// The sets along one line of play.
 pub(super) struct Stack {
-    /// Those from `blocks_end` on are spare.
+    /// The blocks. Those from `blocks_end` on are unused.
     blocks: LeasedVec<Block>,
     blocks_end: usize,
     shares: LeasedVec<Share>,
 }
 
 impl Stack {
-    /// A stack with `boards` on it, and the set of them. Equal worths should come together.
+    /// A stack with `boards` on it, and the set of all of them. Boards of equal worth should be
+    /// adjacent.
     pub fn new(boards: &[Board], meter: &Meter) -> Result<(Self, Set), Stop> {
         let mut stack = Self {
             blocks: LeasedVec::new(meter),
@@ -304,7 +306,8 @@ impl Stack {
         part
     }
 
-    /// Puts that part on the stack, in place of all that came after `set`.
+    /// Pushes the part of `set` in which `card` has `value`. It replaces everything that was pushed
+    /// after `set`.
     #[inline(always)]
     pub fn enter(
         &mut self,

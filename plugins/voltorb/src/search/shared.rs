@@ -16,7 +16,7 @@ pub(super) struct Shared<'a> {
     pub meter: &'a Meter<'a>,
     pub spent: AtomicU64,
     pub limit: u64,
-    /// Set once a search has ended, to call the others back.
+    /// Set once one search has ended, to stop the others.
     pub is_over: AtomicBool,
 }
 

@@ -1,4 +1,4 @@
-//! One round on every core, with one result for any number of them.
+//! Searching one round on every core, with the same result for any number of threads.
 //!
 //! Threads that have nothing else to do all search the whole round, each in an order of its own,
 //! and share the memo. Then one search reads the answer from it. Worths are whole numbers, so no
@@ -54,7 +54,7 @@ impl<'a> Team<'a> {
         self.shared.spent.load(Relaxed)
     }
 
-    /// What `job` makes of the set of all boards, and why it ended early.
+    /// Runs `job` on the set of all boards. Also returns why the search ended early, if it did.
     pub fn solve<T>(
         &mut self,
         job: impl Fn(&mut Search, &Set) -> T,
@@ -74,8 +74,9 @@ impl<'a> Team<'a> {
         }
     }
 
-    /// The order of a search changes its states by a few in a hundred. So what the threads finish
-    /// within half the budget, one would within the whole; and if they don't, their work is dropped.
+    /// Fills the memo on all threads, within half of the budget. The order of a search changes its
+    /// states by only a few percent, so one thread would finish within the whole budget whatever
+    /// the team finishes within half. If the team does not finish, its work is dropped.
     fn fill_the_memo(&mut self) -> Result<(), Stop> {
         self.shared.limit = self.shared.meter.remaining() / 2;
         let value = |search: &mut Search, all: &Set| {
@@ -87,7 +88,7 @@ impl<'a> Team<'a> {
             let helpers = (0..rayon::current_num_threads()).into_par_iter();
             helpers.with_max_len(1).for_each(|helper| {
                 if !self.shared.is_over.load(Relaxed) {
-                    // Whatever stopped it will stop the last search too, which reports it.
+                    // An error here will stop the final search too, which reports it.
                     let _ = self.run(helper, &value);
                     self.shared.is_over.store(true, Relaxed);
                 }
@@ -110,7 +111,8 @@ impl<'a> Team<'a> {
         }
     }
 
-    /// Whether the memo was full and has grown. A search that starts again is soon where it was.
+    /// Grows the memo if it is full, and returns whether it did. A restarted search soon gets back
+    /// to where it was.
     fn makes_room(&mut self) -> bool {
         self.shared.memo.is_full() && self.shared.memo.grow(self.shared.meter).is_ok()
     }

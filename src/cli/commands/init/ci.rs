@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use puzzlepipe_api::Host;
 use puzzlepipe_api::text::PathText;
-use puzzlepipe_engine::config::DEFAULT_NAME;
+use puzzlepipe_engine::job::CONFIG_NAME;
 
 use crate::disk::git::{default_branches, work_tree};
 
@@ -56,12 +56,12 @@ impl Repository {
             Some((root, below)) => Self {
                 root: root.to_owned(),
                 resolved_root: root.to_owned(),
-                config: below.join(DEFAULT_NAME),
+                config: below.join(CONFIG_NAME),
             },
             None => Self {
                 root: folder.to_owned(),
                 resolved_root: resolved.clone(),
-                config: DEFAULT_NAME.into(),
+                config: CONFIG_NAME.into(),
             },
         }
     }

@@ -123,8 +123,7 @@ impl Setup {
         } else if !packs.layouts.is_empty() {
             self.advice.push("Some packs have a shape of their own. Check their layouts at the end of the config".to_owned());
         }
-        self.files
-            .push((folder.join(config::DEFAULT_NAME), starter));
+        self.files.push((folder.join(job::CONFIG_NAME), starter));
         let schema = folder.join(job::SCHEMA_NAME);
         if !is_taken(&schema) {
             let text = format!("{:#}\n", config::schema(&app.registry));
@@ -200,7 +199,7 @@ pub(in crate::cli) fn run(args: &Args, app: &App) -> Result<Exit, Error> {
             format!(" {}", path.shown())
         }
     };
-    let config = folder.join(config::DEFAULT_NAME);
+    let config = folder.join(job::CONFIG_NAME);
     let mut setup = Setup::default();
     let mut is_new = false;
     if args.ci.is_none() || !is_taken(&config) {

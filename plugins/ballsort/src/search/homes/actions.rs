@@ -1,4 +1,4 @@
-//! What can be done in a position, and what comes of it.
+//! The actions of the search for the fewest moves, and the positions that they lead to.
 
 use super::{Homes, Top};
 use crate::search::slot::{
@@ -78,7 +78,8 @@ impl<const N: usize> Homes<N> {
         }
     }
 
-    /// Sends home whatever `tube` shows, for as long as that has one.
+    /// Moves the top run of `tube` to its colour's home, and repeats that while the top colour has
+    /// a home.
     #[inline(always)]
     fn drain(
         &self,
@@ -98,7 +99,8 @@ impl<const N: usize> Homes<N> {
         }
     }
 
-    /// Carries out `action`, telling `moved` of each source, target and count of moves.
+    /// Carries out `action`. Calls `moved` with the source, the target and the number of moves of
+    /// each step.
     #[inline(always)]
     pub(super) fn apply(
         &self,
@@ -132,7 +134,7 @@ impl<const N: usize> Homes<N> {
         state
     }
 
-    /// Lists the actions from `state` in `actions`, and gives the homes.
+    /// Lists the actions from `state` in `actions`, and returns each colour's home.
     #[inline(always)]
     pub(super) fn list(&self, state: &State<N>, actions: &mut Vec<Action>) -> Addresses {
         let mut homes = [HOMELESS; _];
@@ -203,7 +205,7 @@ impl<const N: usize> Homes<N> {
         homes
     }
 
-    /// Lists the ways from `from` to `targets` that use one of the `firsts` of them.
+    /// Lists the pours from `from` to `targets` that use one of the first `firsts` targets.
     #[inline(always)]
     fn list_pours(
         &self,
@@ -224,7 +226,7 @@ impl<const N: usize> Homes<N> {
                     count: run.min(room(to)),
                 });
             } else if run > 2 && targets.len() > 2 {
-                // There can be very many ways to spread it, so it goes ball by ball.
+                // There can be very many ways to spread this run, so it is moved ball by ball.
                 actions.push(Action::Pour { from, to, count: 1 });
             } else {
                 if run <= room(to) {

@@ -10,23 +10,24 @@ use crate::search::slot::{
 };
 use crate::search::tube_set::TubeSet;
 
-/// One tube's part in the bound.
+/// One tube's contribution to the bound.
 #[derive(Clone, Copy, Default)]
 #[repr(align(4))]
 pub(super) struct Share {
     /// The colour at the bottom of a mixed tube.
     colour: u8,
-    /// The moves that it saves as that colour's home.
+    /// The moves that are saved if the tube becomes that colour's home.
     saving: i8,
-    /// The moves that its balls need otherwise.
+    /// The moves that the tube's balls need if it does not become a home.
     cost: u8,
 }
 
 const NO_BOTTOM: i8 = -1;
-/// A power of two, so that a mask stands in for the bounds check.
+/// A power of two, so that a mask replaces the bounds check.
 pub(super) const SHARES_PER_TUBE: usize = 64 * 64;
 
-/// Unmixed tubes by their kind, then mixed ones by their top run; each with its count of balls.
+/// The index of a tube's share: by its kind if it is unmixed, or else by its top run, and then by
+/// its number of balls.
 #[inline(always)]
 fn share_index(slot: Slot) -> usize {
     usize::from(
@@ -35,8 +36,7 @@ fn share_index(slot: Slot) -> usize {
 }
 
 impl<const N: usize> Homes<N> {
-    /// Works out every tube's part in [`Homes::bound`] ahead, so that adding them up takes no
-    /// branch.
+    /// Precomputes each tube's contribution to [`Homes::bound`], so that the sum needs no branch.
     pub(super) fn shares(layers: &Layers, tops: &[[Top; 32]; N]) -> Vec<[Share; SHARES_PER_TUBE]> {
         let mut shares = vec![[Share::default(); SHARES_PER_TUBE]; layers.tubes.len()];
         for ((shares, tops), runs) in shares.iter_mut().zip(tops).zip(&layers.tubes) {
@@ -48,7 +48,8 @@ impl<const N: usize> Homes<N> {
                 }
             };
             set(EMPTY, 0, NO_BOTTOM, 0);
-            // A home outbids its colour's other tubes, and its cost cancels its saving.
+            // A home has the largest saving among its colour's tubes, and its cost cancels that
+            // saving.
             set(HOME, 0, i8::MAX, i8::MAX as u8);
             for count in 1..=layers.height {
                 let cost = if layers.water { 1 } else { count };
@@ -109,7 +110,8 @@ impl<const N: usize> Homes<N> {
         moves as u16
     }
 
-    /// In water, how much an action adds to the estimate of a whole solution, where that is plain.
+    /// Under the water rule, how much `action` raises the estimate of a whole solution, if that is
+    /// easy to determine.
     ///
     /// Each move takes one run away, unless it goes into an empty tube or leaves some of its run
     /// behind. A home in an empty tube gives up the saving of a bottom that its colour has.
@@ -149,8 +151,9 @@ impl<const N: usize> Homes<N> {
         Some(bound)
     }
 
-    /// The balls in `slot` that move twice because it is a spare, before or after a pour in `state`.
-    /// That has no undecided tube, and no pour takes the bottom from a colour with no home.
+    /// The balls in `slot` that move twice because it is a spare. This is the same before and after
+    /// a pour in `state`: `state` has no undecided tube, and no pour removes the bottom run of a
+    /// colour that has no home.
     #[inline(always)]
     fn second_moves(&self, state: &State<N>, slot: Slot) -> u16 {
         if slot & KIND == SPARE && !self.has_mixed_bottom(state, middle(slot)) {

@@ -117,7 +117,7 @@ impl<const N: usize> Homes<N> {
             places[count] = tube as u8;
             count += usize::from(slot < MIXED);
         }
-        // They were sorted one move ago.
+        // An insertion sort, since the tubes were in order one move ago.
         for next in 1..count {
             let (slot, mut at) = (state[usize::from(places[next])], next);
             while at > 0 && state[usize::from(places[at - 1])] > slot {

@@ -1,4 +1,4 @@
-//! Boards that are typed, pasted or named.
+//! Reading a board that a player types or pastes, or that is in a file.
 
 use puzzlepipe_api::{Console, Game, Severity, Source};
 
@@ -42,7 +42,7 @@ pub(super) struct Typing {
 }
 
 impl Typing {
-    /// Adds a line, and gives the board once that is whole.
+    /// Adds a line, and returns the board once it is complete.
     pub fn add(&mut self, line: &str, console: &dyn Console) -> Result<Option<Round>, Mistake> {
         self.lines
             .push(line.split('#').next().unwrap_or_default().to_owned());
@@ -51,7 +51,7 @@ impl Typing {
         };
         let is_grid = self.lines.iter().any(is_row);
         let numbers: usize = self.lines.iter().map(|line| count_numbers(line)).sum();
-        let may_go_on = if is_grid {
+        let may_continue = if is_grid {
             self.lines.len() < 6
         } else {
             numbers < 20 && !line.contains('-')
@@ -60,7 +60,7 @@ impl Typing {
             typed(self.lines.join(if is_grid { "\n" } else { " " })),
             console,
         );
-        if read.is_err() && may_go_on {
+        if read.is_err() && may_continue {
             return Ok(None);
         }
         self.lines.clear();

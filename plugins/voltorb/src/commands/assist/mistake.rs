@@ -1,4 +1,4 @@
-//! What a player can get wrong.
+//! The errors in a player's input.
 
 use puzzlepipe_api::text::{quoted, unknown};
 
@@ -18,7 +18,7 @@ pub(super) enum Mistake {
     Command(String),
     #[error("{0}")]
     Board(Box<str>),
-    #[error("this is no Voltorb Flip board")]
+    #[error("this is not a Voltorb Flip board")]
     OtherGame,
     #[error("there is no board yet: type its clues first")]
     NoBoard,

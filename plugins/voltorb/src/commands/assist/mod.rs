@@ -1,4 +1,4 @@
-//! `assist`: a companion for a round, one line at a time.
+//! The `assist` command, which advises a player through a round, one line at a time.
 
 mod clues;
 mod mistake;
@@ -16,7 +16,8 @@ use self::session::Session;
 use crate::Round;
 use crate::options::{DEFAULT_STATES, OBJECTIVE};
 
-/// Leaves time within a second for the bounds that follow a search that was cut short.
+/// The time for one search. It leaves enough of a second to compute the bounds if the search is cut
+/// short.
 const DEFAULT_TIME: Duration = Duration::from_millis(700);
 
 const LEVEL: PluginOption =

@@ -1,4 +1,4 @@
-//! What a player can type.
+//! Parsing the lines that a player types into `assist`.
 
 use super::mistake::Mistake;
 use crate::options::OBJECTIVES;
@@ -12,13 +12,13 @@ pub(super) const HELP: &str = "\
   level 3         set the level; `level none` unsets it
   objective NAME  safest, win, coins, keep-level or eight
   undo            take back the last change
-  continue        go on with this board after a Voltorb
+  continue        keep playing this board after a Voltorb
   next            end the round, and start the next at the level the game would give
   quit            leave
 ";
 
 pub(super) enum PlayerInput {
-    /// A card's value; with no place, that of the advised card.
+    /// A card and its value. Without a card, the advised card is meant.
     Flip(Option<usize>, u8),
     Clue(usize, Clue),
     Level(Option<u8>),
@@ -28,7 +28,7 @@ pub(super) enum PlayerInput {
     Next,
     Help,
     Quit,
-    /// A line that says nothing for the round, as in a pasted board.
+    /// A line that does not affect the round, such as the title of a pasted board.
     Nothing,
     /// Part of a board.
     Clues,

@@ -10,13 +10,13 @@ use super::mistake::Mistake;
 use super::request::{HELP, PlayerInput};
 use crate::{Advice, Career, Objective, Place, Round};
 
-/// All that `undo` takes back.
+/// The state that `undo` restores.
 #[derive(Clone, Copy, Default)]
 struct State {
     round: Option<Round>,
     level: Option<u8>,
     career: Career,
-    /// Whether advice goes on although a Voltorb is face up.
+    /// Whether advice continues although a Voltorb is face up.
     continuing: bool,
 }
 
@@ -30,7 +30,7 @@ pub(super) struct Session<'a> {
     advised: Option<usize>,
 }
 
-/// What to say of an outcome that has no advice.
+/// The message for an outcome that has no advice.
 fn ending(round: &Round, outcome: &Outcome) -> String {
     const NEXT: &str = "`next` starts the next round";
     match outcome.status {
@@ -43,7 +43,7 @@ fn ending(round: &Round, outcome: &Outcome) -> String {
         }
         Status::Lost => {
             format!(
-                "A Voltorb: the round is lost. {NEXT}, `continue` goes on here, `undo` takes it back."
+                "A Voltorb: the round is lost. {NEXT}, `continue` keeps this board, `undo` takes it back."
             )
         }
         Status::Impossible => {
@@ -98,9 +98,10 @@ impl<'a> Session<'a> {
         self.state.continuing = false;
     }
 
-    /// The chance to win, to stand beside advice for another objective.
+    /// The chance to win, which is shown beside advice for another objective.
     fn best_play(&self, round: &Round, advice: &Advice) -> Option<String> {
-        // It shares the second with the advice, unless that took no search.
+        // This search gets less time if the advice needed a search too, so that both fit in a
+        // second.
         let share = if advice.objective == Objective::Safest {
             2
         } else {
@@ -120,7 +121,7 @@ impl<'a> Session<'a> {
             .prospect()
     }
 
-    /// The grid and the advice, or else what is needed for them.
+    /// The grid and the advice, or a prompt for the clues if there is no board yet.
     pub fn show(&mut self) -> String {
         self.advised = None;
         let level = self
@@ -190,7 +191,7 @@ impl<'a> Session<'a> {
         Ok(())
     }
 
-    /// Carries out a request, and gives the reply.
+    /// Carries out a request, and returns the reply.
     pub fn answer(&mut self, request: PlayerInput, line: &str) -> Result<String, Mistake> {
         let before = self.state;
         match request {

@@ -1,4 +1,4 @@
-//! `simulate`: plays by an objective against deals that the solver never sees.
+//! The `simulate` command, which plays by an objective without looking at the deal.
 
 mod tally;
 

@@ -1,4 +1,4 @@
-//! What came of the rounds of one level.
+//! The statistics of the simulated rounds of one level.
 
 use std::fmt::Write;
 
