@@ -2,15 +2,15 @@
 """Prints the time, states and memory of each solver on seeded levels, beside the plain strategies,
 and then what generating, analysing and reading take.
 
-Usage: scripts/bench.py [BINARY [OTHER]]    (Unix; the default is target/release/puzzlepipe)
-
-Given OTHER, such as an earlier build, it also says how many times as fast BINARY is.
+It needs Unix. Packs that are not in this repository are timed with --analyse and --browser.
 """
 
+import argparse
 import json
 import os
 import re
 import resource
+import shlex
 import subprocess
 import sys
 import tempfile
@@ -121,9 +121,9 @@ def row(size: Size, binary: str, other: str | None, pack: Path) -> list[str]:
     return cells
 
 
-def task_rows(binary: str, folder: Path) -> None:
-    for name, command in TASKS:
-        words = [str(Path(binary).resolve()), *command.split(), "--jobs", "1", "--quiet"]
+def task_rows(binary: str, folder: Path, tasks: list[tuple[str, str]]) -> None:
+    for name, command in tasks:
+        words = [str(Path(binary).resolve()), *shlex.split(command), "--jobs", "1", "--quiet"]
         task = subprocess.Popen(words, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
         _, status, usage = os.wait4(task.pid, 0)
         if status:
@@ -131,16 +131,33 @@ def task_rows(binary: str, folder: Path) -> None:
         print(f"| {name} | {usage.ru_utime + usage.ru_stime:.2f} s, {mebibytes(usage):.0f} MiB |", flush=True)
 
 
+def browser_row(pack: Path) -> None:
+    script = Path(__file__).parent.parent / "web/tests/bench.js"
+    timed = subprocess.run(["node", script, pack.resolve()], stdout=subprocess.PIPE, text=True, check=True)
+    print(f"| Solve {pack.stem} in Chromium, wall time on all cores | {timed.stdout.strip()} |")
+
+
 def main() -> None:
-    binary = sys.argv[1] if len(sys.argv) > 1 else "target/release/puzzlepipe"
-    other = sys.argv[2] if len(sys.argv) > 2 else None
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("binary", nargs="?", default="target/release/puzzlepipe")
+    parser.add_argument("other", nargs="?", help="another build, to compare the solvers with")
+    parser.add_argument("--analyse", type=Path, metavar="PACK", help="also solve and analyse this pack")
+    parser.add_argument("--browser", type=Path, metavar="PACK", help="also solve it in the static site at $SITE")
+    args = parser.parse_args()
+    binary, other = args.binary, args.other
+    tasks = list(TASKS)
+    if args.analyse:
+        path = shlex.quote(str(args.analyse.resolve()))
+        tasks += [(f"`{command}` {args.analyse.stem}", f"{command} {path}") for command in ("solve", "analyse")]
     heads = ["Levels", "CPU, states, memory", "Plain strategy", *(["Against the other"] if other else [])]
     print("|", " | ".join(heads), "|\n|" + " --- |" * len(heads))
     with tempfile.TemporaryDirectory() as folder:
         for size in SIZES:
             print("|", " | ".join(row(size, binary, other, Path(folder) / "pack.json")), "|", flush=True)
         print("\n| Work | CPU, memory |\n| --- | --- |")
-        task_rows(binary, Path(folder))
+        task_rows(binary, Path(folder), tasks)
+    if args.browser:
+        browser_row(args.browser)
 
 
 if __name__ == "__main__":

@@ -1,9 +1,6 @@
 //! The commands, configs and sample files in the docs work.
 
-use std::fmt::Write;
 use std::fs;
-
-use serde_json::Value;
 
 use crate::harness::{Block, Folder, doc_blocks, doc_pages, pages_in, repository};
 
@@ -65,7 +62,7 @@ fn commands_run_and_print_what_is_shown() {
 fn configs_build_and_sample_files_are_clean() {
     let (registry, mut formats) = (puzzlepipe::builtin(), Vec::new());
     for Block { page, tag, text } in doc_blocks() {
-        if tag == "toml" && text.contains("[[stage]]") {
+        if tag == "toml" && text.contains(r#"type = "parse""#) {
             puzzlepipe::Pipeline::from_toml(&text, ".", &registry)
                 .map(drop)
                 .unwrap_or_else(|error| panic!("{page}: {error}"));
@@ -94,61 +91,6 @@ fn configs_build_and_sample_files_are_clean() {
             name == "pdb" || formats.iter().any(|page| page == name),
             "docs/formats/{name}.md needs a sample"
         );
-    }
-}
-
-/// `UPDATE_DOCS=1 cargo test` rewrites the part of the page that comes from the code.
-#[test]
-fn every_code_is_documented() {
-    const HEADING: &str = "## Codes\n";
-    let page = fs::read_to_string(repository("docs/diagnostics.md")).unwrap();
-    let mut wanted = page.split_once(HEADING).unwrap().0.to_owned() + HEADING;
-    for code in puzzlepipe::builtin().codes() {
-        _ = writeln!(
-            wanted,
-            "\n### `{}` ({})\n\n{}. {}\n\n{}",
-            code.name, code.severity, code.summary, code.explanation, code.help
-        );
-    }
-    if std::env::var_os("UPDATE_DOCS").is_some() {
-        return fs::write(repository("docs/diagnostics.md"), wanted).unwrap();
-    }
-    assert_eq!(page, wanted);
-}
-
-/// The keys that a schema's object takes, without their aliases.
-fn keys_of(schema: &Value) -> impl Iterator<Item = &String> {
-    let keys = schema["properties"].as_object().unwrap().iter();
-    keys.filter(|(_, key)| key.get("x-alias-of").is_none())
-        .map(|(name, _)| name)
-}
-
-#[test]
-fn every_key_is_documented_in_the_section_of_its_stage() {
-    let page = fs::read_to_string(repository("docs/config.md")).unwrap();
-    let sections: Vec<&str> = page.split("\n## ").collect();
-    let schema = Folder::new().run("schema config").json();
-    for key in keys_of(&schema) {
-        let forms = [
-            format!("| `{key}`"),
-            format!(", `{key}` |"),
-            format!("[{key}]"),
-            format!("[{key}."),
-        ];
-        assert!(forms.iter().any(|form| sections[0].contains(form)), "{key}");
-    }
-    for stage in schema["properties"]["stage"]["items"]["oneOf"]
-        .as_array()
-        .unwrap()
-    {
-        let name = stage["properties"]["type"]["enum"][0].as_str().unwrap();
-        let section = sections
-            .iter()
-            .find(|section| section.lines().next() == Some(name))
-            .expect(name);
-        for key in keys_of(stage).filter(|key| *key != "type") {
-            assert!(section.contains(&format!("`{key}`")), "{name}: {key}");
-        }
     }
 }
 

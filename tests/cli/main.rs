@@ -44,6 +44,7 @@ mod pictures;
 #[cfg(unix)]
 mod play;
 mod projects;
+mod reference;
 mod reports;
 mod revisions;
 mod round_trips;

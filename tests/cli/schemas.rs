@@ -40,7 +40,7 @@ fn our_configs_fit_the_config_schema() {
     configs.extend(pipelines.map(|name| folder.read(&format!("pipelines/{name}"))));
     let in_docs = doc_blocks()
         .into_iter()
-        .filter(|block| block.tag == "toml" && block.text.contains("[[stage]]"));
+        .filter(|block| block.tag == "toml" && block.text.contains(r#"type = "parse""#));
     configs.extend(in_docs.map(|block| block.text));
     assert!(configs.len() > 6);
     for config in &configs {

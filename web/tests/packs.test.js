@@ -206,18 +206,19 @@ test("a key does not move a level by an outdated report", async (context) => {
   await give(page, { "mine.txt": "One;a.a;1\nTwo;b..b;2\nThree;c...c;3\n" });
   await click(page.locator(".levels td", { hasText: "1" }).first());
   await see(page, "Level 1 One");
-  const reports = Promise.withResolvers();
+  let release;
+  const released = new Promise((resolve) => (release = resolve));
   let edits = 0;
   await page.route("**/api/app", async (route) => {
     const question = route.request().postDataJSON();
-    if ("edit" in question) edits++;
-    else await reports.promise;
+    if ("job" in question) edits++;
+    else await released;
     await route.continue().catch(() => {});
   });
   await control(page, "Move down").press("Enter");
   await page.locator(".outdated").waitFor();
   await page.keyboard.press("Enter");
-  reports.resolve();
+  release();
   await see(page, "Level 2 One");
   assert.equal(edits, 1);
   assert.equal(String(await asItIs(page)), "Two;b..b;2\nOne;a.a;1\nThree;c...c;3\n");

@@ -79,13 +79,13 @@ pub struct Job {
     #[schemars(with = "Vec<serde_json::Value>")]
     #[serde(default, rename = "stage")]
     pub stages: Vec<StageTable>,
-    /// Formats of your own, by name.
+    /// Layouts and custom formats, each in a table `[format.NAME]`.
     #[serde(default, rename = "format")]
     pub formats: BTreeMap<String, FormatTable>,
-    /// The severity of each diagnostic code.
+    /// The severity of any diagnostic code: `error`, `warning`, `note` or `off`.
     #[serde(default, rename = "severity")]
     pub severities: BTreeMap<String, Setting>,
-    /// The reports to make.
+    /// The reports to make, each with a `format` and optionally an `output`.
     #[serde(default, rename = "report")]
     pub reports: Vec<ReportTarget>,
     /// Set to `warnings` to make every warning an error.

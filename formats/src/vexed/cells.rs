@@ -8,7 +8,7 @@ use puzzlepipe_vexed::{Board, Notation, Tile};
 use puzzlepipe_document::Fit;
 
 pub(super) const WALL: PluginOption =
-    PluginOption::text("wall", "The symbol of a wall, where it is not # or X").of(Scope::Reading);
+    PluginOption::text("wall", "The symbol of a wall, if it is not # or X").of(Scope::Reading);
 
 /// How many boards are inspected to find the wall symbol of a file.
 pub(super) const MAX_SAMPLES: usize = 200;

@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use crate::levels::for_each_playable;
 
-/// Proves levels dead without search, and names the reason.
+/// Proves levels unsolvable without a search, and names the reason.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct PruneCheck {}

@@ -12,8 +12,8 @@ use serde::Deserialize;
 use crate::assignments::needs_of;
 use crate::curate::{not_in_shards, rank_in_order, seen_levels};
 
-/// Checks each level against an expression, such as a game's own move limit. Each level that fails
-/// gets an error.
+/// Gives an error to each level that fails an expression, such as a game's move limit. It skips
+/// levels that are unsolvable or have `unknown-rule`, and the first level if it uses `previous`.
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Require {

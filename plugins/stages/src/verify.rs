@@ -10,8 +10,7 @@ use serde::Deserialize;
 
 use crate::levels::{apply_rules, for_each_playable};
 
-/// Replays stored solutions by the plain rules, and compares pars with the known lengths and
-/// bounds.
+/// Replays stored solutions, and after `solve` compares each par with what was proved.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[schemars(deny_unknown_fields)]
 pub struct Verify {

@@ -1,6 +1,6 @@
 //! Drawing a level in the style of some app.
 
-use image::{RgbImage, imageops};
+use image::RgbImage;
 use puzzlepipe_search::Rng;
 
 pub type Colour = [f32; 3];

@@ -38,8 +38,8 @@ impl Given {
     }
 }
 
-/// Keeps the levels that meet every given condition. Unreadable levels stay, unless `numbers`
-/// leaves them out.
+/// Keeps the levels that meet every condition, and drops the others with their diagnostics.
+/// Unreadable levels stay, unless `numbers` leaves them out.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Select {

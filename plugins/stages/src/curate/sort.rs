@@ -12,8 +12,8 @@ use super::{not_in_shards, rank_in_order, seen_levels, status};
 use crate::assignments::needs_of;
 use crate::options::{OneOrMany, one_or_many};
 
-/// Orders the levels of each pack, and of all packs for an `emit` that joins them. Ties keep their
-/// order.
+/// Orders the levels of each pack, or of a joined pack. Equal difficulties are ordered by length,
+/// and other ties keep their order. Reports keep each level's number from its file.
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Sort {

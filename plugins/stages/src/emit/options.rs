@@ -13,7 +13,8 @@ use super::view::Solutions;
 #[serde(rename_all = "kebab-case")]
 #[schemars(deny_unknown_fields)]
 pub struct Emit {
-    /// The format to write. Without it, each pack is edited into the text that it was read from.
+    /// The format to write from scratch. By default the output's extension decides, and a pack in
+    /// that format keeps its own text.
     pub format: Option<String>,
     /// Write in the shape of this file or folder, with its colours.
     pub like: Option<std::path::PathBuf>,

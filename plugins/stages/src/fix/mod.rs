@@ -20,8 +20,8 @@ use self::moves::Move;
 use crate::assignments::{self, Assignment};
 use crate::options::{OneOrMany, one_or_many};
 
-/// Repairs broken solutions and unreachable pars in the files that they are in. The levels that need it
-/// are searched first.
+/// Repairs broken solutions and unreachable pars in place, searching where needed. It must come
+/// before any stage that writes.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Fix {

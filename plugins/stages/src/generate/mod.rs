@@ -27,7 +27,7 @@ use crate::options::{OneOrMany, Seconds, one_or_many};
 const STATES_FOR_A_SKETCH: u64 = 1_000_000;
 const MAX_LEVELS: u32 = 1_000_000;
 
-/// Makes a seeded pack with a game's generator. A level that was searched has its solution and par.
+/// Makes a seeded pack of untitled levels. The budget flags of `run` don't apply to it.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 #[schemars(deny_unknown_fields)]

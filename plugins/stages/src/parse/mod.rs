@@ -30,17 +30,19 @@ pub use self::skipping::holds_a_pack;
 use crate::levels::deal_out;
 use crate::options::{OneOrMany, one_or_many};
 
-/// Reads packs from files, folders, globs or standard input.
+/// Reads packs. A config may start with several `parse` and `generate` stages.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 #[schemars(deny_unknown_fields)]
 #[schemars(transform = parse_aliases)]
 pub struct Parse {
-    /// Files, folders and globs; `-` is standard input.
+    /// Files, folders and globs (`*`, `**`, `?`, `[ab]`, `{a,b}`; any letter case); `-` is standard
+    /// input.
     #[serde(deserialize_with = "one_or_many")]
     #[schemars(with = "OneOrMany<PathBuf>")]
     pub inputs: Vec<PathBuf>,
-    /// Globs for the files and folders to leave out. A name without `/` counts in every folder.
+    /// Globs to leave out, except files that `inputs` names. A name without `/` matches in every
+    /// folder.
     #[serde(default, deserialize_with = "one_or_many")]
     #[schemars(with = "OneOrMany<String>")]
     pub exclude: Vec<String>,

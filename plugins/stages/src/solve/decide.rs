@@ -13,13 +13,11 @@ use crate::queue::label;
 /// The default budget for a level. It is small, so that a check stays quick.
 const DEFAULT_STATES: u64 = 50_000;
 
-/// Searches for any solution of each level that has no winning stored solution. An unsolvable level
-/// is an error, and a level on which the budget runs out is counted as undecided. Pars are not
-/// checked.
+/// Searches for any solution of each level that has no winning stored solution, as `check` does.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Decide {
-    /// The most states for each level.
+    /// The most states for each level; 50,000 by default.
     pub max_states: Option<u64>,
     /// The time limit for each level.
     pub time_limit: Option<Seconds>,

@@ -13,8 +13,7 @@ use super::Solve;
 use super::solver::Solver;
 use crate::queue::{label, work_through};
 
-/// Solves each level from the position after some moves. The level then starts there, or, if it is
-/// lost, before the move that lost it.
+/// Solves each level from the position after some moves, as `--after` does.
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct GoOn {
