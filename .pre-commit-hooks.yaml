@@ -8,7 +8,7 @@
   always_run: true
 - id: puzzlepipe-fix
   name: puzzlepipe fix
-  description: Mend broken solutions and unreachable pars in the packs that puzzlepipe.toml names. Needs Rust 1.95
+  description: Repair broken solutions and unreachable pars in the packs that puzzlepipe.toml names. Needs Rust 1.95
   entry: puzzlepipe fix
   language: rust
   pass_filenames: false

@@ -50,7 +50,7 @@ build() {
   cargo install --locked --path "$source" --root "$home"
 }
 
-# Says how the packs differ from those of the commit BASE. A check never fails for want of that.
+# Says how the packs differ from those of the commit BASE. The check does not fail if the comparison does.
 compare() {
   local status=0
   echo

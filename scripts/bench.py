@@ -17,7 +17,7 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-# A plain strategy gives a level up after this many states.
+# A plain strategy gives up on a level after this many states.
 PLAIN_STATES = 300_000
 
 

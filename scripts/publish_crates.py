@@ -2,7 +2,7 @@
 """Publishes the crates of this checkout that the registry lacks, each after those that it depends on.
 
 The registry takes five new crates at once and then one in ten minutes, and cargo does not try again. So
-this waits, and a second run goes on where the first has stopped.
+this waits, and a second run continues where the first has stopped.
 """
 
 import argparse

@@ -19,7 +19,7 @@ def board(tiles: list[int], width: int) -> str:
 
 
 def line_of(text: str, word: str) -> int:
-    """The line on which a string first stands, so that diagnostics can point at it."""
+    """The line on which a string first appears, so that diagnostics can point at it."""
     return text.count("\n", 0, max(text.find(json.dumps(word)), 0)) + 1
 
 

@@ -41,7 +41,7 @@ fn all_give(files: &[(&str, &str, Value)]) {
 }
 
 /// The flags for a file that says neither its order nor its rule.
-const TOLD: &str = "a.json --bottom-first --rule ball";
+const FLAGS: &str = "a.json --bottom-first --rule ball";
 
 #[test]
 fn what_a_file_states_or_proves_decides_its_reading() {
@@ -77,22 +77,22 @@ fn what_a_file_states_or_proves_decides_its_reading() {
             json!([3, "solution-illegal-move"]),
         ),
         (
-            TOLD,
+            FLAGS,
             r#"[{"jars": [[7], [7,7,7]]}, {"jars": [[1,2,1,2], [2,1,2,2], []]}, {"jars": [[1,1,2,2], [2,2,1,1], []]}, {"jars": [[1,2], [2,1], []]}]"#,
             json!([1, "invalid-puzzle", 6, 3]),
         ),
         (
-            TOLD,
+            FLAGS,
             r#"{"start": ["ab", "ba", ""], "goal": ["aa", "bb", ""]}"#,
             json!([3]),
         ),
         (
-            TOLD,
+            FLAGS,
             r#"{"easy": {"x": ["ab", "ba", ""]}, "hard": {"x": ["aab", "bab", "a", ""]}}"#,
             json!([3, "invalid-puzzle"]),
         ),
         (
-            TOLD,
+            FLAGS,
             r#"{"jars": ["red,blue", "blue,red,red", "", "blue"]}"#,
             json!([4]),
         ),
@@ -138,9 +138,13 @@ fn readings_that_are_left_give_no_verdict() {
             r#"{"tubes": ["aabb", "abab", "bbaa", "baba", "", ""]}"#,
             json!("ambiguous"),
         ),
-        (TOLD, r#"[[1,2,3], [2,1,3], [1,2,3]]"#, json!(["ambiguous"])),
         (
-            TOLD,
+            FLAGS,
+            r#"[[1,2,3], [2,1,3], [1,2,3]]"#,
+            json!(["ambiguous"]),
+        ),
+        (
+            FLAGS,
             r#"[{"draft": ["ab", "ba", ""], "final": ["abb", "baa", ""]}]"#,
             json!("ambiguous"),
         ),
@@ -171,13 +175,13 @@ fn readings_that_are_left_give_no_verdict() {
             json!("ambiguous"),
         ),
         (
-            TOLD,
+            FLAGS,
             r#"{"jars": ["aabb", "bbaa", ""], "par": 4}"#,
             json!(["par-unreachable"]),
         ),
         // Moves that win under no reading speak of other rules.
         (
-            TOLD,
+            FLAGS,
             r#"[{"jars": ["ab", "ba", ""], "moves": "1>2"}, {"jars": ["abb", "baa", ""], "moves": "2>1"}]"#,
             json!("ambiguous"),
         ),

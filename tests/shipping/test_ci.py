@@ -36,12 +36,12 @@ class Action(Case):
     def step(self, name, exit=0):
         return self.call("bash", REPOSITORY / "scripts/action.sh", name, exit=exit)
 
-    def told(self, name):
+    def written_to(self, name):
         return (self.scratch / name).read_text("utf-8")
 
     def pull_request(self, pack):
         self.step("fetch")
-        self.put_on_path(self.told("GITHUB_PATH").strip())
+        self.put_on_path(self.written_to("GITHUB_PATH").strip())
         self.write("levels/one.txt", GOOD)
         self.call("puzzlepipe", "init")
         self.env["BASE"] = self.commit()
@@ -54,7 +54,7 @@ class Action(Case):
     def test_a_failed_check_annotates_sums_up_compares_and_keeps_its_results(self):
         self.pull_request(GOOD + "Proud;b...b;2\n")
         self.assertIn("::error file=levels/one.txt,line=2", self.step("check", exit=1))
-        summary = self.told("GITHUB_STEP_SUMMARY")
+        summary = self.written_to("GITHUB_STEP_SUMMARY")
         self.assertIn("par-unreachable", summary)
         self.assertIn("1 added", summary)
         self.assertNotIn(self.scratch.name, summary)
@@ -64,18 +64,18 @@ class Action(Case):
         self.pull_request(GOOD + "Modest;b...b;9\n")
         self.env["BASE"] = "0" * 40
         self.step("check")
-        self.assertIn("could not be compared", self.told("GITHUB_STEP_SUMMARY"))
+        self.assertIn("could not be compared", self.written_to("GITHUB_STEP_SUMMARY"))
         self.env["ARGUMENTS"] = "--deny\n  warnings"
         self.step("check", exit=1)
 
     def test_the_pull_request_that_adds_the_config_has_only_new_levels(self):
         self.step("fetch")
-        self.put_on_path(self.told("GITHUB_PATH").strip())
+        self.put_on_path(self.written_to("GITHUB_PATH").strip())
         self.write("levels/one.txt", GOOD)
         self.env["BASE"] = self.commit()
         self.call("puzzlepipe", "init")
         self.assertNotIn("error:", self.step("check"))
-        self.assertIn("1 added", self.told("GITHUB_STEP_SUMMARY"))
+        self.assertIn("1 added", self.written_to("GITHUB_STEP_SUMMARY"))
 
     def test_a_config_may_not_run_programs(self):
         self.pull_request(GOOD * 2)
@@ -88,13 +88,13 @@ class Action(Case):
         self.env["REF"] = "c0ffee"
         self.step("fetch")
         self.assertTrue(self.binary.exists())
-        self.assertEqual(self.told("GITHUB_OUTPUT"), "")
+        self.assertEqual(self.written_to("GITHUB_OUTPUT"), "")
 
     def test_any_other_source_is_built(self):
         self.env["REF"] = "main"
         self.step("fetch")
         self.assertFalse(self.binary.exists())
-        self.assertRegex(self.told("GITHUB_OUTPUT"), r"^build=puzzlepipe-build-\w+-\w+-[0-9a-f]{64}\n$")
+        self.assertRegex(self.written_to("GITHUB_OUTPUT"), r"^build=puzzlepipe-build-\w+-\w+-[0-9a-f]{64}\n$")
 
     def test_a_changed_archive_is_refused(self):
         with (self.release / released("*.tar.gz", "*.zip").name).open("ab") as archive:

@@ -43,23 +43,23 @@ const movesMade = () => ballSorts.work.trail.filter((position) => position.move)
 function tapTube(tube) {
   const doc = ballSorts.shown;
   const { picked } = doc.view;
-  if (picked === null) doc.show({ picked: currentPosition(doc.work).tubes[tube].length ? tube : null, told: null });
-  else doc.show({ picked: null, told: picked === tube ? null : { from: picked, to: tube } });
+  if (picked === null) doc.show({ picked: currentPosition(doc.work).tubes[tube].length ? tube : null, tapped: null });
+  else doc.show({ picked: null, tapped: picked === tube ? null : { from: picked, to: tube } });
 }
 
 /** @returns {Part} Why the move that the player has tapped is illegal, if it is. */
-function playTold() {
+function playTapped() {
   const {
     work,
-    view: { told },
+    view: { tapped },
   } = ballSorts;
-  if (!told) return null;
+  if (!tapped) return null;
   const position = currentPosition(work);
-  const question = { ...questionOf(puzzleAt(work, position)), moves: [`${told.from + 1}>${told.to + 1}`] };
-  playing.about([told], async (signal) => {
+  const question = { ...questionOf(puzzleAt(work, position)), moves: [`${tapped.from + 1}>${tapped.to + 1}`] };
+  playing.about([tapped], async (signal) => {
     const { puzzle, fault } = await ask("position", question, signal);
     if (fault) throw new Error(fault.message);
-    if (ballSorts.work.trail === work.trail) makeMove(stepTo(position, told, puzzle));
+    if (ballSorts.work.trail === work.trail) makeMove(stepTo(position, tapped, puzzle));
   });
   return (
     playing.error &&
@@ -179,7 +179,7 @@ export function drawSolution() {
       {},
       h("div.panel.board.following", {}, rack),
       h("div.task", { "data-about": JSON.stringify(shown.tubes) }, drawTask(plan, shown)),
-      h("div", {}, playTold()),
+      h("div", {}, playTapped()),
       h(
         "div.bar.spread",
         {},

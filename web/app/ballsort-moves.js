@@ -13,7 +13,7 @@ import { SOLUTION_TRACK, ballSorts } from "./ballsort-work.js";
 /** @param {Partial<Work>} change */
 function step(change) {
   ballSorts.shown.step(change, { track: SOLUTION_TRACK });
-  ballSorts.shown.show({ layers: 1, picked: null, told: null });
+  ballSorts.shown.show({ layers: 1, picked: null, tapped: null });
 }
 
 /** @param {{move: Move, rules: Position["rules"]}} next */

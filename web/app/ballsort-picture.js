@@ -55,7 +55,7 @@ async function read(picture, signal) {
     fault && `Check each ball: ${fault.message}.`,
     shownRule &&
       shownRule !== rule &&
-      `The picture looks like ${shownRule === "water" ? "water" : "balls"}, but your choice stands.`,
+      `The picture looks like ${shownRule === "water" ? "water" : "balls"}, but your choice is kept.`,
   ];
   const cursor = { tube: 0, place: 0 };
   doc.set({

@@ -31,7 +31,7 @@ import { rackOf } from "./tubes.js";
  * @typedef {object} View
  * @property {number} layers How many layers the next colour that is uncovered fills.
  * @property {number | null} picked The tube that a move of the player's own starts from.
- * @property {{from: number, to: number} | null} told That move, until the engine has played it.
+ * @property {{from: number, to: number} | null} tapped That move, until the engine has played it.
  * @property {object | null} flown The position whose move is shown in motion.
  * @property {boolean} isZoomed Whether the screenshot has the whole width.
  * @property {Saving | null} saving
@@ -80,7 +80,7 @@ function glanceAt(work) {
 export const ballSorts = new Shelf({
   name: "ballsort",
   blank: BLANK,
-  view: /** @type {View} */ ({ layers: 1, picked: null, told: null, flown: null, isZoomed: false, saving: null }),
+  view: /** @type {View} */ ({ layers: 1, picked: null, tapped: null, flown: null, isZoomed: false, saving: null }),
   titleOf,
   glanceAt,
   maxUndos: 200,

@@ -37,13 +37,13 @@ function draw() {
   }
   const heading = [h("h1", {}, "Packs"), cataloguing.drawFailure(), drawFiles()];
   const { log = [], diagnostics = [] } = news?.about === files ? news : {};
-  const told = h(
+  const messages = h(
     "div.news",
     { role: "status" },
     log.map((line) => h("p", {}, prose(line))),
     diagnostics.map((found) => drawDiagnostic(found, reword)),
   );
-  if (files.length === 0) return [...heading, told];
+  if (files.length === 0) return [...heading, messages];
   const report = presentReport();
   // While the same files are checked again, the last report keeps its place, but can't be used.
   const shown = report ?? (reporting.isBusy ? lastReport() : undefined);
@@ -64,7 +64,7 @@ function draw() {
       ),
       drawTools(),
       h("div.news", {}, drawChoices()),
-      told,
+      messages,
     ),
     !(job && report) && reporting.drawFailure(),
     h("div", {}, report ? drawQuestions(report.view) : []),

@@ -1,6 +1,6 @@
 //! The page of the HTML report, and the scripts and styles that the app shares with it.
 //!
-//! The engine makes that report, and the app stands on the engine. So these files are a crate of their
+//! The engine makes that report, and the app depends on the engine. So these files are a crate of their
 //! own, below both.
 
 /// The files of a folder, each with its name.

@@ -171,7 +171,7 @@ test("a screenshot leaves the rule that was chosen, and the level that was there
   await page.getByRole("radio", { name: /Water/ }).check();
   await press(page, "red");
   await page.getByLabel("Open a screenshot").setInputFiles(pictureOfLevel());
-  await see(page, "looks like balls, but your choice stands");
+  await see(page, "looks like balls, but your choice is kept");
   await page.getByRole("radio", { name: /Water/, checked: true }).waitFor();
   await unfold(page, "Recent work (1)");
 });

@@ -22,10 +22,10 @@ impl Listed<'_> {
                     .tubes
                     .iter()
                     .any(|column| column.iter().all(is_free));
-                let stands =
+                let has_no_gap =
                     |column: &super::listed::Places| column.iter().is_sorted_by_key(is_free);
                 if has_empty_tube
-                    && columns.tubes.iter().all(stands)
+                    && columns.tubes.iter().all(has_no_gap)
                     && columns.fit_of_rows() == Fit::Valid
                 {
                     Fit::Valid

@@ -74,6 +74,6 @@ class Result:
 
     @cached_property
     def diagnostics(self) -> list[Diagnostic]:
-        """Those about whole files, and then those of the levels."""
+        """The diagnostics of whole files, and then those of the levels."""
         of_files = [_diagnostic(found) for pack in self.report["packs"] for found in pack["diagnostics"]]
         return of_files + [found for level in self.levels for found in level.diagnostics]

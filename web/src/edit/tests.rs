@@ -118,7 +118,7 @@ fn a_level_is_moved_removed_replaced_and_added_in_every_format() {
         let added = pack.edit(json!({"add": pack.draft(1, "New")}));
         for (edited, at) in [(replaced, 0), (added, puzzles.len())] {
             let view = &edited.report["view"]["packs"][0];
-            // A level that stated its rule goes on doing so.
+            // A level that stated its rule still states it.
             let spelled = |puzzle: &Value| puzzle.to_string().replace(r#","rule":"ball""#, "");
             assert_eq!(spelled(edited.puzzles()[at]), spelled(puzzles[1]), "{name}");
             assert_eq!(view["levels"][at]["title"], "New", "{name}");

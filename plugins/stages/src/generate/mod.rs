@@ -40,7 +40,7 @@ pub struct Generate {
     /// The same seed and options give the same pack; 0 by default.
     #[serde(default)]
     pub seed: u64,
-    /// The pack's file name, for reports, `select` and `{stem}`. By default it is `seed` and the
+    /// The pack's file name, for reports, `select` and `{stem}`. By default it is made from the
     /// seed.
     pub name: Option<String>,
     /// The fewest moves in the shortest solution.
