@@ -110,7 +110,7 @@ fn a_solution_that_needs_a_rule_is_written_with_that_rule() {
         folder
             .write(name, pack)
             .run(&format!("fix {name} --fill --rule water"))
-            .says(0, "new solution of 3 moves");
+            .says(0, "new solution of 3 moves under the water rule");
         folder
             .run(&format!("check {name} --solve"))
             .says(0, "1 optimal");

@@ -188,6 +188,17 @@ fn assist_goes_on_after_a_voltorb_and_takes_a_pasted_grid() {
 }
 
 #[test]
+fn fix_leaves_a_hard_level_once_its_par_is_reached() {
+    let folder = Folder::new();
+    let hard = folder.read("bad/budget-exhausted.txt");
+    let board = hard.split(';').nth(1).unwrap();
+    folder.write("hard.txt", format!("Hard;{board};90\n"));
+    let ran = folder.run("fix hard.txt --report json");
+    assert_eq!(ran.column("/outcome/status"), serde_json::json!(["solved"]));
+    assert_eq!(ran.column("/outcome/stopped_by"), serde_json::json!([null]));
+}
+
+#[test]
 fn an_audit_leaves_a_hard_level_once_its_par_is_beaten() {
     let folder = Folder::new();
     let hard = folder.read("bad/budget-exhausted.txt");

@@ -317,3 +317,10 @@ fn levels_that_look_like_no_puzzle_are_read_back_one_by_one() {
         );
     }
 }
+
+#[test]
+fn the_cells_of_a_vexed_board_may_have_a_fraction_of_zero() {
+    let board = r#"{"board": [[9.0, 1.0, 0.0, 1.0, 9.0], [9.0, 9.0, 9.0, 9.0, 9.0]]}"#;
+    let ran = Folder::empty().pipe("convert - --to json", board);
+    assert_eq!(ran.json()["levels"][0]["puzzle"], "Xa.aX/XXXXX");
+}

@@ -76,6 +76,8 @@ impl Message<'_> {
         } else {
             Renderer::plain()
         }
+        // A fixed width gives the same report everywhere. A longer line is cut around its mark.
+        .term_width(100)
         .render(&[group])
     }
 }

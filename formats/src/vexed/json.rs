@@ -75,7 +75,16 @@ fn as_strs(texts: &[String]) -> Vec<&str> {
 fn texts(list: &Node, what: &str) -> Result<Vec<String>, Diagnostic> {
     list.children()
         .take(MAX_SIDE + 1)
-        .map(|node| Ok(node.string(what)?.unwrap_or_default()))
+        // Some tools write every number with a fraction, as in `9.0`.
+        .map(|node| {
+            match node
+                .as_number()
+                .filter(|_| node.kind() == Kind::Number && node.raw().contains('.'))
+            {
+                Some(number) => Ok(number.to_string()),
+                None => Ok(node.string(what)?.unwrap_or_default()),
+            }
+        })
         .collect()
 }
 

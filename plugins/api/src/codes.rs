@@ -91,7 +91,7 @@ codes! {
 
     TARGET_REJECTS "target-rejects" Error "The target device would refuse the pack or level"
     "The devices that `--target` names have limits that the file formats don't. Writers give this as a warning, since other ports load the file."
-    "Bring the marked value within the limit."
+    "Change the marked text as the message says."
 
     TARGET_MISPLAYS "target-misplays" Error "The target device would play the level wrongly"
     "The device has a bug at an edge of its frame, which the message names. It is an error where the stored solution meets the bug, and a warning where a player only might."
@@ -155,7 +155,7 @@ codes! {
 }
 
 /// The advice for a file that no format can read.
-pub const WAY_ON: &str = "Let the game print its levels as native JSON, as docs/guides/generator.md shows, or declare a format of your own, which a script reads. \
+pub const OTHER_WAYS_TO_READ: &str = "Let the game print its levels as native JSON (docs/guides/generator.md), or declare a format of your own with a script. \
     For JSON, YAML or source code, a layout in the config can say where the levels are: see `puzzlepipe describe --help`.";
 
 /// The codes of a stored solution that does not win.

@@ -109,7 +109,7 @@ fn choose<L: Layout>(
     let mut candidates = Vec::new();
     let mut error = codes::SYNTAX
         .says("nothing in the file reads as a puzzle")
-        .with_help(codes::WAY_ON);
+        .with_help(codes::OTHER_WAYS_TO_READ);
     for site in &sites {
         let placed = open.at(site);
         walk::check_unchanged(&placed, document)?;

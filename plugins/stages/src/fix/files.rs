@@ -19,7 +19,7 @@ pub(super) struct NewFile {
     pub read_back: Pack,
 }
 
-fn log_line(step: &Move, change: &Change) -> String {
+fn log_line(step: &Move, change: &Change, rule: Option<&str>) -> String {
     let old = &step.from.file.levels[step.from.place];
     let moves = |text: &str| {
         old.puzzle
@@ -27,10 +27,13 @@ fn log_line(step: &Move, change: &Change) -> String {
             .and_then(|puzzle| puzzle.count_moves(text).ok())
             .unwrap_or(0)
     };
+    let rule = rule
+        .map(|rule| format!(" under the {rule} rule"))
+        .unwrap_or_default();
     let field = |(field, text): &(Field, String)| match field {
         Field::Title => "new title".to_owned(),
         Field::Par => format!("new {} {text}", change.par_key.as_deref().unwrap_or("par")),
-        _ => format!("new solution of {}", count(moves(text), "move")),
+        _ => format!("new solution of {}{rule}", count(moves(text), "move")),
     };
     let keys = change
         .keys
@@ -106,6 +109,7 @@ pub(super) fn new_file(
             .with_help(help)));
     };
     let edits = written.edits.filter(|_| Arc::ptr_eq(&file.source, target));
+    let rule_of = |step: &Move| read_back.levels.get(step.to.place)?.puzzle.as_ref()?.rule();
     let mut pending = PendingFile::new(target.path(), bytes, target.clone());
     // Repairs are written even if the file has other errors.
     pending.held_back_by = HeldBackBy::Nothing;
@@ -115,7 +119,7 @@ pub(super) fn new_file(
         edits: edits.unwrap_or_else(|| writer::difference(target, &read_back.source)),
         log: steps
             .iter()
-            .map(|(step, change)| log_line(step, change))
+            .map(|(step, change)| log_line(step, change, rule_of(step)))
             .collect(),
     });
     Ok(Ok(NewFile { pending, read_back }))

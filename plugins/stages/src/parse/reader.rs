@@ -80,7 +80,7 @@ fn unknown_format(source: &Source, registry: &Registry) -> Diagnostic {
             "the file is {what} none of the formats ({formats})"
         ))
         .at(first_line)
-        .with_help(codes::WAY_ON)
+        .with_help(codes::OTHER_WAYS_TO_READ)
 }
 
 /// Adds advice to the errors of a file in which no level can be read, since its format may have
@@ -97,8 +97,8 @@ fn offer_a_way_on(pack: &mut Pack, format: &str) {
         .filter(|error| error.is(&codes::SYNTAX) && error.help().is_none())
     {
         let help = format!(
-            "Correct the marked text, unless the file is not `{format}` at all. {}",
-            codes::WAY_ON
+            "Correct the marked text. If the file is not meant to be `{format}`, there are other ways to read it. {}",
+            codes::OTHER_WAYS_TO_READ
         );
         *error = error.clone().with_help(help);
     }

@@ -88,6 +88,7 @@ impl Solve {
         Solver {
             context,
             audit: self.audit,
+            stops_at_par: self.only == Some(Only::Doubtful),
             max_states: settings.max_states.or(self.max_states),
             time_limit: settings.time_limit.or(self.time_limit.map(|limit| limit.0)),
             values: context

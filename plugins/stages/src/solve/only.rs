@@ -8,7 +8,8 @@ use serde::Deserialize;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Only {
-    /// Levels whose stored solution is broken, or whose par no stored solution reaches.
+    /// Levels whose stored solution is broken, or whose par no stored solution reaches. The search of a
+    /// hard level may end once it has reached the par.
     Doubtful,
     /// Also levels that have no stored solution.
     Incomplete,

@@ -15,6 +15,8 @@ use crate::queue::{label, work_through};
 pub(crate) struct Solver<'a> {
     pub context: Context<'a>,
     pub audit: bool,
+    /// Whether it is enough to show that a level's par can be reached.
+    pub stops_at_par: bool,
     pub max_states: Option<u64>,
     pub time_limit: Option<Duration>,
     /// The values of each game's options, by its name.
@@ -200,7 +202,12 @@ impl Solver<'_> {
             .as_ref()
             .map(|(solution, length)| (solution.as_str(), *length));
         request.par = level.par;
-        request.to_beat = level.effective_par().filter(|_| self.audit);
+        let needs_only_par =
+            self.stops_at_par && level.solution.is_none() && !level.par_is_shortest();
+        request.to_beat = match level.par.filter(|_| needs_only_par) {
+            Some(par) => Some(par.saturating_add(1)),
+            None => level.effective_par().filter(|_| self.audit),
+        };
         let label = label(level);
         let Found {
             answer: outcome,
