@@ -11,7 +11,10 @@ const page = await browser.newPage();
 page.setDefaultTimeout(600_000);
 await page.goto(`${host.address}#packs`);
 await page.getByLabel("Open files").setInputFiles(process.argv[2]);
-await page.getByText(/levels? in 1 pack/).first().waitFor();
+await page
+  .getByText(/levels? in 1 pack/)
+  .first()
+  .waitFor();
 
 const began = performance.now();
 await page.getByRole("button", { name: "Solve", exact: true }).click();
