@@ -155,7 +155,7 @@ export const paste = (page, text) =>
 
 /** The clues of the Voltorb Flip page. */
 export const clues = async (page) => (await page.locator(".clue button").allTextContents()).join(" ").trim();
-export const see = (page, text) => page.getByText(text).first().waitFor();
+export const see = (page, text) => page.getByText(text).locator("visible=true").first().waitFor();
 
 export async function assertOnScreen(page, locator) {
   const { y, height } = await locator.boundingBox();
