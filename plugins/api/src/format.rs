@@ -320,7 +320,7 @@ pub trait Format: Send + Sync + 'static {
         None
     }
 
-    /// Reads `source` into `pack`. Push a bad level too, after [`Level::reject`], so that the other
+    /// Reads `source` into `pack`. Push a bad level too, after [`Level::reject`](crate::Level::reject), so that the other
     /// levels keep their numbers.
     fn read(&self, source: &Source, options: &ReadOptions, registry: &Registry, pack: &mut Pack);
 

@@ -10,7 +10,8 @@ use serde::Deserialize;
 
 use crate::levels::{apply_rules, for_each_playable};
 
-/// Replays stored solutions, and after `solve` compares each par with what was proved. Its long name is `verify-against-stored-solution`.
+/// Replays stored solutions, and after `solve` compares each par with what was proved. Its long
+/// name is `verify-against-stored-solution`.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[schemars(deny_unknown_fields)]
 pub struct Verify {

@@ -9,7 +9,8 @@ use crate::analyse::player::Player;
 /// The units of a miss: one move, or one doubling of the solutions, is this many.
 const PARTS: u64 = 16;
 
-/// Counting the shortest solutions visits more than a search for one, so it gets this many times the states of a search.
+/// Counting the shortest solutions visits more positions than a search for one, so it gets this
+/// many times the states of a search.
 const SEARCHES_FOR_A_COUNT: u64 = 3;
 const STATES_TO_RATE: u64 = 2_000_000;
 

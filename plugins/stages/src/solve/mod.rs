@@ -41,7 +41,8 @@ pub struct Solve {
     /// shorter solution.
     #[serde(default)]
     pub audit: bool,
-    /// Search only the levels whose solution or par is `doubtful`, or also those with no solution (`incomplete`), or all that are still `unsolved`.
+    /// Search only the levels whose solution or par is `doubtful`, or also those with no solution
+    /// (`incomplete`), or all that are still `unsolved`.
     pub only: Option<Only>,
     /// Options of games.
     #[serde(flatten)]

@@ -1,4 +1,4 @@
-//! The one writer. `fix`, `emit` and the app's editors say what a file is to hold, and [`write`] makes
+//! The one writer. `fix`, `emit` and the app's editors say what a file is to hold, and [`write()`] makes
 //! its bytes.
 //!
 //! If the file has a [`Base`], the writer compares the wanted levels with that file as it was read, edits
