@@ -90,8 +90,9 @@ impl<'a> ShardReport<'a> {
                 own.stages.join(" > "),
                 other.stages.join(" > ")
             )),
-            [Some(own), Some(other)] => (own != other)
-                .then(|| "their options, budgets, severities or baselines differ".to_owned()),
+            [Some(own), Some(other)] => (own != other).then(|| {
+                "their layouts, options, budgets, severities or baselines differ".to_owned()
+            }),
             // A stored report may not record its stages, and can then be compared only by its inputs.
             _ => None,
         }

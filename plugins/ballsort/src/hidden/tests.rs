@@ -1,10 +1,11 @@
-//! Advice held against every colouring of small puzzles.
+//! Advice checked against every colouring of small puzzles.
 
 use puzzlepipe_api::{Budget, Presentation, Status};
 use puzzlepipe_search::Rng;
 
 use super::*;
 use crate::Rule;
+use crate::search::tests::tubes;
 use crate::tubes::shuffled_tubes;
 
 fn solve(position: &Tubes) -> Outcome {
@@ -12,14 +13,6 @@ fn solve(position: &Tubes) -> Outcome {
         &Request::default(),
         &mut Meter::new(&Budget::states(1_000_000)),
     )
-}
-
-fn tubes(text: &str, rule: Rule) -> Tubes {
-    let tubes: Vec<Vec<String>> = text
-        .split('/')
-        .map(|tube| tube.chars().map(String::from).collect())
-        .collect();
-    Tubes::new(&tubes, None, Some(rule)).unwrap()
 }
 
 /// Whether some way to give the hidden places the colours in `pool` can be won.

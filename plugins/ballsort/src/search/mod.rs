@@ -12,7 +12,7 @@ mod slot;
 pub(crate) mod sorting;
 mod surface;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 mod tube_set;
 
 use crate::options::{EXTRA_TUBES, STRATEGY};

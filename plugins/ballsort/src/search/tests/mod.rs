@@ -17,7 +17,8 @@ fn meter() -> Meter<'static> {
     Meter::new(&Budget::states(1_000_000))
 }
 
-fn tubes(text: &str, rule: Rule) -> Tubes {
+/// Tubes parted by `/`, with a letter for each ball from the bottom up.
+pub(crate) fn tubes(text: &str, rule: Rule) -> Tubes {
     let tubes: Vec<Vec<String>> = text
         .split('/')
         .map(|tube| tube.chars().map(String::from).collect())
